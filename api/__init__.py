@@ -1,0 +1,1 @@
+"""The REST API: serializers and views that call services and selectors."""

@@ -1,0 +1,147 @@
+"""What a league needs from any game: read a sheet, play pairs, replay one, carry over between stages.
+
+A league treats a game's rules and sheets as opaque values, and stores them in their written form.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.remarks import Remark
+
+Json = dict[str, Any]
+Integers = NDArray[np.integer[Any]]
+RulesT = TypeVar("RulesT")
+SheetT = TypeVar("SheetT")
+
+
+class Levels(StrEnum):
+    CHOSEN = "chosen"
+    AUTOMATIC = "automatic"
+    OFF = "off"
+
+
+class Use(StrEnum):
+    """What counts as one use of a skill."""
+
+    STAGE = "stage"
+    MATCH = "match"
+    FIRING = "firing"
+
+
+class BetweenStages(StrEnum):
+    LEVELS = "levels"
+    REBUILD = "rebuild"
+
+
+@dataclass(frozen=True, slots=True)
+class Growth:
+    """How a league lets its entries change from stage to stage."""
+
+    levels: Levels = Levels.CHOSEN
+    use: Use = Use.STAGE
+    between_stages: BetweenStages = BetweenStages.LEVELS
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One skill in one stage: how often it fired, and in how many matches."""
+
+    label: str
+    firings: int
+    matches: int
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance(Generic[SheetT]):
+    """A finished stage of one entry: the sheet that it played, and a tally for each skill."""
+
+    sheet: SheetT
+    tallies: tuple[Tally, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """One skill over a league so far. `uses_needed` are those still missing for the next level, if any."""
+
+    label: str
+    skill: str
+    firings: int
+    uses: int
+    unlocked_level: int
+    uses_needed: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Admission(Generic[SheetT]):
+    """The sheet as it will play, and how it differs from the one that the entry played last."""
+
+    sheet: SheetT
+    changes: tuple[Remark, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """A match in full. Each event is JSON: its `type`, `turn`, `cause`, `hp`, own fields and a `text`."""
+
+    scores: tuple[int, int]
+    length: int
+    events: tuple[Json, ...]
+
+
+class Game(Protocol[RulesT, SheetT]):
+    """One rules version of one game. Readers raise `InputError` with every problem found."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def version(self) -> int: ...
+
+    def read_rules(self, house_rules: Mapping[str, Any]) -> RulesT:
+        """The original rules with `house_rules` laid over them."""
+
+    def write_rules(self, rules: RulesT) -> Json:
+        """Every number, so that a stored copy never depends on a default."""
+
+    def read_sheet(self, source: str | Mapping[str, Any], rules: RulesT) -> SheetT: ...
+
+    def write_sheet(self, sheet: SheetT) -> Json:
+        """The canonical form: equal for equal sheets, however they were typed."""
+
+    def load_sheet(self, canonical: Mapping[str, Any]) -> SheetT:
+        """Undo `write_sheet` with no checks, so that a stored sheet opens under any rules and limits."""
+
+    def sheet_name(self, sheet: SheetT) -> str: ...
+
+    def hints(self, sheet: SheetT, rules: RulesT) -> tuple[Remark, ...]: ...
+
+    def play_pairs(
+        self, sheets: Sequence[SheetT], pairs: Integers, rules: RulesT
+    ) -> tuple[Integers, Integers]:
+        """Scores, shaped (n, 2), and lengths for `pairs`, which are (n, 2) indexes into `sheets`."""
+
+    def replay(self, a: SheetT, b: SheetT, rules: RulesT) -> Replay: ...
+
+    def tally(
+        self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT
+    ) -> list[tuple[Tally, ...]]:
+        """Each sheet's tallies over the given played matches, without playing them again."""
+
+    def usage(self, sheet: SheetT, history: Sequence[Appearance[SheetT]], growth: Growth) -> list[Usage]:
+        """What each skill of `sheet` has earned over `history`, which is oldest first."""
+
+    def admit(
+        self, sheet: SheetT, history: Sequence[Appearance[SheetT]], rules: RulesT, growth: Growth
+    ) -> Admission[SheetT]:
+        """Check that an entry with `history` may play `sheet` under `rules`, and apply automatic levels.
+
+        Raises `IllegalError` for a sheet that breaks the rules, an unearned level or a forbidden change.
+        """
+
+
+AnyGame = Game[Any, Any]
