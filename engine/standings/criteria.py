@@ -1,0 +1,128 @@
+"""The criteria that an organiser may list: their names, their wording and what each one counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from enum import Enum, auto
+
+from engine.i18n import gettext as _
+from engine.i18n import gettext_noop
+from engine.remarks import InputError, Remark
+
+
+class Measure(Enum):
+    POINTS = auto()
+    WINS = auto()
+    SCORE = auto()
+    DIFFERENCE = auto()
+    SONNEBORN_BERGER = auto()
+    BUCHHOLZ = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    """Pass `title` and `rule` through `gettext` to show them. The higher figure always ranks first."""
+
+    title: str
+    rule: str
+    measure: Measure
+    among_tied: bool = False
+
+
+CRITERIA = {
+    "points": Criterion(
+        gettext_noop("Points"),
+        gettext_noop("The points for every win, draw and loss, with a win's points for a bye."),
+        Measure.POINTS,
+    ),
+    "head_to_head": Criterion(
+        gettext_noop("Head-to-head"),
+        gettext_noop("Points in the matches among the tied entrants, counted again among any still tied."),
+        Measure.POINTS,
+        among_tied=True,
+    ),
+    "head_to_head_difference": Criterion(
+        gettext_noop("Head-to-head difference"),
+        gettext_noop("Own scores minus the opponents' scores in the matches among the tied entrants."),
+        Measure.DIFFERENCE,
+        among_tied=True,
+    ),
+    "head_to_head_score": Criterion(
+        gettext_noop("Head-to-head score"),
+        gettext_noop("Own scores in the matches among the tied entrants."),
+        Measure.SCORE,
+        among_tied=True,
+    ),
+    "sonneborn_berger": Criterion(
+        gettext_noop("Sonneborn-Berger"),
+        gettext_noop(
+            "The points of each opponent beaten and half those of each one drawn with, "
+            "where a bye adds the entrant's own points."
+        ),
+        Measure.SONNEBORN_BERGER,
+    ),
+    "buchholz": Criterion(
+        gettext_noop("Buchholz"),
+        gettext_noop("The points of each opponent met, where a bye adds the entrant's own points."),
+        Measure.BUCHHOLZ,
+    ),
+    "wins": Criterion(
+        gettext_noop("Wins"),
+        gettext_noop("The number of matches won, not counting byes."),
+        Measure.WINS,
+    ),
+    "hp_difference": Criterion(
+        gettext_noop("HP difference"),
+        gettext_noop("Own final HP minus the opponent's, summed over every match."),
+        Measure.DIFFERENCE,
+    ),
+}
+
+ALIASES = {
+    "head_to_head_points": "head_to_head",
+    "head_to_head_goal_difference": "head_to_head_difference",
+    "head_to_head_hp_difference": "head_to_head_difference",
+    "head_to_head_score_difference": "head_to_head_difference",
+    "head_to_head_goals_scored": "head_to_head_score",
+}
+
+DEFAULT_CRITERIA = ("points", "head_to_head", "sonneborn_berger", "hp_difference")
+
+
+def criterion_named(name: object) -> Criterion:
+    """The criterion with this name or alias. Raises `InputError` if there is none."""
+    if isinstance(name, str) and (criterion := CRITERIA.get(ALIASES.get(name, name))):
+        return criterion
+    if close := get_close_matches(str(name).lower(), CRITERIA, n=1):
+        message = _("There is no criterion '%(name)s'. Did you mean '%(close)s'?")
+        message %= {"name": name, "close": close[0]}
+    else:
+        message = _("There is no criterion '%(name)s'. Choose from: %(names)s.")
+        message %= {"name": name, "names": ", ".join(CRITERIA)}
+    raise InputError([Remark("unknown_criterion", message)])
+
+
+def read_criteria(names: object) -> dict[str, Criterion]:
+    """The listed criteria in order, under the caller's names. Raises `InputError` with every fault."""
+    if isinstance(names, str) or not isinstance(names, Sequence) or not names:
+        message = _("Give the criteria as a list of one or more of: %(names)s.")
+        raise InputError(
+            [Remark("invalid_criteria", message % {"names": ", ".join(CRITERIA)}, ("criteria",))]
+        )
+
+    listed: dict[Criterion, str] = {}
+    problems: list[Remark] = []
+    for index, name in enumerate(names):
+        try:
+            criterion = criterion_named(name)
+        except InputError as error:
+            problems.extend(error.under("criteria", index).problems)
+            continue
+        if criterion in listed:
+            message = _("Criterion %(number)d, '%(name)s', repeats '%(first)s'. List each criterion once.")
+            message %= {"number": index + 1, "name": name, "first": listed[criterion]}
+            problems.append(Remark("repeated_criterion", message, ("criteria", index)))
+        listed.setdefault(criterion, name)
+    if problems:
+        raise InputError(problems)
+    return {name: criterion for criterion, name in listed.items()}
