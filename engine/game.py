@@ -57,10 +57,11 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
-class Appearance(Generic[SheetT]):
-    """A finished stage of one entry: the sheet that it played, and a tally for each skill."""
+class Appearance(Generic[RulesT, SheetT]):
+    """A finished stage of one entry: the sheet that it played, the rules, and a tally for each skill."""
 
     sheet: SheetT
+    rules: RulesT
     tallies: tuple[Tally, ...]
 
 
@@ -132,11 +133,13 @@ class Game(Protocol[RulesT, SheetT]):
     ) -> list[tuple[Tally, ...]]:
         """Each sheet's tallies over the given played matches, without playing them again."""
 
-    def usage(self, sheet: SheetT, history: Sequence[Appearance[SheetT]], growth: Growth) -> list[Usage]:
+    def usage(
+        self, sheet: SheetT, history: Sequence[Appearance[RulesT, SheetT]], growth: Growth
+    ) -> list[Usage]:
         """What each skill of `sheet` has earned over `history`, which is oldest first."""
 
     def admit(
-        self, sheet: SheetT, history: Sequence[Appearance[SheetT]], rules: RulesT, growth: Growth
+        self, sheet: SheetT, history: Sequence[Appearance[RulesT, SheetT]], rules: RulesT, growth: Growth
     ) -> Admission[SheetT]:
         """Check that an entry with `history` may play `sheet` under `rules`, and apply automatic levels.
 

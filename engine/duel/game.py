@@ -1,0 +1,63 @@
+"""Flip-Flop as a league sees it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.duel.growth import History, admit, usage
+from engine.duel.hints import hints
+from engine.duel.house_rules import read_rules, write_rules
+from engine.duel.matches import play, play_many, tally
+from engine.duel.narration import narrated
+from engine.duel.reading import read_sheet
+from engine.duel.rules import Rules
+from engine.duel.sheet import Sheet, load_sheet, write_sheet
+from engine.game import Admission, Growth, Integers, Json, Replay, Tally, Usage
+from engine.remarks import Remark
+
+
+class DuelGame:
+    """Implements `engine.game.Game[Rules, Sheet]`. A change that alters any result needs a new version."""
+
+    name = "flipflop"
+    version = 1
+
+    def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
+        return read_rules(house_rules)
+
+    def write_rules(self, rules: Rules) -> Json:
+        return write_rules(rules)
+
+    def read_sheet(self, source: str | Mapping[str, Any], rules: Rules) -> Sheet:
+        return read_sheet(source, rules)
+
+    def write_sheet(self, sheet: Sheet) -> Json:
+        return write_sheet(sheet)
+
+    def load_sheet(self, canonical: Mapping[str, Any]) -> Sheet:
+        return load_sheet(canonical)
+
+    def sheet_name(self, sheet: Sheet) -> str:
+        return sheet.name
+
+    def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
+        return hints(sheet, rules)
+
+    def play_pairs(self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules) -> tuple[Integers, Integers]:
+        return play_many(sheets, pairs, rules)
+
+    def replay(self, a: Sheet, b: Sheet, rules: Rules) -> Replay:
+        match = play(a, b, rules)
+        return Replay(
+            match.hp, match.turns, tuple(narrated(event, (a.name, b.name)) for event in match.events)
+        )
+
+    def tally(
+        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules
+    ) -> list[tuple[Tally, ...]]:
+        return tally(sheets, pairs, lengths, rules)
+
+    def usage(self, sheet: Sheet, history: History, growth: Growth) -> list[Usage]:
+        return usage(sheet, history, growth)
+
+    def admit(self, sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admission[Sheet]:
+        return admit(sheet, history, rules, growth)

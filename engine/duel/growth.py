@@ -1,0 +1,82 @@
+"""Growth: the uses that a skill has earned, and the levels that they unlock."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.duel.carry_over import check_same_build, describe_changes
+from engine.duel.fields import Problems, show
+from engine.duel.legality import check_build
+from engine.duel.rules import Rules
+from engine.duel.sheet import Sheet, Skill
+from engine.duel.skills import LEVELS
+from engine.game import Admission, Appearance, BetweenStages, Growth, Levels, Usage, Use
+from engine.i18n import gettext as _
+from engine.i18n import ngettext
+from engine.remarks import IllegalError, Remark
+
+History = Sequence[Appearance[Rules, Sheet]]
+
+
+def usage(sheet: Sheet, history: History, growth: Growth) -> list[Usage]:
+    return [_skill_usage(skill, history, growth) for skill in sheet.skills]
+
+
+def _skill_usage(skill: Skill, history: History, growth: Growth) -> Usage:
+    firings = matches = stages = 0
+    for appearance in reversed(history):
+        if not any(old.label == skill.label and old.kind is skill.kind for old in appearance.sheet.skills):
+            break  # A skill that sat a stage out lost its uses; buying it again does not bring them back.
+        for tally in appearance.tallies:
+            if tally.label == skill.label and tally.firings:
+                firings, matches, stages = firings + tally.firings, matches + tally.matches, stages + 1
+    uses = {Use.STAGE: stages, Use.MATCH: matches, Use.FIRING: firings}[growth.use]
+    top = LEVELS[0] if growth.levels == Levels.OFF else LEVELS[-1]
+    unlocked = min(top, uses + 1)
+    return Usage(skill.label, skill.kind.value, firings, uses, unlocked, None if unlocked == top else 1)
+
+
+def admit(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admission[Sheet]:
+    """Runs for every entry at a lock, so it reads no text and builds no timetable."""
+    problems = Problems()
+    check_build(sheet.hp, sheet.speed, [skill.kind for skill in sheet.skills], rules, problems)
+    earned = usage(sheet, history, growth)
+    for index, (skill, has) in enumerate(zip(sheet.skills, earned, strict=True)):
+        if skill.level > has.unlocked_level:
+            problems.found.append(_refuse_level(index, skill, has, growth))
+    if history and growth.between_stages == BetweenStages.LEVELS:
+        check_same_build(sheet, rules, history[-1], problems)
+    if problems.found:
+        raise IllegalError(problems.found)
+    if not history:
+        return Admission(sheet, ())
+
+    playing = sheet
+    if growth.levels == Levels.AUTOMATIC:
+        raised = (replace(s, level=has.unlocked_level) for s, has in zip(sheet.skills, earned, strict=True))
+        playing = replace(sheet, skills=tuple(raised))
+    last = history[-1].sheet
+    old_uses = {has.label: has.uses for has in usage(last, history, growth)}
+    return Admission(playing, tuple(describe_changes(last, sheet, playing, old_uses)))
+
+
+def _refuse_level(index: int, skill: Skill, has: Usage, growth: Growth) -> Remark:
+    where = ("skills", index, "level")
+    values = {"label": show(skill.label), "level": skill.level}
+    if growth.levels == Levels.OFF:
+        message = _("%(label)s is Lv%(level)d, but levels are off in this league. Set it to Lv1.")
+        return Remark("levels_off", message % values, where)
+    needed = skill.level - 1
+    message = ngettext(
+        "%(label)s needs %(needed)d use for Lv%(level)d, and has %(uses)d. "
+        "%(meaning)s Play it at Lv%(unlocked)d for now.",
+        "%(label)s needs %(needed)d uses for Lv%(level)d, and has %(uses)d. "
+        "%(meaning)s Play it at Lv%(unlocked)d for now.",
+        needed,
+    )
+    meaning = {
+        Use.STAGE: _("In this league a use is a finished stage in which the skill fired."),
+        Use.MATCH: _("In this league a use is a match, in a finished stage, in which the skill fired."),
+        Use.FIRING: _("In this league a use is each firing of the skill in a finished stage."),
+    }[growth.use]
+    values |= {"needed": needed, "uses": has.uses, "meaning": meaning, "unlocked": has.unlocked_level}
+    return Remark("level_not_earned", message % values, where)

@@ -1,0 +1,44 @@
+"""How a label is spelled: `トラップA`, `Trap A` and `trap-a` all name the same copy of Trap."""
+
+import unicodedata
+
+from engine.duel.fields import fold
+from engine.duel.sheet import REST
+from engine.duel.skills import KINDS_BY_NAME, Kind
+
+JAPANESE_REST = "休み"
+
+
+def tidy(label: str) -> str:
+    """A label as it is stored: in ordinary-width characters, with its letter case kept."""
+    return unicodedata.normalize("NFKC", label).strip()
+
+
+def is_rest(text: str) -> bool:
+    return fold(text) in (REST, JAPANESE_REST)
+
+
+def standard_label(text: str) -> tuple[Kind | None, str]:
+    """The kind that `text` starts with, if any, and the one spelling of all texts that mean the same."""
+    folded = fold(text)
+    for name, kind in KINDS_BY_NAME.items():
+        if folded.startswith(name):
+            suffix = folded.removeprefix(name).lstrip(" -_")
+            return kind, tidy(f"{kind}-{suffix}") if suffix else kind.value
+    return None, folded
+
+
+class Labels:
+    """A sheet's labels. An exact spelling wins; any other must fit only one of them."""
+
+    def __init__(self, labels: list[str]) -> None:
+        self.exact = dict.fromkeys(labels)
+        self._loose: dict[str, list[str]] = {}
+        for label in self.exact:
+            self._loose.setdefault(standard_label(label)[1], []).append(label)
+
+    def find(self, text: str) -> str | None:
+        if (label := tidy(text)) in self.exact:
+            return label
+        matches = self._loose.get(standard_label(text)[1], [])
+        return matches[0] if len(matches) == 1 else None

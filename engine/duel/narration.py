@@ -1,0 +1,119 @@
+"""A plain sentence for each event."""
+
+from typing import Any
+
+from engine.duel import events
+from engine.duel.events import Enchantments, Ending, Event, Origin, SkillInPlay
+from engine.i18n import gettext as _
+
+Names = tuple[str, str]
+
+
+def sentence(event: Event, names: Names) -> str:
+    if isinstance(event, events.MatchEnded):
+        return _ending(event, names)
+    assert isinstance(event, events.SkillEvent)
+    values: dict[str, object] = {"name": names[event.side], "enemy": names[1 - event.side]}
+    for field in ("cause", "skill", "trap", "guard"):
+        if skill := getattr(event, field, None):
+            values[field] = _skill(skill)
+    for field in ("power", "amount", "damage", "last_turn"):
+        values[field] = getattr(event, field, None)
+    values["enchantments"] = _skills(getattr(event, "enchantments", ()))
+    return _template(event) % (values | {"hp": event.hp[event.side]})
+
+
+def narrated(event: Event, names: Names) -> dict[str, Any]:
+    """An event as JSON, with its sentence as `text`."""
+    return event.as_json() | {"text": sentence(event, names)}
+
+
+def _skill(skill: SkillInPlay) -> str:
+    return skill.label if skill.level == 1 else f"{skill.label} Lv{skill.level}"
+
+
+def _skills(skills: Enchantments) -> str:
+    return " + ".join(map(_skill, skills))
+
+
+def _template(event: events.SkillEvent) -> str:
+    match event:
+        case events.Fired():
+            return _("%(name)s fires %(cause)s.")
+        case events.Held():
+            return _("%(enemy)s's %(cause)s holds %(name)s's %(skill)s until next turn.")
+        case events.Voided(enchantments=()):
+            return _("A stun mark voids %(name)s's %(skill)s.")
+        case events.Voided():
+            return _("A stun mark voids %(name)s's %(skill)s, and %(enchantments)s with it.")
+        case events.StanceTaken() if event.last_turn == event.turn:
+            return _("%(name)s's %(cause)s has no cooldown, so it is never up.")
+        case events.StanceTaken():
+            return _("%(name)s's %(cause)s is up from next turn to turn %(last_turn)d.")
+        case events.TrapLaid():
+            return _("%(name)s lays %(cause)s.")
+        case events.EnchantmentReadied():
+            return _("%(name)s's %(cause)s waits for an attack.")
+        case events.AttackEnchanted(quick=True):
+            return _("%(name)s's %(cause)s takes %(enchantments)s, and is quick.")
+        case events.AttackEnchanted():
+            return _("%(name)s's %(cause)s takes %(enchantments)s.")
+        case events.AttackLost():
+            return _("%(name)s is silenced, and %(skill)s is lost.")
+        case events.Struck(origin=Origin.FOLLOW_UP):
+            return _("%(name)s follows up with %(cause)s, power %(power)d.")
+        case events.Struck(origin=Origin.COUNTER, enchantments=()):
+            return _("%(name)s counters with power %(power)d.")
+        case events.Struck(origin=Origin.COUNTER):
+            return _("%(name)s counters with power %(power)d, carrying %(enchantments)s.")
+        case events.Struck(enchantments=()):
+            return _("%(name)s strikes with %(cause)s, power %(power)d.")
+        case events.Struck():
+            return _("%(name)s strikes with %(cause)s, power %(power)d, carrying %(enchantments)s.")
+        case events.Filtered(voided=True):
+            return _("%(name)s's %(cause)s strips %(enchantments)s and voids the strike.")
+        case events.Filtered():
+            return _("%(name)s's %(cause)s strips %(enchantments)s.")
+        case events.TrapEvaded():
+            return _("%(name)s slips past %(trap)s with %(cause)s.")
+        case events.TrapStolen():
+            return _("%(name)s steals %(trap)s with %(cause)s.")
+        case events.TrapSprung(stays=True):
+            return _("%(name)s's %(cause)s springs, and lasts to the end of the turn.")
+        case events.TrapSprung():
+            return _("%(name)s's %(cause)s springs.")
+        case events.TrapVanished():
+            return _("%(name)s's sprung %(cause)s vanishes.")
+        case events.Blocked():
+            return _("%(name)s's %(cause)s blocks %(amount)d.")
+        case events.GuardIgnored(felled=True):
+            return _("%(enemy)s fells %(name)s's %(guard)s with %(cause)s.")
+        case events.GuardIgnored():
+            return _("%(enemy)s ignores %(name)s's %(guard)s with %(cause)s.")
+        case events.Damaged(damage=0):
+            return _("%(name)s takes no damage.")
+        case events.Damaged():
+            return _("%(name)s takes %(damage)d damage, and has %(hp)d HP left.")
+        case events.Marked():
+            return _("%(name)s gets a stun mark from %(cause)s.")
+        case events.Silenced():
+            return _("%(name)s is silenced by %(cause)s for the rest of the turn.")
+        case events.Exposed():
+            return _("%(name)s is exposed by %(cause)s for the rest of the turn.")
+        case events.Frenzied():
+            return _("%(name)s gains a frenzy from %(cause)s for the rest of the turn.")
+        case events.Reflected():
+            return _("%(name)s's %(cause)s reflects %(enchantments)s.")
+    raise TypeError(f"no sentence for {event.type}")
+
+
+def _ending(event: events.MatchEnded, names: Names) -> str:
+    values: dict[str, object] = {"turn": event.turn, "high": max(event.hp), "low": min(event.hp)}
+    if event.winner is None:
+        if event.cause is Ending.TURN_LIMIT:
+            return _("Time runs out on turn %(turn)d: a draw, at %(high)d HP each.") % values
+        return _("Both fall on turn %(turn)d: a draw, at %(high)d HP each.") % values
+    values["name"] = names[event.winner]
+    if event.cause is Ending.TURN_LIMIT:
+        return _("Time runs out on turn %(turn)d: %(name)s wins, %(high)d HP to %(low)d.") % values
+    return _("%(name)s wins on turn %(turn)d, %(high)d HP to %(low)d.") % values

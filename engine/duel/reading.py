@@ -1,0 +1,241 @@
+"""Reading a sheet from any of its forms, and finding everything that is wrong with it."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.documents import check_length, read_despite_repeats
+from engine.duel.fields import Problems, show, whole_number
+from engine.duel.labels import Labels, is_rest, tidy
+from engine.duel.legality import check_build
+from engine.duel.notation import is_notation, read_notation
+from engine.duel.rules import MAX_BUDGET, Rules
+from engine.duel.sheet import (
+    MAX_CELLS,
+    MAX_LABEL_CHARS,
+    MAX_NAME_CHARS,
+    MAX_SHEET_CHARS,
+    MAX_STEPS,
+    Line,
+    Sheet,
+    Skill,
+    Step,
+)
+from engine.duel.skills import LEVELS, Kind, Phase
+from engine.i18n import gettext as _
+from engine.remarks import IllegalError, Location, MalformedError, Remark
+
+# Controls, line breaks, lone surrogates, non-characters, and marks that reverse the text around a name.
+_FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+_LEVEL_PREFIX = re.compile(r"^\s*lv\.?", re.IGNORECASE)
+_LONGEST_TEXT = 200
+
+
+def read_sheet(source: str | Mapping[str, Any], rules: Rules = Rules()) -> Sheet:  # noqa: B008
+    """A legal sheet from YAML, JSON, the original's notation or a mapping.
+
+    Raises `MalformedError` if some of it cannot be read, else `IllegalError`, with every problem found.
+    """
+    problems = Problems()
+    document = _read_text(source, problems) if isinstance(source, str) else source
+    if not isinstance(document, Mapping):
+        message = _("This is not a sheet. Give name, hp, skills and lines in YAML, JSON or the notation.")
+        raise MalformedError([Remark("not_a_sheet", message)])
+    malformed = any(problem.code in ("syntax", "repeated_key") for problem in problems.found)
+    sheet = _read_mapping(document, rules, problems)
+    if sheet is None:
+        raise (MalformedError if malformed else IllegalError)(problems.found)
+    return sheet
+
+
+def _read_text(text: str, problems: Problems) -> object:
+    check_length(text, MAX_SHEET_CHARS)
+    text = text.removeprefix("\ufeff")
+    if is_notation(text):
+        return read_notation(text, problems)
+    document, repeats = read_despite_repeats(text, max_chars=MAX_SHEET_CHARS)
+    problems.found += repeats
+    return document
+
+
+@dataclass(slots=True)
+class _Draft:
+    """A skill as far as it could be read."""
+
+    kind: Kind | None
+    label: str | None
+    level: int | None
+    target: object
+
+
+def _read_mapping(document: Mapping[str, Any], rules: Rules, problems: Problems) -> Sheet | None:
+    given = problems.mapping(document, ("name", "hp", "speed", "skills", "lines"), _("The sheet"), ())
+    name = _read_name(given.get("name"), problems)
+    hp = _read_hp(given.get("hp"), rules, problems)
+    listed = problems.items(given.get("skills"), MAX_BUDGET, "skills", ("skills",))
+    drafts = [_read_skill(item, index, problems) for index, item in enumerate(listed)]
+    labels = _collect_labels(drafts, problems)
+    targets = [_read_target(index, drafts, labels, problems) for index in range(len(drafts))]
+    lines = _read_lines(given.get("lines"), labels, problems)
+    if given.get("speed") is not None and whole_number(given["speed"]) != len(lines):
+        message = _("Speed is given as %(stated)s, but the number of lines is %(count)d. Make them agree.")
+        problems.add("speed_disagrees", ("speed",), message, stated=show(given["speed"]), count=len(lines))
+    check_build(hp, len(lines), [draft.kind for draft in drafts], rules, problems)
+    if problems.found or name is None or hp is None:
+        return None
+    skills = tuple(
+        Skill(draft.kind, draft.label, draft.level, target)
+        for draft, target in zip(drafts, targets, strict=True)
+        if draft.kind and draft.label and draft.level
+    )
+    return Sheet(name, hp, skills, lines)
+
+
+def _as_text(value: object) -> str | None:
+    """JSON from a program may hold a name or label such as 7 as a number."""
+    if isinstance(value, int) and whole_number(value) is not None:
+        return str(value)
+    return value if isinstance(value, str) else None
+
+
+def _check_wording(text: str | None, limit: int, what: str, where: Location, problems: Problems) -> bool:
+    if text is not None and len(text) > limit:
+        message = _("%(what)s is longer than %(limit)d characters. Shorten it.")
+        problems.add("text_too_long", where, message, what=what, limit=limit)
+    elif text and (found := _FORBIDDEN.search(text)):
+        message = _("%(what)s holds the control character %(character)s. Remove it.")
+        problems.add("control_character", where, message, what=what, character=show(found.group()))
+    elif not text or all(unicodedata.category(character) in ("Cf", "Zs") for character in text):
+        problems.add("not_text", where, _("%(what)s must be text, and not empty."), what=what)
+    else:
+        return True
+    return False
+
+
+def _read_name(value: object, problems: Problems) -> str | None:
+    if value is None:
+        problems.add("missing", ("name",), _("The sheet has no name. Add one, such as 'name: Laura'."))
+        return None
+    name = (_as_text(value) or "").strip()
+    return name if _check_wording(name, MAX_NAME_CHARS, _("The name"), ("name",), problems) else None
+
+
+def _read_hp(value: object, rules: Rules, problems: Problems) -> int | None:
+    hp, example = whole_number(value), 3 * rules.hp_per_point
+    if value is None:
+        problems.add("missing", ("hp",), _("The sheet has no HP. Add it, such as 'hp: %(hp)d'."), hp=example)
+    elif hp is None:
+        message = _("HP must be a whole number, such as %(hp)d, not %(value)s.")
+        problems.add("bad_number", ("hp",), message, hp=example, value=show(value))
+    return hp
+
+
+def _read_skill(item: object, index: int, problems: Problems) -> _Draft:
+    where, number = ("skills", index), {"number": index + 1}
+    given: dict[str, Any] = {"skill": item}
+    if isinstance(item, Mapping):
+        keys = ("skill", "label", "level", "target")
+        given = problems.mapping(item, keys, _("Skill %(number)d") % number, where)
+
+    kind = None
+    if given.get("skill") is None:
+        message = _("Skill %(number)d does not say which skill it is. Add, for example, 'skill: attack'.")
+        problems.add("missing", (*where, "skill"), message, **number)
+    else:
+        kind = problems.kind(given["skill"], (*where, "skill") if isinstance(item, Mapping) else where)
+
+    label: str | None
+    if given.get("label") is not None:
+        label = _read_label(given["label"], index, problems)
+    elif kind:
+        label = kind.value
+    else:  # A misspelt skill keeps its spelling as a label, so that lines which copy it are not blamed too.
+        label = show(given.get("skill")).strip("'\"") if isinstance(given.get("skill"), str) else None
+
+    typed = 1 if given.get("level") is None else given["level"]
+    typed = _LEVEL_PREFIX.sub("", tidy(typed[:_LONGEST_TEXT])) if isinstance(typed, str) else typed
+    what = _("The level of skill %(number)d") % number
+    level = problems.number(typed, (LEVELS[0], LEVELS[-1]), what, (*where, "level"))
+    return _Draft(kind, label, level, given.get("target"))
+
+
+def _read_label(value: object, index: int, problems: Problems) -> str | None:
+    where, what = ("skills", index, "label"), _("The label of skill %(number)d") % {"number": index + 1}
+    label = tidy((_as_text(value) or "")[:_LONGEST_TEXT])
+    if not _check_wording(label, MAX_LABEL_CHARS, what, where, problems):
+        return None
+    if "*" in label or is_rest(label):
+        message = _("%(what)s cannot be %(label)s: in a line, 'rest' and * have meanings of their own.")
+        problems.add("reserved_label", where, message, what=what, label=show(label))
+        return None
+    return label
+
+
+def _collect_labels(drafts: Sequence[_Draft], problems: Problems) -> Labels:
+    first: dict[str, int] = {}
+    for index, draft in enumerate(drafts):
+        if draft.label and first.setdefault(draft.label, index) != index:
+            message = _("Skills %(first)d and %(second)d are both called %(label)s. Give each its own label.")
+            values = {"first": first[draft.label] + 1, "second": index + 1, "label": show(draft.label)}
+            problems.add("repeated_label", ("skills", index, "label"), message, **values)
+    return Labels(list(first))
+
+
+def _read_target(index: int, drafts: Sequence[_Draft], labels: Labels, problems: Problems) -> str | None:
+    draft, where = drafts[index], ("skills", index, "target")
+    if draft.target is None or draft.target == "":
+        return None
+    values = {"number": index + 1, "skill": draft.kind, "target": show(draft.target)}
+    if draft.kind and draft.kind.phase is not Phase.ENCHANTMENT:
+        message = _("Skill %(number)d is %(skill)s, and only an enchantment has a target. Remove the target.")
+        problems.add("needless_target", where, message, **values)
+        return None
+    attacks = [d.label for d in drafts if d.label and (d.kind is None or d.kind.phase is Phase.ATTACK)]
+    target = labels.find((_as_text(draft.target) or "")[:_LONGEST_TEXT])
+    if target not in attacks:
+        advice = (
+            problems.advice(draft.target, attacks) if attacks else _("Add an attack, or remove the target.")
+        )
+        message = _("Skill %(number)d targets %(target)s, which is not an attack on this sheet. %(advice)s")
+        problems.add("bad_target", where, message, advice=advice, **values)
+    return target
+
+
+def _read_lines(value: object, labels: Labels, problems: Problems) -> tuple[Line, ...]:
+    lines = [
+        problems.items(line, MAX_STEPS, _("Line %(number)d") % {"number": index + 1}, ("lines", index))
+        for index, line in enumerate(problems.items(value, MAX_BUDGET, "lines", ("lines",)))
+    ]
+    if (count := sum(map(len, lines))) > MAX_STEPS:
+        message = _("The lines have %(count)d steps in all; the limit is %(limit)d.")
+        problems.add("too_many", ("lines",), message, count=count, limit=MAX_STEPS)
+        return ((),) * len(lines)
+    return tuple(
+        tuple(_read_step(step, index, position, labels, problems) for position, step in enumerate(line))
+        for index, line in enumerate(lines)
+    )
+
+
+def _read_step(value: object, line: int, position: int, labels: Labels, problems: Problems) -> Step:
+    where, place = ("lines", line, position), {"line": line + 1, "step": position + 1}
+    text = tidy((_as_text(value) or "")[:_LONGEST_TEXT])
+    name, star, count = text.partition("*")
+    if not name:
+        message = _("Step %(step)d of line %(line)d must be a label, 'label*N' or 'rest', not %(value)s.")
+        problems.add("bad_step", where, message, value=show(value), **place)
+        return Step(None)
+    cells = None
+    if star:
+        what = _("The count after * in step %(step)d of line %(line)d") % place
+        cells = problems.number(count, (1, MAX_CELLS), what, where)
+    if is_rest(name):
+        return Step(None, cells)
+    label = labels.find(name)
+    if label is None:
+        unbought = _("Add it to the skills, or remove the step.")
+        advice = problems.advice(name, labels.exact) if labels.exact else unbought
+        message = _("Line %(line)d names %(name)s, which is not among the sheet's skills. %(advice)s")
+        problems.add("unknown_label", where, message, name=show(name.strip()), advice=advice, **place)
+    return Step(label, cells)

@@ -1,0 +1,162 @@
+"""A turn, step by step as the rule book has it. This and `strikes` are the definition of the game."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+from typing import NamedTuple
+
+from engine.duel import events
+from engine.duel.events import Enchantments, Ending, Origin, Seat, SkillInPlay
+from engine.duel.sides import Bout, Side, Stance, Trap
+from engine.duel.skills import Kind, Phase
+from engine.duel.strikes import Changes, Strike, find, resolve
+
+_DELAY_LEVEL_THAT_HOLDS = {Phase.ATTACK: 1, Phase.ENCHANTMENT: 2, Phase.DEFENCE: 3}
+
+
+class Attack(NamedTuple):
+    skill: SkillInPlay
+    enchantments: Enchantments
+    quick: bool
+
+
+def play_turns(bout: Bout) -> Iterator[tuple[int, int]]:
+    """Play `bout` to its end, yielding both sides' HP after each turn."""
+    while True:
+        bout.turn += 1
+        play_turn(bout)
+        yield bout.hp
+        knockout = bout.a.hp <= 0 or bout.b.hp <= 0
+        if knockout or bout.turn == bout.rules.turn_limit:
+            break
+    if bout.events is not None:
+        ending = Ending.KNOCKOUT if knockout else Ending.TURN_LIMIT
+        bout.events.append(events.MatchEnded(bout.turn, bout.hp, ending, winner(bout.hp)))
+
+
+def winner(hp: tuple[int, int]) -> Seat | None:
+    return None if hp[0] == hp[1] else Seat.A if hp[0] > hp[1] else Seat.B
+
+
+def play_turn(bout: Bout) -> None:
+    # Both sides are settled before any attack lands, so a stun mark given this turn first bites next turn.
+    attacks_a = activate(bout, bout.a, bout.b)
+    attacks_b = activate(bout, bout.b, bout.a)
+    if attacks_a or attacks_b:
+        for attack_a, attack_b in waves(attacks_a, attacks_b):
+            land(bout, attack_a, attack_b)
+        end_turn(bout, bout.a)
+        end_turn(bout, bout.b)
+
+
+def activate(bout: Bout, side: Side, enemy: Side) -> list[Attack]:
+    """Take a side's activations through the three phases, and return the attacks that are to land."""
+    fired = side.fires[bout.turn - 1]
+    if not fired and not side.held:
+        return []
+    activations = [(skill, True) for skill in side.held]
+    side.held = []
+    for index in fired:
+        bout.note(events.Fired, side, side.skills[index])
+        activations.append((side.skills[index], False))
+    activations.sort(key=lambda activation: activation[0].phase)  # Stable: order holds within a phase.
+
+    attacks = []
+    for skill, was_held in activations:
+        if not was_held and hold(bout, side, enemy, skill):
+            continue
+        enchantments = take_enchantments(side, skill) if skill.phase is Phase.ATTACK else ()
+        if void(bout, side, skill, enchantments):
+            continue
+        if skill.phase is Phase.ATTACK:
+            attacks.append(ready_attack(bout, side, skill, enchantments))
+        else:
+            take_effect(bout, side, skill)
+    return attacks
+
+
+def hold(bout: Bout, side: Side, enemy: Side, skill: SkillInPlay) -> bool:
+    for delay in enemy.up(Kind.DELAY, bout.turn):
+        if delay.skill.level == _DELAY_LEVEL_THAT_HOLDS[skill.phase]:
+            side.held.append(skill)
+            bout.note(events.Held, side, delay.skill, skill)
+            return True
+    return False
+
+
+def take_enchantments(side: Side, attack: SkillInPlay) -> Enchantments:
+    if not side.waiting:
+        return ()
+    taken = tuple(each for each in side.waiting if each.target in (None, attack.label))
+    side.waiting = [each for each in side.waiting if each.target not in (None, attack.label)]
+    return taken
+
+
+def void(bout: Bout, side: Side, skill: SkillInPlay, enchantments: Enchantments) -> bool:
+    if not side.marks:
+        return False
+    bout.note(events.Voided, side, side.marks.popleft(), skill, enchantments)
+    return True
+
+
+def take_effect(bout: Bout, side: Side, skill: SkillInPlay) -> None:
+    if skill.phase is Phase.ENCHANTMENT:
+        side.waiting.append(skill)
+        bout.note(events.EnchantmentReadied, side, skill)
+    elif skill.kind is Kind.TRAP:
+        side.traps.append(Trap(skill))
+        bout.note(events.TrapLaid, side, skill)
+    else:
+        stance = Stance(skill, bout.turn + 1, bout.turn + skill.numbers.cooldown)
+        side.stances = [*(older for older in side.stances if older.last_turn >= bout.turn), stance]
+        bout.note(events.StanceTaken, side, skill, stance.last_turn)
+
+
+def ready_attack(bout: Bout, side: Side, skill: SkillInPlay, enchantments: Enchantments) -> Attack:
+    quick = find(enchantments, Kind.STUN, 2) is not None
+    if enchantments:
+        bout.note(events.AttackEnchanted, side, skill, enchantments, quick)
+    return Attack(skill, enchantments, quick)
+
+
+def waves(attacks_a: list[Attack], attacks_b: list[Attack]) -> Iterator[tuple[Attack | None, Attack | None]]:
+    for quick in (True, False):
+        yield from zip_longest(
+            [attack for attack in attacks_a if attack.quick is quick],
+            [attack for attack in attacks_b if attack.quick is quick],
+        )
+
+
+def land(bout: Bout, attack_a: Attack | None, attack_b: Attack | None) -> None:
+    """One wave. Both attacks start from the same state, and neither sees the other's changes."""
+    strikes = [launch(bout, bout.a, bout.b, attack_a), launch(bout, bout.b, bout.a, attack_b)]
+    pending = []
+    for strike in strikes:
+        if strike:
+            changes = Changes(bout)
+            resolve(strike, changes)
+            pending.append(changes)
+    for changes in pending:
+        changes.apply()
+
+
+def launch(bout: Bout, side: Side, enemy: Side, attack: Attack | None) -> Strike | None:
+    if attack is None:
+        return None
+    if side.silenced_by:
+        bout.note(events.AttackLost, side, side.silenced_by, attack.skill)
+        return None
+    enchantments = attack.enchantments
+    if side.frenzy:
+        numbers = bout.rules.numbers(Kind.ADDITIONAL, 1)
+        enchantments += tuple(replace(source, level=1, numbers=numbers) for source in side.frenzy)
+    return Strike(side, enemy, attack.skill, Origin.ATTACK, attack.skill.numbers.power, enchantments)
+
+
+def end_turn(bout: Bout, side: Side) -> None:
+    if side.traps:
+        for trap in side.traps:
+            if trap.sprung:
+                bout.note(events.TrapVanished, side, trap.skill)
+        side.traps = [trap for trap in side.traps if not trap.sprung]
+    side.silenced_by, side.exposed, side.frenzy = None, False, []

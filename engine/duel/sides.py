@@ -1,0 +1,79 @@
+"""The state of a match in progress: its two sides, and the log."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from engine.duel.events import Event, Seat, SkillEvent, SkillInPlay
+from engine.duel.rules import Rules
+from engine.duel.sheet import Sheet
+from engine.duel.skills import Kind
+from engine.duel.timetable import timetable
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """A character in one seat under one set of rules: all that is the same from match to match."""
+
+    seat: Seat
+    hp: int
+    skills: tuple[SkillInPlay, ...]
+    fires: tuple[tuple[int, ...], ...]
+
+
+def take_seat(sheet: Sheet, seat: Seat, rules: Rules) -> Seated:
+    skills = tuple(
+        SkillInPlay(seat, s.label, s.kind, s.level, s.target, s.kind.phase, rules.numbers(s.kind, s.level))
+        for s in sheet.skills
+    )
+    return Seated(seat, sheet.hp, skills, timetable(sheet, rules).by_turn)
+
+
+@dataclass(slots=True, eq=False)
+class Stance:
+    skill: SkillInPlay
+    first_turn: int
+    last_turn: int
+
+
+@dataclass(slots=True, eq=False)
+class Trap:
+    skill: SkillInPlay
+    sprung: bool = False
+
+
+class Side:
+    """Marks, silence and frenzy are kept as the skills that gave them, so that events can name a cause."""
+
+    def __init__(self, seated: Seated) -> None:
+        self.seat, self.hp, self.skills, self.fires = seated.seat, seated.hp, seated.skills, seated.fires
+        self.held: list[SkillInPlay] = []
+        self.waiting: list[SkillInPlay] = []
+        self.stances: list[Stance] = []
+        self.traps: list[Trap] = []
+        self.marks: deque[SkillInPlay] = deque()
+        self.frenzy: list[SkillInPlay] = []
+        self.silenced_by: SkillInPlay | None = None
+        self.exposed = False
+
+    def up(self, kind: Kind, turn: int) -> list[Stance]:
+        """The stances of one kind that are up, oldest first."""
+        return [s for s in self.stances if s.skill.kind is kind and s.first_turn <= turn <= s.last_turn]
+
+
+class Bout:
+    """One match in progress. With `events` None, nothing is logged."""
+
+    def __init__(self, a: Seated, b: Seated, rules: Rules, events: list[Event] | None = None) -> None:
+        self.a, self.b = Side(a), Side(b)
+        self.rules = rules
+        self.events = events
+        self.turn = 0
+
+    @property
+    def hp(self) -> tuple[int, int]:
+        return self.a.hp, self.b.hp
+
+    def note(self, event: type[SkillEvent], side: Side, cause: SkillInPlay, *details: object) -> None:
+        """Log an event. `details` are its own fields, in order."""
+        if self.events is not None:
+            self.events.append(event(self.turn, self.hp, side.seat, cause, *details))

@@ -1,0 +1,27 @@
+"""The games that a league can play, by name and rules version."""
+
+from engine.duel.game import DuelGame
+from engine.game import AnyGame
+from engine.i18n import gettext as _
+from engine.remarks import IllegalError, Remark
+
+# A version is never removed: a finished stage is replayed under the one that it recorded.
+_VERSIONS: tuple[AnyGame, ...] = (DuelGame(),)
+
+GAMES = tuple(dict.fromkeys(game.name for game in _VERSIONS))
+DEFAULT_GAME = "flipflop"
+
+
+def get_game(name: str, version: int | None = None) -> AnyGame:
+    """The newest version, unless one is named. Raises `IllegalError` for a game or version not known."""
+    versions = {game.version: game for game in _VERSIONS if game.name == name}
+    if not versions:
+        message = _("There is no game called %(name)r. Choose from: %(games)s.")
+        raise IllegalError([Remark("unknown_game", message % {"name": name, "games": ", ".join(GAMES)})])
+    if version is None:
+        return versions[max(versions)]
+    if version not in versions:
+        message = _("This program has no rules version %(version)s of %(name)s; its newest is %(newest)d.")
+        message %= {"version": version, "name": name, "newest": max(versions)}
+        raise IllegalError([Remark("unknown_rules_version", message)])
+    return versions[version]
