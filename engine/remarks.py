@@ -1,6 +1,7 @@
 """What the engine says about input: problems, hints and changes all have this one shape."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 Location = tuple[str | int, ...]
@@ -42,3 +43,14 @@ class MalformedError(InputError):
 
 class IllegalError(InputError):
     """The input was read, and breaks the rules."""
+
+
+@contextmanager
+def located(*parents: str | int, gather: list[Remark] | None = None) -> Iterator[None]:
+    """Place the block's problems under `parents`; with `gather`, add them to it and carry on."""
+    try:
+        yield
+    except InputError as error:
+        if gather is None:
+            raise error.under(*parents) from None
+        gather.extend(error.under(*parents).problems)
