@@ -1,0 +1,49 @@
+"""What the apps' admin pages share. The admin reads; its few changes go through services."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Model
+from django.http import HttpRequest
+
+from engine.remarks import InputError
+from leagues.errors import Refusal
+
+
+class ReadOnly:
+    """Only site admins may look, since the admin shows private leagues too."""
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return bool(request.user.is_superuser)
+
+    def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin[Any]):
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # A filter typed into the address could test guesses about a sealed sheet, one bit at a time.
+        return "submission" not in lookup and super().lookup_allowed(lookup, value, request)
+
+
+class ReadOnlyInline(ReadOnly, admin.TabularInline[Any, Any]):
+    show_change_link = True
+
+
+@contextmanager
+def reported(request: HttpRequest, subject: Model, success: str) -> Iterator[None]:
+    """Tell the admin how a service call on `subject` went."""
+    try:
+        yield
+    except (Refusal, InputError) as error:
+        messages.error(request, f"{subject}: {error}")
+    else:
+        messages.success(request, f"{subject}: {success}")

@@ -1,0 +1,1 @@
+"""Each league's append-only, hash-chained trail."""

@@ -1,0 +1,12 @@
+from django.contrib import admin
+
+from leagues.admin import ReadOnlyAdmin
+from leagues.audit.models import Record
+
+
+@admin.register(Record)
+class RecordAdmin(ReadOnlyAdmin):
+    list_display = ["at", "trail__league", "number", "action", "actor", "details"]
+    list_filter = ["action", "trail__league"]
+    list_select_related = ["trail__league"]
+    search_fields = ["=actor", "=hash", "details__receipt"]

@@ -1,0 +1,36 @@
+"""Who is asking. Every service and selector takes an `Actor`."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from leagues.errors import NotSignedIn
+from leagues.players.models import Player, Token
+
+
+@dataclass(frozen=True)
+class Actor:
+    player: Player | None = None
+    token: Token | None = None
+    is_operator: bool = False
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Actor":
+        if not isinstance(request.user, Player):
+            return STRANGER
+        return cls(request.user, getattr(request, "auth", None))
+
+    @property
+    def runs_the_site(self) -> bool:
+        return self.is_operator or (self.player is not None and self.player.is_superuser)
+
+    def signed_in(self) -> Player:
+        if self.player is None:
+            raise NotSignedIn("not_signed_in", _("Sign in, or send the header 'Authorization: Token …'."))
+        return self.player
+
+
+STRANGER = Actor()
+OPERATOR = Actor(is_operator=True)
+"""The service itself: the command line, the sweep and the workers."""

@@ -1,0 +1,23 @@
+from django.contrib import admin
+from django.contrib.auth.models import Group
+from django.http import HttpRequest
+
+from leagues.admin import ReadOnlyAdmin
+from leagues.players.models import Player
+
+admin.site.unregister(Group)  # Roles belong to leagues.
+
+
+@admin.register(Player)
+class PlayerAdmin(ReadOnlyAdmin):
+    """Sets no password, e-mail address or token: each would let an admin read a player's sealed sheets."""
+
+    list_display = ["username", "is_active", "is_superuser", "date_joined", "last_login"]
+    list_filter = ["is_active", "is_superuser"]
+    search_fields = ["username", "email", "=opaque_id"]
+    readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login"]
+    fields = [*readonly_fields, "is_active", "is_staff", "is_superuser"]
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        # Not their own row, so that the last admin cannot lock everyone out.
+        return bool(request.user.is_superuser) and obj != request.user

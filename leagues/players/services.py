@@ -1,0 +1,96 @@
+import hashlib
+import secrets
+
+from django.contrib.auth import authenticate
+from django.contrib.auth.password_validation import validate_password
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+
+from engine.remarks import IllegalError, Remark
+from leagues.errors import Conflict, Forbidden, NotFound, NotSignedIn
+from leagues.players.actors import Actor
+from leagues.players.models import Player, Token
+
+_FIRST_ADMIN = "first-admin"
+_FIRST_ADMIN_SECONDS = 24 * 3600
+
+
+def sign_up(*, username: str, password: str, email: str = "") -> Player:
+    player = Player(username=Player.normalize_username(username), email=email)
+    faults: dict[str, list[str]] = {}
+    try:
+        player.clean_fields(exclude=["password"])
+    except ValidationError as error:
+        faults |= error.message_dict
+    try:
+        validate_password(password, player)
+    except ValidationError as error:
+        faults["password"] = error.messages
+    if faults:
+        raise IllegalError(
+            Remark(f"invalid_{field}", message, (field,)) for field in faults for message in faults[field]
+        )
+    player.set_password(password)
+    try:
+        with transaction.atomic():
+            player.save()
+    except IntegrityError:
+        message = _("The username '%(name)s' is taken. Choose another.") % {"name": username}
+        raise Conflict("username_taken", message, "username") from None
+    return player
+
+
+def issue_token(*, username: str, password: str, name: str = "") -> tuple[Token, str]:
+    """A new token, and its secret, which is shown this once."""
+    player = authenticate(username=username, password=password)
+    if not isinstance(player, Player):
+        raise NotSignedIn("wrong_credentials", _("The username or the password is wrong."))
+    secret = "ffl_" + secrets.token_urlsafe(32)
+    return Token.objects.create(player=player, name=name, digest=_digest(secret)), secret
+
+
+def find_token(secret: str) -> Token | None:
+    return (
+        Token.objects.select_related("player").filter(digest=_digest(secret), player__is_active=True).first()
+    )
+
+
+def revoke_token(*, token_id: int, actor: Actor) -> None:
+    deleted, _counts = actor.signed_in().tokens.filter(pk=token_id).delete()
+    if not deleted:
+        raise NotFound("no_such_token", _("You have no token with that id."))
+
+
+def _digest(secret: str) -> str:
+    # A token has 256 random bits, so a fast, unsalted hash is enough, and can be looked up.
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def first_admin_key() -> str | None:
+    """The key of the link that makes the first admin; None once there is one."""
+    return None if _has_admin() else signing.dumps(secrets.token_hex(4), salt=_FIRST_ADMIN)
+
+
+def check_first_admin_key(key: str) -> None:
+    refusal = Forbidden("link_used", _("This link has been used or has expired."))
+    try:
+        signing.loads(key, salt=_FIRST_ADMIN, max_age=_FIRST_ADMIN_SECONDS)
+    except signing.BadSignature:
+        raise refusal from None
+    if _has_admin():
+        raise refusal
+
+
+@transaction.atomic
+def make_first_admin(*, key: str, username: str, password: str) -> Player:
+    check_first_admin_key(key)
+    player = sign_up(username=username, password=password)
+    player.is_staff = player.is_superuser = True
+    player.save(update_fields=["is_staff", "is_superuser"])
+    return player
+
+
+def _has_admin() -> bool:
+    return Player.objects.filter(is_superuser=True).exists()
