@@ -1,0 +1,1 @@
+"""Leagues with their staff, stages, entries, sealed submissions and lineups."""

@@ -1,0 +1,79 @@
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+
+from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
+from leagues.players.actors import Actor
+from leagues.seasons.models import Entry, League, Place, Staff, Stage, Submission, UseCount
+from leagues.seasons.services.leagues import change_league
+
+
+class StageInline(ReadOnlyInline):
+    model = Stage
+    fields = ["number", "name", "format", "state", "deadline", "entrants", "total"]
+
+
+class StaffInline(ReadOnlyInline):
+    model = Staff
+    fields = ["player", "role"]
+
+
+@admin.register(League)
+class LeagueAdmin(ReadOnlyAdmin):
+    list_display = ["name", "slug", "visibility", "entry_open", "entry_count", "created_by", "created_at"]
+    list_filter = ["visibility", "game", "levels"]
+    list_select_related = ["created_by"]
+    search_fields = ["name", "slug"]
+    inlines = [StageInline, StaffInline]
+    actions = ["make_private", "make_public"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[League]:
+        return League.objects.annotate(entry_count=Count("entries")).order_by("-pk")
+
+    @admin.display(description="entries", ordering="entry_count")
+    def entry_count(self, league: League) -> int:
+        return int(vars(league)["entry_count"])
+
+    @admin.action(description="Make private")
+    def make_private(self, request: HttpRequest, leagues: QuerySet[League]) -> None:
+        self._set_visibility(request, leagues, League.Visibility.PRIVATE)
+
+    @admin.action(description="Make public")
+    def make_public(self, request: HttpRequest, leagues: QuerySet[League]) -> None:
+        self._set_visibility(request, leagues, League.Visibility.PUBLIC)
+
+    def _set_visibility(self, request: HttpRequest, leagues: QuerySet[League], visibility: str) -> None:
+        for league in leagues:
+            with reported(request, league, visibility):
+                change_league(league=league, actor=Actor.of(request), visibility=visibility)
+
+
+class ReceiptInline(ReadOnlyInline):
+    """Never the text, the sheet or the salt."""
+
+    model = Submission
+    fields = ["submitted_at", "stage", "submitted_by", "token_name", "receipt"]
+    verbose_name = "receipt"
+
+
+@admin.register(Entry)
+class EntryAdmin(ReadOnlyAdmin):
+    list_display = ["name", "league", "player_name", "entered_at", "withdrawn_at"]
+    list_filter = ["league"]
+    list_select_related = ["league", "owner"]
+    search_fields = ["name", "guest", "owner__username"]
+    exclude = ["name_key"]
+    inlines = [ReceiptInline]
+
+
+class UseCountInline(ReadOnlyInline):
+    model = UseCount
+
+
+@admin.register(Place)
+class PlaceAdmin(ReadOnlyAdmin):
+    list_display = ["name", "stage", "seed", "carried_over"]
+    list_filter = ["stage__league"]
+    list_select_related = ["stage__league"]
+    search_fields = ["name"]
+    inlines = [UseCountInline]

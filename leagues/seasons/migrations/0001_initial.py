@@ -1,0 +1,412 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import leagues.seasons.models.stages
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("audit", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="League",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "slug",
+                    models.SlugField(
+                        help_text="Never changes: receipts depend on it.", max_length=60, unique=True
+                    ),
+                ),
+                ("name", models.CharField(max_length=120)),
+                ("description", models.TextField(blank=True)),
+                ("game", models.CharField(default="flipflop", max_length=20)),
+                (
+                    "rules",
+                    models.JSONField(
+                        default=dict, help_text="House rules, laid over the game's original ones."
+                    ),
+                ),
+                ("levels", models.CharField(default="chosen", max_length=20)),
+                ("use", models.CharField(default="stage", max_length=20)),
+                ("between_stages", models.CharField(default="levels", max_length=20)),
+                ("time_zone", models.CharField(default="UTC", max_length=60)),
+                (
+                    "visibility",
+                    models.CharField(
+                        choices=[("public", "Public"), ("private", "Private")],
+                        default="public",
+                        max_length=20,
+                    ),
+                ),
+                ("entry_open", models.BooleanField(default=True, help_text="Whether new entries are taken.")),
+                ("entries_per_player", models.PositiveIntegerField(default=1)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="founded",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "trail",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="league", to="audit.trail"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Entry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "guest",
+                    models.CharField(
+                        blank=True, help_text="The player, if they have no account.", max_length=150
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("name_key", models.TextField(help_text="Empty once the name is free again.", null=True)),
+                ("entered_at", models.DateTimeField()),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "league",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to="seasons.league",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "entries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Staff",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("organiser", "Organiser"), ("auditor", "Auditor")], max_length=20
+                    ),
+                ),
+                (
+                    "league",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="staff",
+                        to="seasons.league",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="posts",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "staff",
+            },
+        ),
+        migrations.CreateModel(
+            name="Stage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("name", models.CharField(max_length=120)),
+                ("format", models.CharField(default="round_robin", max_length=30)),
+                (
+                    "budget",
+                    models.PositiveIntegerField(
+                        help_text="Replaces the budget from this stage on.", null=True
+                    ),
+                ),
+                (
+                    "points",
+                    models.JSONField(
+                        default=leagues.seasons.models.stages.default_points,
+                        help_text="For a win, a draw and a loss.",
+                    ),
+                ),
+                ("criteria", models.JSONField(default=leagues.seasons.models.stages.default_criteria)),
+                ("deadline", models.DateTimeField(null=True)),
+                (
+                    "duration",
+                    models.DurationField(help_text="Sets the deadline when the stage opens.", null=True),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "waiting"),
+                            ("open", "open"),
+                            ("playing", "playing"),
+                            ("finished", "finished"),
+                        ],
+                        db_index=True,
+                        default="waiting",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "hold",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            (
+                                "deadline_missed",
+                                "The deadline passed while the stage was not running. An organiser can move it or lock.",
+                            ),
+                            (
+                                "too_few_entrants",
+                                "Too few entries had a sheet at the deadline. An organiser can move it.",
+                            ),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                ("opened_at", models.DateTimeField(null=True)),
+                ("locked_at", models.DateTimeField(null=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "rules",
+                    models.JSONField(help_text="Every number, copied at lock and never changed.", null=True),
+                ),
+                ("rules_version", models.PositiveSmallIntegerField(null=True)),
+                ("entrants", models.PositiveIntegerField(default=0, help_text="The size of the lineup.")),
+                (
+                    "total",
+                    models.PositiveIntegerField(default=0, help_text="Matches that the format will play."),
+                ),
+                (
+                    "planned",
+                    models.PositiveIntegerField(default=0, help_text="Matches handed to batches so far."),
+                ),
+                (
+                    "woken_at",
+                    models.DateTimeField(help_text="When a worker was last asked to advance it.", null=True),
+                ),
+                (
+                    "league",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="stages",
+                        to="seasons.league",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["league_id", "number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Absence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.CharField(max_length=30)),
+                (
+                    "problems",
+                    models.JSONField(
+                        help_text="They describe a sheet that stays sealed, so they are sealed too."
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="absences",
+                        to="seasons.entry",
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="absences",
+                        to="seasons.stage",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField(help_text="As it was sent.")),
+                ("sheet", models.JSONField(help_text="The canonical form, which the receipt covers.")),
+                ("salt", models.CharField(max_length=64)),
+                ("receipt", models.CharField(max_length=64)),
+                ("token_name", models.CharField(blank=True, max_length=60)),
+                ("submitted_at", models.DateTimeField()),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="submissions",
+                        to="seasons.entry",
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="submissions",
+                        to="seasons.stage",
+                    ),
+                ),
+                (
+                    "submitted_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="submissions",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Place",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seed", models.PositiveIntegerField()),
+                ("name", models.TextField()),
+                (
+                    "carried_over",
+                    models.BooleanField(help_text="The submission was made for an earlier stage."),
+                ),
+                ("sheet", models.JSONField(help_text="The submission's sheet, with any automatic levels.")),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="places", to="seasons.entry"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="places",
+                        to="seasons.stage",
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="places",
+                        to="seasons.submission",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "lineup place",
+            },
+        ),
+        migrations.CreateModel(
+            name="UseCount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("label", models.TextField()),
+                ("firings", models.PositiveIntegerField()),
+                ("matches", models.PositiveIntegerField(help_text="Those in which it fired.")),
+                (
+                    "place",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="use_counts",
+                        to="seasons.place",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="entry",
+            constraint=models.UniqueConstraint(fields=("league", "name_key"), name="one_entry_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="staff",
+            constraint=models.UniqueConstraint(fields=("league", "player"), name="one_role_per_player"),
+        ),
+        migrations.AddConstraint(
+            model_name="stage",
+            constraint=models.UniqueConstraint(fields=("league", "number"), name="one_stage_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="place",
+            constraint=models.UniqueConstraint(fields=("stage", "seed"), name="one_place_per_seed"),
+        ),
+        migrations.AddConstraint(
+            model_name="usecount",
+            constraint=models.UniqueConstraint(fields=("place", "label"), name="one_count_per_skill"),
+        ),
+    ]

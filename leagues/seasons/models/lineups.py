@@ -1,0 +1,50 @@
+from django.db import models
+
+from leagues.seasons.models.entries import Entry, Submission
+from leagues.seasons.models.stages import Stage
+
+
+class Place(models.Model):
+    """An entry in a locked stage's lineup, with the sheet that it plays, which is now revealed."""
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="places", db_index=False)
+    seed = models.PositiveIntegerField()
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="places")
+    name = models.TextField()
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="places")
+    carried_over = models.BooleanField(help_text="The submission was made for an earlier stage.")
+    sheet = models.JSONField(help_text="The submission's sheet, with any automatic levels.")
+
+    class Meta:
+        verbose_name = "lineup place"
+        constraints = [models.UniqueConstraint(fields=["stage", "seed"], name="one_place_per_seed")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Absence(models.Model):
+    """An entry that sat a stage out."""
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="absences")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="absences")
+    reason = models.CharField(max_length=30)
+    problems = models.JSONField(help_text="They describe a sheet that stays sealed, so they are sealed too.")
+
+    def __str__(self) -> str:
+        return f"{self.entry}: {self.reason}"
+
+
+class UseCount(models.Model):
+    """One skill in one finished stage. Each meaning of a use can be worked out from it."""
+
+    place = models.ForeignKey(Place, models.PROTECT, related_name="use_counts", db_index=False)
+    label = models.TextField()
+    firings = models.PositiveIntegerField()
+    matches = models.PositiveIntegerField(help_text="Those in which it fired.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["place", "label"], name="one_count_per_skill")]
+
+    def __str__(self) -> str:
+        return self.label

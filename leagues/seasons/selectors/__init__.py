@@ -1,0 +1,1 @@
+"""Reads. Those that take an actor return only what that actor may see."""

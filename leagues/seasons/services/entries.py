@@ -1,0 +1,139 @@
+"""Entering a league, replacing a sheet and withdrawing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from engine.remarks import IllegalError, Remark, located
+from leagues.audit.services import record, record_all
+from leagues.errors import Conflict, Forbidden
+from leagues.names import name_key
+from leagues.players.actors import Actor
+from leagues.players.models import Player
+from leagues.seasons.models import Entry, League, Stage, Submission
+from leagues.seasons.selectors.history import history_of
+from leagues.seasons.selectors.leagues import open_stage_of, require_organiser
+from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.room import name_clashes, require_free_name, require_room
+from leagues.seasons.services.sealing import (
+    Acknowledgement,
+    Draft,
+    SheetSource,
+    check_sheet,
+    require_in_time,
+    seal,
+)
+
+
+@dataclass(frozen=True)
+class Guest:
+    """A player with no account, entered by an organiser."""
+
+    sheet: SheetSource
+    player: str = ""
+
+
+def enter(
+    *, league: League, actor: Actor, sheet: SheetSource, guest: str | None = None, dry_run: bool = False
+) -> Acknowledgement:
+    """Enter the actor's character in the open stage, or as an organiser that of `guest`."""
+    if guest is not None:
+        require_organiser(actor, league)
+    owner = actor.signed_in() if guest is None else None
+    stage = open_stage_of(league)
+    draft = check_sheet(sheet, stage, stage.rules_in_force(), [])
+    with league_lock(league.pk) as league:
+        now = require_in_time(league, stage.number)
+        require_room(league, owner)
+        require_free_name(league, draft.name)
+        if dry_run:
+            return Acknowledgement(stage, draft)
+        [submission] = _add_entries(stage, actor, owner, [(guest or "", draft)], now)
+    return Acknowledgement(stage, draft, submission.entry, submission)
+
+
+def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> list[Entry]:
+    """Enter all of them, in seed order, or none. Problems are located by index in `guests`."""
+    require_organiser(actor, league)
+    stage = open_stage_of(league)
+    rules = stage.rules_in_force()
+    problems: list[Remark] = []
+    drafts = {}
+    for index, guest in enumerate(guests):
+        with located(index, gather=problems):
+            drafts[index] = check_sheet(guest.sheet, stage, rules, [], hints=False)
+    with league_lock(league.pk) as league:
+        now = require_in_time(league, stage.number)
+        require_room(league, None, len(guests))
+        indexes = list(drafts)
+        clashes = name_clashes(league, [draft.name for draft in drafts.values()])
+        problems += [clash.under(indexes[position]) for position, clash in clashes.items()]
+        if problems:
+            raise IllegalError(sorted(problems, key=lambda problem: problem.location[0]))
+        named = [(guests[index].player, draft) for index, draft in drafts.items()]
+        return [submission.entry for submission in _add_entries(stage, actor, None, named, now)]
+
+
+def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: bool = False) -> Acknowledgement:
+    """Replace the entry's sheet for the open stage. A withdrawn entry comes back."""
+    _require_keeper(actor, entry)
+    stage = open_stage_of(entry.league)
+    draft = check_sheet(sheet, stage, stage.rules_in_force(), history_of(entry))
+    with league_lock(entry.league_id) as league:
+        now = require_in_time(league, stage.number)
+        entry = league.entries.get(pk=entry.pk)
+        if entry.withdrawn_at:
+            require_room(league, entry.owner)
+        require_free_name(league, draft.name, renaming=entry)
+        if dry_run:
+            return Acknowledgement(stage, draft, entry)
+        if entry.withdrawn_at:
+            record(league.trail_id, actor, "entry.returned", entry=entry.pk)
+        if entry.name != draft.name:
+            record(league.trail_id, actor, "entry.renamed", entry=entry.pk, old=entry.name, new=draft.name)
+        entry.name, entry.name_key, entry.withdrawn_at = draft.name, name_key(draft.name), None
+        entry.save()
+        [submission] = seal(stage, actor, [(entry, draft)], now)
+    return Acknowledgement(stage, draft, entry, submission)
+
+
+def withdraw(*, entry: Entry, actor: Actor) -> None:
+    """Leave the entry out of every stage that has not locked."""
+    _require_keeper(actor, entry)
+    with league_lock(entry.league_id) as league:
+        entry = league.entries.get(pk=entry.pk)
+        if entry.withdrawn_at:
+            return
+        if all(stage.is_locked for stage in league.stages.all()):
+            raise Conflict("stage_locked", _("The last stage has locked, so it is too late to withdraw."))
+        entry.withdrawn_at = timezone.now()
+        if not entry.places.exists():
+            entry.name_key = None  # A name that stands in no table is free again.
+        entry.save()
+        record(league.trail_id, actor, "entry.withdrawn", entry=entry.pk)
+
+
+def _require_keeper(actor: Actor, entry: Entry) -> None:
+    """Only its owner acts for an entry; organisers act for guests."""
+    if entry.owner_id is None:
+        require_organiser(actor, entry.league)
+    elif entry.owner_id != actor.signed_in().pk:
+        raise Forbidden("not_your_entry", _("Only the owner of this entry can do that."))
+
+
+def _add_entries(
+    stage: Stage, actor: Actor, owner: Player | None, drafts: Sequence[tuple[str, Draft]], now: datetime
+) -> list[Submission]:
+    league, account = stage.league, owner.opaque_id if owner else None
+    entries = Entry.objects.bulk_create(
+        Entry(league=league, owner=owner, guest=guest, name=d.name, name_key=name_key(d.name), entered_at=now)
+        for guest, d in drafts
+    )
+    details = [{"entry": entry.pk, "name": entry.name, "owner": account} for entry in entries]
+    record_all(league.trail_id, actor, [("entry.created", each) for each in details])
+    return seal(
+        stage, actor, [(entry, draft) for entry, (_guest, draft) in zip(entries, drafts, strict=True)], now
+    )

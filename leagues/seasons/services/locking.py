@@ -1,0 +1,17 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from leagues.seasons.models import League
+
+
+@contextmanager
+def league_lock(league_id: int) -> Iterator[League]:
+    """A transaction holding the league's row lock, and the league with its stages as they are now.
+
+    Read the clock and a stage's state only inside it. Then no lock can come between a sheet's check and
+    its acknowledgement, so an acknowledged sheet always plays.
+    """
+    with transaction.atomic():
+        yield League.objects.select_for_update(no_key=True).prefetch_related("stages").get(pk=league_id)

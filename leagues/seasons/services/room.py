@@ -1,0 +1,47 @@
+"""Whether a league has room for an entry and its name. Call these holding the league's lock."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from engine.remarks import Remark
+from leagues.errors import Conflict
+from leagues.names import name_key
+from leagues.players.models import Player
+from leagues.seasons.models import Entry, League
+
+
+def require_room(league: League, owner: Player | None, newcomers: int = 1) -> None:
+    """Guests have no owner, and an organiser may enter them after entry has closed."""
+    if owner is None:
+        return
+    if not league.entry_open:
+        raise Conflict("entry_closed", _("This league takes no new entries."))
+    limit = league.entries_per_player
+    if league.entries.filter(owner=owner, withdrawn_at=None).count() + newcomers > limit:
+        message = ngettext(
+            "This league allows %(limit)d entry per player. Replace your sheet, or withdraw your entry first.",
+            "This league allows %(limit)d entries per player. Replace a sheet, or withdraw an entry first.",
+            limit,
+        )
+        raise Conflict("already_entered", message % {"limit": limit})
+
+
+def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = None) -> dict[int, Remark]:
+    """By index, the names that another entry has, or that come earlier in `names`."""
+    keys = [name_key(name) for name in names]
+    others = league.entries.exclude(pk=renaming.pk) if renaming else league.entries.all()
+    taken = set(others.filter(name_key__in=keys).values_list("name_key", flat=True))
+    clashes = {}
+    for index, (name, key) in enumerate(zip(names, keys, strict=True)):
+        if key in taken:
+            message = _("Another entry in this league is called '%(name)s'. Choose another name.")
+            clashes[index] = Remark("name_taken", message % {"name": name}, ("sheet", "name"))
+        taken.add(key)
+    return clashes
+
+
+def require_free_name(league: League, name: str, renaming: Entry | None = None) -> None:
+    for clash in name_clashes(league, [name], renaming).values():
+        raise Conflict(clash.code, clash.message, *clash.location)

@@ -1,0 +1,109 @@
+"""A sheet's way in: it is checked outside the league's lock, then sealed inside it."""
+
+import json
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from engine import digests
+from engine.game import Json
+from engine.remarks import Remark, located
+from leagues.audit.services import record_all
+from leagues.errors import Conflict
+from leagues.players.actors import Actor
+from leagues.seasons.models import Entry, League, Stage, Submission
+from leagues.seasons.selectors.history import History
+from leagues.seasons.selectors.leagues import get_stage
+
+SheetSource = str | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A sheet that has been found legal for a stage."""
+
+    name: str
+    text: str
+    sheet: Json
+    hints: tuple[Remark, ...]
+    changes: tuple[Remark, ...]
+
+
+@dataclass(frozen=True)
+class Acknowledgement:
+    """What the sender gets back. A dry run has no submission."""
+
+    stage: Stage
+    draft: Draft
+    entry: Entry | None = None
+    submission: Submission | None = None
+
+
+def check_sheet(
+    source: SheetSource, stage: Stage, rules: Any, history: History, *, hints: bool = True
+) -> Draft:
+    game = stage.game
+    with located("sheet"):
+        sheet = game.read_sheet(source, rules)
+        admission = game.admit(sheet, history, rules, stage.league.growth)
+    return Draft(
+        name=game.sheet_name(sheet),
+        text=source if isinstance(source, str) else json.dumps(source, ensure_ascii=False),
+        sheet=game.write_sheet(sheet),
+        hints=game.hints(admission.sheet, rules) if hints else (),
+        changes=admission.changes,
+    )
+
+
+def require_in_time(league: League, stage_number: int) -> datetime:
+    """The time now, if the stage still takes sheets. Call it holding the league's lock."""
+    stage, now = get_stage(league, stage_number), timezone.now()
+    if stage.state != Stage.State.OPEN:
+        raise Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": stage.name})
+    if stage.deadline and now >= stage.deadline:
+        deadline = stage.deadline.astimezone(ZoneInfo(league.time_zone))
+        message = _("The deadline of '%(stage)s' passed at %(time)s.")
+        raise Conflict(
+            "deadline_passed", message % {"stage": stage.name, "time": f"{deadline:%Y-%m-%d %H:%M %Z}"}
+        )
+    return now
+
+
+def seal(
+    stage: Stage, actor: Actor, drafts: Sequence[tuple[Entry, Draft]], now: datetime
+) -> list[Submission]:
+    """Store the sheets and put their receipts in the trail. Call it holding the league's lock."""
+    submissions = []
+    for entry, draft in drafts:
+        salt = secrets.token_hex(16)
+        submissions.append(
+            Submission(
+                entry=entry,
+                stage=stage,
+                text=draft.text,
+                sheet=draft.sheet,
+                salt=salt,
+                receipt=digests.receipt(
+                    league=stage.league.slug, stage=stage.number, entry=entry.pk, salt=salt, sheet=draft.sheet
+                ),
+                submitted_by=actor.player,
+                token_name=actor.token.name if actor.token else "",
+                submitted_at=now,
+            )
+        )
+    Submission.objects.bulk_create(submissions)
+    record_all(
+        stage.league.trail_id,
+        actor,
+        [
+            ("sheet.submitted", {"stage": stage.number, "entry": s.entry_id, "receipt": s.receipt})
+            for s in submissions
+        ],
+    )
+    return submissions
