@@ -1,0 +1,1 @@
+"""Locking a stage, playing its matches and ranking them."""

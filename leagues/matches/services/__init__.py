@@ -1,0 +1,1 @@
+"""A stage's way from open to finished: `locking`, then `advancing` and `playing` in turn."""

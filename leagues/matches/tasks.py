@@ -1,0 +1,16 @@
+"""Celery's entrances to the services. Every task may arrive twice, or never."""
+
+from celery import shared_task
+
+from leagues.matches import broker
+from leagues.matches.services import advancing, playing
+
+
+@shared_task(name=broker.PLAY_BATCH)
+def play_batch(batch_id: int) -> None:
+    playing.play_batch(batch_id)
+
+
+@shared_task(name=broker.ADVANCE_STAGE)
+def advance_stage(stage_id: int) -> None:
+    advancing.advance_stage(stage_id)
