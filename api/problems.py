@@ -1,0 +1,87 @@
+"""Every API error is an RFC 9457 problem, with a stable code and a location for each fault."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.urls import is_valid_path
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views import defaults
+from rest_framework import exceptions
+
+from engine.remarks import InputError, Location, Remark
+from leagues.errors import Refusal
+
+
+def pointer(location: Location) -> str:
+    """A JSON Pointer (RFC 6901) into the request's body."""
+    return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in location)
+
+
+def problem(status: int, faults: Sequence[Remark], code: str | None = None) -> JsonResponse:
+    detail, more = faults[0].message, len(faults) - 1
+    if more:
+        note = ngettext("(%(count)d more problem is listed.)", "(%(count)d more problems are listed.)", more)
+        detail += " " + note % {"count": more}
+    body = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": code or faults[0].code,
+        "detail": detail,
+        "errors": [{"code": f.code, "location": pointer(f.location), "message": f.message} for f in faults],
+    }
+    response = JsonResponse(body, status=status, content_type="application/problem+json")
+    if status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Token"
+    return response
+
+
+def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    match error:
+        case InputError():
+            return problem(400, error.problems, "invalid_input")
+        case Refusal():
+            return problem(error.status, error.problems)
+        case RequestDataTooBig():
+            message = _("A request's body may hold at most %(limit)d KiB.")
+            limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024
+            return problem(413, [Remark("body_too_large", message % {"limit": limit})])
+        case exceptions.APIException():
+            code = "invalid_input" if error.status_code == HTTPStatus.BAD_REQUEST else None
+            return problem(error.status_code, faults_of(error.detail), code)
+    return None
+
+
+def faults_of(detail: Any, location: Location = ()) -> list[Remark]:
+    """DRF's tree of error details, as a list."""
+    if isinstance(detail, exceptions.ErrorDetail):
+        return [Remark(detail.code or "invalid", str(detail), location)]
+    faults = []
+    for key, branch in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        is_here = key == "non_field_errors" or (isinstance(detail, list) and isinstance(branch, str))
+        faults += faults_of(branch, location if is_here else (*location, key))
+    return faults
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    lacks_slash = is_valid_path(f"{request.path_info}/")
+    if lacks_slash and request.method in ("GET", "HEAD"):
+        return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))
+    if not request.path.startswith("/api/"):
+        return defaults.page_not_found(request, exception)
+    if lacks_slash:
+        return problem(404, [Remark("no_such_route", _("This route ends with a slash. Add one."))])
+    return problem(
+        404, [Remark("no_such_route", _("There is no such route. /api/v1/schema/ lists them all."))]
+    )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if not request.path.startswith("/api/"):
+        return defaults.server_error(request)
+    return problem(500, [Remark("server_error", _("The server failed. The fault is in its log."))])

@@ -1,0 +1,82 @@
+"""What the serializers share."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ErrorDetail, ValidationError
+
+from api.problems import pointer
+from engine.remarks import Remark
+
+LARGEST_ID = 2**53
+
+
+class Output(serializers.Serializer[Any]):
+    pass
+
+
+class Input(serializers.Serializer[Any]):
+    """Refuses keys that it does not know: a misspelt setting must not pass for a default."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        errors: dict[str, Any] = {}
+        for key in map(str, data) if isinstance(data, Mapping) else ():
+            if key not in self.fields:
+                errors[key[:60]] = [ErrorDetail(self._unknown(key[:60]), "unknown_key")]
+        try:
+            values = super().to_internal_value(data)
+        except ValidationError as error:
+            raise ValidationError(errors | dict(error.detail)) from None  # type: ignore[arg-type]
+        if errors:
+            raise ValidationError(errors)
+        return values
+
+    def _unknown(self, key: str) -> str:
+        for match in get_close_matches(key.lower(), list(self.fields), n=1):
+            return _("'%(key)s' is not a known key. Did you mean '%(match)s'?") % {"key": key, "match": match}
+        known = ", ".join(self.fields)
+        return _("'%(key)s' is not a known key. The keys here are: %(known)s.") % {"key": key, "known": known}
+
+
+class Choice(serializers.ChoiceField):
+    """Names the choices when given another."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        word = str(data).strip().lower()
+        if word not in self.choices:
+            message = _("'%(word)s' is not one of: %(choices)s.")
+            raise ValidationError(
+                message % {"word": word[:60], "choices": ", ".join(self.choices)}, "invalid_choice"
+            )
+        return word
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object"}]})
+class SheetField(serializers.Field[Any, Any, Any, Any]):
+    """A sheet as text in any of its forms, or as a mapping. The game reads it."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, str | Mapping):
+            raise ValidationError(_("A sheet is text or a mapping."), "invalid")
+        return data
+
+
+@extend_schema_field({"type": "number"})
+class Number(serializers.FloatField):
+    """Shows 3 as 3, not as 3.0."""
+
+    def to_representation(self, value: float) -> Any:
+        return int(value) if value == int(value) else value
+
+
+class RemarkOut(Output):
+    code = serializers.CharField()
+    location = serializers.SerializerMethodField()
+    message = serializers.CharField()
+
+    def get_location(self, remark: Remark) -> str:
+        return pointer(remark.location)

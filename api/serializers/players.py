@@ -1,0 +1,48 @@
+from rest_framework import serializers
+
+from api.serializers.base import Choice, Input, Output, SheetField
+from engine.games import GAMES
+
+
+class Credentials(Input):
+    username = serializers.CharField(max_length=150)
+    password = serializers.CharField(max_length=256, trim_whitespace=False)
+
+
+class PlayerIn(Credentials):
+    email = serializers.EmailField(required=False, allow_blank=True)
+
+
+class PlayerOut(Output):
+    username = serializers.CharField()
+    email = serializers.CharField()
+    account = serializers.UUIDField(source="opaque_id", help_text="How trails name this player.")
+
+
+class TokenIn(Credentials):
+    name = serializers.CharField(max_length=60, required=False, allow_blank=True)
+
+
+class TokenOut(Output):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
+class NewTokenOut(TokenOut):
+    token = serializers.CharField(help_text="Shown this once.")
+
+
+class CharacterIn(Input):
+    sheet = SheetField()
+    game = Choice(list(GAMES), required=False)
+    rules = serializers.DictField(required=False, help_text="House rules to check the sheet under.")
+
+
+class CharacterOut(Output):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    game = serializers.CharField()
+    rules = serializers.DictField()
+    sheet = serializers.DictField()
+    updated_at = serializers.DateTimeField()

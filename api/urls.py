@@ -1,0 +1,49 @@
+from django.urls import URLPattern, URLResolver, include, path, re_path
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
+from drf_spectacular.views import SpectacularAPIView
+
+from api.views import entries, leagues, players, stages
+
+stage_routes = [
+    path("", stages.OneStage.as_view()),
+    path("lock/", stages.Lock.as_view()),
+    path("lineup/", stages.Lineup.as_view()),
+    path("absences/", stages.Absences.as_view()),
+    path("standings/", stages.Standings.as_view()),
+    path("matches/", stages.Matches.as_view()),
+    path("batches/", stages.Batches.as_view()),
+    path("retry/", stages.Retry.as_view()),
+]
+league_routes: list[URLPattern | URLResolver] = [
+    path("", leagues.OneLeague.as_view()),
+    path("staff/", leagues.StaffList.as_view()),
+    re_path(r"^staff/(?P<username>[\w.@+-]+)/$", leagues.StaffMember.as_view()),
+    path("audit/", leagues.Trail.as_view()),
+    path("entries/", entries.Entries.as_view()),
+    path("entries/<int:entry_id>/", entries.OneEntry.as_view()),
+    path("entries/<int:entry_id>/sheet/", entries.EntrySheet.as_view()),
+    path("entries/<int:entry_id>/usage/", entries.EntryUsage.as_view()),
+    path("stages/", stages.Stages.as_view()),
+    path("stages/<int:number>/", include(stage_routes)),
+]
+urlpatterns = [
+    path("players/", players.Players.as_view()),
+    path("tokens/", players.Tokens.as_view()),
+    path("me/", players.Me.as_view()),
+    path("me/tokens/", players.MyTokens.as_view()),
+    path("me/tokens/<int:token_id>/", players.MyToken.as_view()),
+    path("me/characters/", players.MyCharacters.as_view()),
+    path("me/characters/<int:character_id>/", players.MyCharacter.as_view()),
+    path("me/entries/", entries.MyEntries.as_view()),
+    path("leagues/", leagues.Leagues.as_view()),
+    path("leagues/<slug:slug>/", include(league_routes)),
+    path("matches/<int:match_id>/", stages.OneMatch.as_view()),
+    path("matches/<int:match_id>/log/", stages.MatchLog.as_view()),
+    path(
+        "schema/",
+        SpectacularAPIView.as_view(
+            renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
+        ),
+        name="schema",
+    ),
+]

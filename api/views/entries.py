@@ -1,0 +1,81 @@
+"""Entries, their sealed sheets and their use counts."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from api.serializers.entries import (
+    AcknowledgementOut,
+    DryRun,
+    EntryIn,
+    EntryOut,
+    OwnEntryOut,
+    SheetIn,
+    SubmissionOut,
+    UsageOut,
+)
+from api.views.base import Endpoint
+from engine.game import Json
+from leagues.characters.selectors import get_character
+from leagues.seasons.selectors.entries import current_submission, entries_of, entries_owned_by, usage_of
+from leagues.seasons.services.entries import enter, submit_sheet, withdraw
+
+
+class _TakesSheets(Endpoint):
+    def sent(self, shape: type[SheetIn]) -> Json:
+        body = self.body(shape) | self.query(DryRun)
+        if "character" in body:
+            body["sheet"] = get_character(self.actor, body.pop("character")).sheet
+        return body
+
+
+class Entries(_TakesSheets):
+    @extend_schema(operation_id="list_entries", responses=EntryOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(entries_of(self.league), EntryOut)
+
+    @extend_schema(
+        operation_id="enter",
+        parameters=[DryRun],
+        request=EntryIn,
+        responses={200: AcknowledgementOut, 201: AcknowledgementOut},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        reply = enter(league=self.league, actor=self.actor, **self.sent(EntryIn))
+        return Response(AcknowledgementOut(reply).data, 201 if reply.submission else 200)
+
+
+class OneEntry(Endpoint):
+    @extend_schema(operation_id="get_entry", responses=EntryOut)
+    def get(self, request: Request, slug: str, entry_id: int) -> Response:
+        return Response(EntryOut(self.entry).data)
+
+    @extend_schema(operation_id="withdraw", responses={204: None})
+    def delete(self, request: Request, slug: str, entry_id: int) -> Response:
+        withdraw(entry=self.entry, actor=self.actor)
+        return Response(status=204)
+
+
+class EntrySheet(_TakesSheets):
+    @extend_schema(operation_id="get_sheet", responses=SubmissionOut)
+    def get(self, request: Request, slug: str, entry_id: int) -> Response:
+        return Response(SubmissionOut(current_submission(self.actor, self.entry)).data)
+
+    @extend_schema(
+        operation_id="submit_sheet", parameters=[DryRun], request=SheetIn, responses=AcknowledgementOut
+    )
+    def put(self, request: Request, slug: str, entry_id: int) -> Response:
+        reply = submit_sheet(entry=self.entry, actor=self.actor, **self.sent(SheetIn))
+        return Response(AcknowledgementOut(reply).data)
+
+
+class EntryUsage(Endpoint):
+    @extend_schema(operation_id="get_usage", responses=UsageOut)
+    def get(self, request: Request, slug: str, entry_id: int) -> Response:
+        return Response(UsageOut({"skills": usage_of(self.actor, self.entry)}).data)
+
+
+class MyEntries(Endpoint):
+    @extend_schema(operation_id="list_my_entries", responses=OwnEntryOut(many=True))
+    def get(self, request: Request) -> Response:
+        return self.page(entries_owned_by(self.actor), OwnEntryOut)
