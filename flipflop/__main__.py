@@ -1,0 +1,3 @@
+from flipflop.cli import main
+
+main()

@@ -1,0 +1,49 @@
+"""The worker and the sweep as threads, for when one process does it all."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import close_old_connections, connections
+
+from flipflop.celery import app
+from leagues.matches.services.sweeping import sweep
+
+logger = logging.getLogger(__name__)
+
+
+def start_worker() -> None:
+    """Run the Celery tasks on a thread until the process ends.
+
+    It needs no goodbye: a batch cut short is rolled back, and the next sweep sends it again.
+    """
+    worker = app.WorkController(
+        pool="solo", concurrency=1, without_heartbeat=True, without_mingle=True, without_gossip=True
+    )
+    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+
+
+def sweep_until(stop: threading.Event) -> None:
+    """Sweep now, and then on a timer."""
+    while not stop.is_set():
+        try:
+            close_old_connections()  # Drops a connection that a database restart has broken.
+            sweep()
+        except Exception:
+            logger.exception("The sweep failed, and will run again")
+        stop.wait(settings.SWEEP_SECONDS)
+    connections.close_all()
+
+
+@contextmanager
+def sweeping() -> Iterator[None]:
+    stop = threading.Event()
+    thread = threading.Thread(target=sweep_until, args=[stop], name="sweep", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(timeout=5)

@@ -1,0 +1,30 @@
+"""Starting Django. Commands that need no database never call this, and so start quickly."""
+
+import os
+from collections.abc import Sequence
+
+
+def choose_settings() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "flipflop.settings")
+
+
+def setup() -> None:
+    import django
+
+    choose_settings()
+    django.setup()
+
+
+def manage(arguments: Sequence[str]) -> None:
+    from django.core.management import execute_from_command_line
+
+    choose_settings()
+    execute_from_command_line(["flipflop manage", *arguments])
+
+
+def start() -> None:
+    """Set Django up and bring the database up to date."""
+    from django.core.management import call_command
+
+    setup()
+    call_command("migrate", verbosity=0, interactive=False)

@@ -1,0 +1,33 @@
+"""The Celery app. The database says what work exists; the broker only wakes workers."""
+
+from celery import Celery
+from django.conf import settings
+
+from flipflop.boot import choose_settings
+
+choose_settings()
+app = Celery("flipflop")
+app.conf.update(
+    # Messages are acknowledged on receipt and never redelivered: the sweep resends what was lost.
+    task_ignore_result=True,
+    task_publish_retry=False,
+    task_default_queue="matches",
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+)
+if settings.REDIS_URL:
+    app.conf.update(
+        broker_url=settings.REDIS_URL,
+        # Without timeouts, publishing to a frozen Redis blocks the request that publishes.
+        broker_transport_options={"socket_timeout": 2, "socket_connect_timeout": 2, "max_retries": 0},
+        worker_prefetch_multiplier=1,
+    )
+else:
+    app.conf.update(
+        broker_url="memory://",
+        broker_transport_options={"polling_interval": 0.02},
+        # With a prefetch limit, the solo worker waits out a 2 s poll between acknowledgements.
+        worker_prefetch_multiplier=0,
+    )

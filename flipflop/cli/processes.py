@@ -1,0 +1,144 @@
+"""The commands that run the service: `serve`, `worker`, `scheduler` and `manage`."""
+
+import os
+import signal
+import sys
+import threading
+from contextlib import nullcontext, suppress
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import typer
+
+from flipflop import boot
+
+_EVERY_ADDRESS = ("0.0.0.0", "::", "*")
+
+
+def serve(
+    demo: Annotated[bool, typer.Option("--demo", help="Play the demo season first, once.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    public_url: Annotated[
+        str, typer.Option(envvar="FLIPFLOP_PUBLIC_URL", help="The address that players use, behind a proxy.")
+    ] = "",
+    threads: Annotated[int, typer.Option(min=1, max=64, help="Requests served at once.")] = 4,
+    sweep: Annotated[bool, typer.Option(help="Keep deadlines here; turn off beside a scheduler.")] = True,
+) -> None:
+    """Migrate, then serve the pages and the API. With no REDIS_URL, matches are played here too."""
+    _choose_address(host, public_url)
+    boot.start()
+    from django.conf import settings
+    from django.urls import reverse
+
+    from flipflop import background
+    from flipflop.cli import season
+    from leagues.players.services import first_admin_key
+
+    server = _listen(host, port, threads)
+    if demo or not settings.REDIS_URL:
+        background.start_worker()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with background.sweeping() if sweep else nullcontext():
+        if demo:
+            league = season.demo_league()
+            season.play_out(league)
+            season.print_standings(league)
+        shown_host = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)
+        port = getattr(server, "effective_port", port)
+        address = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
+        if key := first_admin_key():
+            typer.echo(
+                f"Make the first admin with this one-time link: {address}{reverse('first-admin', args=[key])}"
+            )
+        typer.echo(f"Serving at {address}/ (Ctrl-C stops it)")
+        server.run()
+
+
+def worker(
+    concurrency: Annotated[
+        int | None, typer.Option("--concurrency", "-c", min=1, help="Default: one per core.")
+    ] = None,
+) -> None:
+    """Run a Celery worker, which plays matches. Needs REDIS_URL."""
+    boot.setup()
+    from django.conf import settings
+
+    from flipflop.celery import app
+
+    if not settings.REDIS_URL:
+        raise typer.BadParameter("a worker needs REDIS_URL. Without it, `flipflop serve` plays the matches.")
+    options = [
+        "--without-gossip",
+        "--without-mingle",
+        "--without-heartbeat",
+        f"--hostname=worker-{os.getpid()}@%h",
+    ]
+    app.start(["--quiet", "worker", *options, *([f"--concurrency={concurrency}"] if concurrency else [])])
+
+
+def scheduler() -> None:
+    """Lock stages at their deadlines and resend dropped work. Needs REDIS_URL."""
+    boot.setup()
+    from django.conf import settings
+
+    from flipflop.background import sweep_until
+
+    if not settings.REDIS_URL:
+        raise typer.BadParameter(
+            "a scheduler needs REDIS_URL. Without it, `flipflop serve` keeps the deadlines."
+        )
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with suppress(KeyboardInterrupt):
+        sweep_until(threading.Event())
+
+
+def manage(context: typer.Context) -> None:
+    """Run one of Django's commands, such as `migrate` or `changepassword`."""
+    boot.manage(context.args)
+
+
+def _choose_address(host: str, public_url: str) -> None:
+    """Settings come from the environment, so this must run before Django starts."""
+    if public_url:
+        try:
+            parts = urlsplit(public_url.rstrip("/"))
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+            valid = valid and not (parts.path or parts.query or parts.fragment or parts.username)
+        except ValueError:
+            valid = False
+        if not valid:
+            message = "give a scheme and a host with no path, such as https://league.example.org."
+            raise typer.BadParameter(message, param_hint="--public-url")
+        os.environ["FLIPFLOP_PUBLIC_URL"] = public_url
+    if host not in _EVERY_ADDRESS:
+        allowed = [os.environ.get("FLIPFLOP_ALLOWED_HOSTS", ""), _bracketed(host)]
+        os.environ["FLIPFLOP_ALLOWED_HOSTS"] = ",".join(filter(None, allowed))
+    elif not public_url and "FLIPFLOP_ALLOWED_HOSTS" not in os.environ:
+        typer.echo("Other machines are refused until --public-url names the address that they use.", err=True)
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _listen(host: str, port: int, threads: int) -> Any:
+    from django.conf import settings
+    from waitress.server import create_server
+
+    from flipflop.wsgi import application
+
+    try:
+        return create_server(
+            application,
+            host=host,
+            port=port,
+            threads=threads,
+            ident="flipflop",
+            connection_limit=900,
+            asyncore_use_poll=True,
+            # Well above Django's limit, which gives the clearer answer.
+            max_request_body_size=64 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        )
+    except (OSError, ValueError) as error:
+        raise typer.BadParameter(f"cannot listen on {host}:{port} ({error}). Try another --port.") from None

@@ -1,0 +1,33 @@
+"""What every request needs behind a proxy or tunnel."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def public_address(get_response: Handler) -> Handler:
+    """Treat each request as made to the public URL, so links, cookies and CSRF need no forwarded headers."""
+    public = urlsplit(settings.PUBLIC_URL)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if public.netloc:
+            request.get_host()  # Refuses a host that is not allowed.
+            request.META.update({"HTTP_HOST": public.netloc, "wsgi.url_scheme": public.scheme})
+        return get_response(request)
+
+    return middleware
+
+
+def private_by_default(get_response: Handler) -> Handler:
+    """Keep replies out of caches: one may hold a sealed sheet or a token."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware

@@ -1,0 +1,162 @@
+"""One set of settings for every way of running, read from the environment (see docs/settings.md)."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from flipflop.data import data_folder, kept_secret
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+DATA_FOLDER = data_folder()
+SECRET_KEY = env.str("SECRET_KEY", "") or kept_secret(DATA_FOLDER / "secret-key")
+DEBUG = False  # Debug pages show request bodies and local variables, and so sealed sheets.
+
+# The address
+
+PUBLIC_URL: str = env.str("FLIPFLOP_PUBLIC_URL", "").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FLIPFLOP_ALLOWED_HOSTS", default=[])]
+if _public.hostname:
+    ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading, would bind hosts that are not this service's.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+
+# The database
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url_config(env.str("DATABASE_URL"))
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "flipflop.sqlite3"}
+}
+_database = DATABASES["default"]
+_database |= {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
+if _database["ENGINE"].endswith("sqlite3"):
+    # SQLite has no row locks. IMMEDIATE makes each transaction queue for the one write lock at its start.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+    if _password_file := env.str("DATABASE_PASSWORD_FILE", ""):
+        _database["PASSWORD"] = Path(_password_file).read_text().strip()
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Jobs
+
+REDIS_URL: str = env.str("REDIS_URL", "")
+BATCH_SIZE: int = env.int("FLIPFLOP_BATCH_SIZE", 25_000)
+BATCH_ATTEMPTS: int = env.int("FLIPFLOP_BATCH_ATTEMPTS", 5)
+LEASE_SECONDS: float = env.float("FLIPFLOP_LEASE_SECONDS", 15)
+RESEND_SECONDS: float = env.float("FLIPFLOP_RESEND_SECONDS", 10)
+SWEEP_SECONDS: float = env.float("FLIPFLOP_SWEEP_SECONDS", 2)
+
+# Django
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "flipflop.apps.ProjectConfig",
+    "leagues.players",
+    "leagues.audit",
+    "leagues.characters",
+    "leagues.seasons",
+    "leagues.matches",
+    "leagues.web",
+]
+MIDDLEWARE = [
+    "flipflop.middleware.public_address",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "flipflop.middleware.private_by_default",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "leagues.web.middleware.RefusalPages",
+]
+APPEND_SLASH = False  # Its redirect would drop the body of a POST; the 404 says what is missing instead.
+ROOT_URLCONF = "flipflop.urls"
+WSGI_APPLICATION = "flipflop.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # Serves from the installed packages, so there is no collectstatic step.
+
+AUTH_USER_MODEL = "players.Player"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PARSER_CLASSES": [
+        "api.parsers.JsonParser",
+        "api.parsers.YamlParser",
+        "rest_framework.parsers.FormParser",
+    ],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "api.pagination.CursorPage",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "api.problems.handle",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Flip-Flop League",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("FLIPFLOP_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # A refused request is the client's news, not the operator's.
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,15 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from flipflop.health import healthz
+
+admin.site.site_header = admin.site.site_title = "Flip-Flop League"
+
+urlpatterns = [
+    path("api/v1/", include("api.urls")),
+    path("admin/", admin.site.urls),
+    path("healthz", healthz),
+    path("", include("leagues.web.urls")),
+]
+handler404 = "api.problems.not_found"
+handler500 = "api.problems.server_error"
