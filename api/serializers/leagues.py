@@ -24,7 +24,11 @@ class StageIn(Input):
     )
     budget = serializers.IntegerField(required=False, allow_null=True)
     points = serializers.ListField(
-        child=Number(), min_length=3, max_length=3, required=False, help_text="For a win, a draw and a loss."
+        child=Number(min_value=-1000, max_value=1000),
+        min_length=3,
+        max_length=3,
+        required=False,
+        help_text="For a win, a draw and a loss.",
     )
     criteria = serializers.ListField(
         child=serializers.CharField(max_length=40), max_length=20, required=False

@@ -1,0 +1,104 @@
+"""The people and sheets that the service's tests share."""
+
+from django.test import TestCase
+from rest_framework.test import APIClient
+
+from leagues.players.actors import Actor
+from leagues.players.services import issue_token, sign_up
+
+PASSWORD = "a long test phrase"
+
+
+def sheet(name, skill="attack", *, level=1, hp=20, **more):
+    """One skill on one line."""
+    return {"name": name, "hp": hp, "skills": [{"skill": skill, "level": level}], "lines": [[skill]], **more}
+
+
+def workers_running():
+    """Tests run in a transaction that never commits, so this stands in for the commit that sends tasks."""
+    return TestCase.captureOnCommitCallbacks(execute=True)
+
+
+class Person:
+    """An API client. Paths are under /api/v1/, and each call checks its status and returns the body."""
+
+    def __init__(self, username=None, *, superuser=False):
+        self.client, self.player = APIClient(), None
+        if username:
+            self.player = sign_up(username=username, password=PASSWORD)
+            self.player.is_staff = self.player.is_superuser = superuser
+            self.player.save()
+            _token, self.token = issue_token(username=username, password=PASSWORD, name="laptop")
+            self.client.credentials(HTTP_AUTHORIZATION=f"Token {self.token}")
+        self.actor = Actor(self.player)
+
+    def call(self, method, path, body=None, status=None):
+        with workers_running():
+            response = getattr(self.client, method)(f"/api/v1/{path}", body)
+        expected = [status] if status else range(200, 300)
+        assert response.status_code in expected, (response.status_code, response.content.decode())
+        return response.json() if response.content else None
+
+    def get(self, path, status=None):
+        return self.call("get", path, None, status)
+
+    def post(self, path, body=None, status=None):
+        return self.call("post", path, body, status)
+
+    def put(self, path, body, status=None):
+        return self.call("put", path, body, status)
+
+    def patch(self, path, body, status=None):
+        return self.call("patch", path, body, status)
+
+    def delete(self, path, status=None):
+        return self.call("delete", path, None, status)
+
+    def all(self, path):
+        """Every row of a paged list."""
+        page = self.get(path)
+        rest = self.all(page["next"].split("/api/v1/")[1]) if page["next"] else []
+        return page["results"] + rest
+
+
+class Season:
+    """One league, driven through the API."""
+
+    def __init__(self, organiser, slug="cup", stages=1, **settings):
+        self.organiser, self.slug, self.path = organiser, slug, f"leagues/{slug}/"
+        stages = [{} for _ in range(stages)] if isinstance(stages, int) else stages
+        self.created = organiser.post(
+            "leagues/", {"slug": slug, "name": slug.title(), "stages": stages, **settings}
+        )
+
+    def enter(self, person, sheet, status=None):
+        return person.post(f"{self.path}entries/", {"sheet": sheet}, status)
+
+    def enter_guests(self, *sheets):
+        return [self.organiser.post(f"{self.path}entries/", {"sheet": s, "guest": s["name"]}) for s in sheets]
+
+    def submit(self, person, entry, sheet, status=None):
+        return person.put(f"{self.path}entries/{entry['id']}/sheet/", {"sheet": sheet}, status)
+
+    def lock(self, number=1, status=202):
+        return self.organiser.post(f"{self.path}stages/{number}/lock/", None, status)
+
+    def stage(self, number=1):
+        return self.organiser.get(f"{self.path}stages/{number}/")
+
+    def rows(self, what, number=1):
+        return self.organiser.all(f"{self.path}stages/{number}/{what}/")
+
+    def lineup(self, number=1):
+        return {place["name"]: place for place in self.rows("lineup", number)}
+
+    def usage(self, entry):
+        skills = self.organiser.get(f"{self.path}entries/{entry['id']}/usage/")["skills"]
+        return {skill["label"]: skill for skill in skills}
+
+    def trail(self):
+        return self.organiser.all(f"{self.path}audit/")
+
+
+def faults(problem):
+    return [(fault["code"], fault["location"]) for fault in problem["errors"]]

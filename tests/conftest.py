@@ -1,0 +1,48 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.cast")
+
+from flipflop.celery import app  # noqa: E402
+from tests.cast import Person  # noqa: E402
+
+# In this process a task runs where it is sent. tests/processes has real workers and brokers.
+app.conf.update(task_always_eager=True, task_eager_propagates=True)
+
+
+@pytest.fixture(autouse=True)
+def _no_fault_goes_unseen(request, caplog):
+    """Workers and the sweep log their faults and carry on, which would hide them from a test."""
+    yield
+    if "caplog" not in request.function.__code__.co_varnames:
+        errors = [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
+        assert not errors, caplog.text
+
+
+@pytest.fixture
+def stranger(db):
+    return Person()
+
+
+@pytest.fixture
+def organiser(db):
+    return Person("organiser")
+
+
+@pytest.fixture
+def owner(db):
+    return Person("owner")
+
+
+@pytest.fixture
+def rival(db):
+    return Person("rival")
+
+
+@pytest.fixture
+def auditor(db):
+    return Person("auditor")
+
+
+@pytest.fixture
+def superuser(db):
+    return Person("superuser", superuser=True)

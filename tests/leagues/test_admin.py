@@ -1,0 +1,59 @@
+import pytest
+from django.contrib import admin
+
+from leagues.matches.models import Match
+from leagues.seasons.models import League, Stage
+from tests.cast import Season, sheet, workers_running
+
+
+@pytest.fixture
+def browser(superuser, client):
+    client.force_login(superuser.player)
+    return client
+
+
+@pytest.fixture
+def season(organiser, browser):
+    """Locked from the admin."""
+    season = Season(organiser)
+    season.enter_guests(sheet("<b>Ash</b>"), sheet("Birch", "smash"))
+    with workers_running():
+        browser.post("/admin/seasons/stage/", {"action": "lock", "_selected_action": Stage.objects.get().pk})
+    return season
+
+
+def test_an_admins_actions_go_through_the_services(season, browser, superuser):
+    browser.post(
+        "/admin/seasons/league/", {"action": "make_private", "_selected_action": League.objects.get().pk}
+    )
+    account = str(superuser.player.opaque_id)
+    assert [r["action"] for r in season.trail() if r["actor"] == account] == [
+        "stage.locked",
+        "league.changed",
+    ]
+    assert season.stage()["state"] == "finished"
+
+
+@pytest.mark.parametrize("model", admin.site._registry, ids=lambda model: model.__name__)
+def test_each_admin_page_opens_and_none_adds_or_deletes(season, browser, model):
+    path, pk = f"/admin/{model._meta.app_label}/{model._meta.model_name}/", model.objects.first().pk
+    for page in (path, f"{path}?q=ash", f"{path}{pk}/change/"):
+        assert "<b>Ash" not in browser.get(page).content.decode()
+        assert browser.get(page).status_code == 200
+    assert browser.get(f"{path}add/").status_code == browser.post(f"{path}{pk}/delete/").status_code == 403
+
+
+def test_a_match_shows_its_log(season, browser):
+    match = Match.objects.get()
+    last_event = season.organiser.get(f"matches/{match.pk}/log/")["events"][-1]
+    page = browser.get(f"/admin/matches/match/{match.pk}/change/").content.decode()
+    assert f"<div>{last_event['turn']}. " in page
+
+
+def test_an_admin_can_suspend_a_player_but_not_take_the_account(browser, owner):
+    before = owner.player.password
+    browser.post(
+        f"/admin/players/player/{owner.player.pk}/change/", {"password": "x", "email": "x@example.org"}
+    )
+    owner.player.refresh_from_db()
+    assert (owner.player.is_active, owner.player.password, owner.player.email) == (False, before, "")

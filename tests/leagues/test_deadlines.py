@@ -1,0 +1,120 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from engine.remarks import InputError
+from leagues.matches.services.sweeping import sweep
+from leagues.seasons.times import read_deadline
+from tests.cast import Season, sheet, workers_running
+
+
+@pytest.fixture
+def clock(time_machine):
+    def set_to(time, day=1):
+        time_machine.move_to(datetime.fromisoformat(f"2030-03-{day:02}T{time}Z"), tick=False)
+
+    set_to("18:00")
+    return set_to
+
+
+def swept(season, number=1):
+    with workers_running():
+        sweep()
+    stage = season.stage(number)
+    return stage["state"], stage["hold"]
+
+
+@pytest.fixture
+def season(clock, organiser):
+    season = Season(organiser, stages=[{"deadline": "2030-03-01 19:00"}, {"deadline": "2 days"}])
+    season.enter_guests(sheet("Birch"))
+    return season
+
+
+def test_a_sheet_after_the_deadline_is_refused_even_before_the_sweep(season, clock, owner):
+    entry = season.enter(owner, sheet("Ash"))
+    clock("18:59:59")
+    assert swept(season) == ("open", "")
+    clock("19:05")
+    assert season.submit(owner, entry, sheet("Ash", "smash"), 409)["code"] == "deadline_passed"
+    clock("19:10")
+    assert swept(season) == ("finished", "")
+    assert season.lineup()["Ash"]["receipt"] == entry["receipt"]
+
+
+def test_a_duration_runs_from_the_opening(season, clock, owner):
+    season.enter(owner, sheet("Ash"))
+    assert season.stage(2)["deadline"] is None
+    clock("19:10")
+    swept(season)
+    assert season.stage(2)["deadline"] == "2030-03-03T19:10:00Z"
+
+
+def test_a_deadline_slept_through_waits_for_the_organiser(season, clock, owner, organiser):
+    season.enter(owner, sheet("Ash"))
+    clock("20:01")
+    assert swept(season) == ("open", "deadline_missed")
+    assert [notice["code"] for notice in organiser.get(season.path)["notices"]] == ["deadline_missed"]
+    season.lock()
+    assert swept(season) == ("finished", "")
+
+
+def test_a_deadline_that_passed_before_the_stage_opened_waits_too(season, clock, owner, organiser):
+    season.enter(owner, sheet("Ash"))
+    organiser.patch(f"{season.path}stages/2/", {"deadline": "2030-03-01 19:05"})
+    clock("19:10")
+    swept(season)
+    assert swept(season, 2) == ("open", "deadline_missed")
+
+
+def test_too_few_entries_at_the_deadline_lose_nothing(season, clock, owner, organiser):
+    clock("19:00")
+    assert swept(season) == ("open", "too_few_entrants")
+    organiser.patch(f"{season.path}stages/1/", {"deadline": "2030-03-02 19:00"})
+    season.enter(owner, sheet("Ash"))
+    clock("19:00", day=2)
+    assert swept(season) == ("finished", "")
+    assert list(season.lineup()) == ["Birch", "Ash"]
+
+
+def test_a_deadline_cannot_be_moved_into_the_past(season, organiser):
+    problem = organiser.patch(f"{season.path}stages/1/", {"deadline": "2030-03-01 17:00"}, 400)
+    assert problem["errors"][0]["code"] == "deadline_in_the_past"
+    assert organiser.patch(f"{season.path}stages/1/", {"deadline": None})["deadline"] is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("2030-11-03 13:30", datetime(2030, 11, 3, 18, 30, tzinfo=UTC)),  # The day the clocks go back.
+        ("２０３０-１１-０３　１３：３０", datetime(2030, 11, 3, 18, 30, tzinfo=UTC)),
+        ("2030-11-03T01:30-04:00", datetime(2030, 11, 3, 5, 30, tzinfo=UTC)),
+        ("1 Day, 12 hours", timedelta(hours=36)),
+        ("90min", timedelta(minutes=90)),
+        ("1h30m", timedelta(minutes=90)),
+        ("P7DT00H00M00S", timedelta(days=7)),
+    ],
+)
+def test_a_deadline_is_read_on_the_leagues_clock(typed, meant):
+    assert meant in read_deadline(typed, "America/New_York")
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [
+        ("2030-11-03 01:30", "ambiguous_time"),
+        ("2030-03-10 02:30", "ambiguous_time"),
+        ("2030-03-10", "invalid_time"),
+        ("2030-02-30 10:00", "invalid_time"),
+        ("9999-12-31 23:59", "invalid_time"),
+        ("1:30", "invalid_time"),
+        ("7", "invalid_time"),
+        ("2 months", "invalid_time"),
+        ("0 days", "duration_out_of_range"),
+        ("99999999 weeks " * 4, "duration_out_of_range"),
+    ],
+)
+def test_an_unclear_deadline_is_refused(typed, code):
+    with pytest.raises(InputError) as refusal:
+        read_deadline(typed, "America/New_York")
+    assert refusal.value.problems[0].code == code

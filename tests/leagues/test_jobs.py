@@ -1,0 +1,141 @@
+"""Every message arrives twice or never. Here the test is the broker; tests/processes has real ones."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from leagues.matches import broker
+from leagues.matches.models import Batch
+from leagues.matches.services import advancing, playing
+from leagues.matches.services.sweeping import sweep
+from tests.cast import Season, sheet, workers_running
+
+FIELD = [sheet("Ash"), sheet("Birch", "smash"), sheet("Cedar", "sonic"), sheet("Elm", "guard")]
+TASKS = {broker.PLAY_BATCH: playing.play_batch, broker.ADVANCE_STAGE: advancing.advance_stage}
+
+
+def outcome(season):
+    matches = [(m["round"], m["a"], m["b"], m["hp"], m["turns"]) for m in season.rows("matches")]
+    standings = [(row["rank"], row["name"], row["values"]) for row in season.rows("standings")]
+    return matches, standings, [season.usage(entry) for entry in season.entries]
+
+
+def locked(organiser, slug="cup"):
+    season = Season(organiser, slug, stages=2)
+    season.entries = season.enter_guests(*FIELD)
+    season.lock()
+    return season
+
+
+@pytest.fixture
+def undisturbed(organiser, settings):
+    settings.BATCH_SIZE = 2
+    return outcome(locked(organiser, "undisturbed"))
+
+
+@pytest.fixture
+def queue(undisturbed, monkeypatch):
+    messages = []
+    monkeypatch.setattr(broker, "_send", lambda task, ids: messages.extend((task, each) for each in ids))
+    return messages
+
+
+@pytest.fixture
+def later(time_machine):
+    def sweep_later(minutes=10):
+        time_machine.move_to(timezone.now() + timedelta(minutes=minutes))
+        with workers_running():
+            sweep()
+
+    return sweep_later
+
+
+def deliver(queue, times=1):
+    while queue:
+        task, argument = queue.pop()  # Newest first, so batches finish out of order.
+        for _ in range(times):
+            with workers_running():
+                TASKS[task](argument)
+
+
+def test_every_message_delivered_twice_is_stored_once(organiser, queue, undisturbed):
+    season = locked(organiser)
+    deliver(queue, times=2)
+    assert outcome(season) == undisturbed
+    assert [record["action"] for record in season.trail()].count("stage.finished") == 1
+
+
+def test_the_sweep_alone_finishes_a_stage_whose_every_other_message_is_lost(
+    organiser, queue, later, undisturbed
+):
+    season = locked(organiser)
+    for _step in ("plan", "play", "finish"):
+        queue.clear()
+        later()
+        for task, argument in list(queue):
+            TASKS[task](argument)
+    assert outcome(season) == undisturbed
+    assert set(Batch.objects.values_list("attempts", flat=True)) == {1}
+
+
+def test_a_batch_is_left_to_its_worker_until_the_lease_ends(organiser, queue, later, undisturbed):
+    season = locked(organiser)
+    with workers_running():
+        advancing.advance_stage(queue.pop()[1])
+    slow = playing._claim(queue[0][1])
+    deliver(queue)
+    assert season.stage()["progress"]["played"] == 4
+
+    later()
+    deliver(queue)
+    playing._play(slow)  # The first worker was not dead after all.
+    assert outcome(season) == undisturbed
+
+
+def test_a_batch_that_always_raises_fails_and_can_be_retried(organiser, queue, later, undisturbed, caplog):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(playing, "write_matches", lambda *_: 1 / 0)
+        season = locked(organiser)
+        for _ in range(8):
+            deliver(queue)
+            later()
+    assert caplog.text.count("Batch raised") == 3 * 5
+    assert season.stage()["progress"] == {"played": 0, "total": 6, "failed": 6}
+    assert (season.stage()["state"], season.rows("standings")) == ("playing", [])
+    assert {(b["state"], b["error"]) for b in season.rows("batches")} == {
+        ("failed", "ZeroDivisionError: division by zero")
+    }
+    organiser.post(f"{season.path}stages/1/retry/", None, 202)
+    deliver(queue)
+    assert outcome(season) == undisturbed
+
+
+def test_a_batch_that_kills_each_worker_runs_out_of_attempts(organiser, queue, later):
+    season = locked(organiser)
+    with workers_running():
+        advancing.advance_stage(queue.pop()[1])
+    batch_id = queue[0][1]
+    claims = []
+    for _ in range(7):
+        claims.append(playing._claim(batch_id) is not None)
+        later()
+    assert claims == 5 * [True] + 2 * [False]
+    assert season.stage()["progress"]["failed"] == 2
+
+
+def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undisturbed, monkeypatch):
+    season = locked(organiser)
+    read_matches, overtaken = advancing.read_matches, set()
+
+    def overtake(stage_id, *rest):
+        played = read_matches(stage_id, *rest)
+        if len(played) not in overtaken:
+            overtaken.add(len(played))
+            advancing.advance_stage(stage_id)
+        return played
+
+    monkeypatch.setattr(advancing, "read_matches", overtake)
+    deliver(queue)
+    assert overtaken == {0, 6}
+    assert outcome(season) == undisturbed

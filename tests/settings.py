@@ -1,0 +1,12 @@
+"""The real settings, with a throwaway data folder. DATABASE_URL and REDIS_URL apply as they do in use."""
+
+import os
+import tempfile
+
+_data = tempfile.TemporaryDirectory(prefix="flipflop-tests-")
+os.environ["FLIPFLOP_DATA"] = _data.name
+
+from flipflop.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # Argon2 is slow on purpose.
+WHITENOISE_AUTOREFRESH = True  # Else each test client scans every static file.

@@ -1,0 +1,142 @@
+"""Every route, as everyone but the owner, with every id: no sealed sheet may show.
+
+Routes come from the URL table itself, so a new one is covered the day that it is added.
+"""
+
+import itertools
+import logging
+import re
+
+import pytest
+from django.apps import apps
+from django.contrib.admindocs.views import extract_views_from_urlpatterns, simplify_regex
+from django.db import transaction
+from django.urls import get_resolver
+
+from leagues.matches.models import Match
+from leagues.matches.services.sweeping import sweep
+from leagues.seasons.models import Submission
+from tests.cast import Season, sheet, workers_running
+
+SEALED = "zzsealed"
+REVEALED = "zzrevealed"
+
+
+def marked(name, label, skill="attack", **more):
+    return sheet(name, skills=[{"skill": skill, "label": label}], lines=[[label]], **more)
+
+
+@pytest.fixture
+def world(organiser, owner, rival, auditor):
+    """Sheets sealed in each way: replaced, refused, sat out, withdrawn, not yet locked, and in a library."""
+    season = Season(organiser, stages=2, between_stages="rebuild", entries_per_player=5)
+    organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    owner.post("me/characters/", {"sheet": marked("Kept", f"{SEALED}-library")})
+    entry = season.enter(owner, marked("Ash", f"{SEALED}-replaced"))
+    season.submit(owner, entry, marked("Ash", REVEALED))
+    season.submit(owner, entry, marked("Ash", f"{SEALED}-refused", hp=500), 400)
+    season.enter(owner, marked("Absent", f"{SEALED}-banned", "smash"))
+    gone = season.enter(owner, marked("Gone", f"{SEALED}-withdrawn"))
+    owner.delete(f"{season.path}entries/{gone['id']}/")
+    season.enter(rival, sheet("Birch"))
+    organiser.patch(season.path, {"rules": {"banned": ["smash"]}})
+    season.lock()
+    season.submit(owner, entry, marked("Ash", f"{SEALED}-next"))
+    season.enter(owner, marked("Late", f"{SEALED}-late"))
+    sweep()
+    return season
+
+
+def secrets():
+    sealed = Submission.objects.filter(text__contains=SEALED)
+    assert len(sealed) == 5
+    return [SEALED, *(submission.salt for submission in sealed)]
+
+
+def ids_of(label):
+    return list(apps.get_model(label).objects.values_list("pk", flat=True))
+
+
+def paths():
+    values = {
+        "slug": ["cup"],
+        "number": [1, 2],
+        "username": ["owner"],
+        "key": ["guess"],
+        "entry_id": ids_of("seasons.Entry"),
+        "character_id": ids_of("characters.Character"),
+        "token_id": ids_of("players.Token"),
+        "match_id": ids_of("matches.Match"),
+        "app_label": ["seasons", "characters"],
+        "content_type_id": [1],
+        "object_id": [1],
+        "url": ["seasons/submission/", "characters/character/", "players/token/", "seasons/absence/"],
+    }
+    for _view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
+        template = simplify_regex(pattern)
+        model = re.match(r"/admin/(\w+)/(\w+)/<", template)
+        here = values | ({"object_id": ids_of(".".join(model.groups()))} if model else {})
+        names = re.findall(r"<(?:\w+:)?(\w+)>", template)
+        for chosen in itertools.product(*(here[name] for name in names)):
+            yield re.sub(r"<[^>]+>", "{}", template).format(*chosen)
+
+
+def everything_shown_to(person):
+    if person.player:
+        person.client.force_login(person.player)
+    body = {"sheet": sheet("Probe")}
+    for path in paths():
+        if "sign-out" in path or "logout" in path:
+            continue
+        for method in ("get", "post", "put", "patch", "delete", "options") if "/api/" in path else ("get",):
+            with transaction.atomic():
+                with workers_running():
+                    response = getattr(person.client, method)(path, None if method == "get" else body)
+                # Locking reveals sheets, as it should; so each request is undone before the next.
+                transaction.set_rollback(True)
+            yield f"{method} {path}", f"{response.headers} {response.content.decode()}"
+
+
+@pytest.mark.parametrize("role", ["stranger", "rival", "organiser", "auditor", "superuser"])
+def test_no_route_shows_a_sealed_sheet(request, world, role, caplog):
+    caplog.set_level(logging.DEBUG, "leagues")
+    shown = dict(everything_shown_to(request.getfixturevalue(role)))
+    hidden = secrets()
+    assert [where for where, text in shown.items() if any(secret in text for secret in hidden)] == []
+    assert SEALED not in caplog.text
+    assert REVEALED in shown[f"get /api/v1/matches/{Match.objects.get().pk}/log/"]
+
+
+def test_the_same_search_finds_the_owners_sheets_for_the_owner(world, owner):
+    found = {
+        label for _where, text in everything_shown_to(owner) for label in re.findall(rf"{SEALED}-(\w+)", text)
+    }
+    assert found >= {"library", "banned", "withdrawn", "next", "late"}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "seasons/entry/?submissions__text__contains=",
+        "seasons/entry/?absences__problems__icontains=",
+        "seasons/entry/?q=",
+        "seasons/stage/?submissions__text__contains=",
+        "seasons/place/?submission__entry__submissions__text__contains=",
+        "players/player/?characters__sheet__icontains=",
+        "players/player/?submissions__text__contains=",
+    ],
+)
+def test_the_admins_filters_cannot_test_a_guess(world, superuser, query, caplog):
+    superuser.client.force_login(superuser.player)
+    right, wrong = (superuser.client.get(f"/admin/{query}{guess}") for guess in (SEALED, "zzwrong"))
+    assert right.status_code == wrong.status_code
+    assert right.status_code == 400 or right.context["cl"].result_count == 0
+
+
+def test_a_guests_sheet_is_open_only_to_the_organiser_who_sent_it(organiser, rival):
+    season = Season(organiser)
+    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    [entry] = season.enter_guests(sheet("Ash"))
+    path = f"{season.path}entries/{entry['id']}/sheet/"
+    assert organiser.get(path)["sheet"] == entry["sheet"]
+    assert rival.get(path, 403)["code"] == "sealed"
