@@ -22,6 +22,7 @@ VALUE_WEIGHT = 8
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _TEXT_TAG = "tag:yaml.org,2002:str"
+_FALSE_SPACING = re.compile(r"^[ -]*+(?:[\xa0\u3000]|\w++(?:：|:[\xa0\u3000]))")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s,:\[\]{}]+')
 
 
@@ -38,13 +39,8 @@ def read_despite_repeats(text: str, *, max_chars: int) -> tuple[Any, list[Remark
     check_length(text, max_chars)
     text = text.removeprefix("\ufeff")
     builder = _Builder(max_chars)
-    try:
-        # JSON is not quite a subset of YAML: tabs and surrogate pairs set them apart.
-        json.loads(text, parse_int=str, parse_float=str)
-    except (json.JSONDecodeError, RecursionError):
-        _feed_yaml(text, builder)
-    else:
-        _feed_json(text, builder)
+    # JSON is not quite a subset of YAML: tabs and surrogate pairs set them apart.
+    (_feed_json if _is_json(text) else _feed_yaml)(text, builder)
     return builder.document, builder.repeats
 
 
@@ -136,6 +132,16 @@ class _Builder:
         return tuple(len(node.value) if node.key is None else repr(node.key)[1:-1] for node in self._open)
 
 
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text, parse_int=str, parse_float=str)
+    except json.JSONDecodeError:
+        return False
+    except RecursionError:  # Valid until far past the depth at which the builder will refuse it.
+        pass
+    return True
+
+
 def _feed_json(text: str, builder: _Builder) -> None:
     """Walk JSON that is known to be valid. `json.loads` itself cannot say on which line a key repeats."""
     for builder.line, line in enumerate(text.split("\n"), 1):
@@ -159,7 +165,7 @@ def _feed_yaml(text: str, builder: _Builder) -> None:
     documents = 0
     try:
         for event in yaml.parse(text, Loader=_Loader):
-            builder.line = event.start_mark.line + 1
+            builder.line = event.start_mark.line + 1 if event.start_mark else builder.line
             documents += isinstance(event, yaml.DocumentStartEvent)
             if documents > 1:
                 builder.refuse("syntax", _("Line %(line)d starts a second document. Keep only one."))
@@ -189,6 +195,11 @@ def _refuse_syntax(error: Exception, text: str, builder: _Builder) -> NoReturn:
         builder.line = min(mark.line + 1, len(lines))
     if "\t" in "".join(lines[builder.line - 1 : builder.line]) and not text.lstrip().startswith(("{", "[")):
         builder.refuse("syntax", _("Line %(line)d is not valid YAML. Indent with spaces, not tabs."))
+    for number in (builder.line, builder.line - 1):  # A false key is often noticed only at the next one.
+        if number and _FALSE_SPACING.search(lines[min(number, len(lines)) - 1]):
+            builder.line = number
+            message = _("Line %(line)d has a no-break or full-width space or colon. Type an ordinary one.")
+            builder.refuse("syntax", message)
     message = _(
         "Line %(line)d is not valid YAML or JSON (%(reason)s). "
         "Check the indents, brackets and quotes there and just above."

@@ -30,6 +30,7 @@ from engine.remarks import IllegalError, Location, MalformedError, Remark
 # Controls, line breaks, lone surrogates, non-characters, and marks that reverse the text around a name.
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
 _LEVEL_PREFIX = re.compile(r"^\s*lv\.?", re.IGNORECASE)
+_CODE_FENCE = re.compile(r"^```\w*+[ \r]*+$", re.MULTILINE)
 _LONGEST_TEXT = 200
 
 
@@ -52,7 +53,8 @@ def read_sheet(source: str | Mapping[str, Any], rules: Rules = Rules()) -> Sheet
 
 def _read_text(text: str, problems: Problems) -> object:
     check_length(text, MAX_SHEET_CHARS)
-    text = text.removeprefix("\ufeff")
+    # Sheets are pasted from forums and chats. The fences' rows stay, so that row numbers still fit.
+    text = _CODE_FENCE.sub("", text.removeprefix("\ufeff"))
     if is_notation(text):
         return read_notation(text, problems)
     document, repeats = read_despite_repeats(text, max_chars=MAX_SHEET_CHARS)

@@ -43,7 +43,7 @@ def check(
         print(error, file=sys.stderr)
         raise typer.Exit(1) from error
     if form:
-        print(write_text(character, form, rules), end="")
+        _write(write_text(character, form, rules))
         return
     _print_sections(
         views.character(character, rules, min(turns, rules.turn_limit)),
@@ -88,7 +88,7 @@ def duel(
             "firings": match.firings,
             "events": [narrated(event, names) for event in match.events],
         }
-        print(json.dumps(document, ensure_ascii=False))
+        _write(json.dumps(document, ensure_ascii=False) + "\n")
         return
     _print_sections(
         views.character(replace(first, name=names[0]), rules, match.turns),
@@ -123,5 +123,9 @@ def _in_file(path: Path, error: InputError) -> InputError:
 
 
 def _print_sections(*sections: list[str]) -> None:
-    # Plain `print`, so that nothing in a name or label is ever taken for markup.
-    print("\n\n".join("\n".join(section) for section in sections if section))
+    _write("\n\n".join("\n".join(section) for section in sections if section) + "\n")
+
+
+def _write(text: str) -> None:
+    """As UTF-8 in any locale, so that saved output reads back; and never as markup, since it holds names."""
+    typer.echo(text.encode(), nl=False)
