@@ -10,7 +10,7 @@ from engine.results import Results
 from leagues.matches.models import IDS_PER_STAGE, Match, first_match_id
 
 _TABLE = Match._meta.db_table
-_WIDTHS = {"id": 8, "stage_id": 8, "a_id": 8, "b_id": 8, "score_a": 4, "score_b": 4}  # The rest take 2 bytes.
+_WIDTHS = {"id": 8, "stage_id": 8, "a_id": 8, "b_id": 8, "score_a": 8, "score_b": 8}  # The rest take 2 bytes.
 _RESULT_COLUMNS = ("group", "round", "slot", "a_id", "b_id", "score_a", "score_b", "length")
 _COLUMNS = ("id", "stage_id", "generation", *_RESULT_COLUMNS)
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\x00" + bytes(8)

@@ -78,8 +78,8 @@ class Migration(migrations.Migration):
             name="Match",
             fields=[
                 ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("score_a", models.IntegerField()),
-                ("score_b", models.IntegerField()),
+                ("score_a", models.BigIntegerField()),
+                ("score_b", models.BigIntegerField()),
                 ("group", models.SmallIntegerField()),
                 ("round", models.SmallIntegerField()),
                 ("slot", models.SmallIntegerField()),
