@@ -3,7 +3,8 @@
 A league treats a game's rules and sheets as opaque values, and stores them in their written form.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Generic, Protocol, TypeVar
@@ -120,6 +121,15 @@ class Game(Protocol[RulesT, SheetT]):
     def sheet_name(self, sheet: SheetT) -> str: ...
 
     def hints(self, sheet: SheetT, rules: RulesT) -> tuple[Remark, ...]: ...
+
+    def warm_up(self, matches: int, announce: Callable[[], AbstractContextManager[object]]) -> None:
+        """Get this process ready to play a stage of that many matches, in batches of any size.
+
+        A long wait, such as a compiler's, happens inside `with announce():`. Safe across threads and forks.
+        """
+
+    def prepare(self, sheets: Sequence[SheetT], rules: RulesT) -> Sequence[SheetT]:
+        """The same sheets, immutable, keeping whatever `play_pairs` and `tally` work out about them."""
 
     def play_pairs(
         self, sheets: Sequence[SheetT], pairs: Integers, rules: RulesT

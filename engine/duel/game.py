@@ -1,6 +1,7 @@
 """Flip-Flop as a league sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from engine.duel.growth import History, admit, usage
@@ -41,6 +42,12 @@ class DuelGame:
 
     def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)
+
+    def warm_up(self, matches: int, announce: Callable[[], AbstractContextManager[object]]) -> None:
+        """The referee is always ready."""
+
+    def prepare(self, sheets: Sequence[Sheet], rules: Rules) -> Sequence[Sheet]:
+        return tuple(sheets)
 
     def play_pairs(self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules) -> tuple[Integers, Integers]:
         return play_many(sheets, pairs, rules)
