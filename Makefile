@@ -1,0 +1,56 @@
+PORT ?= 8000
+FLIPFLOP_DATA ?= $(CURDIR)/.data
+PYTHON ?= python3 python3.13 python3.12 python3.11
+PYTEST_ARGS ?=
+
+BIN := .venv/bin
+
+.PHONY: help install run test test-all lint format pins
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+
+install: .venv/installed-run ## Install the `flipflop` command into .venv
+
+run: .venv/installed-run ## Play the demo season, then serve it (PORT=8000)
+	FLIPFLOP_DATA="$(FLIPFLOP_DATA)" $(BIN)/flipflop serve --demo --port $(PORT)
+
+test: .venv/installed-test ## Run the tests that need nothing but Python
+	$(BIN)/pytest -n auto --maxprocesses 8 $(PYTEST_ARGS)
+
+test-all: .venv/installed-test ## Run every test, on a throwaway PostgreSQL and Redis
+	$(BIN)/python -m tests.processes.with_services $(BIN)/pytest -n auto --maxprocesses 4 -m "" $(PYTEST_ARGS)
+
+# mypy and the migrations check load the settings, which would make a data folder in your home.
+lint: export FLIPFLOP_DATA := $(CURDIR)/.venv/lint-data
+lint: .venv/installed-lint ## Check style, types, import layers and migrations
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	DATABASE_URL= $(BIN)/flipflop manage makemigrations --check --dry-run
+
+format: .venv/installed-lint ## Format the code and sort its imports
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+
+pins: | $(BIN)/pip ## Pin new dependencies in constraints.txt (UPGRADE=1 renews them all)
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make pins" --output-file constraints.txt $(if $(UPGRADE),--upgrade)
+
+.venv/installed-run .venv/installed-test .venv/installed-lint: .venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv; the first time takes a minute or so."
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt \
+		--editable ".$(if $(filter-out run,$*),[$*])"
+	@touch $@ .venv/installed-run
+
+$(BIN)/pip:
+	@for python in $(PYTHON); do \
+		if "$$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then \
+			exec "$$python" -m venv .venv; \
+		fi; \
+	done; \
+	echo "Flip-Flop League needs Python 3.11 or newer, and found: $$($(firstword $(PYTHON)) --version 2>&1)" >&2; \
+	echo "Install one, or name yours: make $(MAKECMDGOALS) PYTHON=/path/to/python3" >&2; \
+	exit 1
