@@ -12,11 +12,13 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 def public_address(get_response: Handler) -> Handler:
     """Treat each request as made to the public URL, so links, cookies and CSRF need no forwarded headers."""
     public = urlsplit(settings.PUBLIC_URL)
+    # As a browser writes it in Origin, which the CSRF check compares letter by letter.
+    host = public.netloc.lower().removesuffix(":443" if public.scheme == "https" else ":80")
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if public.netloc:
+        if host:
             request.get_host()  # Refuses a host that is not allowed.
-            request.META.update({"HTTP_HOST": public.netloc, "wsgi.url_scheme": public.scheme})
+            request.META.update({"HTTP_HOST": host, "wsgi.url_scheme": public.scheme})
         return get_response(request)
 
     return middleware

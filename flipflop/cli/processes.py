@@ -4,7 +4,8 @@ import os
 import signal
 import sys
 import threading
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -38,7 +39,7 @@ def serve(
     server = _listen(host, port, threads)
     if demo or not settings.REDIS_URL:
         background.start_worker()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    _exit_on_signals()
     with background.sweeping() if sweep else nullcontext():
         if demo:
             league = season.demo_league()
@@ -59,15 +60,21 @@ def worker(
     concurrency: Annotated[
         int | None, typer.Option("--concurrency", "-c", min=1, help="Default: one per core.")
     ] = None,
+    pulse: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Touch this file while connected, for a health check.")
+    ] = None,
 ) -> None:
     """Run a Celery worker, which plays matches. Needs REDIS_URL."""
     boot.setup()
     from django.conf import settings
 
     from flipflop.celery import app
+    from flipflop.pulse import keep_pulse
 
     if not settings.REDIS_URL:
         raise typer.BadParameter("a worker needs REDIS_URL. Without it, `flipflop serve` plays the matches.")
+    if pulse:
+        keep_pulse(app, pulse)
     options = [
         "--without-gossip",
         "--without-mingle",
@@ -88,14 +95,18 @@ def scheduler() -> None:
         raise typer.BadParameter(
             "a scheduler needs REDIS_URL. Without it, `flipflop serve` keeps the deadlines."
         )
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with suppress(KeyboardInterrupt):
-        sweep_until(threading.Event())
+    _exit_on_signals()
+    sweep_until(threading.Event())
 
 
 def manage(context: typer.Context) -> None:
     """Run one of Django's commands, such as `migrate` or `changepassword`."""
     boot.manage(context.args)
+
+
+def _exit_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit())
 
 
 def _choose_address(host: str, public_url: str) -> None:
