@@ -35,13 +35,13 @@ format: .venv/installed-lint ## Format the code and sort its imports
 	$(BIN)/ruff format .
 
 pins: | $(BIN)/pip ## Pin new dependencies in constraints.txt (UPGRADE=1 renews them all)
-	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/python -m pip install -qq uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make pins" --output-file constraints.txt $(if $(UPGRADE),--upgrade)
 
 .venv/installed-run .venv/installed-test .venv/installed-lint: .venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv; the first time takes a minute or so."
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt \
+	@$(BIN)/python -m pip install -qq --disable-pip-version-check --constraint constraints.txt \
 		--editable ".$(if $(filter-out run,$*),[$*])"
 	@touch $@ .venv/installed-run
 
