@@ -10,18 +10,23 @@ from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League
+from leagues.seasons.services.limits import require_within_limits
 
 
 def require_room(league: League, owner: Player | None, newcomers: int = 1) -> None:
     """Guests have no owner, and an organiser may enter them after entry has closed."""
-    if owner is None:
-        return
+    if owner is not None:
+        _require_room_for_player(league, owner)
+    require_within_limits(league, newcomers)
+
+
+def _require_room_for_player(league: League, owner: Player) -> None:
     if not league.entry_open:
         raise Conflict("entry_closed", _("This league takes no new entries."))
     limit = league.entries_per_player
-    if league.entries.filter(owner=owner, withdrawn_at=None).count() + newcomers > limit:
+    if league.entries.filter(owner=owner, withdrawn_at=None).count() >= limit:
         message = ngettext(
-            "This league allows %(limit)d entry per player. Replace your sheet, or withdraw your entry first.",
+            "This league allows %(limit)d entry per player. Replace your sheet, or withdraw first.",
             "This league allows %(limit)d entries per player. Replace a sheet, or withdraw an entry first.",
             limit,
         )
