@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from api.problems import faults_of
-from api.serializers.base import Input, SheetField
+from api.serializers.base import Input, Name, SheetField
 from api.serializers.leagues import LeagueIn
 from engine.documents import read_document
 from engine.formats import SMALLEST_FIELD
@@ -25,7 +25,7 @@ MOST_CHARACTERS = 32 * 1024 * 1024
 
 
 class _EntryInFile(Input):
-    player = serializers.CharField(max_length=150, required=False, allow_blank=True)
+    player = Name(max_length=150, required=False, allow_blank=True)
     sheet = SheetField()
 
 

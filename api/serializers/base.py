@@ -1,5 +1,7 @@
 """What the serializers share."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -11,6 +13,7 @@ from rest_framework.exceptions import ErrorDetail, ValidationError
 
 from api.problems import pointer
 from engine.remarks import Remark
+from leagues.names import name_key
 
 LARGEST_ID = 2**53
 
@@ -46,13 +49,23 @@ class Choice(serializers.ChoiceField):
     """Names the choices when given another."""
 
     def to_internal_value(self, data: Any) -> Any:
-        word = str(data).strip().lower()
+        word = re.sub("[ -]", "_", name_key(str(data)))
         if word not in self.choices:
             message = _("'%(word)s' is not one of: %(choices)s.")
             raise ValidationError(
                 message % {"word": word[:60], "choices": ", ".join(self.choices)}, "invalid_choice"
             )
         return word
+
+
+class Name(serializers.CharField):
+    """One line of text. Control characters are refused, since a terminal would obey them."""
+
+    def to_internal_value(self, data: Any) -> str:
+        name = " ".join(super().to_internal_value(data).split())
+        if any(unicodedata.category(character) == "Cc" for character in name):
+            raise ValidationError(_("A name cannot hold control characters."), "control_character")
+        return name
 
 
 @extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object"}]})

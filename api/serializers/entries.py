@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from api.serializers.base import LARGEST_ID, Input, Output, RemarkOut, SheetField
+from api.serializers.base import LARGEST_ID, Input, Name, Output, RemarkOut, SheetField
 from engine.game import Json
 
 
@@ -26,7 +26,7 @@ class SheetIn(Input):
 
 
 class EntryIn(SheetIn):
-    guest = serializers.CharField(
+    guest = Name(
         max_length=150,
         required=False,
         help_text="Organisers only: enter for this player, who has no account.",

@@ -4,7 +4,7 @@ from django.utils.duration import duration_iso_string
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import Choice, Input, Number, Output, RemarkOut
+from api.serializers.base import Choice, Input, Name, Number, Output, RemarkOut
 from engine.formats import FORMATS
 from engine.game import BetweenStages, Json, Levels, Use
 from engine.games import GAMES
@@ -17,7 +17,7 @@ MOST_STAGES = 50
 
 
 class StageIn(Input):
-    name = serializers.CharField(max_length=120, required=False)
+    name = Name(max_length=120, required=False)
     format = Choice(list(FORMATS), required=False)
     deadline = serializers.CharField(
         max_length=60, required=False, allow_null=True, help_text="A time, or a duration from opening."
@@ -36,7 +36,7 @@ class StageIn(Input):
 
 
 class LeagueSettingsIn(Input):
-    name = serializers.CharField(max_length=120)
+    name = Name(max_length=120)
     description = serializers.CharField(max_length=5000, required=False, allow_blank=True)
     rules = serializers.DictField(required=False, help_text="House rules.")
     levels = Choice(list(map(str, Levels)), required=False)

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from api.serializers.base import Choice, Input, Output, SheetField
+from api.serializers.base import Choice, Input, Name, Output, SheetField
 from engine.games import GAMES
 
 
@@ -20,7 +20,7 @@ class PlayerOut(Output):
 
 
 class TokenIn(Credentials):
-    name = serializers.CharField(max_length=60, required=False, allow_blank=True)
+    name = Name(max_length=60, required=False, allow_blank=True)
 
 
 class TokenOut(Output):

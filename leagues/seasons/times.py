@@ -48,7 +48,8 @@ def read_deadline(text: str, time_zone: str) -> tuple[datetime | None, timedelta
 def read_time(text: str, time_zone: str) -> datetime:
     """A time with no offset is on the league's clock."""
     try:
-        time = parse_datetime(_tidy(text)) if ":" in _tidy(text) else None
+        year_first = re.sub(r"^(\d{4})[/.](\d\d?)[/.]", r"\1-\2-", _tidy(text))
+        time = parse_datetime(year_first) if ":" in _tidy(text) else None
     except ValueError:
         time = None
     if time is None or time.year not in _YEARS:

@@ -56,6 +56,7 @@ def test_every_bad_entry_is_named_and_nothing_is_saved():
             {"stages": [{"formt": "round_robin"}]},
             "stages #1 formt: 'formt' is not a known key. Did you mean 'format'?",
         ),
+        ({"name": "\x1b[32mGreen"}, "name: A name cannot hold control characters."),
         ({"levels": "auto"}, "levels: 'auto' is not one of: chosen, automatic, off."),
     ],
 )
@@ -78,3 +79,10 @@ def test_last_years_file_still_plays():
         2,
         1,
     )
+
+
+def test_a_choice_may_be_typed_in_any_case_or_width():
+    league = stored(
+        levels="ＡＵＴＯＭＡＴＩＣ", stages=[{"format": "Round Robin"}, {"format": "round-robin"}]
+    )
+    assert (league.levels, {stage.format for stage in league.stages.all()}) == ("automatic", {"round_robin"})

@@ -88,6 +88,7 @@ def test_a_deadline_cannot_be_moved_into_the_past(season, organiser):
     [
         ("2030-11-03 13:30", datetime(2030, 11, 3, 18, 30, tzinfo=UTC)),  # The day the clocks go back.
         ("２０３０-１１-０３　１３：３０", datetime(2030, 11, 3, 18, 30, tzinfo=UTC)),
+        ("2030/11/3 13:30", datetime(2030, 11, 3, 18, 30, tzinfo=UTC)),
         ("2030-11-03T01:30-04:00", datetime(2030, 11, 3, 5, 30, tzinfo=UTC)),
         ("1 Day, 12 hours", timedelta(hours=36)),
         ("90min", timedelta(minutes=90)),
