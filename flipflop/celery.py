@@ -26,7 +26,7 @@ if settings.REDIS_URL:
     )
 else:
     app.conf.update(
-        broker_url="memory://",
+        broker_url="memory://localhost/",
         broker_transport_options={"polling_interval": 0.02},
         # With a prefetch limit, the solo worker waits out a 2 s poll between acknowledgements.
         worker_prefetch_multiplier=0,

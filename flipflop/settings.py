@@ -55,6 +55,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Jobs
 
 REDIS_URL: str = env.str("REDIS_URL", "")
+MATCH_QUOTA: int = env.int("FLIPFLOP_MATCH_QUOTA", 20_000_000)
 BATCH_SIZE: int = env.int("FLIPFLOP_BATCH_SIZE", 25_000)
 BATCH_ATTEMPTS: int = env.int("FLIPFLOP_BATCH_ATTEMPTS", 5)
 LEASE_SECONDS: float = env.float("FLIPFLOP_LEASE_SECONDS", 15)
@@ -151,10 +152,11 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("FLIPFLOP_LOG_LEVEL", "WARNING").upper()},
+    "formatters": {"structured": {"()": "flipflop.logs.formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "leagues": {"level": env.str("FLIPFLOP_LOG_LEVEL", "WARNING").upper()},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # A refused request is the client's news, not the operator's.
         "waitress.queue": {"level": "ERROR"},
