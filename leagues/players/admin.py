@@ -16,8 +16,12 @@ class PlayerAdmin(ReadOnlyAdmin):
     list_filter = ["is_active", "is_superuser"]
     search_fields = ["username", "email", "=opaque_id"]
     readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login"]
-    fields = [*readonly_fields, "is_active", "is_staff", "is_superuser"]
+    fields = [*readonly_fields, "match_quota", "is_active", "is_staff", "is_superuser"]
 
     def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        # Not their own row, so that the last admin cannot lock everyone out.
-        return bool(request.user.is_superuser) and obj != request.user
+        return bool(request.user.is_superuser)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: object = None) -> list[str]:
+        # So that the last admin cannot lock everyone out.
+        own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
+        return [*self.readonly_fields, *own]

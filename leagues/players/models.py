@@ -16,6 +16,11 @@ class Player(AbstractUser):
     # How the trail names an account, so that the trail can outlive the username.
     opaque_id = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     username_key = models.TextField(unique=True, editable=False)
+    match_quota = models.PositiveBigIntegerField(
+        null=True,
+        blank=True,
+        help_text="Matches across the leagues they found. Empty means the site's default.",
+    )
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 

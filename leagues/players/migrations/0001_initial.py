@@ -73,6 +73,14 @@ class Migration(migrations.Migration):
                 ("opaque_id", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 ("username_key", models.TextField(editable=False, unique=True)),
                 (
+                    "match_quota",
+                    models.PositiveBigIntegerField(
+                        blank=True,
+                        help_text="Matches across the leagues they found. Empty means the site's default.",
+                        null=True,
+                    ),
+                ),
+                (
                     "groups",
                     models.ManyToManyField(
                         blank=True,

@@ -27,7 +27,7 @@ def _require_room_for_player(league: League, owner: Player) -> None:
     if league.entries.filter(owner=owner, withdrawn_at=None).count() >= limit:
         message = ngettext(
             "This league allows %(limit)d entry per player. Replace your sheet, or withdraw first.",
-            "This league allows %(limit)d entries per player. Replace a sheet, or withdraw an entry first.",
+            "This league allows %(limit)d entries per player. Replace a sheet, or withdraw one first.",
             limit,
         )
         raise Conflict("already_entered", message % {"limit": limit})

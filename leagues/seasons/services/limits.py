@@ -1,0 +1,46 @@
+"""How large a league may grow. Entries and settings are checked against this, so a lock never has to be."""
+
+from django.conf import settings
+from django.db.models import Count, Q
+from django.utils.translation import gettext as _
+
+from leagues.errors import Conflict
+from leagues.players.models import Player
+from leagues.seasons.models import League
+
+MOST_ENTRIES = 10_000
+LARGEST_GROUP = 2_000
+
+
+def require_within_limits(league: League, newcomers: int = 0) -> None:
+    """Call it holding the league's lock."""
+    entries = league.entries.filter(withdrawn_at=None).count() + newcomers
+    if entries > MOST_ENTRIES:
+        raise Conflict(
+            "league_full", _("A league holds at most %(limit)d entries.") % {"limit": MOST_ENTRIES}
+        )
+    if entries > LARGEST_GROUP:
+        message = _("A round-robin group holds at most %(limit)d entrants.")
+        raise Conflict("stage_full", message % {"limit": LARGEST_GROUP})
+    if league.created_by_id is not None:
+        _require_quota(league, entries)
+
+
+def _require_quota(league: League, entries: int) -> None:
+    # The founder's row is locked too, or two of their leagues could each take the last of the quota.
+    founder = Player.objects.select_for_update(no_key=True).get(founded=league)
+    quota = settings.MATCH_QUOTA if founder.match_quota is None else founder.match_quota
+    others = founder.founded.exclude(pk=league.pk).prefetch_related("stages")
+    counted = others.annotate(active=Count("entries", filter=Q(entries__withdrawn_at=None)))
+    matches = _matches(league, entries) + sum(_matches(other, other.active) for other in counted)
+    if matches > quota:
+        message = _(
+            "This would take the organiser's leagues to %(matches)d matches, past their quota of %(quota)d. "
+            "The site's operator can raise it."
+        )
+        raise Conflict("match_quota", message % {"matches": matches, "quota": quota})
+
+
+def _matches(league: League, entries: int) -> int:
+    """Played and still to come."""
+    return sum(s.total if s.is_locked else s.pairing.total(entries) for s in league.stages.all())
