@@ -1,6 +1,8 @@
 """Playing a stored league from the command line, and showing how it went. Needs Django set up."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 
 import typer
@@ -46,6 +48,8 @@ def play_out(league: League) -> None:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
     with Progress(*columns, TimeElapsedColumn(), console=Console(stderr=True)) as bars:
         for stage in league.stages.exclude(state=Stage.State.FINISHED):
+            # Here and not in the worker's thread, where the wait could not be shown.
+            stage.game.warm_up(stage.pairing.total(league.entries.count()), lambda: _compiling(bars))
             stage = lock_stage(stage=stage, actor=OPERATOR)
             bar = bars.add_task(stage.name, total=stage.total)
             while stage.state != Stage.State.FINISHED:
@@ -58,6 +62,14 @@ def play_out(league: League) -> None:
                     message = _("'%(stage)s' could not be played: %(error)s")
                     typer.echo(message % {"stage": stage.name, "error": error}, err=True)
                     raise typer.Exit(1)
+
+
+@contextmanager
+def _compiling(bars: Progress) -> Iterator[None]:
+    bars.console.print(_("Compiling the match kernel. This happens once, and takes up to a minute."))
+    bar = bars.add_task(_("Compiling"), total=None)
+    yield
+    bars.remove_task(bar)
 
 
 def print_standings(league: League) -> None:

@@ -1,18 +1,22 @@
 """Moving matches between arrays and their table in bulk; the ORM takes ten times as long."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 
 from engine.game import Integers
 from engine.results import Results
-from leagues.matches.models import IDS_PER_STAGE, Match, first_match_id
+from leagues.matches.models import Match, first_match_id
 
 _TABLE = Match._meta.db_table
 _WIDTHS = {"id": 8, "stage_id": 8, "a_id": 8, "b_id": 8, "score_a": 8, "score_b": 8}  # The rest take 2 bytes.
 _RESULT_COLUMNS = ("group", "round", "slot", "a_id", "b_id", "score_a", "score_b", "length")
 _COLUMNS = ("id", "stage_id", "generation", *_RESULT_COLUMNS)
+_READ_COLUMNS = ("id", *_RESULT_COLUMNS)
+_ROWS_PER_READ = 100_000
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\x00" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 
@@ -37,17 +41,42 @@ def write_matches(stage_id: int, first_id: int, results: Results, place_ids: Int
             cursor.executemany(f"INSERT INTO {_TABLE} ({_listed(_COLUMNS)}) VALUES ({marks})", rows.tolist())
 
 
-def read_matches(stage_id: int, place_ids: Integers) -> Results:
-    """A stage's stored matches, in the order that they were planned."""
+def read_matches(stage_id: int, count: int, place_ids: Integers) -> Results:
+    """A stage's first `count` matches, in the order that they were planned."""
     first = first_match_id(stage_id)
-    query = f"SELECT {_listed(_RESULT_COLUMNS)} FROM {_TABLE} WHERE id >= %s AND id < %s ORDER BY id"
-    bounds = [first, first + IDS_PER_STAGE]
+    read = _read_packed if connection.vendor == "postgresql" else _read_rows
+    table = np.empty((count, len(_RESULT_COLUMNS)), np.int64)
+    seats = np.zeros(place_ids.max() - place_ids.min() + 1, np.int64)
+    seats[place_ids - place_ids.min()] = np.arange(len(place_ids))
     with connection.cursor() as cursor:
-        cursor.execute(query, bounds)
-        chunks = [np.array(rows) for rows in iter(lambda: cursor.fetchmany(20_000), [])]
-    table = np.concatenate([np.empty((0, len(_RESULT_COLUMNS)), np.int64), *chunks])
-    table[:, 3:5] = np.searchsorted(place_ids, table[:, 3:5])  # Places are created in seed order.
+        for start in range(0, count, _ROWS_PER_READ):
+            stop = min(count, start + _ROWS_PER_READ)
+            rows = read(cursor, first + start, first + stop)
+            if len(rows) != stop - start:
+                raise LookupError(f"Matches of stage {stage_id} are missing from their table.")
+            rows[:, 4:6] = seats[rows[:, 4:6] - place_ids.min()]
+            table[rows[:, 0] - first] = rows[:, 1:]
     return Results.from_table(table)
+
+
+def _read_packed(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
+    """One binary value for all the rows, so that Python makes no object for each."""
+    widths = {column: _WIDTHS.get(column, 2) for column in _READ_COLUMNS}
+    packed_row = " || ".join(f'int{width}send("{column}")' for column, width in widths.items())
+    cursor.execute(
+        f"SELECT string_agg({packed_row}, '') FROM {_TABLE} WHERE id >= %s AND id < %s", [first_id, stop_id]
+    )
+    rows = np.frombuffer(
+        cursor.fetchone()[0] or b"", [(column, f">i{width}") for column, width in widths.items()]
+    )
+    return np.column_stack([rows[column] for column in _READ_COLUMNS])
+
+
+def _read_rows(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
+    cursor.execute(
+        f"SELECT {_listed(_READ_COLUMNS)} FROM {_TABLE} WHERE id >= %s AND id < %s", [first_id, stop_id]
+    )
+    return np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64).reshape(-1, len(_READ_COLUMNS))
 
 
 def _listed(columns: Sequence[str]) -> str:

@@ -89,7 +89,7 @@ def test_a_batch_is_left_to_its_worker_until_the_lease_ends(organiser, queue, la
 
     later()
     deliver(queue)
-    playing._play(slow)  # The first worker was not dead after all.
+    playing._play(slow.stage, slow)  # The first worker was not dead after all.
     assert outcome(season) == undisturbed
 
 

@@ -12,7 +12,7 @@ from engine.results import Pairs, Results
 from engine.standings import table
 from leagues.audit.services import record
 from leagues.matches import broker
-from leagues.matches.lineups import Lineup, load_lineup
+from leagues.matches.lineups import Lineup, load_lineup, warm_up
 from leagues.matches.models import Batch, Standing, first_match_id
 from leagues.matches.store import read_matches
 from leagues.players.actors import OPERATOR
@@ -33,7 +33,7 @@ def advance_stage(stage_id: int) -> None:
     if stage is None or stage.batches.exclude(state=Batch.State.DONE).exists():
         return
     lineup = load_lineup(stage)
-    played = read_matches(stage.pk, lineup.place_ids)
+    played = read_matches(stage.pk, stage.planned, lineup.place_ids)
     pairs = stage.pairing.next_pairs(stage.entrants, played)
     if len(pairs):
         _plan(stage, pairs)
@@ -92,6 +92,7 @@ def _finish(seen: Stage, lineup: Lineup, played: Results) -> None:
         )
         for position, row in enumerate(rows, start=1)
     ]
+    warm_up(seen)
     tallies = seen.game.tally(lineup.sheets, played.pairs.sides, played.lengths, lineup.rules)
     use_counts = [
         UseCount(place_id=place_id, label=tally.label, firings=tally.firings, matches=tally.matches)

@@ -1,5 +1,6 @@
 """Locking a stage: its rules and lineup are frozen, and its sheets revealed."""
 
+import logging
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
@@ -20,6 +21,8 @@ from leagues.seasons.models import Absence, Entry, Place, Stage, Submission
 from leagues.seasons.selectors.history import histories
 from leagues.seasons.selectors.leagues import get_stage, require_organiser
 from leagues.seasons.services.locking import league_lock
+
+logger = logging.getLogger(__name__)
 
 # A deadline seen later than this fell while the service was down, when nobody could send a sheet.
 DEADLINE_GRACE = timedelta(hours=1)
@@ -89,6 +92,9 @@ def _lock(stage: Stage, actor: Actor) -> None:
         rules_version=stage.rules_version,
         lineup=[{"entry": place.entry_id, "receipt": place.submission.receipt} for place in places],
         absent=[{"entry": absence.entry_id, "reason": absence.reason} for absence in absences],
+    )
+    logger.info(
+        "Stage locked", extra={"league": stage.league.slug, "stage": stage.pk, "matches": stage.total}
     )
     broker.wake(broker.ADVANCE_STAGE, [stage.pk])
 

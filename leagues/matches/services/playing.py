@@ -10,7 +10,7 @@ from django.utils import timezone
 from engine.results import Results
 from leagues.audit.services import record
 from leagues.matches import broker
-from leagues.matches.lineups import load_lineup
+from leagues.matches.lineups import load_lineup, warm_up
 from leagues.matches.models import Batch
 from leagues.matches.store import write_matches
 from leagues.players.actors import Actor
@@ -22,11 +22,16 @@ logger = logging.getLogger(__name__)
 
 
 def play_batch(batch_id: int) -> None:
+    unfinished = Batch.objects.filter(pk=batch_id).exclude(state=Batch.State.DONE)
+    stage = Stage.objects.select_related("league").filter(pk__in=unfinished.values("stage")).first()
+    if stage is None:
+        return
+    warm_up(stage)  # Before the claim, so that a compile spends no lease.
     batch = _claim(batch_id)
     if batch is None:
         return
     try:
-        _play(batch)
+        _play(stage, batch)
     except Exception as error:
         logger.exception("Batch raised", extra={"batch": batch.pk, "attempt": batch.attempts})
         _give_back(batch, f"{type(error).__name__}: {error}")
@@ -68,9 +73,8 @@ def _claim(batch_id: int) -> Batch | None:
     return batch
 
 
-def _play(batch: Batch) -> None:
-    stage, pairs = Stage.objects.select_related("league").get(pk=batch.stage_id), batch.pairs
-    lineup = load_lineup(stage)
+def _play(stage: Stage, batch: Batch) -> None:
+    pairs, lineup = batch.pairs, load_lineup(stage)
     results = Results(pairs, *stage.game.play_pairs(lineup.sheets, pairs.sides, lineup.rules))
     with transaction.atomic():
         # Any attempt may store, even past its lease: all give the same results, and this update picks one.
