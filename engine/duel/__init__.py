@@ -6,11 +6,13 @@ from engine.duel.matches import Match, play, play_many
 from engine.duel.reading import read_sheet
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, write_sheet
+from engine.duel.sides import OverlongError
 from engine.duel.writing import Form, write_text
 
 __all__ = [
     "Form",
     "Match",
+    "OverlongError",
     "Rules",
     "Sheet",
     "hints",

@@ -7,13 +7,20 @@ from typing import Any
 from engine.duel.growth import History, admit, usage
 from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
+from engine.duel.kernel.field import Field
+from engine.duel.kernel.loading import kernel_for
 from engine.duel.matches import play, play_many, tally
 from engine.duel.narration import narrated
 from engine.duel.reading import read_sheet
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
+from engine.duel.sides import OverlongError
 from engine.game import Admission, Growth, Integers, Json, Replay, Tally, Usage
-from engine.remarks import Remark
+from engine.i18n import gettext as _
+from engine.remarks import IllegalError, Remark
+
+# Logs are replayed while a request waits. This is about the most events that one may have.
+REPLAY_ALLOWANCE = 50_000
 
 
 class DuelGame:
@@ -44,16 +51,20 @@ class DuelGame:
         return hints(sheet, rules)
 
     def warm_up(self, matches: int, announce: Callable[[], AbstractContextManager[object]]) -> None:
-        """The referee is always ready."""
+        kernel_for(matches, announce)
 
     def prepare(self, sheets: Sequence[Sheet], rules: Rules) -> Sequence[Sheet]:
-        return tuple(sheets)
+        return Field.of(sheets, rules)
 
     def play_pairs(self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules) -> tuple[Integers, Integers]:
         return play_many(sheets, pairs, rules)
 
     def replay(self, a: Sheet, b: Sheet, rules: Rules) -> Replay:
-        match = play(a, b, rules)
+        try:
+            match = play(a, b, rules, allowance=REPLAY_ALLOWANCE)
+        except OverlongError:
+            message = _("This match sets off too many strikes to show as a log. Its result stands.")
+            raise IllegalError([Remark("log_too_long", message)]) from None
         return Replay(
             match.hp, match.turns, tuple(narrated(event, (a.name, b.name)) for event in match.events)
         )

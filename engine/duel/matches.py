@@ -1,22 +1,28 @@
 """Playing one match in full, or many for their results; and counting firings afterwards."""
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.duel.events import Event, Seat
+from engine.duel.kernel import loading
+from engine.duel.kernel.field import Field
 from engine.duel.referee import play_turns, winner
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
-from engine.duel.sides import Bout, Seated, take_seat
+from engine.duel.sides import Bout, OverlongError, Seated, take_seat
 from engine.duel.timetable import timetable
 from engine.game import Tally
 
 Int64s = NDArray[np.int64]
+
+_WORK_PER_MATCH = 200  # Above the mean of an ordinary field, so that such a job stays with the referee.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +40,13 @@ class Match:
         return winner(self.hp)
 
 
-def play(a: Sheet, b: Sheet, rules: Rules = Rules()) -> Match:  # noqa: B008
-    """The same sheets and rules always give the same match, and swapping the seats mirrors its result."""
+def play(a: Sheet, b: Sheet, rules: Rules = Rules(), *, allowance: float = inf) -> Match:  # noqa: B008
+    """The same sheets and rules always give the same match, and swapping the seats mirrors its result.
+
+    Raises `OverlongError` once the work done, counted roughly in events, passes `allowance`.
+    """
     events: list[Event] = []
-    bout = Bout(take_seat(a, Seat.A, rules), take_seat(b, Seat.B, rules), rules, events)
+    bout = Bout(take_seat(a, Seat.A, rules), take_seat(b, Seat.B, rules), rules, events, allowance)
     hp_by_turn = tuple(play_turns(bout))
     firings = _firings(a, bout.turn, rules), _firings(b, bout.turn, rules)
     return Match(bout.hp, bout.turn, hp_by_turn, firings, tuple(events))
@@ -55,8 +64,30 @@ def play_many(
 ) -> tuple[Int64s, Int64s]:
     """Final HP, shaped (n, 2), and turns, shaped (n,), for `pairs`: (n, 2) indexes into `sheets`.
 
-    Raises `ValueError` for pairs of another shape, and for an index that is negative or too large.
+    The kernel plays them if it is loaded or the job repays loading it, and else the referee: the results
+    are the same. Raises `ValueError` for pairs of another shape, and for an index out of range.
     """
+    indexes = _checked_pairs(pairs, len(sheets))
+    kernel = loading.kernel_for(len(indexes))
+    # A few matches can be a large job, so the referee gives up when it has done the kernel's wait in work.
+    for worth in (loading.WORTH_LOADING, loading.WORTH_COMPILING):
+        if kernel is None and len(indexes) < worth:
+            try:
+                return referee_many(sheets, indexes, rules, allowance=worth * _WORK_PER_MATCH)
+            except OverlongError:
+                kernel = loading.kernel_for(worth)
+    field = Field.of(sheets, rules)
+    hp, turns = field.play(kernel or loading.load(), indexes)
+    if field.packed.unfit:
+        rows = np.isin(indexes, field.packed.unfit).any(axis=1)
+        hp[rows], turns[rows] = referee_many(sheets, indexes[rows], rules)
+    return hp, turns
+
+
+def referee_many(
+    sheets: Sequence[Sheet], pairs: ArrayLike, rules: Rules, *, allowance: float = inf
+) -> tuple[Int64s, Int64s]:
+    """`play_many` by the referee alone. All the matches share `allowance`."""
 
     @cache
     def seated(index: int, seat: Seat) -> Seated:
@@ -65,8 +96,9 @@ def play_many(
     indexes = _checked_pairs(pairs, len(sheets))
     hp, turns = np.empty(indexes.shape, np.int64), np.empty(len(indexes), np.int64)
     for row, (a, b) in enumerate(indexes.tolist()):
-        hp_by_turn = list(play_turns(Bout(seated(a, Seat.A), seated(b, Seat.B), rules)))
-        hp[row], turns[row] = hp_by_turn[-1], len(hp_by_turn)
+        bout = Bout(seated(a, Seat.A), seated(b, Seat.B), rules, allowance=allowance)
+        hp[row] = deque(play_turns(bout), maxlen=1)[0]
+        turns[row], allowance = bout.turn, bout.allowance
     return hp, turns
 
 
@@ -77,6 +109,16 @@ def tally(
     indexes, turns = _checked_pairs(pairs, len(sheets)), np.asarray(lengths, np.int64)
     if turns.shape != (len(indexes),) or ((turns < 1) | (turns > rules.turn_limit)).any():
         raise ValueError(f"lengths must hold one number from 1 to {rules.turn_limit} for each pair")
+    field, kernel = Field.of(sheets, rules), loading.kernel_for(len(sheets))  # A sheet costs about a match.
+    if kernel is None or field.packed.unfit:
+        return _tally_by_referee(sheets, indexes, turns, rules)
+    counts = iter(field.count_firings(kernel, indexes, turns).tolist())
+    return [tuple([Tally(skill.label, *next(counts)) for skill in sheet.skills]) for sheet in sheets]
+
+
+def _tally_by_referee(
+    sheets: Sequence[Sheet], indexes: Int64s, turns: Int64s, rules: Rules
+) -> list[tuple[Tally, ...]]:
     width = rules.turn_limit + 1
     ended_on = np.bincount((indexes * width + turns[:, None]).ravel(), minlength=len(sheets) * width)
     tallies = []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.duel import events
 from engine.duel.events import Enchantments, Ending, Origin, Seat, SkillInPlay
-from engine.duel.sides import Bout, Side, Stance, Trap
+from engine.duel.sides import PILE_STEP, Bout, Side, Stance, Trap
 from engine.duel.skills import Kind, Phase
 from engine.duel.strikes import Changes, Strike, find, resolve
 
@@ -24,6 +24,7 @@ def play_turns(bout: Bout) -> Iterator[tuple[int, int]]:
     """Play `bout` to its end, yielding both sides' HP after each turn."""
     while True:
         bout.turn += 1
+        bout.allowance -= 1
         play_turn(bout)
         yield bout.hp
         knockout = bout.a.hp <= 0 or bout.b.hp <= 0
@@ -54,6 +55,7 @@ def activate(bout: Bout, side: Side, enemy: Side) -> list[Attack]:
     fired = side.fires[bout.turn - 1]
     if not fired and not side.held:
         return []
+    bout.spend((len(fired) + len(side.held)) * len(enemy.stances) + len(side.traps))
     activations = [(skill, True) for skill in side.held]
     side.held = []
     for index in fired:
@@ -65,7 +67,7 @@ def activate(bout: Bout, side: Side, enemy: Side) -> list[Attack]:
     for skill, was_held in activations:
         if not was_held and hold(bout, side, enemy, skill):
             continue
-        enchantments = take_enchantments(side, skill) if skill.phase is Phase.ATTACK else ()
+        enchantments = take_enchantments(bout, side, skill) if skill.phase is Phase.ATTACK else ()
         if void(bout, side, skill, enchantments):
             continue
         if skill.phase is Phase.ATTACK:
@@ -84,9 +86,10 @@ def hold(bout: Bout, side: Side, enemy: Side, skill: SkillInPlay) -> bool:
     return False
 
 
-def take_enchantments(side: Side, attack: SkillInPlay) -> Enchantments:
+def take_enchantments(bout: Bout, side: Side, attack: SkillInPlay) -> Enchantments:
     if not side.waiting:
         return ()
+    bout.spend(len(side.waiting))
     taken = tuple(each for each in side.waiting if each.target in (None, attack.label))
     side.waiting = [each for each in side.waiting if each.target not in (None, attack.label)]
     return taken
@@ -148,6 +151,7 @@ def launch(bout: Bout, side: Side, enemy: Side, attack: Attack | None) -> Strike
         return None
     enchantments = attack.enchantments
     if side.frenzy:
+        bout.spend(len(side.frenzy) * PILE_STEP)
         numbers = bout.rules.numbers(Kind.ADDITIONAL, 1)
         enchantments += tuple(replace(source, level=1, numbers=numbers) for source in side.frenzy)
     return Strike(side, enemy, attack.skill, Origin.ATTACK, attack.skill.numbers.power, enchantments)

@@ -2,12 +2,15 @@
 
 from collections import deque
 from dataclasses import dataclass
+from math import inf
 
 from engine.duel.events import Event, Seat, SkillEvent, SkillInPlay
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import Kind
 from engine.duel.timetable import timetable
+
+PILE_STEP = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +63,21 @@ class Side:
         return [s for s in self.stances if s.skill.kind is kind and s.first_turn <= turn <= s.last_turn]
 
 
-class Bout:
-    """One match in progress. With `events` None, nothing is logged."""
+class OverlongError(Exception):
+    """A match has taken more work than it was allowed."""
 
-    def __init__(self, a: Seated, b: Seated, rules: Rules, events: list[Event] | None = None) -> None:
+
+class Bout:
+    """One match in progress. With `events` None, nothing is logged.
+
+    Traps multiply piled-up enchantments, so no limit on the rules' numbers bounds the work of a match.
+    `allowance` does: each turn and each event spends 1 of it, and so does going through `PILE_STEP` skills.
+    """
+
+    def __init__(
+        self, a: Seated, b: Seated, rules: Rules, events: list[Event] | None = None, allowance: float = inf
+    ) -> None:
+        self.allowance = allowance
         self.a, self.b = Side(a), Side(b)
         self.rules = rules
         self.events = events
@@ -73,7 +87,14 @@ class Bout:
     def hp(self) -> tuple[int, int]:
         return self.a.hp, self.b.hp
 
+    def spend(self, piled: int) -> None:
+        """Pay for going through `piled` traps, stances and enchantments; stop if the allowance is gone."""
+        self.allowance -= piled // PILE_STEP
+        if self.allowance < 0:
+            raise OverlongError
+
     def note(self, event: type[SkillEvent], side: Side, cause: SkillInPlay, *details: object) -> None:
         """Log an event. `details` are its own fields, in order."""
+        self.allowance -= 1
         if self.events is not None:
             self.events.append(event(self.turn, self.hp, side.seat, cause, *details))

@@ -61,6 +61,7 @@ def find(enchantments: Enchantments, kind: Kind, level: int | None = None) -> Sk
 def resolve(strike: Strike, changes: Changes) -> None:
     """Resolve a strike completely, with every counter and follow-up that it sets off."""
     bout, striker, victim = changes.bout, strike.striker, strike.victim
+    bout.spend(len(strike.enchantments) + len(victim.stances) + (0 if strike.returned else len(victim.traps)))
     bout.note(
         events.Struck,
         striker,

@@ -1,0 +1,1 @@
+"""Measurements against the project's targets, each beside its baseline. Run `python -m benchmarks`."""

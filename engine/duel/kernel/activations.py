@@ -1,0 +1,163 @@
+"""A side's activations: catching up on quiet turns, and the three phases of a turn played in full."""
+
+import numpy as np
+
+from engine.duel.kernel.counts import count, word_of
+from engine.duel.kernel.jit import called, inlined
+from engine.duel.kernel.layout import (
+    ABOVE_LV1,
+    ADDITIONALS,
+    ATTACK,
+    ATTACK_PHASE,
+    ATTACKS,
+    BREAKTHROUGH,
+    BREAKTHROUGHS,
+    CARRIES,
+    DEFENCES,
+    DELAY,
+    FILTER,
+    FIRES,
+    GUARD,
+    GUARD_RING,
+    GUARDS,
+    NO_SKILL,
+    RISKS_GUARDS,
+    STUNS,
+    TRAP,
+    UNLOCKS,
+    UNTARGETED,
+    Array,
+    Record,
+)
+
+ONE = np.uint64(1)  # Unsigned indexes spare numba's test for negative ones.
+
+
+@inlined
+def catch_up(side: Record, firings: Array, turn: int) -> None:
+    """Apply the firings before `turn` that went by forecast. Their damage has been dealt already."""
+    index = side.next_firing
+    while firings[index].turn < turn:
+        firing = firings[index]
+        if firing.code >= ATTACK:
+            empty(side, UNTARGETED)
+            empty(side, firing.pile)
+        else:
+            take_effect(side, firing, firing.turn)
+        index += ONE
+    side.next_firing = index
+
+
+@inlined
+def empty(side: Record, pile: int) -> None:
+    for column in range(4):
+        side.piles[pile, column] = 0
+
+
+@inlined
+def take_effect(side: Record, firing: Record, turn: int) -> None:
+    """The same three writes serve every defence and enchantment, so there is no branch to mispredict."""
+    level = firing.code & 3
+    # Only a guard moves the count on, so anything else writes to a place in the ring that is not yet in use.
+    side.guard_turns[level, count(side.piles[DEFENCES, GUARDS], level) & (GUARD_RING - 1)] = turn
+    side.piles[firing.pile, firing.code >> 2 & 3] += word_of(1, level)
+    side.last_taken[firing.code] = turn
+
+
+@inlined
+def raise_stances(side: Record, forecast: Record, firings: Array, turn: int, rules: Record) -> None:
+    """Set what is up. This comes before any of this turn's stances takes effect."""
+    if turn <= side.unsure_until or forecast.meets & RISKS_GUARDS:
+        catch_up(side, firings, turn)
+        recall_stances(side, turn, rules)
+    else:
+        side.filter, side.delays = forecast.filter - 1, forecast.meets & FIRES
+        side.guards = word_of(1, forecast.cover - 1) if forecast.cover else 0
+
+
+@called
+def recall_stances(side: Record, turn: int, rules: Record) -> None:
+    side.filter, side.delays, side.guards = NO_SKILL, 0, 0
+    for level in range(3):
+        filter_up = side.last_taken[FILTER + level] + rules.cooldown[FILTER + level] >= turn
+        side.filter = level if filter_up else side.filter
+        delay_up = side.last_taken[DELAY + level] + rules.cooldown[DELAY + level] >= turn
+        side.delays |= delay_up << (ATTACK_PHASE - level)
+    taken = side.piles[DEFENCES, GUARDS]
+    for level in range(3):
+        # Guards of one level last equally long, so those still up are the newest.
+        newest, up = count(taken, level) - 1, 0
+        while up < count(taken - side.guards_gone, level):
+            if (
+                side.guard_turns[level, (newest - up) & (GUARD_RING - 1)] + rules.cooldown[GUARD + level]
+                < turn
+            ):
+                break
+            up += 1
+        side.guards += word_of(up, level)
+
+
+@inlined
+def activate(
+    side: Record, delays: int, firings: Array, held: Array, attacks: Array, turn: int, rules: Record
+) -> bool:
+    """Hold, void or apply each activation, and list the attacks. Says if any has an enchantment above Lv1.
+
+    `held` has two rows, which serve odd and even turns.
+    """
+    catch_up(side, firings, turn)
+    side.guards_taken = side.piles[DEFENCES, GUARDS]
+    old, old_count, index = np.uint64(0), side.held_count, side.next_firing
+    side.held_count = side.attack_count = 0
+    carried = 0
+    while True:
+        # Both lists are in phase order, and within a phase the held come first.
+        firing = firings[index]
+        is_due = firing.turn == turn
+        if old < old_count and (not is_due or held[turn & 1, old].code >> 4 <= firing.code >> 4):
+            firing = held[turn & 1, old]
+            old += ONE
+        elif not is_due:
+            break
+        else:
+            index += ONE
+            if delays >> (firing.code >> 4) & 1:
+                held[~turn & 1, side.held_count] = firing
+                side.held_count += ONE
+                doubt(side, firing, turn, rules)
+                side.doubts |= ATTACKS if BREAKTHROUGH <= firing.code < ATTACK else 0
+                continue
+        voided = side.marks > 0
+        side.marks -= voided
+        if firing.code >= ATTACK:
+            carried |= ready_attack(side, firing, attacks[side.attack_count], rules)
+            side.attack_count += np.uint64(not voided)
+        elif voided:
+            doubt(side, firing, turn, rules)
+        else:
+            take_effect(side, firing, turn)
+    side.next_firing = index
+    return carried & ABOVE_LV1 != 0
+
+
+@inlined
+def doubt(side: Record, firing: Record, turn: int, rules: Record) -> None:
+    """Note which forecasts a held or voided firing spoils. Traps are never taken from forecasts."""
+    if firing.code >= BREAKTHROUGH:
+        side.doubts |= CARRIES
+    elif firing.code & ~3 != TRAP:
+        side.unsure_until = max(side.unsure_until, turn + 1 + rules.cooldown[firing.code])
+
+
+@inlined
+def ready_attack(side: Record, firing: Record, attack: Record, rules: Record) -> int:
+    """Returns a word that is not 0 at each level of which the attack took an enchantment."""
+    piles, own = side.piles, firing.pile
+    attack.power = rules.power[firing.code]
+    attack.breakthroughs = piles[UNTARGETED, BREAKTHROUGHS] + piles[own, BREAKTHROUGHS]
+    attack.unlocks = piles[UNTARGETED, UNLOCKS] + piles[own, UNLOCKS]
+    attack.additionals = piles[UNTARGETED, ADDITIONALS] + piles[own, ADDITIONALS]
+    attack.stuns = piles[UNTARGETED, STUNS] + piles[own, STUNS]
+    empty(side, UNTARGETED)
+    empty(side, own)
+    return int(attack.breakthroughs | attack.unlocks | attack.additionals | attack.stuns)

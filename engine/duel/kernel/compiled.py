@@ -1,0 +1,99 @@
+"""The kernel's three entry points, compiled, with the arrays that they work in."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from engine.duel.kernel import layout, timetables, turns
+from engine.duel.kernel.jit import OPTIONS
+from engine.duel.kernel.layout import Array
+from engine.duel.kernel.packing import most_firings
+from engine.duel.rules import MAX_BUDGET
+
+# A skill fires through a line, and each costs a point, so under half the budget can fire on one turn.
+_MOST_PER_TURN = MAX_BUDGET // 2
+
+
+class Timetables(NamedTuple):
+    entrants: Array
+    forecasts: Array
+    firings: Array
+
+
+class Kernel:
+    """Making one compiles it, or loads it from `cache`. Calls share nothing, so threads may overlap."""
+
+    def __init__(self, cache: Path | None) -> None:
+        rules, words, int64s = _array(layout.RULES), _array(np.int32), _array(np.int64)
+        table, firings = _array(np.int64, 2), _array(layout.FIRING)
+        running = _array(layout.RUNNING_SKILL), _array(layout.RUNNING_LINE), _array(layout.FIRED)
+        built = _array(layout.ENTRANT), _array(layout.FORECAST, 2), firings
+        sides = _array(layout.SIDE), _array(layout.FIRING, 3), _array(layout.READY_ATTACK, 2)
+        sheets = rules, words, int64s, *running
+        self._build = _compile(timetables.build_timetables, (*sheets, _array(layout.WAITING), *built), cache)
+        self._count = _compile(timetables.count_firings, (*sheets, table, int64s, table, table), cache)
+        self._play = _compile(turns.play_pairs, (rules, *built, table, *sides, table, int64s), cache)
+
+    def build(self, rules: Array, words: Array, starts: Array) -> Timetables:
+        """The timetables of the packed sheets at `starts`."""
+        turn_limit = int(rules["turn_limit"][0])
+        entrants = np.empty(len(starts), layout.ENTRANT)
+        forecasts = np.zeros((len(starts), turn_limit), layout.FORECAST)
+        # Room for the most that could fire. Pages that are never written take no memory.
+        firings = np.empty(most_firings(words, starts, turn_limit).sum(), layout.FIRING)
+        waiting = np.empty(layout.PILES, layout.WAITING)
+        used = self._build(
+            rules, words, starts, *_running_space(turn_limit), waiting, entrants, forecasts, firings
+        )
+        return Timetables(entrants, forecasts, firings[:used])
+
+    def play(self, rules: Array, built: Timetables, pairs: Array) -> tuple[Array, Array]:
+        sides = np.zeros(2, layout.SIDE)
+        held = np.empty((2, 2, _MOST_PER_TURN + 1), layout.FIRING)
+        attacks = np.empty((2, 2 * _MOST_PER_TURN + 1), layout.READY_ATTACK)
+        hp, lengths = np.empty(pairs.shape, np.int64), np.empty(len(pairs), np.int64)
+        self._play(rules, *built, _plain(pairs), sides, held, attacks, hp, lengths)
+        return hp, lengths
+
+    def count(self, rules: Array, words: Array, starts: Array, pairs: Array, lengths: Array) -> Array:
+        """The firings and matches of every skill of every sheet, in order."""
+        turn_limit = int(rules["turn_limit"][0])
+        reached = np.zeros((len(starts), turn_limit + 1), np.int64)
+        tallies = np.zeros((words[starts + 1].sum(), 2), np.int64)
+        space = _running_space(turn_limit)
+        self._count(rules, words, starts, *space, _plain(pairs), _plain(lengths), reached, tallies)
+        return tallies
+
+
+def _running_space(turn_limit: int) -> tuple[Array, Array, Array]:
+    return (
+        np.empty(MAX_BUDGET, layout.RUNNING_SKILL),
+        np.empty(MAX_BUDGET, layout.RUNNING_LINE),
+        np.empty(_MOST_PER_TURN * turn_limit, layout.FIRED),
+    )
+
+
+def _plain(numbers: Array) -> Array:
+    """To numba, a strided or read-only array is of another type."""
+    return np.require(numbers, np.int64, ["C", "A", "W"])
+
+
+def _array(dtype: Any, dimensions: int = 1) -> Any:
+    return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
+
+
+def _compile(function: Callable[..., Any], signature: tuple[Any, ...], cache: Path | None) -> Any:
+    """One signature only, so that no later call can set off a compile."""
+    # numba reads its cache folder from this setting when it decorates a function.
+    settings: Any = numba.config
+    usual, settings.CACHE_DIR = settings.CACHE_DIR, str(cache or "")
+    try:
+        dispatcher = numba.njit(cache=cache is not None, **OPTIONS)(function)
+    finally:
+        settings.CACHE_DIR = usual
+    dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return dispatcher

@@ -1,0 +1,80 @@
+"""How every kernel function is compiled."""
+
+# mypy: allow-untyped-calls
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import register_pass
+from numba.core.lowering import Lower
+from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NativeLowering
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _CompactLower(Lower):
+    """Most loops here run once or twice. Left alone, LLVM unrolls and vectorises them all, and copies
+    each function into its callers, which makes the kernel slower and its compile several times longer.
+    """
+
+    def setup_function(self, fndesc: Any) -> None:
+        super().setup_function(fndesc)
+        self.function.attributes.add("optsize")
+        if not self.flags.forceinline:
+            self.function.attributes.add("noinline")
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _CompactLowering(NativeLowering):
+    _name = "flipflop_compact_lowering"
+    lowering_class = _CompactLower
+
+
+class _CompactCompiler(CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [
+            (_CompactLowering if step is NativeLowering else step, purpose)
+            for step, purpose in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "_nrt": False,  # The kernel allocates nothing, and reference counts would cost more than the game.
+    "error_model": "numpy",  # No divisor can be 0.
+    "no_cfunc_wrapper": True,
+    "pipeline_class": _CompactCompiler,
+}
+
+
+class _Helper(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """numba would compile a function afresh for each constant that it is called with."""
+        return super().get_call_template([numba.types.unliteral(each) for each in args], kws)
+
+
+def _helper(function: Function, **options: Any) -> Function:
+    dispatcher = numba.njit(**OPTIONS | options)(function)
+    dispatcher.__class__ = _Helper
+    return cast(Function, dispatcher)
+
+
+def inlined(function: Function) -> Function:
+    """Part of a hot loop. LLVM inlines it, which compiles far sooner than numba's own inlining."""
+    return _helper(function, no_cpython_wrapper=True, forceinline=True)
+
+
+def spliced(function: Function) -> Function:
+    """Large, with one caller. LLVM optimises all below a function again at each level, so this saves one."""
+    return cast(Function, numba.njit(inline="always", **OPTIONS)(function))
+
+
+def called(function: Function) -> Function:
+    """Too large or too rare to copy into each of its callers."""
+    return _helper(function, no_cpython_wrapper=True)
