@@ -12,6 +12,8 @@ from engine.standings.explain import Share, shares
 from engine.standings.points import DEFAULT_POINTS, read_points
 from engine.standings.ranking import rank, table
 from engine.standings.rows import Row, Step
+from engine.standings.skills import Showing, SkillStatistics, skill_statistics
+from engine.standings.strength import ratings
 
 __all__ = [
     "ALIASES",
@@ -21,11 +23,15 @@ __all__ = [
     "Criterion",
     "Row",
     "Share",
+    "Showing",
+    "SkillStatistics",
     "Step",
     "criterion_named",
     "rank",
+    "ratings",
     "read_criteria",
     "read_points",
     "shares",
+    "skill_statistics",
     "table",
 ]

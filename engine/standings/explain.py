@@ -37,7 +37,7 @@ def shares(
     whole table as `table` ordered it. The matches need only be the entrant's own; others are ignored.
     """
     awards = read_points(points)
-    field = read_crosstable(len(rows), sides, scores, awards, outcomes)
+    field = read_crosstable(max(row.entrant for row in rows) + 1, sides, scores, awards, outcomes)
     own = {row.entrant: row for row in rows}[entrant]
     name = step if isinstance(step, str) else step["criterion"]
     criterion = criterion_named(name)

@@ -6,6 +6,8 @@ from typing import Any, TypeVar, cast
 
 from numpy.typing import ArrayLike
 
+from engine.i18n import gettext as _
+from engine.remarks import InputError, Remark
 from engine.standings.criteria import DEFAULT_CRITERIA, Measure, read_criteria
 from engine.standings.crosstable import read_crosstable
 from engine.standings.exact import Number, shown
@@ -25,17 +27,23 @@ def table(
     points: Sequence[float] = DEFAULT_POINTS,
     outcomes: ArrayLike | None = None,
     byes: ArrayLike | None = None,
+    tiers: Sequence[int] | None = None,
 ) -> list[Row[int]]:
     """A row for each of the entrants 0 to `size` - 1, best first. An unbroken tie is in that seed order.
 
     `sides` and `scores` are (n, 2), and the higher score wins, unless `outcomes` gives each match +1, 0 or
     -1 for its first side. `byes` counts each entrant's byes. Neither the order of the matches nor the seats
     change the table. Raises `InputError` for bad criteria, points or arrays.
+
+    With `tiers`, an entrant with a higher one ranks first whatever its results. The criteria, of which there
+    may then be none, only split each tier.
     """
-    listed = read_criteria(criteria)
+    if tiers is not None and len(tiers) != size:
+        raise InputError([Remark("invalid_tiers", _("Each entrant needs a tier."), ("tiers",))])
+    listed = read_criteria(criteria) if criteria or tiers is None else {}
     field = read_crosstable(size, sides, scores, read_points(points), outcomes, byes)
     overall = {name: field.totals(rule.measure) for name, rule in listed.items() if not rule.among_tied}
-    levels, steps = break_ties(field, listed, overall)
+    levels, steps = break_ties(field, listed, overall, None if tiers is None else list(tiers))
     earned = field.totals(Measure.POINTS)
     record = field.record.tolist()
 
@@ -55,7 +63,9 @@ def table(
             byes=int(field.byes[entrant]),
             points=shown(earned[entrant], field.points.scale),
             values={name: value(entrant, name) for name in listed},
-            decided_by=steps[entrant][-1]["criterion"] if len(level.entrants) == 1 < size else None,
+            decided_by=steps[entrant][-1]["criterion"]
+            if len(level.entrants) == 1 and steps[entrant]
+            else None,
             tied=len(level.entrants) > 1,
             steps=steps[entrant],
         )
@@ -71,10 +81,10 @@ def rank(
 ) -> list[Row[NameT]]:
     """The table for matches given as (a, b, a's score, b's score). An unbroken tie is listed by name."""
     played = list(matches)
-    names = _in_order({name for a, b, _, _ in played for name in (a, b)})
+    names = _in_order({name for a, b, *_scores in played for name in (a, b)})
     seeds = {name: seed for seed, name in enumerate(names)}
-    sides = [(seeds[a], seeds[b]) for a, b, _, _ in played]
-    scores = [(for_a, for_b) for _, _, for_a, for_b in played]
+    sides = [(seeds[a], seeds[b]) for a, b, *_scores in played]
+    scores = [(for_a, for_b) for *_names, for_a, for_b in played]
     rows = cast(list[Row[Any]], table(len(names), sides, scores, criteria=criteria, points=points))
     return [replace(row, entrant=names[row.entrant]) for row in rows]
 

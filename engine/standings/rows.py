@@ -29,7 +29,7 @@ class Row(Generic[EntrantT]):
 
     `values` has every listed criterion. A head-to-head value is that of the first tie that called for it,
     or None; `steps` has the later ones too. `decided_by` is the criterion that left the entrant alone in
-    its place: None in an unbroken tie, or in a table of one.
+    its place: None in an unbroken tie, or if it was alone from the start.
     """
 
     entrant: EntrantT

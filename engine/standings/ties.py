@@ -21,17 +21,24 @@ class Level:
 
 
 def break_ties(
-    field: Crosstable, criteria: Mapping[str, Criterion], overall: Mapping[str, list[int]]
+    field: Crosstable,
+    criteria: Mapping[str, Criterion],
+    overall: Mapping[str, list[int]],
+    tiers: list[int] | None = None,
 ) -> tuple[list[Level], list[list[Step]]]:
     """The sets that nothing splits, best first, and each entrant's steps.
 
-    `overall` has the whole field's totals for every criterion that is not head-to-head.
+    `overall` has the whole field's totals for every criterion that is not head-to-head. `tiers` splits
+    the field before any criterion does.
     """
     names, rules = list(criteria), list(criteria.values())
     steps: list[list[Step]] = [[] for _ in range(field.size)]
     settled = []
     # A stack and not recursion: head-to-head can peel a large tie a few entrants at a time.
     waiting = [Level(list(range(field.size)), 1, 0, _without_byes(field))]
+    if tiers:
+        league = waiting[0].mini_league if any(rule.among_tied for rule in rules) else None
+        waiting = list(_divide(waiting[0], _split(tiers, tiers), 0, league))
     while waiting:
         level = waiting.pop()
         index = level.next_criterion
