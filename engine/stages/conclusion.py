@@ -1,0 +1,118 @@
+"""A finished stage's tables, from its stored matches and the rulings in force."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.game import Integers
+from engine.results import Results
+from engine.stages.course import Course, Pass
+from engine.stages.field import Field
+from engine.stages.plan import Format, Plan
+from engine.stages.rows import DISQUALIFIED, PROGRESS, RULING, StageRow
+from engine.stages.rulings import Rulings, break_tie
+from engine.stages.running import rows_by_group, trace
+from engine.stages.verdicts import Flags, Verdicts, judge
+from engine.standings import Row, ratings, table
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion:
+    """`rows` are by group, then position. The arrays have an element for each stored match.
+
+    A match that does not stand is superseded, and has no verdict. One that `counts` stands and is in the
+    table, with its element of `outcomes`: +1, 0 or -1 for its first side.
+    """
+
+    rows: list[StageRow]
+    stands: Flags
+    verdicts: Verdicts
+    passes: list[Pass]
+    counts: Flags
+    outcomes: NDArray[np.int8]
+
+
+def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Conclusion:
+    """Raises `ValueError` while `next_pairs` still has matches to play."""
+    course = trace(plan, field, played, rulings)
+    if len(course.waiting):
+        raise ValueError(f"The stage is not over: {len(course.waiting)} matches can be played now.")
+    judged = judge(field, played, rulings, knockout=plan.format.is_knockout)
+    counts, forfeited = judged.counts & course.stands, judged.forfeited()
+
+    byes = np.zeros(field.size, dtype=np.intp)
+    if plan.format is Format.SWISS:
+        for bye in course.passes:
+            byes[bye.entrant] += bye.entrant not in rulings.disqualified
+
+    rows: list[StageRow] = []
+    for group, members, matches, sides in _groups(plan, field.size, played, counts):
+        scores = played.scores.take(matches, axis=0)
+        scores[forfeited[matches]] = 0
+        ranked = table(
+            len(members),
+            sides,
+            scores,
+            criteria=plan.criteria,
+            points=plan.points,
+            outcomes=judged.outcomes[matches],
+            byes=byes[members],
+            tiers=[_tier(entrant, course, rulings) for entrant in members.tolist()],
+        )
+        placed = [_stage_row(row, int(members[row.entrant]), group, course) for row in ranked]
+        for position, row in enumerate(_ruled(placed, rulings), start=1):
+            rows.append(replace(row, position=position))
+    verdicts = Verdicts(played, judged, course.stands)
+    return Conclusion(rows, course.stands, verdicts, course.passes, counts, judged.outcomes)
+
+
+def rate(plan: Plan, played: Results, conclusion: Conclusion) -> list[float]:
+    """Each entrant's Bradley-Terry rating within its group, from the matches that count."""
+    rated = np.zeros(len(conclusion.rows))
+    for _, members, matches, sides in _groups(plan, len(rated), played, conclusion.counts):
+        rated[members] = ratings(len(members), sides, conclusion.outcomes[matches])
+    return list(rated.tolist())
+
+
+def _groups(
+    plan: Plan, size: int, played: Results, counts: Flags
+) -> Iterator[tuple[int, Integers, Integers, Integers]]:
+    """Each group, its members, its matches that count, and their sides as places among the members."""
+    rows_of = rows_by_group(plan, played)
+    places = np.zeros(size, dtype=np.int32)
+    for group, members in plan.members_of(size).items():
+        matches = rows_of(group)
+        matches = matches[counts[matches]]
+        places[members] = np.arange(len(members))
+        yield group, members, matches, places[played.pairs.sides.take(matches, axis=0)]
+
+
+def _tier(entrant: int, course: Course, rulings: Rulings) -> int:
+    if entrant in rulings.disqualified:
+        return -1 - entrant  # Alone and last, and so in nobody's mini-league.
+    return course.reached[entrant].depth if course.reached else 0
+
+
+def _stage_row(row: Row[int], entrant: int, group: int, course: Course) -> StageRow:
+    columns = {column.name: getattr(row, column.name) for column in fields(row)}
+    columns["entrant"] = entrant
+    reached = course.reached[entrant].code if course.reached else None
+    if reached and not row.tied and not row.decided_by:
+        columns["decided_by"] = PROGRESS
+    return StageRow(**columns, group=group, position=0, disqualified=False, reached=reached)
+
+
+def _ruled(rows: Sequence[StageRow], rulings: Rulings) -> Iterator[StageRow]:
+    """One group's rows with the organiser's tie-breaks applied, and the disqualified marked."""
+    ranked = [row for row in rows if row.entrant not in rulings.disqualified]
+    for rank, level in groupby(ranked, key=lambda row: row.rank):
+        tied = {row.entrant: row for row in level}
+        order, broken = break_tie(list(tied), rulings.tie_breaks)
+        for ahead, entrant in enumerate(order):
+            row = tied[entrant]
+            yield replace(row, rank=rank + ahead, tied=False, decided_by=RULING) if broken else row
+    for row in rows[len(ranked) :]:
+        yield replace(row, rank=len(ranked) + 1, disqualified=True, decided_by=DISQUALIFIED, reached=None)

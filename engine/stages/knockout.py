@@ -1,0 +1,82 @@
+"""Sending a field through a bracket, as far as the stored matches go."""
+
+from collections.abc import Container
+
+import numpy as np
+
+from engine.formats.brackets import Bracket, Fixture, Part
+from engine.formats.names import round_code
+from engine.formats.seeding import NOBODY, draw
+from engine.results import Pairs, Results
+from engine.stages.course import Course, Pass, Reached, in_fixed_order
+from engine.stages.field import Field
+from engine.stages.rulings import MatchKey, Rulings, match_key
+from engine.stages.verdicts import judge
+
+_UNDECIDED = -2
+
+
+def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rulings) -> Course:
+    stored: dict[MatchKey, int] = {}
+    table = played.pairs.table().tolist()
+    for index in in_fixed_order(played, np.arange(len(played))).tolist():
+        stored.setdefault(match_key(*table[index]), index)
+    outcomes = judge(field, played, rulings, knockout=True).outcomes.tolist()
+
+    out = rulings.disqualified
+    cells = draw(field.size, field.origins) + [_UNDECIDED] * (2 * len(bracket.fixtures))
+    stands = np.zeros(len(played), dtype=np.bool_)
+    waiting, passes = [], []
+    latest: dict[int, Fixture] = {}
+    for fixture in bracket.fixtures.values():
+        a, b = cells[fixture.feeds[0]], cells[fixture.feeds[1]]
+        if fixture.is_reset and not _resets(bracket, fixture, cells, out):
+            continue
+        position = (1, fixture.round, fixture.slot)
+        latest[a] = latest[b] = fixture
+        winner = loser = _UNDECIDED
+        if NOBODY in (a, b):
+            # Known to have no loser even while its winner is undecided, so nobody further on waits for one.
+            winner, loser = b if a == NOBODY else a, NOBODY
+            if winner >= 0:
+                passes.append(Pass("bye", *position, winner))
+        elif _UNDECIDED not in (a, b):
+            row = stored.get(match_key(*position, a, b))
+            if row is not None:
+                stands[row] = True
+                winner, loser = _settle(table[row][3], table[row][4], outcomes[row])
+            elif absent := [entrant for entrant in (a, b) if entrant in out]:
+                winner, loser = _settle(a, b, (b in out) - (a in out))
+                passes.append(Pass("walkover", *position, None if winner == NOBODY else winner, absent))
+            else:
+                waiting.append((*position, *sorted((a, b))))  # The better seed has the first seat.
+        cells[fixture.winner], cells[fixture.loser] = winner, loser
+
+    return Course(
+        Pairs.from_table(np.array(sorted(waiting), dtype=np.int32).reshape(-1, 5)),
+        stands,
+        sorted(passes, key=lambda each: (each.round, each.slot)),
+        {
+            entrant: _reached(bracket, fixture, won=cells[fixture.winner] == entrant)
+            for entrant, fixture in latest.items()
+            if entrant >= 0 and not waiting
+        },
+    )
+
+
+def _settle(a: int, b: int, outcome: int) -> tuple[int, int]:
+    """The winner and the loser. Only two disqualified entrants have no outcome, and neither goes on."""
+    return (NOBODY, NOBODY) if not outcome else (a, b) if outcome > 0 else (b, a)
+
+
+def _resets(bracket: Bracket, reset: Fixture, cells: list[int], out: Container[int]) -> bool:
+    """Whether the grand final was the first loss of the entrant from the winners' part."""
+    final = bracket.fixtures[reset.round - 1, 1]
+    loser = cells[final.loser]
+    return loser >= 0 and loser == cells[final.feeds[0]] and loser not in out
+
+
+def _reached(bracket: Bracket, last: Fixture, *, won: bool) -> Reached:
+    if last.part is Part.THIRD_PLACE:  # It shares the final's round, and ranks below it.
+        return Reached(2 * (last.round - 1) + won, "third_place" if won else "fourth_place")
+    return Reached(2 * last.round + won, "champion" if won else round_code(bracket, last))

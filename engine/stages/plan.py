@@ -1,0 +1,130 @@
+"""A stage's settings, and what follows from them and the size of the field alone."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from engine.formats import brackets, swiss
+from engine.formats.names import MatchName, fixture_name, table_name
+from engine.formats.round_robin import snake
+from engine.formats.seeding import width_for
+from engine.game import Integers
+from engine.i18n import gettext as _
+from engine.i18n import ngettext
+from engine.remarks import InputError, Remark
+from engine.standings import DEFAULT_CRITERIA, DEFAULT_POINTS
+
+LARGEST_FIELD = 10_000
+LARGEST_GROUP = 2_000
+LARGEST_SWISS = 1_000
+
+
+class Format(StrEnum):
+    ROUND_ROBIN = "round_robin"
+    SINGLE_ELIMINATION = "single_elimination"
+    DOUBLE_ELIMINATION = "double_elimination"
+    SWISS = "swiss"
+
+    @property
+    def is_knockout(self) -> bool:
+        return self in (Format.SINGLE_ELIMINATION, Format.DOUBLE_ELIMINATION)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Make one with `read_plan`, which checks the settings and knows each format's defaults."""
+
+    format: Format = Format.ROUND_ROBIN
+    groups: int = 1
+    third_place: bool = False
+    final_reset: bool = False
+    rounds: int | None = None
+    take: int | None = None
+    take_per_group: int | None = None
+    points: tuple[float, ...] = DEFAULT_POINTS
+    criteria: tuple[str, ...] = DEFAULT_CRITERIA
+
+    @property
+    def cuts(self) -> bool:
+        """Whether only the best of the stage before play here, and so no latecomer does."""
+        return self.take is not None or self.take_per_group is not None
+
+    @property
+    def smallest_field(self) -> int:
+        return 2 * self.groups
+
+    @property
+    def largest_field(self) -> int:
+        if self.format is Format.ROUND_ROBIN:
+            return min(LARGEST_GROUP * self.groups, LARGEST_FIELD)
+        return LARGEST_SWISS if self.format is Format.SWISS else LARGEST_FIELD
+
+    def check_field(self, size: int) -> None:
+        """Raises `InputError` if `size` entrants are too few. Too many are refused on entry, never here."""
+        if size >= self.smallest_field:
+            return
+        if self.groups > 1:
+            message = _(
+                "%(groups)d groups need at least %(least)d entrants, and this stage has %(size)d. "
+                "Wait for more, or use fewer groups."
+            )
+        else:
+            message = _("This stage needs at least %(least)d entrants, and has %(size)d. Wait for more.")
+        message %= {"groups": self.groups, "least": self.smallest_field, "size": size}
+        raise InputError([Remark("field_too_small", message)])
+
+    def total(self, size: int) -> int:
+        """The most matches that `size` entrants can play. Only a reset or a walkover makes it fewer."""
+        if size < 2:
+            return 0
+        match self.format:
+            case Format.ROUND_ROBIN:
+                each, larger = divmod(size, self.groups)
+                return self.groups * (each * (each - 1) // 2) + larger * each
+            case Format.SINGLE_ELIMINATION:
+                return size - 1 + (self.third_place and size >= 4)
+            case Format.DOUBLE_ELIMINATION:
+                return 2 * size - 2 + self.final_reset
+            case Format.SWISS:
+                return self.swiss_rounds(size) * (size // 2)
+
+    def swiss_rounds(self, size: int) -> int:
+        return min(self.rounds or swiss.usual_rounds(size), swiss.most_rounds(size))
+
+    def notices(self, size: int) -> list[Remark]:
+        """The settings that a field of `size` cannot honour in full."""
+        if size < 2:
+            return []
+        if self.rounds and self.rounds > (rounds := self.swiss_rounds(size)):
+            message = ngettext(
+                "%(size)d entrants can play only %(rounds)d round without a rematch, not %(asked)d.",
+                "%(size)d entrants can play only %(rounds)d rounds without a rematch, not %(asked)d.",
+                rounds,
+            ) % {"size": size, "rounds": rounds, "asked": self.rounds}
+            return [Remark("fewer_rounds", message, ("rounds",))]
+        if self.third_place and size < 4:
+            message = _("With fewer than 4 entrants there is no match for third place.")
+            return [Remark("no_third_place", message, ("third_place",))]
+        return []
+
+    def groups_of(self, size: int) -> Integers:
+        """Each entrant's group, from 1."""
+        return snake(size, self.groups)
+
+    def members_of(self, size: int) -> dict[int, Integers]:
+        """Each group's entrants, in seed order."""
+        homes = self.groups_of(size)
+        return {group: np.flatnonzero(homes == group) for group in range(1, min(self.groups, size) + 1)}
+
+    def bracket(self, size: int) -> brackets.Bracket:
+        """A knockout's shape."""
+        if self.format is Format.DOUBLE_ELIMINATION:
+            return brackets.double_elimination(width_for(size), self.final_reset)
+        return brackets.single_elimination(width_for(size), self.third_place)
+
+    def match_name(self, size: int, group: int, round: int, slot: int) -> MatchName:
+        if self.format.is_knockout:
+            bracket = self.bracket(size)
+            return fixture_name(bracket, bracket.fixtures[round, slot])
+        return table_name(group if self.groups > 1 else None, round, slot)

@@ -1,0 +1,30 @@
+"""A stage's table. Each row survives JSON: `StageRow(**json.loads(json.dumps(asdict(row)))) == row`."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from engine.standings import Row
+
+# What `decided_by` can be, besides a criterion.
+PROGRESS = "progress"
+RULING = "ruling"
+DISQUALIFIED = "disqualified"
+
+
+@dataclass(frozen=True, slots=True)
+class StageRow(Row[int]):
+    """`rank`, `position` and each step's `first` count within the group, from 1; only a rank is ever shared.
+
+    `reached` is how far the entrant got in a knockout, as a code for `round_title`. The record and `played`
+    leave out matches that do not count.
+    """
+
+    group: int
+    position: int
+    disqualified: bool
+    reached: str | None
+
+    @property
+    def exact_points(self) -> Fraction:
+        """The decimal that `points` prints as, so that sums make and break no tie by rounding."""
+        return Fraction(str(self.points))

@@ -1,0 +1,68 @@
+"""Running a stage of any format. Nothing here depends on the order of the stored matches."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.formats.round_robin import schedules
+from engine.game import Integers
+from engine.results import Pairs, Results
+from engine.stages.course import MISSING, Course, find_rows, join_pairs, join_results
+from engine.stages.field import Field
+from engine.stages.knockout import trace_knockout
+from engine.stages.plan import Format, Plan
+from engine.stages.rulings import Rulings
+from engine.stages.swiss import trace_swiss
+
+
+def next_pairs(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Pairs:
+    """The matches that can be played now, by group, round and slot; none once the stage is over.
+
+    `played` may hold superseded matches. One is used where its position and entrants are now called for.
+    """
+    return trace(plan, field, played, rulings).waiting
+
+
+def play_out(
+    plan: Plan,
+    field: Field,
+    played: Results,
+    rulings: Rulings,
+    play: Callable[[Integers], tuple[Integers, Integers]],
+) -> Results:
+    """The new matches that finish the stage. `play` takes (n, 2) sides, and gives scores and lengths."""
+    fresh: list[Results] = []
+    while len(pairs := next_pairs(plan, field, join_results([played, *fresh]), rulings)):
+        scores, lengths = play(pairs.sides)
+        fresh.append(Results(pairs, np.asarray(scores), np.asarray(lengths)))
+    return join_results(fresh)
+
+
+def trace(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Course:
+    if plan.format.is_knockout:
+        return trace_knockout(plan.bracket(field.size), field, played, rulings)
+    if plan.format is Format.SWISS:
+        return trace_swiss(plan, field, played)
+    return _trace_round_robin(plan, field, played)
+
+
+def rows_by_group(plan: Plan, played: Results) -> Callable[[int], Integers]:
+    """A way to find each group's stored matches that is quick for a few huge groups or thousands of small."""
+    groups = played.pairs.group
+    if plan.groups <= 16:
+        return lambda group: np.flatnonzero(groups == group)
+    order = np.argsort(groups.astype(np.int16), kind="stable")
+    edges = np.searchsorted(groups[order], np.arange(1, plan.groups + 2))
+    return lambda group: order[edges[group - 1] : edges[group]]
+
+
+def _trace_round_robin(plan: Plan, field: Field, played: Results) -> Course:
+    rows_of = rows_by_group(plan, played)
+    stands = np.zeros(len(played), dtype=np.bool_)
+    waiting = []
+    for group, schedule in schedules(field.size, plan.groups):
+        found = find_rows(schedule, played, rows_of(group))
+        missing = found == MISSING
+        stands[found[~missing]] = True
+        waiting.append(schedule if missing.all() else schedule[missing])
+    return Course(join_pairs(waiting), stands)

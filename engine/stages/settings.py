@@ -1,0 +1,112 @@
+"""Reading a stage's settings into a plan, and writing them back."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from engine.game import Json
+from engine.i18n import gettext as _
+from engine.remarks import InputError, Remark, located
+from engine.stages.plan import LARGEST_FIELD, LARGEST_SWISS, Format, Plan
+from engine.standings import DEFAULT_CRITERIA, read_criteria, read_points
+
+PLAN_KEYS = (
+    "format",
+    "groups",
+    "third_place",
+    "final_reset",
+    "rounds",
+    "take",
+    "take_per_group",
+    "points",
+    "criteria",
+)
+
+_ONLY_FOR = {
+    "groups": Format.ROUND_ROBIN,
+    "third_place": Format.SINGLE_ELIMINATION,
+    "final_reset": Format.DOUBLE_ELIMINATION,
+    "rounds": Format.SWISS,
+}
+_HIGHEST = {
+    "groups": LARGEST_FIELD // 2,
+    "rounds": LARGEST_SWISS,
+    "take": LARGEST_FIELD,
+    "take_per_group": LARGEST_FIELD,
+}
+_CRITERIA = {
+    Format.ROUND_ROBIN: DEFAULT_CRITERIA,
+    Format.SWISS: ("points", "buchholz", "sonneborn_berger", "hp_difference"),
+}
+
+
+def read_plan(settings: Mapping[str, Any]) -> Plan:
+    """Raises `InputError` with every problem, each at its key.
+
+    None means the default. Keys outside `PLAN_KEYS`, such as a stage's name, are left to the caller.
+    """
+    given = {key: settings[key] for key in PLAN_KEYS if settings.get(key) is not None}
+    problems: list[Remark] = []
+    format = None
+    with located(gather=problems):
+        format = _read_format(given.pop("format", Format.ROUND_ROBIN))
+
+    read = {}
+    for key, value in given.items():
+        with located(gather=problems):
+            read[key] = _read_setting(key, value, format)
+    if "take" in given and "take_per_group" in given:
+        message = _("Give 'take' or 'take_per_group', not both.")
+        problems.append(Remark("two_takes", message, ("take_per_group",)))
+    if problems or format is None:
+        raise InputError(problems)
+    read.setdefault("criteria", _CRITERIA.get(format, ()))
+    return Plan(format, **read)
+
+
+def write_plan(plan: Plan) -> Json:
+    """The keys that apply to the format, which `read_plan` reads back. `rounds` may be None: by the field."""
+    written = {key: getattr(plan, key) for key in PLAN_KEYS if _ONLY_FOR.get(key, plan.format) is plan.format}
+    return written | {
+        "format": plan.format.value,
+        "points": list(plan.points),
+        "criteria": list(plan.criteria),
+    }
+
+
+def _read_format(name: object) -> Format:
+    names = [format.value for format in Format]
+    if name in names:
+        return Format(str(name))
+    if close := get_close_matches(str(name).lower(), names, n=1):
+        message = _("There is no format '%(name)s'. Did you mean '%(close)s'?")
+        message %= {"name": name, "close": close[0]}
+    else:
+        message = _("There is no format '%(name)s'. Choose from: %(names)s.")
+        message %= {"name": name, "names": ", ".join(names)}
+    raise InputError([Remark("unknown_format", message, ("format",))])
+
+
+def _read_setting(key: str, value: Any, format: Format | None) -> Any:
+    """`format` is None where it could not be read."""
+    if format and _ONLY_FOR.get(key, format) is not format:
+        message = _("'%(key)s' is a setting of %(owner)s, and this stage is %(format)s. Leave it out.")
+        message %= {"key": key, "owner": _ONLY_FOR[key], "format": format}
+        raise InputError([Remark("not_for_format", message, (key,))])
+
+    if key == "points":
+        read_points(value)
+        return tuple(int(award) if award == int(award) else float(award) for award in value)
+    if key == "criteria":
+        unlisted = isinstance(value, Sequence) and not value and format not in _CRITERIA
+        return () if unlisted else tuple(read_criteria(value))
+    if key in _HIGHEST:
+        if isinstance(value, int) and not isinstance(value, bool) and 1 <= value <= _HIGHEST[key]:
+            return value
+        message = _("Give '%(key)s' as a whole number from 1 to %(most)d.")
+        message %= {"key": key, "most": _HIGHEST[key]}
+    elif isinstance(value, bool):
+        return value
+    else:
+        message = _("Give '%(key)s' as true or false.") % {"key": key}
+    raise InputError([Remark(f"invalid_{key}", message, (key,))])

@@ -1,0 +1,133 @@
+"""Who won each match and whether it counts, where that is not simply the higher score."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.game import Integers
+from engine.i18n import gettext as _
+from engine.i18n import gettext_noop
+from engine.results import Results
+from engine.stages.field import Field
+from engine.stages.rulings import Rulings, match_key
+
+Flags = NDArray[np.bool_]
+
+
+class Reason(StrEnum):
+    SAME_OWNER = "same_owner"
+    OVERRULED = "overruled"
+    BETTER_SEED = "better_seed"
+    FORFEIT = "forfeit"
+    STRUCK = "struck"
+
+    @property
+    def sentence(self) -> str:
+        return _(_SENTENCES[self])
+
+
+_SENTENCES = {
+    Reason.SAME_OWNER: gettext_noop("Both entries have one owner, so the match scores nothing."),
+    Reason.OVERRULED: gettext_noop("An organiser overruled the result."),
+    Reason.BETTER_SEED: gettext_noop("The match was drawn, so the better seed wins it."),
+    Reason.FORFEIT: gettext_noop("A disqualified entry forfeits the match."),
+    Reason.STRUCK: gettext_noop("An entry was disqualified, and the match counts for nobody."),
+}
+_REASONS = dict(enumerate(Reason, start=1))
+_CODES = {reason: code for code, reason in _REASONS.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """`reason` is what settled the winner, or `same_owner` where the scores did."""
+
+    winner: int | None
+    counts: bool
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """For every stored match: +1, 0 or -1 for its first side, whether it counts, and a reason's code or 0."""
+
+    outcomes: NDArray[np.int8]
+    counts: Flags
+    reasons: NDArray[np.int8]
+
+    def forfeited(self) -> Flags:
+        return np.asarray(self.reasons == _CODES[Reason.FORFEIT])
+
+
+def judge(field: Field, played: Results, rulings: Rulings, *, knockout: bool) -> Judged:
+    """Each step below overrides those before it."""
+    a, b = played.pairs.sides.T
+    for_a, for_b = played.scores.T
+    outcomes = (for_a > for_b).astype(np.int8) - (for_a < for_b)
+    counts = ~_same_owner(field, a, b)
+    reasons = (~counts).astype(np.int8) * np.int8(_CODES[Reason.SAME_OWNER])
+
+    for row, winner in _overruled(field, played, rulings):
+        outcomes[row] = 0 if winner is None else 1 if winner == a[row] else -1
+        reasons[row] = _CODES[Reason.OVERRULED]
+
+    if knockout:
+        drawn = outcomes == 0
+        outcomes[drawn] = np.where(a[drawn] < b[drawn], 1, -1)
+        reasons[drawn] = _CODES[Reason.BETTER_SEED]
+
+    if rulings.disqualified:
+        out, struck = np.zeros((2, field.size), dtype=np.bool_)
+        for entrant, penalty in rulings.disqualified.items():
+            out[entrant], struck[entrant] = True, penalty == "strike"
+        rows = np.flatnonzero(out[a] | out[b])
+        a, b = a[rows], b[rows]
+        void = struck[a] | struck[b]
+        outcomes[rows] = (out[b].astype(np.int8) - out[a]) * (knockout | ~void)
+        counts[rows] &= ~void & (out[a] != out[b])
+        reasons[rows] = np.where(void, _CODES[Reason.STRUCK], _CODES[Reason.FORFEIT])
+    return Judged(outcomes, counts, reasons)
+
+
+def _same_owner(field: Field, a: Integers, b: Integers) -> Flags:
+    # Small labels, and a different one for each ownerless entrant, keep millions of matches cheap.
+    labels = np.unique(field.owners, return_inverse=True)[1].astype(np.int32)
+    labels[field.owners == 0] = -1 - np.flatnonzero(field.owners == 0)
+    if len(np.unique(labels)) == field.size:
+        return np.zeros(len(a), dtype=np.bool_)
+    return np.asarray(labels[a] == labels[b])
+
+
+def _overruled(field: Field, played: Results, rulings: Rulings) -> Iterator[tuple[int, int | None]]:
+    if not rulings.overruled:
+        return
+    named = np.isin(np.arange(field.size), [entrant for key in rulings.overruled for entrant in key[3]])
+    rows = np.flatnonzero(named[played.pairs.sides[:, 0]] & named[played.pairs.sides[:, 1]])
+    for row, columns in zip(rows.tolist(), played.pairs[rows].table().tolist(), strict=True):
+        if (key := match_key(*columns)) in rulings.overruled:
+            yield row, rulings.overruled[key]
+
+
+class Verdicts(Mapping[int, Verdict]):
+    """By row of the stored matches. Kept as arrays, since one owner's entries can play millions."""
+
+    def __init__(self, played: Results, judged: Judged, stands: Flags) -> None:
+        self._rows = np.flatnonzero((judged.reasons != 0) & stands)
+        outcomes, sides = judged.outcomes[self._rows], played.pairs.sides[self._rows]
+        self._winners = np.select([outcomes > 0, outcomes < 0], [sides[:, 0], sides[:, 1]], -1)
+        self._counts, self._reasons = judged.counts[self._rows], judged.reasons[self._rows]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._rows.tolist())
+
+    def __getitem__(self, row: int) -> Verdict:
+        index = self._rows.searchsorted(row)
+        if index == len(self._rows) or self._rows[index] != row:
+            raise KeyError(row)
+        winner, reason = int(self._winners[index]), _REASONS[int(self._reasons[index])]
+        return Verdict(None if winner < 0 else winner, bool(self._counts[index]), reason)
