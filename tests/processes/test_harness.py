@@ -49,3 +49,11 @@ def test_postgres_drops_its_clients_and_keeps_its_data(stack, fault):
             database.execute("SELECT 1")
     with server.start().connect() as database:
         assert database.execute("SELECT * FROM kept").fetchall() == [(1,)]
+
+
+@pytest.mark.services
+def test_postgres_can_be_made_durable(stack):
+    server = stack.postgres(fsync=True)
+    with server.connect() as database:
+        assert database.execute("SHOW fsync").fetchone() == ("on",)
+        assert psutil.Process(database.info.backend_pid).ppid() == server.pid

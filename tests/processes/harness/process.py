@@ -57,6 +57,11 @@ class Process:
         """A server returns from this once it answers."""
 
     @property
+    def pid(self):
+        """Of the latest start."""
+        return self._popen.pid
+
+    @property
     def running(self):
         return self._popen is not None and self._popen.poll() is None
 
@@ -85,7 +90,7 @@ class Process:
     def children(self):
         """As psutil processes, so that a test can kill one."""
         with suppress(psutil.NoSuchProcess):
-            return psutil.Process(self._popen.pid).children(recursive=True) if self.running else []
+            return psutil.Process(self.pid).children(recursive=True) if self.running else []
         return []
 
     def stop(self, number=None):
@@ -114,9 +119,9 @@ class Process:
         if self.running:
             self.kill()
         # A parent that died alone leaves its children in its process group.
-        if self._popen and not psutil.pid_exists(self._popen.pid):
+        if self._popen and not psutil.pid_exists(self.pid):
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._popen.pid, signal.SIGKILL)
+                os.killpg(self.pid, signal.SIGKILL)
 
     def _signal_all(self, number):
         children = self.children()

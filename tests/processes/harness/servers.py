@@ -27,7 +27,7 @@ class Postgres(Process):
 
     stop_signal = signal.SIGINT  # Its "fast" shutdown; SIGTERM would wait for every client to leave.
 
-    def __init__(self, *, log, user="flipflop", database="flipflop", password=None, port=None):
+    def __init__(self, *, log, user="flipflop", database="flipflop", password=None, port=None, fsync=False):
         self.port, self._programs = port or free_port(), postgres_folder()
         self._user, self._database, self._password = user, database, password or secrets.token_hex(16)
         self.url = f"postgres://{user}:{self._password}@127.0.0.1:{self.port}/{database}"
@@ -41,7 +41,8 @@ class Postgres(Process):
         command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""]
         env = clean_environment() | {"LC_ALL": "C"}
         # Only a power cut needs fsync; a killed server loses nothing without it.
-        super().__init__([*command, "-c", "fsync=off"], log=log, env=env, cwd=self._folder, **account)
+        command += ["-c", f"fsync={'on' if fsync else 'off'}"]
+        super().__init__(command, log=log, env=env, cwd=self._folder, **account)
 
     def start(self):
         if not (self._folder / "data").exists():
