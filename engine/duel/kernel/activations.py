@@ -1,4 +1,4 @@
-"""A side's activations: catching up on quiet turns, and the three phases of a turn played in full."""
+"""A side's activations: catching up on turns that went by forecast, and playing the three phases."""
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from engine.duel.kernel.layout import (
     GUARDS,
     NO_SKILL,
     RISKS_GUARDS,
+    SCRAP,
     STUNS,
     TRAP,
     UNLOCKS,
@@ -39,17 +40,17 @@ def catch_up(side: Record, firings: Array, turn: int) -> None:
     index = side.next_firing
     while firings[index].turn < turn:
         firing = firings[index]
-        if firing.code >= ATTACK:
-            empty(side, UNTARGETED)
-            empty(side, firing.pile)
-        else:
-            take_effect(side, firing, firing.turn)
+        is_attack, pile = firing.code >> 5, firing.pile
+        take_effect(side, firing, firing.turn)
+        # An attack empties its piles. Anything else empties the scrap pile, which is quicker than a branch.
+        empty(side, np.uint64(SCRAP + (UNTARGETED - SCRAP) * is_attack))
+        empty(side, np.uint64(SCRAP + (pile - SCRAP) * is_attack))
         index += ONE
     side.next_firing = index
 
 
 @inlined
-def empty(side: Record, pile: int) -> None:
+def empty(side: Record, pile: int | np.uint64) -> None:
     for column in range(4):
         side.piles[pile, column] = 0
 
@@ -57,11 +58,12 @@ def empty(side: Record, pile: int) -> None:
 @inlined
 def take_effect(side: Record, firing: Record, turn: int) -> None:
     """The same three writes serve every defence and enchantment, so there is no branch to mispredict."""
-    level = firing.code & 3
+    code, pile = firing.code, firing.pile
+    level = code & 3
     # Only a guard moves the count on, so anything else writes to a place in the ring that is not yet in use.
     side.guard_turns[level, count(side.piles[DEFENCES, GUARDS], level) & (GUARD_RING - 1)] = turn
-    side.piles[firing.pile, firing.code >> 2 & 3] += word_of(1, level)
-    side.last_taken[firing.code] = turn
+    side.piles[pile, code >> 2 & 3] += word_of(1, level)
+    side.last_taken[code] = turn
 
 
 @inlined
@@ -88,10 +90,8 @@ def recall_stances(side: Record, turn: int, rules: Record) -> None:
         # Guards of one level last equally long, so those still up are the newest.
         newest, up = count(taken, level) - 1, 0
         while up < count(taken - side.guards_gone, level):
-            if (
-                side.guard_turns[level, (newest - up) & (GUARD_RING - 1)] + rules.cooldown[GUARD + level]
-                < turn
-            ):
+            taken_on = side.guard_turns[level, (newest - up) & (GUARD_RING - 1)]
+            if taken_on + rules.cooldown[GUARD + level] < turn:
                 break
             up += 1
         side.guards += word_of(up, level)
@@ -125,7 +125,8 @@ def activate(
                 held[~turn & 1, side.held_count] = firing
                 side.held_count += ONE
                 doubt(side, firing, turn, rules)
-                side.doubts |= ATTACKS if BREAKTHROUGH <= firing.code < ATTACK else 0
+                if BREAKTHROUGH <= firing.code < ATTACK:
+                    side.doubts |= ATTACKS  # It may end up on an attack that was forecast to be bare.
                 continue
         voided = side.marks > 0
         side.marks -= voided

@@ -13,7 +13,8 @@ from engine.duel.kernel.layout import (
     INTRICATE,
     LV1,
     LV2,
-    MOST_FORECAST,
+    MOST_MARKS,
+    ONE_MARK,
     PASSES_TURN,
     RISKS_GUARDS,
     RISKS_TRAP,
@@ -77,11 +78,11 @@ def forecast_attack(now: Record, code: int, untargeted: Record, own: Record, rul
             damage += (untargeted.singles + own.singles) * rules.damage[ADDITIONAL + LV1, cover]
             damage += (untargeted.volleys + own.volleys) * rules.damage[ADDITIONAL + LV2, cover]
             marks = untargeted.marks + own.marks
-        if max(now.damage[cover] + damage, now.marks[cover] + marks) > MOST_FORECAST:
+        damage, marks = damage + now.outcome[cover] % ONE_MARK, marks + now.outcome[cover] // ONE_MARK
+        if damage >= ONE_MARK or marks > MOST_MARKS:
             now.does |= INTRICATE
         else:
-            now.damage[cover] += damage
-            now.marks[cover] += marks
+            now.outcome[cover] = damage + marks * ONE_MARK
     clear(untargeted)
     clear(own)
 

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -78,3 +80,22 @@ def spliced(function: Function) -> Function:
 def called(function: Function) -> Function:
     """Too large or too rare to copy into each of its callers."""
     return _helper(function, no_cpython_wrapper=True)
+
+
+def _prefetch(_typing: Any, array: Any, lines: Any) -> Any:
+    """Ask for the first cache lines of an array. This is only a hint, so it may pass the array's end."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        byte, word = ir.IntType(8), ir.IntType(32)
+        data = builder.bitcast(
+            context.make_array(array)(context, builder, arguments[0]).data, byte.as_pointer()
+        )
+        kind = ir.FunctionType(ir.VoidType(), [data.type, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [data.type], kind)
+        for line in range(lines.literal_value):
+            builder.call(hint, [builder.gep(data, [word(64 * line)]), word(0), word(3), word(1)])
+
+    return numba.void(array, lines), generate
+
+
+prefetch: Callable[[Any, int], None] = cast(Any, intrinsic)(prefer_literal=True)(_prefetch)

@@ -30,7 +30,7 @@ COUNT_MASK = (1 << COUNT_BITS) - 1
 ABOVE_LV1 = ~COUNT_MASK
 
 # A side's piles are rows of four count words. Each attack that is a target has a further row of its own.
-DEFENCES, UNTARGETED, ALWAYS_EMPTY, FIRST_TARGETED = range(4)
+DEFENCES, UNTARGETED, ALWAYS_EMPTY, SCRAP, FIRST_TARGETED = range(5)
 PILES = FIRST_TARGETED + MAX_BUDGET
 
 # A forecast is one turn of a timetable, as it goes if the enemy holds, voids and fells nothing.
@@ -40,23 +40,23 @@ FORECAST = np.dtype(
         ("meets", "u1"),  # The same bits, for whatever the enemy cannot do here by its forecast alone.
         ("filter", "u1"),  # The highest level up, from 1; or 0.
         ("cover", "u1"),  # The level, from 1, of a guard that is up alone; or 0.
-        ("damage", "u1", 4),  # What this side's attacks and follow-ups deal, by the enemy's cover.
-        ("marks", "u1", 4),  # The stun marks that they give, likewise.
+        ("outcome", "u2", 4),  # By the enemy's cover: the damage dealt, plus ONE_MARK a stun mark.
     ]
 )
 DEFENDS, ENCHANTS, ATTACKS = (1 << phase for phase in range(3))  # Each meets the Delay that holds its phase.
 RISKS_TRAP = 8  # Any attack. It meets a trap laid on this turn.
 RISKS_GUARDS = 16  # Any attack. It meets two guards or more.
 CARRIES = 32  # An enchanted attack. It meets a filter.
-INTRICATE = 64  # An attack that `damage` and `marks` cannot describe. Every turn meets it.
+INTRICATE = 64  # An attack that `outcome` cannot describe. Every turn meets it.
 PASSES_TURN = 128  # Set on every turn, and met by no forecast: a side's own held skills meet it.
 FIRES = DEFENDS | ENCHANTS | ATTACKS
 COVERS = 4
-MOST_FORECAST = 255
+ONE_MARK = 1 << 12
+MOST_MARKS = 15
 
 NO_SKILL = -1  # A rest, or no target.
 NEVER = 30_000  # Later than any turn plus any cooldown.
-GUARD_RING = 512  # A skill has at most one guard up and two newly taken, and a side has under 100 lines.
+GUARD_RING = 512  # More than can be up at once, which is one for each skill.
 
 RULES = np.dtype(
     [
@@ -95,6 +95,7 @@ SIDE = np.dtype(
         ("delays", "i8"),  # A bit for each phase that it holds this turn.
         ("unsure_until", "i8"),  # The last turn on which its stances may differ from their forecast.
         ("doubts", "i8"),  # What it can no longer do by forecast, since its piles may differ.
+        ("wary", "i8"),  # What it meets that is not in the enemy's forecast for the turn.
         ("next_firing", "u8"),
         ("held_count", "u8"),
         ("attack_count", "u8"),

@@ -17,7 +17,7 @@ Announce = Callable[[], AbstractContextManager[object]]
 
 # About as many matches of the original game as the referee plays while the kernel loads, or compiles.
 WORTH_LOADING = 2_500
-WORTH_COMPILING = 40_000
+WORTH_COMPILING = 30_000
 
 logger = logging.getLogger(__name__)
 

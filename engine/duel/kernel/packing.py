@@ -66,7 +66,7 @@ def most_firings(words: Array, starts: Array, turn_limit: int) -> Array:
 def _pack_sheet(sheet: Sheet) -> list[int] | None:
     """Compiled code checks no index, so whatever could take one out of range is caught here."""
     skills = sheet.skills
-    if len(skills) + len(sheet.lines) >= MAX_BUDGET or not 0 <= sheet.hp <= _MAX_HP:
+    if len(skills) + len(sheet.lines) >= MAX_BUDGET or not 0 < sheet.hp <= _MAX_HP:
         return None
     indexes: dict[str | None, int] = {skill.label: index for index, skill in enumerate(skills)}
     words = [sheet.hp, len(skills), 0]

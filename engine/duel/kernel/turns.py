@@ -3,13 +3,14 @@
 import numpy as np
 
 from engine.duel.kernel.activations import activate, catch_up, empty, raise_stances
-from engine.duel.kernel.jit import called, inlined, spliced
+from engine.duel.kernel.jit import called, inlined, prefetch, spliced
 from engine.duel.kernel.layout import (
     DEFENCES,
     DELAY,
     FILTER,
     FIRES,
     NEVER,
+    ONE_MARK,
     PASSES_TURN,
     RISKS_TRAP,
     TRAPS,
@@ -35,6 +36,10 @@ def play_pairs(
     rules, a, b = rules_[0], sides[0], sides[1]
     for row in range(len(pairs)):
         first, second = np.uint64(pairs[row, 0]), np.uint64(pairs[row, 1])
+        for seat in range(2):  # The next match's timetables can be on their way from memory meanwhile.
+            coming = np.uint64(pairs[min(row + 1, len(pairs) - 1), seat])
+            prefetch(forecasts[coming], 4)
+            prefetch(firings[entrants[coming].first_firing :], 2)
         take_seat(a, entrants[first])
         take_seat(b, entrants[second])
         turns[row] = play_match(a, b, forecasts[first], forecasts[second], firings, held, attacks, rules)
@@ -45,7 +50,7 @@ def play_pairs(
 def take_seat(side: Record, entrant: Record) -> None:
     """Whatever lasts only a turn is already clear."""
     side.hp, side.next_firing = entrant.hp, entrant.first_firing
-    side.marks = side.guards_gone = side.held_count = side.unsure_until = side.doubts = 0
+    side.marks = side.guards_gone = side.held_count = side.unsure_until = side.doubts = side.wary = 0
     for code in range(FILTER, DELAY + 4):
         side.last_taken[code] = -NEVER
     for pile in range(entrant.piles):
@@ -64,53 +69,50 @@ def play_match(
     rules: Record,
 ) -> int:
     """Returns the last turn, and leaves each side's HP in it. A plan is a side's forecasts."""
-    hp_a, hp_b = a.hp, b.hp
-    wary_a = wary_b = 0  # What each side meets that is not in the enemy's forecast for the turn.
-    for index in range(len(plan_a)):
-        now_a, now_b = plan_a[index], plan_b[index]
-        wary_a |= now_b.meets & RISKS_TRAP
-        wary_b |= now_a.meets & RISKS_TRAP
-        busy_a, busy_b = now_a.does & (now_b.meets | wary_a), now_b.does & (now_a.meets | wary_b)
-        if busy_a | busy_b:
-            turn = index + 1
-            a.hp, b.hp = hp_a, hp_b
-            play_turn(
-                a,
-                b,
-                now_a,
-                now_b,
-                busy_a != 0,
-                busy_b != 0,
-                wary_a | wary_b,
-                firings,
-                held,
-                attacks,
-                turn,
-                rules,
-            )
-            hp_a, hp_b = a.hp, b.hp
-            wary_a, wary_b = unforeseen(a, b, firings, wary_a, turn), unforeseen(b, a, firings, wary_b, turn)
-        else:
-            hp_a -= now_b.damage[now_a.cover]
-            hp_b -= now_a.damage[now_b.cover]
-            if now_a.marks[now_b.cover] | now_b.marks[now_a.cover]:
-                a.marks += now_b.marks[now_a.cover]
-                b.marks += now_a.marks[now_b.cover]
-                wary_a |= (a.marks != 0) * FIRES
-                wary_b |= (b.marks != 0) * FIRES
-        if min(hp_a, hp_b) <= 0:
-            break
-    a.hp, b.hp = hp_a, hp_b
-    return index + 1
+    turn = 0
+    while True:
+        turn = follow_forecasts(a, b, plan_a, plan_b, turn)
+        if turn == len(plan_a) or min(a.hp, b.hp) <= 0:
+            return turn
+        play_turn(a, b, plan_a[turn], plan_b[turn], firings, held, attacks, turn + 1, rules)
+        turn += 1
+        if min(a.hp, b.hp) <= 0:
+            return turn
+        a.wary, b.wary = unforeseen(a, b, firings, turn), unforeseen(b, a, firings, turn)
 
 
 @inlined
-def unforeseen(side: Record, enemy: Record, firings: Array, wary: int, turn: int) -> int:
+def follow_forecasts(a: Record, b: Record, plan_a: Array, plan_b: Array, played: int) -> int:
+    """Play on until the match ends or a forecast will not do. Returns the turns played by then."""
+    hp_a, hp_b, wary_a, wary_b = a.hp, b.hp, a.wary, b.wary
+    while played < len(plan_a):
+        now_a, now_b = plan_a[np.uint64(played)], plan_b[np.uint64(played)]
+        wary_a |= now_b.meets & RISKS_TRAP
+        wary_b |= now_a.meets & RISKS_TRAP
+        if now_a.does & (now_b.meets | wary_a) | now_b.does & (now_a.meets | wary_b):
+            break
+        played += 1
+        to_a, to_b = now_b.outcome[now_a.cover], now_a.outcome[now_b.cover]
+        hp_a -= to_a % ONE_MARK
+        hp_b -= to_b % ONE_MARK
+        if to_a | to_b >= ONE_MARK:
+            a.marks += to_a // ONE_MARK
+            b.marks += to_b // ONE_MARK
+            wary_a |= (a.marks != 0) * FIRES
+            wary_b |= (b.marks != 0) * FIRES
+        if min(hp_a, hp_b) <= 0:
+            break
+    a.hp, b.hp, a.wary, b.wary = hp_a, hp_b, wary_a, wary_b
+    return played
+
+
+@inlined
+def unforeseen(side: Record, enemy: Record, firings: Array, turn: int) -> int:
     """What `side` must not do by forecast after `turn`."""
     # A trap that was forecast may be held, or among the firings that the enemy has yet to catch up on.
     pending = (enemy.held_count != 0) | (firings[enemy.next_firing].turn <= turn)
     return int(
-        wary & pending * RISKS_TRAP
+        side.wary & pending * RISKS_TRAP
         | (enemy.piles[DEFENCES, TRAPS] != 0) * RISKS_TRAP
         | ((side.marks != 0) | (enemy.unsure_until > turn)) * FIRES
         | (side.held_count != 0) * PASSES_TURN
@@ -124,9 +126,6 @@ def play_turn(
     b: Record,
     now_a: Record,
     now_b: Record,
-    plays_a: bool,
-    plays_b: bool,
-    wary: int,
     firings: Array,
     held: Array,
     attacks: Array,
@@ -134,6 +133,8 @@ def play_turn(
     rules: Record,
 ) -> None:
     """Play one side or both in full. The other still goes by forecast, unless waves draw it in."""
+    plays_a = now_a.does & (now_b.meets | a.wary) != 0
+    plays_b = now_b.does & (now_a.meets | b.wary) != 0
     raise_stances(a, now_a, firings, turn, rules)
     raise_stances(b, now_b, firings, turn, rules)
     in_waves = False
@@ -148,7 +149,8 @@ def play_turn(
             draw_in(b, firings, held[1], attacks[1], turn, rules)
         land_in_waves(a, b, attacks[0], attacks[1], turn, rules)
         return
-    if wary & RISKS_TRAP and not plays_a & plays_b:  # A side's traps are known only once it has caught up.
+    # A side's traps are known only once it has caught up.
+    if (a.wary | b.wary) & RISKS_TRAP and not plays_a & plays_b:
         catch_up(b if plays_a else a, firings, turn + 1)
     if plays_a:
         land_in_order(a, b, attacks[0], rules)
@@ -162,8 +164,8 @@ def play_turn(
 
 @inlined
 def land_by_forecast(forecast: Record, victim: Record, cover: int) -> None:
-    victim.hp -= forecast.damage[cover]
-    victim.marks += forecast.marks[cover]
+    victim.hp -= forecast.outcome[cover] % ONE_MARK
+    victim.marks += forecast.outcome[cover] // ONE_MARK
 
 
 @called

@@ -83,13 +83,13 @@ def test_the_most_guards_that_can_be_up_and_felled():
     assert_agree([crowd(rules, guard1=(99, "X")), breaker], rules)
 
 
-@pytest.mark.parametrize("power", [127, 128, 255, 256, 1000])
+@pytest.mark.parametrize("power", [819, 820, 1000])
 def test_more_damage_in_a_turn_than_a_forecast_holds(power):
     rules = rapid_rules(3, attack1={"power": power})
-    assert_agree([crowd(rules, attack1=(2, "X")), crowd(rules, attack1=(1, "X"))], rules)
+    assert_agree([crowd(rules, attack1=(5, "X")), crowd(rules, attack1=(1, "X"))], rules)
 
 
-@pytest.mark.parametrize("turns_of_stuns", [51, 52])
+@pytest.mark.parametrize("turns_of_stuns", [3, 4, 52])
 def test_more_marks_in_a_turn_than_a_forecast_holds(turns_of_stuns):
     rules = rapid_rules(400)
     stunner = crowd(rules, stun1=(5, f"X*{turns_of_stuns} rest*999"), attack1=(1, "rest*60 X rest*999"))
