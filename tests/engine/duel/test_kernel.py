@@ -17,6 +17,7 @@ from engine.duel.sheet import Sheet, Skill, Step
 from engine.duel.skills import LEVELS, Kind
 from engine.game import Tally
 from tests.engine.duel.fuzzing import by_kernel, compare, listed, random_case
+from tests.engine.duel.staging import fighter
 from tests.engine.duel.test_cases import DUELS, WORKED
 
 RULES = Rules(budget=16)
@@ -81,6 +82,12 @@ def test_the_most_guards_that_can_be_up_and_felled():
     rules = rapid_rules(40, guard1={"cooldown": 2}, attack1={"power": 60})
     breaker = crowd(rules, attack1=(2, "X rest"), breakthrough2=(1, "X rest*3"))
     assert_agree([crowd(rules, guard1=(99, "X")), breaker], rules)
+
+
+def test_a_trap_stolen_once_sprung_answers_its_old_owner_that_turn():
+    rules = replace(rapid_rules(2), hp_per_point=5)
+    thief = fighter("1: attack1 unlock3>smash smash1", rules)
+    assert_agree([thief, fighter("1: trap3 attack1 attack1 attack1; 2: attack1", rules)], rules)
 
 
 @pytest.mark.parametrize("power", [819, 820, 1000])
