@@ -47,7 +47,16 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL",
     }
 else:
-    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        # A machine that vanishes closes no connection. These end the wait for its answers, and its locks.
+        "keepalives_idle": 30,
+        "keepalives_interval": 10,
+        "tcp_user_timeout": 60_000,
+        "options": "-c idle_in_transaction_session_timeout=5min -c tcp_keepalives_idle=30"
+        " -c tcp_keepalives_interval=10",
+        **_database.get("OPTIONS", {}),
+    }
     if _password_file := env.str("DATABASE_PASSWORD_FILE", ""):
         _database["PASSWORD"] = Path(_password_file).read_text().strip()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -156,7 +165,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "leagues": {"level": env.str("FLIPFLOP_LOG_LEVEL", "WARNING").upper()},
+        "leagues": {"level": env.str("FLIPFLOP_LOG_LEVEL", "").upper() or "WARNING"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # A refused request is the client's news, not the operator's.
         "waitress.queue": {"level": "ERROR"},

@@ -33,12 +33,17 @@ def play_batch(batch_id: int) -> None:
     try:
         _play(stage, batch)
     except Exception as error:
-        logger.exception("Batch raised", extra={"batch": batch.pk, "attempt": batch.attempts})
+        logger.exception("Batch raised", extra=batch_fields(batch))
         _give_back(batch, f"{type(error).__name__}: {error}")
         return
-    logger.info("Batch played", extra={"batch": batch.pk, "stage": batch.stage_id, "matches": batch.size})
+    logger.info("Batch played", extra=batch_fields(batch))
     if not Batch.objects.filter(stage=batch.stage_id).exclude(state=Batch.State.DONE).exists():
         broker.wake(broker.ADVANCE_STAGE, [batch.stage_id])
+
+
+def batch_fields(batch: Batch) -> dict[str, int]:
+    """What a log event says of a batch."""
+    return {"stage": batch.stage_id, "batch": batch.pk, "attempt": batch.attempts, "matches": batch.size}
 
 
 def retry_failed(*, stage: Stage, actor: Actor) -> int:
@@ -65,6 +70,7 @@ def _claim(batch_id: int) -> Batch | None:
     if batch.attempts >= settings.BATCH_ATTEMPTS:
         batch.state, batch.error = Batch.State.FAILED, "The worker stopped before it had finished."
         batch.save(update_fields=["state", "error"])
+        logger.warning("Batch failed", extra=batch_fields(batch))
         return None
     # Each lease is twice the last, so a slow machine gets there in the end.
     batch.state, batch.due_at = Batch.State.RUNNING, _after(settings.LEASE_SECONDS * 2**batch.attempts)
@@ -86,9 +92,11 @@ def _play(stage: Stage, batch: Batch) -> None:
 def _give_back(batch: Batch, error: str) -> None:
     """Leave the next attempt to the sweep, unless someone else has claimed or finished the batch."""
     spent = batch.attempts >= settings.BATCH_ATTEMPTS
-    Batch.objects.filter(pk=batch.pk, state=Batch.State.RUNNING, attempts=batch.attempts).update(
+    given = Batch.objects.filter(pk=batch.pk, state=Batch.State.RUNNING, attempts=batch.attempts).update(
         state=Batch.State.FAILED if spent else Batch.State.WAITING, error=error[:1000], due_at=timezone.now()
     )
+    if given and spent:
+        logger.warning("Batch failed", extra=batch_fields(batch))
 
 
 def _after(seconds: float) -> datetime:

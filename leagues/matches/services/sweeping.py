@@ -4,12 +4,14 @@ import logging
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from leagues.matches import broker
 from leagues.matches.models import Batch, Sweep
 from leagues.matches.services.locking import lock_if_due
+from leagues.matches.services.playing import batch_fields
 from leagues.seasons.models import Stage
 
 logger = logging.getLogger(__name__)
@@ -26,20 +28,39 @@ def sweep() -> None:
 def _lock_due_stages() -> None:
     for stage in Stage.objects.filter(state=Stage.State.OPEN, hold="", deadline__lte=timezone.now()):
         try:
-            lock_if_due(stage)
+            with transaction.atomic():
+                _bound_lock_waits()
+                lock_if_due(stage)
         except Exception:  # One league's fault must not cost the others their deadlines.
             logger.exception("Stage could not lock", extra={"stage": stage.pk})
+
+
+def _bound_lock_waits() -> None:
+    """A league that a hung process holds is tried again by the next sweep. SQLite has its own timeout."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL lock_timeout = '2s'")
 
 
 def _resend_batches() -> None:
     """A running batch that is due has lost its worker. Resending counts no attempt."""
     now = timezone.now()
     due = Batch.objects.filter(state__in=[Batch.State.WAITING, Batch.State.RUNNING], due_at__lte=now)
-    if ids := list(due.order_by("pk").values_list("pk", flat=True)):
+    if not due.exists() or not broker.has_room():
+        return
+    with transaction.atomic():
+        # Waiting for a row that a hung worker holds would stop every league's deadlines.
+        batches = list(
+            due.select_for_update(no_key=True, skip_locked=True).order_by("pk").defer("packed_pairs")
+        )
+        ids = [batch.pk for batch in batches]
         due.filter(pk__in=ids).update(
             state=Batch.State.WAITING, due_at=now + timedelta(seconds=settings.RESEND_SECONDS)
         )
         broker.wake(broker.PLAY_BATCH, ids)
+    for batch in batches:
+        if batch.state == Batch.State.RUNNING:
+            logger.warning("Batch outlived its lease", extra=batch_fields(batch))
 
 
 def _wake_idle_stages() -> None:
@@ -50,6 +71,9 @@ def _wake_idle_stages() -> None:
         state=Stage.State.PLAYING,
         woken_at__lte=now - timedelta(seconds=settings.RESEND_SECONDS),
     )
-    if ids := list(idle.values_list("pk", flat=True)):
+    if not idle.exists() or not broker.has_room():
+        return
+    with transaction.atomic():
+        ids = list(idle.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
         Stage.objects.filter(pk__in=ids).update(woken_at=now)
         broker.wake(broker.ADVANCE_STAGE, ids)
