@@ -1,16 +1,22 @@
 """/healthz: whether the database, the broker and the sweep are alive."""
 
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from leagues.matches import broker
 from leagues.matches.selectors import last_sweep
+
+_ANSWER_SECONDS = 3
 
 
 class Health(NamedTuple):
@@ -20,14 +26,52 @@ class Health(NamedTuple):
     last_sweep: datetime | None
 
 
+class _Probe:
+    """A check made on a thread, since a frozen server never answers it.
+
+    Callers share the one that is under way, so however many ask, only one thread hangs.
+    """
+
+    def __init__(self, check: Callable[[], bool]) -> None:
+        self._check, self._lock = check, threading.Lock()
+        self._answer: Future[bool] | None = None
+
+    def ask(self) -> Future[bool]:
+        with self._lock:
+            if self._answer is None or self._answer.done():
+                self._answer = Future()
+                threading.Thread(target=self._run, args=[self._answer], name="probe", daemon=True).start()
+            return self._answer
+
+    def _run(self, answer: Future[bool]) -> None:
+        try:
+            answer.set_result(self._check())
+        except Exception as error:
+            answer.set_exception(error)
+
+
+def _database_connects() -> bool:
+    connection.ensure_connection()
+    connection.close()
+    return True
+
+
+_PROBES = _Probe(_database_connects), _Probe(broker.is_up)
+
+
 def examine() -> Health:
+    answers = [probe.ask() for probe in _PROBES]
+    wait(answers, _ANSWER_SECONDS)
+    database_is_up, broker_is_up = (
+        each.done() and not each.exception() and each.result() for each in answers
+    )
     try:
-        swept_at, database_is_up = last_sweep(), True
+        swept_at = last_sweep() if database_is_up else None
     except DatabaseError:
         swept_at, database_is_up = None, False
     patience = timedelta(seconds=max(60, 10 * settings.SWEEP_SECONDS))
     sweep_is_recent = swept_at is not None and timezone.now() - swept_at < patience
-    return Health(database_is_up, broker.is_up(), sweep_is_recent, swept_at)
+    return Health(database_is_up, broker_is_up, sweep_is_recent, swept_at)
 
 
 @require_safe
