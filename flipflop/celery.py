@@ -1,6 +1,7 @@
 """The Celery app. The database says what work exists; the broker only wakes workers."""
 
-from celery import Celery
+from celery import Celery, signals
+from celery.utils.log import get_multiprocessing_logger
 from django.conf import settings
 
 from flipflop.boot import choose_settings
@@ -14,8 +15,8 @@ app.conf.update(
     task_default_queue="matches",
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # Cancels none of ours; unset, Celery warns.
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
 )
 if settings.REDIS_URL:
     app.conf.update(
@@ -31,3 +32,10 @@ else:
         # With a prefetch limit, the solo worker waits out a 2 s poll between acknowledgements.
         worker_prefetch_multiplier=0,
     )
+
+
+@signals.setup_logging.connect
+def _keep_the_projects_logging(**_details: object) -> None:
+    """With a receiver here Celery adds no handlers of its own, whose lines would not be JSON."""
+    if pool_logger := get_multiprocessing_logger():  # It reports a dead child.
+        pool_logger.propagate = True

@@ -1,5 +1,6 @@
 """The commands that run the service: `serve`, `worker`, `scheduler` and `manage`."""
 
+import logging
 import os
 import signal
 import sys
@@ -28,6 +29,7 @@ def serve(
 ) -> None:
     """Migrate, then serve the pages and the API. With no REDIS_URL, matches are played here too."""
     _choose_address(host, public_url)
+    _log_as_a_service()
     boot.start()
     from django.conf import settings
     from django.urls import reverse
@@ -42,8 +44,10 @@ def serve(
     _exit_on_signals()
     with background.sweeping() if sweep else nullcontext():
         if demo:
+            logging.disable(logging.INFO)  # The progress bars tell the same story.
             league = season.demo_league()
             season.play_out(league)
+            logging.disable(logging.NOTSET)
             season.print_standings(league)
         shown_host = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)
         port = getattr(server, "effective_port", port)
@@ -65,6 +69,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run a Celery worker, which plays matches. Needs REDIS_URL."""
+    _log_as_a_service()
     boot.setup()
     from django.conf import settings
 
@@ -86,6 +91,7 @@ def worker(
 
 def scheduler() -> None:
     """Lock stages at their deadlines and resend dropped work. Needs REDIS_URL."""
+    _log_as_a_service()
     boot.setup()
     from django.conf import settings
 
@@ -102,6 +108,12 @@ def scheduler() -> None:
 def manage(context: typer.Context) -> None:
     """Run one of Django's commands, such as `migrate` or `changepassword`."""
     boot.manage(context.args)
+
+
+def _log_as_a_service() -> None:
+    """Tell of stages and batches too, and make Python's warnings log lines. Call it before Django starts."""
+    os.environ["FLIPFLOP_LOG_LEVEL"] = os.environ.get("FLIPFLOP_LOG_LEVEL") or "INFO"
+    logging.captureWarnings(True)
 
 
 def _exit_on_signals() -> None:
