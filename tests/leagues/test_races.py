@@ -1,0 +1,225 @@
+"""Each race, with its lock and then without, to show that the test can fail and the lock is needed.
+
+They need DATABASE_URL to name PostgreSQL, as `make test-all` does: SQLite lets in one writer at a time.
+"""
+
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import IntegrityError, connection
+
+from leagues.errors import Conflict
+from leagues.matches import broker
+from leagues.matches.models import Batch, Match
+from leagues.matches.services.advancing import advance_stage
+from leagues.matches.services.locking import lock_stage
+from leagues.matches.services.playing import play_batch
+from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.services.entries import enter, submit_sheet
+from tests.cast import Season, sheet
+from tests.processes.harness.waiting import PATIENCE, wait_for
+
+pytestmark = [
+    pytest.mark.services,
+    pytest.mark.django_db(transaction=True),
+    pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL has row locks."),
+]
+
+FIRST_WRITE = r"INSERT|UPDATE"
+STORING = r'UPDATE "matches_batch" SET .*"packed_pairs"'
+
+
+def row_lock(table):
+    return rf'(?s)(FROM "{table}" .*) FOR (?:NO KEY )?UPDATE(?: SKIP LOCKED)?$', r"\1"
+
+
+# Each guard is removed from the SQL on its way out, as a pattern and its replacement.
+LEAGUE_LOCK, FOUNDER_LOCK, BATCH_LOCK = map(row_lock, ("seasons_league", "players_player", "matches_batch"))
+UNFINISHED_CHECK = rf'({STORING}.*) AND (NOT \("matches_batch"."state" = %s\))', r"\1 AND (TRUE OR \2)"
+
+
+def race(first, second, *, at=FIRST_WRITE, without=None):
+    """What each returned or raised.
+
+    `first` pauses before the statement `at`, with its checks behind it. It goes on once `second` has
+    ended or is waiting for a lock.
+    """
+    paused, resume, removals = threading.Event(), threading.Event(), []
+
+    def run(action):
+        def intercept(execute, sql, *rest):
+            if action is first and not paused.is_set() and re.match(at, sql):
+                paused.set()
+                assert resume.wait(PATIENCE)
+            if without:
+                sql, count = re.subn(*without, sql)
+                removals.append(count)
+            return execute(sql, *rest)
+
+        try:
+            with connection.execute_wrapper(intercept):
+                return action()
+        except (Conflict, IntegrityError) as error:
+            return error
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as threads:
+        try:
+            one = threads.submit(run, first)
+            wait_for(lambda: paused.is_set() or one.done(), "the first to pause")
+            assert paused.is_set(), one.result()
+            other = threads.submit(run, second)
+            wait_for(lambda: other.done() or someone_waits(), "the second to end or wait")
+        finally:
+            resume.set()
+    assert any(removals) == bool(without)
+    return one.result(), other.result()
+
+
+def someone_waits():
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+        )
+        return cursor.rowcount > 0
+
+
+def code(refusal):
+    return refusal.problems[0].code
+
+
+def times_recorded(season, action):
+    return [record["action"] for record in season.trail()].count(action)
+
+
+@pytest.fixture
+def cup(organiser, monkeypatch):
+    """Three entries, and no worker but the test."""
+    monkeypatch.setattr(broker, "_send", lambda task, ids: None)
+    season = Season(organiser)
+    season.entries = season.enter_guests(sheet("Ash"), sheet("Birch", "smash"), sheet("Cedar", "sonic"))
+    return season
+
+
+def lock(cup):
+    return lambda: lock_stage(stage=Stage.objects.get(), actor=cup.organiser.actor)
+
+
+class TestLockingTwice:
+    def test_the_stage_locks_once(self, cup):
+        assert [stage.state for stage in race(lock(cup), lock(cup))] == ["playing", "playing"]
+        assert (len(cup.lineup()), times_recorded(cup, "stage.locked")) == (3, 1)
+
+    def test_without_the_lock_two_lineups_collide(self, cup):
+        first, _second = race(lock(cup), lock(cup), without=LEAGUE_LOCK)
+        assert "one_place_per_seed" in str(first)
+
+
+class TestSubmittingWhileLocking:
+    def submit(self, cup):
+        entry = Entry.objects.get(name="Ash")
+        return lambda: submit_sheet(entry=entry, actor=cup.organiser.actor, sheet=sheet("Ash", "guard"))
+
+    def plays(self, cup, acknowledgement):
+        return cup.lineup()["Ash"]["receipt"] == acknowledgement.submission.receipt
+
+    def test_a_sheet_that_comes_first_plays(self, cup):
+        reply, _stage = race(self.submit(cup), lock(cup))
+        assert self.plays(cup, reply)
+
+    def test_without_the_lock_it_is_acknowledged_and_does_not_play(self, cup):
+        reply, _stage = race(self.submit(cup), lock(cup), without=LEAGUE_LOCK)
+        assert not self.plays(cup, reply)
+
+    def test_a_sheet_that_comes_second_is_refused(self, cup):
+        _stage, reply = race(lock(cup), self.submit(cup))
+        assert code(reply) == "stage_locked"
+        assert cup.lineup()["Ash"]["receipt"] == cup.entries[0]["receipt"]
+
+    def test_without_the_lock_that_too_is_acknowledged_and_does_not_play(self, cup):
+        _stage, reply = race(lock(cup), self.submit(cup), without=LEAGUE_LOCK)
+        assert not self.plays(cup, reply)
+
+
+def entering(slug, person, name):
+    return lambda: enter(league=League.objects.get(slug=slug), actor=person.actor, sheet=sheet(name))
+
+
+class TestEnteringTwice:
+    def test_the_second_is_refused(self, cup, owner):
+        _first, second = race(entering("cup", owner, "Elm"), entering("cup", owner, "Fir"))
+        assert (code(second), len(owner.all("me/entries/"))) == ("already_entered", 1)
+
+    def test_without_the_lock_one_account_has_two_entries(self, cup, owner):
+        race(entering("cup", owner, "Elm"), entering("cup", owner, "Fir"), without=LEAGUE_LOCK)
+        assert len(owner.all("me/entries/")) == 2
+
+
+class TestTheLastOfAQuota:
+    @pytest.fixture
+    def entrances(self, cup, organiser, owner, rival, settings):
+        """Two leagues of three matches. A fourth entry in either adds three, which the quota allows once."""
+        Season(organiser, "plate").enter_guests(sheet("Ash"), sheet("Birch"), sheet("Cedar"))
+        settings.MATCH_QUOTA = 9
+        return entering("cup", owner, "Elm"), entering("plate", rival, "Elm")
+
+    def test_one_league_gets_it(self, entrances):
+        _first, second = race(*entrances)
+        assert (code(second), Entry.objects.count()) == ("match_quota", 7)
+
+    def test_without_the_lock_both_do(self, entrances):
+        race(*entrances, without=FOUNDER_LOCK)
+        assert Entry.objects.count() == 8
+
+
+class TestTwoWorkersWithOneBatch:
+    @pytest.fixture
+    def workers(self, cup):
+        advance_stage(lock(cup)().pk)
+        batch = Batch.objects.get()
+        return [lambda: play_batch(batch.pk) for _ in range(2)]
+
+    def test_one_claims_it(self, workers, caplog):
+        caplog.set_level("INFO", "leagues")
+        race(*workers)
+        assert (caplog.messages, Match.objects.count()) == (["Batch played"], 3)
+
+    def test_without_the_lock_both_claim_it_and_a_stored_batch_is_stored_again(self, workers, caplog):
+        race(*workers, without=BATCH_LOCK)
+        assert "Batch raised" in caplog.messages
+        assert Batch.objects.get().state != "done"
+
+    def test_after_a_lease_ends_one_stores_it(self, workers, settings):
+        settings.LEASE_SECONDS = 0
+        race(*workers, at=STORING)
+        assert (Batch.objects.values_list("state", "attempts").get(), Match.objects.count()) == (
+            ("done", 2),
+            3,
+        )
+
+    def test_without_the_check_both_write_its_matches(self, workers, settings, caplog):
+        settings.LEASE_SECONDS = 0
+        race(*workers, at=STORING, without=UNFINISHED_CHECK)
+        assert "matches_match_pkey" in caplog.text
+
+
+@pytest.mark.parametrize("step", ["plan", "finish"])
+class TestTwoWorkersAdvancing:
+    @pytest.fixture
+    def workers(self, cup, step):
+        stage = lock(cup)()
+        if step == "finish":
+            advance_stage(stage.pk)
+            play_batch(Batch.objects.get().pk)
+        return [lambda: advance_stage(stage.pk) for _ in range(2)]
+
+    def test_the_step_is_taken_once(self, cup, workers, step):
+        assert race(*workers) == (None, None)
+        assert (Batch.objects.count(), times_recorded(cup, "stage.finished")) == (1, step == "finish")
+
+    def test_without_the_lock_their_writes_collide(self, workers):
+        first, _second = race(*workers, without=LEAGUE_LOCK)
+        assert isinstance(first, IntegrityError)
