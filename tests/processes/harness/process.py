@@ -1,5 +1,6 @@
 """One program, with the children that it starts."""
 
+import json
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ import psutil
 from tests.processes.harness.waiting import PATIENCE, wait_for
 
 _NOT_INHERITED = ("DJANGO_", "DATABASE_", "REDIS_", "FLIPFLOP_", "SECRET_KEY", "PYTHONPATH", "PG", "COMPOSE_")
+_PRINTED = ("Serving at ", "Make the first admin ", "worker: Warm shutdown")
 _COLOUR = ("FORCE_COLOR", "PY_COLORS", "GITHUB_ACTIONS")
 
 
@@ -69,6 +71,12 @@ class Process:
     def output(self):
         """Both streams, since the latest start."""
         return self.log.read_bytes()[self._log_start :].decode(errors="replace")
+
+    def events(self, name=None):
+        """Its log since the latest start, every line of which must be JSON, less what goes to stdout."""
+        lines = [line for line in self.output.split("\n")[:-1] if line and not line.startswith(_PRINTED)]
+        assert all(line.startswith("{") for line in lines), self.output
+        return [event for event in map(json.loads, lines) if name in (None, event["event"])]
 
     def wait_for(self, condition, what):
         """Like the plain `wait_for`, but fails at once if this process ends first."""
