@@ -112,6 +112,9 @@ class Game(Protocol[RulesT, SheetT]):
 
     def read_sheet(self, source: str | Mapping[str, Any], rules: RulesT) -> SheetT: ...
 
+    def read_to_admit(self, source: str | Mapping[str, Any], rules: RulesT) -> SheetT:
+        """Like `read_sheet`, but leaves to `admit` whatever it checks, so that all of it is told at once."""
+
     def write_sheet(self, sheet: SheetT) -> Json:
         """The canonical form: equal for equal sheets, however they were typed."""
 
@@ -119,6 +122,9 @@ class Game(Protocol[RulesT, SheetT]):
         """Undo `write_sheet` with no checks, so that a stored sheet opens under any rules and limits."""
 
     def sheet_name(self, sheet: SheetT) -> str: ...
+
+    def picks(self, sheet: SheetT) -> list[tuple[str, int]]:
+        """What the sheet is built from, each with its level, for a stage's statistics."""
 
     def hints(self, sheet: SheetT, rules: RulesT) -> tuple[Remark, ...]: ...
 
@@ -136,7 +142,8 @@ class Game(Protocol[RulesT, SheetT]):
     ) -> tuple[Integers, Integers]:
         """Scores, shaped (n, 2), and lengths for `pairs`, which are (n, 2) indexes into `sheets`."""
 
-    def replay(self, a: SheetT, b: SheetT, rules: RulesT) -> Replay: ...
+    def replay(self, a: SheetT, b: SheetT, rules: RulesT) -> Replay:
+        """Raises `InputError` if extreme house rules make the log too long to show."""
 
     def tally(
         self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT

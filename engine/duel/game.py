@@ -11,7 +11,7 @@ from engine.duel.kernel.field import Field
 from engine.duel.kernel.loading import kernel_for
 from engine.duel.matches import play, play_many, tally
 from engine.duel.narration import narrated
-from engine.duel.reading import read_sheet
+from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.sides import OverlongError
@@ -38,6 +38,9 @@ class DuelGame:
     def read_sheet(self, source: str | Mapping[str, Any], rules: Rules) -> Sheet:
         return read_sheet(source, rules)
 
+    def read_to_admit(self, source: str | Mapping[str, Any], rules: Rules) -> Sheet:
+        return read_to_admit(source, rules)
+
     def write_sheet(self, sheet: Sheet) -> Json:
         return write_sheet(sheet)
 
@@ -46,6 +49,9 @@ class DuelGame:
 
     def sheet_name(self, sheet: Sheet) -> str:
         return sheet.name
+
+    def picks(self, sheet: Sheet) -> list[tuple[str, int]]:
+        return [(skill.kind.value, skill.level) for skill in sheet.skills]
 
     def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)

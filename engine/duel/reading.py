@@ -39,13 +39,22 @@ def read_sheet(source: str | Mapping[str, Any], rules: Rules = Rules()) -> Sheet
 
     Raises `MalformedError` if some of it cannot be read, else `IllegalError`, with every problem found.
     """
+    return _read(source, rules, to_admit=False)
+
+
+def read_to_admit(source: str | Mapping[str, Any], rules: Rules) -> Sheet:
+    """The same, but a sheet that is sound apart from its build is returned, for `admit` to judge whole."""
+    return _read(source, rules, to_admit=True)
+
+
+def _read(source: str | Mapping[str, Any], rules: Rules, *, to_admit: bool) -> Sheet:
     problems = Problems()
     document = _read_text(source, problems) if isinstance(source, str) else source
     if not isinstance(document, Mapping):
         message = _("This is not a sheet. Give name, hp, skills and lines in YAML, JSON or the notation.")
         raise MalformedError([Remark("not_a_sheet", message)])
     malformed = any(problem.code in ("syntax", "repeated_key") for problem in problems.found)
-    sheet = _read_mapping(document, rules, problems)
+    sheet = _read_mapping(document, rules, problems, to_admit)
     if sheet is None:
         raise (MalformedError if malformed else IllegalError)(problems.found)
     return sheet
@@ -72,7 +81,9 @@ class _Draft:
     target: object
 
 
-def _read_mapping(document: Mapping[str, Any], rules: Rules, problems: Problems) -> Sheet | None:
+def _read_mapping(
+    document: Mapping[str, Any], rules: Rules, problems: Problems, to_admit: bool
+) -> Sheet | None:
     given = problems.mapping(document, ("name", "hp", "speed", "skills", "lines"), _("The sheet"), ())
     name = _read_name(given.get("name"), problems)
     hp = _read_hp(given.get("hp"), rules, problems)
@@ -84,7 +95,8 @@ def _read_mapping(document: Mapping[str, Any], rules: Rules, problems: Problems)
     if given.get("speed") is not None and whole_number(given["speed"]) != len(lines):
         message = _("Speed is given as %(stated)s, but the number of lines is %(count)d. Make them agree.")
         problems.add("speed_disagrees", ("speed",), message, stated=show(given["speed"]), count=len(lines))
-    check_build(hp, len(lines), [draft.kind for draft in drafts], rules, problems)
+    if problems.found or not to_admit:
+        check_build(hp, len(lines), [draft.kind for draft in drafts], rules, problems)
     if problems.found or name is None or hp is None:
         return None
     skills = tuple(

@@ -86,3 +86,16 @@ def _note(step: Step) -> str:
         "Some of the tied have no match that counts between them, "
         "so this splits them only where no result of it could change the order."
     )
+
+
+def placed_by(row: StageRow) -> str:
+    """In a few words, what put a row where it is."""
+    if row.decided_by == DISQUALIFIED:
+        return _("Disqualified")
+    if row.decided_by == RULING:
+        return _("Ruling")
+    if row.decided_by not in (None, PROGRESS):
+        return _(criterion_named(row.decided_by).title)
+    if row.reached:
+        return round_title(row.reached)
+    return _("Tied") if row.tied else ""

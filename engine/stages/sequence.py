@@ -51,25 +51,21 @@ def _faults(
 
 
 def field_sizes(plans: Sequence[Plan], entries: int, known: Mapping[int, int]) -> list[int]:
-    """Each stage's field if all `entries` active entries play on.
+    """The largest field that each stage can have with `entries` entries.
 
-    `known` has the real sizes of the locked stages, by their numbers from 1. A stage that takes everyone
-    gets latecomers too, but not those whom an earlier stage cut.
+    `known` has the real sizes of the locked stages, by their numbers from 1. Any entry may send a sheet to a
+    stage that has no `take`, even one that an earlier stage cut.
     """
     sizes: list[int] = []
-    cut = 0
     for index, plan in enumerate(plans):
-        before = sizes[-1] if sizes else entries
         if index + 1 in known:
             size = known[index + 1]
         elif index and plan.take_per_group:
-            members = np.bincount(plans[index - 1].groups_of(before))
+            members = np.bincount(plans[index - 1].groups_of(sizes[-1]))
             size = min(int(np.minimum(members, plan.take_per_group).sum()), entries)
-        elif plan.take:
-            size = min(plan.take, before, entries)
+        elif index and plan.take:
+            size = min(plan.take, sizes[-1], entries)
         else:
-            size = max(entries - cut, min(before, entries))
-        if plan.cuts:
-            cut += max(0, before - size)
+            size = entries
         sizes.append(size)
     return sizes

@@ -82,12 +82,12 @@ def test_the_largest_field_depends_on_the_format():
     assert [plan.largest_field for plan in plans(*settings)] == [2000, 4000, 10_000, 1000, 10_000]
 
 
-def test_fields_follow_the_cuts_and_count_latecomers():
+def test_fields_follow_the_cuts_and_anyone_may_join_a_stage_with_none():
     league = plans({"groups": 3}, {"take_per_group": 3}, {}, {"take": 4})
     check_sequence(league)
     assert field_sizes(league, 8, {}) == [8, 8, 8, 4]
-    assert field_sizes(league, 30, {}) == [30, 9, 9, 4]
-    assert field_sizes(league, 32, {1: 30, 2: 9}) == [30, 9, 11, 4]
+    assert field_sizes(league, 30, {}) == [30, 9, 30, 4]
+    assert field_sizes(league, 32, {1: 30, 2: 9}) == [30, 9, 32, 4]
     assert field_sizes(league, 3, {1: 30}) == [30, 3, 3, 3]
 
 

@@ -1,0 +1,39 @@
+"""A stage's rulings as they are recorded, and what they come to.
+
+A recorded ruling is a kind and its details. It names entries by id, so that it outlasts a change of seeds.
+"""
+
+from collections.abc import Sequence
+
+from engine.game import Json
+from engine.stages.rulings import Rulings, match_key
+
+Docket = Sequence[tuple[str, Json]]
+"""Oldest first; a ruling's number is its place here, from 1."""
+
+
+def in_force(docket: Docket) -> dict[int, tuple[str, Json]]:
+    """By number: neither undone, nor themselves an undoing."""
+    undone = {details["undoes"] for kind, details in docket if kind == "undo"}
+    return {n: ruling for n, ruling in enumerate(docket, start=1) if ruling[0] != "undo" and n not in undone}
+
+
+def rulings_for(docket: Docket, entries: Sequence[int]) -> Rulings:
+    """For a lineup of `entries`, in seed order. Of two rulings on one thing, the later holds."""
+    seat = {entry: index for index, entry in enumerate(entries)}
+    disqualified, overruled, tie_breaks = {}, {}, []
+    for kind, details in in_force(docket).values():
+        if kind == "disqualify" and details["entry"] in seat:
+            disqualified[seat[details["entry"]]] = details["penalty"]
+        elif kind == "overrule" and seat.keys() >= set(details["entries"]):
+            a, b = (seat[entry] for entry in details["entries"])
+            key = match_key(details["group"], details["round"], details["slot"], a, b)
+            overruled[key] = seat.get(details["winner"])
+        elif kind == "break_tie":
+            tie_breaks.append([seat[entry] for entry in details["entries"] if entry in seat])
+    return Rulings(disqualified, overruled, tie_breaks)
+
+
+def rules_version(docket: Docket, at_lock: int) -> int:
+    replays = [details["rules_version"] for kind, details in in_force(docket).values() if kind == "replay"]
+    return int(replays[-1]) if replays else at_lock
