@@ -1,7 +1,9 @@
+import re
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -21,9 +23,13 @@ class CursorPage(CursorPagination):
         return tuple(map(str, queryset.query.order_by)) or ("pk",)
 
     def decode_cursor(self, request: Request) -> Cursor | None:
-        cursor = super().decode_cursor(request)
-        if cursor and not str(cursor.position).isdecimal():
-            raise ValidationError({"cursor": self.invalid_cursor_message})
+        refusal = ValidationError({"cursor": _("This cursor is not one that a page gave. Follow 'next'.")})
+        try:
+            cursor = super().decode_cursor(request)
+        except NotFound:
+            raise refusal from None
+        if cursor and not re.fullmatch(r"[0-9]{1,18}", str(cursor.position)):
+            raise refusal
         return cursor
 
     def get_paginated_response(self, data: Any) -> Response:

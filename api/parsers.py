@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import IO, Any
+from urllib.parse import parse_qs
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
@@ -23,10 +24,30 @@ class JsonParser(BaseParser):
         if len(body) > limit:
             raise RequestDataTooBig
         try:
-            return read_document(body.decode("utf-8-sig"), max_chars=limit) or {}
+            return self.read(body.decode("utf-8-sig"))
         except UnicodeDecodeError:
             raise ParseError(_("The request's body is not UTF-8 text."), "not_utf8") from None
+
+    def read(self, text: str) -> Any:
+        return read_document(text, max_chars=len(text))
 
 
 class YamlParser(JsonParser):
     media_type = "application/yaml"
+
+
+class FormParser(JsonParser):
+    """Unlike Django's, it refuses a repeated key and bytes that are not UTF-8."""
+
+    media_type = "application/x-www-form-urlencoded"
+
+    def read(self, text: str) -> Any:
+        if text.lstrip().startswith("{"):
+            raise ParseError(
+                _("This body is JSON. Send the header 'Content-Type: application/json'."), "not_a_form"
+            )
+        fields = parse_qs(text, keep_blank_values=True, errors="strict")
+        for key, values in fields.items():
+            if len(values) > 1:
+                raise ParseError(_("The key '%(key)s' is given twice.") % {"key": key[:60]}, "repeated_key")
+        return {key: values[0] for key, values in fields.items()}

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
@@ -66,6 +66,15 @@ def faults_of(detail: Any, location: Location = ()) -> list[Remark]:
         is_here = key == "non_field_errors" or (isinstance(detail, list) and isinstance(branch, str))
         faults += faults_of(branch, location if is_here else (*location, key))
     return faults
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        message = _("This server does not answer at that address. Its operator sets one with --public-url.")
+        return problem(400, [Remark("unknown_host", message)])
+    if not request.path.startswith("/api/"):
+        return defaults.bad_request(request, exception)
+    return problem(400, [Remark("bad_request", _("This request is malformed, or has too many fields."))])
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

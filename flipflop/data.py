@@ -8,12 +8,28 @@ from pathlib import Path
 
 import platformdirs
 
+from engine.i18n import gettext as _
+from engine.remarks import MalformedError, Remark
+
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("FLIPFLOP_DATA") or platformdirs.user_data_path("flipflop"))
     folder = folder.expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        message = _("Cannot use %(path)s as the data folder (%(reason)s). Set FLIPFLOP_DATA to another.")
+        raise MalformedError(
+            [Remark("bad_data_folder", message % {"path": folder, "reason": error.strerror})]
+        ) from None
     return folder
+
+
+def private_file(path: Path) -> Path:
+    """The folder may be an older one that others can read. SQLite's side files copy this one's mode."""
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
 
 
 def kept_secret(path: Path) -> str:

@@ -1,6 +1,5 @@
 # The demo season. Levels rise by themselves, so its three stages are played at Lv1, Lv2 and Lv3.
 name: Demo Season
-slug: demo
 levels: automatic
 stages:
   - {name: Spring, format: round_robin}

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from leagues.matches import broker
-from leagues.matches.selectors import last_sweep
+from leagues.matches.selectors.progress import last_sweep
 
 _ANSWER_SECONDS = 3
 

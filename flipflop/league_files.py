@@ -1,6 +1,9 @@
-"""League files: the API's league, plus `entries`."""
+"""League files: the API's league, plus `entries`, and each stage's `rulings`."""
 
 import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -10,13 +13,19 @@ from rest_framework import serializers
 
 from api.problems import faults_of
 from api.serializers.base import Input, Name, SheetField
-from api.serializers.leagues import LeagueIn
+from api.serializers.leagues import MOST_STAGES, LeagueIn
+from api.serializers.rulings import RulingIn
+from api.serializers.stages import StageIn
 from engine.documents import read_document
-from engine.formats import SMALLEST_FIELD
+from engine.game import Json
 from engine.remarks import IllegalError, InputError, MalformedError, Remark, located
+from leagues.errors import Refusal
+from leagues.matches.motions import check_keys
+from leagues.names import find_named
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.selectors.tables import coming_fields
 from leagues.seasons.services.entries import Guest, enter_guests
 from leagues.seasons.services.leagues import create_league
 from leagues.seasons.services.stages import change_stage
@@ -25,56 +34,119 @@ MOST_CHARACTERS = 32 * 1024 * 1024
 
 
 class _EntryInFile(Input):
-    player = Name(max_length=150, required=False, allow_blank=True)
+    player = Name(max_length=150, required=False, allow_blank=True, allow_null=True)
     sheet = SheetField()
+
+
+class _StageInFile(StageIn):
+    rulings = serializers.ListField(child=RulingIn(), required=False)
 
 
 class _LeagueFile(LeagueIn):
     slug = serializers.SlugField(max_length=60, required=False)
+    stages = serializers.ListField(child=_StageInFile(), min_length=1, max_length=MOST_STAGES)
     entries = serializers.ListField(child=_EntryInFile())
 
 
-def store_league(text: str) -> League:
+@dataclass(frozen=True)
+class StoredFile:
+    league: League
+    rulings: list[list[Json]]
+    """For each stage, to be made once it has been played."""
+
+
+def store_league(text: str, *, slug: str | None = None) -> StoredFile:
     """Store the file's league with its entries as guests, whole or not at all."""
     document = read_document(text, max_chars=MOST_CHARACTERS)
     if not isinstance(document, dict):
         message = _("A league file needs the keys name, stages and entries, each at the start of a line.")
         raise MalformedError([Remark("not_a_league", message)])
+    with in_file():
+        return _store(document | ({"slug": slug} if slug else {}))
+
+
+@contextmanager
+def in_file(*parents: str | int) -> Iterator[None]:
+    """Begin each problem's message with its place in the file, such as `entries #3 sheet`."""
     try:
-        return _store(document)
-    except InputError as error:
-        raise type(error)(map(_placed, error.problems)) from None
+        yield
+    except (InputError, Refusal) as error:
+        raise IllegalError(_placed(problem.under(*parents)) for problem in error.problems) from None
 
 
-@transaction.atomic
-def _store(document: dict[str, Any]) -> League:
-    serializer = _LeagueFile(data=document)
-    if not serializer.is_valid():
-        raise IllegalError(faults_of(serializer.errors))
-    plan = dict(serializer.validated_data)
-    guests = [Guest(**entry) for entry in plan.pop("entries")]
-    league = create_league(actor=OPERATOR, slug=plan.pop("slug", None) or _free_slug(plan["name"]), **plan)
-    for stage in league.stages.all():  # A file is played at once, so an old deadline must not refuse it.
-        change_stage(stage=stage, actor=OPERATOR, deadline=None)
-    with located("entries"):
-        enter_guests(league=league, actor=OPERATOR, guests=guests)
-    if len(guests) < SMALLEST_FIELD:
-        message = _("A league needs at least %(needed)d entries.") % {"needed": SMALLEST_FIELD}
-        raise IllegalError([Remark("too_few_entrants", message, ("entries",))])
-    return get_league(OPERATOR, league.slug)
-
-
-def _free_slug(name: str) -> str:
+def free_slug(name: str) -> str:
     stem = slugify(name)[:50] or "league"
     taken = set(League.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     numbered = (f"{stem}-{number}" for number in itertools.count(2))
     return next(slug for slug in itertools.chain([stem], numbered) if slug not in taken)
 
 
+@transaction.atomic
+def _store(document: dict[str, Any]) -> StoredFile:
+    serializer = _LeagueFile(data=document)
+    if not serializer.is_valid():
+        raise IllegalError(faults_of(serializer.errors))
+    plan = dict(serializer.validated_data)
+    guests = [Guest(entry["sheet"], entry.get("player") or "") for entry in plan.pop("entries")]
+    rulings = [stage.pop("rulings", []) for stage in plan["stages"]]
+    seeds = [stage.pop("seeds", []) for stage in plan["stages"]]
+    league = create_league(actor=OPERATOR, slug=plan.pop("slug", None) or free_slug(plan["name"]), **plan)
+    for stage in league.stages.all():  # A file is played at once, whatever its dates.
+        change_stage(
+            stage=stage, actor=OPERATOR, deadline=None, **({} if stage.opened_at else {"opens_at": None})
+        )
+    league = get_league(OPERATOR, league.slug)
+    with located("entries"):
+        entries = enter_guests(league=league, actor=OPERATOR, guests=guests)
+
+    problems: list[Remark] = []
+    names = {entry.name: entry.pk for entry in entries}
+    for index, (stage, size) in enumerate(coming_fields(league, len(entries))):
+        with located("stages", index, gather=problems):
+            change_stage(stage=stage, actor=OPERATOR, seeds=seeds[index])
+        if size < stage.plan.smallest_field:
+            message = _("This stage needs at least %(needed)d entrants, and would have %(size)d.")
+            message %= {"needed": stage.plan.smallest_field, "size": size}
+            problems.append(Remark("too_few_entrants", message, ("stages", index)))
+        for number, ruling in enumerate(rulings[index]):
+            with located("stages", index, "rulings", number, gather=problems):
+                _check_ruling(ruling, names)
+    problems += _lowered_budgets(league, guests)
+    if problems:
+        raise IllegalError(problems)
+    return StoredFile(get_league(OPERATOR, league.slug), rulings)
+
+
+def _check_ruling(ruling: Json, names: dict[str, int]) -> None:
+    """As far as can be known before its stage is played."""
+    check_keys(
+        ruling["kind"], {key: ruling[key] for key in ruling.keys() - {"kind", "reason", "replay_later"}}
+    )
+    for key in ("entry", "winner", "between", "entries"):
+        if named := ruling.get(key):
+            find_named([named] if isinstance(named, str) else named, names)
+
+
+def _lowered_budgets(league: League, guests: list[Guest]) -> list[Remark]:
+    """A file has one sheet for each entry, so that sheet must fit every stage."""
+    problems: list[Remark] = []
+    for stage in league.stages.filter(number__gt=1).exclude(budget=None):
+        rules = stage.rules_in_force()
+        for index, guest in enumerate(guests):
+            try:
+                stage.game.read_sheet(guest.sheet, rules)
+            except InputError as error:
+                message = _("It cannot play in '%(stage)s'. %(problem)s") % {
+                    "stage": stage.name,
+                    "problem": error,
+                }
+                problems.append(Remark("illegal_later", message, ("entries", index, "sheet")))
+    return problems
+
+
 def _placed(problem: Remark) -> Remark:
-    """Prefix the place, such as `entries #3 sheet`; a sheet's own messages say the rest."""
     path = problem.location
-    if "sheet" in path:
+    if "sheet" in path:  # A sheet's own messages say the rest.
         path = path[: path.index("sheet") + 1]
     place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in path)
     return Remark(problem.code, f"{place}: {problem.message}" if place else problem.message, problem.location)

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 
-from flipflop.data import data_folder, kept_secret
+from flipflop.data import data_folder, kept_secret, private_file
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -35,7 +35,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url_config(env.str("DATABASE_URL"))
     if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "flipflop.sqlite3"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file(DATA_FOLDER / "flipflop.sqlite3")}
 }
 _database = DATABASES["default"]
 _database |= {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
@@ -144,7 +144,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": [
         "api.parsers.JsonParser",
         "api.parsers.YamlParser",
-        "rest_framework.parsers.FormParser",
+        "api.parsers.FormParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "api.pagination.CursorPage",

@@ -11,5 +11,6 @@ urlpatterns = [
     path("healthz", healthz),
     path("", include("leagues.web.urls")),
 ]
+handler400 = "api.problems.bad_request"
 handler404 = "api.problems.not_found"
 handler500 = "api.problems.server_error"

@@ -1,5 +1,6 @@
 """What the apps' admin pages share. The admin reads; its few changes go through services."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -30,8 +31,9 @@ class ReadOnly:
 
 class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin[Any]):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        # A filter typed into the address could test guesses about a sealed sheet, one bit at a time.
-        return "submission" not in lookup and super().lookup_allowed(lookup, value, request)
+        # Any other filter, typed into the address, could spell out a sealed sheet or a password's hash.
+        field = re.sub(r"(__id)?(__exact|__isnull)?$", "", lookup)
+        return field in self.list_filter
 
 
 class ReadOnlyInline(ReadOnly, admin.TabularInline[Any, Any]):

@@ -14,6 +14,11 @@ def sheet(name, skill="attack", *, level=1, hp=20, **more):
     return {"name": name, "hp": hp, "skills": [{"skill": skill, "level": level}], "lines": [[skill]], **more}
 
 
+def ladder(names):
+    """Sheets of which each beats all those after it, by outlasting them. Needs a budget of len(names) + 2."""
+    return [sheet(name, hp=5 * (len(names) - index)) for index, name in enumerate(names)]
+
+
 def workers_running():
     """Tests run in a transaction that never commits, so this stands in for the commit that sends tasks."""
     return TestCase.captureOnCommitCallbacks(execute=True)
@@ -95,6 +100,25 @@ class Season:
     def usage(self, entry):
         skills = self.organiser.get(f"{self.path}entries/{entry['id']}/usage/")["skills"]
         return {skill["label"]: skill for skill in skills}
+
+    def play(self, *sheets):
+        """Enter guests, if any, and lock the next stage."""
+        self.enter_guests(*sheets)
+        self.lock(next(s["number"] for s in self.organiser.get(self.path)["stages"] if s["state"] == "open"))
+        return self
+
+    def rule(self, kind, number=1, status=201, query="", **keys):
+        body = {"kind": kind, "reason": "For the test.", **keys}
+        return self.organiser.post(f"{self.path}stages/{number}/rulings/{query}", body, status)
+
+    def ranks(self, number=1):
+        return [(row["rank"], row["name"]) for row in self.rows("standings", number)]
+
+    def fixtures(self, number=1):
+        """Each standing match's code, with its two names and then its winner's."""
+        return {
+            m["code"]: ("".join(sorted([m["a"], m["b"]])), m["winner"]) for m in self.rows("matches", number)
+        }
 
     def trail(self):
         return self.organiser.all(f"{self.path}audit/")

@@ -16,7 +16,7 @@ from django.urls import get_resolver
 from leagues.matches.models import Match
 from leagues.matches.services.sweeping import sweep
 from leagues.seasons.models import Submission
-from tests.cast import Season, sheet, workers_running
+from tests.cast import Person, Season, sheet, workers_running
 
 SEALED = "zzsealed"
 REVEALED = "zzrevealed"
@@ -65,6 +65,7 @@ def paths():
         "key": ["guess"],
         "entry_id": ids_of("seasons.Entry"),
         "character_id": ids_of("characters.Character"),
+        "invitation_id": [1],
         "token_id": ids_of("players.Token"),
         "match_id": ids_of("matches.Match"),
         "app_label": ["seasons", "characters"],
@@ -124,6 +125,8 @@ def test_the_same_search_finds_the_owners_sheets_for_the_owner(world, owner):
         "seasons/place/?submission__entry__submissions__text__contains=",
         "players/player/?characters__sheet__icontains=",
         "players/player/?submissions__text__contains=",
+        "players/player/?password__gt=",
+        "players/player/?password__lt=",
     ],
 )
 def test_the_admins_filters_cannot_test_a_guess(world, superuser, query, caplog):
@@ -140,3 +143,18 @@ def test_a_guests_sheet_is_open_only_to_the_organiser_who_sent_it(organiser, riv
     path = f"{season.path}entries/{entry['id']}/sheet/"
     assert organiser.get(path)["sheet"] == entry["sheet"]
     assert rival.get(path, 403)["code"] == "sealed"
+    season.submit(rival, entry, sheet("Ash", "smash"))
+    assert "replaced" in organiser.get(path, 403)["detail"]
+
+
+@pytest.mark.parametrize("field", [1, 3])
+def test_banning_a_skill_tells_an_organiser_nothing_of_who_has_it(organiser, field):
+    seen = []
+    season = Season(organiser, stages=[{"groups": 2}])
+    for number in range(field):
+        season.enter(Person(f"player{number}"), sheet(f"C{number}", "smash"))
+    for banned in ("smash", "guard"):
+        organiser.patch(season.path, {"rules": {"banned": [banned]}})
+        seen.append([season.lock(1, 409), season.rows("readiness"), organiser.all(f"{season.path}entries/")])
+    assert seen[0] == seen[1]
+    assert [record["action"] for record in season.trail()].count("stage.lock_refused") == 2

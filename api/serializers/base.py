@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, ClassVar
 
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
@@ -16,6 +17,7 @@ from engine.remarks import Remark
 from leagues.names import name_key
 
 LARGEST_ID = 2**53
+OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
 class Output(serializers.Serializer[Any]):
@@ -24,6 +26,9 @@ class Output(serializers.Serializer[Any]):
 
 class Input(serializers.Serializer[Any]):
     """Refuses keys that it does not know: a misspelt setting must not pass for a default."""
+
+    advice: ClassVar[dict[str, StrOrPromise]] = {}
+    """For unknown keys that people often send, what to do instead."""
 
     def to_internal_value(self, data: Any) -> Any:
         errors: dict[str, Any] = {}
@@ -39,8 +44,12 @@ class Input(serializers.Serializer[Any]):
         return values
 
     def _unknown(self, key: str) -> str:
+        if key in self.advice:
+            return str(self.advice[key])
         for match in get_close_matches(key.lower(), list(self.fields), n=1):
             return _("'%(key)s' is not a known key. Did you mean '%(match)s'?") % {"key": key, "match": match}
+        if not self.fields:
+            return _("'%(key)s' is not a known key. None is taken here.") % {"key": key}
         known = ", ".join(self.fields)
         return _("'%(key)s' is not a known key. The keys here are: %(known)s.") % {"key": key, "known": known}
 

@@ -1,15 +1,28 @@
+from typing import Any
+
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers.base import LARGEST_ID, Input, Name, Output, RemarkOut, SheetField
 from engine.game import Json
+from engine.remarks import Remark
+from leagues.seasons.models import Absence, Entry, Submission
+from leagues.seasons.selectors.entries import problems_now, sealed_problems
 
 
 class DryRun(Input):
-    dry_run = serializers.BooleanField(default=False, help_text="Check the sheet and store nothing.")
+    dry_run = serializers.BooleanField(
+        default=False, help_text="Check it, show the effect and store nothing."
+    )
 
 
 class SheetIn(Input):
+    advice = dict.fromkeys(
+        ["name", "hp", "skills", "lines"], gettext_lazy("Put the sheet under the key 'sheet'.")
+    )
+
     sheet = SheetField(required=False)
     character = serializers.IntegerField(
         min_value=1,
@@ -37,14 +50,26 @@ class EntryOut(Output):
     id = serializers.IntegerField()
     name = serializers.CharField()
     player = serializers.CharField(source="player_name")
+    guest = serializers.BooleanField(source="is_guest", help_text="The player has no account.")
     staff = serializers.BooleanField(
         source="on_staff", help_text="Its owner organises or audits this league."
     )
     entered_at = serializers.DateTimeField()
     withdrawn_at = serializers.DateTimeField(allow_null=True)
+    status = serializers.CharField(help_text="pending, approved or rejected.")
+    rejected_for = serializers.CharField()
 
 
-class OwnEntryOut(EntryOut):
+class _WithProblems(Output):
+    problems = serializers.SerializerMethodField(help_text="Why the sheet would sit out under today's rules.")
+
+    @extend_schema_field(RemarkOut(many=True))
+    def get_problems(self, row: Entry | Submission) -> Any:
+        entry = row if isinstance(row, Entry) else row.entry
+        return RemarkOut(problems_now(self.context["actor"], entry), many=True).data
+
+
+class OwnEntryOut(EntryOut, _WithProblems):
     league = serializers.CharField(source="league.slug")
 
 
@@ -54,6 +79,7 @@ class AcknowledgementOut(Output):
     id = serializers.IntegerField(source="entry.pk", allow_null=True)
     name = serializers.CharField(source="draft.name")
     stage = serializers.IntegerField(source="stage.number")
+    status = serializers.CharField(source="entry.status", allow_null=True)
     receipt = serializers.CharField(source="submission.receipt", allow_null=True)
     salt = serializers.CharField(source="submission.salt", allow_null=True)
     sheet = serializers.DictField(source="draft.sheet")
@@ -61,7 +87,7 @@ class AcknowledgementOut(Output):
     changes = RemarkOut(source="draft.changes", many=True)
 
 
-class SubmissionOut(Output):
+class SubmissionOut(_WithProblems):
     id = serializers.IntegerField(source="entry_id")
     stage = serializers.IntegerField(source="stage.number")
     receipt = serializers.CharField()
@@ -86,6 +112,7 @@ class UsageOut(Output):
 
 class PlaceOut(Output):
     seed = serializers.IntegerField()
+    group = serializers.IntegerField()
     entry = serializers.IntegerField(source="entry_id")
     name = serializers.CharField()
     sheet = serializers.DictField()
@@ -97,3 +124,19 @@ class AbsenceOut(Output):
     entry = serializers.IntegerField(source="entry_id")
     name = serializers.CharField(source="entry.name")
     reason = serializers.CharField()
+    message = serializers.CharField(source="get_reason_display")
+    problems = serializers.SerializerMethodField(help_text="Only for those who can read its sheet.")
+
+    @extend_schema_field(RemarkOut(many=True))
+    def get_problems(self, absence: Absence) -> Any:
+        return RemarkOut(
+            [Remark(**each) for each in sealed_problems(self.context["actor"], absence)], many=True
+        ).data
+
+
+class ReadinessOut(Output):
+    entry = serializers.IntegerField(source="entry.pk")
+    name = serializers.CharField(source="entry.name")
+    player = serializers.CharField(source="entry.player_name")
+    status = serializers.CharField(help_text="submitted, carries_over or sits_out.")
+    reason = serializers.CharField(allow_null=True)

@@ -1,41 +1,25 @@
 from typing import Any
 
-from django.utils.duration import duration_iso_string
+from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import Choice, Input, Name, Number, Output, RemarkOut
-from engine.formats import FORMATS
+from api.serializers.base import OPTIONAL, Choice, Input, Name, Output, RemarkOut
+from api.serializers.stages import StageIn, StageOut
 from engine.game import BetweenStages, Json, Levels, Use
 from engine.games import GAMES
+from engine.stages import Method
 from leagues.audit.models import Record
-from leagues.matches.selectors import progress_of
-from leagues.seasons.models import League, Staff, Stage
-from leagues.seasons.selectors.leagues import notices
+from leagues.seasons.models import League, Staff
+from leagues.seasons.selectors.notices import notices
+from leagues.seasons.services.limits import MOST_ENTRIES
 
 MOST_STAGES = 50
 
 
-class StageIn(Input):
-    name = Name(max_length=120, required=False)
-    format = Choice(list(FORMATS), required=False)
-    deadline = serializers.CharField(
-        max_length=60, required=False, allow_null=True, help_text="A time, or a duration from opening."
-    )
-    budget = serializers.IntegerField(required=False, allow_null=True)
-    points = serializers.ListField(
-        child=Number(min_value=-1000, max_value=1000),
-        min_length=3,
-        max_length=3,
-        required=False,
-        help_text="For a win, a draw and a loss.",
-    )
-    criteria = serializers.ListField(
-        child=serializers.CharField(max_length=40), max_length=20, required=False
-    )
-
-
 class LeagueSettingsIn(Input):
+    advice = {"stages": gettext_lazy("Change a stage at its own route, stages/{n}/.")}
+
     name = Name(max_length=120)
     description = serializers.CharField(max_length=5000, required=False, allow_blank=True)
     rules = serializers.DictField(required=False, help_text="House rules.")
@@ -46,6 +30,20 @@ class LeagueSettingsIn(Input):
     visibility = Choice(League.Visibility.values, required=False)
     entry_open = serializers.BooleanField(required=False)
     entries_per_player = serializers.IntegerField(min_value=1, max_value=100, required=False)
+    capacity = serializers.IntegerField(min_value=2, max_value=MOST_ENTRIES, **OPTIONAL)
+    approval = serializers.BooleanField(required=False, help_text="An organiser must approve each entry.")
+    overall = Choice(list(map(str, Method)), required=False)
+
+
+class CopyIn(LeagueSettingsIn):
+    """Any setting given here replaces the original's."""
+
+    slug = serializers.SlugField(max_length=60)
+    name = Name(max_length=120, required=False)
+
+
+class ReasonIn(Input):
+    reason = serializers.CharField(max_length=2000, help_text="It is as public as the league.")
 
 
 class LeagueIn(LeagueSettingsIn):
@@ -54,45 +52,9 @@ class LeagueIn(LeagueSettingsIn):
     stages = serializers.ListField(child=StageIn(), min_length=1, max_length=MOST_STAGES)
 
 
-class ProgressOut(Output):
-    played = serializers.IntegerField()
-    total = serializers.IntegerField()
-    failed = serializers.IntegerField(help_text="Matches that wait for an organiser's retry.")
-
-
-class StageOut(Output):
-    number = serializers.IntegerField()
+class ChampionOut(Output):
+    entry = serializers.IntegerField(source="id")
     name = serializers.CharField()
-    format = serializers.CharField()
-    state = serializers.ChoiceField(Stage.State.values)
-    hold = serializers.CharField(
-        help_text="Why a stage past its deadline waits for the organiser, if it does."
-    )
-    deadline = serializers.DateTimeField(allow_null=True)
-    duration = serializers.SerializerMethodField()
-    budget = serializers.IntegerField(allow_null=True)
-    points = serializers.ListField(child=Number())
-    criteria = serializers.ListField(child=serializers.CharField())
-    opened_at = serializers.DateTimeField(allow_null=True)
-    locked_at = serializers.DateTimeField(allow_null=True)
-    finished_at = serializers.DateTimeField(allow_null=True)
-    entrants = serializers.IntegerField()
-
-    def get_duration(self, stage: Stage) -> str | None:
-        return duration_iso_string(stage.duration) if stage.duration else None
-
-
-class StageDetailOut(StageOut):
-    progress = serializers.SerializerMethodField()
-    rules = serializers.SerializerMethodField()
-    rules_version = serializers.IntegerField(allow_null=True)
-
-    @extend_schema_field(ProgressOut)
-    def get_progress(self, stage: Stage) -> Any:
-        return ProgressOut(progress_of(stage)).data
-
-    def get_rules(self, stage: Stage) -> Json:
-        return stage.game.write_rules(stage.rules_in_force())
 
 
 class LeagueOut(Output):
@@ -108,7 +70,15 @@ class LeagueOut(Output):
     visibility = serializers.CharField()
     entry_open = serializers.BooleanField()
     entries_per_player = serializers.IntegerField()
+    capacity = serializers.IntegerField(allow_null=True)
+    approval = serializers.BooleanField()
+    overall = serializers.CharField(source="overall_method")
+    champions = ChampionOut(many=True, help_text="None until the last stage finishes; several in a tie.")
+    cancelled_at = serializers.DateTimeField(allow_null=True)
     stages = StageOut(many=True)
+
+
+class LeagueDetailOut(LeagueOut):
     notices = serializers.SerializerMethodField()
 
     @extend_schema_field(RemarkOut(many=True))
@@ -124,6 +94,23 @@ class StaffIn(Input):
 class StaffOut(Output):
     username = serializers.CharField(source="player.username")
     role = serializers.CharField()
+
+
+class InvitationIn(Input):
+    username = serializers.CharField(max_length=150, required=False, help_text="Leave it out to get a code.")
+
+
+class InvitationOut(Output):
+    id = serializers.IntegerField()
+    username = serializers.CharField(source="player.username", allow_null=True)
+
+
+class NewInvitationOut(InvitationOut):
+    code = serializers.CharField(allow_null=True, help_text="Shown this once; one player can use it.")
+
+
+class CodeIn(Input):
+    code = serializers.CharField(max_length=100)
 
 
 class RecordOut(Output):

@@ -1,40 +1,44 @@
 from rest_framework import serializers
 
-from api.serializers.base import LARGEST_ID, Number, Output
+from api.serializers.base import LARGEST_ID, Input, Output
 from engine.game import Json
 from leagues.matches.models import Match
-from leagues.matches.selectors import Log
+from leagues.matches.selectors.matches import Log
 
 
-class StandingOut(Output):
-    rank = serializers.IntegerField()
-    name = serializers.CharField(source="place.name")
-    entry = serializers.IntegerField(source="place.entry_id")
-    player = serializers.CharField(source="place.entry.player_name")
-    points = Number()
-    wins = serializers.IntegerField()
-    draws = serializers.IntegerField()
-    losses = serializers.IntegerField()
-    values = serializers.DictField(help_text="By criterion.")
-    decided_by = serializers.CharField()
-    tied = serializers.BooleanField()
+class GroupFilter(Input):
+    group = serializers.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
 
 
-class MatchFilter(Output):
+class MatchFilter(GroupFilter):
     entry = serializers.IntegerField(source="entry_id", min_value=1, max_value=LARGEST_ID, required=False)
     round = serializers.IntegerField(source="round_number", min_value=1, max_value=LARGEST_ID, required=False)
+    superseded = serializers.BooleanField(required=False, help_text="List those that a ruling superseded.")
 
 
-class MatchOut(Output):
-    id = serializers.IntegerField()
+class _Fixture(Output):
     group = serializers.IntegerField()
     round = serializers.IntegerField()
     slot = serializers.IntegerField()
+    code = serializers.CharField(source="name.code", help_text="Such as W1.2, L2.1 or GF1.1.")
+    title = serializers.CharField(source="name.title")
+
+
+class VerdictOut(Output):
+    reason = serializers.CharField()
+    counts = serializers.BooleanField(help_text="Whether the match is in the table.")
+    message = serializers.CharField(source="*")
+
+
+class MatchOut(_Fixture):
+    id = serializers.IntegerField()
+    generation = serializers.IntegerField()
     a = serializers.CharField(source="a.name")
     b = serializers.CharField(source="b.name")
-    winner = serializers.CharField(source="winner.name", allow_null=True)
-    hp = serializers.SerializerMethodField()
+    winner = serializers.CharField(source="winner.name", allow_null=True, help_text="After any verdict.")
+    hp = serializers.SerializerMethodField(help_text="The engine's result, which nothing changes.")
     turns = serializers.IntegerField(source="length")
+    verdict = VerdictOut(source="ruled", allow_null=True)
 
     def get_hp(self, match: Match) -> list[int]:
         return [match.score_a, match.score_b]
@@ -43,7 +47,7 @@ class MatchOut(Output):
 class LogOut(MatchOut):
     league = serializers.CharField(source="stage.league.slug")
     stage = serializers.IntegerField(source="stage.number")
-    rules_version = serializers.IntegerField(source="stage.rules_version")
+    rules_version = serializers.IntegerField(source="played_in.rules_version")
     sheets = serializers.ListField(child=serializers.DictField(), required=False)
     verified = serializers.BooleanField(required=False, help_text="The replay agrees with the stored result.")
     events = serializers.ListField(child=serializers.DictField(), required=False)
@@ -56,9 +60,7 @@ class LogOut(MatchOut):
         }
 
 
-class BatchOut(Output):
-    id = serializers.IntegerField()
-    size = serializers.IntegerField()
-    state = serializers.CharField()
-    attempts = serializers.IntegerField()
-    error = serializers.CharField()
+class ByeOut(_Fixture):
+    kind = serializers.CharField(help_text="bye or walkover.")
+    name = serializers.CharField(source="entrant", allow_null=True, help_text="Who goes through.")
+    absent = serializers.ListField(child=serializers.CharField(), help_text="The disqualified.")

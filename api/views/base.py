@@ -1,12 +1,14 @@
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db.models import QuerySet
 from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from api.serializers.base import Input
 from engine.game import Json
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
@@ -18,12 +20,20 @@ class Endpoint(GenericAPIView[Any]):
     """Finds what the route names, as its actor may see it."""
 
     strangers_may_write = False
+    queries: ClassVar[dict[str, type[Input]]] = {}
+    """The shape of the query string, by method."""
     metadata_class = None  # The schema describes the API; OPTIONS need not.
 
     def check_permissions(self, request: Request) -> None:
         # The services check too; this way a stranger hears of it before any fault in the body.
-        if request.method not in ("GET", "HEAD", "OPTIONS") and not self.strangers_may_write:
+        if request.method not in SAFE_METHODS and not self.strangers_may_write:
             self.actor.signed_in()
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """Refuse an unknown key in the query: `?dry_run=1` must never be ignored by a route that has none."""
+        super().initial(request, *args, **kwargs)
+        asked = {key: value for key, value in request.query_params.items() if key not in ("cursor", "limit")}
+        self.query = _validated(self.queries.get(request.method or "", Input)(data=asked))
 
     @cached_property
     def actor(self) -> Actor:
@@ -42,17 +52,11 @@ class Endpoint(GenericAPIView[Any]):
         return get_entry(self.league, self.kwargs["entry_id"])
 
     def body(self, shape: type[Serializer[Any]]) -> Json:
-        data = self.request.data
-        # As a plain mapping, since DRF reads a form's missing tick-box as False.
-        return _validated(
-            shape(data=data.dict() if hasattr(data, "dict") else data, partial=self.request.method == "PATCH")
-        )
-
-    def query(self, shape: type[Serializer[Any]]) -> Json:
-        return _validated(shape(data=self.request.query_params.dict()))
+        return _validated(shape(data=self.request.data or {}, partial=self.request.method == "PATCH"))
 
     def page(self, rows: QuerySet[Any], shape: type[Serializer[Any]]) -> Response:
-        return self.get_paginated_response(shape(self.paginate_queryset(rows), many=True).data)
+        shown = shape(self.paginate_queryset(rows), many=True, context={"actor": self.actor})
+        return self.get_paginated_response(shown.data)
 
 
 def _validated(serializer: Serializer[Any]) -> Json:

@@ -14,16 +14,26 @@ from api.serializers.entries import (
     SubmissionOut,
     UsageOut,
 )
+from api.serializers.leagues import ReasonIn
 from api.views.base import Endpoint
 from engine.game import Json
 from leagues.characters.selectors import get_character
-from leagues.seasons.selectors.entries import current_submission, entries_of, entries_owned_by, usage_of
-from leagues.seasons.services.entries import enter, submit_sheet, withdraw
+from leagues.seasons.selectors.entries import (
+    current_submission,
+    entries_of,
+    entries_owned_by,
+    get_entry,
+    usage_of,
+)
+from leagues.seasons.services.entries import enter, submit_sheet
+from leagues.seasons.services.membership import approve_entry, reject_entry, withdraw
 
 
 class _TakesSheets(Endpoint):
+    queries = {"POST": DryRun, "PUT": DryRun}
+
     def sent(self, shape: type[SheetIn]) -> Json:
-        body = self.body(shape) | self.query(DryRun)
+        body = self.body(shape) | self.query
         if "character" in body:
             body["sheet"] = get_character(self.actor, body.pop("character")).sheet
         return body
@@ -56,10 +66,26 @@ class OneEntry(Endpoint):
         return Response(status=204)
 
 
+class Approve(Endpoint):
+    @extend_schema(operation_id="approve_entry", request=None, responses=EntryOut)
+    def post(self, request: Request, slug: str, entry_id: int) -> Response:
+        approve_entry(entry=self.entry, actor=self.actor)
+        return Response(EntryOut(get_entry(self.league, entry_id)).data)
+
+
+class Reject(Endpoint):
+    @extend_schema(operation_id="reject_entry", request=ReasonIn, responses=EntryOut)
+    def post(self, request: Request, slug: str, entry_id: int) -> Response:
+        reject_entry(entry=self.entry, actor=self.actor, **self.body(ReasonIn))
+        return Response(EntryOut(get_entry(self.league, entry_id)).data)
+
+
 class EntrySheet(_TakesSheets):
     @extend_schema(operation_id="get_sheet", responses=SubmissionOut)
     def get(self, request: Request, slug: str, entry_id: int) -> Response:
-        return Response(SubmissionOut(current_submission(self.actor, self.entry)).data)
+        return Response(
+            SubmissionOut(current_submission(self.actor, self.entry), context={"actor": self.actor}).data
+        )
 
     @extend_schema(
         operation_id="submit_sheet", parameters=[DryRun], request=SheetIn, responses=AcknowledgementOut

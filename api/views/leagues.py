@@ -1,15 +1,29 @@
-"""Leagues, their staff and their trails."""
+"""Leagues, their people and their trails."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.serializers.leagues import LeagueIn, LeagueOut, LeagueSettingsIn, RecordOut, StaffIn, StaffOut
+from api.serializers.leagues import (
+    CodeIn,
+    CopyIn,
+    InvitationIn,
+    InvitationOut,
+    LeagueDetailOut,
+    LeagueIn,
+    LeagueOut,
+    LeagueSettingsIn,
+    NewInvitationOut,
+    ReasonIn,
+    RecordOut,
+    StaffIn,
+    StaffOut,
+)
 from api.views.base import Endpoint
 from leagues.players.selectors import get_player
-from leagues.seasons.selectors.leagues import trail_of, visible_leagues
-from leagues.seasons.services.leagues import change_league, create_league
-from leagues.seasons.services.staff import set_role
+from leagues.seasons.selectors.leagues import invitations_of, trail_of, visible_leagues
+from leagues.seasons.services.leagues import cancel_league, change_league, copy_league, create_league
+from leagues.seasons.services.people import accept_invitation, invite, revoke_invitation, set_role
 
 
 class Leagues(Endpoint):
@@ -17,20 +31,63 @@ class Leagues(Endpoint):
     def get(self, request: Request) -> Response:
         return self.page(visible_leagues(self.actor).prefetch_related("stages").order_by("-pk"), LeagueOut)
 
-    @extend_schema(operation_id="create_league", request=LeagueIn, responses={201: LeagueOut})
+    @extend_schema(operation_id="create_league", request=LeagueIn, responses={201: LeagueDetailOut})
     def post(self, request: Request) -> Response:
-        return Response(LeagueOut(create_league(actor=self.actor, **self.body(LeagueIn))).data, 201)
+        return Response(LeagueDetailOut(create_league(actor=self.actor, **self.body(LeagueIn))).data, 201)
 
 
 class OneLeague(Endpoint):
-    @extend_schema(operation_id="get_league", responses=LeagueOut)
+    @extend_schema(operation_id="get_league", responses=LeagueDetailOut)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(LeagueOut(self.league).data)
+        return Response(LeagueDetailOut(self.league).data)
 
-    @extend_schema(operation_id="change_league", request=LeagueSettingsIn, responses=LeagueOut)
+    @extend_schema(operation_id="change_league", request=LeagueSettingsIn, responses=LeagueDetailOut)
     def patch(self, request: Request, slug: str) -> Response:
         league = change_league(league=self.league, actor=self.actor, **self.body(LeagueSettingsIn))
-        return Response(LeagueOut(league).data)
+        return Response(LeagueDetailOut(league).data)
+
+
+class Copy(Endpoint):
+    @extend_schema(operation_id="copy_league", request=CopyIn, responses={201: LeagueDetailOut})
+    def post(self, request: Request, slug: str) -> Response:
+        return Response(
+            LeagueDetailOut(copy_league(league=self.league, actor=self.actor, **self.body(CopyIn))).data, 201
+        )
+
+
+class Cancel(Endpoint):
+    @extend_schema(operation_id="cancel_league", request=ReasonIn, responses=LeagueDetailOut)
+    def post(self, request: Request, slug: str) -> Response:
+        return Response(
+            LeagueDetailOut(cancel_league(league=self.league, actor=self.actor, **self.body(ReasonIn))).data
+        )
+
+
+class Invitations(Endpoint):
+    @extend_schema(operation_id="list_invitations", responses=InvitationOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(invitations_of(self.actor, self.league), InvitationOut)
+
+    @extend_schema(operation_id="invite", request=InvitationIn, responses={201: NewInvitationOut})
+    def post(self, request: Request, slug: str) -> Response:
+        league, username = self.league, self.body(InvitationIn).get("username")
+        invitation, code = invite(
+            league=league, actor=self.actor, player=get_player(username) if username else None
+        )
+        return Response({**InvitationOut(invitation).data, "code": code}, 201)
+
+
+class OneInvitation(Endpoint):
+    @extend_schema(operation_id="revoke_invitation", responses={204: None})
+    def delete(self, request: Request, slug: str, invitation_id: int) -> Response:
+        revoke_invitation(league=self.league, actor=self.actor, invitation_id=invitation_id)
+        return Response(status=204)
+
+
+class AcceptInvitation(Endpoint):
+    @extend_schema(operation_id="accept_invitation", request=CodeIn, responses=LeagueDetailOut)
+    def post(self, request: Request) -> Response:
+        return Response(LeagueDetailOut(accept_invitation(actor=self.actor, **self.body(CodeIn))).data)
 
 
 class StaffList(Endpoint):

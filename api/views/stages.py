@@ -1,14 +1,14 @@
-"""Stages: their settings, locking them, and what they produce."""
+"""Stages: their settings, their lineups, and locking them."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.serializers.entries import AbsenceOut, PlaceOut
-from api.serializers.leagues import StageDetailOut, StageIn, StageOut
-from api.serializers.matches import BatchOut, LogOut, MatchFilter, MatchOut, StandingOut
+from api.serializers.entries import AbsenceOut, PlaceOut, ReadinessOut
+from api.serializers.stages import BatchOut, StageDetailOut, StageIn, StageOut
 from api.views.base import Endpoint
-from leagues.matches.selectors import batches_of, get_match, log_of, matches_of, standings_of
+from leagues.matches.selectors.progress import batches_of
+from leagues.matches.selectors.readiness import entries_to_check, readiness_of
 from leagues.matches.services.locking import lock_stage
 from leagues.matches.services.playing import retry_failed
 from leagues.seasons.selectors.history import lineup_of
@@ -64,25 +64,8 @@ class Absences(Endpoint):
         return self.page(self.stage.absences.select_related("entry"), AbsenceOut)
 
 
-class Standings(Endpoint):
-    @extend_schema(operation_id="list_standings", responses=StandingOut(many=True))
+class Readiness(Endpoint):
+    @extend_schema(operation_id="list_readiness", responses=ReadinessOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.page(standings_of(self.stage), StandingOut)
-
-
-class Matches(Endpoint):
-    @extend_schema(operation_id="list_matches", parameters=[MatchFilter], responses=MatchOut(many=True))
-    def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.page(matches_of(self.stage, **self.query(MatchFilter)), MatchOut)
-
-
-class OneMatch(Endpoint):
-    @extend_schema(operation_id="get_match", responses=MatchOut)
-    def get(self, request: Request, match_id: int) -> Response:
-        return Response(MatchOut(get_match(self.actor, match_id)).data)
-
-
-class MatchLog(Endpoint):
-    @extend_schema(operation_id="get_log", responses=LogOut)
-    def get(self, request: Request, match_id: int) -> Response:
-        return Response(LogOut(log_of(get_match(self.actor, match_id))).data)
+        entries = self.paginate_queryset(entries_to_check(self.actor, self.stage)) or []
+        return self.get_paginated_response(ReadinessOut(readiness_of(self.stage, entries), many=True).data)

@@ -35,7 +35,7 @@ def serve(
     from django.urls import reverse
 
     from flipflop import background
-    from flipflop.cli import season
+    from flipflop.cli import reports, season
     from leagues.players.services import first_admin_key
 
     server = _listen(host, port, threads)
@@ -45,10 +45,9 @@ def serve(
     with background.sweeping() if sweep else nullcontext():
         if demo:
             logging.disable(logging.INFO)  # The progress bars tell the same story.
-            league = season.demo_league()
-            season.play_out(league)
+            league = season.play_out(season.demo_league())
             logging.disable(logging.NOTSET)
-            season.print_standings(league)
+            reports.print_standings(league)
         shown_host = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)
         port = getattr(server, "effective_port", port)
         address = settings.PUBLIC_URL or f"http://{shown_host}:{port}"

@@ -21,16 +21,15 @@ def run(
     text = read_text(league_file)
     boot.start()
     from flipflop import background
-    from flipflop.cli import season
+    from flipflop.cli import reports, season
     from flipflop.league_files import store_league
 
-    league = store_league(text)
-    season.tell_notices(league)
+    stored = store_league(text)
     background.start_worker()  # With Redis it joins any other workers, so the command never waits for one.
     with background.sweeping():
-        season.play_out(league)
-    league.refresh_from_db()
+        league = season.play_out(stored.league, stored.rulings)
+    season.tell_notices(league)
     if as_json:
-        typer.echo(json.dumps(season.report(league, with_matches=matches), ensure_ascii=False))
+        typer.echo(json.dumps(reports.report(league, with_matches=matches), ensure_ascii=False))
     else:
-        season.print_standings(league)
+        reports.print_standings(league)

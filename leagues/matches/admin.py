@@ -4,8 +4,10 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
-from leagues.matches.models import Batch, Match, Standing
-from leagues.matches.selectors import log_of, progress_of
+from leagues.errors import Conflict
+from leagues.matches.models import Batch, Match, Ruling
+from leagues.matches.selectors.matches import log_of
+from leagues.matches.selectors.progress import progress_of
 from leagues.matches.services.locking import lock_stage
 from leagues.matches.services.playing import retry_failed
 from leagues.players.actors import Actor
@@ -20,7 +22,7 @@ class BatchInline(ReadOnlyInline):
 @admin.register(Stage)
 class StageAdmin(ReadOnlyAdmin):
     list_display = ["name", "league", "number", "state", "hold", "deadline", "progress"]
-    list_filter = ["state", "hold", "format", "league"]
+    list_filter = ["state", "league"]
     list_select_related = ["league"]
     search_fields = ["name", "league__name", "league__slug"]
     inlines = [BatchInline]
@@ -52,21 +54,23 @@ class MatchAdmin(ReadOnlyAdmin):
     list_select_related = ["stage__league", "a", "b"]
     search_fields = ["a__name", "b__name"]
     show_full_result_count = False
-    readonly_fields = ["replay_agrees", "log"]
-
-    @admin.display(boolean=True)
-    def replay_agrees(self, match: Match) -> bool:
-        return log_of(match).verified
+    readonly_fields = ["ruled", "log"]
 
     def log(self, match: Match) -> str:
-        events = log_of(match).replay.events
-        return format_html_join("", "<div>{}. {}</div>", ((event["turn"], event["text"]) for event in events))
+        try:
+            log = log_of(match)
+        except Conflict as refusal:
+            return str(refusal)
+        verdict = (
+            "The replay agrees with this row." if log.verified else "THE REPLAY DISAGREES WITH THIS ROW."
+        )
+        lines = [verdict, *(f"{event['turn']}. {event['text']}" for event in log.replay.events)]
+        return format_html_join("", "<div>{}</div>", ([line] for line in lines))
 
 
-@admin.register(Standing)
-class StandingAdmin(ReadOnlyAdmin):
-    list_display = ["stage", "rank", "place", "points", "wins", "draws", "losses", "decided_by"]
-    list_filter = ["stage__league"]
-    list_select_related = ["stage__league", "place"]
-    search_fields = ["place__name"]
-    ordering = ["-stage_id", "position"]
+@admin.register(Ruling)
+class RulingAdmin(ReadOnlyAdmin):
+    list_display = ["stage", "number", "kind", "reason", "made_by", "made_at"]
+    list_filter = ["kind", "stage__league"]
+    list_select_related = ["stage__league", "made_by"]
+    search_fields = ["reason"]

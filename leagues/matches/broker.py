@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 PLAY_BATCH = "matches.play_batch"
 ADVANCE_STAGE = "matches.advance_stage"
+RATE_STAGE = "matches.rate_stage"
 LONGEST_QUEUE = 1000
 
 _FAULTS = (OperationalError, RedisError)

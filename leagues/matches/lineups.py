@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.game import Integers
-from leagues.seasons.models import Stage
+from engine.game import AnyGame, Integers
+from engine.stages import Field
+from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.history import lineup_of
 
 logger = logging.getLogger(__name__)
@@ -19,25 +20,38 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Lineup:
-    """Places and sheets are in seed order."""
+    """`places` and `sheets` are in seed order."""
 
-    place_ids: Integers
-    sheets: Sequence[Any]
+    game: AnyGame
     rules: Any
+    places: Sequence[Place]
+    sheets: Sequence[Any]
+    field: Field
+
+    @classmethod
+    def of(cls, stage: Stage, places: Sequence[Place]) -> "Lineup":
+        game, rules = stage.game, stage.rules_in_force()
+        sheets = game.prepare([game.load_sheet(place.sheet) for place in places], rules)
+        field = Field(len(places), [place.stable for place in places], [place.origin for place in places])
+        return cls(game, rules, places, sheets, field)
+
+    @property
+    def place_ids(self) -> Integers:
+        return np.array([place.pk for place in self.places])
+
+    def play(self, sides: Integers) -> tuple[Integers, Integers]:
+        return self.game.play_pairs(self.sheets, sides, self.rules)
 
 
 def load_lineup(stage: Stage) -> Lineup:
-    """Kept between batches, since reading a thousand sheets takes longer than playing a batch."""
-    return _load(stage, stage.locked_at)
+    """Shared between batches, since reading a thousand sheets takes longer than playing a batch."""
+    return _load(stage, stage.generation, stage.locked_at)
 
 
 @lru_cache(maxsize=2)
-def _load(stage: Stage, _locked_at: datetime) -> Lineup:
+def _load(stage: Stage, _generation: int, _locked_at: datetime) -> Lineup:
     """The time is part of the key because a restored database can give another stage the same id."""
-    game, rules = stage.game, stage.rules_in_force()
-    places = list(lineup_of(stage).values_list("pk", "sheet"))
-    sheets = game.prepare([game.load_sheet(sheet) for _pk, sheet in places], rules)
-    return Lineup(np.array([pk for pk, _sheet in places]), sheets, rules)
+    return Lineup.of(stage, list(lineup_of(stage)))
 
 
 def warm_up(stage: Stage) -> None:

@@ -9,25 +9,37 @@ from django.db.backends.utils import CursorWrapper
 
 from engine.game import Integers
 from engine.results import Results
-from leagues.matches.models import Match, first_match_id
+from leagues.matches.models import Match, current_ids
+from leagues.seasons.models import Stage
 
 _TABLE = Match._meta.db_table
 _WIDTHS = {"id": 8, "stage_id": 8, "a_id": 8, "b_id": 8, "score_a": 8, "score_b": 8}  # The rest take 2 bytes.
 _RESULT_COLUMNS = ("group", "round", "slot", "a_id", "b_id", "score_a", "score_b", "length")
 _COLUMNS = ("id", "stage_id", "generation", *_RESULT_COLUMNS)
 _READ_COLUMNS = ("id", *_RESULT_COLUMNS)
-_ROWS_PER_READ = 100_000
+_ROWS_AT_ONCE = 100_000
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\x00" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 
 
-def write_matches(stage_id: int, first_id: int, results: Results, place_ids: Integers) -> None:
+def write_matches(stage: Stage, first_id: int, results: Results, place_ids: Integers) -> None:
     """`place_ids` is the lineup in seed order."""
+    for start in range(0, len(results), _ROWS_AT_ONCE):
+        some = slice(start, start + _ROWS_AT_ONCE)
+        _write(
+            stage,
+            first_id + start,
+            Results(results.pairs[some], results.scores[some], results.lengths[some]),
+            place_ids,
+        )
+
+
+def _write(stage: Stage, first_id: int, results: Results, place_ids: Integers) -> None:
     pairs, count = results.pairs, len(results)
     same = np.ones(count, np.int64)
     rows = np.column_stack(
         [
-            *(first_id + np.arange(count), stage_id * same, same),
+            *(first_id + np.arange(count), stage.pk * same, stage.generation * same),
             *(pairs.group, pairs.round, pairs.slot, place_ids[pairs.sides], results.scores, results.lengths),
         ]
     )
@@ -41,19 +53,19 @@ def write_matches(stage_id: int, first_id: int, results: Results, place_ids: Int
             cursor.executemany(f"INSERT INTO {_TABLE} ({_listed(_COLUMNS)}) VALUES ({marks})", rows.tolist())
 
 
-def read_matches(stage_id: int, count: int, place_ids: Integers) -> Results:
-    """A stage's first `count` matches, in the order that they were planned."""
-    first = first_match_id(stage_id)
+def read_matches(stage: Stage, place_ids: Integers) -> Results:
+    """A row for each of `current_ids(stage)`."""
+    first, count = current_ids(stage).start, len(current_ids(stage))
     read = _read_packed if connection.vendor == "postgresql" else _read_rows
     table = np.empty((count, len(_RESULT_COLUMNS)), np.int64)
     seats = np.zeros(place_ids.max() - place_ids.min() + 1, np.int64)
     seats[place_ids - place_ids.min()] = np.arange(len(place_ids))
     with connection.cursor() as cursor:
-        for start in range(0, count, _ROWS_PER_READ):
-            stop = min(count, start + _ROWS_PER_READ)
+        for start in range(0, count, _ROWS_AT_ONCE):
+            stop = min(count, start + _ROWS_AT_ONCE)
             rows = read(cursor, first + start, first + stop)
             if len(rows) != stop - start:
-                raise LookupError(f"Matches of stage {stage_id} are missing from their table.")
+                raise LookupError(f"Matches of stage {stage.pk} are missing from their table.")
             rows[:, 4:6] = seats[rows[:, 4:6] - place_ids.min()]
             table[rows[:, 0] - first] = rows[:, 1:]
     return Results.from_table(table)

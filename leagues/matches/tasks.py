@@ -3,7 +3,7 @@
 from celery import shared_task
 
 from leagues.matches import broker
-from leagues.matches.services import advancing, playing
+from leagues.matches.services import advancing, playing, rating
 
 
 @shared_task(name=broker.PLAY_BATCH)
@@ -14,3 +14,8 @@ def play_batch(batch_id: int) -> None:
 @shared_task(name=broker.ADVANCE_STAGE)
 def advance_stage(stage_id: int) -> None:
     advancing.advance_stage(stage_id)
+
+
+@shared_task(name=broker.RATE_STAGE)
+def rate_stage(stage_id: int) -> None:
+    rating.rate_stage(stage_id)

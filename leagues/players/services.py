@@ -1,4 +1,3 @@
-import hashlib
 import secrets
 
 from django.contrib.auth import authenticate
@@ -12,6 +11,7 @@ from engine.remarks import IllegalError, Remark
 from leagues.errors import Conflict, Forbidden, NotFound, NotSignedIn
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
+from leagues.players.secrets import digest_of, new_secret
 
 _FIRST_ADMIN = "first-admin"
 _FIRST_ADMIN_SECONDS = 24 * 3600
@@ -47,13 +47,15 @@ def issue_token(*, username: str, password: str, name: str = "") -> tuple[Token,
     player = authenticate(username=username, password=password)
     if not isinstance(player, Player):
         raise NotSignedIn("wrong_credentials", _("The username or the password is wrong."))
-    secret = "ffl_" + secrets.token_urlsafe(32)
-    return Token.objects.create(player=player, name=name, digest=_digest(secret)), secret
+    secret = new_secret("ffl")
+    return Token.objects.create(player=player, name=name, digest=digest_of(secret)), secret
 
 
 def find_token(secret: str) -> Token | None:
     return (
-        Token.objects.select_related("player").filter(digest=_digest(secret), player__is_active=True).first()
+        Token.objects.select_related("player")
+        .filter(digest=digest_of(secret), player__is_active=True)
+        .first()
     )
 
 
@@ -61,11 +63,6 @@ def revoke_token(*, token_id: int, actor: Actor) -> None:
     deleted, _counts = actor.signed_in().tokens.filter(pk=token_id).delete()
     if not deleted:
         raise NotFound("no_such_token", _("You have no token with that id."))
-
-
-def _digest(secret: str) -> str:
-    # A token has 256 random bits, so a fast, unsalted hash is enough, and can be looked up.
-    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def first_admin_key() -> str | None:

@@ -4,13 +4,13 @@ from django.http import HttpRequest
 
 from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, League, Place, Staff, Stage, Submission, UseCount
+from leagues.seasons.models import Entry, League, Place, Staff, Stage, Standing, Submission, UseCount
 from leagues.seasons.services.leagues import change_league
 
 
 class StageInline(ReadOnlyInline):
     model = Stage
-    fields = ["number", "name", "format", "state", "deadline", "entrants", "total"]
+    fields = ["number", "name", "plan_settings", "state", "deadline", "entrants", "total"]
 
 
 class StaffInline(ReadOnlyInline):
@@ -58,8 +58,8 @@ class ReceiptInline(ReadOnlyInline):
 
 @admin.register(Entry)
 class EntryAdmin(ReadOnlyAdmin):
-    list_display = ["name", "league", "player_name", "entered_at", "withdrawn_at"]
-    list_filter = ["league"]
+    list_display = ["name", "league", "player_name", "status", "entered_at", "withdrawn_at"]
+    list_filter = ["status", "league"]
     list_select_related = ["league", "owner"]
     search_fields = ["name", "guest", "owner__username"]
     exclude = ["name_key"]
@@ -77,3 +77,15 @@ class PlaceAdmin(ReadOnlyAdmin):
     list_select_related = ["stage__league"]
     search_fields = ["name"]
     inlines = [UseCountInline]
+
+
+@admin.register(Standing)
+class StandingAdmin(ReadOnlyAdmin):
+    list_display = ["stage", "place__group", "__str__", "points", "rating"]
+    list_filter = ["stage__league"]
+    list_select_related = ["stage__league", "place"]
+    search_fields = ["place__name"]
+    ordering = ["-stage_id", "position"]
+
+    def points(self, standing: Standing) -> float:
+        return standing.stage_row.points

@@ -69,6 +69,10 @@ def read_time(text: str, time_zone: str) -> datetime:
     return time.astimezone(UTC)
 
 
+def show_time(time: datetime, time_zone: str) -> str:
+    return f"{time.astimezone(ZoneInfo(time_zone)):%Y-%m-%d %H:%M %Z}"
+
+
 def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
 

@@ -7,11 +7,17 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from engine.remarks import InputError
+from engine.stages.explaining import placed_by
 from leagues.errors import Conflict
-from leagues.matches.selectors import get_match, log_of, matches_of, progress_of, standings_of
+from leagues.matches.selectors.explanations import explanation_of, get_standing
+from leagues.matches.selectors.matches import get_match, log_of, matches_of
+from leagues.matches.selectors.progress import progress_of
+from leagues.matches.selectors.rulings import rulings_of
 from leagues.players.actors import Actor
 from leagues.players.services import check_first_admin_key, make_first_admin
-from leagues.seasons.selectors.leagues import get_league, notices, visible_leagues
+from leagues.seasons.selectors.leagues import get_league, get_stage, visible_leagues
+from leagues.seasons.selectors.notices import notices
+from leagues.seasons.selectors.tables import overall_standings_of, standings_of
 
 _ROWS = 100
 
@@ -31,13 +37,22 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
         {
             "stage": stage,
             "progress": progress_of(stage),
-            "standings": standings_of(stage)[:_ROWS],
+            "standings": [(row, placed_by(row.stage_row)) for row in standings_of(stage)[:_ROWS]],
+            "rulings": rulings_of(stage),
             "matches": matches_of(stage)[:_ROWS],
         }
         for stage in league.stages.all()
     ]
     context = {"league": league, "notices": notices(league), "stages": stages, "rows": _ROWS}
+    if len(stages) > 1:
+        context["overall"] = overall_standings_of(league)[:_ROWS]
     return render(request, "web/league.html", context)
+
+
+@require_safe
+def standing(request: HttpRequest, slug: str, number: int, entry_id: int) -> HttpResponse:
+    standing = get_standing(get_stage(get_league(Actor.of(request), slug), number), entry_id)
+    return render(request, "web/standing.html", {"standing": standing, "steps": explanation_of(standing)})
 
 
 @require_safe

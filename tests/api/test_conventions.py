@@ -86,6 +86,8 @@ def test_a_body_may_be_json_yaml_or_a_form(owner):
         (f"matches/{10**30}/log/", 404, "no_such_match"),
         ("leagues/cup/stages/1/matches/?round=first", 400, "invalid_input"),
         ("leagues/?cursor=cD14", 400, "invalid_input"),
+        ("leagues/?cursor=zz", 400, "invalid_input"),
+        ("leagues/cup/stages/1/matches/?entyr=1", 400, "invalid_input"),
         ("me/entries/", 401, "not_signed_in"),
         ("players/", 405, "method_not_allowed"),
     ],
@@ -116,3 +118,24 @@ def test_replies_stay_out_of_caches(owner):
 def test_the_schema_is_valid_and_served(stranger, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
     assert "/api/v1/leagues/{slug}/entries/" in stranger.get("schema/")["paths"]
+
+
+def test_a_route_with_no_dry_run_refuses_one_rather_than_acting(organiser):
+    season = Season(organiser)
+    season.enter_guests(sheet("Ash"), sheet("Birch"))
+    organiser.post(f"{season.path}stages/1/lock/?dry_run=1", None, 400)
+    assert season.stage()["state"] == "open"
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [("sheet=a&sheet=b", "repeated_key"), ("sheet=%ff%fe", "not_utf8"), ('{"sheet": "a"}', "not_a_form")],
+)
+def test_a_doubtful_form_is_refused(owner, body, code):
+    assert faults(send(owner, "me/characters/", body, "application/x-www-form-urlencoded").json()) == [
+        (code, "")
+    ]
+
+
+def test_an_unknown_host_is_told_the_remedy(client, caplog):
+    assert "--public-url" in client.get("/", headers={"Host": "league.example.org"}).json()["detail"]

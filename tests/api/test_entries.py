@@ -131,13 +131,14 @@ def test_closing_entry_keeps_newcomers_out_but_not_new_sheets(organiser, owner, 
     season.submit(owner, entry, sheet("Ash", "smash"))
 
 
-def test_staff_who_compete_are_marked_in_public(organiser, owner, stranger):
+def test_staff_who_compete_and_guests_are_marked_in_public(organiser, owner, superuser, stranger):
     season = Season(organiser)
-    season.enter(organiser, sheet("Oak"))
-    season.enter(owner, sheet("Ash"))
-    season.enter_guests(sheet("Birch"))
-    assert [(entry["player"], entry["staff"]) for entry in stranger.all(f"{season.path}entries/")] == [
-        ("organiser", True),
-        ("owner", False),
-        ("Birch", False),
+    for person, name in [(organiser, "Oak"), (superuser, "Yew"), (owner, "Ash")]:
+        season.enter(person, sheet(name))
+    season.enter_guests(sheet("owner"))
+    assert [(e["player"], e["staff"], e["guest"]) for e in stranger.all(f"{season.path}entries/")] == [
+        ("organiser", True, False),
+        ("superuser", True, False),
+        ("owner", False, False),
+        ("owner", False, True),
     ]

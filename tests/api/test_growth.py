@@ -113,8 +113,14 @@ def test_rebuilding_reports_lost_uses_and_loses_them_only_once_played(organiser,
 def test_a_sheet_that_new_rules_forbid_sits_out_unaltered(organiser, owner, stranger):
     season, entry = start(organiser, owner)
     organiser.patch(season.path, {"rules": {"banned": ["attack"]}})
+    warned, [mine] = owner.get(f"{season.path}entries/{entry['id']}/sheet/"), owner.all("me/entries/")
     season.lock()
-    assert stranger.all(f"{season.path}stages/1/absences/") == [
-        {"entry": entry["id"], "name": "Ash", "reason": "illegal_sheet"}
-    ]
+    [public], [own] = (person.all(f"{season.path}stages/1/absences/") for person in (stranger, owner))
+    assert (public["name"], public["reason"], public["problems"]) == ("Ash", "illegal_sheet", [])
+    assert own["problems"] == warned["problems"] == mine["problems"] != []
     assert owner.get(f"{season.path}entries/{entry['id']}/sheet/")["sheet"] == entry["sheet"]
+
+
+def test_an_unearned_level_is_told_together_with_the_sheets_other_faults(organiser, owner):
+    problem = Season(organiser).enter(owner, sheet("Ash", level=2, hp=500), 400)
+    assert [fault["code"] for fault in problem["errors"]] == ["over_budget", "level_not_earned"]

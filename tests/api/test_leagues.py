@@ -10,7 +10,7 @@ def test_a_new_league_is_public_with_its_first_stage_open(organiser, stranger):
         ("Stage 1", "open"),
         ("Stage 2", "waiting"),
     ]
-    assert league["notices"] == []
+    assert stranger.get("leagues/cup/")["notices"] == []
     assert stranger.all("leagues/cup/staff/") == [{"username": "organiser", "role": "organiser"}]
 
 
@@ -96,3 +96,9 @@ def test_a_locked_stage_keeps_its_rules_when_the_leagues_change(organiser):
 @pytest.mark.parametrize("points", [[1, "nan", 0], [1e308, 1, 0], [3, 1], "3/1/0"])
 def test_points_that_could_not_be_added_up_are_refused(organiser, points):
     organiser.post("leagues/", {"slug": "cup", "name": "Cup", "stages": [{"points": points}]}, 400)
+
+
+def test_changing_one_house_rule_keeps_the_others(organiser):
+    season = Season(organiser, rules={"budget": 20, "banned": ["stun"]})
+    changed = organiser.patch(season.path, {"rules": {"Turn Limit": 50, "Banned": []}})
+    assert changed["rules"] == {"budget": 20, "turn_limit": 50}

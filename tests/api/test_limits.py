@@ -1,6 +1,5 @@
 import pytest
 
-from leagues.seasons.services import limits
 from tests.cast import Season, sheet
 
 
@@ -9,12 +8,16 @@ def guests(season, count, first=0):
 
 
 @pytest.mark.parametrize(
-    ("limit", "code"), [("LARGEST_GROUP", "stage_full"), ("MOST_ENTRIES", "league_full")]
+    ("limit", "code"),
+    [
+        ("engine.stages.plan.LARGEST_GROUP", "stage_full"),
+        ("leagues.seasons.services.limits.MOST_ENTRIES", "league_full"),
+    ],
 )
 def test_the_entry_past_a_limit_is_refused_and_a_withdrawal_makes_room(
     organiser, owner, monkeypatch, limit, code
 ):
-    monkeypatch.setattr(limits, limit, 3)
+    monkeypatch.setattr(limit, 3)
     season = Season(organiser)
     first, *_ = guests(season, 3)
     problem = season.enter(owner, sheet("Ash"), 409)
@@ -48,3 +51,12 @@ def test_a_lock_is_never_refused_for_a_limit(organiser, settings):
     settings.MATCH_QUOTA = 1
     season.lock()
     assert season.stage()["progress"]["played"] == 6
+
+
+def test_groups_make_room_and_cannot_then_be_taken_away(organiser, monkeypatch):
+    monkeypatch.setattr("engine.stages.plan.LARGEST_GROUP", 3)
+    season = Season(organiser, stages=[{"groups": 2}, {"take": 2}])
+    guests(season, 6)
+    assert organiser.patch(f"{season.path}stages/1/", {"groups": 1}, 409)["code"] == "stage_full"
+    assert organiser.patch(f"{season.path}stages/2/", {"take": None}, 409)["code"] == "stage_full"
+    assert season.stage()["groups"] == 2

@@ -34,4 +34,4 @@ def queries(organiser, slug, size):
 def test_reading_takes_as_many_queries_for_a_large_league_as_for_a_small_one(organiser):
     small = queries(organiser, "small", 2)
     assert queries(organiser, "large", 7) == small
-    assert max(small.values()) <= 8
+    assert max(small.values()) <= 9

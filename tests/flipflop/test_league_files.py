@@ -4,10 +4,11 @@ import pytest
 import yaml
 
 from engine.remarks import InputError
-from flipflop.cli.season import play_out, report
+from flipflop.cli.reports import report
+from flipflop.cli.season import demo_league, play_out
 from flipflop.league_files import store_league
 from leagues.seasons.models import League
-from tests.cast import sheet
+from tests.cast import Season, ladder, sheet
 
 pytestmark = pytest.mark.django_db
 
@@ -16,11 +17,11 @@ LEAGUE = {"name": "Winter League", "stages": [{"name": "Autumn"}], "entries": EN
 
 
 def stored(**changes):
-    return store_league(yaml.dump(LEAGUE | changes))
+    return store_league(yaml.dump(LEAGUE | changes)).league
 
 
 def test_a_file_may_be_yaml_or_json_and_each_run_gets_its_own_slug():
-    leagues = [stored(), store_league(json.dumps(LEAGUE, indent="\t")), stored(name="冬")]
+    leagues = [stored(), store_league(json.dumps(LEAGUE, indent="\t")).league, stored(name="冬")]
     assert [league.slug for league in leagues] == ["winter-league", "winter-league-2", "league"]
     for league in leagues:
         assert list(league.entries.order_by("pk").values_list("guest", "name")) == [
@@ -33,7 +34,7 @@ def test_words_that_yaml_would_change_stay_as_typed():
     text = "name: No\nlevels: off\nstages: [{name: 1:30}]\nentries:\n"
     league = store_league(
         text + "".join(f"- {{player: {n}, sheet: {{name: {n}, hp: 5}}}}\n" for n in ("007", "on"))
-    )
+    ).league
     assert (league.name, league.levels, league.stages.get().name) == ("No", "off", "1:30")
     assert set(league.entries.values_list("guest", "name")) == {("007", "007"), ("on", "on")}
 
@@ -51,12 +52,20 @@ def test_every_bad_entry_is_named_and_nothing_is_saved():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"entries": ENTRIES[:1]}, "entries: A league needs at least 2 entries."),
+        ({"entries": ENTRIES[:1]}, "stages #1: This stage needs at least 2 entrants, and would have 1."),
         (
             {"stages": [{"formt": "round_robin"}]},
             "stages #1 formt: 'formt' is not a known key. Did you mean 'format'?",
         ),
         ({"name": "\x1b[32mGreen"}, "name: A name cannot hold control characters."),
+        (
+            {"stages": [{"seeds": ["Birsh"]}]},
+            "stages #1 seeds #1: There is no entry called 'Birsh' here. Did you mean 'Birch'?",
+        ),
+        (
+            {"stages": [{"rulings": [{"kind": "disqualify", "entry": "Ash", "reason": "Late."}]}]},
+            "stages #1 rulings #1 penalty: A 'disqualify' ruling needs 'penalty'.",
+        ),
         ({"levels": "auto"}, "levels: 'auto' is not one of: chosen, automatic, off."),
     ],
 )
@@ -70,9 +79,7 @@ def test_a_fault_is_named_with_its_place(changes, message):
 @pytest.mark.django_db(transaction=True)
 def test_last_years_file_still_plays():
     league = stored(stages=[{"name": "Autumn", "deadline": "2020-01-01 12:00"}])
-    play_out(league)
-    league.refresh_from_db()
-    [stage] = report(league, with_matches=True)["stages"]
+    [stage] = report(play_out(league), with_matches=True)["stages"]
     assert (stage["name"], stage["played"], len(stage["standings"]), len(stage["matches"])) == (
         "Autumn",
         1,
@@ -85,4 +92,52 @@ def test_a_choice_may_be_typed_in_any_case_or_width():
     league = stored(
         levels="ＡＵＴＯＭＡＴＩＣ", stages=[{"format": "Round Robin"}, {"format": "round-robin"}]
     )
-    assert (league.levels, {stage.format for stage in league.stages.all()}) == ("automatic", {"round_robin"})
+    assert (league.levels, {stage.plan.format for stage in league.stages.all()}) == (
+        "automatic",
+        {"round_robin"},
+    )
+
+
+def test_a_sheet_must_fit_every_stages_budget():
+    with pytest.raises(InputError, match="entries #1 sheet: It cannot play in 'Poor'"):
+        stored(stages=[{}, {"name": "Poor", "budget": 5}])
+    assert not League.objects.exists()
+
+
+def played(**changes):
+    file = store_league(
+        yaml.dump(LEAGUE | {"entries": [{"sheet": each} for each in ladder("ABCDEF")]} | changes)
+    )
+    return report(play_out(file.league, file.rulings), with_matches=True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_file_chains_formats_with_seeds_and_rulings():
+    out = {"kind": "disqualify", "entry": "a", "penalty": "strike", "reason": "Entered twice."}
+    upset = {"kind": "overrule", "between": ["B", "C"], "winner": "C", "reason": "Agreed."}
+    season = played(
+        stages=[
+            {"groups": 2, "seeds": ["F"], "opens_at": "2099-01-01 10:00", "rulings": [out]},
+            {"format": "swiss", "take_per_group": 2},
+            {"format": "single_elimination", "take": 2, "rulings": [upset]},
+        ]
+    )
+    groups, swiss, final = season["stages"]
+    assert [(row["group"], row["name"]) for row in groups["standings"]] == list(
+        zip([1, 1, 1, 2, 2, 2], "CDFBEA", strict=True)
+    )
+    assert {row["name"] for row in swiss["standings"]} == set("BCDE")
+    assert all(row["rating"] is not None for row in swiss["standings"])
+    assert (final["matches"][0]["verdict"]["reason"], season["champions"]) == ("overruled", ["C"])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_ruling_that_fails_in_play_is_placed_and_leaves_no_stage_open():
+    with pytest.raises(InputError, match="stages #1 rulings #1 entries: 'A' is in no unbroken tie"):
+        played(stages=[{"rulings": [{"kind": "break_tie", "entries": ["A", "B"], "reason": "Lots."}]}, {}])
+    assert [stage.state for stage in League.objects.get().stages.all()] == ["finished", "cancelled"]
+
+
+def test_the_demo_is_stored_once_even_if_a_player_has_its_slug(organiser):
+    Season(organiser, "demo")
+    assert [demo_league().slug for _ in range(2)] == ["demo-2", "demo-2"]

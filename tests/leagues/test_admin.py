@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 from django.contrib import admin
 
@@ -36,6 +39,7 @@ def test_an_admins_actions_go_through_the_services(season, browser, superuser):
 
 @pytest.mark.parametrize("model", admin.site._registry, ids=lambda model: model.__name__)
 def test_each_admin_page_opens_and_none_adds_or_deletes(season, browser, model):
+    season.rule("overrule", between=["<b>Ash</b>", "Birch"], winner=None)
     path, pk = f"/admin/{model._meta.app_label}/{model._meta.model_name}/", model.objects.first().pk
     for page in (path, f"{path}?q=ash", f"{path}{pk}/change/"):
         assert "<b>Ash" not in browser.get(page).content.decode()
@@ -57,3 +61,11 @@ def test_an_admin_can_suspend_a_player_but_not_take_the_account(browser, owner):
     )
     owner.player.refresh_from_db()
     assert (owner.player.is_active, owner.player.password, owner.player.email) == (False, before, "")
+
+
+@pytest.mark.parametrize("model", admin.site._registry, ids=lambda model: model.__name__)
+def test_each_filter_that_a_list_offers_works(season, browser, model):
+    Season(season.organiser, "other")
+    path = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
+    links = set(re.findall(r'href="(\?\w+=[^"]*)"', browser.get(path).content.decode()))
+    assert {browser.get(path + html.unescape(link)).status_code for link in links} == {200}

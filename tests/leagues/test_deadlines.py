@@ -4,7 +4,7 @@ import pytest
 
 from engine.remarks import InputError
 from leagues.matches.services.sweeping import sweep
-from leagues.seasons.times import read_deadline
+from leagues.seasons.times import read_deadline, show_time
 from tests.cast import Season, sheet, workers_running
 
 
@@ -119,3 +119,36 @@ def test_an_unclear_deadline_is_refused(typed, code):
     with pytest.raises(InputError) as refusal:
         read_deadline(typed, "America/New_York")
     assert refusal.value.problems[0].code == code
+
+
+def test_a_deadline_on_the_day_the_clocks_go_back_is_right_three_days_before(organiser, time_machine):
+    time_machine.move_to(datetime(2030, 10, 31, tzinfo=UTC))
+    stage = Season(organiser, time_zone="america/new york", stages=[{"deadline": "2030-11-03 13:30"}]).stage()
+    assert (stage["deadline"], stage["local_deadline"]) == ("2030-11-03T18:30:00Z", "2030-11-03 13:30 EST")
+    assert (
+        show_time(datetime.fromisoformat(stage["deadline"]), "America/Los_Angeles") == "2030-11-03 10:30 PST"
+    )
+
+
+def test_a_stage_opens_at_its_time_but_not_before_the_last_has_finished(clock, organiser, owner):
+    stages = [{"opens_at": "2030-03-02 04:00"}, {"opens_at": "2030-03-02 04:30", "deadline": "1h"}]
+    season = Season(organiser, time_zone="Asia/Tokyo", stages=stages)
+    assert "opens at 2030-03-02 04:00 JST" in season.enter(owner, sheet("Ash"), 409)["detail"]
+    assert swept(season) == ("waiting", "")
+    clock("20:00")
+    assert (swept(season), swept(season, 2)) == (("open", ""), ("waiting", ""))
+    season.play(sheet("Ash"), sheet("Birch"))
+    assert season.stage(2)["deadline"] == "2030-03-01T21:00:00Z"
+
+
+def test_clearing_an_opening_time_opens_the_stage(clock, organiser):
+    season = Season(organiser, stages=[{"opens_at": "2031-01-01 10:00"}])
+    organiser.patch(f"{season.path}stages/1/", {"deadline": "2030-12-31 10:00"}, 400)
+    assert organiser.patch(f"{season.path}stages/1/", {"opens_at": None})["state"] == "open"
+
+
+def test_deadlines_out_of_order_get_a_notice(clock, organiser):
+    season = Season(organiser, stages=[{"deadline": "2031-01-01 10:00"}, {"deadline": "2030-06-01 10:00"}])
+    assert [(n["code"], n["location"]) for n in season.created["notices"]] == [
+        ("deadlines_out_of_order", "/stages/1/deadline")
+    ]

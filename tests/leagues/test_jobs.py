@@ -7,17 +7,21 @@ from django.utils import timezone
 
 from leagues.matches import broker
 from leagues.matches.models import Batch
-from leagues.matches.services import advancing, playing
+from leagues.matches.services import advancing, playing, rating
 from leagues.matches.services.sweeping import sweep
 from tests.cast import Season, sheet, workers_running
 
 FIELD = [sheet("Ash"), sheet("Birch", "smash"), sheet("Cedar", "sonic"), sheet("Elm", "guard")]
-TASKS = {broker.PLAY_BATCH: playing.play_batch, broker.ADVANCE_STAGE: advancing.advance_stage}
+TASKS = {
+    broker.RATE_STAGE: rating.rate_stage,
+    broker.PLAY_BATCH: playing.play_batch,
+    broker.ADVANCE_STAGE: advancing.advance_stage,
+}
 
 
 def outcome(season):
     matches = [(m["round"], m["a"], m["b"], m["hp"], m["turns"]) for m in season.rows("matches")]
-    standings = [(row["rank"], row["name"], row["values"]) for row in season.rows("standings")]
+    standings = [(row["rank"], row["name"], row["values"], row["rating"]) for row in season.rows("standings")]
     return matches, standings, [season.usage(entry) for entry in season.entries]
 
 
@@ -70,7 +74,7 @@ def test_the_sweep_alone_finishes_a_stage_whose_every_other_message_is_lost(
     organiser, queue, later, undisturbed
 ):
     season = locked(organiser)
-    for _step in ("plan", "play", "finish"):
+    for _step in ("plan", "play", "finish", "rate"):
         queue.clear()
         later()
         for task, argument in list(queue):
@@ -128,11 +132,11 @@ def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undi
     season = locked(organiser)
     read_matches, overtaken = advancing.read_matches, set()
 
-    def overtake(stage_id, *rest):
-        played = read_matches(stage_id, *rest)
+    def overtake(stage, *rest):
+        played = read_matches(stage, *rest)
         if len(played) not in overtaken:
             overtaken.add(len(played))
-            advancing.advance_stage(stage_id)
+            advancing.advance_stage(stage.pk)
         return played
 
     monkeypatch.setattr(advancing, "read_matches", overtake)

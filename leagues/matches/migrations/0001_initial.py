@@ -1,4 +1,5 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -7,9 +8,54 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("seasons", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Match",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("score_a", models.BigIntegerField()),
+                ("score_b", models.BigIntegerField()),
+                ("group", models.SmallIntegerField()),
+                ("round", models.SmallIntegerField()),
+                ("slot", models.SmallIntegerField()),
+                ("generation", models.SmallIntegerField()),
+                ("length", models.SmallIntegerField()),
+                (
+                    "a",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="seasons.place",
+                    ),
+                ),
+                (
+                    "b",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="seasons.place",
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="matches",
+                        to="seasons.stage",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "matches",
+            },
+        ),
         migrations.CreateModel(
             name="Sweep",
             fields=[
@@ -75,51 +121,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Match",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("score_a", models.BigIntegerField()),
-                ("score_b", models.BigIntegerField()),
-                ("group", models.SmallIntegerField()),
-                ("round", models.SmallIntegerField()),
-                ("slot", models.SmallIntegerField()),
-                ("generation", models.SmallIntegerField()),
-                ("length", models.SmallIntegerField()),
-                (
-                    "a",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="seasons.place",
-                    ),
-                ),
-                (
-                    "b",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="seasons.place",
-                    ),
-                ),
-                (
-                    "stage",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="seasons.stage",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "matches",
-            },
-        ),
-        migrations.CreateModel(
-            name="Standing",
+            name="Generation",
             fields=[
                 (
                     "id",
@@ -127,21 +129,94 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("position", models.PositiveIntegerField(help_text="The row's number; ranks can be shared.")),
-                ("rank", models.PositiveIntegerField()),
-                ("tied", models.BooleanField()),
-                ("points", models.FloatField()),
-                ("wins", models.PositiveIntegerField()),
-                ("draws", models.PositiveIntegerField()),
-                ("losses", models.PositiveIntegerField()),
-                ("values", models.JSONField(help_text="By criterion.")),
-                ("decided_by", models.CharField(blank=True, max_length=40)),
+                ("number", models.PositiveSmallIntegerField()),
+                ("rules_version", models.PositiveSmallIntegerField()),
+                ("entrants", models.PositiveIntegerField()),
                 (
-                    "place",
-                    models.OneToOneField(
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="standing",
+                        related_name="generations",
+                        to="seasons.stage",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("stage", "number"), name="one_generation_per_number")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Verdict",
+            fields=[
+                (
+                    "match",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        serialize=False,
+                        to="matches.match",
+                    ),
+                ),
+                ("counts", models.BooleanField()),
+                ("reason", models.CharField(max_length=20)),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="verdicts",
+                        to="seasons.stage",
+                    ),
+                ),
+                (
+                    "winner",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
                         to="seasons.place",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("disqualify", "Disqualify"),
+                            ("overrule", "Overrule"),
+                            ("break_tie", "Break Tie"),
+                            ("replay", "Replay"),
+                            ("undo", "Undo"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("details", models.JSONField(help_text="Entries are named by id.")),
+                ("reason", models.TextField()),
+                ("made_at", models.DateTimeField()),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
@@ -149,14 +224,15 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="standings",
+                        related_name="rulings",
                         to="seasons.stage",
                     ),
                 ),
             ],
             options={
+                "ordering": ["number"],
                 "constraints": [
-                    models.UniqueConstraint(fields=("stage", "position"), name="one_row_per_position")
+                    models.UniqueConstraint(fields=("stage", "number"), name="one_ruling_per_number")
                 ],
             },
         ),

@@ -9,17 +9,18 @@ from django.conf import settings
 from django.utils import timezone
 
 from engine.results import Pairs, Results
-from engine.standings import table
+from engine.stages import Rulings, next_pairs
 from leagues.audit.services import record
 from leagues.matches import broker
 from leagues.matches.lineups import Lineup, load_lineup, warm_up
-from leagues.matches.models import Batch, Standing, first_match_id
+from leagues.matches.models import Batch, first_match_id
+from leagues.matches.services.concluding import store_ending, store_overall, work_out
 from leagues.matches.store import read_matches
 from leagues.players.actors import OPERATOR
-from leagues.seasons.models import Stage, UseCount
+from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.services.locking import league_lock
-from leagues.seasons.services.stages import open_stage
+from leagues.seasons.services.stages import open_next_stage
 
 logger = logging.getLogger(__name__)
 
@@ -33,8 +34,10 @@ def advance_stage(stage_id: int) -> None:
     if stage is None or stage.batches.exclude(state=Batch.State.DONE).exists():
         return
     lineup = load_lineup(stage)
-    played = read_matches(stage.pk, stage.planned, lineup.place_ids)
-    pairs = stage.pairing.next_pairs(stage.entrants, played)
+    played = read_matches(stage, lineup.place_ids)
+    pairs = next_pairs(
+        stage.plan, lineup.field, played, Rulings()
+    )  # Rulings come after a stage has finished.
     if len(pairs):
         _plan(stage, pairs)
     else:
@@ -74,39 +77,14 @@ def _plan(seen: Stage, pairs: Pairs) -> None:
 
 
 def _finish(seen: Stage, lineup: Lineup, played: Results) -> None:
-    place_ids = lineup.place_ids.tolist()
-    rows = table(seen.entrants, played.pairs.sides, played.scores, criteria=seen.criteria, points=seen.points)
-    standings = [
-        Standing(
-            stage=seen,
-            position=position,
-            place_id=place_ids[row.entrant],
-            rank=row.rank,
-            tied=row.tied,
-            points=row.points,
-            wins=row.wins,
-            draws=row.draws,
-            losses=row.losses,
-            values=row.values,
-            decided_by=row.decided_by or "",
-        )
-        for position, row in enumerate(rows, start=1)
-    ]
     warm_up(seen)
-    tallies = seen.game.tally(lineup.sheets, played.pairs.sides, played.lengths, lineup.rules)
-    use_counts = [
-        UseCount(place_id=place_id, label=tally.label, firings=tally.firings, matches=tally.matches)
-        for place_id, skills in zip(place_ids, tallies, strict=True)
-        for tally in skills
-    ]
+    ending = work_out(seen, lineup, played, Rulings())
     with _unmoved(seen) as stage:
         if stage is None:
             return
-        Standing.objects.bulk_create(standings)
-        UseCount.objects.bulk_create(use_counts)
         stage.state, stage.finished_at = Stage.State.FINISHED, timezone.now()
-        stage.save(update_fields=["state", "finished_at"])
-        record(stage.league.trail_id, OPERATOR, "stage.finished", stage=stage.number, played=len(played))
-        if following := stage.league.stages.filter(number=stage.number + 1).first():
-            open_stage(following, OPERATOR)
+        store_ending(stage, ending)
+        store_overall(stage.league)
+        record(stage.league.trail_id, OPERATOR, "stage.finished", stage=stage.number, played=stage.total)
+        open_next_stage(stage.league, OPERATOR)
     logger.info("Stage finished", extra={"stage": seen.pk, "matches": len(played)})

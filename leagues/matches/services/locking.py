@@ -1,25 +1,22 @@
 """Locking a stage: its rules and lineup are frozen, and its sheets revealed."""
 
 import logging
-from dataclasses import asdict
 from datetime import timedelta
-from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine import digests
-from engine.formats import SMALLEST_FIELD
-from engine.lineup import sheet_to_play
-from engine.remarks import IllegalError
+from engine.remarks import InputError
+from engine.stages import write_plan
 from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.matches import broker
-from leagues.matches.models import Standing
+from leagues.matches.draw import draw_up, lineup_record
+from leagues.matches.services.concluding import begin_generation
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, Entry, Place, Stage, Submission
-from leagues.seasons.selectors.history import histories
-from leagues.seasons.selectors.leagues import get_stage, require_organiser
+from leagues.seasons.models import Absence, Place, Stage
+from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.services.locking import league_lock
 
 logger = logging.getLogger(__name__)
@@ -37,11 +34,20 @@ def lock_stage(*, stage: Stage, actor: Actor) -> Stage:
     require_organiser(actor, stage.league)
     with league_lock(stage.league_id) as league:
         stage = get_stage(league, stage.number)
+        if not stage.is_locked:
+            require_live(league)
         if stage.state == Stage.State.WAITING:
             raise Conflict("stage_not_open", _("'%(stage)s' has not opened yet.") % {"stage": stage.name})
-        if stage.state == Stage.State.OPEN:
-            _lock(stage, actor)
-    return stage
+        try:
+            if stage.state == Stage.State.OPEN:
+                _lock(stage, actor)
+        except TooFewEntrants as error:
+            # A refusal hints at what the sealed sheets hold, so trying one rule after another must show.
+            record(league.trail_id, actor, "stage.lock_refused", stage=stage.number)
+            refusal = error
+        else:
+            return stage
+    raise refusal
 
 
 def lock_if_due(stage: Stage) -> None:
@@ -66,23 +72,20 @@ def _hold(stage: Stage, reason: str) -> None:
 
 
 def _lock(stage: Stage, actor: Actor) -> None:
-    game, rules = stage.game, stage.rules_in_force()
-    places, absences = _draw_up(stage, rules)
-    if len(places) < SMALLEST_FIELD:
-        message = _(
-            "'%(stage)s' needs %(needed)d entries with a legal sheet, and has %(count)d. It stays open."
-        )
-        raise TooFewEntrants(
-            "too_few_entrants",
-            message % {"stage": stage.name, "needed": SMALLEST_FIELD, "count": len(places)},
-        )
+    game, rules, plan = stage.game, stage.rules_in_force(), stage.plan
+    places, absences = draw_up(stage)
+    _require_enough(stage, places, absences)
     Place.objects.bulk_create(places)
     Absence.objects.bulk_create(absences)
     stage.state, stage.hold = Stage.State.PLAYING, ""
     stage.locked_at = stage.woken_at = timezone.now()
-    stage.rules, stage.rules_version = game.write_rules(rules), game.version
-    stage.entrants, stage.total = len(places), stage.pairing.total(len(places))
-    stage.save()
+    stage.rules, stage.rules_version, stage.plan_settings = (
+        game.write_rules(rules),
+        game.version,
+        write_plan(plan),
+    )
+    stage.entrants, stage.total = len(places), plan.total(len(places))
+    begin_generation(stage)
     record(
         stage.league.trail_id,
         actor,
@@ -90,7 +93,7 @@ def _lock(stage: Stage, actor: Actor) -> None:
         stage=stage.number,
         rules=digests.digest(stage.rules),
         rules_version=stage.rules_version,
-        lineup=[{"entry": place.entry_id, "receipt": place.submission.receipt} for place in places],
+        lineup=lineup_record(places),
         absent=[{"entry": absence.entry_id, "reason": absence.reason} for absence in absences],
     )
     logger.info(
@@ -99,44 +102,13 @@ def _lock(stage: Stage, actor: Actor) -> None:
     broker.wake(broker.ADVANCE_STAGE, [stage.pk])
 
 
-def _draw_up(stage: Stage, rules: Any) -> tuple[list[Place], list[Absence]]:
-    """The lineup and who sits out, unsaved."""
-    league, game = stage.league, stage.game
-    entries = league.entries.filter(withdrawn_at=None)
-    past = histories(league, entries)
-    # In each of these the latest row for an entry wins.
-    sent = {s.entry_id: s for s in stage.submissions.defer("text").order_by("pk")}
-    played = Submission.objects.filter(places__stage__league=league).only("entry", "receipt")
-    last_played = {s.entry_id: s for s in played.order_by("pk")}
-
-    places: list[Place] = []
-    absences = []
-    for entry in _in_seed_order(stage, list(entries)):
-        submission = sent.get(entry.pk)
-        submitted = game.load_sheet(submission.sheet) if submission else None
-        try:
-            sheet = sheet_to_play(game, submitted, past[entry.pk], rules, league.growth)
-        except IllegalError as error:
-            reason = "illegal_sheet" if submission or past[entry.pk] else "no_sheet"
-            problems = [asdict(problem) for problem in error.problems]
-            absences.append(Absence(stage=stage, entry=entry, reason=reason, problems=problems))
-            continue
-        places.append(
-            Place(
-                stage=stage,
-                seed=len(places) + 1,
-                entry=entry,
-                name=entry.name,
-                submission=submission or last_played[entry.pk],
-                carried_over=submission is None,
-                sheet=game.write_sheet(sheet),
-            )
-        )
-    return places, absences
-
-
-def _in_seed_order(stage: Stage, entries: list[Entry]) -> list[Entry]:
-    """As the stage before finished, then everyone else in entry order."""
-    before = Standing.objects.filter(stage__league=stage.league, stage__number=stage.number - 1)
-    position = dict(before.values_list("place__entry", "position"))
-    return sorted(entries, key=lambda entry: (position.get(entry.pk, len(position) + 1), entry.pk))
+def _require_enough(stage: Stage, places: list[Place], absences: list[Absence]) -> None:
+    # No count of legal sheets is given: with a change of rules, it would tell what sealed sheets hold.
+    illegal = sum(absence.reason == Absence.Reason.ILLEGAL_SHEET for absence in absences)
+    try:
+        stage.plan.check_field(len(places) + illegal)
+    except InputError as error:
+        raise TooFewEntrants("too_few_entrants", str(error)) from None
+    if len(places) < stage.plan.smallest_field:
+        message = _("Too few of the sheets are legal under the present rules, so '%(stage)s' stays open.")
+        raise TooFewEntrants("too_few_entrants", message % {"stage": stage.name})

@@ -81,12 +81,12 @@ def _claim(batch_id: int) -> Batch | None:
 
 def _play(stage: Stage, batch: Batch) -> None:
     pairs, lineup = batch.pairs, load_lineup(stage)
-    results = Results(pairs, *stage.game.play_pairs(lineup.sheets, pairs.sides, lineup.rules))
+    results = Results(pairs, *lineup.play(pairs.sides))
     with transaction.atomic():
         # Any attempt may store, even past its lease: all give the same results, and this update picks one.
         unfinished = Batch.objects.filter(pk=batch.pk).exclude(state=Batch.State.DONE)
         if unfinished.update(state=Batch.State.DONE, packed_pairs=b"", error=""):
-            write_matches(stage.pk, batch.first_match, results, lineup.place_ids)
+            write_matches(stage, batch.first_match, results, lineup.place_ids)
 
 
 def _give_back(batch: Batch, error: str) -> None:

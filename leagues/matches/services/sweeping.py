@@ -13,16 +13,26 @@ from leagues.matches.models import Batch, Sweep
 from leagues.matches.services.locking import lock_if_due
 from leagues.matches.services.playing import batch_fields
 from leagues.seasons.models import Stage
+from leagues.seasons.services.stages import open_if_due
 
 logger = logging.getLogger(__name__)
 
 
 def sweep() -> None:
     """Safe to run from several processes at once. Deadlines are kept even while the broker is down."""
+    _open_due_stages()
     _lock_due_stages()
     _resend_batches()
     _wake_idle_stages()
     Sweep.objects.update_or_create(pk=1, defaults={"at": timezone.now()})
+
+
+def _open_due_stages() -> None:
+    before = Stage.objects.filter(league=OuterRef("league"), number__lt=OuterRef("number"), finished_at=None)
+    for stage in Stage.objects.filter(
+        ~Exists(before), state=Stage.State.WAITING, opens_at__lte=timezone.now()
+    ):
+        open_if_due(stage)
 
 
 def _lock_due_stages() -> None:
@@ -66,14 +76,13 @@ def _resend_batches() -> None:
 def _wake_idle_stages() -> None:
     now = timezone.now()
     unfinished = Batch.objects.filter(stage=OuterRef("pk")).exclude(state=Batch.State.DONE)
-    idle = Stage.objects.filter(
-        ~Exists(unfinished),
-        state=Stage.State.PLAYING,
-        woken_at__lte=now - timedelta(seconds=settings.RESEND_SECONDS),
-    )
-    if not idle.exists() or not broker.has_room():
-        return
-    with transaction.atomic():
-        ids = list(idle.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
-        Stage.objects.filter(pk__in=ids).update(woken_at=now)
-        broker.wake(broker.ADVANCE_STAGE, ids)
+    quiet = Stage.objects.filter(woken_at__lte=now - timedelta(seconds=settings.RESEND_SECONDS))
+    for task, idle in [
+        (broker.ADVANCE_STAGE, quiet.filter(~Exists(unfinished), state=Stage.State.PLAYING)),
+        (broker.RATE_STAGE, quiet.filter(state=Stage.State.FINISHED, statistics__isnull=True)),
+    ]:
+        if idle.exists() and broker.has_room():
+            with transaction.atomic():
+                ids = list(idle.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+                Stage.objects.filter(pk__in=ids).update(woken_at=now)
+                broker.wake(task, ids)

@@ -2,8 +2,6 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import leagues.seasons.models.stages
-
 
 class Migration(migrations.Migration):
     initial = True
@@ -52,6 +50,30 @@ class Migration(migrations.Migration):
                 ),
                 ("entry_open", models.BooleanField(default=True, help_text="Whether new entries are taken.")),
                 ("entries_per_player", models.PositiveIntegerField(default=1)),
+                (
+                    "capacity",
+                    models.PositiveIntegerField(help_text="The most entries that it takes.", null=True),
+                ),
+                (
+                    "approval",
+                    models.BooleanField(
+                        default=False, help_text="Whether an organiser must approve each entry."
+                    ),
+                ),
+                (
+                    "overall",
+                    models.CharField(
+                        blank=True, help_text="Empty leaves it to the stages' formats.", max_length=20
+                    ),
+                ),
+                (
+                    "champions",
+                    models.JSONField(
+                        default=list, help_text="Set when the last stage finishes; a tie has several."
+                    ),
+                ),
+                ("cancelled_at", models.DateTimeField(null=True)),
+                ("cancelled_for", models.TextField(blank=True, verbose_name="reason for cancelling")),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "created_by",
@@ -90,6 +112,15 @@ class Migration(migrations.Migration):
                 ("entered_at", models.DateTimeField()),
                 ("withdrawn_at", models.DateTimeField(null=True)),
                 (
+                    "status",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("approved", "Approved"), ("rejected", "Rejected")],
+                        default="approved",
+                        max_length=20,
+                    ),
+                ),
+                ("rejected_for", models.TextField(blank=True, verbose_name="reason for rejecting")),
+                (
                     "owner",
                     models.ForeignKey(
                         null=True,
@@ -111,6 +142,36 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "entries",
             },
+        ),
+        migrations.CreateModel(
+            name="OverallStanding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                ("row", models.JSONField()),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="overall_standing",
+                        to="seasons.entry",
+                    ),
+                ),
+                (
+                    "league",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="overall_standings",
+                        to="seasons.league",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Staff",
@@ -160,7 +221,12 @@ class Migration(migrations.Migration):
                 ),
                 ("number", models.PositiveSmallIntegerField()),
                 ("name", models.CharField(max_length=120)),
-                ("format", models.CharField(default="round_robin", max_length=30)),
+                (
+                    "plan_settings",
+                    models.JSONField(
+                        default=dict, help_text="Format and standings; defaults are added at lock."
+                    ),
+                ),
                 (
                     "budget",
                     models.PositiveIntegerField(
@@ -168,13 +234,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "points",
+                    "seeds",
                     models.JSONField(
-                        default=leagues.seasons.models.stages.default_points,
-                        help_text="For a win, a draw and a loss.",
+                        default=list, help_text="Ids of the entries that the organiser seeds first."
                     ),
                 ),
-                ("criteria", models.JSONField(default=leagues.seasons.models.stages.default_criteria)),
+                ("opens_at", models.DateTimeField(help_text="It opens no sooner than this.", null=True)),
                 ("deadline", models.DateTimeField(null=True)),
                 (
                     "duration",
@@ -188,6 +253,7 @@ class Migration(migrations.Migration):
                             ("open", "open"),
                             ("playing", "playing"),
                             ("finished", "finished"),
+                            ("cancelled", "cancelled"),
                         ],
                         db_index=True,
                         default="waiting",
@@ -222,15 +288,42 @@ class Migration(migrations.Migration):
                 ("entrants", models.PositiveIntegerField(default=0, help_text="The size of the lineup.")),
                 (
                     "total",
-                    models.PositiveIntegerField(default=0, help_text="Matches that the format will play."),
+                    models.PositiveIntegerField(
+                        default=0, help_text="The most matches to play; at the end, those that stand."
+                    ),
                 ),
-                (
-                    "planned",
-                    models.PositiveIntegerField(default=0, help_text="Matches handed to batches so far."),
-                ),
+                ("planned", models.PositiveIntegerField(default=0, help_text="Match ids handed out so far.")),
                 (
                     "woken_at",
-                    models.DateTimeField(help_text="When a worker was last asked to advance it.", null=True),
+                    models.DateTimeField(
+                        help_text="When a worker was last asked to advance or rate it.", null=True
+                    ),
+                ),
+                (
+                    "generation",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="1 at lock; each ruling that reaches it adds 1."
+                    ),
+                ),
+                (
+                    "superseded",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Its first so many matches, which a replay replaced."
+                    ),
+                ),
+                (
+                    "tie_breaks",
+                    models.JSONField(default=list, help_text="Those in force, as lineup indexes."),
+                ),
+                (
+                    "passes",
+                    models.JSONField(default=list, help_text="Byes and walkovers, with lineup indexes."),
+                ),
+                (
+                    "statistics",
+                    models.JSONField(
+                        help_text="By group and skill; empty until the ratings job has run.", null=True
+                    ),
                 ),
                 (
                     "league",
@@ -247,6 +340,59 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Place",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "seed",
+                    models.PositiveIntegerField(
+                        help_text="Empty once a replay has left the entry out.", null=True
+                    ),
+                ),
+                ("group", models.PositiveSmallIntegerField()),
+                (
+                    "origin",
+                    models.PositiveSmallIntegerField(help_text="Its group in the stage before, or 0."),
+                ),
+                (
+                    "stable",
+                    models.PositiveIntegerField(
+                        help_text="Shared by one owner's entries; 0 for an only entry."
+                    ),
+                ),
+                ("disqualified", models.BooleanField(default=False)),
+                ("name", models.TextField()),
+                (
+                    "carried_over",
+                    models.BooleanField(help_text="The submission was made for an earlier stage."),
+                ),
+                ("sheet", models.JSONField(help_text="The submission's sheet, with any automatic levels.")),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="places", to="seasons.entry"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="places",
+                        to="seasons.stage",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "lineup place",
+            },
+        ),
+        migrations.CreateModel(
             name="Absence",
             fields=[
                 (
@@ -255,11 +401,24 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("reason", models.CharField(max_length=30)),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("withdrawn", "It was withdrawn."),
+                            ("not_approved", "No organiser has approved it."),
+                            ("no_sheet", "It has no sheet for this stage."),
+                            ("illegal_sheet", "Its sheet is not legal under this stage's rules."),
+                            ("not_qualified", "It did not qualify."),
+                        ],
+                        max_length=30,
+                    ),
+                ),
                 (
                     "problems",
                     models.JSONField(
-                        help_text="They describe a sheet that stays sealed, so they are sealed too."
+                        default=list,
+                        help_text="They describe a sheet that stays sealed, so they are sealed too.",
                     ),
                 ),
                 (
@@ -275,6 +434,40 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="absences",
+                        to="seasons.stage",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Standing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "position",
+                    models.PositiveIntegerField(help_text="The row's number, counted through every group."),
+                ),
+                ("row", models.JSONField()),
+                ("rating", models.FloatField(null=True)),
+                (
+                    "place",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="standing",
+                        to="seasons.place",
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="standings",
                         to="seasons.stage",
                     ),
                 ),
@@ -322,49 +515,12 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Place",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("seed", models.PositiveIntegerField()),
-                ("name", models.TextField()),
-                (
-                    "carried_over",
-                    models.BooleanField(help_text="The submission was made for an earlier stage."),
-                ),
-                ("sheet", models.JSONField(help_text="The submission's sheet, with any automatic levels.")),
-                (
-                    "entry",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="places", to="seasons.entry"
-                    ),
-                ),
-                (
-                    "stage",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="places",
-                        to="seasons.stage",
-                    ),
-                ),
-                (
-                    "submission",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="places",
-                        to="seasons.submission",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "lineup place",
-            },
+        migrations.AddField(
+            model_name="place",
+            name="submission",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="places", to="seasons.submission"
+            ),
         ),
         migrations.CreateModel(
             name="UseCount",
@@ -389,9 +545,55 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "digest",
+                    models.CharField(
+                        blank=True, db_index=True, help_text="Of its unused code.", max_length=64
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "league",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="invitations",
+                        to="seasons.league",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("league", "player"), name="one_invitation_per_player")
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="entry",
             constraint=models.UniqueConstraint(fields=("league", "name_key"), name="one_entry_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="overallstanding",
+            constraint=models.UniqueConstraint(
+                fields=("league", "position"), name="one_overall_row_per_position"
+            ),
         ),
         migrations.AddConstraint(
             model_name="staff",
@@ -400,6 +602,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="stage",
             constraint=models.UniqueConstraint(fields=("league", "number"), name="one_stage_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="standing",
+            constraint=models.UniqueConstraint(fields=("stage", "position"), name="one_row_per_position"),
         ),
         migrations.AddConstraint(
             model_name="place",

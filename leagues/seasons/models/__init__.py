@@ -1,6 +1,19 @@
 from leagues.seasons.models.entries import Entry, Submission
-from leagues.seasons.models.leagues import League, Staff
+from leagues.seasons.models.leagues import Invitation, League, Staff
 from leagues.seasons.models.lineups import Absence, Place, UseCount
 from leagues.seasons.models.stages import Stage
+from leagues.seasons.models.tables import OverallStanding, Standing
 
-__all__ = ["Absence", "Entry", "League", "Place", "Staff", "Stage", "Submission", "UseCount"]
+__all__ = [
+    "Absence",
+    "Entry",
+    "Invitation",
+    "League",
+    "OverallStanding",
+    "Place",
+    "Staff",
+    "Stage",
+    "Standing",
+    "Submission",
+    "UseCount",
+]

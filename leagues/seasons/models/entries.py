@@ -1,12 +1,27 @@
 from django.db import models
 
+from leagues.names import name_key
 from leagues.players.models import Player
 from leagues.seasons.models.leagues import League
 from leagues.seasons.models.stages import Stage
 
 
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def taking_room(self) -> "EntryQuerySet":
+        """Those awaiting approval count, so that approving one never passes a limit."""
+        return self.filter(withdrawn_at=None).exclude(status=Entry.Status.REJECTED)
+
+    def active(self) -> "EntryQuerySet":
+        return self.filter(withdrawn_at=None, status=Entry.Status.APPROVED)
+
+
 class Entry(models.Model):
     """One character in one league. Everything here is public to whoever can see the league."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        APPROVED = "approved"
+        REJECTED = "rejected"
 
     league = models.ForeignKey(League, models.PROTECT, related_name="entries", db_index=False)
     owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="entries")
@@ -15,6 +30,10 @@ class Entry(models.Model):
     name_key = models.TextField(null=True, help_text="Empty once the name is free again.")  # noqa: DJ001
     entered_at = models.DateTimeField()
     withdrawn_at = models.DateTimeField(null=True)
+    status = models.CharField(max_length=20, choices=Status, default=Status.APPROVED)
+    rejected_for = models.TextField(blank=True, verbose_name="reason for rejecting")
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "entries"
@@ -24,8 +43,21 @@ class Entry(models.Model):
         return self.name
 
     @property
+    def is_active(self) -> bool:
+        return self.withdrawn_at is None and self.status == self.Status.APPROVED
+
+    @property
+    def is_guest(self) -> bool:
+        return self.owner_id is None
+
+    @property
     def player_name(self) -> str:
         return self.owner.username if self.owner else self.guest
+
+    @property
+    def owner_key(self) -> int | str | None:
+        """Equal for one player's entries; None for a guest with no name."""
+        return self.owner_id or name_key(self.guest) or None
 
 
 class Submission(models.Model):

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from engine.game import BetweenStages, Growth, Levels, Use
 from engine.games import DEFAULT_GAME
+from engine.stages import Method, default_method
 from leagues.audit.models import Trail
 from leagues.players.models import Player
 
@@ -24,6 +25,14 @@ class League(models.Model):
     visibility = models.CharField(max_length=20, choices=Visibility, default=Visibility.PUBLIC)
     entry_open = models.BooleanField(default=True, help_text="Whether new entries are taken.")
     entries_per_player = models.PositiveIntegerField(default=1)
+    capacity = models.PositiveIntegerField(null=True, help_text="The most entries that it takes.")
+    approval = models.BooleanField(default=False, help_text="Whether an organiser must approve each entry.")
+    overall = models.CharField(max_length=20, blank=True, help_text="Empty leaves it to the stages' formats.")
+    champions = models.JSONField(
+        default=list, help_text="Set when the last stage finishes; a tie has several."
+    )
+    cancelled_at = models.DateTimeField(null=True)
+    cancelled_for = models.TextField(blank=True, verbose_name="reason for cancelling")
     trail = models.OneToOneField(Trail, models.PROTECT, related_name="league")
     created_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="founded")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -37,6 +46,24 @@ class League(models.Model):
     @property
     def growth(self) -> Growth:
         return Growth(Levels(self.levels), Use(self.use), BetweenStages(self.between_stages))
+
+    @property
+    def overall_method(self) -> Method:
+        return Method(self.overall) if self.overall else default_method([s.plan for s in self.stages.all()])
+
+
+class Invitation(models.Model):
+    """Lets a player see and enter a private league. One made with a code has no player until it is used."""
+
+    league = models.ForeignKey(League, models.PROTECT, related_name="invitations", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="invitations")
+    digest = models.CharField(max_length=64, blank=True, db_index=True, help_text="Of its unused code.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_invitation_per_player")]
+
+    def __str__(self) -> str:
+        return str(self.player or f"#{self.pk}")
 
 
 class Staff(models.Model):

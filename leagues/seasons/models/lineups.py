@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from leagues.seasons.models.entries import Entry, Submission
 from leagues.seasons.models.stages import Stage
@@ -8,7 +9,11 @@ class Place(models.Model):
     """An entry in a locked stage's lineup, with the sheet that it plays, which is now revealed."""
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="places", db_index=False)
-    seed = models.PositiveIntegerField()
+    seed = models.PositiveIntegerField(null=True, help_text="Empty once a replay has left the entry out.")
+    group = models.PositiveSmallIntegerField()
+    origin = models.PositiveSmallIntegerField(help_text="Its group in the stage before, or 0.")
+    stable = models.PositiveIntegerField(help_text="Shared by one owner's entries; 0 for an only entry.")
+    disqualified = models.BooleanField(default=False)
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="places")
     name = models.TextField()
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="places")
@@ -23,13 +28,30 @@ class Place(models.Model):
         return self.name
 
 
+class AbsenceQuerySet(models.QuerySet["Absence"]):
+    def ineligible(self) -> "AbsenceQuerySet":
+        """Those whose places went to the next in line."""
+        return self.filter(reason__in=[Absence.Reason.WITHDRAWN, Absence.Reason.NOT_APPROVED])
+
+
 class Absence(models.Model):
     """An entry that sat a stage out."""
 
+    class Reason(models.TextChoices):
+        WITHDRAWN = "withdrawn", _("It was withdrawn.")
+        NOT_APPROVED = "not_approved", _("No organiser has approved it.")
+        NO_SHEET = "no_sheet", _("It has no sheet for this stage.")
+        ILLEGAL_SHEET = "illegal_sheet", _("Its sheet is not legal under this stage's rules.")
+        NOT_QUALIFIED = "not_qualified", _("It did not qualify.")
+
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="absences")
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="absences")
-    reason = models.CharField(max_length=30)
-    problems = models.JSONField(help_text="They describe a sheet that stays sealed, so they are sealed too.")
+    reason = models.CharField(max_length=30, choices=Reason)
+    problems = models.JSONField(
+        default=list, help_text="They describe a sheet that stays sealed, so they are sealed too."
+    )
+
+    objects = AbsenceQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.entry}: {self.reason}"

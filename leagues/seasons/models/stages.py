@@ -1,21 +1,20 @@
+import json
+from functools import lru_cache
 from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from engine.formats import FORMATS, Format
 from engine.game import AnyGame
 from engine.games import get_game
-from engine.standings import DEFAULT_CRITERIA, DEFAULT_POINTS
+from engine.stages import Plan, read_plan
 from leagues.seasons.models.leagues import League
 
 
-def default_points() -> list[float]:
-    return list(DEFAULT_POINTS)
-
-
-def default_criteria() -> list[str]:
-    return list(DEFAULT_CRITERIA)
+@lru_cache(maxsize=256)
+def _read_plan(settings: str) -> Plan:
+    """Each match in a list asks for its stage's plan."""
+    return read_plan(json.loads(settings))
 
 
 class Stage(models.Model):
@@ -24,6 +23,7 @@ class Stage(models.Model):
         OPEN = "open", _("open")
         PLAYING = "playing", _("playing")
         FINISHED = "finished", _("finished")
+        CANCELLED = "cancelled", _("cancelled")
 
     class Hold(models.TextChoices):
         """Why an open stage that is past its deadline waits for the organiser."""
@@ -40,10 +40,12 @@ class Stage(models.Model):
     league = models.ForeignKey(League, models.PROTECT, related_name="stages", db_index=False)
     number = models.PositiveSmallIntegerField()
     name = models.CharField(max_length=120)
-    format = models.CharField(max_length=30, default="round_robin")
+    plan_settings = models.JSONField(
+        default=dict, help_text="Format and standings; defaults are added at lock."
+    )
     budget = models.PositiveIntegerField(null=True, help_text="Replaces the budget from this stage on.")
-    points = models.JSONField(default=default_points, help_text="For a win, a draw and a loss.")
-    criteria = models.JSONField(default=default_criteria)
+    seeds = models.JSONField(default=list, help_text="Ids of the entries that the organiser seeds first.")
+    opens_at = models.DateTimeField(null=True, help_text="It opens no sooner than this.")
     deadline = models.DateTimeField(null=True)
     duration = models.DurationField(null=True, help_text="Sets the deadline when the stage opens.")
 
@@ -55,9 +57,24 @@ class Stage(models.Model):
     rules = models.JSONField(null=True, help_text="Every number, copied at lock and never changed.")
     rules_version = models.PositiveSmallIntegerField(null=True)
     entrants = models.PositiveIntegerField(default=0, help_text="The size of the lineup.")
-    total = models.PositiveIntegerField(default=0, help_text="Matches that the format will play.")
-    planned = models.PositiveIntegerField(default=0, help_text="Matches handed to batches so far.")
-    woken_at = models.DateTimeField(null=True, help_text="When a worker was last asked to advance it.")
+    total = models.PositiveIntegerField(
+        default=0, help_text="The most matches to play; at the end, those that stand."
+    )
+    planned = models.PositiveIntegerField(default=0, help_text="Match ids handed out so far.")
+    woken_at = models.DateTimeField(
+        null=True, help_text="When a worker was last asked to advance or rate it."
+    )
+    generation = models.PositiveSmallIntegerField(
+        default=0, help_text="1 at lock; each ruling that reaches it adds 1."
+    )
+    superseded = models.PositiveIntegerField(
+        default=0, help_text="Its first so many matches, which a replay replaced."
+    )
+    tie_breaks = models.JSONField(default=list, help_text="Those in force, as lineup indexes.")
+    passes = models.JSONField(default=list, help_text="Byes and walkovers, with lineup indexes.")
+    statistics = models.JSONField(
+        null=True, help_text="By group and skill; empty until the ratings job has run."
+    )
 
     class Meta:
         ordering = ["league_id", "number"]
@@ -75,8 +92,12 @@ class Stage(models.Model):
         return get_game(self.league.game, self.rules_version)
 
     @property
-    def pairing(self) -> Format:
-        return FORMATS[self.format]
+    def plan(self) -> Plan:
+        return _read_plan(json.dumps(self.plan_settings))
+
+    @property
+    def before(self) -> "Stage | None":
+        return self.league.stages.all()[self.number - 2] if self.number > 1 else None
 
     def rules_in_force(self) -> Any:
         """The frozen rules of a locked stage; before that, the league's with the latest stage budget."""

@@ -1,19 +1,24 @@
 """Entries, which are public, and their sheets, which are sealed."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from engine.game import Usage
+from engine.game import Json, Usage
 from engine.games import get_game
+from engine.lineup import sheet_to_play
+from engine.remarks import InputError, Remark
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, League, Staff, Submission
+from leagues.players.models import Player
+from leagues.seasons.models import Absence, Entry, League, Staff, Submission
 from leagues.seasons.selectors.history import history_of
+from leagues.seasons.selectors.leagues import require_organiser
 
 
 def _for_display(entries: QuerySet[Entry]) -> QuerySet[Entry]:
     posts = Staff.objects.filter(league=OuterRef("league"), player=OuterRef("owner"))
-    return entries.select_related("owner").annotate(on_staff=Exists(posts))
+    admins = Player.objects.filter(pk=OuterRef("owner"), is_superuser=True)
+    return entries.select_related("owner").annotate(on_staff=Exists(posts) | Exists(admins))
 
 
 def entries_of(league: League) -> QuerySet[Entry]:
@@ -21,13 +26,21 @@ def entries_of(league: League) -> QuerySet[Entry]:
 
 
 def entries_owned_by(actor: Actor) -> QuerySet[Entry]:
-    return _for_display(Entry.objects.filter(owner=actor.signed_in()).select_related("league"))
+    return _for_display(Entry.objects.filter(owner=actor.signed_in()).prefetch_related("league__stages"))
 
 
 def get_entry(league: League, entry_id: int) -> Entry:
     if entry := entries_of(league).filter(pk=entry_id).first():
         return entry
     raise NotFound("no_such_entry", _("This league has no entry with that id."))
+
+
+def require_keeper(actor: Actor, entry: Entry) -> None:
+    """Only its owner acts for an entry; organisers act for guests."""
+    if entry.owner_id is None:
+        require_organiser(actor, entry.league)
+    elif entry.owner_id != actor.signed_in().pk:
+        raise Forbidden("not_your_entry", _("Only the owner of this entry can do that."))
 
 
 def readable_submissions(actor: Actor, entry: Entry) -> QuerySet[Submission]:
@@ -41,10 +54,49 @@ def readable_submissions(actor: Actor, entry: Entry) -> QuerySet[Submission]:
 
 def current_submission(actor: Actor, entry: Entry) -> Submission:
     actor.signed_in()
-    if submission := readable_submissions(actor, entry).select_related("stage").order_by("pk").last():
+    latest = entry.submissions.order_by("-pk").values("pk")[:1]
+    if (
+        submission := readable_submissions(actor, entry)
+        .filter(pk=Subquery(latest))
+        .select_related("stage")
+        .first()
+    ):
         return submission
+    if readable_submissions(actor, entry).exists():
+        raise Forbidden(
+            "sealed", _("Another organiser has replaced the sheet that you sent, and theirs is sealed.")
+        )
     message = _("This sheet is sealed. Sheets that play are shown in the lineup once their stage locks.")
     raise Forbidden("sealed", message)
+
+
+def problems_now(actor: Actor, entry: Entry) -> tuple[Remark, ...]:
+    """Why the actor's sheet would sit the coming stage out, under rules that may have changed."""
+    coming = next((stage for stage in entry.league.stages.all() if not stage.is_locked), None)
+    readable = readable_submissions(actor, entry)
+    if coming is None or not readable.exists():
+        return ()
+    history, latest = history_of(entry), entry.submissions.filter(stage=coming).order_by("pk").last()
+    if not (readable.contains(latest) if latest else history):
+        return ()
+    try:
+        submitted = coming.game.load_sheet(latest.sheet) if latest else None
+        sheet_to_play(coming.game, submitted, history, coming.rules_in_force(), entry.league.growth)
+    except InputError as error:
+        return error.problems
+    return ()
+
+
+def sealed_problems(actor: Actor, absence: Absence) -> list[Json]:
+    """What was wrong with a sheet that sat out: for those who could read the sheet."""
+    if not absence.problems:
+        return []
+    latest = absence.entry.submissions.filter(stage__number__lte=absence.stage.number).order_by("pk").last()
+    return (
+        list(absence.problems)
+        if latest and readable_submissions(actor, absence.entry).contains(latest)
+        else []
+    )
 
 
 def usage_of(actor: Actor, entry: Entry) -> list[Usage]:

@@ -12,7 +12,7 @@ History = list[Appearance[Any, Any]]
 
 
 def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, History]:
-    """Each entry's finished stages, oldest first, by entry id."""
+    """Each entry's finished stages, oldest first, by entry id. A disqualification leaves no uses."""
     found: defaultdict[int, History] = defaultdict(list)
     finished = {s.pk: s for s in league.stages.all() if s.state == Stage.State.FINISHED}
     if not finished:
@@ -20,7 +20,7 @@ def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, Hist
     rules = {pk: stage.rules_in_force() for pk, stage in finished.items()}
     places = Place.objects.filter(stage__in=finished, entry__in=entries)
     tallies = defaultdict(list)
-    counts = UseCount.objects.filter(place__in=places).order_by("pk")
+    counts = UseCount.objects.filter(place__in=places.filter(disqualified=False)).order_by("pk")
     for place_id, *tally in counts.values_list("place", "label", "firings", "matches"):
         tallies[place_id].append(Tally(*tally))  # type: ignore[arg-type]
     for place in places.order_by("stage__number"):
@@ -37,4 +37,4 @@ def history_of(entry: Entry) -> History:
 
 def lineup_of(stage: Stage) -> QuerySet[Place]:
     """Empty until the stage locks."""
-    return stage.places.order_by("seed")
+    return stage.places.exclude(seed=None).order_by("seed")

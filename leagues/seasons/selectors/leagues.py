@@ -1,14 +1,14 @@
 """Which leagues an actor may see, and their role in one."""
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.game import Levels
-from engine.remarks import Remark
 from leagues.audit.models import Record
 from leagues.errors import Conflict, Forbidden, NotFound
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, League, Staff, Stage
+from leagues.seasons.models import Entry, Invitation, League, Staff, Stage
+from leagues.seasons.times import show_time
 
 
 def visible_leagues(actor: Actor) -> QuerySet[League]:
@@ -18,6 +18,7 @@ def visible_leagues(actor: Actor) -> QuerySet[League]:
     if actor.player:
         visible |= Q(pk__in=Staff.objects.filter(player=actor.player).values("league"))
         visible |= Q(pk__in=Entry.objects.filter(owner=actor.player).values("league"))
+        visible |= Q(pk__in=Invitation.objects.filter(player=actor.player).values("league"))
     return League.objects.filter(visible)
 
 
@@ -36,13 +37,25 @@ def get_stage(league: League, number: int) -> Stage:
 
 def open_stage_of(league: League) -> Stage:
     """The stage that takes sheets; at most one is open."""
-    stages = league.stages.all()
-    for stage in stages:
-        if stage.state == Stage.State.OPEN:
-            return stage
-    if any(stage.state == Stage.State.WAITING for stage in stages):
-        raise Conflict("no_open_stage", _("No stage is open. Send the sheet when the next one opens."))
-    raise Conflict("no_open_stage", _("The last stage has locked, so this league takes no more sheets."))
+    require_live(league)
+    coming = next((stage for stage in league.stages.all() if not stage.is_locked), None)
+    if coming is None:
+        raise Conflict("no_open_stage", _("The last stage has locked, so this league takes no more sheets."))
+    if coming.state == Stage.State.OPEN:
+        return coming
+    if coming.opens_at and coming.opens_at > timezone.now():
+        message = _("No stage is open. '%(stage)s' opens at %(time)s at the earliest.")
+        raise Conflict(
+            "no_open_stage",
+            message % {"stage": coming.name, "time": show_time(coming.opens_at, league.time_zone)},
+        )
+    raise Conflict("no_open_stage", _("No stage is open. Send the sheet when the next one opens."))
+
+
+def require_live(league: League) -> None:
+    if league.cancelled_at:
+        message = _("This league was cancelled: %(reason)s")
+        raise Conflict("league_cancelled", message % {"reason": league.cancelled_for})
 
 
 def is_organiser(actor: Actor, league: League) -> bool:
@@ -62,18 +75,6 @@ def trail_of(league: League) -> QuerySet[Record]:
     return Record.objects.filter(trail_id=league.trail_id)
 
 
-def notices(league: League) -> list[Remark]:
-    """What the organiser and the players should know, and may not expect."""
-    stages = league.stages.all()
-    found = [
-        Remark(stage.hold, str(Stage.Hold(stage.hold).label), ("stages", stage.number - 1))
-        for stage in stages
-        if stage.hold
-    ]
-    if len(stages) == 1 and league.growth.levels != Levels.OFF:
-        message = _(
-            "This league has one stage, so levels never apply: they change only between stages. "
-            "Lv2 needs at least two stages."
-        )
-        found.append(Remark("levels_never_apply", message, ("stages",)))
-    return found
+def invitations_of(actor: Actor, league: League) -> QuerySet[Invitation]:
+    require_organiser(actor, league)
+    return league.invitations.select_related("player")

@@ -1,23 +1,23 @@
-"""Entering a league, replacing a sheet and withdrawing."""
+"""Entering a league, and replacing a sheet."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark, located
 from leagues.audit.services import record, record_all
-from leagues.errors import Conflict, Forbidden
+from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage, Submission
+from leagues.seasons.selectors.entries import require_keeper
 from leagues.seasons.selectors.history import history_of
-from leagues.seasons.selectors.leagues import open_stage_of, require_organiser
+from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
 from leagues.seasons.services.locking import league_lock
-from leagues.seasons.services.room import name_clashes, require_free_name, require_room
+from leagues.seasons.services.room import name_clashes, require_free_name, require_qualified, require_room
 from leagues.seasons.services.sealing import (
     Acknowledgement,
     Draft,
@@ -47,11 +47,15 @@ def enter(
     draft = check_sheet(sheet, stage, stage.rules_in_force(), [])
     with league_lock(league.pk) as league:
         now = require_in_time(league, stage.number)
+        require_qualified(get_stage(league, stage.number), None)
+        if owner and (own := league.entries.filter(owner=owner, name_key=name_key(draft.name)).first()):
+            message = _("You have entered '%(name)s' already. Send its new sheet to entries/%(id)d/sheet/.")
+            raise Conflict("already_entered", message % {"name": own.name, "id": own.pk})
         require_room(league, owner)
         require_free_name(league, draft.name)
         if dry_run:
             return Acknowledgement(stage, draft)
-        [submission] = _add_entries(stage, actor, owner, [(guest or "", draft)], now)
+        [submission] = _add_entries(league, stage, actor, owner, [(guest or "", draft)], now)
     return Acknowledgement(stage, draft, submission.entry, submission)
 
 
@@ -67,6 +71,7 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
             drafts[index] = check_sheet(guest.sheet, stage, rules, [], hints=False)
     with league_lock(league.pk) as league:
         now = require_in_time(league, stage.number)
+        require_qualified(get_stage(league, stage.number), None)
         require_room(league, None, len(guests))
         indexes = list(drafts)
         clashes = name_clashes(league, [draft.name for draft in drafts.values()])
@@ -74,17 +79,21 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
         if problems:
             raise IllegalError(sorted(problems, key=lambda problem: problem.location[0]))
         named = [(guests[index].player, draft) for index, draft in drafts.items()]
-        return [submission.entry for submission in _add_entries(stage, actor, None, named, now)]
+        return [submission.entry for submission in _add_entries(league, stage, actor, None, named, now)]
 
 
 def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: bool = False) -> Acknowledgement:
     """Replace the entry's sheet for the open stage. A withdrawn entry comes back."""
-    _require_keeper(actor, entry)
+    require_keeper(actor, entry)
     stage = open_stage_of(entry.league)
     draft = check_sheet(sheet, stage, stage.rules_in_force(), history_of(entry))
     with league_lock(entry.league_id) as league:
         now = require_in_time(league, stage.number)
         entry = league.entries.get(pk=entry.pk)
+        if entry.status == Entry.Status.REJECTED:
+            message = _("An organiser rejected this entry: %(reason)s")
+            raise Conflict("entry_rejected", message % {"reason": entry.rejected_for})
+        require_qualified(get_stage(league, stage.number), entry)
         if entry.withdrawn_at:
             require_room(league, entry.owner)
         require_free_name(league, draft.name, renaming=entry)
@@ -100,39 +109,31 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
     return Acknowledgement(stage, draft, entry, submission)
 
 
-def withdraw(*, entry: Entry, actor: Actor) -> None:
-    """Leave the entry out of every stage that has not locked."""
-    _require_keeper(actor, entry)
-    with league_lock(entry.league_id) as league:
-        entry = league.entries.get(pk=entry.pk)
-        if entry.withdrawn_at:
-            return
-        if all(stage.is_locked for stage in league.stages.all()):
-            raise Conflict("stage_locked", _("The last stage has locked, so it is too late to withdraw."))
-        entry.withdrawn_at = timezone.now()
-        if not entry.places.exists():
-            entry.name_key = None  # A name that stands in no table is free again.
-        entry.save()
-        record(league.trail_id, actor, "entry.withdrawn", entry=entry.pk)
-
-
-def _require_keeper(actor: Actor, entry: Entry) -> None:
-    """Only its owner acts for an entry; organisers act for guests."""
-    if entry.owner_id is None:
-        require_organiser(actor, entry.league)
-    elif entry.owner_id != actor.signed_in().pk:
-        raise Forbidden("not_your_entry", _("Only the owner of this entry can do that."))
-
-
 def _add_entries(
-    stage: Stage, actor: Actor, owner: Player | None, drafts: Sequence[tuple[str, Draft]], now: datetime
+    league: League,
+    stage: Stage,
+    actor: Actor,
+    owner: Player | None,
+    drafts: Sequence[tuple[str, Draft]],
+    now: datetime,
 ) -> list[Submission]:
-    league, account = stage.league, owner.opaque_id if owner else None
+    account = owner.opaque_id if owner else None
+    status = Entry.Status.PENDING if league.approval and owner else Entry.Status.APPROVED
     entries = Entry.objects.bulk_create(
-        Entry(league=league, owner=owner, guest=guest, name=d.name, name_key=name_key(d.name), entered_at=now)
+        Entry(
+            league=league,
+            owner=owner,
+            guest=guest,
+            name=d.name,
+            name_key=name_key(d.name),
+            entered_at=now,
+            status=status,
+        )
         for guest, d in drafts
     )
-    details = [{"entry": entry.pk, "name": entry.name, "owner": account} for entry in entries]
+    details = [
+        {"entry": entry.pk, "name": entry.name, "owner": account, "status": status} for entry in entries
+    ]
     record_all(league.trail_id, actor, [("entry.created", each) for each in details])
     return seal(
         stage, actor, [(entry, draft) for entry, (_guest, draft) in zip(entries, drafts, strict=True)], now

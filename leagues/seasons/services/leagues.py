@@ -1,37 +1,43 @@
-"""Founding a league and changing its settings."""
+"""Founding, changing, copying and cancelling a league."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.duration import duration_iso_string
 from django.utils.translation import gettext as _
 
 from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
 from engine.remarks import IllegalError, Remark, located
+from engine.stages import check_sequence
 from leagues.audit.models import Trail
 from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Staff, Stage
-from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.changes import apply, settings_of
 from leagues.seasons.services.locking import league_lock
-from leagues.seasons.services.stages import STAGE_SETTINGS, configure_stage, open_stage
+from leagues.seasons.services.people import invite, set_role
+from leagues.seasons.services.stages import STAGE_SETTINGS, configure_stage, open_next_stage
 from leagues.seasons.times import read_time_zone
 
-# Past lineups were checked against these, so they are fixed from the first lock on.
-GROWTH_SETTINGS = ("levels", "use", "between_stages")
+# Lineups and tables rest on these, so they are fixed from the first lock on.
+FIXED_SETTINGS = ("levels", "use", "between_stages", "overall")
 LEAGUE_SETTINGS = (
     "name",
     "description",
     "rules",
-    *GROWTH_SETTINGS,
+    *FIXED_SETTINGS,
     "time_zone",
     "visibility",
     "entry_open",
     "entries_per_player",
+    "capacity",
+    "approval",
 )
 
 
@@ -39,7 +45,7 @@ LEAGUE_SETTINGS = (
 def create_league(
     *, actor: Actor, slug: str, stages: Sequence[Mapping[str, Any]], game: str = DEFAULT_GAME, **settings: Any
 ) -> League:
-    """The actor becomes its organiser, and its first stage opens."""
+    """The actor becomes its organiser, and its first stage opens unless it has a later opening time."""
     league = League(slug=slug, game=game, created_by=None if actor.is_operator else actor.signed_in())
     problems: list[Remark] = []
     _configure(league, settings, problems)
@@ -52,6 +58,7 @@ def create_league(
             configure_stage(planned[-1], plan)
     if problems:
         raise IllegalError(problems)
+    check_sequence([stage.plan for stage in planned])
 
     league.trail = Trail.objects.create()
     try:
@@ -69,18 +76,19 @@ def create_league(
         **settings_of(league, ["slug", "game", *LEAGUE_SETTINGS]),
         stages=[settings_of(stage, STAGE_SETTINGS) for stage in planned],
     )
-    open_stage(planned[0], actor)
+    open_next_stage(league, actor)
     return league
 
 
 def change_league(*, league: League, actor: Actor, **settings: Any) -> League:
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
+        require_live(league)
         problems: list[Remark] = []
         changed = _configure(league, settings, problems)
         if problems:
             raise IllegalError(problems)
-        for name in GROWTH_SETTINGS:
+        for name in FIXED_SETTINGS:
             if name in changed and league.stages.all()[0].is_locked:
                 message = _("'%(name)s' cannot change once a stage has locked.") % {"name": name}
                 raise Conflict("stage_locked", message, name)
@@ -90,11 +98,52 @@ def change_league(*, league: League, actor: Actor, **settings: Any) -> League:
     return league
 
 
+@transaction.atomic
+def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> League:
+    """A new season: the same settings, stages, staff and guest list, with no entries and no dates."""
+    require_organiser(actor, league)
+    stages = [
+        {
+            "name": stage.name,
+            "budget": stage.budget,
+            "deadline": duration_iso_string(stage.duration) if stage.duration else None,
+            **stage.plan_settings,
+        }
+        for stage in league.stages.all()
+    ]
+    settings = settings_of(league, LEAGUE_SETTINGS) | {"entry_open": True} | settings
+    copy = create_league(actor=actor, slug=slug, game=league.game, stages=stages, **settings)
+    for post in league.staff.exclude(player=actor.player).order_by("pk"):
+        set_role(league=copy, actor=actor, player=post.player, role=post.role)
+    for invitation in league.invitations.exclude(player=None).order_by("pk"):
+        invite(league=copy, actor=actor, player=invitation.player)
+    return copy
+
+
+def cancel_league(*, league: League, actor: Actor, reason: str) -> League:
+    """What has locked stands, and plays to its end. Sheets that are sealed stay sealed for good."""
+    require_organiser(actor, league)
+    with league_lock(league.pk) as league:
+        require_live(league)
+        coming = [stage for stage in league.stages.all() if not stage.is_locked]
+        if not coming:
+            raise Conflict("stage_locked", _("Every stage has locked, so there is nothing left to cancel."))
+        for stage in coming:
+            stage.state, stage.hold = Stage.State.CANCELLED, ""
+            stage.save(update_fields=["state", "hold"])
+        league.cancelled_at, league.cancelled_for = timezone.now(), reason
+        league.save(update_fields=["cancelled_at", "cancelled_for"])
+        record(league.trail_id, actor, "league.cancelled", reason=reason)
+    return league
+
+
 def _configure(league: League, settings: Json, problems: list[Remark]) -> dict[str, Json]:
     if "time_zone" in settings:
         with located("time_zone", gather=problems):
             settings["time_zone"] = read_time_zone(settings.pop("time_zone"))
     if "rules" in settings:
         with located("rules", gather=problems):
-            settings["rules"] = tidy_house_rules(get_game(league.game), settings.pop("rules"))
+            settings["rules"] = tidy_house_rules(
+                get_game(league.game), settings.pop("rules"), over=league.rules
+            )
     return apply(league, settings, LEAGUE_SETTINGS)

@@ -4,24 +4,30 @@ from django.conf import settings
 from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
+from engine.stages.plan import LARGEST_GROUP, LARGEST_SWISS
 from leagues.errors import Conflict
 from leagues.players.models import Player
-from leagues.seasons.models import League
+from leagues.seasons.models import Entry, League
+from leagues.seasons.selectors.tables import coming_fields
 
 MOST_ENTRIES = 10_000
-LARGEST_GROUP = 2_000
 
 
 def require_within_limits(league: League, newcomers: int = 0) -> None:
     """Call it holding the league's lock."""
-    entries = league.entries.filter(withdrawn_at=None).count() + newcomers
+    entries = league.entries.taking_room().count() + newcomers
     if entries > MOST_ENTRIES:
         raise Conflict(
             "league_full", _("A league holds at most %(limit)d entries.") % {"limit": MOST_ENTRIES}
         )
-    if entries > LARGEST_GROUP:
-        message = _("A round-robin group holds at most %(limit)d entrants.")
-        raise Conflict("stage_full", message % {"limit": LARGEST_GROUP})
+    for stage, size in coming_fields(league, entries):
+        if size > stage.plan.largest_field:
+            message = _(
+                "'%(stage)s' holds at most %(limit)d entrants: a round-robin group holds %(group)d, and a "
+                "Swiss %(swiss)d. An organiser can give it more groups, or a 'take'."
+            )
+            limits = {"limit": stage.plan.largest_field, "group": LARGEST_GROUP, "swiss": LARGEST_SWISS}
+            raise Conflict("stage_full", message % {"stage": stage.name, **limits})
     if league.created_by_id is not None:
         _require_quota(league, entries)
 
@@ -31,7 +37,11 @@ def _require_quota(league: League, entries: int) -> None:
     founder = Player.objects.select_for_update(no_key=True).get(founded=league)
     quota = settings.MATCH_QUOTA if founder.match_quota is None else founder.match_quota
     others = founder.founded.exclude(pk=league.pk).prefetch_related("stages")
-    counted = others.annotate(active=Count("entries", filter=Q(entries__withdrawn_at=None)))
+    counted = others.annotate(
+        active=Count(
+            "entries", filter=Q(entries__withdrawn_at=None) & ~Q(entries__status=Entry.Status.REJECTED)
+        )
+    )
     matches = _matches(league, entries) + sum(_matches(other, other.active) for other in counted)
     if matches > quota:
         message = _(
@@ -43,4 +53,5 @@ def _require_quota(league: League, entries: int) -> None:
 
 def _matches(league: League, entries: int) -> int:
     """Played and still to come."""
-    return sum(s.total if s.is_locked else s.pairing.total(entries) for s in league.stages.all())
+    played = sum(max(stage.total, stage.planned) for stage in league.stages.all())
+    return played + sum(stage.plan.total(size) for stage, size in coming_fields(league, entries))

@@ -9,7 +9,8 @@ from engine.remarks import Remark
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, League
+from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.selectors.tables import qualifiers
 from leagues.seasons.services.limits import require_within_limits
 
 
@@ -17,6 +18,9 @@ def require_room(league: League, owner: Player | None, newcomers: int = 1) -> No
     """Guests have no owner, and an organiser may enter them after entry has closed."""
     if owner is not None:
         _require_room_for_player(league, owner)
+    if league.capacity and league.entries.taking_room().count() + newcomers > league.capacity:
+        message = _("This league takes at most %(limit)d entries.")
+        raise Conflict("league_full", message % {"limit": league.capacity})
     require_within_limits(league, newcomers)
 
 
@@ -24,13 +28,29 @@ def _require_room_for_player(league: League, owner: Player) -> None:
     if not league.entry_open:
         raise Conflict("entry_closed", _("This league takes no new entries."))
     limit = league.entries_per_player
-    if league.entries.filter(owner=owner, withdrawn_at=None).count() >= limit:
+    if league.entries.taking_room().filter(owner=owner).count() >= limit:
         message = ngettext(
             "This league allows %(limit)d entry per player. Replace your sheet, or withdraw first.",
             "This league allows %(limit)d entries per player. Replace a sheet, or withdraw one first.",
             limit,
         )
         raise Conflict("already_entered", message % {"limit": limit})
+
+
+def require_qualified(stage: Stage, entry: Entry | None) -> None:
+    """A stage with `take` accepts only sheets that will play. `entry` is None for a newcomer."""
+    if not stage.plan.cuts:
+        return
+    active = set(stage.league.entries.active().values_list("pk", flat=True))
+    through = set(qualifiers(stage, active | {entry.pk}).entries if entry else ())
+    if entry is None or entry.pk not in through:
+        message = _("'%(stage)s' is only for the entries that qualified in the stage before.")
+        raise Conflict("not_qualified", message % {"stage": stage.name})
+    if entry.withdrawn_at:
+        displaced = set(qualifiers(stage, active).entries) - through
+        if stage.submissions.filter(entry__in=displaced).exists():
+            message = _("When this entry withdrew the next in line moved up, and has since sent a sheet.")
+            raise Conflict("place_taken", message)
 
 
 def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = None) -> dict[int, Remark]:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -19,7 +18,8 @@ from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.history import History
-from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.leagues import get_stage, require_live
+from leagues.seasons.times import show_time
 
 SheetSource = str | Mapping[str, Any]
 
@@ -50,7 +50,7 @@ def check_sheet(
 ) -> Draft:
     game = stage.game
     with located("sheet"):
-        sheet = game.read_sheet(source, rules)
+        sheet = game.read_to_admit(source, rules)
         admission = game.admit(sheet, history, rules, stage.league.growth)
     return Draft(
         name=game.sheet_name(sheet),
@@ -63,15 +63,14 @@ def check_sheet(
 
 def require_in_time(league: League, stage_number: int) -> datetime:
     """The time now, if the stage still takes sheets. Call it holding the league's lock."""
+    require_live(league)
     stage, now = get_stage(league, stage_number), timezone.now()
     if stage.state != Stage.State.OPEN:
         raise Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": stage.name})
     if stage.deadline and now >= stage.deadline:
-        deadline = stage.deadline.astimezone(ZoneInfo(league.time_zone))
         message = _("The deadline of '%(stage)s' passed at %(time)s.")
-        raise Conflict(
-            "deadline_passed", message % {"stage": stage.name, "time": f"{deadline:%Y-%m-%d %H:%M %Z}"}
-        )
+        message %= {"stage": stage.name, "time": show_time(stage.deadline, league.time_zone)}
+        raise Conflict("deadline_passed", message)
     return now
 
 

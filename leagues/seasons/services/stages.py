@@ -1,6 +1,6 @@
 """Opening a stage and changing its settings. Locking and playing it belong to `leagues.matches`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.utils import timezone
@@ -8,72 +8,116 @@ from django.utils.translation import gettext as _
 
 from engine.game import Json
 from engine.remarks import IllegalError, Remark, located
-from engine.standings import read_criteria, read_points
+from engine.stages import PLAN_KEYS, check_sequence, read_plan, write_plan
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
-from leagues.players.actors import Actor
-from leagues.seasons.models import Stage
-from leagues.seasons.selectors.leagues import get_stage, require_organiser
+from leagues.names import find_named
+from leagues.players.actors import OPERATOR, Actor
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.services.changes import apply
+from leagues.seasons.services.limits import require_within_limits
 from leagues.seasons.services.locking import league_lock
-from leagues.seasons.times import read_deadline
+from leagues.seasons.times import read_deadline, read_time
 
-STAGE_SETTINGS = ("name", "format", "budget", "points", "criteria", "deadline", "duration")
+STAGE_SETTINGS = ("name", "plan_settings", "budget", "seeds", "opens_at", "deadline", "duration")
 
 
-def configure_stage(stage: Stage, settings: Mapping[str, Any]) -> dict[str, Json]:
+def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
     """Apply settings as the API takes them, without saving; returns what changed.
 
     Whatever could stop the stage from finishing later is refused now.
     """
-    settings = dict(settings)
+    settings = {key: value for key, value in given.items() if key in ("name", "budget")}
     problems: list[Remark] = []
-    if "deadline" in settings:
-        with located("deadline", gather=problems):
-            text = settings.pop("deadline")
-            deadline, duration = read_deadline(text, stage.league.time_zone) if text else (None, None)
-            if duration and stage.opened_at:
-                deadline = stage.opened_at + duration
-            settings |= {"deadline": deadline, "duration": duration}
-    changed = apply(stage, settings, STAGE_SETTINGS)
     with located(gather=problems):
-        read_criteria(stage.criteria)
-    with located(gather=problems):
-        read_points(stage.points)
-    if stage.budget is not None:
+        settings["plan_settings"] = _plan_settings(stage, given)
+    if given.get("budget") is not None:
         with located(gather=problems):
-            stage.game.read_rules({"budget": stage.budget})
+            stage.game.read_rules({"budget": given["budget"]})
+    if "seeds" in given:
+        with located("seeds", gather=problems):
+            settings["seeds"] = _seeds(stage.league, given["seeds"])
+    if "opens_at" in given:
+        with located("opens_at", gather=problems):
+            settings["opens_at"] = (
+                read_time(given["opens_at"], stage.league.time_zone) if given["opens_at"] else None
+            )
+    if "deadline" in given:
+        with located("deadline", gather=problems):
+            settings |= _deadline(stage, given["deadline"])
+    changed = apply(stage, settings, STAGE_SETTINGS)
+    if stage.opens_at and stage.deadline and stage.deadline <= stage.opens_at:
+        problems.append(
+            Remark("closes_before_opening", _("The deadline must come after the opening."), ("deadline",))
+        )
     if problems:
         raise IllegalError(problems)
     return changed
 
 
-def open_stage(stage: Stage, actor: Actor) -> None:
-    """Call it holding the league's lock."""
-    now = timezone.now()
+def _plan_settings(stage: Stage, given: Mapping[str, Any]) -> Json:
+    """Only what the organiser chose, so that a change of format brings its own defaults."""
+    new = {key: given[key] for key in PLAN_KEYS if key in given}
+    still_apply = write_plan(read_plan({"format": new["format"]})) if "format" in new else PLAN_KEYS
+    kept = {key: value for key, value in stage.plan_settings.items() if key in still_apply}
+    chosen = {key: value for key, value in (kept | new).items() if value is not None}
+    tidy = write_plan(read_plan(chosen))
+    return {key: tidy[key] for key in chosen}
+
+
+def _seeds(league: League, names: Sequence[str]) -> list[int]:
+    entries = league.entries.exclude(name_key=None).values_list("name", "pk") if league.pk else ()
+    return find_named(names, dict(entries))
+
+
+def _deadline(stage: Stage, text: str | None) -> Json:
+    deadline, duration = read_deadline(text, stage.league.time_zone) if text else (None, None)
+    if duration and stage.opened_at:
+        deadline = stage.opened_at + duration
+    return {"deadline": deadline, "duration": duration}
+
+
+def change_stage(*, stage: Stage, actor: Actor, **settings: Any) -> Stage:
+    require_organiser(actor, stage.league)
+    with league_lock(stage.league_id) as league:
+        require_live(league)
+        stage = get_stage(league, stage.number)
+        if stage.is_locked:
+            raise Conflict("stage_locked", _("This stage has locked, so its settings cannot change."))
+        changed = configure_stage(stage, settings)
+        if "opens_at" in changed and stage.opened_at:
+            raise Conflict("stage_open", _("This stage has opened already."), "opens_at")
+        if "deadline" in changed:
+            # An earlier deadline would make sheets late that have been acknowledged.
+            if stage.deadline and stage.deadline <= timezone.now():
+                message = _("That deadline has passed; a duration counts from the opening. Give a later one.")
+                raise invalid("deadline_in_the_past", message, "deadline")
+            stage.hold = ""
+        if "plan_settings" in changed:
+            check_sequence([each.plan for each in league.stages.all()])
+            require_within_limits(league)
+        if changed:
+            stage.save()
+            record(league.trail_id, actor, "stage.changed", stage=stage.number, changes=changed)
+            open_next_stage(league, actor)
+    return get_stage(League.objects.prefetch_related("stages").get(pk=league.pk), stage.number)
+
+
+def open_if_due(stage: Stage) -> None:
+    with league_lock(stage.league_id) as league:
+        open_next_stage(league, OPERATOR)
+
+
+def open_next_stage(league: League, actor: Actor) -> None:
+    """Open the first unfinished stage, if its time has come. Call it holding the league's lock."""
+    stage, now = league.stages.exclude(state=Stage.State.FINISHED).first(), timezone.now()
+    if stage is None or stage.state != Stage.State.WAITING or (stage.opens_at and now < stage.opens_at):
+        return
     stage.state, stage.opened_at = Stage.State.OPEN, now
     if stage.duration:
         stage.deadline = now + stage.duration
     if stage.deadline and stage.deadline <= now:
         stage.hold = Stage.Hold.DEADLINE_MISSED  # Nobody has had a chance to send a sheet.
     stage.save()
-    record(stage.league.trail_id, actor, "stage.opened", stage=stage.number, deadline=stage.deadline)
-
-
-def change_stage(*, stage: Stage, actor: Actor, **settings: Any) -> Stage:
-    require_organiser(actor, stage.league)
-    with league_lock(stage.league_id) as league:
-        stage = get_stage(league, stage.number)
-        if stage.is_locked:
-            raise Conflict("stage_locked", _("This stage has locked, so its settings cannot change."))
-        changed = configure_stage(stage, settings)
-        if "deadline" in changed:
-            # An earlier deadline would make sheets late that have been acknowledged.
-            if stage.deadline and stage.deadline <= timezone.now():
-                message = _("That deadline has passed. Give a later one, or lock the stage now.")
-                raise invalid("deadline_in_the_past", message, "deadline")
-            stage.hold = ""
-        if changed:
-            stage.save()
-            record(league.trail_id, actor, "stage.changed", stage=stage.number, changes=changed)
-    return stage
+    record(league.trail_id, actor, "stage.opened", stage=stage.number, deadline=stage.deadline)

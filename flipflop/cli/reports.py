@@ -1,0 +1,91 @@
+"""A played league, as tables or as JSON. Needs Django set up."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from django.utils.translation import gettext as _
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from api.serializers.entries import AbsenceOut
+from api.serializers.matches import ByeOut, MatchOut
+from api.serializers.rulings import RulingOut
+from api.serializers.tables import OverallOut, StandingOut
+from engine.game import Json
+from engine.stages.explaining import placed_by
+from leagues.matches.selectors.matches import matches_of, passes_of
+from leagues.matches.selectors.rulings import rulings_of
+from leagues.players.actors import OPERATOR
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.tables import overall_standings_of, standings_of
+
+
+def report(league: League, *, with_matches: bool) -> Json:
+    return {
+        "slug": league.slug,
+        "name": league.name,
+        "champions": [champion["name"] for champion in league.champions],
+        "overall": OverallOut(overall_standings_of(league), many=True).data,
+        "stages": [_stage_report(stage, with_matches) for stage in league.stages.all()],
+    }
+
+
+def _stage_report(stage: Stage, with_matches: bool) -> Json:
+    found = {
+        "name": stage.name,
+        "format": stage.plan.format,
+        "played": stage.total,
+        "standings": StandingOut(standings_of(stage), many=True).data,
+        "statistics": stage.statistics,
+        "absences": AbsenceOut(stage.absences.all(), many=True, context={"actor": OPERATOR}).data,
+        "rulings": RulingOut(rulings_of(stage), many=True).data,
+    }
+    if with_matches:
+        found["matches"] = MatchOut(
+            matches_of(stage).order_by("group", "round", "slot").iterator(), many=True
+        ).data
+        found["byes"] = ByeOut(passes_of(stage), many=True).data
+    return found
+
+
+def print_standings(league: League) -> None:
+    console, stages = Console(), league.stages.all()
+    for stage in stages:
+        for group, standings in groupby(standings_of(stage), key=lambda standing: standing.place.group):
+            title = f"{league.name}: {stage.name}"
+            if stage.plan.groups > 1:
+                title = _("%(stage)s, group %(group)d") % {"stage": title, "group": group}
+            rows = [
+                (
+                    s.row,
+                    s.place.name,
+                    [s.row[key] for key in ("points", "wins", "draws", "losses")],
+                    placed_by(s.stage_row),
+                )
+                for s in standings
+            ]
+            console.print(_table(title, [_("Points"), _("Won"), _("Drawn"), _("Lost")], rows, _("Placed by")))
+    if len(stages) > 1 and league.overall_method == "sum":
+        rows = [(s.row, s.entry.name, [s.row["points"]], "") for s in overall_standings_of(league)]
+        console.print(_table(_("%(league)s: overall") % {"league": league.name}, [_("Points")], rows, ""))
+    if names := [champion["name"] for champion in league.champions]:
+        console.print(Text(_("Champion: %(names)s") % {"names": ", ".join(names)}, "bold"))
+
+
+def _table(
+    title: str, headings: Sequence[str], rows: Iterable[tuple[Json, str, list[float], str]], last: str
+) -> Table:
+    numbers = [Column(heading, justify="right") for heading in headings]
+    table = Table(
+        Column("#", justify="right"),
+        _("Character"),
+        *numbers,
+        last,
+        box=box.SIMPLE_HEAD,
+        title=Text(title, "bold"),
+    )
+    for row, name, figures, note in rows:
+        table.add_row(f"{'=' if row['tied'] else ''}{row['rank']}", Text(name), *map(str, figures), note)
+    return table

@@ -1,0 +1,111 @@
+"""Drawing up a stage's lineup: who plays, with which sheet, and in what order. Nothing here is saved."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from engine.game import Json
+from engine.lineup import sheet_to_play
+from engine.remarks import InputError
+from engine.stages import seed_order
+from leagues.seasons.models import Absence, Entry, Place, Stage, Submission
+from leagues.seasons.selectors.history import histories
+from leagues.seasons.selectors.tables import Qualifiers, qualifiers
+
+
+def draw_up(stage: Stage) -> tuple[list[Place], list[Absence]]:
+    """The lineup in seed order, and who sits out, leaving aside those whom nobody expected to play."""
+    entries = list(stage.league.entries.order_by("pk"))
+    qualified = qualifiers(stage, {entry.pk for entry in entries if entry.is_active})
+    places, absences = [], []
+    for fate in fates(stage, entries, qualified):
+        if isinstance(fate, Place):
+            places.append(fate)
+        elif (
+            fate.reason != Absence.Reason.NOT_QUALIFIED and fate.entry.name_key
+        ):  # With no key it left unplayed.
+            absences.append(fate)
+    return seat(stage, places, qualified), absences
+
+
+def fates(stage: Stage, entries: Sequence[Entry], qualified: Qualifiers) -> Iterator[Place | Absence]:
+    """What would become of each entry if the stage locked now."""
+    league, game, rules, cuts = stage.league, stage.game, stage.rules_in_force(), stage.plan.cuts
+    these = (
+        league.entries.filter(pk__range=(entries[0].pk, entries[-1].pk)) if entries else league.entries.none()
+    )
+    past = histories(league, these)
+    # In each of these the latest row for an entry wins.
+    sent = {s.entry_id: s for s in stage.submissions.filter(entry__in=these).defer("text").order_by("pk")}
+    played = Submission.objects.filter(places__entry__in=these, places__stage__number__lt=stage.number)
+    last_played = {s.entry_id: s for s in played.only("entry", "receipt").order_by("places__stage__number")}
+    cut = _cut_earlier(stage)
+
+    for entry in entries:
+        submission = sent.get(entry.pk)
+        reason = None
+        if entry.withdrawn_at:
+            reason = Absence.Reason.WITHDRAWN
+        elif entry.status != Entry.Status.APPROVED:
+            reason = Absence.Reason.NOT_APPROVED
+        elif entry.pk not in qualified.entries if cuts else entry.pk in cut and not submission:
+            reason = Absence.Reason.NOT_QUALIFIED
+        elif not submission and not past[entry.pk]:
+            reason = Absence.Reason.NO_SHEET
+        if reason:
+            yield Absence(stage=stage, entry=entry, reason=reason)
+            continue
+        try:
+            submitted = game.load_sheet(submission.sheet) if submission else None
+            sheet = sheet_to_play(game, submitted, past[entry.pk], rules, league.growth)
+        except InputError as error:
+            yield illegal(stage, entry, error)
+            continue
+        yield Place(
+            stage=stage,
+            entry=entry,
+            name=entry.name,
+            submission=submission or last_played[entry.pk],
+            carried_over=submission is None,
+            sheet=game.write_sheet(sheet),
+        )
+
+
+def illegal(stage: Stage, entry: Entry, error: InputError) -> Absence:
+    problems = [asdict(problem) for problem in error.problems]
+    return Absence(stage=stage, entry=entry, reason=Absence.Reason.ILLEGAL_SHEET, problems=problems)
+
+
+def _cut_earlier(stage: Stage) -> set[int]:
+    """Entries that an earlier `take` left behind. Like latecomers, they play only by sending a sheet."""
+    takes = [
+        each.number for each in stage.league.stages.all() if each.number < stage.number and each.plan.cuts
+    ]
+    if not takes:
+        return set()
+    places = (
+        Place.objects.filter(stage__league=stage.league).exclude(seed=None).values_list("entry", flat=True)
+    )
+    return set(places.filter(stage__number__lt=takes[-1])) - set(places.filter(stage__number__gte=takes[-1]))
+
+
+def seat(stage: Stage, places: Sequence[Place], qualified: Qualifiers) -> list[Place]:
+    """Put `places` in seed order, and give each its seed, group, origin and stable."""
+    by_entry = {place.entry_id: place for place in places}
+    seeded = [by_entry[entry] for entry in seed_order(sorted(by_entry), qualified.entries, stage.seeds)]
+    owners = [place.entry.owner_key for place in seeded]
+    shared = [owner for owner, count in Counter(owners).items() if owner and count > 1]
+    stables = {owner: number for number, owner in enumerate(shared, start=1)}
+    groups = stage.plan.groups_of(len(seeded)).tolist()
+    for seed, (place, owner, group) in enumerate(zip(seeded, owners, groups, strict=True), start=1):
+        place.seed, place.group = seed, group
+        place.origin, place.stable = (
+            qualified.entries.get(place.entry_id, 0),
+            stables.get(owner, 0) if owner else 0,
+        )
+    return seeded
+
+
+def lineup_record(places: Sequence[Place]) -> list[Json]:
+    """A lineup as the trail holds it."""
+    return [{"entry": place.entry_id, "receipt": place.submission.receipt} for place in places]

@@ -1,0 +1,112 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from engine.stages import MatchName, Reason
+from leagues.seasons.models import Place, Stage
+
+# A match's id is its stage's id times this, plus its serial number there. So the primary key alone finds a
+# stage's matches, orders them and refuses a batch stored twice, and each index saved is seconds saved.
+IDS_PER_STAGE = 10**8
+
+
+def first_match_id(stage_id: int) -> int:
+    return stage_id * IDS_PER_STAGE + 1
+
+
+SUPERSEDED = "superseded"
+
+
+def current_ids(stage: Stage) -> range:
+    """The stage's matches since its last replay, in the order that they were planned."""
+    first = first_match_id(stage.pk)
+    return range(first + stage.superseded, first + stage.planned)
+
+
+class Generation(models.Model):
+    """A stage as it stood at its lock, or after a ruling. Its matches replay under this for ever."""
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="generations", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    rules_version = models.PositiveSmallIntegerField()
+    entrants = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["stage", "number"], name="one_generation_per_number")]
+
+    def __str__(self) -> str:
+        return f"Generation {self.number}"
+
+
+class Match(models.Model):
+    """The engine's result. The log is replayed on demand, so it is not stored.
+
+    Checking foreign keys makes storing several times slower; their targets are never deleted instead.
+    """
+
+    id = models.BigIntegerField(primary_key=True)
+    stage = models.ForeignKey(
+        Stage, models.DO_NOTHING, related_name="matches", db_constraint=False, db_index=False
+    )
+    a = models.ForeignKey(Place, models.DO_NOTHING, related_name="+", db_constraint=False)
+    b = models.ForeignKey(Place, models.DO_NOTHING, related_name="+", db_constraint=False)
+    score_a = models.BigIntegerField()
+    score_b = models.BigIntegerField()
+    group = models.SmallIntegerField()
+    round = models.SmallIntegerField()
+    slot = models.SmallIntegerField()
+    generation = models.SmallIntegerField()
+    length = models.SmallIntegerField()
+
+    class Meta:
+        verbose_name_plural = "matches"
+
+    def __str__(self) -> str:
+        return f"{self.a} v {self.b}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
+    @property
+    def played_in(self) -> Generation:
+        return self.stage.generations.all()[self.generation - 1]
+
+    @property
+    def name(self) -> MatchName:
+        return self.stage.plan.match_name(self.played_in.entrants, self.group, self.round, self.slot)
+
+    @property
+    def ruled(self) -> "Verdict | None":
+        if self.pk < current_ids(self.stage).start:
+            return Verdict(winner=self.higher_scorer, counts=False, reason=SUPERSEDED)
+        return getattr(self, "verdict", None)
+
+    @property
+    def higher_scorer(self) -> Place | None:
+        if self.score_a == self.score_b:
+            return None
+        return self.a if self.score_a > self.score_b else self.b
+
+    @property
+    def winner(self) -> Place | None:
+        """After any verdict."""
+        verdict = self.ruled
+        if verdict is None or verdict.reason == SUPERSEDED:
+            return self.higher_scorer
+        return {self.a_id: self.a, self.b_id: self.b}[verdict.winner_id] if verdict.winner_id else None
+
+
+class Verdict(models.Model):
+    """Stands beside a match that does not simply go to the higher score. Each ruling redoes them."""
+
+    match = models.OneToOneField(Match, models.DO_NOTHING, primary_key=True, db_constraint=False)
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="verdicts")
+    winner = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+", db_index=False)
+    counts = models.BooleanField()
+    reason = models.CharField(max_length=20)
+
+    def __str__(self) -> str:
+        if self.reason == SUPERSEDED:
+            return _("After a ruling, this match no longer stands.")
+        return Reason(self.reason).sentence

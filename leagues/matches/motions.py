@@ -1,0 +1,147 @@
+"""Reading what an organiser asks to rule, by names, into the details that a ruling records."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from engine.game import Json
+from engine.games import get_game
+from engine.remarks import IllegalError, InputError, Remark, located
+from engine.stages.docket import Docket, in_force
+from engine.stages.placing import placings
+from leagues.errors import Conflict, invalid
+from leagues.matches.models import Match, Ruling
+from leagues.matches.selectors.matches import matches_of
+from leagues.names import find_named
+from leagues.seasons.models import Stage
+from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.tables import table_of
+
+# The keys that each kind needs, and those that it may have.
+KEYS: dict[str, tuple[set[str], set[str]]] = {
+    Ruling.Kind.DISQUALIFY: ({"entry", "penalty"}, set()),
+    Ruling.Kind.OVERRULE: ({"winner"}, {"match", "between", "round"}),
+    Ruling.Kind.BREAK_TIE: ({"entries"}, set()),
+    Ruling.Kind.REPLAY: (set(), {"rules_version"}),
+    Ruling.Kind.UNDO: ({"undoes"}, set()),
+}
+
+
+def check_keys(kind: str, asked: Mapping[str, Any]) -> None:
+    needed, optional = KEYS[kind]
+    problems = [
+        Remark(code, message % {"kind": kind, "key": key}, (key,))
+        for code, keys, message in [
+            ("required", needed - asked.keys(), _("A '%(kind)s' ruling needs '%(key)s'.")),
+            ("not_for_kind", asked.keys() - needed - optional, _("A '%(kind)s' ruling takes no '%(key)s'.")),
+        ]
+        for key in sorted(keys)
+    ]
+    if kind == Ruling.Kind.OVERRULE and ("match" in asked) == ("between" in asked):
+        message = _("Give either the match's id as 'match', or its two characters as 'between'.")
+        problems.append(Remark("required", message, ("match",)))
+    if problems:
+        raise IllegalError(problems)
+
+
+def read_motion(stage: Stage, docket: Docket, kind: str, asked: Mapping[str, Any]) -> Json:
+    check_keys(kind, asked)
+    lineup = dict(lineup_of(stage).values_list("name", "entry"))
+    match kind:
+        case Ruling.Kind.DISQUALIFY:
+            return _disqualify(docket, _one(asked["entry"], lineup, "entry"), asked["penalty"])
+        case Ruling.Kind.OVERRULE:
+            return _overrule(_match(stage, lineup, asked), asked["winner"])
+        case Ruling.Kind.BREAK_TIE:
+            return _break_tie(stage, lineup, asked["entries"])
+        case Ruling.Kind.REPLAY:
+            return _replay(stage, asked.get("rules_version"))
+    if asked["undoes"] not in in_force(docket):
+        message = _(
+            "This stage has no ruling %(number)d in force. To bring back an undone ruling, make it again."
+        )
+        raise Conflict("not_in_force", message % {"number": asked["undoes"]}, "undoes")
+    return {"undoes": asked["undoes"]}
+
+
+def _one(name: str, known: Mapping[str, int], key: str) -> int:
+    try:
+        return find_named([name], known)[0]
+    except InputError as error:
+        raise invalid("no_such_entry", str(error), key) from None
+
+
+def _disqualify(docket: Docket, entry: int, penalty: str) -> Json:
+    for number, (kind, details) in in_force(docket).items():
+        if kind == Ruling.Kind.DISQUALIFY and details["entry"] == entry:
+            message = _(
+                "Ruling %(number)d has disqualified this entry. To change the penalty, undo it first."
+            )
+            raise Conflict("already_disqualified", message % {"number": number}, "entry")
+    return {"entry": entry, "penalty": penalty}
+
+
+def _match(stage: Stage, lineup: Mapping[str, int], asked: Mapping[str, Any]) -> Match:
+    key = "match" if "match" in asked else "between"
+    matches = matches_of(stage, round_number=asked.get("round"))
+    if key == "match":
+        found = list(matches.filter(pk=asked["match"]))
+    else:
+        with located(key):
+            entries = find_named(asked["between"], lineup)
+        places = list(stage.places.filter(entry__in=entries).values_list("pk", flat=True))
+        found = list(matches.filter(a__in=places, b__in=places))
+    if not found:
+        raise invalid("no_such_match", _("No such match stands in this stage."), key)
+    if len(found) > 1:
+        message = _("They met in rounds %(rounds)s. Say which as 'round'.")
+        raise invalid(
+            "several_matches", message % {"rounds": ", ".join(str(m.round) for m in found)}, "round"
+        )
+    return found[0]
+
+
+def _overrule(match: Match, winner: str | None) -> Json:
+    if match.a.disqualified or match.b.disqualified:
+        raise Conflict("entry_disqualified", _("A disqualification decides this match. Undo that first."))
+    sides = {match.a.name: match.a.entry_id, match.b.name: match.b.entry_id}
+    return {
+        "group": match.group,
+        "round": match.round,
+        "slot": match.slot,
+        "entries": list(sides.values()),
+        "winner": None if winner is None else _one(winner, sides, "winner"),
+    }
+
+
+def _break_tie(stage: Stage, lineup: Mapping[str, int], names: Sequence[str]) -> Json:
+    with located("entries"):
+        entries = find_named(names, lineup)
+    table = table_of(stage)
+    named, first = {table[entry].entrant for entry in entries}, table[entries[0]]
+    in_group = {row.entrant for row in table.values() if (row.group, row.rank) == (first.group, first.rank)}
+    across = next(
+        (set(tied) for tied in placings(table.values(), stage.tie_breaks) if first.entrant in tied), set()
+    )
+    if first.disqualified or named not in (in_group, across):
+        level = in_group if len(in_group) > 1 and named <= in_group else across
+        others = [name for name, entry in lineup.items() if table[entry].entrant in level]
+        if len(others) > 1:
+            message = _("Name everyone in the tie, best first, and nobody else: %(names)s.")
+        else:
+            message = _("'%(first)s' is in no unbroken tie.")
+        raise invalid("not_a_tie", message % {"names": ", ".join(others), "first": names[0]}, "entries")
+    return {"entries": entries}
+
+
+def _replay(stage: Stage, version: int | None) -> Json:
+    newest, present = get_game(stage.league.game).version, stage.game.version
+    version = version or newest
+    if not present < version <= newest:
+        message = _(
+            "A replay needs a newer rules version. This stage was played under version %(present)d, "
+            "and the newest is %(newest)d."
+        )
+        raise Conflict("no_newer_rules", message % {"present": present, "newest": newest}, "rules_version")
+    return {"rules_version": version}

@@ -1,0 +1,1 @@
+"""Reads. All but the organiser's views are open to whoever can see the league."""

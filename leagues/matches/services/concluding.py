@@ -1,0 +1,123 @@
+"""What a stage comes to: its table, verdicts and use counts, and the league's overall table."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+import numpy as np
+from django.utils import timezone
+
+from engine.game import Json, Tally
+from engine.results import Results
+from engine.stages import Conclusion, Rulings, conclude, overall
+from leagues.matches import broker
+from leagues.matches.lineups import Lineup
+from leagues.matches.models import SUPERSEDED, Verdict, current_ids
+from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount
+from leagues.seasons.selectors.tables import Table, table_of
+
+
+@dataclass(frozen=True)
+class Ending:
+    lineup: Lineup
+    rulings: Rulings
+    conclusion: Conclusion
+    tallies: Sequence[Sequence[Tally]]
+
+    @property
+    def table(self) -> Table:
+        return {self.lineup.places[row.entrant].entry_id: row for row in self.conclusion.rows}
+
+
+def begin_generation(stage: Stage) -> None:
+    stage.generation += 1
+    stage.save()
+    stage.generations.create(
+        number=stage.generation, rules_version=stage.game.version, entrants=stage.entrants
+    )
+
+
+def work_out(stage: Stage, lineup: Lineup, played: Results, rulings: Rulings) -> Ending:
+    """The slow part, which needs no lock."""
+    conclusion = conclude(stage.plan, lineup.field, played, rulings)
+    standing = slice(None) if conclusion.stands.all() else conclusion.stands
+    tallies = lineup.game.tally(
+        lineup.sheets, played.pairs.sides[standing], played.lengths[standing], lineup.rules
+    )
+    return Ending(lineup, rulings, conclusion, tallies)
+
+
+def store_ending(stage: Stage, ending: Ending) -> None:
+    """Replace whatever the stage came to before. Call it holding the league's lock."""
+    conclusion, place_ids, ids = ending.conclusion, ending.lineup.place_ids.tolist(), current_ids(stage)
+    stage.standings.all().delete()
+    Standing.objects.bulk_create(
+        Standing(stage_id=stage.pk, position=position, place_id=place_ids[row.entrant], row=_fields(row))
+        for position, row in enumerate(conclusion.rows, start=1)
+    )
+
+    stage.verdicts.all().delete()
+    verdicts = [
+        Verdict(
+            match_id=ids[row],
+            stage_id=stage.pk,
+            winner_id=None if verdict.winner is None else place_ids[verdict.winner],
+            counts=verdict.counts,
+            reason=verdict.reason,
+        )
+        for row, verdict in conclusion.verdicts.items()
+    ]
+    verdicts += [
+        Verdict(match_id=ids[row], stage_id=stage.pk, counts=False, reason=SUPERSEDED)
+        for row in np.flatnonzero(~conclusion.stands).tolist()
+    ]
+    Verdict.objects.bulk_create(verdicts, batch_size=5000)
+
+    _store_use_counts(stage, place_ids, ending.tallies)
+    stage.places.filter(disqualified=True).exclude(seed=None).update(disqualified=False)
+    stage.places.filter(pk__in=[place_ids[i] for i in ending.rulings.disqualified]).update(disqualified=True)
+    stage.total = int(conclusion.stands.sum())
+    stage.passes = [asdict(each) for each in conclusion.passes]
+    stage.tie_breaks = [list(order) for order in ending.rulings.tie_breaks]
+    stage.statistics, stage.woken_at = None, timezone.now()
+    stage.save()
+    broker.wake(broker.RATE_STAGE, [stage.pk])
+
+
+def _store_use_counts(stage: Stage, place_ids: Sequence[int], tallies: Sequence[Sequence[Tally]]) -> None:
+    """Counts only ever rise, so that a ruling never takes away another entry's unlocks."""
+    stored = UseCount.objects.filter(place__stage=stage)
+    counts = {
+        (count.place_id, count.label): (count.firings, count.matches) for count in stored.order_by("pk")
+    }
+    for place, skills in zip(place_ids, tallies, strict=True):
+        for tally in skills:
+            firings, matches = counts.get((place, tally.label), (0, 0))
+            counts[place, tally.label] = max(firings, tally.firings), max(matches, tally.matches)
+    stored.delete()
+    UseCount.objects.bulk_create(
+        UseCount(place_id=place, label=label, firings=firings, matches=matches)
+        for (place, label), (firings, matches) in counts.items()
+    )
+
+
+def store_overall(league: League) -> None:
+    """Call it holding the league's lock, with its stages up to date."""
+    stages = league.stages.all()
+    finished = [stage for stage in stages if stage.finished_at]
+    tie_breaks = {stage.number: stage.tie_breaks for stage in finished}
+    rows = overall([table_of(stage) for stage in finished], league.overall_method, tie_breaks)
+    league.overall_standings.all().delete()
+    OverallStanding.objects.bulk_create(
+        OverallStanding(league_id=league.pk, position=position, entry_id=row.entry, row=_fields(row))
+        for position, row in enumerate(rows, start=1)
+    )
+    if len(finished) == len(stages):
+        first = [row.entry for row in rows if row.rank == 1 and not row.disqualified]
+        league.champions = list(league.entries.filter(pk__in=first).order_by("pk").values("id", "name"))
+        league.save(update_fields=["champions"])
+
+
+def _fields(row: Any) -> Json:
+    """`asdict` without its deep copy, which costs more than the rest of a large table."""
+    return {field.name: getattr(row, field.name) for field in fields(row)}

@@ -1,0 +1,43 @@
+"""A finished stage's ratings and skill statistics. They are a job of their own, so standings never wait."""
+
+from dataclasses import asdict
+from itertools import groupby
+
+from engine.stages import conclude, rate
+from engine.stages.docket import rulings_for
+from engine.standings import skill_statistics
+from leagues.matches.lineups import load_lineup
+from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.store import read_matches
+from leagues.seasons.models import Stage, Standing
+from leagues.seasons.services.locking import league_lock
+
+
+def rate_stage(stage_id: int) -> None:
+    """Safe to call at any time and from many workers at once."""
+    unrated = Stage.objects.filter(pk=stage_id, state=Stage.State.FINISHED, statistics__isnull=True)
+    stage = unrated.select_related("league").first()
+    if stage is None:
+        return
+    lineup, docket = load_lineup(stage), docket_of(stage)
+    unmoved = unrated.filter(generation=stage.generation)
+    if not unmoved.exists():  # A ruling came between those reads, so they may not fit each other.
+        return
+    played = read_matches(stage, lineup.place_ids)
+    rulings = rulings_for(docket, [place.entry_id for place in lineup.places])
+    conclusion = conclude(stage.plan, lineup.field, played, rulings)
+    ratings = rate(stage.plan, played, conclusion)
+    picks = [lineup.game.picks(sheet) for sheet in lineup.sheets]
+    statistics = [
+        {"group": group, "skills": [asdict(skill) for skill in skill_statistics(picks, list(rows))]}
+        for group, rows in groupby(conclusion.rows, key=lambda row: row.group)
+    ]
+    with league_lock(stage.league_id):
+        if unmoved.update(statistics=statistics):
+            standings = list(stage.standings.all())
+            for standing in standings:
+                standing.rating = None if standing.row["disqualified"] else ratings[standing.row["entrant"]]
+            # An upsert, since `bulk_update` builds a CASE with a branch for each row.
+            Standing.objects.bulk_create(
+                standings, update_conflicts=True, unique_fields=["id"], update_fields=["rating"]
+            )

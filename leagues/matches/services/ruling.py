@@ -1,0 +1,116 @@
+"""Making a ruling. It and all that it repairs are stored in one transaction."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from leagues.audit.services import record
+from leagues.errors import Conflict, invalid
+from leagues.matches.draw import lineup_record
+from leagues.matches.models import Ruling, current_ids
+from leagues.matches.models.matches import IDS_PER_STAGE
+from leagues.matches.motions import read_motion
+from leagues.matches.repairs import Repair, plan_repairs
+from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.services.concluding import begin_generation, store_ending, store_overall
+from leagues.matches.store import write_matches
+from leagues.players.actors import Actor
+from leagues.seasons.models import Absence, League, Place, Stage
+from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser
+from leagues.seasons.services.locking import league_lock
+
+MOST_RULINGS = 1000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A preview's `ruling` is not saved."""
+
+    ruling: Ruling
+    repairs: list[Repair]
+
+
+def make_ruling(
+    *,
+    stage: Stage,
+    actor: Actor,
+    kind: str,
+    reason: str,
+    replay_later: bool = False,
+    dry_run: bool = False,
+    **asked: Any,
+) -> Outcome:
+    """`asked` holds the keys of its kind (see `motions.KEYS`). With `dry_run`, only preview it."""
+    require_organiser(actor, stage.league)
+    seen = get_league(actor, stage.league.slug)
+    stage = get_stage(seen, stage.number)
+    if not reason.strip():
+        raise invalid("required", _("A ruling needs a reason."), "reason")
+    if stage.state != Stage.State.FINISHED:
+        message = _("Rulings are made on a finished stage. Before it locks, reject an entry to keep it out.")
+        raise Conflict("stage_not_finished", message)
+    docket = docket_of(stage)
+    if len(docket) >= MOST_RULINGS:
+        raise Conflict(
+            "too_many_rulings", _("A stage takes at most %(limit)d rulings.") % {"limit": MOST_RULINGS}
+        )
+    ruling = Ruling(stage=stage, number=len(docket) + 1, kind=kind, reason=reason, made_by=actor.player)
+    ruling.details = read_motion(stage, docket, kind, asked)
+    repairs = plan_repairs(stage, [*docket, (kind, ruling.details)])
+    if dry_run:
+        return Outcome(ruling, repairs)
+    if len(repairs) > 1 and not replay_later:
+        message = _(
+            "This changes who plays in '%(stage)s', which has locked. Add 'replay_later: true' to have it "
+            "replayed, with its frozen sheets and the last revealed sheet of anyone newly through."
+        )
+        raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.name}, "replay_later")
+
+    with league_lock(seen.pk) as league:
+        if _state_of(league) != _state_of(seen):
+            raise Conflict("league_moved", _("The league changed while this was worked out. Send it again."))
+        ruling.made_at = timezone.now()
+        ruling.save()
+        details = {"stage": stage.number, "number": ruling.number, "kind": kind, "reason": reason}
+        record(league.trail_id, actor, "ruling.made", **details, details=ruling.details)
+        for repair in repairs:
+            _store(repair, actor)
+        store_overall(get_league(actor, league.slug))
+    return Outcome(ruling, repairs)
+
+
+def _state_of(league: League) -> list[tuple[bool, int]]:
+    """Everything that a repair rests on changes one of these."""
+    return [(stage.state == Stage.State.FINISHED, stage.generation) for stage in league.stages.all()]
+
+
+def _store(repair: Repair, actor: Actor) -> None:
+    stage, lineup = repair.stage, repair.ending.lineup
+    if repair.replayed:
+        stage.superseded = stage.planned
+        stage.places.update(seed=None)  # First, so that no seed is ever held twice.
+        Place.objects.bulk_update(
+            [p for p in lineup.places if p.pk], ["seed", "group", "origin", "stable"], 500
+        )
+        Place.objects.bulk_create([place for place in lineup.places if not place.pk])
+        Absence.objects.bulk_create(repair.absences)
+    first_id = current_ids(stage).stop
+    stage.planned += len(repair.fresh)
+    if stage.planned >= IDS_PER_STAGE:
+        raise Conflict("too_many_matches", _("This stage has been replayed too often to hold more matches."))
+    begin_generation(stage)
+    write_matches(stage, first_id, repair.fresh, lineup.place_ids)
+    store_ending(stage, repair.ending)
+    record(
+        stage.league.trail_id,
+        actor,
+        "stage.replayed" if repair.replayed else "stage.repaired",
+        stage=stage.number,
+        generation=stage.generation,
+        rules_version=stage.rules_version,
+        played=len(repair.fresh),
+        superseded=repair.superseded,
+        **({"lineup": lineup_record(lineup.places)} if repair.replayed else {}),
+    )

@@ -1,0 +1,70 @@
+"""What a league's organisers and players should know, and may not expect."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from engine.game import Levels
+from engine.remarks import Remark
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.tables import qualifiers
+
+_MOST_NAMES = 10
+
+
+def notices(league: League) -> list[Remark]:
+    stages = league.stages.all()
+    found = [notice.under("stages", stage.number - 1) for stage in stages for notice in stage_notices(stage)]
+    if league.cancelled_at:
+        message = _("This league was cancelled: %(reason)s") % {"reason": league.cancelled_for}
+        found.append(Remark("league_cancelled", message))
+    if len(stages) == 1 and league.growth.levels != Levels.OFF:
+        message = _(
+            "This league has one stage, so levels never apply: they change only between stages. "
+            "Lv2 needs at least two stages."
+        )
+        found.append(Remark("levels_never_apply", message, ("stages",)))
+    return found
+
+
+def stage_notices(stage: Stage) -> Iterator[Remark]:
+    if stage.hold:
+        yield Remark(stage.hold, str(Stage.Hold(stage.hold).label))
+    before = stage.before
+    if (
+        before
+        and before.deadline
+        and stage.deadline
+        and stage.deadline <= before.deadline
+        and not before.is_locked
+    ):
+        message = _("The deadline of '%(stage)s' is no later than that of the stage before it.")
+        yield Remark("deadlines_out_of_order", message % {"stage": stage.name}, ("deadline",))
+    plan = stage.plan
+    yield from plan.notices(stage.entrants)
+    if plan.cuts and before and before.finished_at and stage.state != Stage.State.CANCELLED:
+        yield from _ties_at_the_cut(stage)
+
+
+def _ties_at_the_cut(stage: Stage) -> Iterator[Remark]:
+    names = dict(stage.league.entries.values_list("pk", "name"))
+    if stage.is_locked:
+        eligible = names.keys() - set(stage.absences.ineligible().values_list("entry", flat=True))
+        playing = set(stage.places.exclude(seed=None).values_list("entry", flat=True))
+        message = _(
+            "%(tied)s were level for the last place in '%(stage)s'. The better seed went on: %(through)s."
+        )
+    else:
+        eligible = playing = set(stage.league.entries.active().values_list("pk", flat=True))
+        message = _(
+            "%(tied)s are level for the last place in '%(stage)s'. An organiser may break the tie by a "
+            "ruling before it locks; otherwise the better seed goes on: %(through)s."
+        )
+
+    def listed(entries: list[int]) -> str:
+        return ", ".join([names[pk] for pk in entries[:_MOST_NAMES]] + ["…"] * (len(entries) > _MOST_NAMES))
+
+    for tied, through in qualifiers(stage, eligible).ties:
+        if playing.intersection(through):
+            values = {"tied": listed(tied), "through": listed(through), "stage": stage.name}
+            yield Remark("tie_at_the_cut", message % values)

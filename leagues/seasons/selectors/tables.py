@@ -1,0 +1,65 @@
+"""Stored tables, and who goes on from them."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from engine.stages import StageRow, field_sizes, qualify
+from leagues.seasons.models import League, OverallStanding, Stage, Standing
+
+Table = Mapping[int, StageRow]
+"""A stage's rows by entry id, in order."""
+
+
+@dataclass(frozen=True)
+class Qualifiers:
+    """By entry id. `entries` is in seed order, with each one's group in the stage before."""
+
+    entries: dict[int, int]
+    ties: list[tuple[list[int], list[int]]]
+    """Each unbroken tie across the cut, and those of it who go on as the better seeds."""
+
+
+def standings_of(stage: Stage, *, group: int | None = None) -> QuerySet[Standing]:
+    """Empty until the stage finishes."""
+    rows = stage.standings.all() if group is None else stage.standings.filter(place__group=group)
+    return rows.select_related("place__entry__owner").defer("place__sheet").order_by("position")
+
+
+def overall_standings_of(league: League) -> QuerySet[OverallStanding]:
+    return league.overall_standings.select_related("entry__owner").order_by("position")
+
+
+def table_of(stage: Stage) -> Table:
+    rows = stage.standings.order_by("position").values_list("place__entry", "row")
+    return {entry_id: StageRow(**row) for entry_id, row in rows}
+
+
+def qualifiers(stage: Stage, eligible: Container[int]) -> Qualifiers:
+    """Which of the `eligible` entries come to `stage` from the one before."""
+    before = stage.before
+    return (
+        qualifiers_from(table_of(before), before.tie_breaks, stage, eligible)
+        if before
+        else Qualifiers({}, [])
+    )
+
+
+def qualifiers_from(
+    table: Table, tie_breaks: list[list[int]], stage: Stage, eligible: Container[int]
+) -> Qualifiers:
+    entry = {row.entrant: entry_id for entry_id, row in table.items()}
+    found = qualify(stage.plan, table.values(), {i for i in entry if entry[i] in eligible}, tie_breaks)
+    return Qualifiers(
+        {entry[i]: origin for i, origin in zip(found.entrants, found.origins, strict=True)},
+        [([entry[i] for i in tie.entrants], [entry[i] for i in tie.through]) for tie in found.ties],
+    )
+
+
+def coming_fields(league: League, entries: int) -> list[tuple[Stage, int]]:
+    """Each stage that is still to lock, with the largest field that `entries` entries could give it."""
+    stages = [stage for stage in league.stages.all() if stage.state != Stage.State.CANCELLED]
+    known = {stage.number: stage.entrants for stage in stages if stage.is_locked}
+    sizes = field_sizes([stage.plan for stage in stages], entries, known)
+    return [(stage, size) for stage, size in zip(stages, sizes, strict=True) if not stage.is_locked]

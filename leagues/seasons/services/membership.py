@@ -1,0 +1,67 @@
+"""Whether an entry plays on: withdrawing, approving and rejecting."""
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from leagues.audit.services import record
+from leagues.errors import Conflict
+from leagues.names import name_key
+from leagues.players.actors import Actor
+from leagues.seasons.models import Entry, League
+from leagues.seasons.selectors.entries import require_keeper
+from leagues.seasons.selectors.leagues import require_live, require_organiser
+from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.room import require_free_name, require_room
+
+
+def withdraw(*, entry: Entry, actor: Actor) -> None:
+    """Leave the entry out of every stage that has not locked."""
+    require_keeper(actor, entry)
+    with league_lock(entry.league_id) as league:
+        entry = league.entries.get(pk=entry.pk)
+        if entry.withdrawn_at:
+            return
+        _require_a_stage_to_come(league)
+        entry.withdrawn_at = timezone.now()
+        _leave(entry)
+        record(league.trail_id, actor, "entry.withdrawn", entry=entry.pk)
+
+
+def approve_entry(*, entry: Entry, actor: Actor) -> None:
+    """Let a pending entry play, or take back a rejection."""
+    require_organiser(actor, entry.league)
+    with league_lock(entry.league_id) as league:
+        entry = league.entries.get(pk=entry.pk)
+        if entry.status == Entry.Status.APPROVED:
+            return
+        _require_a_stage_to_come(league)
+        if entry.status == Entry.Status.REJECTED and not entry.withdrawn_at:
+            require_room(league, None)
+            require_free_name(league, entry.name, renaming=entry)
+            entry.name_key = name_key(entry.name)
+        entry.status, entry.rejected_for = Entry.Status.APPROVED, ""
+        entry.save()
+        record(league.trail_id, actor, "entry.approved", entry=entry.pk)
+
+
+def reject_entry(*, entry: Entry, actor: Actor, reason: str) -> None:
+    """Keep any entry out of every stage that has not locked."""
+    require_organiser(actor, entry.league)
+    with league_lock(entry.league_id) as league:
+        _require_a_stage_to_come(league)
+        entry = league.entries.get(pk=entry.pk)
+        entry.status, entry.rejected_for = Entry.Status.REJECTED, reason
+        _leave(entry)
+        record(league.trail_id, actor, "entry.rejected", entry=entry.pk, reason=reason)
+
+
+def _require_a_stage_to_come(league: League) -> None:
+    require_live(league)
+    if all(stage.is_locked for stage in league.stages.all()):
+        raise Conflict("stage_locked", _("The last stage has locked, so it is too late to change who plays."))
+
+
+def _leave(entry: Entry) -> None:
+    if not entry.places.exists():
+        entry.name_key = None  # A name that stands in no table is free again.
+    entry.save()

@@ -1,0 +1,64 @@
+"""Appointing organisers and auditors, and inviting players."""
+
+from django.utils.translation import gettext as _
+
+from leagues.audit.services import record
+from leagues.errors import Conflict, NotFound
+from leagues.players.actors import Actor
+from leagues.players.models import Player
+from leagues.players.secrets import digest_of, new_secret
+from leagues.seasons.models import Invitation, League, Staff
+from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.services.locking import league_lock
+
+
+def set_role(*, league: League, actor: Actor, player: Player, role: str | None) -> None:
+    """Give `player` a role, or with None take it away."""
+    with league_lock(league.pk) as league:
+        require_organiser(actor, league)
+        old = league.staff.filter(player=player).values_list("role", flat=True).first()
+        if old == role:
+            return
+        if old == Staff.Role.ORGANISER and league.staff.filter(role=old).count() == 1:
+            raise Conflict("last_organiser", _("A league needs an organiser. Appoint another one first."))
+        if role is None:
+            league.staff.filter(player=player).delete()
+        else:
+            league.staff.update_or_create(player=player, defaults={"role": role})
+        record(league.trail_id, actor, "staff.changed", account=player.opaque_id, old=old, new=role)
+
+
+def invite(*, league: League, actor: Actor, player: Player | None = None) -> tuple[Invitation, str | None]:
+    """Invite `player`; or make a code that one player can use, which is shown this once."""
+    require_organiser(actor, league)
+    code = None if player else new_secret("ffi")
+    with league_lock(league.pk) as league:
+        if player and (invitation := league.invitations.filter(player=player).first()):
+            return invitation, None
+        invitation = league.invitations.create(player=player, digest=digest_of(code) if code else "")
+        account = player.opaque_id if player else None
+        record(league.trail_id, actor, "invitation.made", invitation=invitation.pk, account=account)
+    return invitation, code
+
+
+def accept_invitation(*, code: str, actor: Actor) -> League:
+    player, unused = actor.signed_in(), Invitation.objects.filter(digest=digest_of(code))
+    for league_id in unused.values_list("league", flat=True):
+        with league_lock(league_id) as league:
+            if league.invitations.filter(player=player).exists():
+                return league  # The code stays good for someone else.
+            if invitation := unused.first():
+                unused.update(player=player, digest="")
+                record(league.trail_id, actor, "invitation.accepted", invitation=invitation.pk)
+                return league
+    raise NotFound("no_such_invitation", _("This invitation is wrong, used or revoked."), "code")
+
+
+def revoke_invitation(*, league: League, actor: Actor, invitation_id: int) -> None:
+    """A player who has entered still sees the league; reject the entry to stop it playing."""
+    require_organiser(actor, league)
+    with league_lock(league.pk) as league:
+        deleted, _counts = league.invitations.filter(pk=invitation_id).delete()
+        if not deleted:
+            raise NotFound("no_such_invitation", _("This league has no invitation with that id."))
+        record(league.trail_id, actor, "invitation.revoked", invitation=invitation_id)
