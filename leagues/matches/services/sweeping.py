@@ -1,6 +1,7 @@
 """The sweep: it finds in the database whatever is due or was dropped, and sets it going."""
 
 import logging
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 from django.conf import settings
@@ -29,20 +30,23 @@ def sweep() -> None:
 
 def _open_due_stages() -> None:
     before = Stage.objects.filter(league=OuterRef("league"), number__lt=OuterRef("number"), finished_at=None)
-    for stage in Stage.objects.filter(
-        ~Exists(before), state=Stage.State.WAITING, opens_at__lte=timezone.now()
-    ):
-        open_if_due(stage)
+    due = Stage.objects.filter(~Exists(before), state=Stage.State.WAITING, opens_at__lte=timezone.now())
+    _for_each(due, open_if_due, "Stage could not open")
 
 
 def _lock_due_stages() -> None:
-    for stage in Stage.objects.filter(state=Stage.State.OPEN, hold="", deadline__lte=timezone.now()):
+    due = Stage.objects.filter(state=Stage.State.OPEN, hold="", deadline__lte=timezone.now())
+    _for_each(due, lock_if_due, "Stage could not lock")
+
+
+def _for_each(stages: Iterable[Stage], step: Callable[[Stage], None], failure: str) -> None:
+    for stage in stages:
         try:
             with transaction.atomic():
                 _bound_lock_waits()
-                lock_if_due(stage)
+                step(stage)
         except Exception:  # One league's fault must not cost the others their deadlines.
-            logger.exception("Stage could not lock", extra={"stage": stage.pk})
+            logger.exception(failure, extra={"stage": stage.pk})
 
 
 def _bound_lock_waits() -> None:
