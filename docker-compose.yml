@@ -10,7 +10,7 @@ x-flipflop: &flipflop
     REDIS_URL: redis://redis:6379/0
     FLIPFLOP_DATA: /data
     FLIPFLOP_PUBLIC_URL: ${FLIPFLOP_PUBLIC_URL:-}
-    FLIPFLOP_LOG_LEVEL: ${FLIPFLOP_LOG_LEVEL:-WARNING}
+    FLIPFLOP_LOG_LEVEL: ${FLIPFLOP_LOG_LEVEL:-}
   volumes:
     - data:/data
     - secrets:/secrets:ro

@@ -1,11 +1,13 @@
 """Every API error is an RFC 9457 problem, with a stable code and a location for each fault."""
 
+import logging
 from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
@@ -15,6 +17,8 @@ from rest_framework import exceptions
 
 from engine.remarks import InputError, Location, Remark
 from leagues.errors import Refusal
+
+logger = logging.getLogger(__name__)
 
 
 def pointer(location: Location) -> str:
@@ -51,6 +55,10 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
             message = _("A request's body may hold at most %(limit)d KiB.")
             limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024
             return problem(413, [Remark("body_too_large", message % {"limit": limit})])
+        case OperationalError():
+            logger.exception("The database is unavailable")
+            message = _("The database is unavailable. Try again shortly.")
+            return problem(503, [Remark("database_unavailable", message)])
         case exceptions.APIException():
             code = "invalid_input" if error.status_code == HTTPStatus.BAD_REQUEST else None
             return problem(error.status_code, faults_of(error.detail), code)

@@ -18,7 +18,10 @@ def main(names: list[str]) -> int:
     for name in names or NAMES:
         for figure in importlib.import_module(f"benchmarks.{name}").measure():
             met = {True: "yes", False: "**no**", None: ""}[figure.met]
-            print(f"| {figure.what} | {figure.measured} | {figure.baseline} | {figure.target} | {met} |", flush=True)
+            print(
+                f"| {figure.what} | {figure.measured} | {figure.baseline} | {figure.target} | {met} |",
+                flush=True,
+            )
             missed |= figure.met is False
     return int(missed)
 

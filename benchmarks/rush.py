@@ -29,7 +29,9 @@ def _rush(site: Site, name: str) -> Figure:
     organiser, *players = site.seed("rush", 0, PLAYERS)
     sheets = [write_sheet(sheet) for sheet in field(PLAYERS)]
     entries, stage = "leagues/rush/entries/", "leagues/rush/stages/1/"
-    alone = [site.http.post(f"{entries}?dry_run=1", json={"sheet": s}, headers=organiser) for s in sheets[:21]]
+    alone = [
+        site.http.post(f"{entries}?dry_run=1", json={"sheet": s}, headers=organiser) for s in sheets[:21]
+    ]
 
     deadline = time.time() + SECONDS + 1
     body = {"deadline": datetime.fromtimestamp(deadline, UTC).isoformat()}

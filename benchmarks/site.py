@@ -49,7 +49,9 @@ class Site:
 
     def peak_megabytes(self) -> float:
         """The most memory that any web or worker process has held."""
-        pids = [pid for process in self.processes for pid in (process.pid, *(c.pid for c in process.children()))]
+        pids = [
+            pid for process in self.processes for pid in (process.pid, *(c.pid for c in process.children()))
+        ]
         peaks = [re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0] for pid in pids]
         return max(map(int, peaks)) * 1024 / 1e6
 

@@ -74,8 +74,11 @@ def _play(stage: Stage, bars: Progress) -> Stage:
         stage.refresh_from_db()
         progress = progress_of(stage)
         bars.update(bar, completed=progress.played, total=progress.total)
-        if progress.failed:
-            error = stage.batches.filter(state=Batch.State.FAILED).values_list("error", flat=True)[0]
+        if progress.failed or stage.error:
+            error = (
+                stage.error
+                or stage.batches.filter(state=Batch.State.FAILED).values_list("error", flat=True)[0]
+            )
             typer.echo(
                 _("'%(stage)s' could not be played: %(error)s") % {"stage": stage.name, "error": error},
                 err=True,

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 import yaml
 from django.core.management import call_command
+from django.db import OperationalError, connection
 
 from tests.cast import Season, faults, sheet
 
@@ -139,3 +140,11 @@ def test_a_doubtful_form_is_refused(owner, body, code):
 
 def test_an_unknown_host_is_told_the_remedy(client, caplog):
     assert "--public-url" in client.get("/", headers={"Host": "league.example.org"}).json()["detail"]
+
+
+def test_a_database_outage_is_a_503(stranger, caplog):
+    def fail(*_):
+        raise OperationalError
+
+    with connection.execute_wrapper(fail):
+        assert stranger.get("leagues/", 503)["code"] == "database_unavailable"

@@ -97,9 +97,12 @@ def test_a_batch_is_left_to_its_worker_until_the_lease_ends(organiser, queue, la
     assert outcome(season) == undisturbed
 
 
-def test_a_batch_that_always_raises_fails_and_can_be_retried(organiser, queue, later, undisturbed, caplog):
+@pytest.mark.parametrize("step", ["warm_up", "write_matches"])
+def test_a_batch_that_always_raises_fails_and_can_be_retried(
+    organiser, queue, later, undisturbed, caplog, step
+):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(playing, "write_matches", lambda *_: 1 / 0)
+        patch.setattr(playing, step, lambda *_: 1 / 0)
         season = locked(organiser)
         for _ in range(8):
             deliver(queue)
@@ -115,7 +118,7 @@ def test_a_batch_that_always_raises_fails_and_can_be_retried(organiser, queue, l
     assert outcome(season) == undisturbed
 
 
-def test_a_batch_that_kills_each_worker_runs_out_of_attempts(organiser, queue, later):
+def test_a_batch_that_kills_each_worker_runs_out_of_attempts(organiser, queue, later, caplog):
     season = locked(organiser)
     with workers_running():
         advancing.advance_stage(queue.pop()[1])
@@ -125,7 +128,7 @@ def test_a_batch_that_kills_each_worker_runs_out_of_attempts(organiser, queue, l
         claims.append(playing._claim(batch_id) is not None)
         later()
     assert claims == 5 * [True] + 2 * [False]
-    assert season.stage()["progress"]["failed"] == 2
+    assert (season.stage()["progress"]["failed"], caplog.messages.count("Batch failed")) == (2, 1)
 
 
 def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undisturbed, monkeypatch):
@@ -143,3 +146,14 @@ def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undi
     deliver(queue)
     assert overtaken == {0, 6}
     assert outcome(season) == undisturbed
+
+
+def test_a_stage_that_cannot_advance_says_so_until_it_can(organiser, queue, later, undisturbed, caplog):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(advancing, "work_out", lambda *_: 1 / 0)
+        season = locked(organiser)
+        deliver(queue)
+    assert [notice["code"] for notice in season.stage()["notices"]] == ["stage_stuck"]
+    later()
+    deliver(queue)
+    assert (season.stage()["notices"], outcome(season)) == ([], undisturbed)

@@ -220,6 +220,6 @@ class TestTwoWorkersAdvancing:
         assert race(*workers) == (None, None)
         assert (Batch.objects.count(), times_recorded(cup, "stage.finished")) == (1, step == "finish")
 
-    def test_without_the_lock_their_writes_collide(self, workers):
-        first, _second = race(*workers, without=LEAGUE_LOCK)
-        assert isinstance(first, IntegrityError)
+    def test_without_the_lock_the_step_is_taken_again(self, cup, workers, caplog):
+        race(*workers, without=LEAGUE_LOCK)
+        assert "IntegrityError" in caplog.text or times_recorded(cup, "stage.finished") == 2

@@ -33,6 +33,17 @@ def advance_stage(stage_id: int) -> None:
     stage = Stage.objects.select_related("league").filter(pk=stage_id, state=Stage.State.PLAYING).first()
     if stage is None or stage.batches.exclude(state=Batch.State.DONE).exists():
         return
+    try:
+        _advance(stage)
+    except Exception as error:
+        # The sweep will try again; meanwhile the organiser should see why nothing moves.
+        logger.exception("Stage could not advance", extra={"stage": stage.pk})
+        Stage.objects.filter(pk=stage.pk, state=stage.state, planned=stage.planned).update(
+            error=type(error).__name__
+        )
+
+
+def _advance(stage: Stage) -> None:
     lineup = load_lineup(stage)
     played = read_matches(stage, lineup.place_ids)
     pairs = next_pairs(
@@ -71,8 +82,8 @@ def _plan(seen: Stage, pairs: Pairs) -> None:
         if stage is None:
             return
         Batch.objects.bulk_create(batches, batch_size=20)
-        stage.planned += len(pairs)
-        stage.save(update_fields=["planned"])
+        stage.planned, stage.error = stage.planned + len(pairs), ""
+        stage.save(update_fields=["planned", "error"])
         broker.wake(broker.PLAY_BATCH, [batch.pk for batch in batches])
 
 
@@ -82,9 +93,11 @@ def _finish(seen: Stage, lineup: Lineup, played: Results) -> None:
     with _unmoved(seen) as stage:
         if stage is None:
             return
-        stage.state, stage.finished_at = Stage.State.FINISHED, timezone.now()
+        stage.state, stage.finished_at, stage.error = Stage.State.FINISHED, timezone.now(), ""
         store_ending(stage, ending)
         store_overall(stage.league)
         record(stage.league.trail_id, OPERATOR, "stage.finished", stage=stage.number, played=stage.total)
         open_next_stage(stage.league, OPERATOR)
-    logger.info("Stage finished", extra={"stage": seen.pk, "matches": len(played)})
+    logger.info(
+        "Stage finished", extra={"league": seen.league.slug, "stage": seen.pk, "matches": len(played)}
+    )

@@ -1,6 +1,7 @@
 """Playing a batch: claim it, play outside any transaction, then store its matches once."""
 
 import logging
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -26,7 +27,8 @@ def play_batch(batch_id: int) -> None:
     stage = Stage.objects.select_related("league").filter(pk__in=unfinished.values("stage")).first()
     if stage is None:
         return
-    warm_up(stage)  # Before the claim, so that a compile spends no lease.
+    with suppress(Exception):  # It would raise again in play, where it counts as an attempt.
+        warm_up(stage)  # Before the claim, so that a compile spends no lease.
     batch = _claim(batch_id)
     if batch is None:
         return
@@ -70,7 +72,7 @@ def _claim(batch_id: int) -> Batch | None:
     if batch.attempts >= settings.BATCH_ATTEMPTS:
         batch.state, batch.error = Batch.State.FAILED, "The worker stopped before it had finished."
         batch.save(update_fields=["state", "error"])
-        logger.warning("Batch failed", extra=batch_fields(batch))
+        logger.error("Batch failed", extra=batch_fields(batch))
         return None
     # Each lease is twice the last, so a slow machine gets there in the end.
     batch.state, batch.due_at = Batch.State.RUNNING, _after(settings.LEASE_SECONDS * 2**batch.attempts)
@@ -80,6 +82,7 @@ def _claim(batch_id: int) -> Batch | None:
 
 
 def _play(stage: Stage, batch: Batch) -> None:
+    warm_up(stage)
     pairs, lineup = batch.pairs, load_lineup(stage)
     results = Results(pairs, *lineup.play(pairs.sides))
     with transaction.atomic():
@@ -96,7 +99,7 @@ def _give_back(batch: Batch, error: str) -> None:
         state=Batch.State.FAILED if spent else Batch.State.WAITING, error=error[:1000], due_at=timezone.now()
     )
     if given and spent:
-        logger.warning("Batch failed", extra=batch_fields(batch))
+        logger.error("Batch failed", extra=batch_fields(batch))
 
 
 def _after(seconds: float) -> datetime:

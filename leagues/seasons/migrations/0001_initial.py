@@ -300,6 +300,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "error",
+                    models.CharField(
+                        blank=True, help_text="Why the last try to advance it failed.", max_length=200
+                    ),
+                ),
+                (
                     "generation",
                     models.PositiveSmallIntegerField(
                         default=0, help_text="1 at lock; each ruling that reaches it adds 1."

@@ -64,6 +64,7 @@ class Stage(models.Model):
     woken_at = models.DateTimeField(
         null=True, help_text="When a worker was last asked to advance or rate it."
     )
+    error = models.CharField(max_length=200, blank=True, help_text="Why the last try to advance it failed.")
     generation = models.PositiveSmallIntegerField(
         default=0, help_text="1 at lock; each ruling that reaches it adds 1."
     )

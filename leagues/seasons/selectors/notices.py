@@ -30,6 +30,11 @@ def notices(league: League) -> list[Remark]:
 def stage_notices(stage: Stage) -> Iterator[Remark]:
     if stage.hold:
         yield Remark(stage.hold, str(Stage.Hold(stage.hold).label))
+    if stage.error:
+        message = _(
+            "'%(stage)s' met a fault (%(error)s) and is being tried again. The site's log has the details."
+        )
+        yield Remark("stage_stuck", message % {"stage": stage.name, "error": stage.error})
     before = stage.before
     if (
         before
