@@ -54,7 +54,7 @@ def _empty_matches(site: Site) -> None:
 
 
 def _bare_copy(site: Site) -> float:
-    """The table's own rows, already encoded, sent back in one binary COPY: only PostgreSQL's work is timed."""
+    """The table's own rows, already encoded, sent back in one COPY: only PostgreSQL's work is timed."""
     cursor = site.database.cursor()
     with cursor.copy("COPY (SELECT * FROM matches_match ORDER BY id) TO STDOUT (FORMAT binary)") as copy:
         rows = b"".join(map(bytes, copy))
