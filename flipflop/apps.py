@@ -13,5 +13,7 @@ class ProjectConfig(AppConfig):
         from flipflop.celery import app
 
         app.set_default()  # `current_app` is per thread, and requests run on many.
-        app.autodiscover_tasks(["leagues.matches"], force=True)
+        app.autodiscover_tasks(
+            ["leagues.matches", "leagues.proof", "leagues.webhooks", "leagues.accounts"], force=True
+        )
         i18n.translate_with(translation)

@@ -9,7 +9,9 @@ from django.conf import settings
 from django.db import close_old_connections, connections
 
 from flipflop.celery import app
-from leagues.matches.services.sweeping import sweep
+from leagues.matches.services import sweeping as matches_sweeping
+from leagues.proof import sweeping as proof_sweeping
+from leagues.webhooks import sweeping as webhooks_sweeping
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +30,12 @@ def start_worker() -> None:
 def sweep_until(stop: threading.Event) -> None:
     """Sweep now, and then on a timer."""
     while not stop.is_set():
-        try:
-            close_old_connections()  # Drops a connection that a database restart has broken.
-            sweep()
-        except Exception:
-            logger.exception("The sweep failed, and will run again")
+        for app_sweeping in (matches_sweeping, proof_sweeping, webhooks_sweeping):
+            try:
+                close_old_connections()  # Drops a connection that a database restart has broken.
+                app_sweeping.sweep()
+            except Exception:
+                logger.exception("The sweep failed, and will run again")
         stop.wait(settings.SWEEP_SECONDS)
     connections.close_all()
 

@@ -14,6 +14,7 @@ env = environ.Env()
 
 DATA_FOLDER = data_folder()
 SECRET_KEY = env.str("SECRET_KEY", "") or kept_secret(DATA_FOLDER / "secret-key")
+SIGNING_KEY: str = env.str("FLIPFLOP_SIGNING_KEY", "") or kept_secret(DATA_FOLDER / "signing-key")
 DEBUG = False  # Debug pages show request bodies and local variables, and so sealed sheets.
 
 # The address
@@ -71,6 +72,15 @@ LEASE_SECONDS: float = env.float("FLIPFLOP_LEASE_SECONDS", 15)
 RESEND_SECONDS: float = env.float("FLIPFLOP_RESEND_SECONDS", 10)
 SWEEP_SECONDS: float = env.float("FLIPFLOP_SWEEP_SECONDS", 2)
 
+# Mail and webhooks
+
+HAS_MAIL = bool(env.str("EMAIL_URL", ""))
+if HAS_MAIL:
+    vars().update(env.email_url_config(env.str("EMAIL_URL")))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"flipflop@{_public.hostname or 'localhost'}")
+PRIVATE_WEBHOOKS: bool = env.bool("FLIPFLOP_PRIVATE_WEBHOOKS", False)
+
 # Django
 
 INSTALLED_APPS = [
@@ -81,13 +91,18 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "rest_framework",
+    "django_filters",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "flipflop.apps.ProjectConfig",
     "leagues.players",
     "leagues.audit",
     "leagues.characters",
     "leagues.seasons",
     "leagues.matches",
+    "leagues.proof",
+    "leagues.webhooks",
+    "leagues.accounts",
     "leagues.web",
 ]
 MIDDLEWARE = [

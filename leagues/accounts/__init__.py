@@ -1,0 +1,1 @@
+"""What concerns a whole account across leagues: passwords, export and deletion."""

@@ -1,0 +1,2 @@
+def sweep() -> None:
+    """Set going whatever is due or was dropped."""

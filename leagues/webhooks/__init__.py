@@ -1,0 +1,1 @@
+"""Telling other services of a league's events."""
