@@ -1,5 +1,7 @@
 """The people and sheets that the service's tests share."""
 
+import json
+
 from django.test import TestCase
 from rest_framework.test import APIClient
 
@@ -41,8 +43,9 @@ class Person:
         with workers_running():
             response = getattr(self.client, method)(f"/api/v1/{path}", body)
         expected = [status] if status else range(200, 300)
-        assert response.status_code in expected, (response.status_code, response.content.decode())
-        return response.json() if response.content else None
+        content = response.getvalue()  # The reply may be streamed.
+        assert response.status_code in expected, (response.status_code, content.decode())
+        return json.loads(content) if content else None
 
     def get(self, path, status=None):
         return self.call("get", path, None, status)

@@ -66,6 +66,8 @@ def paths():
         "entry_id": ids_of("seasons.Entry"),
         "character_id": ids_of("characters.Character"),
         "invitation_id": [1],
+        "webhook_id": [1],
+        "check_id": [1],
         "token_id": ids_of("players.Token"),
         "match_id": ids_of("matches.Match"),
         "app_label": ["seasons", "characters"],
@@ -95,7 +97,7 @@ def everything_shown_to(person):
                     response = getattr(person.client, method)(path, None if method == "get" else body)
                 # Locking reveals sheets, as it should; so each request is undone before the next.
                 transaction.set_rollback(True)
-            yield f"{method} {path}", f"{response.headers} {response.content.decode()}"
+            yield f"{method} {path}", f"{response.headers} {response.getvalue().decode()}"
 
 
 @pytest.mark.parametrize("role", ["stranger", "rival", "organiser", "auditor", "superuser"])

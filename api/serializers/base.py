@@ -46,11 +46,12 @@ class Input(serializers.Serializer[Any]):
     def _unknown(self, key: str) -> str:
         if key in self.advice:
             return str(self.advice[key])
-        for match in get_close_matches(key.lower(), list(self.fields), n=1):
+        keys = [*self.fields, *self.context.get("more_keys", ())]
+        for match in get_close_matches(key.lower(), keys, n=1):
             return _("'%(key)s' is not a known key. Did you mean '%(match)s'?") % {"key": key, "match": match}
-        if not self.fields:
+        if not keys:
             return _("'%(key)s' is not a known key. None is taken here.") % {"key": key}
-        known = ", ".join(self.fields)
+        known = ", ".join(keys)
         return _("'%(key)s' is not a known key. The keys here are: %(known)s.") % {"key": key, "known": known}
 
 
