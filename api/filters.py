@@ -1,0 +1,169 @@
+"""What each list can be filtered by. Only what the list shows: a filter on a sealed value would leak it."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema_field
+
+from api.serializers.base import LARGEST_ID
+from leagues.audit.models import Record
+from leagues.matches.models import Match, Ruling
+from leagues.matches.selectors import searching
+from leagues.seasons.models import Entry, League, Stage, Standing
+
+_FLAGS = {"true": True, "1": True, "false": False, "0": False}
+
+
+@extend_schema_field({"type": "integer", "minimum": 1, "maximum": LARGEST_ID})
+class Whole(filters.Filter):
+    field_class = forms.IntegerField
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, min_value=1, max_value=LARGEST_ID, **kwargs)
+
+
+class _FlagField(forms.Field):
+    def to_python(self, value: Any) -> bool | None:
+        if value and value.lower() not in _FLAGS:
+            raise forms.ValidationError(_("This is true or false."), "invalid")
+        return _FLAGS[value.lower()] if value else None
+
+
+@extend_schema_field({"type": "boolean"})
+class Flag(filters.Filter):
+    """Refuses a misspelt value, which django-filter's own would ignore."""
+
+    field_class = _FlagField
+
+
+class _WordField(forms.ChoiceField):
+    def validate(self, value: Any) -> None:
+        if value and not self.valid_value(value):
+            words = ", ".join(str(word) for word, _label in self.choices)  # type: ignore[misc, union-attr]
+            message = _("'%(word)s' is not one of: %(choices)s.")
+            raise forms.ValidationError(message, "invalid_choice", {"word": value[:60], "choices": words})
+
+
+class Word(filters.ChoiceFilter):
+    """Names the choices when given another."""
+
+    field_class = _WordField
+
+    def __init__(self, words: Any, **kwargs: Any) -> None:
+        filters.Filter.__init__(self, choices=[(str(word), str(word)) for word in words], **kwargs)
+        self.null_value = None
+
+
+class LeagueFilter(filters.FilterSet):
+    name = filters.CharFilter(lookup_expr="icontains", max_length=120, help_text="Any part of it.")
+    game = filters.CharFilter(max_length=20)
+    visibility = Word(League.Visibility.values)
+    entry_open = Flag()
+    cancelled = Flag("cancelled_at", "isnull", exclude=True)
+    state = Word(Stage.State.values, method="with_stage", help_text="One of its stages is in this state.")
+
+    class Meta:
+        model = League
+        fields: list[str] = []
+
+    def with_stage(self, leagues: QuerySet[League], _key: str, state: str) -> QuerySet[League]:
+        return leagues.filter(Exists(Stage.objects.filter(league=OuterRef("pk"), state=state)))
+
+
+class EntryFilter(filters.FilterSet):
+    name = filters.CharFilter(lookup_expr="icontains", max_length=120, help_text="Any part of it.")
+    player = filters.CharFilter(method="of_player", max_length=150, help_text="A username or a guest's name.")
+    status = Word(Entry.Status.values)
+    withdrawn = Flag("withdrawn_at", "isnull", exclude=True)
+    guest = Flag("owner", "isnull")
+
+    class Meta:
+        model = Entry
+        fields: list[str] = []
+
+    def of_player(self, entries: QuerySet[Entry], _key: str, name: str) -> QuerySet[Entry]:
+        return entries.filter(Q(owner__username__iexact=name) | Q(owner=None, guest__iexact=name))
+
+
+class RecordFilter(filters.FilterSet):
+    action = filters.CharFilter(
+        method="of_action", max_length=40, help_text="Such as 'stage.locked', or 'stage' for all of those."
+    )
+    entry = Whole(method="about_entry", help_text="An entry's id.")
+    stage = Whole("details__stage", help_text="A stage's number.")
+    actor = filters.UUIDFilter(help_text="An account's opaque id.")
+    from_number = Whole("number", "gte", help_text="This record and those after it.")
+
+    class Meta:
+        model = Record
+        fields: list[str] = []
+
+    def of_action(self, records: QuerySet[Record], _key: str, action: str) -> QuerySet[Record]:
+        return records.filter(Q(action=action) | Q(action__startswith=f"{action}."))
+
+    def about_entry(self, records: QuerySet[Record], _key: str, entry: int) -> QuerySet[Record]:
+        """A ruling keeps its own details a level down."""
+        return records.filter(Q(details__entry=entry) | Q(details__details__entry=entry))
+
+
+class StandingFilter(filters.FilterSet):
+    group = Whole("place__group")
+    entry = Whole("place__entry_id", help_text="An entry's id.")
+    disqualified = Flag("place__disqualified")
+
+    class Meta:
+        model = Standing
+        fields: list[str] = []
+
+
+class _MatchForm(forms.Form):
+    def clean(self) -> None:
+        outcome = self.cleaned_data.get("outcome")
+        if outcome in searching.OUTCOMES_OF_AN_ENTRY and not self.data.get("entry"):
+            message = _("'%(outcome)s' needs an 'entry' to go with it.") % {"outcome": outcome}
+            self.add_error("outcome", forms.ValidationError(message, "needs_entry"))
+
+
+class MatchFilter(filters.FilterSet):
+    """`stage` and `superseded` are the view's keys, since they choose the range of ids to search."""
+
+    entry = Whole(method="of_entry", help_text="An entry's id.")
+    round = Whole()
+    group = Whole()
+    generation = Whole(help_text="1, unless a ruling had it played.")
+    outcome = Word(
+        searching.OUTCOMES,
+        method="with_outcome",
+        help_text="After any verdict: the seat that won, or 'draw'; with 'entry', also 'win' or 'loss'.",
+    )
+    ruling = Word(
+        searching.RULINGS,
+        method="with_ruling",
+        help_text="Whether an organiser's ruling decided it ('any', 'none'), or the reason of its verdict.",
+    )
+
+    class Meta:
+        model = Match
+        fields: list[str] = []
+        form = _MatchForm
+
+    def of_entry(self, matches: QuerySet[Match], _key: str, entry: int) -> QuerySet[Match]:
+        return searching.of_entry(matches, entry)
+
+    def with_outcome(self, matches: QuerySet[Match], _key: str, outcome: str) -> QuerySet[Match]:
+        return searching.with_outcome(matches, outcome, self.form.cleaned_data["entry"])
+
+    def with_ruling(self, matches: QuerySet[Match], _key: str, ruling: str) -> QuerySet[Match]:
+        return searching.with_ruling(matches, ruling)
+
+
+class RulingFilter(filters.FilterSet):
+    kind = Word(Ruling.Kind.values)
+    made_by = filters.CharFilter("made_by__username", "iexact", max_length=150, help_text="A username.")
+
+    class Meta:
+        model = Ruling
+        fields: list[str] = []
