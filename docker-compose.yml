@@ -10,6 +10,8 @@ x-flipflop: &flipflop
     REDIS_URL: redis://redis:6379/0
     FLIPFLOP_DATA: /data
     FLIPFLOP_PUBLIC_URL: ${FLIPFLOP_PUBLIC_URL:-}
+    FLIPFLOP_PROXIES: ${FLIPFLOP_PROXIES:-}
+    FLIPFLOP_RATE_LIMITS: ${FLIPFLOP_RATE_LIMITS:-}
     FLIPFLOP_LOG_LEVEL: ${FLIPFLOP_LOG_LEVEL:-}
   volumes:
     - data:/data

@@ -15,6 +15,7 @@ from django.utils.translation import ngettext
 from django.views import defaults
 from rest_framework import exceptions
 
+from api.guards.limits import TooManyRequests
 from engine.remarks import InputError, Location, Remark
 from leagues.errors import Refusal
 
@@ -49,6 +50,10 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     match error:
         case InputError():
             return problem(400, error.problems, "invalid_input")
+        case TooManyRequests():
+            response = problem(error.status, error.problems)
+            response["Retry-After"] = error.seconds
+            return response
         case Refusal():
             return problem(error.status, error.problems)
         case RequestDataTooBig():

@@ -8,6 +8,7 @@ import django_stubs_ext
 import environ
 
 from flipflop.data import data_folder, kept_secret, private_file
+from flipflop.rates import read_rates
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -30,6 +31,8 @@ if _public.scheme == "https":
     # HSTS for subdomains, and preloading, would bind hosts that are not this service's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+PROXIES: int = int(env.str("FLIPFLOP_PROXIES", "") or 0)
+RATE_LIMITS = read_rates(env.str("FLIPFLOP_RATE_LIMITS", ""))
 
 # The database
 
@@ -104,6 +107,7 @@ INSTALLED_APPS = [
     "leagues.webhooks",
     "leagues.accounts",
     "leagues.web",
+    "api.guards",
 ]
 MIDDLEWARE = [
     "flipflop.middleware.public_address",
@@ -118,6 +122,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "leagues.web.middleware.RefusalPages",
+    "api.guards.middleware.RateLimits",
 ]
 APPEND_SLASH = False  # Its redirect would drop the body of a POST; the 404 says what is missing instead.
 ROOT_URLCONF = "flipflop.urls"
@@ -139,6 +144,7 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Serves from the installed packages, so there is no collectstatic step.
 
 AUTH_USER_MODEL = "players.Player"
+AUTHENTICATION_BACKENDS = ["api.guards.sign_in.LimitedBackend"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -163,14 +169,22 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "api.pagination.CursorPage",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "api.schema.Schema",
     "EXCEPTION_HANDLER": "api.problems.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Flip-Flop League",
     "VERSION": "1",
+    "DESCRIPTION": "Leagues with sealed sheets and results that anyone can prove. Sign up at `players/`, get a"
+    " token from `tokens/`, and send it as `Authorization: Token …`. Lists are `{next, results}`, and errors"
+    " are RFC 9457 problems.",
     "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    # Swagger UI would otherwise send the schema's address to its makers' validator.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "filter": True, "validatorUrl": None},
 }
 
 LOGGING = {

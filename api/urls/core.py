@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
-from drf_spectacular.views import SpectacularAPIView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from api.views import entries, leagues, players, results, stages
 
@@ -59,4 +59,5 @@ urlpatterns = [
         ),
         name="schema",
     ),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema", title="Flip-Flop League API")),
 ]

@@ -1,5 +1,5 @@
 import hashlib
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
@@ -15,6 +15,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from api.guards import idempotency
+from api.guards.routes import limit_of, route_of, spend_for
 from api.serializers.base import Input
 from engine.game import Json
 from leagues.matches.selectors.matches import get_match
@@ -32,6 +34,8 @@ class Endpoint(GenericAPIView[Any]):
     """The shape of the query string, by method."""
     filterset_class: ClassVar[type[FilterSet] | None] = None
     """More keys for a GET's query, which `page` applies."""
+    has_etag = False
+    """Whether GET calls `unchanged`, for the schema to say so."""
     metadata_class = None  # The schema describes the API; OPTIONS need not.
     _etag = ""
 
@@ -57,6 +61,28 @@ class Endpoint(GenericAPIView[Any]):
             if "match_id" in kwargs:
                 get_match(self.actor, kwargs["match_id"])  # As above: 404 comes first.
             raise
+        if handler := getattr(self, method.lower(), None):
+            if limit := self.rate_limit():
+                spend_for(request, limit)
+            if (
+                method in idempotency.METHODS
+                and idempotency.HEADER in request.headers
+                and not self.is_dry_run
+            ):
+                # DRF looks the handler up after this, on the view made for this one request.
+                act = partial(handler, request, *args, **kwargs)
+                setattr(self, method.lower(), lambda *_args, **_kwargs: idempotency.once(request, act))
+
+    @property
+    def is_dry_run(self) -> bool:
+        return bool(self.query.get("dry_run"))
+
+    def rate_limit(self) -> str | None:
+        """The limit that this request spends."""
+        if self.is_dry_run:
+            return "practice"
+        method = self.request.method or ""
+        return limit_of(method, route_of(self.request)) or (None if method in SAFE_METHODS else "write")
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
         response = super().finalize_response(request, response, *args, **kwargs)

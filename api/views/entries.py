@@ -4,6 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.filters import EntryFilter
 from api.serializers.entries import (
     AcknowledgementOut,
     DryRun,
@@ -25,12 +26,23 @@ from leagues.seasons.selectors.entries import (
     get_entry,
     usage_of,
 )
+from leagues.seasons.selectors.leagues import is_organiser
 from leagues.seasons.services.entries import enter, submit_sheet
 from leagues.seasons.services.membership import approve_entry, reject_entry, withdraw
 
 
 class _TakesSheets(Endpoint):
     queries = {"POST": DryRun, "PUT": DryRun}
+
+    def rate_limit(self) -> str | None:
+        limit = super().rate_limit()
+        if limit != "submission":
+            return limit
+        if "entry_id" in self.kwargs:
+            for_a_guest = self.entry.owner_id is None
+        else:
+            for_a_guest = isinstance(self.request.data, dict) and "guest" in self.request.data
+        return "guest_submission" if for_a_guest and is_organiser(self.actor, self.league) else limit
 
     def sent(self, shape: type[SheetIn]) -> Json:
         body = self.body(shape) | self.query
@@ -40,13 +52,14 @@ class _TakesSheets(Endpoint):
 
 
 class Entries(_TakesSheets):
+    filterset_class = EntryFilter
+
     @extend_schema(operation_id="list_entries", responses=EntryOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return self.page(entries_of(self.league), EntryOut)
 
     @extend_schema(
         operation_id="enter",
-        parameters=[DryRun],
         request=EntryIn,
         responses={200: AcknowledgementOut, 201: AcknowledgementOut},
     )
@@ -87,9 +100,7 @@ class EntrySheet(_TakesSheets):
             SubmissionOut(current_submission(self.actor, self.entry), context={"actor": self.actor}).data
         )
 
-    @extend_schema(
-        operation_id="submit_sheet", parameters=[DryRun], request=SheetIn, responses=AcknowledgementOut
-    )
+    @extend_schema(operation_id="submit_sheet", request=SheetIn, responses=AcknowledgementOut)
     def put(self, request: Request, slug: str, entry_id: int) -> Response:
         reply = submit_sheet(entry=self.entry, actor=self.actor, **self.sent(SheetIn))
         return Response(AcknowledgementOut(reply).data)

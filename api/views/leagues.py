@@ -4,6 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.filters import LeagueFilter, RecordFilter
 from api.serializers.leagues import (
     CodeIn,
     CopyIn,
@@ -27,6 +28,8 @@ from leagues.seasons.services.people import accept_invitation, invite, revoke_in
 
 
 class Leagues(Endpoint):
+    filterset_class = LeagueFilter
+
     @extend_schema(operation_id="list_leagues", responses=LeagueOut(many=True))
     def get(self, request: Request) -> Response:
         return self.page(visible_leagues(self.actor).prefetch_related("stages").order_by("-pk"), LeagueOut)
@@ -111,6 +114,8 @@ class StaffMember(Endpoint):
 
 
 class Trail(Endpoint):
+    filterset_class = RecordFilter
+
     @extend_schema(operation_id="list_trail", responses=RecordOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return self.page(trail_of(self.league).order_by("number"), RecordOut)

@@ -24,11 +24,16 @@ def serve(
     public_url: Annotated[
         str, typer.Option(envvar="FLIPFLOP_PUBLIC_URL", help="The address that players use, behind a proxy.")
     ] = "",
+    proxies: Annotated[
+        int | None,
+        typer.Option(envvar="FLIPFLOP_PROXIES", min=0, help="How many proxies are in front. Default: 0."),
+    ] = None,
     threads: Annotated[int, typer.Option(min=1, max=64, help="Requests served at once.")] = 4,
     sweep: Annotated[bool, typer.Option(help="Keep deadlines here; turn off beside a scheduler.")] = True,
 ) -> None:
     """Migrate, then serve the pages and the API. With no REDIS_URL, matches are played here too."""
     _choose_address(host, public_url)
+    _count_proxies(proxies, public_url)
     _log_as_a_service()
     boot.start()
     from django.conf import settings
@@ -140,6 +145,15 @@ def _choose_address(host: str, public_url: str) -> None:
         typer.echo("Other machines are refused until --public-url names the address that they use.", err=True)
 
 
+def _count_proxies(proxies: int | None, public_url: str) -> None:
+    if proxies is not None:
+        os.environ["FLIPFLOP_PROXIES"] = str(proxies)
+    elif public_url.startswith("https:"):
+        typer.echo(
+            "Every player shares the proxy's rate limits until --proxies counts the proxies.", err=True
+        )
+
+
 def _bracketed(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
@@ -159,6 +173,7 @@ def _listen(host: str, port: int, threads: int) -> Any:
             ident="flipflop",
             connection_limit=900,
             asyncore_use_poll=True,
+            clear_untrusted_proxy_headers=False,  # Only `api.guards.addresses` reads one, and with care.
             # Well above Django's limit, which gives the clearer answer.
             max_request_body_size=64 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         )

@@ -1,0 +1,40 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from api.guards import addresses
+from api.guards.limits import TooManyRequests
+from api.guards.routes import limit_of, route_of, spend_for
+
+
+class RateLimits:
+    """Notes the client's address, and limits pages. The API limits itself, once it has read the token."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        before = addresses.current.set(addresses.address_of(request))
+        try:
+            return self.get_response(request)
+        finally:
+            addresses.current.reset(before)
+
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+        if not request.path_info.startswith("/api/") and (
+            limit := limit_of(request.method or "", route_of(request))
+        ):
+            try:
+                spend_for(request, limit)
+            except TooManyRequests as error:
+                return self.process_exception(request, error)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, TooManyRequests):
+            return None
+        response = render(request, "web/refusal.html", {"message": str(error)}, status=error.status)
+        response["Retry-After"] = error.seconds
+        return response

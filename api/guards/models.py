@@ -1,0 +1,25 @@
+from django.conf import settings
+from django.db import models
+
+
+class Counter(models.Model):
+    """Uses of one limit in one window. The key is a keyed hash, so no address or username is kept."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    uses = models.IntegerField()
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class StoredReply(models.Model):
+    """The reply to a request that had an Idempotency-Key, encrypted so that only that request opens it."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    ciphertext = models.BinaryField()
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,138 @@
+"""The OpenAPI document: what every operation has in common, so that a view states only its own."""
+
+import re
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.contrib.django_filters import DjangoFilterExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+
+from api.guards import idempotency
+from api.guards.routes import limit_of
+from api.serializers.base import Output, RemarkOut
+
+_TAGS = {
+    "Webhooks": r"/webhooks/",
+    "Proof": r"/(audit|bundle|head|seals?|checks|submissions|signing-key|key)/",
+    "Results": r"/(matches|standings|statistics|byes|rulings)/",
+    "Entries": r"/entries/",
+    "Stages": r"/stages/",
+    "Leagues": r"/(leagues|invitations)/",
+    "Library": r"/characters/",
+    "Accounts": r"",
+}
+_PROBLEMS = {
+    400: "The body, the query or a header is wrong. `errors` lists each fault.",
+    401: "The token or the password is wrong, or this needs a signed-in player.",
+    403: "This player may not do that, or a browser's session sent no CSRF token.",
+    404: "Missing, or private.",
+    406: "The `Accept` header allows no form of this reply.",
+    409: "Not possible in the present state.",
+    413: "The body is too large.",
+    415: "The body is not JSON, YAML or a URL-encoded form.",
+    422: "The `Idempotency-Key` was used for another route or body.",
+    429: "A rate limit is used up.",
+    503: "The database is unavailable. Try again.",
+}
+
+
+class ProblemOut(Output):
+    """An RFC 9457 problem."""
+
+    type = serializers.CharField()
+    title = serializers.CharField()
+    status = serializers.IntegerField()
+    code = serializers.CharField(help_text="Stable, for programs.")
+    detail = serializers.CharField()
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {"errors": RemarkOut(many=True)}  # A serializer has its own `errors`.
+
+
+def _header(description: str, kind: str = "string") -> dict[str, Any]:
+    return {"description": description, "schema": {"type": kind}}
+
+
+class Schema(AutoSchema):
+    def get_tags(self) -> list[str]:
+        return [next(tag for tag, pattern in _TAGS.items() if re.search(pattern, self.path))]
+
+    def get_summary(self) -> str:
+        return self.get_operation_id().replace("_", " ").capitalize()
+
+    def get_description(self) -> str:
+        """The method's docstring or the view's own, never a base class's."""
+        text = getattr(self.view, self.method.lower()).__doc__ or type(self.view).__doc__ or ""
+        return " ".join(text.split())
+
+    def get_auth(self) -> list[Any]:
+        ways = [way for way in super().get_auth() if way]
+        is_open = self.method == "GET" and not self.path.startswith("/api/v1/me/")
+        return [*ways, {}] if is_open or getattr(self.view, "strangers_may_write", False) else ways
+
+    def get_override_parameters(self) -> list[Any]:
+        parameters: list[Any] = []
+        if query := getattr(self.view, "queries", {}).get(self.method):
+            parameters.append(query)
+        if self.method in idempotency.METHODS:
+            text = "A new random value for each act. Sending it again within a day repeats the first reply."
+            parameters.append(
+                OpenApiParameter(
+                    idempotency.HEADER, str, "header", description=text, pattern=idempotency.KEY_PATTERN
+                )
+            )
+        if self._has_etag():
+            text = "The `ETag` of a copy that you hold."
+            parameters.append(OpenApiParameter("If-None-Match", str, "header", description=text))
+        return parameters
+
+    def _get_filter_parameters(self) -> list[Any]:
+        filterset = getattr(self.view, "filterset_class", None)
+        if filterset is None or self.method != "GET":
+            return []
+        model, describe = filterset._meta.model, DjangoFilterExtension(None).resolve_filter_field
+        self.view.queryset = QuerySet(model).none() if model else None
+        return [
+            parameter
+            for name, field in filterset.base_filters.items()
+            for parameter in describe(self, model, filterset, name, field)
+        ]
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        operation = super().get_operation(*args, **kwargs)
+        if operation is None:
+            return None
+        responses = operation["responses"]
+        for response in responses.values():
+            response["description"] = response["description"] or "Done."
+            if self.method in idempotency.METHODS:
+                replayed = _header("`true` when this is the stored reply to an earlier request.")
+                response.setdefault("headers", {})["Idempotent-Replayed"] = replayed
+        if self._has_etag():
+            responses["200"].setdefault("headers", {})["ETag"] = _header("Given once the result is final.")
+            responses["304"] = {"description": "The copy that you hold is current."}
+        problem = self.resolve_serializer(ProblemOut(), "response").ref
+        for status in self._problem_statuses():
+            content = {"application/problem+json": {"schema": problem}}
+            responses.setdefault(str(status), {"description": _PROBLEMS[status], "content": content})
+        if "429" in responses:
+            responses["429"]["headers"] = {"Retry-After": _header("Seconds to wait.", "integer")}
+        return operation
+
+    def _has_etag(self) -> bool:
+        return self.method == "GET" and getattr(self.view, "has_etag", False)
+
+    def _problem_statuses(self) -> list[int]:
+        writes, has_ids = self.method != "GET", "{" in self.path
+        applies = {
+            403: writes or has_ids,
+            404: writes or has_ids,
+            409: writes or has_ids,
+            413: writes,
+            415: writes,
+            422: self.method in idempotency.METHODS,
+            429: writes or bool(limit_of(self.method, self.path)),
+        }
+        return [status for status in _PROBLEMS if applies.get(status, True)]

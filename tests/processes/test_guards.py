@@ -1,0 +1,44 @@
+"""Rate limits and idempotency keys, with requests that truly race, at two web processes on one database."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from tests.cast import sheet
+from tests.processes.harness import PASSWORD, Client, free_port
+from tests.processes.harness.waiting import PATIENCE
+
+
+@pytest.mark.parametrize("database", ["sqlite", pytest.param("postgres", marks=pytest.mark.services)])
+def test_two_processes_share_their_limits_and_keys(stack, database):
+    if database == "postgres":
+        stack.postgres()
+    # No broker listens there: the guards must hold without one.
+    stack.env |= {
+        "REDIS_URL": f"redis://127.0.0.1:{free_port()}/0",
+        "FLIPFLOP_RATE_LIMITS": "failed_sign_in=3/h",
+    }
+    addresses = [stack.serve("--proxies", 1, "--no-sweep").address for _ in range(2)]
+    owner = Client(addresses[0], "owner")
+
+    with httpx.Client(timeout=PATIENCE, trust_env=False) as http, ThreadPoolExecutor(8) as pool:
+
+        def post(number, path, body, headers):
+            return http.post(f"{addresses[number % 2]}/api/v1/{path}", json=body, headers=headers)
+
+        def sign_in(number, password="wrong", caller="192.0.2.1"):
+            forwarded = {"X-Forwarded-For": f"198.51.100.{number}, {caller}"}
+            return post(number, "tokens/", {"username": "owner", "password": password}, forwarded)
+
+        assert Counter(reply.status_code for reply in pool.map(sign_in, range(8))) == {401: 3, 429: 5}
+        token = sign_in(0, PASSWORD, "192.0.2.2").json()["token"]
+
+        owner.post("leagues/", {"slug": "cup", "name": "Cup", "stages": [{}]})
+        for path in ("me/characters/", "leagues/cup/entries/"):
+            headers = {"Authorization": f"Token {token}", "Idempotency-Key": path}
+            sent = [pool.submit(post, n, path, {"sheet": sheet("Ash")}, headers) for n in range(8)]
+            [(status, _body)] = {(each.result().status_code, each.result().text) for each in sent}
+            assert (status, len(owner.all(path))) == (201, 1)
+    assert stack.tracebacks() == []
