@@ -88,11 +88,27 @@ class Admission(Generic[SheetT]):
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """A match in full. Each event is JSON: its `type`, `turn`, `cause`, `hp`, own fields and a `text`."""
+    """A match in full. Each event is JSON: its `type`, `turn`, `cause`, `hp`, own fields and a `text`.
+
+    Its `rule` has an `id` from the rule book, a `title`, and whether it is a `ruling` of ours.
+    """
 
     scores: tuple[int, int]
     length: int
     events: tuple[Json, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Levelling:
+    """A skill that played at a higher level than its owner sent."""
+
+    label: str
+    submitted: int
+    played: int
+
+
+Referee = Callable[[int, int], tuple[int, int, int] | None]
+"""Plays two sheets, by index: their scores and the length, or None if that is too much work to wait for."""
 
 
 class Game(Protocol[RulesT, SheetT]):
@@ -149,6 +165,17 @@ class Game(Protocol[RulesT, SheetT]):
         self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT
     ) -> list[tuple[Tally, ...]]:
         """Each sheet's tallies over the given played matches, without playing them again."""
+
+    def referee(self, sheets: Sequence[SheetT], rules: RulesT) -> Referee:
+        """A second opinion on `play_pairs`: the game's plain definition, with none of its fast path."""
+
+    def referee_tally(
+        self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT
+    ) -> list[tuple[Tally, ...]]:
+        """A second opinion on `tally`, in the same way."""
+
+    def levellings(self, submitted: SheetT, played: SheetT) -> list[Levelling] | None:
+        """The levels raised between the two sheets; None if they differ in any other way."""
 
     def usage(
         self, sheet: SheetT, history: Sequence[Appearance[RulesT, SheetT]], growth: Growth

@@ -1,19 +1,23 @@
 from rest_framework import serializers
 
-from api.serializers.base import LARGEST_ID, Input, Output
+from api.serializers.base import LARGEST_ID, Choice, Input, Output
 from engine.game import Json
 from leagues.matches.models import Match
 from leagues.matches.selectors.matches import Log
 
 
-class GroupFilter(Input):
-    group = serializers.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
-
-
-class MatchFilter(GroupFilter):
-    entry = serializers.IntegerField(source="entry_id", min_value=1, max_value=LARGEST_ID, required=False)
-    round = serializers.IntegerField(source="round_number", min_value=1, max_value=LARGEST_ID, required=False)
+class MatchScope(Input):
     superseded = serializers.BooleanField(required=False, help_text="List those that a ruling superseded.")
+
+
+class LeagueMatchScope(MatchScope):
+    stage = serializers.IntegerField(
+        min_value=1, max_value=LARGEST_ID, required=False, help_text="A stage's number."
+    )
+
+
+class LogFormat(Input):
+    format = Choice(["json", "text"], required=False)
 
 
 class _Fixture(Output):
@@ -44,13 +48,21 @@ class MatchOut(_Fixture):
         return [match.score_a, match.score_b]
 
 
+class LeagueMatchOut(MatchOut):
+    stage = serializers.IntegerField(source="stage.number")
+
+
 class LogOut(MatchOut):
     league = serializers.CharField(source="stage.league.slug")
     stage = serializers.IntegerField(source="stage.number")
     rules_version = serializers.IntegerField(source="played_in.rules_version")
     sheets = serializers.ListField(child=serializers.DictField(), required=False)
     verified = serializers.BooleanField(required=False, help_text="The replay agrees with the stored result.")
-    events = serializers.ListField(child=serializers.DictField(), required=False)
+    events = serializers.ListField(
+        child=serializers.DictField(),
+        required=False,
+        help_text="Each has a type, turn, hp, text, and a rule: its id, title and whether it is our ruling.",
+    )
 
     def to_representation(self, instance: Log) -> Json:
         return super().to_representation(instance.match) | {

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from api.views import auditing, results
+
+urlpatterns = [
+    path("leagues/<slug:slug>/matches/", results.LeagueMatches.as_view()),
+    path("leagues/<slug:slug>/entries/<int:entry_id>/submissions/", auditing.Submissions.as_view()),
+    path("leagues/<slug:slug>/stages/<int:number>/checks/", auditing.Checks.as_view()),
+    path("leagues/<slug:slug>/stages/<int:number>/checks/<int:check_id>/", auditing.OneCheck.as_view()),
+]

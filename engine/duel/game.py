@@ -4,23 +4,25 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from engine.duel.growth import History, admit, usage
+from engine.duel.growth import History, admit, levellings, usage
 from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
 from engine.duel.kernel.field import Field
 from engine.duel.kernel.loading import kernel_for
-from engine.duel.matches import play, play_many, tally
-from engine.duel.narration import narrated
+from engine.duel.matches import play, play_many, referee_for, referee_tally, tally
+from engine.duel.narration import narrated_log
 from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.sides import OverlongError
-from engine.game import Admission, Growth, Integers, Json, Replay, Tally, Usage
+from engine.game import Admission, Growth, Integers, Json, Levelling, Referee, Replay, Tally, Usage
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, Remark
 
 # Logs are replayed while a request waits. This is about the most events that one may have.
 REPLAY_ALLOWANCE = 50_000
+# A second or two of a worker's time; a usual match takes about a ten-thousandth of this.
+REFEREE_ALLOWANCE = 1_000_000
 
 
 class DuelGame:
@@ -71,14 +73,23 @@ class DuelGame:
         except OverlongError:
             message = _("This match sets off too many strikes to show as a log. Its result stands.")
             raise IllegalError([Remark("log_too_long", message)]) from None
-        return Replay(
-            match.hp, match.turns, tuple(narrated(event, (a.name, b.name)) for event in match.events)
-        )
+        return Replay(match.hp, match.turns, tuple(narrated_log(match.events, (a.name, b.name))))
 
     def tally(
         self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules
     ) -> list[tuple[Tally, ...]]:
         return tally(sheets, pairs, lengths, rules)
+
+    def referee(self, sheets: Sequence[Sheet], rules: Rules) -> Referee:
+        return referee_for(sheets, rules, allowance=REFEREE_ALLOWANCE)
+
+    def referee_tally(
+        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules
+    ) -> list[tuple[Tally, ...]]:
+        return referee_tally(sheets, pairs, lengths, rules)
+
+    def levellings(self, submitted: Sheet, played: Sheet) -> list[Levelling] | None:
+        return levellings(submitted, played)
 
     def usage(self, sheet: Sheet, history: History, growth: Growth) -> list[Usage]:
         return usage(sheet, history, growth)

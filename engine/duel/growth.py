@@ -9,7 +9,7 @@ from engine.duel.legality import check_build
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import LEVELS
-from engine.game import Admission, Appearance, BetweenStages, Growth, Levels, Usage, Use
+from engine.game import Admission, Appearance, BetweenStages, Growth, Levelling, Levels, Usage, Use
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
 from engine.remarks import IllegalError, Remark
@@ -57,6 +57,16 @@ def admit(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admis
     last = history[-1].sheet
     old_uses = {has.label: has.uses for has in usage(last, history, growth)}
     return Admission(playing, tuple(describe_changes(last, sheet, playing, old_uses)))
+
+
+def levellings(submitted: Sheet, played: Sheet) -> list[Levelling] | None:
+    if len(submitted.skills) != len(played.skills):
+        return None
+    pairs = list(zip(submitted.skills, played.skills, strict=True))
+    raised = tuple(replace(old, level=max(old.level, new.level)) for old, new in pairs)
+    if replace(submitted, skills=raised) != played:
+        return None
+    return [Levelling(old.label, old.level, new.level) for old, new in pairs if old.level != new.level]
 
 
 def _refuse_level(index: int, skill: Skill, has: Usage, growth: Growth) -> Remark:

@@ -18,7 +18,7 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout, OverlongError, Seated, take_seat
 from engine.duel.timetable import timetable
-from engine.game import Tally
+from engine.game import Referee, Tally
 
 Int64s = NDArray[np.int64]
 
@@ -102,18 +102,42 @@ def referee_many(
     return hp, turns
 
 
+def referee_for(sheets: Sequence[Sheet], rules: Rules, *, allowance: float = inf) -> Referee:
+    """Plays one pair at a time by the referee alone. Each match has the whole `allowance`."""
+
+    @cache
+    def seated(index: int, seat: Seat) -> Seated:
+        return take_seat(sheets[index], seat, rules)
+
+    def play_pair(a: int, b: int) -> tuple[int, int, int] | None:
+        bout = Bout(seated(a, Seat.A), seated(b, Seat.B), rules, allowance=allowance)
+        try:
+            return (*deque(play_turns(bout), maxlen=1)[0], bout.turn)
+        except OverlongError:
+            return None
+
+    return play_pair
+
+
 def tally(
     sheets: Sequence[Sheet], pairs: ArrayLike, lengths: ArrayLike, rules: Rules
 ) -> list[tuple[Tally, ...]]:
     """Each sheet's firings over played matches. A firing on turn t counts in every match that reached t."""
-    indexes, turns = _checked_pairs(pairs, len(sheets)), np.asarray(lengths, np.int64)
-    if turns.shape != (len(indexes),) or ((turns < 1) | (turns > rules.turn_limit)).any():
-        raise ValueError(f"lengths must hold one number from 1 to {rules.turn_limit} for each pair")
+    indexes = _checked_pairs(pairs, len(sheets))
+    turns = _checked_lengths(lengths, len(indexes), rules)
     field, kernel = Field.of(sheets, rules), loading.kernel_for(len(sheets))  # A sheet costs about a match.
     if kernel is None or field.packed.unfit:
         return _tally_by_referee(sheets, indexes, turns, rules)
     counts = iter(field.count_firings(kernel, indexes, turns).tolist())
     return [tuple([Tally(skill.label, *next(counts)) for skill in sheet.skills]) for sheet in sheets]
+
+
+def referee_tally(
+    sheets: Sequence[Sheet], pairs: ArrayLike, lengths: ArrayLike, rules: Rules
+) -> list[tuple[Tally, ...]]:
+    """`tally` without the kernel."""
+    indexes = _checked_pairs(pairs, len(sheets))
+    return _tally_by_referee(sheets, indexes, _checked_lengths(lengths, len(indexes), rules), rules)
 
 
 def _tally_by_referee(
@@ -132,6 +156,13 @@ def _tally_by_referee(
             )
         )
     return tallies
+
+
+def _checked_lengths(lengths: ArrayLike, count: int, rules: Rules) -> Int64s:
+    turns = np.asarray(lengths, np.int64)
+    if turns.shape != (count,) or ((turns < 1) | (turns > rules.turn_limit)).any():
+        raise ValueError(f"lengths must hold one number from 1 to {rules.turn_limit} for each pair")
+    return turns
 
 
 def _checked_pairs(pairs: ArrayLike, count: int) -> Int64s:

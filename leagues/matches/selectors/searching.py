@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from engine.stages import Reason
 from leagues.matches.models import SUPERSEDED, Match, current_ids, first_match_id
-from leagues.seasons.models import League, Place, Stage
+from leagues.seasons.models import Place, Stage
 
 OUTCOMES_OF_AN_ENTRY = ("win", "loss")
 OUTCOMES = ("a", "b", "draw", *OUTCOMES_OF_AN_ENTRY)
@@ -15,9 +15,9 @@ RULINGS = ("any", "none", *Reason)
 _BY_AN_ORGANISER = (Reason.OVERRULED, Reason.FORFEIT, Reason.STRUCK)
 
 
-def league_matches(league: League, *, superseded: bool = False) -> QuerySet[Match]:
-    """Like `matches_of`, over every stage in order."""
-    stages: Sequence[Stage] = [stage for stage in league.stages.all() if stage.planned]
+def matches_in(stages: Sequence[Stage], *, superseded: bool = False) -> QuerySet[Match]:
+    """Like `matches_of`, over several stages of one league."""
+    stages = [stage for stage in stages if stage.planned]
     if not stages:
         return Match.objects.none().order_by("pk")
     # One range, since a union of several would be sorted whole. A league's stages are made together.

@@ -1,0 +1,74 @@
+"""A match's log as plain text, and how a client asks for it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+
+from engine.game import Json
+
+
+class FormatFirst(DefaultContentNegotiation):
+    """`?format=` outranks the Accept header, and a misspelt one is left for the query's check to name."""
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        renderers = list(renderers)
+        if asked := request.query_params.get("format"):
+            chosen = next((each for each in renderers if each.format == asked.lower()), renderers[0])
+            return chosen, chosen.media_type
+        return super().select_renderer(request, renderers, format_suffix)
+
+
+class LogRenderer(BaseRenderer):
+    """Problems are whole responses, so none comes through here."""
+
+    media_type = "text/plain"
+    format = "text"
+
+    def render(
+        self,
+        data: Any,
+        accepted_media_type: str | None = None,
+        renderer_context: Mapping[str, Any] | None = None,
+    ) -> bytes:
+        if data is None:
+            return b""
+        return "\n".join(
+            [*_heading(data), "", *_events(data["events"]), "", *_rules(data["events"]), ""]
+        ).encode()
+
+
+def _heading(log: Json) -> list[str]:
+    lines = [
+        _("Match %(id)d: %(a)s v %(b)s") % log,
+        _("League %(league)s, stage %(stage)d, %(title)s; rules version %(rules_version)d") % log,
+        _("The replay agrees with the stored result.")
+        if log["verified"]
+        else _("THE REPLAY DISAGREES WITH THE STORED RESULT: %(hp)s on turn %(turns)d.") % log,
+    ]
+    return lines + ([log["verdict"]["message"]] if log["verdict"] else [])
+
+
+def _events(events: list[Json]) -> list[str]:
+    rows = [(_("Turn"), _("HP"), _("Rule"), _("Event"))]
+    rows += [(str(e["turn"]), ":".join(map(str, e["hp"])), _cited(e["rule"]), e["text"]) for e in events]
+    widths = [max(len(row[column]) for row in rows) for column in range(3)]
+    return [
+        f"{turn:>{widths[0]}}  {hp:<{widths[1]}}  {rule:<{widths[2]}}  {text}"
+        for turn, hp, rule, text in rows
+    ]
+
+
+def _rules(events: list[Json]) -> list[str]:
+    titles = {_cited(event["rule"]): event["rule"]["title"] for event in events}
+    heading = _("Rules cited. [R] marks our ruling; the rest are the original's.")
+    return [heading, *(f"  {cited}: {title}" for cited, title in sorted(titles.items()))]
+
+
+def _cited(rule: Json) -> str:
+    return str(rule["id"]) + (" [R]" if rule["ruling"] else "")

@@ -1,0 +1,23 @@
+from django.contrib import admin
+from django.utils.html import format_html_join
+
+from leagues.admin import ReadOnlyAdmin
+from leagues.proof.checks.findings import message_of
+from leagues.proof.models import Check
+
+
+@admin.register(Check)
+class CheckAdmin(ReadOnlyAdmin):
+    list_display = ["id", "stage", "state", "progress", "differences", "started_by", "started_at"]
+    list_filter = ["state", "stage__league"]
+    list_select_related = ["stage__league", "started_by"]
+    search_fields = ["stage__name", "stage__league__name", "stage__league__slug"]
+    exclude = ["findings"]
+    readonly_fields = ["progress", "report"]
+
+    def progress(self, check: Check) -> str:
+        return f"{check.checked} of {check.total} matches"
+
+    def report(self, check: Check) -> str:
+        lines = ((message_of(found), found["stored"], found["expected"]) for found in check.findings)
+        return format_html_join("", "<div>{} Stored: {}. Expected: {}.</div>", lines)

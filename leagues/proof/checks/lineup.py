@@ -1,0 +1,105 @@
+"""What a stage was played from (rules, sheets and rulings) against submissions, receipts and the trail."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from engine import digests
+from engine.game import Json, Levels
+from engine.remarks import InputError
+from leagues.proof.checks.findings import Chunk, finding
+from leagues.proof.models import Check
+from leagues.seasons.models import Entry, Place, Stage
+from leagues.seasons.selectors.history import histories
+from leagues.seasons.selectors.leagues import trail_of
+
+
+def check_lineup(check: Check) -> Chunk:
+    stage = check.stage
+    places = list(stage.places.select_related("submission__stage").defer("submission__text").order_by("seed"))
+    return Chunk.whole(
+        [
+            *_against_the_lock(stage, places),
+            *_rulings(stage),
+            *_receipts(stage, places),
+            *_sheets(stage, places),
+        ]
+    )
+
+
+def _recorded(stage: Stage, *actions: str) -> list[Json]:
+    records = trail_of(stage.league).filter(action__in=actions, details__stage=stage.number)
+    return list(records.order_by("number").values_list("details", flat=True))
+
+
+def _against_the_lock(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
+    locked: Json = {}
+    for details in _recorded(stage, "stage.locked", "stage.replayed", "stage.repaired"):
+        locked |= details
+    stored = [digests.digest(stage.rules), stage.rules_version]
+    if stored != (expected := [locked.get("rules"), locked.get("rules_version")]):
+        yield finding("rules_differ", stored=stored, expected=expected)
+    seated = [[place.entry_id, place.submission.receipt] for place in places if place.seed]
+    recorded = [[each["entry"], each["receipt"]] for each in locked.get("lineup", [])]
+    for seed, (now, then) in enumerate(zip_longest(seated, recorded), start=1):
+        if now != then:
+            yield finding("lineup_differs", seed=seed, stored=now, expected=then)
+
+
+def _rulings(stage: Stage) -> Iterator[Json]:
+    keys = ("number", "kind", "reason", "details")
+    recorded = [{key: details[key] for key in keys} for details in _recorded(stage, "ruling.made")]
+    for number, (now, then) in enumerate(zip_longest(stage.rulings.values(*keys), recorded), start=1):
+        if now != then:
+            yield finding("ruling_differs", ruling=number, stored=now, expected=then)
+
+
+def _receipts(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
+    sent = trail_of(stage.league).filter(action="sheet.submitted").order_by("number")
+    last = {(d["entry"], d["stage"]): d["receipt"] for d in sent.values_list("details", flat=True)}
+    for place in places:
+        submission, entry = place.submission, place.entry_id
+        receipt = digests.receipt(
+            league=stage.league.slug,
+            stage=submission.stage.number,
+            entry=entry,
+            salt=submission.salt,
+            sheet=submission.sheet,
+        )
+        # Whoever a replay brings through plays its last revealed sheet, whatever it has sent since.
+        carried = place.carried_over and (stage.superseded or (entry, stage.number) not in last)
+        due = last.get((entry, submission.stage.number if carried else stage.number))
+        if receipt != submission.receipt:
+            yield finding("receipt_differs", entry=entry, name=place.name, stored=submission.receipt)
+        elif receipt != due:
+            yield finding("receipt_not_last", entry=entry, name=place.name, stored=receipt, expected=due)
+
+
+def _sheets(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
+    automatic = stage.league.growth.levels is Levels.AUTOMATIC and stage.number > 1
+    game, sound = stage.game, []
+    for place in places:
+        if place.sheet == place.submission.sheet or (
+            automatic and game.levellings(*map(game.load_sheet, (place.submission.sheet, place.sheet)))
+        ):
+            sound.append(place)
+        else:
+            yield finding("sheet_differs", entry=place.entry_id, name=place.name)
+    # After a ruling on an earlier stage, today's use counts are no longer those that the lock saw.
+    if automatic and all(each.generation == 1 for each in stage.league.stages.all()[: stage.number - 1]):
+        yield from _automatic_levels(stage, sound)
+
+
+def _automatic_levels(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
+    league, game, rules = stage.league, stage.game, stage.rules_in_force()
+    past = histories(league, Entry.objects.filter(league=league))
+    earlier = Place.objects.filter(stage__league=league, stage__number__lt=stage.number)
+    appearances = Counter(earlier.values_list("entry", flat=True))
+    for place in places:
+        history = past[place.entry_id][: appearances[place.entry_id]]
+        try:
+            earned = game.admit(game.load_sheet(place.submission.sheet), history, rules, league.growth).sheet
+        except InputError:
+            earned = None
+        if earned is None or game.write_sheet(earned) != place.sheet:
+            yield finding("levels_differ", entry=place.entry_id, name=place.name)

@@ -1,0 +1,90 @@
+"""Stored results against the referee, each under the rules version that it was played by."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from random import Random
+
+from engine.game import Json, Referee
+from engine.games import get_game
+from leagues.matches.models import Match, first_match_id
+from leagues.proof.checks.findings import DAMAGE, TOO_LONG, Chunk, finding
+from leagues.proof.models import Check
+
+MATCHES_AT_ONCE = 5000
+CHUNK_SECONDS = 0.25
+"""A worker plays no batch meanwhile."""
+
+
+@dataclass(frozen=True)
+class _Bench:
+    """What every chunk of one check needs. `serials` are the matches to play, counted from 0."""
+
+    serials: Sequence[int]
+    seats: dict[int, int]
+    referees: dict[int, Referee]
+    """By generation."""
+
+
+def sample_of(stored: int, sample: int | None, seed: int | None) -> Sequence[int]:
+    return range(stored) if sample is None else sorted(Random(seed).sample(range(stored), sample))
+
+
+def check_results(check: Check) -> Chunk:
+    bench, first_id = _bench(check, check.started_at), first_match_id(check.stage_id)
+    ids = [first_id + serial for serial in bench.serials[check.position : check.position + MATCHES_AT_ONCE]]
+    matches = Match.objects.filter(stage=check.stage_id)
+    if ids and check.sample is None:
+        matches = matches.filter(pk__range=(ids[0], ids[-1]))
+    else:
+        matches = matches.filter(pk__in=ids)
+    columns = ("generation", "a", "b", "score_a", "score_b", "length")
+    rows = {pk: row for pk, *row in matches.values_list("pk", *columns)}
+
+    found, position, until = [], check.position, time.monotonic() + CHUNK_SECONDS
+    for match_id in ids:
+        if fault := _replay(bench, match_id, rows.get(match_id)):
+            found.append(fault)
+        position += 1
+        if time.monotonic() >= until:
+            break
+    return Chunk(found, position, ends_step=position == check.total)
+
+
+def _replay(bench: _Bench, match_id: int, row: Sequence[int] | None) -> Json | None:
+    if row is None:
+        return finding("match_missing", match=match_id)
+    generation, a, b, *stored = row
+    try:
+        result = bench.referees[generation](bench.seats[a], bench.seats[b])
+    except DAMAGE:
+        return finding("match_unreadable", match=match_id)
+    if result is None:
+        return finding(TOO_LONG, match=match_id)
+    if list(result) != stored:
+        return finding("result_differs", match=match_id, stored=_named(stored), expected=_named(result))
+    return None
+
+
+def _named(result: Sequence[int]) -> Json:
+    return {"hp": list(result[:2]), "turns": result[2]}
+
+
+@lru_cache(maxsize=4)
+def _bench(check: Check, _started_at: datetime) -> _Bench:
+    """The time is part of the key because a restored database can give another check the same id."""
+    stage = check.stage
+    places = dict(stage.places.values_list("pk", "sheet"))
+    versions = dict(stage.generations.values_list("number", "rules_version"))
+    referees = {}
+    for version in set(versions.values()):
+        game = get_game(stage.league.game, version)
+        sheets = [game.load_sheet(sheet) for sheet in places.values()]
+        referees[version] = game.referee(sheets, game.read_rules(stage.rules or {}))
+    return _Bench(
+        sample_of(check.stored, check.sample, check.seed),
+        {place: seat for seat, place in enumerate(places)},
+        {generation: referees[version] for generation, version in versions.items()},
+    )

@@ -1,0 +1,35 @@
+"""The league's trail: each record against its hash, and against the one before."""
+
+from engine import digests
+from leagues.audit.models import Record
+from leagues.proof.checks.findings import Chunk, finding
+from leagues.proof.models import Check
+from leagues.seasons.selectors.leagues import trail_of
+
+RECORDS_AT_ONCE = 2000
+
+
+def check_trail(check: Check) -> Chunk:
+    first, last = check.position + 1, min(check.position + RECORDS_AT_ONCE, check.trail_length)
+    records = {r.number: r for r in trail_of(check.stage.league).filter(number__range=(first - 1, last))}
+    hashes = {0: digests.EMPTY_TRAIL} | {number: record.hash for number, record in records.items()}
+    found = []
+    for number in range(first, last + 1):
+        record = records.get(number)
+        if record is None:
+            found.append(finding("record_missing", record=number))
+        elif (rehashed := _rehash(record)) != record.hash:
+            found.append(finding("record_altered", record=number, stored=record.hash, expected=rehashed))
+        elif (previous := hashes.get(number - 1, record.previous)) != record.previous:
+            found.append(finding("chain_broken", record=number, stored=record.previous, expected=previous))
+    ends = last == check.trail_length
+    if ends and hashes.get(last, check.trail_head) != check.trail_head:
+        found.append(finding("head_differs", record=last, stored=check.trail_head, expected=hashes[last]))
+    return Chunk(found, last, ends)
+
+
+def _rehash(record: Record) -> str | None:
+    try:
+        return digests.link(**record.content())
+    except ValueError:  # Canonical JSON cannot hold it, so it was never hashed.
+        return None

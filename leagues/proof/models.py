@@ -1,0 +1,66 @@
+from django.db import models
+from django.db.models import Q
+
+from leagues.players.models import Player
+from leagues.seasons.models import Stage
+
+
+class Check(models.Model):
+    """A re-verification of a finished stage: the job while it runs, and then its report."""
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        AGREES = "agrees"
+        DIFFERS = "differs"
+        INCOMPLETE = "incomplete"  # Nothing differs, but some matches were too long for the referee.
+        OVERTAKEN = "overtaken"  # A ruling changed the stage meanwhile.
+        FAILED = "failed"
+
+    class Step(models.TextChoices):
+        TRAIL = "trail"
+        LINEUP = "lineup"
+        STANDINGS = "standings"
+        USE_COUNTS = "use_counts"
+        RESULTS = "results"
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="checks")
+    generation = models.PositiveSmallIntegerField(help_text="The stage's, when the check began.")
+    trail_length = models.PositiveIntegerField(help_text="The trail is checked this far.")
+    trail_head = models.CharField(max_length=64)
+    stored = models.PositiveIntegerField(help_text="The stage's matches, superseded ones included.")
+    sample = models.PositiveIntegerField(null=True, help_text="How many to replay; empty for all.")
+    seed = models.BigIntegerField(null=True, help_text="Draws the sample.")
+    started_by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    started_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+
+    state = models.CharField(max_length=20, choices=State, default=State.RUNNING, db_index=True)
+    step = models.CharField(max_length=20, choices=Step, default=Step.TRAIL)
+    position = models.PositiveIntegerField(default=0, help_text="How far through its step it is.")
+    leased = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0, help_text="At the present chunk.")
+    due_at = models.DateTimeField(help_text="When the sweep gives up on the last message, or on the lease.")
+    error = models.TextField(blank=True)
+
+    differences = models.PositiveIntegerField(default=0)
+    skipped = models.PositiveIntegerField(default=0, help_text="Matches too long for the referee.")
+    findings = models.JSONField(default=list, help_text="The first of each kind; the counts have them all.")
+
+    class Meta:
+        verbose_name = "stage check"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["stage"], condition=Q(state="running"), name="one_running_check_per_stage"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Check {self.pk}"
+
+    @property
+    def total(self) -> int:
+        return self.stored if self.sample is None else self.sample
+
+    @property
+    def checked(self) -> int:
+        return self.position if self.step == self.Step.RESULTS else 0

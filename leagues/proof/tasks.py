@@ -1,0 +1,10 @@
+"""Celery's entrance to the services. The task may arrive twice, or never."""
+
+from celery import shared_task
+
+from leagues.proof import services
+
+
+@shared_task(name=services.RUN_CHECK)
+def run_check(check_id: int) -> None:
+    services.run_check(check_id)
