@@ -19,8 +19,9 @@ from leagues.players.actors import OPERATOR, Actor
 from leagues.proof.checks.findings import DAMAGE, TOO_LONG, Chunk, finding
 from leagues.proof.checks.lineup import check_lineup
 from leagues.proof.checks.results import check_results
-from leagues.proof.checks.tables import check_standings, check_use_counts
+from leagues.proof.checks.tables import check_standings
 from leagues.proof.checks.trail import check_trail
+from leagues.proof.checks.use_counts import check_use_counts
 from leagues.proof.models import Check
 from leagues.proof.selectors import require_staff
 from leagues.seasons.models import Stage

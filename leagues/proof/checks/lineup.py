@@ -8,6 +8,7 @@ from engine import digests
 from engine.game import Json, Levels
 from engine.remarks import InputError
 from leagues.proof.checks.findings import Chunk, finding
+from leagues.proof.checks.trail import recorded
 from leagues.proof.models import Check
 from leagues.seasons.models import Entry, Place, Stage
 from leagues.seasons.selectors.history import histories
@@ -27,29 +28,24 @@ def check_lineup(check: Check) -> Chunk:
     )
 
 
-def _recorded(stage: Stage, *actions: str) -> list[Json]:
-    records = trail_of(stage.league).filter(action__in=actions, details__stage=stage.number)
-    return list(records.order_by("number").values_list("details", flat=True))
-
-
 def _against_the_lock(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
     locked: Json = {}
-    for details in _recorded(stage, "stage.locked", "stage.replayed", "stage.repaired"):
+    for details in recorded(stage, "stage.locked", "stage.replayed", "stage.repaired"):
         locked |= details
     stored = [digests.digest(stage.rules), stage.rules_version]
     if stored != (expected := [locked.get("rules"), locked.get("rules_version")]):
         yield finding("rules_differ", stored=stored, expected=expected)
     seated = [[place.entry_id, place.submission.receipt] for place in places if place.seed]
-    recorded = [[each["entry"], each["receipt"]] for each in locked.get("lineup", [])]
-    for seed, (now, then) in enumerate(zip_longest(seated, recorded), start=1):
+    noted = [[each["entry"], each["receipt"]] for each in locked.get("lineup", [])]
+    for seed, (now, then) in enumerate(zip_longest(seated, noted), start=1):
         if now != then:
             yield finding("lineup_differs", seed=seed, stored=now, expected=then)
 
 
 def _rulings(stage: Stage) -> Iterator[Json]:
     keys = ("number", "kind", "reason", "details")
-    recorded = [{key: details[key] for key in keys} for details in _recorded(stage, "ruling.made")]
-    for number, (now, then) in enumerate(zip_longest(stage.rulings.values(*keys), recorded), start=1):
+    noted = [{key: details[key] for key in keys} for details in recorded(stage, "ruling.made")]
+    for number, (now, then) in enumerate(zip_longest(stage.rulings.values(*keys), noted), start=1):
         if now != then:
             yield finding("ruling_differs", ruling=number, stored=now, expected=then)
 
@@ -85,9 +81,11 @@ def _sheets(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
             sound.append(place)
         else:
             yield finding("sheet_differs", entry=place.entry_id, name=place.name)
+    unearned = list(_automatic_levels(stage, sound)) if automatic else []
     # After a ruling on an earlier stage, today's use counts are no longer those that the lock saw.
-    if automatic and all(each.generation == 1 for each in stage.league.stages.all()[: stage.number - 1]):
-        yield from _automatic_levels(stage, sound)
+    # That is asked last, so that it covers a ruling made meanwhile.
+    if not stage.league.stages.filter(number__lt=stage.number, generation__gt=1).exists():
+        yield from unearned
 
 
 def _automatic_levels(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:

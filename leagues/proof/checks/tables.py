@@ -1,8 +1,7 @@
-"""What a stage came to (standings, verdicts and use counts) against its stored matches and rulings."""
+"""What a stage came to (standings, verdicts and seal) against its stored matches and rulings."""
 
 import json
 from collections.abc import Iterator, Sequence
-from copy import copy
 from dataclasses import asdict
 from itertools import zip_longest
 from typing import Any
@@ -10,29 +9,34 @@ from typing import Any
 import numpy as np
 
 from engine.game import Json
+from engine.proof.seals import seal
+from engine.results import Results
 from engine.stages import Conclusion, Field, Rulings, conclude
 from engine.stages.docket import rulings_for
-from leagues.matches.models import SUPERSEDED, current_ids, first_match_id
+from leagues.matches.models import SUPERSEDED, current_ids
 from leagues.matches.selectors.rulings import docket_of
 from leagues.matches.store import read_matches
 from leagues.proof.checks.findings import Chunk, finding
+from leagues.proof.checks.trail import recorded
 from leagues.proof.models import Check
-from leagues.seasons.models import Place, Stage, UseCount
+from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.history import lineup_of
 
 
 def check_standings(check: Check) -> Chunk:
     stage = check.stage
-    places = list(lineup_of(stage).defer("sheet"))
+    places = list(lineup_of(stage))
     place_ids = [place.pk for place in places]
     field = Field(len(places), [place.stable for place in places], [place.origin for place in places])
     rulings = rulings_for(docket_of(stage), [place.entry_id for place in places])
-    conclusion = conclude(stage.plan, field, read_matches(stage, np.array(place_ids)), rulings)
+    played = read_matches(stage, np.array(place_ids))
+    conclusion = conclude(stage.plan, field, played, rulings)
     return Chunk.whole(
         [
             *_rows(stage, places, conclusion),
             *_verdicts(stage, place_ids, conclusion),
             *_summary(stage, places, rulings, conclusion),
+            *_seal(stage, places, played, conclusion),
         ]
     )
 
@@ -79,62 +83,28 @@ def _summary(stage: Stage, places: Sequence[Place], rulings: Rulings, ending: Co
             yield finding("summary_differs", what=what, stored=now, expected=due)
 
 
+def _seal(stage: Stage, places: Sequence[Place], played: Results, conclusion: Conclusion) -> Iterator[Json]:
+    """This covers every match that stands, so it also shows a change to one that a sample leaves out."""
+    game, stands = stage.game, conclusion.stands
+    sheets = [game.load_sheet(place.sheet) for place in places]
+    now = seal(
+        rules=stage.rules or {},
+        rules_version=game.version,
+        plan=stage.plan,
+        places=places,
+        played=played,
+        docket=docket_of(stage),
+        conclusion=conclusion,
+        tallies=game.referee_tally(
+            sheets, played.pairs.sides[stands], played.lengths[stands], stage.rules_in_force()
+        ),
+    )
+    sealed = recorded(stage, "stage.sealed")
+    then = sealed[-1]["parts"] if sealed else {}
+    for part, digest in now["parts"].items():
+        if digest != then.get(part):
+            yield finding("seal_differs", part=part, stored=digest, expected=then.get(part))
+
+
 def _as_stored(value: object) -> Any:
     return json.loads(json.dumps(value))
-
-
-def check_use_counts(check: Check) -> Chunk:
-    """A count is the highest that any generation gave, so it lies between two bounds.
-
-    It is at least that of the first generation and of the present one, and at most that of every match ever
-    played. The bounds are equal until a ruling supersedes a match.
-    """
-    stage, game, rules = check.stage, check.stage.game, check.stage.rules_in_force()
-    places = list(stage.places.order_by("pk"))
-    sheets = [game.load_sheet(place.sheet) for place in places]
-    unreplayed = copy(stage)
-    unreplayed.superseded = 0
-    played = read_matches(unreplayed, np.array([place.pk for place in places]))
-
-    def counts(rows: Any) -> dict[tuple[int, str], list[int]]:
-        tallies = game.referee_tally(sheets, played.pairs.sides[rows], played.lengths[rows], rules)
-        return {
-            (place.pk, tally.label): [tally.firings, tally.matches]
-            for place, skills in zip(places, tallies, strict=True)
-            for tally in skills
-        }
-
-    most = at_first = at_present = counts(slice(None))
-    if stage.generation > 1:
-        first_id = first_match_id(stage.pk)
-        stands = np.arange(len(played)) >= stage.superseded
-        fallen = stage.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
-        stands[[match - first_id for match in fallen]] = False
-        original = stage.matches.filter(pk__range=(first_id, first_id + len(played)), generation=1).count()
-        at_first, at_present = counts(slice(original)), counts(stands)
-
-    rows = UseCount.objects.filter(place__stage=stage).values_list("place", "label", "firings", "matches")
-    stored = {(place, label): [firings, matches] for place, label, firings, matches in rows}
-    by_id, found = {place.pk: place for place in places}, []
-    for key in most | stored:
-        least = (
-            [max(both) for both in zip(at_first[key], at_present[key], strict=True)] if key in most else []
-        )
-        now = stored.get(key)
-        if not (now and least and all(a <= b <= c for a, b, c in zip(least, now, most[key], strict=True))):
-            place = by_id[key[0]]
-            found.append(
-                finding(
-                    "use_count_differs",
-                    entry=place.entry_id,
-                    name=place.name,
-                    label=key[1],
-                    stored=_named(now),
-                    expected={"least": _named(least), "most": _named(most.get(key))},
-                )
-            )
-    return Chunk.whole(found)
-
-
-def _named(count: list[int] | None) -> Json | None:
-    return {"firings": count[0], "matches": count[1]} if count else None

@@ -1,12 +1,20 @@
 """The league's trail: each record against its hash, and against the one before."""
 
 from engine import digests
+from engine.game import Json
 from leagues.audit.models import Record
 from leagues.proof.checks.findings import Chunk, finding
 from leagues.proof.models import Check
+from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import trail_of
 
 RECORDS_AT_ONCE = 2000
+
+
+def recorded(stage: Stage, *actions: str) -> list[Json]:
+    """The details of the trail's records of those actions on `stage`, oldest first."""
+    records = trail_of(stage.league).filter(action__in=actions, details__stage=stage.number)
+    return list(records.order_by("number").values_list("details", flat=True))
 
 
 def check_trail(check: Check) -> Chunk:

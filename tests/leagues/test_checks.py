@@ -1,0 +1,223 @@
+"""Re-verification: whatever is changed behind the service's back, a check names it."""
+
+import pytest
+from django.db import connection
+from django.db.models import F
+
+from engine import digests
+from engine.duel import game as duel
+from engine.duel.game import DuelGame
+from leagues.audit.models import Record
+from leagues.matches.models import Match, Ruling, Verdict
+from leagues.proof.checks import trail
+from leagues.proof.checks.results import sample_of
+from leagues.seasons.models import Place, Stage, Standing, Submission, UseCount
+from tests.cast import Season, faults, ladder, sheet
+
+
+@pytest.fixture
+def season(organiser):
+    return Season(organiser, stages=2, levels="automatic").play(*ladder("ABCD"))
+
+
+def report(season, number=1, **body):
+    path = f"{season.path}stages/{number}/checks/"
+    return season.organiser.get(f"{path}{season.organiser.post(path, body, 202)['id']}/")
+
+
+def found(season, number=1, **body):
+    """What differs, by code. Nearly anything breaks the seal too, which has a test of its own."""
+    checked = report(season, number, **body)
+    assert checked["state"] == "differs"
+    return {each["code"]: each for each in checked["findings"] if each["code"] != "seal_differs"}
+
+
+def sql(statement, *values):
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+
+
+def test_an_honest_stage_agrees_without_the_kernel_and_the_check_is_in_the_trail(season, monkeypatch):
+    for fast_path in ("play_pairs", "tally", "prepare", "warm_up"):
+        monkeypatch.delattr(DuelGame, fast_path)
+    checked = report(season)
+    assert [checked[key] for key in ("state", "checked", "total", "findings")] == ["agrees", 6, 6, []]
+    started, finished = season.trail()[-2:]
+    assert (started["action"], started["actor"]) == ("check.started", str(season.organiser.player.opaque_id))
+    assert (finished["action"], finished["details"]["state"]) == ("check.finished", "agrees")
+
+
+@pytest.mark.parametrize("format_", ["round_robin", "double_elimination"])
+def test_honest_stages_agree_after_rulings_and_replays(organiser, format_):
+    stages = [{"format": format_}, {"format": "single_elimination", "take": 4}]
+    season = Season(organiser, stages=stages, levels="automatic").play(*ladder("ABCDEF")).play()
+    assert report(season, 2)["findings"] == []
+    season.rule("disqualify", entry="B", penalty="strike", replay_later=True)
+    season.rule("disqualify", 2, entry="A", penalty="forfeit")
+    assert Stage.objects.get(number=2).superseded
+    reports = [report(season, number) for number in (1, 2)]
+    assert [(each["state"], each["findings"]) for each in reports] == [("agrees", [])] * 2
+    assert sum(each["checked"] for each in reports) == Match.objects.count()
+    UseCount.objects.filter(place__stage__number=2, place__name="C").update(firings=F("firings") + 1000)
+    assert found(season, 2).keys() == {"use_count_differs"}
+
+
+def test_a_changed_result_is_named_with_the_referees(season):
+    match = Match.objects.last()
+    Match.objects.filter(pk=match.pk).update(score_a=match.score_a + 1)
+    fault = found(season)["result_differs"]
+    assert (fault["where"], fault["stored"]["hp"][0]) == ({"match": match.pk}, match.score_a + 1)
+    assert fault["expected"] == {"hp": [match.score_a, match.score_b], "turns": match.length}
+    assert str(match.pk) in fault["message"]
+
+
+def test_a_sample_is_drawn_by_its_seed_and_the_seal_covers_the_rest(season):
+    assert report(season, sample=100)["total"] == 6
+    drawn = report(season, sample=2)
+    assert (drawn["state"], drawn["checked"]) == ("agrees", 2)
+    assert season.trail()[-2]["details"]["seed"] == drawn["seed"]
+    Match.objects.update(score_a=F("score_a") + 1)
+    findings = report(season, sample=2, seed=drawn["seed"])["findings"]
+    replayed = [each["where"]["match"] for each in findings if each["code"] == "result_differs"]
+    assert replayed == [Match.objects.first().pk + serial for serial in sample_of(6, 2, drawn["seed"])]
+    assert {"part": "results"} in [each["where"] for each in findings if each["code"] == "seal_differs"]
+
+
+def resend(submission, **changes):
+    """Change a submission, and give it the receipt that fits."""
+    submission.sheet |= changes
+    submission.receipt = digests.receipt(
+        league="cup", stage=1, entry=submission.entry_id, salt=submission.salt, sheet=submission.sheet
+    )
+    submission.save()
+
+
+def test_a_changed_sheet_is_caught_however_far_the_change_is_covered_up(season):
+    place = Place.objects.get(name="A")
+    Place.objects.filter(pk=place.pk).update(sheet=place.sheet | {"name": "Z"})  # No result shows this.
+    assert {code: each["where"]["name"] for code, each in found(season).items()} == {"sheet_differs": "A"}
+    Submission.objects.filter(places=place).update(sheet=place.sheet | {"name": "Z"})
+    assert found(season).keys() == {"receipt_differs"}
+    resend(Submission.objects.get(places=place))
+    assert found(season).keys() == {"receipt_not_last", "lineup_differs"}
+
+
+def test_playing_a_replaced_sheet_is_caught_without_showing_it(organiser, owner):
+    season = Season(organiser)
+    entry = season.enter(owner, sheet("A", "sonic"))
+    season.submit(owner, entry, sheet("A"))
+    season.play(sheet("B"))
+    Place.objects.filter(name="A").update(submission=Submission.objects.first())
+    findings = found(season)
+    assert "receipt_not_last" in findings
+    assert "sonic" not in str(findings)
+
+
+def test_a_level_that_was_not_earned_is_caught(season):
+    season.play()
+    place = Place.objects.get(stage__number=2, name="A")
+    place.sheet["skills"][0]["level"] = 3
+    place.save()
+    assert found(season, 2)["levels_differ"]["where"]["name"] == "A"
+
+
+TRAIL = Record._meta.db_table
+TAMPERINGS = {
+    "a raised count": ("use_count_differs", lambda: UseCount.objects.update(firings=F("firings") + 1)),
+    "a lowered count": ("use_count_differs", lambda: UseCount.objects.update(matches=F("matches") - 1)),
+    "a dropped count": ("use_count_differs", lambda: UseCount.objects.first().delete()),
+    "a made-up count": (
+        "use_count_differs",
+        lambda: Place.objects.first().use_counts.create(label="smash", firings=1, matches=1),
+    ),
+    "points": (
+        "standing_differs",
+        lambda: Standing.objects.filter(position=2).update(
+            row=Standing.objects.get(position=2).row | {"points": 7}
+        ),
+    ),
+    "a dropped row": ("standing_differs", lambda: Standing.objects.get(position=4).delete()),
+    "a verdict": (
+        "verdict_differs",
+        lambda: Verdict.objects.create(
+            match=Match.objects.first(), stage=Stage.objects.first(), counts=True, reason="overruled"
+        ),
+    ),
+    "a disqualification": ("summary_differs", lambda: Place.objects.update(disqualified=True)),
+    "rules": (
+        "rules_differ",
+        lambda: Stage.objects.filter(number=1).update(rules=Stage.objects.first().rules | {"budget": 11}),
+    ),
+    "a ruling": (
+        "ruling_differs",
+        lambda: Ruling.objects.create(
+            stage=Stage.objects.first(),
+            number=1,
+            kind="undo",
+            details={"undoes": 1},
+            made_at="2020-01-01T00:00Z",
+        ),
+    ),
+    "a dropped match": ("match_missing", lambda: Match.objects.filter(pk=Match.objects.last().pk).delete()),
+    "a stranger's seat": ("match_unreadable", lambda: Match.objects.update(a_id=10**6)),
+    "a garbled sheet": ("unreadable", lambda: Place.objects.update(sheet={})),
+    "a record": ("record_altered", lambda: sql(f"UPDATE {TRAIL} SET action = 'x' WHERE number = 2")),
+    "a dropped record": ("record_missing", lambda: sql(f"DELETE FROM {TRAIL} WHERE number = 2")),
+    "the head": ("head_differs", lambda: sql("UPDATE audit_trail SET head = 'x'")),
+}
+
+
+@pytest.mark.parametrize(("code", "tamper"), TAMPERINGS.values(), ids=TAMPERINGS)
+def test_tampering_is_named(season, code, tamper):
+    tamper()
+    assert code in found(season)
+
+
+def test_a_rehashed_record_breaks_the_chain_even_between_chunks(season, monkeypatch):
+    monkeypatch.setattr(trail, "RECORDS_AT_ONCE", 2)
+    rehashed = digests.link(**Record.objects.get(number=2).content() | {"action": "x"})
+    sql(f"UPDATE {TRAIL} SET action = 'x', hash = %s WHERE number = 2", rehashed)
+    assert {code: each["where"] for code, each in found(season).items()} == {"chain_broken": {"record": 3}}
+
+
+def test_a_report_keeps_the_first_findings_of_each_kind_and_counts_them_all(season, monkeypatch):
+    Match.objects.update(score_a=F("score_a") + 1)
+    whole = report(season)
+    monkeypatch.setattr("leagues.proof.services.FINDINGS_OF_A_KIND", 1)
+    short = report(season)
+    assert short["differences"] == len(whole["findings"]) > 6
+    assert [each["code"] for each in short["findings"]] == list(
+        dict.fromkeys(e["code"] for e in whole["findings"])
+    )
+
+
+def test_a_match_too_long_for_the_referee_is_never_passed_as_checked(season, monkeypatch):
+    monkeypatch.setattr(duel, "REFEREE_ALLOWANCE", 1)
+    checked = report(season)
+    assert (checked["state"], checked["skipped"], checked["differences"]) == ("incomplete", 6, 0)
+
+
+def test_only_staff_check_and_only_a_finished_stage(season, stranger, rival, auditor, superuser):
+    path = f"{season.path}stages/1/checks/"
+    season.organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    ids = [person.post(path, {}, 202)["id"] for person in (auditor, superuser)]
+    assert [(each["id"], each["started_by"]) for each in auditor.all(path)] == [
+        (ids[1], "superuser"),
+        (ids[0], "auditor"),
+    ]
+    for person, status in ((stranger, 401), (rival, 403)):
+        person.post(path, {}, status)
+        person.get(path, status)
+        person.get(f"{path}{ids[0]}/", status)
+    assert auditor.get(f"{season.path}stages/2/checks/{ids[0]}/", 404)["code"] == "no_such_check"
+    assert auditor.post(f"{season.path}stages/2/checks/", {}, 409)["code"] == "stage_not_finished"
+    assert faults(auditor.post(path, {"seed": 1}, 400)) == [("needs_sample", "/seed")]
+    assert faults(auditor.post(path, {"sample": 0}, 400)) == [("min_value", "/sample")]
+
+
+def test_the_admin_shows_a_report_and_cannot_change_it(season, superuser, client):
+    UseCount.objects.update(label="<b>x")
+    path = f"/admin/proof/check/{report(season)['id']}/change/"
+    client.force_login(superuser.player)
+    assert "The use count of &#x27;&lt;b&gt;x" in client.get(path).content.decode()
+    assert client.post(path, {"state": "agrees"}).status_code == 403
