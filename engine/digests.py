@@ -10,8 +10,12 @@ from engine.game import Json
 EMPTY_TRAIL = "0" * 64
 
 
+def canonical(value: Any) -> bytes:
+    return rfc8785.dumps(value)
+
+
 def digest(value: Any) -> str:
-    return hashlib.sha256(rfc8785.dumps(value)).hexdigest()
+    return hashlib.sha256(canonical(value)).hexdigest()
 
 
 def receipt(*, league: str, stage: int, entry: int, salt: str, sheet: Json) -> str:

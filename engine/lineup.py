@@ -1,10 +1,124 @@
-"""Which sheet an entry plays when a stage locks."""
+"""Who plays a stage, with which sheet and in what seat. The service and the verifier both call these.
 
-from collections.abc import Sequence
+Entries are known by id.
+"""
 
-from engine.game import Appearance, Game, Growth, RulesT, SheetT
+from collections import Counter
+from collections.abc import Collection, Container, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.game import Appearance, Game, Growth, Json, RulesT, SheetT
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, Remark
+from engine.stages import Plan, StageRow, qualify, seed_order
+
+FIXED_SETTINGS = ("levels", "use", "between_stages", "overall")
+"""A league's settings on which lineups and tables rest, so that they are fixed from the first lock on."""
+
+# Why an entry sits a stage out.
+WITHDRAWN = "withdrawn"
+NOT_APPROVED = "not_approved"
+NOT_QUALIFIED = "not_qualified"
+NO_SHEET = "no_sheet"
+ILLEGAL_SHEET = "illegal_sheet"
+INELIGIBLE = (WITHDRAWN, NOT_APPROVED)
+"""Their places go to the next in line."""
+
+
+@dataclass(frozen=True)
+class Qualifiers:
+    """`entries` is in seed order, with each one's group in the stage before."""
+
+    entries: dict[int, int]
+    ties: list[tuple[list[int], list[int]]]
+    """Each unbroken tie across the cut, and those of it who go on as the better seeds."""
+
+
+class Seat(NamedTuple):
+    seed: int
+    group: int
+    origin: int
+    stable: int
+
+
+def rules_at_lock(game: Game[RulesT, SheetT], house_rules: Json, budgets: Iterable[int | None]) -> RulesT:
+    """The league's rules with the latest budget among the stages up to this one."""
+    given = [budget for budget in budgets if budget]
+    return game.read_rules(house_rules | ({"budget": given[-1]} if given else {}))
+
+
+def who_qualifies(
+    plan: Plan, table: Mapping[int, StageRow], tie_breaks: Sequence[Sequence[int]], eligible: Container[int]
+) -> Qualifiers:
+    """Which of the `eligible` come to the stage of `plan`, from the `table` of the one before."""
+    entry = {row.entrant: entry_id for entry_id, row in table.items()}
+    found = qualify(plan, table.values(), {i for i in entry if entry[i] in eligible}, tie_breaks)
+    return Qualifiers(
+        {entry[i]: origin for i, origin in zip(found.entrants, found.origins, strict=True)},
+        [([entry[i] for i in tie.entrants], [entry[i] for i in tie.through]) for tie in found.ties],
+    )
+
+
+def left_behind(plans: Sequence[Plan], appearances: Iterable[tuple[int, int]]) -> set[int]:
+    """Entries that the latest `take` among the earlier stages' `plans` cut, and that have not played since.
+
+    `appearances` are pairs of a stage's number and an entry in its lineup. They are read only if needed.
+    """
+    takes = [number for number, plan in enumerate(plans, start=1) if plan.cuts]
+    if not takes:
+        return set()
+    latest: dict[int, int] = {}
+    for number, entry in appearances:
+        latest[entry] = max(number, latest.get(entry, 0))
+    return {entry for entry, number in latest.items() if number < takes[-1]}
+
+
+def why_absent(
+    plan: Plan, *, withdrawn: bool, approved: bool, qualified: bool, cut: bool, sent: bool, has_played: bool
+) -> str | None:
+    """None if it plays, given a legal sheet. Like a latecomer, one that was `cut` must send one to play."""
+    if withdrawn:
+        return WITHDRAWN
+    if not approved:
+        return NOT_APPROVED
+    if not qualified if plan.cuts else cut and not sent:
+        return NOT_QUALIFIED
+    return None if sent or has_played else NO_SHEET
+
+
+def seating(
+    plan: Plan, owners: Mapping[int, Hashable], qualified: Qualifiers, listed: Iterable[int]
+) -> dict[int, Seat]:
+    """In seed order. `owners` has each entry that plays, with None or a key for its player."""
+    seeded = seed_order(sorted(owners), qualified.entries, listed)
+    counted = Counter(owners[entry] for entry in seeded)
+    shared = [owner for owner, count in counted.items() if owner and count > 1]
+    stables = {owner: number for number, owner in enumerate(shared, start=1)}
+    groups = plan.groups_of(len(seeded)).tolist()
+    return {
+        entry: Seat(seed, group, qualified.entries.get(entry, 0), stables.get(owners[entry], 0))
+        for seed, (entry, group) in enumerate(zip(seeded, groups, strict=True), start=1)
+    }
+
+
+def through_after_ruling(
+    plan: Plan,
+    qualified: Qualifiers,
+    *,
+    carried_over: Mapping[int, bool],
+    absent: Collection[int],
+    joined: Collection[int],
+    left: Container[int],
+) -> set[int]:
+    """Who plays a locked stage, once a ruling has had some entries join or leave the stage before.
+
+    `carried_over` has its present lineup. One that sent a sheet for a stage with no `take` keeps its place.
+    """
+    if plan.cuts:
+        return set(qualified.entries) - set(absent)
+    staying = {entry for entry, carried in carried_over.items() if not (carried and entry in left)}
+    return (staying | set(joined)) - set(absent)
 
 
 def sheet_to_play(

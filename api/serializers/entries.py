@@ -6,10 +6,13 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers.base import LARGEST_ID, Input, Name, Output, RemarkOut, SheetField
+from api.serializers.proof import HeadOut
 from engine.game import Json
 from engine.remarks import Remark
-from leagues.seasons.models import Absence, Entry, Submission
+from leagues.audit.heads import signer
+from leagues.seasons.models import Absence, Entry, Place, Submission
 from leagues.seasons.selectors.entries import problems_now, sealed_problems
+from leagues.seasons.services.sealing import Acknowledgement
 
 
 class DryRun(Input):
@@ -73,8 +76,22 @@ class OwnEntryOut(EntryOut, _WithProblems):
     league = serializers.CharField(source="league.slug")
 
 
-class AcknowledgementOut(Output):
-    """A dry run has no receipt or salt."""
+class _WithHead(Output):
+    """With these, a saved reply is all that `flipflop verify --receipt` needs."""
+
+    league = serializers.CharField(source="stage.league.slug")
+    head = serializers.SerializerMethodField(help_text="The trail's head at this receipt, signed.")
+
+    @extend_schema_field(HeadOut(allow_null=True))
+    def get_head(self, row: Acknowledgement | Submission) -> Json | None:
+        sent = row if isinstance(row, Submission) else row.submission
+        if sent is None:
+            return None
+        return signer().head(league=row.stage.league.slug, length=sent.record_number, hash=sent.record_hash)
+
+
+class AcknowledgementOut(_WithHead):
+    """A dry run has no receipt, salt or head."""
 
     id = serializers.IntegerField(source="entry.pk", allow_null=True)
     name = serializers.CharField(source="draft.name")
@@ -87,7 +104,7 @@ class AcknowledgementOut(Output):
     changes = RemarkOut(source="draft.changes", many=True)
 
 
-class SubmissionOut(_WithProblems):
+class SubmissionOut(_WithProblems, _WithHead):
     id = serializers.IntegerField(source="entry_id")
     stage = serializers.IntegerField(source="stage.number")
     receipt = serializers.CharField()
@@ -115,9 +132,16 @@ class PlaceOut(Output):
     group = serializers.IntegerField()
     entry = serializers.IntegerField(source="entry_id")
     name = serializers.CharField()
-    sheet = serializers.DictField()
+    sheet = serializers.DictField(help_text="As it plays, with any automatic levels.")
     receipt = serializers.CharField(source="submission.receipt")
+    salt = serializers.CharField(source="submission.salt")
+    submitted_sheet = serializers.DictField(source="submission.sheet", help_text="What the receipt covers.")
+    submitted_for = serializers.SerializerMethodField(help_text="The stage that the receipt names.")
     carried_over = serializers.BooleanField()
+
+    def get_submitted_for(self, place: Place) -> int:
+        stages = place.stage.league.stages.all()  # Already fetched, unlike the submission's own.
+        return next(stage.number for stage in stages if stage.pk == place.submission.stage_id)
 
 
 class AbsenceOut(Output):

@@ -17,7 +17,7 @@ from leagues.seasons.services.limits import MOST_ENTRIES
 MOST_STAGES = 50
 
 
-class LeagueSettingsIn(Input):
+class _Settings(Input):
     advice = {"stages": gettext_lazy("Change a stage at its own route, stages/{n}/.")}
 
     name = Name(max_length=120)
@@ -35,7 +35,11 @@ class LeagueSettingsIn(Input):
     overall = Choice(list(map(str, Method)), required=False)
 
 
-class CopyIn(LeagueSettingsIn):
+class LeagueSettingsIn(_Settings):
+    reason = serializers.CharField(max_length=2000, required=False, help_text="Why, for the trail.")
+
+
+class CopyIn(_Settings):
     """Any setting given here replaces the original's."""
 
     slug = serializers.SlugField(max_length=60)
@@ -46,7 +50,7 @@ class ReasonIn(Input):
     reason = serializers.CharField(max_length=2000, help_text="It is as public as the league.")
 
 
-class LeagueIn(LeagueSettingsIn):
+class LeagueIn(_Settings):
     slug = serializers.SlugField(max_length=60)
     game = Choice(list(GAMES), required=False)
     stages = serializers.ListField(child=StageIn(), min_length=1, max_length=MOST_STAGES)

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from api.views import proof
+
+urlpatterns = [
+    path("signing-key/", proof.SigningKey.as_view()),
+    path("leagues/<slug:slug>/head/", proof.Head.as_view()),
+    path("leagues/<slug:slug>/bundle/", proof.Bundle.as_view()),
+]

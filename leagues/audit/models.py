@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Sequence
 from datetime import UTC
 from typing import Any, NoReturn
 
@@ -14,18 +15,41 @@ def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
     raise AppendOnlyError("The trail can only be appended to.")
 
 
+class AppendOnlyQuerySet(models.QuerySet[Any]):
+    update = delete = bulk_update = _raw_delete = _refuse
+
+    def bulk_create(self, objs: Iterable[Any], batch_size: int | None = None) -> list[Any]:  # type: ignore[override]
+        """With none of the options that overwrite a row."""
+        return super().bulk_create(objs, batch_size)
+
+
 class Trail(models.Model):
     """The head of one league's chain of records."""
 
     length = models.PositiveIntegerField(default=0)
     head = models.CharField(max_length=64, default=digests.EMPTY_TRAIL)
 
+    objects = AppendOnlyQuerySet.as_manager()
+
+    class Meta:
+        base_manager_name = "objects"
+
     def __str__(self) -> str:
         return f"{self.length}:{self.head}"
 
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if self.pk is not None:
+            _refuse()
+        super().save(**options)
 
-class RecordQuerySet(models.QuerySet["Record"]):
-    update = delete = _refuse
+    delete = _refuse
+
+    def extend(self, records: Sequence["Record"]) -> None:
+        """The one way to move the head. Call it holding this row's lock."""
+        if records:
+            Record.objects.bulk_create(records)
+            self.length, self.head = records[-1].number, records[-1].hash
+            super().save(update_fields=["length", "head"])
 
 
 class Record(models.Model):
@@ -40,16 +64,17 @@ class Record(models.Model):
     previous = models.CharField(max_length=64)
     hash = models.CharField(max_length=64)
 
-    objects = RecordQuerySet.as_manager()
+    objects = AppendOnlyQuerySet.as_manager()
 
     class Meta:
         verbose_name = "trail record"
+        base_manager_name = "objects"
         constraints = [models.UniqueConstraint(fields=["trail", "number"], name="one_record_per_number")]
 
     def __str__(self) -> str:
         return f"{self.number}. {self.action}"
 
-    save = delete = _refuse
+    save = save_base = delete = _refuse
 
     def content(self) -> dict[str, Any]:
         """Exactly what is hashed, and what the API shows beside the hash."""

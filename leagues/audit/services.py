@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -12,29 +13,38 @@ from leagues.audit.models import Record, Trail
 from leagues.players.actors import Actor
 
 
+class _Encoder(DjangoJSONEncoder):
+    def default(self, o: Any) -> Any:
+        return super().default(o.astimezone(UTC) if isinstance(o, datetime) else o)
+
+
+def as_recorded(details: Json) -> Json:
+    """Plain JSON, as it will be read back. Times are in UTC, so that one moment has one spelling."""
+    return dict(json.loads(json.dumps(details, cls=_Encoder)))
+
+
 def record(trail_id: int, actor: Actor, action: str, /, **details: Any) -> None:
     record_all(trail_id, actor, [(action, details)])
 
 
-def record_all(trail_id: int, actor: Actor, changes: Iterable[tuple[str, Json]]) -> None:
+def record_all(trail_id: int, actor: Actor, changes: Iterable[tuple[str, Json]]) -> list[Record]:
     """Append actions with their details, in the transaction that makes the changes."""
     if not transaction.get_connection().in_atomic_block:
         raise RuntimeError("A change and its record must share a transaction.")
     trail = Trail.objects.select_for_update(no_key=True).get(pk=trail_id)
     now = timezone.now()
-    records = []
+    records: list[Record] = []
     for action, details in changes:
         new = Record(
             trail=trail,
-            number=trail.length + 1,
+            number=trail.length + len(records) + 1,
             at=now,
             actor=actor.player.opaque_id if actor.player else None,
             action=action,
-            details=json.loads(json.dumps(details, cls=DjangoJSONEncoder)),  # Hash what will be read back.
-            previous=trail.head,
+            details=as_recorded(details),
+            previous=records[-1].hash if records else trail.head,
         )
         new.hash = digests.link(**new.content())
-        trail.length, trail.head = new.number, new.hash
         records.append(new)
-    Record.objects.bulk_create(records)
-    trail.save(update_fields=["length", "head"])
+    trail.extend(records)
+    return records

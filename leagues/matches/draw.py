@@ -1,16 +1,14 @@
 """Drawing up a stage's lineup: who plays, with which sheet, and in what order. Nothing here is saved."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from engine.game import Json
-from engine.lineup import sheet_to_play
+from engine.lineup import Qualifiers, left_behind, seating, sheet_to_play, why_absent
 from engine.remarks import InputError
-from engine.stages import seed_order
 from leagues.seasons.models import Absence, Entry, Place, Stage, Submission
 from leagues.seasons.selectors.history import histories
-from leagues.seasons.selectors.tables import Qualifiers, qualifiers
+from leagues.seasons.selectors.tables import qualifiers
 
 
 def draw_up(stage: Stage) -> tuple[list[Place], list[Absence]]:
@@ -30,7 +28,7 @@ def draw_up(stage: Stage) -> tuple[list[Place], list[Absence]]:
 
 def fates(stage: Stage, entries: Sequence[Entry], qualified: Qualifiers) -> Iterator[Place | Absence]:
     """What would become of each entry if the stage locked now."""
-    league, game, rules, cuts = stage.league, stage.game, stage.rules_in_force(), stage.plan.cuts
+    league, game, rules, plan = stage.league, stage.game, stage.rules_in_force(), stage.plan
     these = (
         league.entries.filter(pk__range=(entries[0].pk, entries[-1].pk)) if entries else league.entries.none()
     )
@@ -43,15 +41,15 @@ def fates(stage: Stage, entries: Sequence[Entry], qualified: Qualifiers) -> Iter
 
     for entry in entries:
         submission = sent.get(entry.pk)
-        reason = None
-        if entry.withdrawn_at:
-            reason = Absence.Reason.WITHDRAWN
-        elif entry.status != Entry.Status.APPROVED:
-            reason = Absence.Reason.NOT_APPROVED
-        elif entry.pk not in qualified.entries if cuts else entry.pk in cut and not submission:
-            reason = Absence.Reason.NOT_QUALIFIED
-        elif not submission and not past[entry.pk]:
-            reason = Absence.Reason.NO_SHEET
+        reason = why_absent(
+            plan,
+            withdrawn=entry.withdrawn_at is not None,
+            approved=entry.status == Entry.Status.APPROVED,
+            qualified=entry.pk in qualified.entries,
+            cut=entry.pk in cut,
+            sent=submission is not None,
+            has_played=bool(past[entry.pk]),
+        )
         if reason:
             yield Absence(stage=stage, entry=entry, reason=reason)
             continue
@@ -77,33 +75,19 @@ def illegal(stage: Stage, entry: Entry, error: InputError) -> Absence:
 
 
 def _cut_earlier(stage: Stage) -> set[int]:
-    """Entries that an earlier `take` left behind. Like latecomers, they play only by sending a sheet."""
-    takes = [
-        each.number for each in stage.league.stages.all() if each.number < stage.number and each.plan.cuts
-    ]
-    if not takes:
-        return set()
-    places = (
-        Place.objects.filter(stage__league=stage.league).exclude(seed=None).values_list("entry", flat=True)
-    )
-    return set(places.filter(stage__number__lt=takes[-1])) - set(places.filter(stage__number__gte=takes[-1]))
+    plans = [each.plan for each in stage.league.stages.all() if each.number < stage.number]
+    places = Place.objects.filter(stage__league=stage.league).exclude(seed=None)
+    return left_behind(plans, places.values_list("stage__number", "entry"))
 
 
 def seat(stage: Stage, places: Sequence[Place], qualified: Qualifiers) -> list[Place]:
     """Put `places` in seed order, and give each its seed, group, origin and stable."""
     by_entry = {place.entry_id: place for place in places}
-    seeded = [by_entry[entry] for entry in seed_order(sorted(by_entry), qualified.entries, stage.seeds)]
-    owners = [place.entry.owner_key for place in seeded]
-    shared = [owner for owner, count in Counter(owners).items() if owner and count > 1]
-    stables = {owner: number for number, owner in enumerate(shared, start=1)}
-    groups = stage.plan.groups_of(len(seeded)).tolist()
-    for seed, (place, owner, group) in enumerate(zip(seeded, owners, groups, strict=True), start=1):
-        place.seed, place.group = seed, group
-        place.origin, place.stable = (
-            qualified.entries.get(place.entry_id, 0),
-            stables.get(owner, 0) if owner else 0,
-        )
-    return seeded
+    owners = {entry: place.entry.owner_key for entry, place in by_entry.items()}
+    seats = seating(stage.plan, owners, qualified, stage.seeds)
+    for entry, place in by_entry.items():
+        place.seed, place.group, place.origin, place.stable = seats[entry]
+    return [by_entry[entry] for entry in seats]
 
 
 def lineup_record(places: Sequence[Place]) -> list[Json]:

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from engine.game import Json
+from engine.lineup import through_after_ruling, who_qualifies
 from engine.remarks import InputError
 from engine.results import Results
 from engine.stages import StageRow, join_results, no_results, play_out
@@ -17,12 +19,13 @@ from leagues.errors import Conflict
 from leagues.matches.draw import illegal, seat
 from leagues.matches.lineups import Lineup, warm_up
 from leagues.matches.models import SUPERSEDED, current_ids
+from leagues.matches.seals import seal_of
 from leagues.matches.selectors.rulings import docket_of
 from leagues.matches.services.concluding import Ending, work_out
 from leagues.matches.store import read_matches
 from leagues.seasons.models import Absence, Place, Stage
 from leagues.seasons.selectors.history import lineup_of
-from leagues.seasons.selectors.tables import Table, qualifiers_from, table_of
+from leagues.seasons.selectors.tables import Table, table_of
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Repair:
     replayed: bool
     superseded: int
     """How many matches that stood no longer do."""
+    seal: Json
     joined: list[Place] = field(default_factory=list)
     left: list[Place] = field(default_factory=list)
     absences: list[Absence] = field(default_factory=list)
@@ -86,28 +90,29 @@ def _repair(stage: Stage, places: Sequence[Place], docket: Docket, version: int,
     rulings = rulings_for(docket, [place.entry_id for place in places])
     kept = no_results() if replayed else read_matches(stage, lineup.place_ids)
     fresh = play_out(stage.plan, lineup.field, kept, rulings, lineup.play)
-    ending = work_out(stage, lineup, join_results([kept, fresh]), rulings)
+    played = join_results([kept, fresh])
+    ending = work_out(stage, lineup, played, rulings)
     stands = ending.conclusion.stands[: len(kept)]
     old = stage.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
     fallen = sum(not stands[match - current_ids(stage).start] for match in old) if not replayed else 0
     superseded = stood if replayed else int((~stands).sum()) - fallen
-    return Repair(stage, table_of(stage), ending, fresh, replayed, superseded)
+    seal = seal_of(stage, ending, played, docket)
+    return Repair(stage, table_of(stage), ending, fresh, replayed, superseded, seal)
 
 
 def _follow(stage: Stage, before: Repair) -> Repair | None:
     """Replay `stage` if the repair `before` it changes who plays. A change of seeds alone leaves it be."""
     playing = {place.entry_id: place for place in _places(stage)}
-    absent = set(stage.absences.values_list("entry", flat=True))
     eligible = before.ending.table.keys() - set(stage.absences.ineligible().values_list("entry", flat=True))
-    tie_breaks = [list(order) for order in before.ending.rulings.tie_breaks]
-    qualified = qualifiers_from(before.ending.table, tie_breaks, stage, eligible)
-    if stage.plan.cuts:
-        through = set(qualified.entries)
-    else:
-        cut = {place.entry_id for place in before.left}
-        through = {entry for entry, place in playing.items() if not (entry in cut and place.carried_over)}
-        through |= {place.entry_id for place in before.joined}
-    through -= absent
+    qualified = who_qualifies(stage.plan, before.ending.table, before.ending.rulings.tie_breaks, eligible)
+    through = through_after_ruling(
+        stage.plan,
+        qualified,
+        carried_over={entry: place.carried_over for entry, place in playing.items()},
+        absent=set(stage.absences.values_list("entry", flat=True)),
+        joined={place.entry_id for place in before.joined},
+        left={place.entry_id for place in before.left},
+    )
     if through == playing.keys():
         return None
     if stage.state != Stage.State.FINISHED:

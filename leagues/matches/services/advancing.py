@@ -14,6 +14,7 @@ from leagues.audit.services import record
 from leagues.matches import broker
 from leagues.matches.lineups import Lineup, load_lineup, warm_up
 from leagues.matches.models import Batch, first_match_id
+from leagues.matches.seals import record_seal, seal_of
 from leagues.matches.services.concluding import store_ending, store_overall, work_out
 from leagues.matches.store import read_matches
 from leagues.players.actors import OPERATOR
@@ -90,6 +91,7 @@ def _plan(seen: Stage, pairs: Pairs) -> None:
 def _finish(seen: Stage, lineup: Lineup, played: Results) -> None:
     warm_up(seen)
     ending = work_out(seen, lineup, played, Rulings())
+    seal = seal_of(seen, ending, played, [])
     with _unmoved(seen) as stage:
         if stage is None:
             return
@@ -97,6 +99,7 @@ def _finish(seen: Stage, lineup: Lineup, played: Results) -> None:
         store_ending(stage, ending)
         store_overall(stage.league)
         record(stage.league.trail_id, OPERATOR, "stage.finished", stage=stage.number, played=stage.total)
+        record_seal(stage, OPERATOR, seal)
         open_next_stage(stage.league, OPERATOR)
     logger.info(
         "Stage finished", extra={"league": seen.league.slug, "stage": seen.pk, "matches": len(played)}

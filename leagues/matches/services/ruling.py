@@ -13,6 +13,7 @@ from leagues.matches.models import Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.motions import read_motion
 from leagues.matches.repairs import Repair, plan_repairs
+from leagues.matches.seals import record_seal
 from leagues.matches.selectors.rulings import docket_of
 from leagues.matches.services.concluding import begin_generation, store_ending, store_overall
 from leagues.matches.store import write_matches
@@ -114,3 +115,4 @@ def _store(repair: Repair, actor: Actor) -> None:
         superseded=repair.superseded,
         **({"lineup": lineup_record(lineup.places)} if repair.replayed else {}),
     )
+    record_seal(stage, actor, repair.seal)

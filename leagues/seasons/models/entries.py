@@ -72,6 +72,8 @@ class Submission(models.Model):
     submitted_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="submissions")
     token_name = models.CharField(max_length=60, blank=True)
     submitted_at = models.DateTimeField()
+    record_number = models.PositiveIntegerField(default=0, help_text="Of its receipt in the trail.")
+    record_hash = models.CharField(max_length=64, default="")
 
     def __str__(self) -> str:
         return self.receipt

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from engine.lineup import INELIGIBLE
 from leagues.seasons.models.entries import Entry, Submission
 from leagues.seasons.models.stages import Stage
 
@@ -31,7 +32,7 @@ class Place(models.Model):
 class AbsenceQuerySet(models.QuerySet["Absence"]):
     def ineligible(self) -> "AbsenceQuerySet":
         """Those whose places went to the next in line."""
-        return self.filter(reason__in=[Absence.Reason.WITHDRAWN, Absence.Reason.NOT_APPROVED])
+        return self.filter(reason__in=INELIGIBLE)
 
 
 class Absence(models.Model):

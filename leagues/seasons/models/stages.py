@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.game import AnyGame
 from engine.games import get_game
+from engine.lineup import rules_at_lock
 from engine.stages import Plan, read_plan
 from leagues.seasons.models.leagues import League
 
@@ -104,5 +105,5 @@ class Stage(models.Model):
         """The frozen rules of a locked stage; before that, the league's with the latest stage budget."""
         if self.rules is not None:
             return self.game.read_rules(self.rules)
-        budgets = [s.budget for s in self.league.stages.all() if s.number <= self.number and s.budget]
-        return self.game.read_rules(self.league.rules | ({"budget": budgets[-1]} if budgets else {}))
+        budgets = [stage.budget for stage in self.league.stages.all() if stage.number <= self.number]
+        return rules_at_lock(self.game, self.league.rules, budgets)

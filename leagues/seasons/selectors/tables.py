@@ -1,24 +1,15 @@
 """Stored tables, and who goes on from them."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from engine.stages import StageRow, field_sizes, qualify
+from engine.lineup import Qualifiers, who_qualifies
+from engine.stages import StageRow, field_sizes
 from leagues.seasons.models import League, OverallStanding, Stage, Standing
 
 Table = Mapping[int, StageRow]
 """A stage's rows by entry id, in order."""
-
-
-@dataclass(frozen=True)
-class Qualifiers:
-    """By entry id. `entries` is in seed order, with each one's group in the stage before."""
-
-    entries: dict[int, int]
-    ties: list[tuple[list[int], list[int]]]
-    """Each unbroken tie across the cut, and those of it who go on as the better seeds."""
 
 
 def standings_of(stage: Stage, *, group: int | None = None) -> QuerySet[Standing]:
@@ -39,22 +30,9 @@ def table_of(stage: Stage) -> Table:
 def qualifiers(stage: Stage, eligible: Container[int]) -> Qualifiers:
     """Which of the `eligible` entries come to `stage` from the one before."""
     before = stage.before
-    return (
-        qualifiers_from(table_of(before), before.tie_breaks, stage, eligible)
-        if before
-        else Qualifiers({}, [])
-    )
-
-
-def qualifiers_from(
-    table: Table, tie_breaks: list[list[int]], stage: Stage, eligible: Container[int]
-) -> Qualifiers:
-    entry = {row.entrant: entry_id for entry_id, row in table.items()}
-    found = qualify(stage.plan, table.values(), {i for i in entry if entry[i] in eligible}, tie_breaks)
-    return Qualifiers(
-        {entry[i]: origin for i, origin in zip(found.entrants, found.origins, strict=True)},
-        [([entry[i] for i in tie.entrants], [entry[i] for i in tie.through]) for tie in found.ties],
-    )
+    if before is None:
+        return Qualifiers({}, [])
+    return who_qualifies(stage.plan, table_of(before), before.tie_breaks, eligible)
 
 
 def coming_fields(league: League, entries: int) -> list[tuple[Stage, int]]:

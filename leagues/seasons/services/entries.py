@@ -100,13 +100,19 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
         if dry_run:
             return Acknowledgement(stage, draft, entry)
         if entry.withdrawn_at:
-            record(league.trail_id, actor, "entry.returned", entry=entry.pk)
+            record(league.trail_id, actor, "entry.returned", entry=entry.pk, withdrawn_at=entry.withdrawn_at)
         if entry.name != draft.name:
             record(league.trail_id, actor, "entry.renamed", entry=entry.pk, old=entry.name, new=draft.name)
         entry.name, entry.name_key, entry.withdrawn_at = draft.name, name_key(draft.name), None
         entry.save()
         [submission] = seal(stage, actor, [(entry, draft)], now)
     return Acknowledgement(stage, draft, entry, submission)
+
+
+def _first_entries_of_guests(league: League) -> dict[str, int]:
+    """The trail names no player, so it knows a guest by the id of their first entry."""
+    named = league.entries.filter(owner=None).exclude(guest="").order_by("-pk").values_list("guest", "pk")
+    return {key: entry for guest, entry in named if (key := name_key(guest))}
 
 
 def _add_entries(
@@ -131,8 +137,16 @@ def _add_entries(
         )
         for guest, d in drafts
     )
+    guests = _first_entries_of_guests(league) if any(entry.guest for entry in entries) else {}
     details = [
-        {"entry": entry.pk, "name": entry.name, "owner": account, "status": status} for entry in entries
+        {
+            "entry": entry.pk,
+            "name": entry.name,
+            "owner": account,
+            "guest": guests.get(name_key(entry.guest)),
+            "status": status,
+        }
+        for entry in entries
     ]
     record_all(league.trail_id, actor, [("entry.created", each) for each in details])
     return seal(

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
+from engine.lineup import FIXED_SETTINGS
 from engine.remarks import IllegalError, Remark, located
 from engine.stages import check_sequence
 from leagues.audit.models import Trail
@@ -25,8 +26,6 @@ from leagues.seasons.services.people import invite, set_role
 from leagues.seasons.services.stages import STAGE_SETTINGS, configure_stage, open_next_stage
 from leagues.seasons.times import read_time_zone
 
-# Lineups and tables rest on these, so they are fixed from the first lock on.
-FIXED_SETTINGS = ("levels", "use", "between_stages", "overall")
 LEAGUE_SETTINGS = (
     "name",
     "description",
@@ -74,13 +73,14 @@ def create_league(
         actor,
         "league.created",
         **settings_of(league, ["slug", "game", *LEAGUE_SETTINGS]),
+        organiser=league.created_by.opaque_id if league.created_by else None,
         stages=[settings_of(stage, STAGE_SETTINGS) for stage in planned],
     )
     open_next_stage(league, actor)
     return league
 
 
-def change_league(*, league: League, actor: Actor, **settings: Any) -> League:
+def change_league(*, league: League, actor: Actor, reason: str = "", **settings: Any) -> League:
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
         require_live(league)
@@ -94,7 +94,7 @@ def change_league(*, league: League, actor: Actor, **settings: Any) -> League:
                 raise Conflict("stage_locked", message, name)
         if changed:
             league.save(update_fields=changed)
-            record(league.trail_id, actor, "league.changed", changes=changed)
+            record(league.trail_id, actor, "league.changed", changes=changed, reason=reason)
     return league
 
 
@@ -133,7 +133,7 @@ def cancel_league(*, league: League, actor: Actor, reason: str) -> League:
             stage.save(update_fields=["state", "hold"])
         league.cancelled_at, league.cancelled_for = timezone.now(), reason
         league.save(update_fields=["cancelled_at", "cancelled_for"])
-        record(league.trail_id, actor, "league.cancelled", reason=reason)
+        record(league.trail_id, actor, "league.cancelled", stages=[s.number for s in coming], reason=reason)
     return league
 
 

@@ -39,9 +39,10 @@ def approve_entry(*, entry: Entry, actor: Actor) -> None:
             require_room(league, None)
             require_free_name(league, entry.name, renaming=entry)
             entry.name_key = name_key(entry.name)
+        old = entry.status
         entry.status, entry.rejected_for = Entry.Status.APPROVED, ""
         entry.save()
-        record(league.trail_id, actor, "entry.approved", entry=entry.pk)
+        record(league.trail_id, actor, "entry.approved", entry=entry.pk, old=old, new=entry.status)
 
 
 def reject_entry(*, entry: Entry, actor: Actor, reason: str) -> None:
@@ -50,9 +51,12 @@ def reject_entry(*, entry: Entry, actor: Actor, reason: str) -> None:
     with league_lock(entry.league_id) as league:
         _require_a_stage_to_come(league)
         entry = league.entries.get(pk=entry.pk)
+        old = entry.status
         entry.status, entry.rejected_for = Entry.Status.REJECTED, reason
         _leave(entry)
-        record(league.trail_id, actor, "entry.rejected", entry=entry.pk, reason=reason)
+        record(
+            league.trail_id, actor, "entry.rejected", entry=entry.pk, old=old, new=entry.status, reason=reason
+        )
 
 
 def _require_a_stage_to_come(league: League) -> None:

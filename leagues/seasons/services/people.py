@@ -58,7 +58,9 @@ def revoke_invitation(*, league: League, actor: Actor, invitation_id: int) -> No
     """A player who has entered still sees the league; reject the entry to stop it playing."""
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
-        deleted, _counts = league.invitations.filter(pk=invitation_id).delete()
-        if not deleted:
+        invitation = league.invitations.filter(pk=invitation_id).first()
+        if invitation is None:
             raise NotFound("no_such_invitation", _("This league has no invitation with that id."))
-        record(league.trail_id, actor, "invitation.revoked", invitation=invitation_id)
+        account = invitation.player.opaque_id if invitation.player else None
+        invitation.delete()
+        record(league.trail_id, actor, "invitation.revoked", invitation=invitation_id, account=account)

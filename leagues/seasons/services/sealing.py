@@ -96,13 +96,18 @@ def seal(
                 submitted_at=now,
             )
         )
-    Submission.objects.bulk_create(submissions)
-    record_all(
-        stage.league.trail_id,
-        actor,
-        [
-            ("sheet.submitted", {"stage": stage.number, "entry": s.entry_id, "receipt": s.receipt})
-            for s in submissions
-        ],
-    )
-    return submissions
+    earlier = stage.submissions.filter(entry__in=[entry for entry, _draft in drafts]).order_by("pk")
+    replaced = dict(earlier.values_list("entry", "receipt"))
+    details = [
+        {
+            "stage": stage.number,
+            "entry": s.entry_id,
+            "receipt": s.receipt,
+            "replaces": replaced.get(s.entry_id),
+        }
+        for s in submissions
+    ]
+    records = record_all(stage.league.trail_id, actor, [("sheet.submitted", each) for each in details])
+    for submission, recorded in zip(submissions, records, strict=True):
+        submission.record_number, submission.record_hash = recorded.number, recorded.hash
+    return Submission.objects.bulk_create(submissions)

@@ -78,7 +78,7 @@ def _deadline(stage: Stage, text: str | None) -> Json:
     return {"deadline": deadline, "duration": duration}
 
 
-def change_stage(*, stage: Stage, actor: Actor, **settings: Any) -> Stage:
+def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: Any) -> Stage:
     require_organiser(actor, stage.league)
     with league_lock(stage.league_id) as league:
         require_live(league)
@@ -93,13 +93,15 @@ def change_stage(*, stage: Stage, actor: Actor, **settings: Any) -> Stage:
             if stage.deadline and stage.deadline <= timezone.now():
                 message = _("That deadline has passed; a duration counts from the opening. Give a later one.")
                 raise invalid("deadline_in_the_past", message, "deadline")
-            stage.hold = ""
+            changed |= apply(stage, {"hold": ""}, ["hold"])
         if "plan_settings" in changed:
             check_sequence([each.plan for each in league.stages.all()])
             require_within_limits(league)
         if changed:
             stage.save()
-            record(league.trail_id, actor, "stage.changed", stage=stage.number, changes=changed)
+            record(
+                league.trail_id, actor, "stage.changed", stage=stage.number, changes=changed, reason=reason
+            )
             open_next_stage(league, actor)
     return get_stage(League.objects.prefetch_related("stages").get(pk=league.pk), stage.number)
 
@@ -120,4 +122,6 @@ def open_next_stage(league: League, actor: Actor) -> None:
     if stage.deadline and stage.deadline <= now:
         stage.hold = Stage.Hold.DEADLINE_MISSED  # Nobody has had a chance to send a sheet.
     stage.save()
-    record(league.trail_id, actor, "stage.opened", stage=stage.number, deadline=stage.deadline)
+    record(
+        league.trail_id, actor, "stage.opened", stage=stage.number, deadline=stage.deadline, hold=stage.hold
+    )

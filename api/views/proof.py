@@ -1,0 +1,43 @@
+"""What an outsider needs to prove a result: the server's key, the trail's head and the bundle."""
+
+from tempfile import TemporaryFile
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from api.serializers.proof import HeadOut, SigningKeyOut
+from api.views.base import Endpoint
+from leagues.audit.heads import present_head, signer
+from leagues.proof.bundles import write_bundle
+
+
+class SigningKey(Endpoint):
+    @extend_schema(operation_id="get_signing_key", responses=SigningKeyOut)
+    def get(self, request: Request) -> Response:
+        return Response(SigningKeyOut({"algorithm": "Ed25519", "public_key": signer().public_key}).data)
+
+
+class Head(Endpoint):
+    @extend_schema(operation_id="get_head", responses=HeadOut)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(HeadOut(present_head(self.league.slug, self.league.trail_id)).data)
+
+
+class Bundle(Endpoint):
+    @extend_schema(operation_id="get_bundle", responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, slug: str) -> FileResponse:
+        """Everything that `flipflop verify` needs, as one signed JSON document."""
+        league = self.league
+        file = TemporaryFile()  # noqa: SIM115  # The response closes it.
+        try:
+            write_bundle(league, file)
+        except BaseException:
+            file.close()
+            raise
+        file.seek(0)
+        return FileResponse(
+            file, as_attachment=True, filename=f"{league.slug}.bundle.json", content_type="application/json"
+        )

@@ -1,0 +1,140 @@
+"""A league as the verifier rebuilds it from the trail, a record at a time."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
+from engine.games import get_game
+from engine.i18n import gettext as _
+from engine.lineup import Seat
+from engine.proof.findings import Unsupported
+from engine.remarks import InputError
+from engine.results import Results
+from engine.stages import Plan, StageRow, no_results, read_plan
+
+
+@dataclass
+class Entry:
+    name: str
+    owner: str | int | None
+    """An account's opaque id, or the id of a guest's first entry."""
+    status: str
+    rejected_for: str = ""
+    withdrawn: bool = False
+    holds_name: bool = True
+    """False once it has left without playing; it is then not even listed as absent."""
+
+
+@dataclass
+class Sent:
+    """A submission, of which the trail holds only the receipt."""
+
+    record: int
+    stage: int
+    entry: int
+    replaced_in: int | None = None
+
+
+@dataclass
+class Place:
+    entry_id: int
+    name: str
+    receipt: str
+    carried_over: bool
+    sheet: Json
+    seed: int | None = None
+    group: int = 0
+    origin: int = 0
+    stable: int = 0
+    disqualified: bool = False
+    uses: dict[str, Tally] = field(default_factory=dict)
+
+    def take(self, seat: Seat) -> None:
+        self.seed, self.group, self.origin, self.stable = seat
+
+
+@dataclass
+class Stage:
+    """`places` has everyone who was ever in its lineup, by entry id."""
+
+    number: int
+    settings: Json
+    state: str = "waiting"
+    rules: Json | None = None
+    versions: list[int] = field(default_factory=list)
+    """The rules version of each generation."""
+    sent: dict[int, str] = field(default_factory=dict)
+    places: dict[int, Place] = field(default_factory=dict)
+    absences: dict[int, str] = field(default_factory=dict)
+    unlisted: dict[int, str] = field(default_factory=dict)
+    """Why the rest did not play, whom nobody expected to."""
+    unproven: dict[int, list[Appearance[Any, Any]]] = field(default_factory=dict)
+    """The history, at the lock, of each entry whose sealed sheet is said to be illegal."""
+    rulings: list[Json] = field(default_factory=list)
+    played: Results = field(default_factory=no_results)
+    """Since its last replay, which superseded so many matches before these."""
+    superseded: int = 0
+    standing: int = 0
+    table: dict[int, StageRow] = field(default_factory=dict)
+    tie_breaks: list[list[int]] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return _("Stage %(number)d (%(name)s)") % {"number": self.number, "name": self.settings["name"]}
+
+    @property
+    def plan(self) -> Plan:
+        return read_plan(self.settings["plan_settings"])
+
+    @property
+    def lineup(self) -> list[Place]:
+        return sorted((p for p in self.places.values() if p.seed), key=lambda place: place.seed or 0)
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {entry: place.name for entry, place in self.places.items()}
+
+    @property
+    def docket(self) -> list[tuple[str, Json]]:
+        return [(ruling["kind"], ruling["details"]) for ruling in self.rulings]
+
+
+@dataclass
+class Books:
+    settings: Json
+    stages: list[Stage]
+    entries: dict[int, Entry] = field(default_factory=dict)
+    receipts: dict[str, Sent] = field(default_factory=dict)
+    cancelled_for: str | None = None
+    overall: list[Json] = field(default_factory=list)
+    champions: list[Json] = field(default_factory=list)
+
+    @property
+    def growth(self) -> Growth:
+        given = self.settings
+        return Growth(Levels(given["levels"]), Use(given["use"]), BetweenStages(given["between_stages"]))
+
+    @property
+    def finished(self) -> list[Stage]:
+        return [stage for stage in self.stages if stage.state == "finished"]
+
+    def stage(self, number: int) -> Stage:
+        return {stage.number: stage for stage in self.stages}[number]
+
+    def game(self, version: int) -> AnyGame:
+        try:
+            return get_game(self.settings["game"], version)
+        except InputError as error:
+            raise Unsupported(str(error)) from None
+
+    def histories(self) -> defaultdict[int, list[Appearance[Any, Any]]]:
+        """As they stand at this record of the trail. A disqualification in force leaves no uses."""
+        found = defaultdict(list)
+        for stage in self.finished:
+            game = self.game(stage.versions[-1])
+            rules = game.read_rules(stage.rules or {})
+            for entry, place in stage.places.items():
+                tallies = () if place.disqualified else tuple(place.uses.values())
+                found[entry].append(Appearance(game.load_sheet(place.sheet), rules, tallies))
+        return found

@@ -1,0 +1,131 @@
+"""Drawing a lineup again, from the trail's receipts and the sheets that a bundle reveals."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from engine import digests, lineup
+from engine.game import AnyGame, Json
+from engine.i18n import gettext as _
+from engine.proof.books import Books, Place, Stage
+from engine.proof.findings import Mismatch, require_same
+from engine.remarks import InputError
+
+
+def draw(books: Books, stage: Stage, sheets: Mapping[str, Json], locked: Json) -> None:
+    """Fill in the places and absences of `stage`, and hold the `locked` record to them."""
+    game, plan, earlier = books.game(stage.versions[0]), stage.plan, books.stages[: stage.number - 1]
+    rules, growth, histories = game.read_rules(stage.rules or {}), books.growth, books.histories()
+    active = {e for e, entry in books.entries.items() if entry.status == "approved" and not entry.withdrawn}
+    qualified = lineup.Qualifiers({}, [])
+    if earlier:
+        qualified = lineup.who_qualifies(plan, earlier[-1].table, earlier[-1].tie_breaks, active)
+    appearances = ((each.number, place.entry_id) for each in earlier for place in each.lineup)
+    cut = lineup.left_behind([each.plan for each in earlier], appearances)
+    last_played = {entry: place.receipt for each in earlier for entry, place in each.places.items()}
+    said_to_play = {each["entry"]: each["receipt"] for each in locked["lineup"]}
+
+    for key, entry in sorted(books.entries.items()):
+        receipt, where = stage.sent.get(key), f"{stage.title}, {entry.name}"
+        reason = lineup.why_absent(
+            plan,
+            withdrawn=entry.withdrawn,
+            approved=entry.status == "approved",
+            qualified=key in qualified.entries,
+            cut=key in cut,
+            sent=receipt is not None,
+            has_played=bool(histories[key]),
+        )
+        if not reason and receipt and key not in said_to_play and receipt not in sheets:
+            reason = lineup.ILLEGAL_SHEET  # The sheet stays sealed, so this is the operator's word.
+            stage.unproven[key] = histories[key]
+        if not reason:
+            rightful = receipt or last_played[key]
+            if said_to_play.get(key, rightful) != rightful:
+                message = _("the lineup has receipt %(found)s, but the sheet due to play has %(due)s.")
+                raise Mismatch("receipt", where, message % {"found": said_to_play[key], "due": rightful})
+            try:
+                sent = _submitted(books, game, rules, sheets, receipt, where) if receipt else None
+                sheet = game.write_sheet(lineup.sheet_to_play(game, sent, histories[key], rules, growth))
+            except InputError as error:
+                if key in said_to_play:
+                    message = _("its sheet played, but is not legal. %(problems)s") % {"problems": error}
+                    raise Mismatch("legality", where, message) from None
+                reason = lineup.ILLEGAL_SHEET
+            else:
+                stage.places[key] = Place(key, entry.name, rightful, receipt is None, sheet)
+        if reason and reason != lineup.NOT_QUALIFIED and entry.holds_name:
+            stage.absences[key] = reason
+        elif reason:
+            stage.unlisted[key] = reason
+
+    _seat(books, stage, set(stage.places), qualified)
+    check_recorded(books, stage, locked["lineup"])
+    absent = [{"entry": entry, "reason": reason} for entry, reason in stage.absences.items()]
+    require_same("lineup", _("%(stage)s, absences") % {"stage": stage.title}, locked["absent"], absent)
+
+
+def redraw(books: Books, stage: Stage, before: Stage, was_before: set[int]) -> bool:
+    """Follow a ruling on the stage `before`, whose lineup `was_before`. False if it changes nobody here."""
+    playing, now_before = {p.entry_id: p for p in stage.lineup}, {p.entry_id: p for p in before.lineup}
+    out = {entry for entry, reason in stage.absences.items() if reason in lineup.INELIGIBLE}
+    qualified = lineup.who_qualifies(stage.plan, before.table, before.tie_breaks, before.table.keys() - out)
+    through = lineup.through_after_ruling(
+        stage.plan,
+        qualified,
+        carried_over={entry: place.carried_over for entry, place in playing.items()},
+        absent=stage.absences,
+        joined=now_before.keys() - was_before,
+        left=was_before - now_before.keys(),
+    )
+    if through == playing.keys():
+        return False
+    game = books.game(stage.versions[-1])
+    rules = game.read_rules(stage.rules or {})
+    for entry in through - playing.keys():
+        last = now_before[entry]
+        place = stage.places.get(entry) or replace(
+            last, name=books.entries[entry].name, carried_over=True, uses={}
+        )
+        try:
+            game.read_sheet(place.sheet, rules)
+        except InputError:
+            stage.absences[entry] = lineup.ILLEGAL_SHEET
+            through.remove(entry)
+        else:
+            stage.places[entry] = place
+    _seat(books, stage, through, qualified)
+    return True
+
+
+def check_recorded(books: Books, stage: Stage, recorded: Any) -> None:
+    drawn = [{"entry": place.entry_id, "receipt": place.receipt} for place in stage.lineup]
+    where = _("%(stage)s, the trail's lineup") % {"stage": stage.title}
+    require_same("lineup", where, recorded, drawn, stage.names)
+
+
+def _seat(books: Books, stage: Stage, playing: set[int], qualified: lineup.Qualifiers) -> None:
+    owners = {entry: books.entries[entry].owner for entry in playing}
+    for place in stage.places.values():
+        place.seed = None
+    for entry, seat in lineup.seating(stage.plan, owners, qualified, stage.settings["seeds"]).items():
+        stage.places[entry].take(seat)
+
+
+def _submitted(
+    books: Books, game: AnyGame, rules: Any, sheets: Mapping[str, Json], receipt: str, where: str
+) -> Any:
+    if receipt not in sheets:
+        message = _("the bundle does not reveal the sheet of receipt %(receipt)s.")
+        raise Mismatch("receipt", where, message % {"receipt": receipt})
+    sent, salt, written = books.receipts[receipt], sheets[receipt]["salt"], sheets[receipt]["sheet"]
+    slug = books.settings["slug"]
+    if digests.receipt(league=slug, stage=sent.stage, entry=sent.entry, salt=salt, sheet=written) != receipt:
+        message = _(
+            "its sheet and salt do not give the receipt in trail record %(record)d, so one was changed."
+        )
+        raise Mismatch("sheet", where, message % {"record": sent.record})
+    # Reading makes the checks that admitting does not, such as what a line may name.
+    sheet = game.read_to_admit(written, rules)
+    require_same("sheet", where, written, game.write_sheet(sheet))
+    return sheet

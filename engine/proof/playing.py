@@ -1,0 +1,134 @@
+"""Playing one generation of a stage again, and holding what the bundle stores to it."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from engine.game import Integers, Json, Tally
+from engine.i18n import gettext as _
+from engine.proof.books import Books, Stage
+from engine.proof.findings import Mismatch, require_same, show
+from engine.proof.seals import seal
+from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, match_rows, written
+from engine.results import Results
+from engine.stages import Conclusion, Field, conclude, join_results, play_out
+from engine.stages.docket import rulings_for
+
+Announce = Callable[[], AbstractContextManager[object]]
+
+
+def play_generation(books: Books, stage: Stage, stored: Json, announce: Announce) -> tuple[int, Json]:
+    """Play what the lineup and rulings call for, beyond `stage.played`. Returns how many, and the seal."""
+    game, plan, places = books.game(stage.versions[-1]), stage.plan, stage.lineup
+    is_last = len(stage.versions) == len(stored["rules_versions"])
+    check_places(stage, stored, seats=is_last)
+    game.warm_up(plan.total(len(places)), announce)
+    rules = game.read_rules(stage.rules or {})
+    sheets = game.prepare([game.load_sheet(place.sheet) for place in places], rules)
+    field = Field(len(places), [place.stable for place in places], [place.origin for place in places])
+    rulings = rulings_for(stage.docket, [place.entry_id for place in places])
+
+    fresh = play_out(plan, field, stage.played, rulings, lambda sides: game.play_pairs(sheets, sides, rules))
+    _check_matches(stage, stored["matches"], fresh)
+    stage.played = played = join_results([stage.played, fresh])
+    conclusion = conclude(plan, field, played, rulings)
+    stands = conclusion.stands
+    tallies = game.tally(sheets, played.pairs.sides[stands], played.lengths[stands], rules)
+
+    stage.table = {places[row.entrant].entry_id: row for row in conclusion.rows}
+    stage.tie_breaks, stage.standing = [list(order) for order in rulings.tie_breaks], int(stands.sum())
+    for index, (place, skills) in enumerate(zip(places, tallies, strict=True)):
+        place.disqualified = index in rulings.disqualified
+        for new in skills:  # Counts only ever rise.
+            old = place.uses.get(new.label, new)
+            place.uses[new.label] = Tally(
+                new.label, max(old.firings, new.firings), max(old.matches, new.matches)
+            )
+    if is_last:  # Only the last generation's tables are stored.
+        _check_ending(stage, stored, conclusion)
+    return len(fresh), seal(
+        rules=stage.rules or {},
+        rules_version=game.version,
+        plan=plan,
+        places=places,
+        played=played,
+        docket=stage.docket,
+        conclusion=conclusion,
+        tallies=tallies,
+    )
+
+
+def check_places(stage: Stage, stored: Json, *, seats: bool) -> None:
+    """A place's sheet never changes, but a replay can change its seat."""
+    found = {place["entry"]: place for place in stored["lineup"]}
+    fixed = ["name", "receipt", "carried_over", "sheet"]
+    keys = [*fixed, "seed", "group", "origin", "stable"] if seats else fixed
+    for entry, place in stage.places.items():
+        where = _("%(stage)s, lineup, %(name)s") % {"stage": stage.title, "name": place.name}
+        if entry not in found:
+            raise Mismatch("lineup", where, _("it was due to play, but the bundle leaves it out."))
+        for key in keys:
+            code = "sheet" if key == "sheet" else "lineup"
+            require_same(code, f"{where}, {key}", found[entry][key], getattr(place, key))
+
+
+def _check_matches(stage: Stage, stored: list[Any], fresh: Results) -> None:
+    first, entries = stage.superseded + len(stage.played), np.array([p.entry_id for p in stage.lineup])
+    for start in range(0, len(fresh), ROWS_AT_ONCE):
+        some = slice(start, start + ROWS_AT_ONCE)
+        pairs = fresh.pairs[some]
+        generation: Integers = np.full(len(pairs), len(stage.versions))
+        columns = [generation, pairs.group, pairs.round, pairs.slot, entries[pairs.sides]]
+        replayed = match_rows(np.column_stack([*columns, fresh.scores[some], fresh.lengths[some]]))
+        found = stored[first + start : first + start + len(replayed)]
+        if found != replayed:
+            for number, (row, due) in enumerate(zip_longest(found, replayed), start=first + start + 1):
+                if row != due:
+                    raise _match_differs(stage, number, row, due)
+
+
+def _match_differs(stage: Stage, number: int, row: Any, due: list[Any]) -> Mismatch:
+    names, values = stage.names, dict(zip(MATCH_COLUMNS, due, strict=True))
+    where = _("%(stage)s, match %(number)d (group %(group)d, round %(round)d, %(a)s v %(b)s)")
+    where %= values | {"stage": stage.title, "number": number, "a": names[due[4]], "b": names[due[5]]}
+    if not isinstance(row, list) or len(row) != len(due):
+        return Mismatch("pairing", where, _("the bundle has %(row)s in its place.") % {"row": show(row)})
+    if row[:6] != due[:6]:
+        message = _(
+            "the bundle has %(a)s v %(b)s in its place (generation %(generation)s, group %(group)s, "
+            "round %(round)s, slot %(slot)s)."
+        )
+        sides = {"a": names.get(row[4], row[4]), "b": names.get(row[5], row[5])}
+        return Mismatch("pairing", where, message % (dict(zip(MATCH_COLUMNS, row, strict=True)) | sides))
+    result = _("%(a)s to %(b)s after %(length)s turns")
+    stored, replayed = (result % {"a": show(r[6]), "b": show(r[7]), "length": show(r[8])} for r in (row, due))
+    message = _("the bundle has %(stored)s, but playing it again gives %(replayed)s.")
+    return Mismatch("result", where, message % {"stored": stored, "replayed": replayed})
+
+
+def _check_ending(stage: Stage, stored: Json, conclusion: Conclusion) -> None:
+    entries = [place.entry_id for place in stage.lineup]
+    verdicts: dict[int, tuple[int | None, bool, str]] = {
+        row: (None if verdict.winner is None else entries[verdict.winner], verdict.counts, verdict.reason)
+        for row, verdict in conclusion.verdicts.items()
+    }
+    verdicts |= dict.fromkeys(np.flatnonzero(~conclusion.stands).tolist(), (None, False, "superseded"))
+    derived = {
+        "verdicts": [
+            {"match": stage.superseded + row + 1, "winner": winner, "counts": counts, "reason": reason}
+            for row, (winner, counts, reason) in sorted(verdicts.items())
+        ],
+        "passes": [asdict(each) for each in conclusion.passes],
+        "uses": [
+            {"entry": entry, **asdict(place.uses[label])}
+            for entry, place in sorted(stage.places.items())
+            for label in sorted(place.uses)
+        ],
+        "standings": [{"entry": entry, **written(row)} for entry, row in stage.table.items()],
+    }
+    for key, rows in derived.items():
+        require_same(key, f"{stage.title}, {key}", stored[key], rows, stage.names)

@@ -1,0 +1,97 @@
+"""Reading a bundle, and what a player saved. Each raises `MalformedError` for a file of another kind."""
+
+import json
+import re
+from collections import Counter
+from typing import Any, NoReturn
+
+from engine.game import Json
+from engine.i18n import gettext as _
+from engine.proof.findings import show
+from engine.proof.signing import HEAD_KEYS
+from engine.proof.writing import FORMAT, FORMAT_VERSION, LARGEST_EXACT
+from engine.remarks import MalformedError, Remark
+
+_RECEIPT_KEYS = {"league", "stage", "id", "receipt", "salt", "sheet", "head"}
+
+
+def read_bundle(data: bytes) -> Json:
+    bundle = _read_json(data, _("The bundle"))
+    if not isinstance(bundle, dict) or bundle.get("format") != FORMAT:
+        _refuse("not_a_bundle", _("This is not a bundle. Download one from leagues/{slug}/bundle/."))
+    if bundle.get("format_version") != FORMAT_VERSION:
+        message = _("This bundle has format version %(found)s, and this program reads version %(known)d.")
+        _refuse(
+            "unknown_format", message % {"found": show(bundle.get("format_version")), "known": FORMAT_VERSION}
+        )
+    return bundle
+
+
+def read_receipt(data: bytes) -> Json | str:
+    """A submission's reply, or the bare receipt."""
+    saved = _read_saved(data, _("The receipt"))
+    if isinstance(saved, str):
+        return saved
+    if not (isinstance(saved, dict) and saved.keys() >= _RECEIPT_KEYS and _is_head(saved["head"])):
+        message = _("This is not a receipt. Give the whole reply to a submission, not a dry run's.")
+        _refuse("not_a_receipt", message)
+    return saved
+
+
+def read_head(data: bytes) -> Json | str:
+    """A signed head, a reply that holds one, or the bare hash."""
+    saved = _read_saved(data, _("The head"))
+    if isinstance(saved, str):
+        return saved
+    head = saved.get("head", saved) if isinstance(saved, dict) else None
+    if not _is_head(head):
+        _refuse("not_a_head", _("This is not a head. Give the reply from leagues/{slug}/head/, or its hash."))
+    return dict(head or {})
+
+
+def as_hash(text: str) -> str | None:
+    """A hash or key as people paste it."""
+    found = re.fullmatch(r"""\s*["']?([0-9a-f]{64})["']?\s*""", text.lower())
+    return found[1] if found else None
+
+
+def _is_head(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() >= {*HEAD_KEYS, "signature"}
+
+
+def _read_saved(data: bytes, what: str) -> Any:
+    if found := as_hash(data.decode(json.detect_encoding(data), "replace")):
+        return found
+    saved = _read_json(data, what)
+    return None if isinstance(saved, str) else saved
+
+
+def _read_json(data: bytes, what: str) -> Any:
+    try:
+        return json.loads(data, object_pairs_hook=_object, parse_float=_number, parse_constant=_constant)
+    except (ValueError, RecursionError) as error:
+        message = _("%(what)s is not JSON, or was cut short: %(error)s. Save it again.")
+        _refuse("not_json", message % {"what": what, "error": error})
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    """Readers differ on which of two values counts, so a repeated key could show one and prove another."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        [(key, _count)] = Counter(key for key, _value in pairs).most_common(1)
+        raise ValueError(_("the key %(key)s is repeated") % {"key": show(key)})
+    return found
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, and formatters turn 3.0 into 3 and back."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= LARGEST_EXACT else number
+
+
+def _constant(name: str) -> NoReturn:
+    raise ValueError(_("%(name)s is not a number") % {"name": name})
+
+
+def _refuse(code: str, message: str) -> NoReturn:
+    raise MalformedError([Remark(code, message)]) from None

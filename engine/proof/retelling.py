@@ -1,0 +1,213 @@
+"""Going through a trail in order, and doing again whatever each record says that the service did."""
+
+from collections.abc import Callable
+
+from engine.digests import digest
+from engine.game import Json
+from engine.i18n import gettext as _
+from engine.lineup import FIXED_SETTINGS, rules_at_lock
+from engine.proof import lineups
+from engine.proof.books import Books, Entry, Sent, Stage
+from engine.proof.chain import record_name
+from engine.proof.findings import Mismatch, examining, require_same
+from engine.proof.playing import Announce, check_places, play_generation
+from engine.proof.writing import written
+from engine.stages import default_method, no_results, overall, write_plan
+from engine.stages.docket import in_force, rules_version
+
+_NEVER_ALONE = ("league.created", "stage.sealed", "stage.repaired", "stage.replayed")
+
+
+class Retelling:
+    """Each lock sees the entries, rules and use counts as they stood at its record."""
+
+    def __init__(self, bundle: Json, announce: Announce) -> None:
+        self._stored, self._announce = bundle["stages"], announce
+        self._sheets = {each["receipt"]: each for each in bundle["sheets"]}
+        self._records = iter(bundle["trail"])
+        self._where, self._number = _("The trail"), 0
+        created = dict(self._expect("league.created"))
+        stages = [Stage(number, dict(each)) for number, each in enumerate(created.pop("stages"), start=1)]
+        del created["organiser"]
+        self._books = Books(created, stages)
+
+    def run(self) -> Books:
+        # Any other record, such as a change of staff, bears on no result.
+        steps: dict[str, Callable[[Json], None]] = {
+            "league.changed": self._league_changed,
+            "league.cancelled": self._league_cancelled,
+            "entry.created": self._entry_created,
+            "entry.renamed": self._entry_renamed,
+            "entry.withdrawn": self._entry_withdrawn,
+            "entry.returned": self._entry_returned,
+            "entry.approved": self._entry_approved,
+            "entry.rejected": self._entry_rejected,
+            "sheet.submitted": self._sheet_submitted,
+            "stage.changed": self._stage_changed,
+            "stage.opened": self._stage_opened,
+            "stage.locked": self._stage_locked,
+            "stage.finished": self._stage_finished,
+            "ruling.made": self._ruling_made,
+        }
+        while record := self._next():
+            with examining(self._where):
+                self._require(record["action"] not in _NEVER_ALONE, _("nothing before it calls for it."))
+                if step := steps.get(record["action"]):
+                    step(record["details"])
+        return self._books
+
+    def _next(self) -> Json | None:
+        record: Json | None = next(self._records, None)
+        if record:
+            self._number = record["number"]
+            self._where = record_name(self._number, record)
+        return record
+
+    def _expect(self, action: str) -> Json:
+        record = self._next()
+        if record is None or record["action"] != action:
+            message = _("a '%(action)s' record is due here.") % {"action": action}
+            raise Mismatch("trail", self._where, message)
+        return dict(record["details"])
+
+    def _require(self, holds: bool, otherwise: str) -> None:
+        if not holds:
+            raise Mismatch("trail", self._where, otherwise)
+
+    def _stage(self, details: Json, *states: str) -> Stage:
+        stage = self._books.stage(details["stage"])
+        message = _("%(stage)s was %(state)s then.") % {"stage": stage.title, "state": stage.state}
+        self._require(stage.state in states, message)
+        return stage
+
+    def _change(self, settings: Json, changes: Json) -> None:
+        for name, change in changes.items():
+            require_same("settings", f"{self._where}, {name}", change["old"], settings[name])
+            settings[name] = change["new"]
+
+    def _league_changed(self, details: Json) -> None:
+        fixed = {"slug", "game", *(FIXED_SETTINGS if self._books.stages[0].versions else ())}
+        self._require(fixed.isdisjoint(details["changes"]), _("it changes a setting that was fixed."))
+        self._change(self._books.settings, details["changes"])
+
+    def _league_cancelled(self, details: Json) -> None:
+        self._books.cancelled_for = details["reason"]
+        for stage in self._books.stages:
+            stage.state = stage.state if stage.versions else "cancelled"
+
+    def _entry_created(self, details: Json) -> None:
+        self._require(details["entry"] not in self._books.entries, _("that entry existed already."))
+        owner = details["owner"] or details["guest"]
+        self._books.entries[details["entry"]] = Entry(details["name"], owner, details["status"])
+
+    def _entry_renamed(self, details: Json) -> None:
+        self._books.entries[details["entry"]].name = details["new"]
+
+    def _entry_withdrawn(self, details: Json) -> None:
+        self._leave(details["entry"]).withdrawn = True
+
+    def _entry_returned(self, details: Json) -> None:
+        self._books.entries[details["entry"]].withdrawn = False
+
+    def _entry_approved(self, details: Json) -> None:
+        entry = self._books.entries[details["entry"]]
+        entry.holds_name |= not entry.withdrawn
+        entry.status, entry.rejected_for = "approved", ""
+
+    def _entry_rejected(self, details: Json) -> None:
+        entry = self._leave(details["entry"])
+        entry.status, entry.rejected_for = "rejected", details["reason"]
+
+    def _leave(self, key: int) -> Entry:
+        entry = self._books.entries[key]
+        entry.holds_name &= any(key in stage.places for stage in self._books.stages)
+        return entry
+
+    def _sheet_submitted(self, details: Json) -> None:
+        stage, entry, receipts = self._stage(details, "open"), details["entry"], self._books.receipts
+        self._require(details["receipt"] not in receipts, _("that receipt was in the trail already."))
+        require_same("receipt", f"{self._where}, replaces", details["replaces"], stage.sent.get(entry))
+        if entry in stage.sent:
+            receipts[stage.sent[entry]].replaced_in = self._number
+        self._books.entries[entry].holds_name = True
+        stage.sent[entry] = details["receipt"]
+        receipts[details["receipt"]] = Sent(self._number, stage.number, entry)
+
+    def _stage_changed(self, details: Json) -> None:
+        changes = {name: change for name, change in details["changes"].items() if name != "hold"}
+        self._change(self._stage(details, "waiting", "open").settings, changes)
+
+    def _stage_opened(self, details: Json) -> None:
+        stage = self._stage(details, "waiting")
+        self._require(len(self._books.finished) == stage.number - 1, _("an earlier stage had not finished."))
+        stage.state, stage.settings["deadline"] = "open", details["deadline"]
+
+    def _stage_locked(self, details: Json) -> None:
+        books, stage = self._books, self._stage(details, "open")
+        game = books.game(details["rules_version"])
+        budgets = [each.settings["budget"] for each in books.stages[: stage.number]]
+        stage.rules = game.write_rules(rules_at_lock(game, books.settings["rules"], budgets))
+        stage.state, stage.versions = "playing", [game.version]
+        stage.settings["plan_settings"] = write_plan(stage.plan)
+        stored = self._stored[stage.number - 1]
+        for key, derived in [("rules", stage.rules), ("plan_settings", stage.settings["plan_settings"])]:
+            require_same("settings", f"{stage.title}, {key}", stored[key], derived)
+        require_same("settings", f"{self._where}, rules", details["rules"], digest(stage.rules))
+        lineups.draw(books, stage, self._sheets, details)
+        check_places(stage, stored, seats=False)
+
+    def _stage_finished(self, details: Json) -> None:
+        stage = self._stage(details, "playing")
+        stage.state = "finished"
+        played, sealed = play_generation(self._books, stage, self._stored[stage.number - 1], self._announce)
+        require_same("trail", f"{self._where}, played", details["played"], played)
+        self._check_seal(stage, sealed)
+        self._total_up()
+
+    def _ruling_made(self, details: Json) -> None:
+        books, stage = self._books, self._stage(details, "finished")
+        require_same("ruling", f"{self._where}, number", details["number"], len(stage.rulings) + 1)
+        if details["kind"] == "undo":
+            undone = details["details"]["undoes"]
+            self._require(undone in in_force(stage.docket), _("it undoes no ruling in force."))
+        stage.rulings.append({key: details[key] for key in ("kind", "details", "reason")})
+        version, was = rules_version(stage.docket, stage.versions[0]), {p.entry_id for p in stage.lineup}
+        self._repair(stage, version, replayed=version != stage.versions[-1])
+        for later in books.stages[stage.number :]:
+            was_here = {place.entry_id for place in later.lineup}
+            if not later.versions or not lineups.redraw(books, later, stage, was):
+                break
+            self._require(later.state == "finished", _("it changes who plays in a stage being played."))
+            self._repair(later, later.versions[-1], replayed=True)
+            stage, was = later, was_here
+        self._total_up()
+
+    def _repair(self, stage: Stage, version: int, *, replayed: bool) -> None:
+        details = self._expect("stage.replayed" if replayed else "stage.repaired")
+        stage.versions.append(version)
+        if replayed:
+            lineups.check_recorded(self._books, stage, details.pop("lineup"))
+            stage.superseded, stage.played = stage.superseded + len(stage.played), no_results()
+        played, sealed = play_generation(self._books, stage, self._stored[stage.number - 1], self._announce)
+        derived = {
+            "stage": stage.number,
+            "generation": len(stage.versions),
+            "rules_version": version,
+            "played": played,
+        }
+        require_same("trail", self._where, {key: details[key] for key in derived}, derived)
+        self._check_seal(stage, sealed)
+
+    def _check_seal(self, stage: Stage, sealed: Json) -> None:
+        details = self._expect("stage.sealed")
+        derived = {"stage": stage.number, "generation": len(stage.versions), **sealed}
+        require_same("seal", f"{stage.title}, {self._where}", details, derived)
+
+    def _total_up(self) -> None:
+        books, finished = self._books, self._books.finished
+        method = books.settings["overall"] or default_method([stage.plan for stage in books.stages])
+        rows = overall([s.table for s in finished], method, {s.number: s.tie_breaks for s in finished})
+        books.overall = [written(row) for row in rows]
+        if len(finished) == len(books.stages):
+            first = sorted(row.entry for row in rows if row.rank == 1 and not row.disqualified)
+            books.champions = [{"id": entry, "name": books.entries[entry].name} for entry in first]

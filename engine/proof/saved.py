@@ -1,0 +1,121 @@
+"""Holding a verified bundle to what a player saved. Each check says what it found, or raises `Mismatch`."""
+
+from engine import digests
+from engine.game import Json
+from engine.i18n import gettext as _
+from engine.proof.books import Books, Sent
+from engine.proof.findings import Mismatch, examining, show
+from engine.proof.signing import head_is_signed
+from engine.proof.verifying import Verified
+from engine.remarks import InputError
+
+
+def check_head(verified: Verified, head: Json | str) -> str:
+    where, trail = _("The saved head"), verified.bundle["trail"]
+    with examining(where):
+        if isinstance(head, dict):
+            length = _place_signed(verified, head, where)
+        elif not (length := next((record["number"] for record in trail if record["hash"] == head), 0)):
+            message = _(
+                "no record has it. The trail was rewritten, or the bundle is older or another league's."
+            )
+            raise Mismatch("head", where, message)
+    message = _("The saved head is record %(length)d of %(total)d, and nothing up to it has been rewritten.")
+    return message % {"length": length, "total": len(trail)}
+
+
+def check_receipt(verified: Verified, saved: Json | str) -> str:
+    where, books = _("The saved receipt"), verified.books
+    with examining(where):
+        receipt = saved if isinstance(saved, str) else saved["receipt"]
+        signed_at = None if isinstance(saved, str) else _check_reply(verified, saved, where)
+        sent = books.receipts.get(receipt)
+        if sent is None:
+            message = _("it is not in the trail. It was dropped, or the bundle is older or another league's.")
+            raise Mismatch("receipt", where, message)
+        if signed_at not in (None, sent.record):
+            raise Mismatch("receipt", where, _("its head is that of another record."))
+        message = _("The saved receipt is trail record %(record)d: the sheet of %(name)s for %(stage)s.")
+        name, stage = books.entries[sent.entry].name, books.stage(sent.stage).title
+        found = message % {"record": sent.record, "name": name, "stage": stage}
+        return " ".join([found, *_fate(verified, receipt, sent, saved, where)])
+
+
+def _check_reply(verified: Verified, reply: Json, where: str) -> int:
+    given = {key: reply[key] for key in ("league", "stage", "salt", "sheet")}
+    if digests.receipt(entry=reply["id"], **given) != reply["receipt"]:
+        message = _("its sheet and salt do not give its receipt, so the file is not as the server sent it.")
+        raise Mismatch("receipt", where, message)
+    return _place_signed(verified, reply["head"], where)
+
+
+def _place_signed(verified: Verified, head: Json, where: str) -> int:
+    trail, ours, length = verified.bundle["trail"], verified.bundle["head"], int(head["length"])
+    if not head_is_signed(head):
+        fault = _("its signature is not valid, so the file is not as the server sent it.")
+    elif head["league"] != ours["league"]:
+        fault = _("it is for the league %(league)s, and the bundle is not.")
+    elif head["public_key"] != ours["public_key"] and not verified.key_known:
+        fault = _(
+            "it is signed with another key than the bundle. If the server has a new one, give it as --key."
+        )
+    elif length > len(trail):
+        fault = _(
+            "it vouches for %(length)d records, and the bundle has %(total)d. "
+            "Unless the bundle is the older of the two, the trail was cut short."
+        )
+    elif trail[length - 1]["hash"] != head["hash"]:
+        fault = _("the server signed another hash for record %(length)d, so the trail was rewritten.")
+    else:
+        return length
+    values = {"league": show(head["league"]), "length": length, "total": len(trail)}
+    raise Mismatch("head", where, fault % values)
+
+
+def _fate(verified: Verified, receipt: str, sent: Sent, saved: Json | str, where: str) -> list[str]:
+    books, stage = verified.books, verified.books.stage(sent.stage)
+    if sent.replaced_in:
+        record = verified.bundle["trail"][sent.replaced_in - 1]
+        message = _("It was replaced at %(at)s by account %(actor)s (record %(number)d), and never played.")
+        return [message % record]
+    if stage.state == "cancelled":
+        return [_("The league was cancelled before that stage locked, so it stays sealed.")]
+    if not stage.versions:
+        return [_("It is the entry's latest sheet, and is sealed until that stage locks.")]
+    if sent.entry in stage.places and stage.places[sent.entry].receipt == receipt:
+        return _appearances(verified, receipt, sent)
+    reason = (stage.absences | stage.unlisted)[sent.entry]
+    if sent.entry in stage.unproven and isinstance(saved, dict) and _is_legal(books, sent, saved["sheet"]):
+        raise Mismatch("legality", where, _("its sheet was made to sit out as illegal, but it was legal."))
+    return [_("It sat out (%(reason)s), and stays sealed.") % {"reason": reason}]
+
+
+def _is_legal(books: Books, sent: Sent, sheet: Json) -> bool:
+    """Its owner has the sheet, and so can check what an outsider must take on trust."""
+    stage = books.stage(sent.stage)
+    game = books.game(stage.versions[0])
+    rules = game.read_rules(stage.rules or {})
+    try:
+        game.admit(game.read_to_admit(sheet, rules), stage.unproven[sent.entry], rules, books.growth)
+    except InputError:
+        return False
+    return True
+
+
+def _appearances(verified: Verified, receipt: str, sent: Sent) -> list[str]:
+    submitted = next(each["sheet"] for each in verified.bundle["sheets"] if each["receipt"] == receipt)
+    told = []
+    for stage in verified.books.stages:
+        place = stage.places.get(sent.entry)
+        if place is None or place.receipt != receipt:
+            continue
+        if place.seed is None:
+            message = _("It played in %(stage)s, which a ruling then had replayed without it.")
+        elif stage.state != "finished":
+            message = _("It is in the lineup of %(stage)s, which is being played.")
+        elif place.sheet == submitted:
+            message = _("It played unchanged in %(stage)s.")
+        else:
+            message = _("It played in %(stage)s, with only its levels raised automatically.")
+        told.append(message % {"stage": stage.title})
+    return told

@@ -1,0 +1,125 @@
+"""Checking a whole bundle, with no database or network."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from engine.game import Json
+from engine.i18n import gettext as _
+from engine.proof.books import Books, Stage
+from engine.proof.chain import check_chain
+from engine.proof.findings import Mismatch, examining, require_same
+from engine.proof.playing import Announce, check_places
+from engine.proof.retelling import Retelling
+from engine.proof.signing import bundle_is_signed
+from engine.proof.writing import ROWS_AT_ONCE, Rows, content_digest
+
+
+@dataclass(frozen=True)
+class Verified:
+    """`key_known` says that the bundle's key is one that the caller had from elsewhere."""
+
+    bundle: Json
+    books: Books
+    key_known: bool
+
+    @property
+    def matches(self) -> int:
+        return sum(len(stage["matches"]) for stage in self.bundle["stages"])
+
+    def taken_on_trust(self) -> list[str]:
+        message = _("%(stage)s: %(name)s sat out with a sheet said to be illegal, which stays sealed.")
+        return [
+            message % {"stage": stage.title, "name": self.books.entries[entry].name}
+            for stage in self.books.stages
+            for entry in stage.unproven
+        ]
+
+
+def verify(bundle: Json, *, key: str | None = None, announce: Announce = nullcontext) -> Verified:
+    """Raises `Mismatch` for the first thing that differs, or `Unsupported`.
+
+    The signature over the content comes last. It catches any change, but names none, and an operator who
+    changes the database can sign again; so nothing that bears on a result rests on it.
+    """
+    with examining(_("The bundle")):
+        head = bundle["head"]
+        if key and key != head["public_key"]:
+            message = _("it is signed with the key %(found)s, not the one given.")
+            raise Mismatch("key", _("The bundle"), message % {"found": head["public_key"]})
+        check_chain(bundle["trail"], head)
+        books = Retelling(bundle, announce).run()
+        for stage in books.stages:
+            with examining(stage.title):
+                _check_stage(stage, bundle["stages"][stage.number - 1])
+        _check_league(books, bundle)
+        _check_signature(bundle)
+    return Verified(bundle, books, key is not None)
+
+
+def _check_stage(stage: Stage, stored: Json) -> None:
+    """Whatever playing it again has not compared already."""
+    check_places(stage, stored, seats=True)
+    derived = {
+        "number": stage.number,
+        **stage.settings,
+        "state": stage.state,
+        "rules": stage.rules,
+        "rules_versions": stage.versions,
+        "rules_version": stage.versions[-1] if stage.versions else None,
+        "entrants": len(stage.lineup),
+        "absences": [{"entry": entry, "reason": why} for entry, why in sorted(stage.absences.items())],
+        "rulings": stage.rulings,
+        "tie_breaks": stage.tie_breaks,
+        "superseded": stage.superseded,
+    }
+    if stage.state != "finished":
+        derived |= {"verdicts": [], "passes": [], "uses": [], "standings": []}
+    require_same("stage", stage.title, {key: stored[key] for key in derived}, derived, stage.names)
+    places = [{key: place[key] for key in ("entry", "disqualified")} for place in stored["lineup"]]
+    due = [{"entry": e, "disqualified": place.disqualified} for e, place in sorted(stage.places.items())]
+    require_same("lineup", f"{stage.title}, lineup", places, due, stage.names)
+    counts = {"stored": len(stored["matches"]), "standing": stored["standing"]}
+    replayed = {"stored": stage.superseded + len(stage.played), "standing": stage.standing}
+    require_same("pairing", _("%(stage)s, count of matches") % {"stage": stage.title}, counts, replayed)
+
+
+def _check_league(books: Books, bundle: Json) -> None:
+    names = {key: entry.name for key, entry in books.entries.items()}
+    entries = [
+        {
+            "entry": key,
+            "name": e.name,
+            "status": e.status,
+            "rejected_for": e.rejected_for,
+            "withdrawn": e.withdrawn,
+        }
+        for key, e in sorted(books.entries.items())
+    ]
+    league = books.settings | {"cancelled_for": books.cancelled_for}
+    played = sorted({place.receipt for stage in books.stages for place in stage.places.values()})
+    for code, where, stored, derived in [
+        ("settings", _("The league"), bundle["league"], league),
+        ("settings", _("The head's league"), bundle["head"]["league"], league["slug"]),
+        ("settings", _("The number of stages"), len(bundle["stages"]), len(books.stages)),
+        ("entries", _("The entries"), bundle["entries"], entries),
+        ("sheet", _("The revealed sheets"), sorted(each["receipt"] for each in bundle["sheets"]), played),
+        ("overall", _("The overall table"), bundle["overall"], books.overall),
+        ("overall", _("The champions"), bundle["champions"], books.champions),
+    ]:
+        require_same(code, where, stored, derived, names)
+
+
+def _check_signature(bundle: Json) -> None:
+    def in_runs(stage: Json) -> Json:
+        rows = stage["matches"]
+        return stage | {
+            "matches": Rows(rows[n : n + ROWS_AT_ONCE] for n in range(0, len(rows), ROWS_AT_ONCE))
+        }
+
+    if not all(isinstance(stage["matches"], list) for stage in bundle["stages"]):
+        raise TypeError("matches")
+    content = {key: value for key, value in bundle.items() if key != "signature"}
+    found = content_digest(content | {"stages": map(in_runs, bundle["stages"])})
+    if not bundle_is_signed(found, bundle["signature"], bundle["head"]["public_key"]):
+        message = _("its signature does not fit its content, so something was changed after it was signed.")
+        raise Mismatch("signature", _("The bundle"), message)

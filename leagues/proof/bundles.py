@@ -1,0 +1,122 @@
+"""A league's bundle: its trail, and everything public that the database says follows from it.
+
+Nothing here is worked out again. It is the stored rows, so that `flipflop verify` can hold them to the trail.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+import numpy as np
+from django.db import connection, transaction
+
+from engine.game import Json
+from engine.proof.writing import FORMAT, FORMAT_VERSION, ROWS_AT_ONCE, Rows, exact, match_rows, signed
+from leagues.audit.heads import present_head, signer
+from leagues.audit.services import as_recorded
+from leagues.matches.models import Match, first_match_id
+from leagues.seasons.models import League, Place, Stage, Submission, UseCount
+from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.services.changes import settings_of
+from leagues.seasons.services.leagues import LEAGUE_SETTINGS
+from leagues.seasons.services.stages import STAGE_SETTINGS
+
+_PLACE_KEYS = ("entry", "name", "seed", "group", "origin", "stable", "disqualified", "carried_over", "sheet")
+_MATCH_FIELDS = ("id", "generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
+
+
+def write_bundle(league: League, file: IO[bytes]) -> None:
+    """Open to whoever sees the league. Give a file, not a socket: a slow reader would hold the snapshot."""
+    with _snapshot():
+        league = League.objects.prefetch_related("stages").get(pk=league.pk)
+        for piece in signed(_content(league), signer()):
+            file.write(piece)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """A transaction that sees one moment throughout, and keeps no writer waiting."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+    else:
+        # `atomic` begins IMMEDIATE here, which takes SQLite's one write lock.
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+
+
+def _content(league: League) -> Json:
+    records = trail_of(league).order_by("number")
+    played = Submission.objects.filter(pk__in=Place.objects.filter(stage__league=league).values("submission"))
+    overall = league.overall_standings.order_by("position").values_list("entry", "row")
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "head": present_head(league.slug, league.trail_id),
+        "league": settings_of(league, ["slug", "game", *LEAGUE_SETTINGS])
+        | {"cancelled_for": league.cancelled_for if league.cancelled_at else None},
+        "trail": (record.content() | {"hash": record.hash} for record in records.iterator()),
+        "entries": (
+            {"entry": entry.pk, "withdrawn": entry.withdrawn_at is not None}
+            | settings_of(entry, ["name", "status", "rejected_for"])
+            for entry in league.entries.order_by("pk").iterator()
+        ),
+        "sheets": played.order_by("pk").values("receipt", "salt", "sheet").iterator(),
+        "stages": map(_stage, league.stages.all()),
+        "overall": (exact(row) | {"entry": entry} for entry, row in overall.iterator()),
+        "champions": league.champions,
+    }
+
+
+def _stage(stage: Stage) -> Json:
+    finished, first = stage.state == Stage.State.FINISHED, first_match_id(stage.pk)
+    places = stage.places.order_by("entry").values(*_PLACE_KEYS, "submission__receipt")
+    verdicts = stage.verdicts.order_by("match_id").values_list("match", "winner__entry", "counts", "reason")
+    standings = stage.standings.order_by("position").values_list("place__entry", "row")
+    return {
+        **as_recorded(settings_of(stage, STAGE_SETTINGS)),
+        **settings_of(stage, ["number", "state", "rules", "rules_version", "entrants", "superseded"]),
+        **settings_of(stage, ["passes", "tie_breaks"]),
+        "rules_versions": list(stage.generations.values_list("rules_version", flat=True)),
+        "lineup": (
+            {key: place[key] for key in _PLACE_KEYS} | {"receipt": place["submission__receipt"]}
+            for place in places.iterator()
+        ),
+        "absences": stage.absences.order_by("entry").values("entry", "reason").iterator(),
+        "rulings": stage.rulings.values("kind", "details", "reason").iterator(),
+        # Batches are stored in any order, so a stage's matches wait until it has them all.
+        "matches": Rows(_matches(stage) if finished else ()),
+        "standing": stage.total if finished else 0,
+        "verdicts": (
+            {"match": match - first + 1, "winner": winner, "counts": counts, "reason": reason}
+            for match, winner, counts, reason in verdicts.iterator()
+        ),
+        "uses": _uses(stage),
+        "standings": (exact(row) | {"entry": entry} for entry, row in standings.iterator()),
+    }
+
+
+def _uses(stage: Stage) -> Iterator[Json]:
+    counts = UseCount.objects.filter(place__stage=stage)
+    # Sorted here, since the order of text in a database depends on its locale.
+    for row in sorted(counts.values_list("place__entry", "label", "firings", "matches")):
+        yield dict(zip(("entry", "label", "firings", "matches"), row, strict=True))
+
+
+def _matches(stage: Stage) -> Iterator[list[Any]]:
+    entries = dict(stage.places.values_list("pk", "entry"))
+    matches = Match.objects.filter(stage=stage, pk__lt=first_match_id(stage.pk + 1)).order_by("pk")
+    start = first_match_id(stage.pk)
+    while rows := list(matches.filter(pk__gte=start).values_list(*_MATCH_FIELDS)[:ROWS_AT_ONCE]):
+        table = np.array(rows, np.int64)
+        places, where = np.unique(table[:, 5:7], return_inverse=True)
+        table[:, 5:7] = np.array([entries.get(place, 0) for place in places.tolist()])[where].reshape(-1, 2)
+        yield match_rows(table[:, 1:])
+        start = rows[-1][0] + 1
