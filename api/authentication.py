@@ -1,19 +1,20 @@
-from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 
+from leagues.errors import NotSignedIn
 from leagues.players.models import Player, Token
-from leagues.players.services import find_token
+from leagues.players.services import use_token
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
     """DRF's header, with tokens that are stored hashed."""
 
     def authenticate_credentials(self, key: str) -> tuple[Player, Token]:
-        token = find_token(key)
-        if token is None:
-            raise AuthenticationFailed(_("This token is wrong or has been revoked."), "invalid_token")
+        try:
+            token = use_token(key)
+        except NotSignedIn as refusal:
+            raise AuthenticationFailed(str(refusal), refusal.problems[0].code) from None
         return token.player, token
 
 

@@ -1,7 +1,11 @@
+from datetime import datetime, timedelta
+
 from rest_framework import serializers
 
-from api.serializers.base import Choice, Input, Name, Output, SheetField
+from api.serializers.base import OPTIONAL, Choice, Input, Name, Output, SheetField
 from engine.games import GAMES
+from engine.remarks import located
+from leagues.seasons.times import read_deadline
 
 
 class Credentials(Input):
@@ -21,12 +25,22 @@ class PlayerOut(Output):
 
 class TokenIn(Credentials):
     name = Name(max_length=60, required=False, allow_blank=True)
+    expires = serializers.CharField(
+        max_length=60, **OPTIONAL, help_text="A time (UTC unless it has an offset), or a duration: '30 days'."
+    )
+
+    def validate_expires(self, text: str | None) -> datetime | timedelta | None:
+        with located("expires"):
+            time, duration = read_deadline(text, "UTC") if text else (None, None)
+        return time or duration
 
 
 class TokenOut(Output):
     id = serializers.IntegerField()
     name = serializers.CharField()
     created_at = serializers.DateTimeField()
+    expires_at = serializers.DateTimeField(allow_null=True)
+    last_used_at = serializers.DateTimeField(allow_null=True, help_text="To within ten minutes.")
 
 
 class NewTokenOut(TokenOut):

@@ -12,14 +12,14 @@ admin.site.unregister(Group)  # Roles belong to leagues.
 class PlayerAdmin(ReadOnlyAdmin):
     """Sets no password, e-mail address or token: each would let an admin read a player's sealed sheets."""
 
-    list_display = ["username", "is_active", "is_superuser", "date_joined", "last_login"]
+    list_display = ["__str__", "is_active", "is_superuser", "date_joined", "last_login"]
     list_filter = ["is_active", "is_superuser"]
     search_fields = ["username", "email", "=opaque_id"]
-    readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login"]
+    readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login", "deleted_at"]
     fields = [*readonly_fields, "match_quota", "is_active", "is_staff", "is_superuser"]
 
     def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return bool(request.user.is_superuser)
+        return bool(request.user.is_superuser) and not (isinstance(obj, Player) and obj.deleted_at)
 
     def get_readonly_fields(self, request: HttpRequest, obj: object = None) -> list[str]:
         # So that the last admin cannot lock everyone out.

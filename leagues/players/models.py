@@ -3,8 +3,10 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from leagues.names import name_key
+from leagues.players.fields import ErasableName
 
 
 class PlayerManager(UserManager["Player"]):
@@ -13,22 +15,32 @@ class PlayerManager(UserManager["Player"]):
 
 
 class Player(AbstractUser):
+    username = ErasableName(  # type: ignore[misc]
+        _("username"), max_length=150, unique=True, null=True, validators=[AbstractUser.username_validator]
+    )
     # How the trail names an account, so that the trail can outlive the username.
     opaque_id = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
-    username_key = models.TextField(unique=True, editable=False)
+    username_key = models.TextField(unique=True, null=True, editable=False)  # noqa: DJ001
     match_quota = models.PositiveBigIntegerField(
         null=True,
         blank=True,
         help_text="Matches across the leagues they found. Empty means the site's default.",
     )
+    deleted_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     class Meta:
         verbose_name = "player"
 
+    def __str__(self) -> str:
+        return self.username or str(_("(deleted account)"))
+
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.username_key = name_key(self.username)
+        self.username_key = name_key(self.username) if self.username else None
+        # Django's own forms, such as the admin's for one's own password, know nothing of tokens.
+        if getattr(self, "_password", None) is not None and not self._state.adding:
+            self.tokens.all().delete()
         super().save(*args, **kwargs)
 
 
@@ -39,6 +51,8 @@ class Token(models.Model):
     name = models.CharField(max_length=60, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True, help_text="Written only now and then.")
 
     def __str__(self) -> str:
         return self.name or f"#{self.pk}"
