@@ -1,2 +1,52 @@
+"""The webhooks' part of the sweep.
+
+Receivers are waited for on threads of their own. On the sweep's thread a slow one would delay deadlines, and
+in a Celery task it would delay matches, since `flipflop serve` has one worker.
+"""
+
+import logging
+import threading
+
+from django.db import connections
+from django.db.models import Min
+
+from leagues.webhooks import delivering, events
+
+logger = logging.getLogger(__name__)
+
+MOST_SENDERS = 16
+MOST_SENDERS_PER_LEAGUE = 2
+
+_senders: dict[tuple[int, int], threading.Thread] = {}
+"""By league and webhook. Only the sweep's thread touches it."""
+
+
 def sweep() -> None:
-    """Set going whatever is due or was dropped."""
+    """Safe to run from several processes at once, and never waits for a receiver."""
+    events.follow_trails()
+    events.watch_deadlines()
+    _start_senders()
+
+
+def _start_senders() -> None:
+    for key in [key for key, thread in _senders.items() if not thread.is_alive()]:
+        del _senders[key]
+    due = delivering.due_deliveries().values("webhook").annotate(since=Min("due_at")).order_by("since")
+    for league_id, webhook_id in due.values_list("webhook__league", "webhook"):
+        if len(_senders) >= MOST_SENDERS:
+            return
+        busy = [webhook for league, webhook in _senders if league == league_id]
+        if webhook_id not in busy and len(busy) < MOST_SENDERS_PER_LEAGUE:
+            # It needs no goodbye: an attempt cut short is made again when its lease ends.
+            thread = threading.Thread(target=_send, args=[webhook_id], name="webhook", daemon=True)
+            thread.start()
+            _senders[league_id, webhook_id] = thread
+
+
+def _send(webhook_id: int) -> None:
+    try:
+        delivering.deliver_due(webhook_id)
+    except Exception:
+        logger.exception("Sending to webhook %d failed, and will be tried again", webhook_id)
+    finally:
+        connections.close_all()

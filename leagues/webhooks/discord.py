@@ -1,0 +1,60 @@
+"""An event as a Discord message. What users typed stays text: it pings nobody, and formats nothing."""
+
+import re
+import unicodedata
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from engine.game import Json
+from leagues.webhooks.models import Event
+
+LONGEST_MESSAGE = 2000
+_LONGEST_NAME = 80
+_SUPPRESS_EMBEDS = 4
+
+
+def discord_message(message: Json) -> Json:
+    data = message["data"]
+    lines = [f"**{as_text(data['league']['name'])}**", *_news(message["type"], data)]
+    link = [f"<{url}>"] if (url := data["league"]["url"]) else []
+    # Whole lines go, since a cut could part a backslash from what it escapes.
+    while lines and _length("\n".join(lines + link)) > LONGEST_MESSAGE:
+        lines.pop()
+    return {"content": "\n".join(lines + link), "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
+
+
+def as_text(name: str) -> str:
+    name = "".join(each for each in " ".join(name.split()) if unicodedata.category(each) not in ("Cc", "Cf"))
+    if len(name) > _LONGEST_NAME:
+        name = name[: _LONGEST_NAME - 1] + "…"
+    # Discord drops a backslash before any punctuation. The zero-width spaces break mentions and links.
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", name)
+    return escaped.replace("@", "@\u200b").replace("/", "/\u200b")
+
+
+def _news(event: str, data: Json) -> list[str]:
+    if "stage" not in data:
+        return [_("This webhook works.")]
+    stage = data["stage"]
+    words = {"stage": as_text(stage["name"]), "entrants": stage.get("entrants")}
+    if stage["deadline"]:  # Each reader sees it on their own clock.
+        seconds = int(datetime.fromisoformat(stage["deadline"]).timestamp())
+        words["deadline"] = f"<t:{seconds}:f> (<t:{seconds}:R>)"
+    if event == Event.OPENED:
+        due = [_("Sheets are due %(deadline)s.") % words] if stage["deadline"] else []
+        return [_("%(stage)s is open.") % words, *due]
+    if event == Event.DEADLINE_NEAR:
+        return [_("Sheets for %(stage)s are due %(deadline)s.") % words]
+    if event == Event.LOCKED:
+        return [_("%(stage)s has locked, with %(entrants)d entrants.") % words]
+    return [
+        _("%(stage)s has finished.") % words,
+        *(_("Champion: %(name)s") % {"name": as_text(name)} for name in data["champions"]),
+        *(f"{leader['rank']}\\. {as_text(leader['name'])}" for leader in data["leaders"]),
+    ]
+
+
+def _length(text: str) -> int:
+    """In UTF-16 units, the stricter way to count."""
+    return len(text.encode("utf-16-le", "replace")) // 2

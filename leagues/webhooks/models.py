@@ -1,0 +1,73 @@
+import uuid
+
+from django.db import models
+
+from leagues.seasons.models import League
+
+
+class Event(models.TextChoices):
+    OPENED = "stage.opened"
+    DEADLINE_NEAR = "stage.deadline_near"
+    LOCKED = "stage.locked"
+    FINISHED = "stage.finished"
+
+
+PING = "ping"
+
+
+class Webhook(models.Model):
+    """Its URL is a secret, as a Discord one is, so it has no admin page and is never logged."""
+
+    class Style(models.TextChoices):
+        STANDARD = "standard"
+        DISCORD = "discord"
+
+    league = models.ForeignKey(League, models.PROTECT, related_name="webhooks")
+    url = models.TextField()
+    secret = models.CharField(max_length=64)
+    style = models.CharField(max_length=20, choices=Style, default=Style.STANDARD)
+    events = models.JSONField()
+    warning_minutes = models.PositiveIntegerField(default=24 * 60, help_text="When a deadline is near.")
+    active = models.BooleanField(default=True)
+    cursor = models.PositiveIntegerField(help_text="The last trail record that has been looked at.")
+    warned_of = models.CharField(max_length=60, blank=True, help_text="The deadline last announced.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+    def wants(self, event: str) -> bool:
+        return self.active and event in self.events
+
+
+class Delivery(models.Model):
+    """One event for one webhook. Every attempt sends the same id and body."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        DELIVERED = "delivered"
+        FAILED = "failed"
+        DROPPED = "dropped"
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
+    uid = models.UUIDField(default=uuid.uuid4)
+    event = models.CharField(max_length=40)
+    body = models.TextField()
+    warns_of = models.CharField(max_length=60, blank=True, help_text="The deadline that it announces.")
+    state = models.CharField(max_length=20, choices=State, default=State.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(null=True, db_index=True, help_text="Empty unless it is waiting.")
+    attempted_at = models.DateTimeField(null=True)
+    status = models.PositiveSmallIntegerField(null=True, help_text="Of the last answer.")
+    fault = models.CharField(max_length=30, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+
+    def __str__(self) -> str:
+        return self.message_id
+
+    @property
+    def message_id(self) -> str:
+        return f"msg_{self.uid.hex}"
