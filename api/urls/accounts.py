@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from api.views import accounts
+
+urlpatterns = [
+    path("me/password/", accounts.MyPassword.as_view(), name="change-password"),
+    path("me/email/", accounts.MyEmail.as_view(), name="change-email"),
+    path("me/export/", accounts.MyExport.as_view(), name="export-account"),
+    path("me/delete/", accounts.DeleteMe.as_view(), name="delete-account"),
+    path("password-resets/", accounts.PasswordResets.as_view(), name="ask-for-reset"),
+    path("password-resets/complete/", accounts.CompleteReset.as_view(), name="complete-reset"),
+]

@@ -13,4 +13,5 @@ urlpatterns = [
     path("sign-in/", LoginView.as_view(template_name="web/sign_in.html"), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("first-admin/<str:key>/", views.first_admin, name="first-admin"),
+    path("reset-password/<str:key>/", views.reset_password, name="reset-password"),
 ]

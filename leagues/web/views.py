@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from engine.remarks import InputError
 from engine.stages.explaining import placed_by
+from leagues.accounts import resets
 from leagues.errors import Conflict
 from leagues.matches.selectors.explanations import explanation_of, get_standing
 from leagues.matches.selectors.matches import get_match, log_of, matches_of
@@ -78,3 +79,26 @@ def first_admin(request: HttpRequest, key: str) -> HttpResponse:
             for problem in error.problems:
                 form.add_error(str(problem.location[0]), problem.message)
     return render(request, "web/first_admin.html", {"form": form})
+
+
+class ResetForm(forms.Form):
+    new_password = forms.CharField(
+        label=_("New password"),
+        max_length=256,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password", "autofocus": True}),
+    )
+
+
+@require_http_methods(["GET", "POST"])
+def reset_password(request: HttpRequest, key: str) -> HttpResponse:
+    """Opening the link uses nothing up, since mail scanners open links too."""
+    reset, form, done = resets.check_reset_key(key), ResetForm(request.POST or None), False
+    if form.is_valid():
+        try:
+            resets.reset_password(key=key, **form.cleaned_data)
+            done = True
+        except InputError as error:
+            for problem in error.problems:
+                form.add_error("new_password", problem.message)
+    return render(request, "web/reset_password.html", {"reset": reset, "form": form, "done": done})

@@ -1,0 +1,132 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from api.serializers.base import Input, Output
+from api.serializers.players import CharacterOut, PlayerOut, TokenOut
+
+
+def _password(help_text: str) -> Any:
+    return serializers.CharField(max_length=256, trim_whitespace=False, help_text=help_text)
+
+
+class PasswordIn(Input):
+    password = _password("The present one.")
+
+
+class PasswordChangeIn(PasswordIn):
+    new_password = _password("At least 8 characters, and not a common one.")
+
+
+class EmailChangeIn(PasswordIn):
+    email = serializers.EmailField(max_length=254, allow_blank=True, help_text="Empty removes it.")
+
+
+class ResetRequestIn(Input):
+    email = serializers.EmailField(max_length=254)
+
+
+class ResetRequestOut(Output):
+    detail = serializers.CharField()
+
+
+class ResetIn(Input):
+    key = serializers.CharField(max_length=200, help_text="The last part of the link's path.")
+    new_password = _password("At least 8 characters, and not a common one.")
+
+
+class ResetOut(Output):
+    username = serializers.CharField()
+
+
+class ExportedPlayerOut(PlayerOut):
+    joined_at = serializers.DateTimeField(source="date_joined")
+    last_sign_in = serializers.DateTimeField(source="last_login", allow_null=True)
+    admin = serializers.BooleanField(source="is_superuser")
+    match_quota = serializers.IntegerField(allow_null=True)
+
+
+class _ExportedReceipt(Output):
+    stage = serializers.IntegerField(source="stage.number")
+    receipt = serializers.CharField()
+    token_name = serializers.CharField()
+    submitted_at = serializers.DateTimeField()
+
+
+class ExportedSubmissionOut(_ExportedReceipt):
+    salt = serializers.CharField()
+    sheet = serializers.DictField()
+    text = serializers.CharField()
+
+
+class ExportedGuestReceiptOut(_ExportedReceipt):
+    league = serializers.CharField(source="stage.league.slug")
+    entry = serializers.IntegerField(source="entry_id")
+
+
+class ExportedPlaceOut(Output):
+    stage = serializers.IntegerField(source="stage.number")
+    name = serializers.CharField()
+    sheet = serializers.DictField()
+    rank = serializers.IntegerField(source="standing.stage_row.rank", allow_null=True)
+
+
+class ExportedAbsenceOut(Output):
+    stage = serializers.IntegerField(source="stage.number")
+    reason = serializers.CharField()
+    problems = serializers.ListField(child=serializers.DictField())
+
+
+class ExportedEntryOut(Output):
+    league = serializers.CharField(source="league.slug")
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    status = serializers.CharField()
+    rejected_for = serializers.CharField()
+    entered_at = serializers.DateTimeField()
+    withdrawn_at = serializers.DateTimeField(allow_null=True)
+    submissions = ExportedSubmissionOut(many=True)
+    played = ExportedPlaceOut(source="places", many=True)
+    absences = ExportedAbsenceOut(many=True)
+
+
+class ExportedLeagueOut(Output):
+    league = serializers.CharField(source="slug")
+    created_at = serializers.DateTimeField()
+
+
+class ExportedInvitationOut(Output):
+    league = serializers.CharField(source="league.slug")
+
+
+class ExportedRoleOut(ExportedInvitationOut):
+    role = serializers.CharField()
+
+
+class ExportedRulingOut(Output):
+    league = serializers.CharField(source="stage.league.slug")
+    stage = serializers.IntegerField(source="stage.number")
+    number = serializers.IntegerField()
+    kind = serializers.CharField()
+    reason = serializers.CharField()
+    made_at = serializers.DateTimeField()
+
+
+class ExportedActionOut(Output):
+    league = serializers.CharField(source="trail.league.slug")
+    number = serializers.IntegerField(help_text="Its number in that league's trail.")
+    at = serializers.DateTimeField()
+    action = serializers.CharField()
+
+
+class ExportOut(Output):
+    player = ExportedPlayerOut()
+    tokens = TokenOut(many=True)
+    characters = CharacterOut(many=True)
+    entries = ExportedEntryOut(many=True)
+    sent_for_guests = ExportedGuestReceiptOut(many=True, help_text="Receipts only: the sheets are theirs.")
+    founded = ExportedLeagueOut(many=True)
+    roles = ExportedRoleOut(many=True)
+    invitations = ExportedInvitationOut(many=True)
+    rulings = ExportedRulingOut(many=True)
+    actions = ExportedActionOut(many=True)

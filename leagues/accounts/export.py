@@ -1,0 +1,50 @@
+"""Everything held about one player."""
+
+from dataclasses import dataclass
+
+from django.db.models import Prefetch, QuerySet
+
+from leagues.audit.models import Record
+from leagues.characters.models import Character
+from leagues.characters.selectors import library
+from leagues.matches.models import Ruling
+from leagues.players.actors import Actor
+from leagues.players.models import Player, Token
+from leagues.seasons.models import Absence, Entry, Invitation, League, Place, Staff, Submission
+
+
+@dataclass(frozen=True)
+class Export:
+    player: Player
+    tokens: QuerySet[Token]
+    characters: QuerySet[Character]
+    entries: QuerySet[Entry]
+    sent_for_guests: QuerySet[Submission]
+    founded: QuerySet[League]
+    roles: QuerySet[Staff]
+    invitations: QuerySet[Invitation]
+    rulings: QuerySet[Ruling]
+    actions: QuerySet[Record]
+
+
+def export_account(actor: Actor) -> Export:
+    player = actor.signed_in()
+    entries = player.entries.select_related("league").prefetch_related(
+        Prefetch("submissions", Submission.objects.select_related("stage").order_by("pk")),
+        Prefetch("places", Place.objects.select_related("stage", "standing").order_by("pk")),
+        Prefetch("absences", Absence.objects.select_related("stage").order_by("pk")),
+    )
+    for_guests = player.submissions.exclude(entry__owner=player).select_related("stage__league")
+    actions = Record.objects.filter(actor=player.opaque_id).select_related("trail__league")
+    return Export(
+        player=player,
+        tokens=player.tokens.order_by("pk"),
+        characters=library(actor).order_by("pk"),
+        entries=entries.order_by("pk"),
+        sent_for_guests=for_guests.defer("text", "sheet", "salt").order_by("pk"),
+        founded=player.founded.order_by("pk"),
+        roles=player.posts.select_related("league").order_by("pk"),
+        invitations=player.invitations.select_related("league").order_by("pk"),
+        rulings=Ruling.objects.filter(made_by=player).select_related("stage__league").order_by("pk"),
+        actions=actions.defer("details").order_by("pk"),
+    )
