@@ -1,5 +1,8 @@
 """What each list can be filtered by. Only what the list shows: a filter on a sealed value would leak it."""
 
+# django-filter ships no types.
+# mypy: allow-subclassing-any
+
 from typing import Any
 
 from django import forms
@@ -128,12 +131,11 @@ class _MatchForm(forms.Form):
 
 
 class MatchFilter(filters.FilterSet):
-    """`stage` and `superseded` are the view's keys, since they choose the range of ids to search."""
+    """The view chooses the `stages` to search, and whether for `superseded` matches."""
 
     entry = Whole(method="of_entry", help_text="An entry's id.")
-    round = Whole()
+    round = Whole(method="in_round")
     group = Whole()
-    generation = Whole(help_text="1, unless a ruling had it played.")
     outcome = Word(
         searching.OUTCOMES,
         method="with_outcome",
@@ -150,6 +152,14 @@ class MatchFilter(filters.FilterSet):
         fields: list[str] = []
         form = _MatchForm
 
+    @property
+    def view(self) -> Any:
+        return self.request.parser_context["view"]
+
+    def in_round(self, matches: QuerySet[Match], _key: str, number: int) -> QuerySet[Match]:
+        matches = matches.filter(round=number)
+        return matches if self.view.superseded else searching.in_round(matches, self.view.stages, number)
+
     def of_entry(self, matches: QuerySet[Match], _key: str, entry: int) -> QuerySet[Match]:
         return searching.of_entry(matches, entry)
 
@@ -157,7 +167,7 @@ class MatchFilter(filters.FilterSet):
         return searching.with_outcome(matches, outcome, self.form.cleaned_data["entry"])
 
     def with_ruling(self, matches: QuerySet[Match], _key: str, ruling: str) -> QuerySet[Match]:
-        return searching.with_ruling(matches, ruling)
+        return searching.with_ruling(matches, self.view.stages, ruling)
 
 
 class RulingFilter(filters.FilterSet):

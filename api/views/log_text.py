@@ -21,7 +21,7 @@ class FormatFirst(DefaultContentNegotiation):
         if asked := request.query_params.get("format"):
             chosen = next((each for each in renderers if each.format == asked.lower()), renderers[0])
             return chosen, chosen.media_type
-        return super().select_renderer(request, renderers, format_suffix)
+        return super().select_renderer(request, renderers, format_suffix)  # type: ignore[no-any-return]
 
 
 class LogRenderer(BaseRenderer):

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.filters import MatchFilter, RulingFilter, StandingFilter
+from api.pagination import CursorPage
 from api.serializers.entries import DryRun
 from api.serializers.matches import (
     ByeOut,
@@ -84,27 +85,50 @@ class Statistics(_Results):
         return self.stage_as_before(self.stage) or Response(StatisticsOut(self.stage).data)
 
 
-class Matches(_Results):
-    queries = {"GET": MatchScope}
+class _MatchList(_Results):
     filterset_class = MatchFilter
+
+    @property
+    def superseded(self) -> bool:
+        return bool(self.query.get("superseded"))
+
+    @property
+    def after(self) -> int:
+        """Where the page starts. Given two lower bounds on the id, SQLite would scan from the first."""
+        cursor = CursorPage().decode_cursor(self.request)
+        return int(cursor.position or 0) if cursor and not cursor.reverse else 0
+
+
+class Matches(_MatchList):
+    queries = {"GET": MatchScope}
+
+    @property
+    def stages(self) -> list[Stage]:
+        return [self.stage]
 
     @extend_schema(operation_id="list_matches", parameters=[MatchScope], responses=MatchOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.stage_as_before(self.stage) or self.page(matches_of(self.stage, **self.query), MatchOut)
+        if same := self.stage_as_before(self.stage):
+            return same
+        if self.superseded:
+            return self.page(matches_in(self.stages, superseded=True, after=self.after), MatchOut)
+        return self.page(matches_of(self.stage, after=self.after), MatchOut)
 
 
-class LeagueMatches(_Results):
+class LeagueMatches(_MatchList):
     queries = {"GET": LeagueMatchScope}
-    filterset_class = MatchFilter
+
+    @property
+    def stages(self) -> list[Stage]:
+        number = self.query.get("stage")
+        return [get_stage(self.league, number)] if number else list(self.league.stages.all())
 
     @extend_schema(
         operation_id="list_league_matches", parameters=[LeagueMatchScope], responses=LeagueMatchOut(many=True)
     )
     def get(self, request: Request, slug: str) -> Response:
-        league, number = self.league, self.query.get("stage")
-        stages = [get_stage(league, number)] if number else list(league.stages.all())
-        return self.as_before(league, stages) or self.page(
-            matches_in(stages, superseded=self.query.get("superseded", False)), LeagueMatchOut
+        return self.as_before(self.league, self.stages) or self.page(
+            matches_in(self.stages, superseded=self.superseded, after=self.after), LeagueMatchOut
         )
 
 
@@ -126,7 +150,7 @@ class OneMatch(_Results):
 class MatchLog(_Results):
     queries = {"GET": LogFormat}
     renderer_classes = [JSONRenderer, LogRenderer]
-    content_negotiation_class = FormatFirst  # type: ignore[assignment]
+    content_negotiation_class = FormatFirst
 
     @extend_schema(
         operation_id="get_log", responses={(200, "application/json"): LogOut, (200, "text/plain"): str}

@@ -55,7 +55,7 @@ def test_every_match_filter_agrees_with_what_the_list_shows(organiser):
     tests = {
         "stage=2": lambda m: m["stage"] == 2,
         "stage=1&round=2": lambda m: (m["stage"], m["round"]) == (1, 2),
-        "generation=1": lambda m: m["generation"] == 1,
+        "round=1": lambda m: m["round"] == 1,
         f"entry={entry}": lambda m: "A" in (m["a"], m["b"]),
         f"entry={entry}&outcome=win": lambda m: m["winner"] == "A",
         f"entry={entry}&outcome=loss": lambda m: "A" in (m["a"], m["b"]) and m["winner"] not in ("A", None),
@@ -78,6 +78,15 @@ def test_every_match_filter_agrees_with_what_the_list_shows(organiser):
             assert organiser.all(f"{season.path}matches/?{scope}&{query}") == expected, query
             assert scope == "superseded=1" or 0 < len(expected) < len(every), query
     assert len(organiser.all(f"{season.path}stages/1/matches/?ruling=overruled")) == 2
+
+
+@pytest.mark.parametrize("groups", [1, 2])
+def test_a_round_is_found_in_groups_of_odd_and_even_sizes(organiser, groups):
+    season = Season(organiser, stages=[{"groups": groups}]).play(*ladder("ABCDEFG"))
+    every = season.rows("matches")
+    for number in range(1, 9):
+        found = organiser.all(f"{season.path}stages/1/matches/?round={number}")
+        assert found == [match for match in every if match["round"] == number]
 
 
 def test_a_wrong_filter_is_refused_and_a_league_with_no_matches_lists_none(season, organiser):

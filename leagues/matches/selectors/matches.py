@@ -34,11 +34,12 @@ def matches_of(
     round_number: int | None = None,
     group: int | None = None,
     superseded: bool = False,
+    after: int = 0,
 ) -> QuerySet[Match]:
     """Those that stand; or else those that a ruling has superseded."""
     prefetch_related_objects([stage], "generations")
     ids = current_ids(stage)
-    matches = stage.matches.filter(pk__gte=first_match_id(stage.pk), pk__lt=ids.stop)
+    matches = stage.matches.filter(pk__gte=max(after, first_match_id(stage.pk)), pk__lt=ids.stop)
     replaced = Q(pk__lt=ids.start) | Q(verdict__reason=SUPERSEDED)
     if superseded or stage.generation > 1:
         matches = matches.filter(replaced if superseded else ~replaced)

@@ -1,11 +1,12 @@
 """Finding matches among millions, with no index but the id and the two seats."""
 
 from collections.abc import Sequence
+from math import comb
 
 from django.db.models import F, Q, QuerySet
 
-from engine.stages import Reason
-from leagues.matches.models import SUPERSEDED, Match, current_ids, first_match_id
+from engine.stages import Format, Reason
+from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, first_match_id
 from leagues.seasons.models import Place, Stage
 
 OUTCOMES_OF_AN_ENTRY = ("win", "loss")
@@ -15,18 +16,18 @@ RULINGS = ("any", "none", *Reason)
 _BY_AN_ORGANISER = (Reason.OVERRULED, Reason.FORFEIT, Reason.STRUCK)
 
 
-def matches_in(stages: Sequence[Stage], *, superseded: bool = False) -> QuerySet[Match]:
+def matches_in(stages: Sequence[Stage], *, superseded: bool = False, after: int = 0) -> QuerySet[Match]:
     """Like `matches_of`, over several stages of one league."""
     stages = [stage for stage in stages if stage.planned]
     if not stages:
         return Match.objects.none().order_by("pk")
     # One range, since a union of several would be sorted whole. A league's stages are made together.
     matches = Match.objects.filter(
-        pk__gte=min(first_match_id(stage.pk) for stage in stages),
+        pk__gte=max(after, min(first_match_id(stage.pk) for stage in stages)),
         pk__lt=max(current_ids(stage).stop for stage in stages),
         stage__in=stages,
     )
-    replaced = Q(verdict__reason=SUPERSEDED)
+    replaced = _with_verdict(stages, [SUPERSEDED])
     for stage in stages:
         if stage.superseded:
             replaced |= Q(stage=stage, pk__lt=current_ids(stage).start)
@@ -34,6 +35,23 @@ def matches_in(stages: Sequence[Stage], *, superseded: bool = False) -> QuerySet
         matches = matches.filter(replaced if superseded else ~replaced)
     shown = matches.select_related("a", "b", "verdict").defer("a__sheet", "b__sheet")
     return shown.prefetch_related("stage__generations").order_by("pk")
+
+
+def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> QuerySet[Match]:
+    """For matches that stand. Only a round robin is too long to scan, and its ids can be worked out."""
+    ids: list[int] = []
+    for stage in stages:
+        span = current_ids(stage)
+        if stage.plan.format is not Format.ROUND_ROBIN:
+            scanned = Match.objects.filter(pk__gte=span.start, pk__lt=span.stop, round=number)
+            ids += scanned.values_list("pk", flat=True)
+        elif span:
+            # They were planned by group, round and slot, and every round of a group is as long.
+            for members in stage.plan.members_of(stage.entrants).values():
+                each, total = len(members) // 2, comb(len(members), 2)
+                ids += span[:total][(number - 1) * each : number * each]
+                span = span[total:]
+    return matches.filter(pk__in=ids)
 
 
 def of_entry(matches: QuerySet[Match], entry_id: int) -> QuerySet[Match]:
@@ -56,10 +74,15 @@ def with_outcome(matches: QuerySet[Match], outcome: str, entry_id: int | None = 
     return matches.filter(Q(a__in=places) & as_a | Q(b__in=places) & as_b)
 
 
-def with_ruling(matches: QuerySet[Match], ruling: str) -> QuerySet[Match]:
+def with_ruling(matches: QuerySet[Match], stages: Sequence[Stage], ruling: str) -> QuerySet[Match]:
     if ruling == "none":
         return matches.exclude(verdict__reason__in=_BY_AN_ORGANISER)
-    return matches.filter(verdict__reason__in=_BY_AN_ORGANISER if ruling == "any" else [ruling])
+    return matches.filter(_with_verdict(stages, _BY_AN_ORGANISER if ruling == "any" else [ruling]))
+
+
+def _with_verdict(stages: Sequence[Stage], reasons: Sequence[str]) -> Q:
+    """Starts from the verdicts, which are few; a join would start from the matches."""
+    return Q(pk__in=Verdict.objects.filter(stage__in=stages, reason__in=reasons).values("match"))
 
 
 def _places(entry_id: int) -> list[int]:

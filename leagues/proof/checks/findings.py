@@ -56,4 +56,4 @@ def finding(code: str, *, stored: object = None, expected: object = None, **wher
 
 
 def message_of(found: Json) -> str:
-    return _MESSAGES[found["code"]] % found["where"]
+    return str(_MESSAGES[found["code"]] % found["where"])

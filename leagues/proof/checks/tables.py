@@ -58,7 +58,8 @@ def _rows(stage: Stage, places: Sequence[Place], conclusion: Conclusion) -> Iter
 
 def _verdicts(stage: Stage, place_ids: Sequence[int], conclusion: Conclusion) -> Iterator[Json]:
     ids = current_ids(stage)
-    expected = {ids[row]: [SUPERSEDED, False, None] for row in np.flatnonzero(~conclusion.stands).tolist()}
+    fallen = np.flatnonzero(~conclusion.stands).tolist()
+    expected: dict[int, list[object]] = {ids[row]: [SUPERSEDED, False, None] for row in fallen}
     for row, verdict in conclusion.verdicts.items():
         winner = None if verdict.winner is None else place_ids[verdict.winner]
         expected[ids[row]] = [verdict.reason.value, verdict.counts, winner]
