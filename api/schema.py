@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from django.db.models import QuerySet
 from drf_spectacular.contrib.django_filters import DjangoFilterExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
@@ -15,7 +14,7 @@ from api.serializers.base import Output, RemarkOut
 
 _TAGS = {
     "Webhooks": r"/webhooks/",
-    "Proof": r"/(audit|bundle|head|seals?|checks|submissions|signing-key|key)/",
+    "Proof": r"/(audit|bundle|head|checks|submissions|signing-key)/",
     "Results": r"/(matches|standings|statistics|byes|rulings)/",
     "Entries": r"/entries/",
     "Stages": r"/stages/",
@@ -23,6 +22,8 @@ _TAGS = {
     "Library": r"/characters/",
     "Accounts": r"",
 }
+_WITH_ETAGS = r"/(matches|standings|statistics|byes)/"
+_PRIVATE_READS = r"^/api/v1/me/|/(sheet|submissions|invitations|webhooks|readiness|batches|checks)/"
 _PROBLEMS = {
     400: "The body, the query or a header is wrong. `errors` lists each fault.",
     401: "The token or the password is wrong, or this needs a signed-in player.",
@@ -62,20 +63,19 @@ class Schema(AutoSchema):
     def get_summary(self) -> str:
         return self.get_operation_id().replace("_", " ").capitalize()
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """The method's docstring or the view's own, never a base class's."""
         text = getattr(self.view, self.method.lower()).__doc__ or type(self.view).__doc__ or ""
         return " ".join(text.split())
 
     def get_auth(self) -> list[Any]:
-        ways = [way for way in super().get_auth() if way]
-        is_open = self.method == "GET" and not self.path.startswith("/api/v1/me/")
+        ways: list[Any] = [way for way in super().get_auth() if way]
+        is_open = self.method == "GET" and not re.search(_PRIVATE_READS, self.path)
         return [*ways, {}] if is_open or getattr(self.view, "strangers_may_write", False) else ways
 
     def get_override_parameters(self) -> list[Any]:
-        parameters: list[Any] = []
-        if query := getattr(self.view, "queries", {}).get(self.method):
-            parameters.append(query)
+        query = getattr(self.view, "queries", {}).get(self.method)
+        parameters: list[Any] = [query] if query else []
         if self.method in idempotency.METHODS:
             text = "A new random value for each act. Sending it again within a day repeats the first reply."
             parameters.append(
@@ -92,12 +92,14 @@ class Schema(AutoSchema):
         filterset = getattr(self.view, "filterset_class", None)
         if filterset is None or self.method != "GET":
             return []
-        model, describe = filterset._meta.model, DjangoFilterExtension(None).resolve_filter_field
-        self.view.queryset = QuerySet(model).none() if model else None
+        # Views filter in `page`, with no filter backend, so the extension would not find them by itself.
+        extension: Any = DjangoFilterExtension(None)  # type: ignore[no-untyped-call]
         return [
             parameter
             for name, field in filterset.base_filters.items()
-            for parameter in describe(self, model, filterset, name, field)
+            for parameter in extension.resolve_filter_field(
+                self, filterset._meta.model, filterset, name, field
+            )
         ]
 
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
@@ -122,7 +124,7 @@ class Schema(AutoSchema):
         return operation
 
     def _has_etag(self) -> bool:
-        return self.method == "GET" and getattr(self.view, "has_etag", False)
+        return self.method == "GET" and bool(re.search(_WITH_ETAGS, self.path))
 
     def _problem_statuses(self) -> list[int]:
         writes, has_ids = self.method != "GET", "{" in self.path

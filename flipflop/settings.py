@@ -176,11 +176,14 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Flip-Flop League",
     "VERSION": "1",
-    "DESCRIPTION": "Leagues with sealed sheets and results that anyone can prove. Sign up at `players/`, get a"
-    " token from `tokens/`, and send it as `Authorization: Token …`. Lists are `{next, results}`, and errors"
-    " are RFC 9457 problems.",
+    "DESCRIPTION": "Leagues with sealed sheets and results that anyone can prove. Sign up at `players/`,"
+    " get a token from `tokens/`, and send it as `Authorization: Token …`. Lists are `{next, results}`,"
+    " and errors are RFC 9457 problems.",
     "COMPONENT_SPLIT_REQUEST": True,
-    "SERVE_INCLUDE_SCHEMA": False,
+    "TAGS": [
+        {"name": name}
+        for name in ("Accounts", "Library", "Leagues", "Entries", "Stages", "Results", "Proof", "Webhooks")
+    ],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     # Swagger UI would otherwise send the schema's address to its makers' validator.

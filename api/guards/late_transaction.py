@@ -28,7 +28,7 @@ def late_transaction() -> Iterator[None]:
             # A service's own blocks may be open by now. Django keeps blocks as a stack on the connection,
             # so with one more pushed, each of them closes the level above its own and we close the last.
             # Nothing is written yet, so any of the levels may roll back to here, given a savepoint.
-            levels = connection.savepoint_ids
+            levels: list[Any] = connection.savepoint_ids
             levels[depth:] = [connection.savepoint() for _ in levels[depth:]]
             ending.enter_context(transaction.atomic())
         return execute(sql, *rest)

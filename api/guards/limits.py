@@ -42,7 +42,7 @@ def key_of(*parts: object) -> str:
 
 
 def spend(limit: str, *who: object) -> None:
-    """Count one use, or raise `TooManyRequests`. A window opens at its first use; refusals do not extend it."""
+    """Count one use, or raise `TooManyRequests`. A window opens at its first use."""
     if (rate := settings.RATE_LIMITS[limit]) is None:
         return
     key, now = key_of(limit, *who), timezone.now()

@@ -12,10 +12,18 @@ _API, _LEAGUE = "/api/v1/", "/api/v1/leagues/{slug}/"
 LIMITED = {
     ("POST", f"{_API}players/"): "sign_up",
     ("POST", "/first-admin/{key}/"): "sign_up",
+    ("POST", f"{_API}password-resets/"): "password_reset",
+    ("POST", f"{_API}password-resets/complete/"): "password_reset",
+    ("POST", "/reset-password/{key}/"): "password_reset",
+    ("POST", f"{_API}me/password/"): "password_check",
+    ("PUT", f"{_API}me/email/"): "password_check",
+    ("POST", f"{_API}me/delete/"): "password_check",
     ("POST", "/admin/password_change/"): "password_check",
     ("POST", f"{_LEAGUE}entries/"): "submission",
     ("PUT", f"{_LEAGUE}entries/{{entry_id}}/sheet/"): "submission",
     ("GET", f"{_LEAGUE}bundle/"): "export",
+    ("GET", f"{_API}me/export/"): "export",
+    ("POST", f"{_LEAGUE}stages/{{number}}/checks/"): "export",
     ("GET", f"{_API}matches/{{match_id}}/log/"): "replay",
     ("GET", "/matches/{match_id}/"): "replay",
 }

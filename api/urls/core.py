@@ -1,8 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
-from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from api.views import entries, leagues, players, results, stages
+from api.views import entries, leagues, players, results, schema, stages
 
 stage_routes = [
     path("", stages.OneStage.as_view()),
@@ -52,12 +50,6 @@ urlpatterns = [
     path("leagues/<slug:slug>/", include(league_routes)),
     path("matches/<int:match_id>/", results.OneMatch.as_view()),
     path("matches/<int:match_id>/log/", results.MatchLog.as_view()),
-    path(
-        "schema/",
-        SpectacularAPIView.as_view(
-            renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
-        ),
-        name="schema",
-    ),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema", title="Flip-Flop League API")),
+    path("schema/", schema.Document.as_view(), name="schema"),
+    path("docs/", schema.Browser.as_view()),
 ]

@@ -34,8 +34,6 @@ class Endpoint(GenericAPIView[Any]):
     """The shape of the query string, by method."""
     filterset_class: ClassVar[type[FilterSet] | None] = None
     """More keys for a GET's query, which `page` applies."""
-    has_etag = False
-    """Whether GET calls `unchanged`, for the schema to say so."""
     metadata_class = None  # The schema describes the API; OPTIONS need not.
     _etag = ""
 

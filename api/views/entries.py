@@ -64,6 +64,7 @@ class Entries(_TakesSheets):
         responses={200: AcknowledgementOut, 201: AcknowledgementOut},
     )
     def post(self, request: Request, slug: str) -> Response:
+        """Seals a sheet for the open stage. Save the reply: it proves what you sent."""
         reply = enter(league=self.league, actor=self.actor, **self.sent(EntryIn))
         return Response(AcknowledgementOut(reply).data, 201 if reply.submission else 200)
 
@@ -75,6 +76,7 @@ class OneEntry(Endpoint):
 
     @extend_schema(operation_id="withdraw", responses={204: None})
     def delete(self, request: Request, slug: str, entry_id: int) -> Response:
+        """Sending another sheet brings the entry back."""
         withdraw(entry=self.entry, actor=self.actor)
         return Response(status=204)
 
@@ -96,12 +98,14 @@ class Reject(Endpoint):
 class EntrySheet(_TakesSheets):
     @extend_schema(operation_id="get_sheet", responses=SubmissionOut)
     def get(self, request: Request, slug: str, entry_id: int) -> Response:
+        """Only for its owner, or for the organiser who sent a guest's."""
         return Response(
             SubmissionOut(current_submission(self.actor, self.entry), context={"actor": self.actor}).data
         )
 
     @extend_schema(operation_id="submit_sheet", request=SheetIn, responses=AcknowledgementOut)
     def put(self, request: Request, slug: str, entry_id: int) -> Response:
+        """Replaces the sheet for the open stage. Save the reply: it proves what you sent."""
         reply = submit_sheet(entry=self.entry, actor=self.actor, **self.sent(SheetIn))
         return Response(AcknowledgementOut(reply).data)
 
@@ -109,6 +113,7 @@ class EntrySheet(_TakesSheets):
 class EntryUsage(Endpoint):
     @extend_schema(operation_id="get_usage", responses=UsageOut)
     def get(self, request: Request, slug: str, entry_id: int) -> Response:
+        """How often each skill was used, and the level that this unlocks."""
         return Response(UsageOut({"skills": usage_of(self.actor, self.entry)}).data)
 
 

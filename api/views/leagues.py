@@ -32,10 +32,12 @@ class Leagues(Endpoint):
 
     @extend_schema(operation_id="list_leagues", responses=LeagueOut(many=True))
     def get(self, request: Request) -> Response:
+        """Public leagues and your private ones, newest first."""
         return self.page(visible_leagues(self.actor).prefetch_related("stages").order_by("-pk"), LeagueOut)
 
     @extend_schema(operation_id="create_league", request=LeagueIn, responses={201: LeagueDetailOut})
     def post(self, request: Request) -> Response:
+        """You become its organiser. It is public, and its first stage opens, unless you say otherwise."""
         return Response(LeagueDetailOut(create_league(actor=self.actor, **self.body(LeagueIn))).data, 201)
 
 
@@ -46,6 +48,7 @@ class OneLeague(Endpoint):
 
     @extend_schema(operation_id="change_league", request=LeagueSettingsIn, responses=LeagueDetailOut)
     def patch(self, request: Request, slug: str) -> Response:
+        """A locked stage keeps the rules that it had."""
         league = change_league(league=self.league, actor=self.actor, **self.body(LeagueSettingsIn))
         return Response(LeagueDetailOut(league).data)
 
@@ -53,6 +56,7 @@ class OneLeague(Endpoint):
 class Copy(Endpoint):
     @extend_schema(operation_id="copy_league", request=CopyIn, responses={201: LeagueDetailOut})
     def post(self, request: Request, slug: str) -> Response:
+        """A new league with the same settings and stages, and no entries."""
         return Response(
             LeagueDetailOut(copy_league(league=self.league, actor=self.actor, **self.body(CopyIn))).data, 201
         )
@@ -73,6 +77,7 @@ class Invitations(Endpoint):
 
     @extend_schema(operation_id="invite", request=InvitationIn, responses={201: NewInvitationOut})
     def post(self, request: Request, slug: str) -> Response:
+        """Names a player; or with no `username` returns a `code` for one player, shown this once."""
         league, username = self.league, self.body(InvitationIn).get("username")
         invitation, code = invite(
             league=league, actor=self.actor, player=get_player(username) if username else None
@@ -83,6 +88,7 @@ class Invitations(Endpoint):
 class OneInvitation(Endpoint):
     @extend_schema(operation_id="revoke_invitation", responses={204: None})
     def delete(self, request: Request, slug: str, invitation_id: int) -> Response:
+        """A player who has entered still sees the league."""
         revoke_invitation(league=self.league, actor=self.actor, invitation_id=invitation_id)
         return Response(status=204)
 
@@ -109,6 +115,7 @@ class StaffList(Endpoint):
 class StaffMember(Endpoint):
     @extend_schema(operation_id="dismiss_staff", responses={204: None})
     def delete(self, request: Request, slug: str, username: str) -> Response:
+        """The last organiser cannot go."""
         set_role(league=self.league, actor=self.actor, player=get_player(username), role=None)
         return Response(status=204)
 
@@ -118,4 +125,5 @@ class Trail(Endpoint):
 
     @extend_schema(operation_id="list_trail", responses=RecordOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """Every change to the league, hash-chained, oldest first. It holds receipts, never sheets."""
         return self.page(trail_of(self.league).order_by("number"), RecordOut)

@@ -36,18 +36,21 @@ class OneStage(Endpoint):
 class Lock(Endpoint):
     @extend_schema(operation_id="lock_stage", request=None, responses={202: StageDetailOut})
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Reveals the lineup and starts play. Poll the stage until it is `finished`."""
         return Response(StageDetailOut(lock_stage(stage=self.stage, actor=self.actor)).data, 202)
 
 
 class Batches(Endpoint):
     @extend_schema(operation_id="list_batches", responses=BatchOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
+        """The stage's units of work, with the error of any that failed."""
         return self.page(batches_of(self.actor, self.stage), BatchOut)
 
 
 class Retry(Endpoint):
     @extend_schema(operation_id="retry_failed", request=None, responses={202: StageDetailOut})
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Sends the failed batches again."""
         retry_failed(stage=self.stage, actor=self.actor)
         return Response(StageDetailOut(self.stage).data, 202)
 
@@ -55,17 +58,20 @@ class Retry(Endpoint):
 class Lineup(Endpoint):
     @extend_schema(operation_id="list_lineup", responses=PlaceOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
+        """The sheets that play, once the stage has locked."""
         return self.page(lineup_of(self.stage).select_related("submission"), PlaceOut)
 
 
 class Absences(Endpoint):
     @extend_schema(operation_id="list_absences", responses=AbsenceOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
+        """Entries that sit the stage out, and why."""
         return self.page(self.stage.absences.select_related("entry"), AbsenceOut)
 
 
 class Readiness(Endpoint):
     @extend_schema(operation_id="list_readiness", responses=ReadinessOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
+        """Who has sent a sheet for the open stage. It tells nothing of the sheets."""
         entries = self.paginate_queryset(entries_to_check(self.actor, self.stage)) or []
         return self.get_paginated_response(ReadinessOut(readiness_of(self.stage, entries), many=True).data)

@@ -110,6 +110,12 @@ def test_a_known_key_is_no_way_round_the_limit_on_guessing(owner, stranger):
     assert attempt(PASSWORD) == 429
 
 
+def test_deleting_an_account_deletes_its_replies_and_stores_none(owner):
+    send(owner, "me/characters/", ASH)
+    assert send(owner, "me/delete/", {"password": PASSWORD}, "last").status_code == 204
+    assert not StoredReply.objects.exists()
+
+
 def test_a_closed_accounts_replies_go(stranger, rival):
     send(stranger, "players/", {"username": "aoi", "password": PASSWORD})
     send(rival, "me/characters/", ASH)

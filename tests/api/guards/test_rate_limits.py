@@ -64,6 +64,20 @@ def test_guesses_at_many_usernames_are_capped(db, limit):
     assert [sign_in(username=f"nobody{n}").status_code for n in range(3)] == [401, 401, 429]
 
 
+def test_a_stolen_token_cannot_guess_the_password(owner, limit):
+    limit("password_check=2/m")
+    owner.post("me/password/", {"password": "wrong", "new_password": "another long phrase"}, 403)
+    owner.put("me/email/", {"password": "wrong", "email": ""}, 403)
+    owner.post("me/delete/", {"password": PASSWORD}, 429)
+
+
+def test_password_resets_share_a_limit(db, limit):
+    limit("password_reset=1/h")
+    post("/api/v1/password-resets/", email="aoi@example.org")
+    assert post("/api/v1/password-resets/complete/").status_code == 429
+    assert post("/reset-password/guess/").status_code == 429
+
+
 def test_sign_ups_are_counted_by_address(db, limit):
     limit("sign_up=2/h")
     replies = [

@@ -1,0 +1,33 @@
+"""The OpenAPI document, and a page for browsing it."""
+
+from functools import cache
+from typing import Any
+
+from django.utils.translation import get_language
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
+from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularSwaggerSplitView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+
+@cache
+def _document(_language: str) -> Any:
+    """Made once: it is slow to make, and anyone may ask."""
+    return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+
+
+class Document(APIView):
+    authentication_classes = []
+    renderer_classes = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request) -> Response:
+        return Response(_document(get_language()))
+
+
+class Browser(SpectacularSwaggerSplitView):
+    authentication_classes = []
+    title = "Flip-Flop League API"

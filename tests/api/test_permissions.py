@@ -1,0 +1,119 @@
+"""The tables of docs/security.md are complete, and true."""
+
+import re
+from pathlib import Path
+
+import pytest
+from django.contrib.admindocs.views import extract_views_from_urlpatterns
+from django.test import Client
+from django.urls import get_resolver
+
+from api.guards.routes import LIMITED, template
+from flipflop.rates import DEFAULTS
+from tests.api.world import LEAGUE, ROLES, World, undone
+from tests.cast import Person
+
+PAGE = (Path(__file__).parents[2] / "docs" / "security.md").read_text(encoding="utf-8")
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+WHO = {
+    "anyone": ROLES,
+    "players": ROLES[1:],
+    "owner": ["owner"],
+    "auditors": ["auditor"],
+    "organisers": ["organiser"],
+    "admins": ["admin"],
+    "key": [],
+}
+
+
+def rows_under(heading):
+    lines = PAGE.partition(f"| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
+    return [[cell.strip().replace("`", "") for cell in line.split("|")[1:-1]] for line in lines]
+
+
+def whole(route):
+    return route.replace("…/", LEAGUE) if route[0] in "…/" else f"/api/v1/{route}"
+
+
+TABLE = [
+    (method, whole(route), {role for word in who.split(", ") for role in WHO[word]}, limit)
+    for routes, methods, who, limit in rows_under("Route")
+    for route in routes.split(", ")
+    for method in methods.split(", ")
+]
+
+
+@pytest.fixture
+def world(db, monkeypatch):
+    return World(monkeypatch)
+
+
+def ask(world, role, method, route, query="", body=None):
+    person, path = world.people[role], world.path(method, route) + query
+    with undone():
+        if route.startswith("/api/"):
+            return getattr(person.client, method.lower())(path, body or world.body(method, route))
+        browser = Client()
+        if person.player:
+            browser.force_login(person.player)
+        return browser.generic(method, path)
+
+
+def test_every_route_and_method_is_in_the_table_once(world, caplog):
+    served = [("GET", "/admin/")]
+    for view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
+        route = template(pattern)
+        if route.startswith("/api/"):
+            served += [(method, route) for method in METHODS if hasattr(view.cls, method.lower())]
+        elif not route.startswith("/admin/"):
+            taken = [m for m in METHODS if ask(world, "stranger", m, route).status_code != 405]
+            served += [(method, route) for method in taken if (method, route) != ("PUT", "/sign-in/")]
+    # Django's forms take a PUT as a POST, hence the exception above.
+    assert sorted(served) == sorted((method, route) for method, route, *_ in TABLE)
+
+
+def test_each_person_may_do_what_the_table_says_and_no_more(world, settings, caplog):
+    settings.HAS_MAIL = True
+    Person("another-admin", superuser=True)
+    wrong = []
+    for method, route, allowed, _limit in TABLE:
+        for role in ROLES:
+            reply = ask(world, role, method, route)
+            status = reply.status_code
+            if role not in allowed:
+                right = status in (401, 403, 404) or "login" in reply.get("Location", "")
+            elif (role, route) == ("organiser", "/api/v1/me/delete/"):
+                right = reply.json()["code"] == "last_organiser"
+            else:
+                right = status < 300 or (status, route) in [(302, "/sign-out/"), (503, "/healthz")]
+            if not right:
+                wrong.append((role, method, route, status))
+    assert wrong == []
+
+
+def test_a_private_league_is_to_outsiders_as_if_it_did_not_exist(db, monkeypatch):
+    world = World(monkeypatch, visibility="private")
+    routes = {route for _method, route, *_ in TABLE if re.search("{slug}|{match_id}", route)}
+    asked = [(method, route) for method, route, *_ in TABLE if route in routes]
+    tries = [(*each, "", None) for each in asked] + [(*each, "?limit=x&zz=1", {"zz": 1}) for each in asked]
+
+    def replies():
+        shown = {}
+        for role in ("stranger", "player"):
+            for each in tries:
+                reply = ask(world, role, *each)
+                text = reply.getvalue().decode() if each[1].startswith("/api/") else ""
+                shown[role, *each[:3]] = (reply.status_code, re.sub(r"cup|gap|\d{3,}|match \d+", "", text))
+        return shown
+
+    hidden = replies()
+    assert [where for where, (status, _text) in hidden.items() if status != 404] == []
+    assert ask(world, "owner", "GET", LEAGUE).status_code == 200
+    world.ids |= {"slug": "gap", "match_id": 999_999}
+    assert replies() == hidden
+
+
+def test_the_stated_rate_limits_are_the_real_ones():
+    assert {name: rate for name, rate, *_ in rows_under("Limit | Default")} == DEFAULTS
+    real = {where: limit for where, limit in LIMITED.items() if not where[1].startswith("/admin/")}
+    assert {(method, route): limit for method, route, _who, limit in TABLE if limit} == real

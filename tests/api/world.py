@@ -1,0 +1,91 @@
+"""A league in which every route has something to show, and a sound request for each."""
+
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from tests.cast import PASSWORD, Person, Season, sheet
+
+ROLES = ("stranger", "player", "owner", "auditor", "organiser", "admin")
+LEAGUE = "/api/v1/leagues/{slug}/"
+HOOK = {"url": "https://hooks.invalid/in"}
+
+
+@contextmanager
+def undone():
+    """Nothing commits, so no task is sent either: no match is played, and no webhook or mail goes out."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class World:
+    """Stage 1 is played, and stage 2 is open. The owner has an entry, a character and a token."""
+
+    def __init__(self, monkeypatch, **settings):
+        # Only the sweep delivers webhooks, and none runs. If one did, it would find no address to call.
+        monkeypatch.setattr("leagues.webhooks.transport.resolve", lambda *_: [])
+        self.people = {
+            role: Person(None if role == "stranger" else role, superuser=role == "admin") for role in ROLES
+        }
+        organiser, owner = self.people["organiser"], self.people["owner"]
+        season = Season(organiser, stages=2, entries_per_player=2, **settings)
+        organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+        invitation = organiser.post(f"{season.path}invitations/", {"username": "owner"})
+        entry = season.enter(owner, sheet("Ash"))
+        season.play(sheet("Birch", hp=10), sheet("Cedar", hp=5))
+        season.submit(owner, entry, sheet("Ash"))
+        self.code = organiser.post(f"{season.path}invitations/")["code"]
+        self.ids = {
+            "slug": season.slug,
+            "number": 1,
+            "username": "auditor",
+            "key": "guess",
+            "entry_id": entry["id"],
+            "invitation_id": invitation["id"],
+            "match_id": season.rows("matches")[0]["id"],
+            "character_id": owner.post("me/characters/", {"sheet": sheet("Kept")})["id"],
+            "token_id": owner.all("me/tokens/")[0]["id"],
+            "check_id": organiser.post(f"{season.path}stages/1/checks/")["id"],
+            "webhook_id": organiser.post(f"{season.path}webhooks/", HOOK)["id"],
+        }
+
+    def ids_for(self, method, route):
+        about_the_open_stage = route.endswith(("/lock/", "/readiness/")) or method == "PATCH"
+        ids = self.ids | ({"number": 2} if about_the_open_stage else {})
+        return {name: value for name, value in ids.items() if f"{{{name}}}" in route}
+
+    def path(self, method, route):
+        return route.format(**self.ids_for(method, route))
+
+    def body(self, method, route):
+        reason, password = {"reason": "For the test."}, {"password": PASSWORD}
+        return {
+            "POST players/": {"username": "newcomer", **password},
+            "POST tokens/": {"username": "owner", **password},
+            "POST password-resets/": {"email": "owner@example.org"},
+            "POST password-resets/complete/": {"key": "guess", "new_password": "another long phrase"},
+            "POST me/password/": {"new_password": "another long phrase", **password},
+            "PUT me/email/": {"email": "", **password},
+            "POST me/delete/": password,
+            "POST me/characters/": {"sheet": sheet("Date")},
+            "PUT me/characters/{character_id}/": {"sheet": sheet("Date")},
+            "POST me/invitations/": {"code": self.code},
+            "POST leagues/": {"slug": "new", "name": "New", "stages": [{}]},
+            "PATCH ": {"name": "Renamed"},
+            "POST copy/": {"slug": "copy"},
+            "POST cancel/": reason,
+            "POST staff/": {"username": "player", "role": "auditor"},
+            "POST entries/": {"sheet": sheet("Date")},
+            "PUT entries/{entry_id}/sheet/": {"sheet": sheet("Ash")},
+            "POST entries/{entry_id}/reject/": reason,
+            "PATCH stages/{number}/": {"name": "Renamed"},
+            "POST stages/{number}/rulings/": {
+                "kind": "disqualify",
+                "entry": "Cedar",
+                "penalty": "forfeit",
+                **reason,
+            },
+            "POST webhooks/": HOOK,
+            "PATCH webhooks/{webhook_id}/": {"active": False},
+        }.get(f"{method} {route.removeprefix(LEAGUE).removeprefix('/api/v1/')}")

@@ -1,0 +1,46 @@
+"""The players' and the organisers' guides, word for word but for the port, against a real server."""
+
+import re
+
+from tests.processes.harness import ROOT
+
+# The two take turns, as in a season.
+TURNS = [
+    ("organisers", ["Sign up", "Found the league"]),
+    ("players", ["Sign up", "Enter"]),
+    ("organisers", ["Lock the first stage", "Make a ruling"]),
+    ("players", ["Read the results", "Change your sheet for the next stage"]),
+    ("organisers", ["Finish the season"]),
+    ("players", ["Prove the season"]),
+]
+# Each one's shell carries on from their last turn.
+SAVE = "\n{ declare -p API TOKEN; declare -p ENTRY || true; declare -f; } > shell 2> /dev/null"
+
+
+def sections(reader):
+    page = (ROOT / "docs" / f"guide-{reader}.md").read_text(encoding="utf-8")
+    return {
+        section.partition("\n")[0]: "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
+        for section in page.split("\n## ")[1:]
+    }
+
+
+def test_a_season_goes_as_the_guides_say(stack):
+    address = stack.serve().address
+    unread = {reader: sections(reader) for reader in ("organisers", "players")}
+    shown = {}
+    for reader, headings in TURNS:
+        home = stack.folder / reader
+        home.mkdir(exist_ok=True)
+        (home / "shell").touch()
+        commands = "".join(unread[reader].pop(heading) for heading in headings)
+        script = ". ./shell\n" + commands.replace("http://127.0.0.1:8000", address) + SAVE
+        shown[headings[-1]] = stack.run("bash", "-e", "-c", script, cwd=home, env={"no_proxy": "*"}).stdout
+
+    assert unread == {"organisers": {}, "players": {}}
+    assert '"unlocked_level"' in shown["Change your sheet for the next stage"]
+    assert '"state":"agrees"' in shown["Finish the season"]
+    for last in ("Finish the season", "Prove the season"):
+        assert "Finished stages: 2 of 2. Matches played again: 6." in shown[last]
+    assert shown["Prove the season"].count('"status":"played"') == 2
+    assert stack.tracebacks() == []
