@@ -37,7 +37,7 @@ class Trail(models.Model):
     def __str__(self) -> str:
         return f"{self.length}:{self.head}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if self.pk is not None:
             _refuse()
         super().save(**options)

@@ -1,0 +1,62 @@
+"""Sealing a large round robin, downloading its bundle from PostgreSQL, and verifying that."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.figures import Figure
+from benchmarks.seed import field
+from benchmarks.site import running
+from engine.games import DEFAULT_GAME, get_game
+from engine.proof.books import Place
+from engine.proof.seals import seal
+from engine.stages import Field, Rulings, conclude, no_results, play_out, read_plan
+
+SIZE = 1000
+
+
+def measure() -> list[Figure]:
+    with running(embedded=False) as site, tempfile.TemporaryDirectory() as folder:
+        site.play("large", SIZE)
+        bundle, start = Path(folder) / "bundle.json", time.perf_counter()
+        bundle.write_bytes(site.http.get("leagues/large/bundle/").raise_for_status().content)
+        download, size, peak = time.perf_counter() - start, bundle.stat().st_size, site.peak_megabytes()
+        start = time.perf_counter()
+        checked = subprocess.run(
+            [sys.executable, "-m", "flipflop", "verify", bundle], capture_output=True, check=True
+        )
+        verifying = time.perf_counter() - start
+    assert b"499500" in checked.stdout
+    sealing = seconds_to_seal()
+    return [
+        Figure("Sealing 499,500 matches", f"{sealing:.2f} s of CPU", "", "under 0.3 s", sealing < 0.3),
+        Figure("Their bundle", f"{size / 1e6:.1f} MB in {download:.1f} s", "", "", None),
+        Figure("Peak memory of any web or worker process", f"{peak:.0f} MB", "", "under 400 MB", peak < 400),
+        Figure("`flipflop verify` on that bundle", f"{verifying:.1f} s", "", "", None),
+    ]
+
+
+def seconds_to_seal() -> float:
+    game, plan, entrants = get_game(DEFAULT_GAME), read_plan({}), Field(SIZE)
+    rules = game.read_rules({})
+    sheets = game.prepare(field(SIZE), rules)
+    played = play_out(
+        plan, entrants, no_results(), Rulings(), lambda sides: game.play_pairs(sheets, sides, rules)
+    )
+    places = [Place(entry, "", "", False, game.write_sheet(sheet)) for entry, sheet in enumerate(sheets)]
+    conclusion = conclude(plan, entrants, played, Rulings())
+    tallies = game.tally(sheets, played.pairs.sides, played.lengths, rules)
+    start = time.process_time()
+    seal(
+        rules=game.write_rules(rules),
+        rules_version=game.version,
+        plan=plan,
+        places=places,
+        played=played,
+        docket=[],
+        conclusion=conclusion,
+        tallies=tallies,
+    )
+    return time.process_time() - start

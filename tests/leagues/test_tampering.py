@@ -1,0 +1,199 @@
+"""Every change to the database or to a bundle is caught, and named."""
+
+import json
+import re
+from functools import reduce
+from operator import getitem
+
+import pytest
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from engine import digests
+from engine.duel.game import DuelGame
+from engine.game import Admission
+from engine.proof.findings import Mismatch
+from engine.proof.reading import read_bundle
+from engine.proof.saved import check_head, check_receipt
+from engine.proof.verifying import verify
+from engine.remarks import MalformedError
+from leagues.audit.models import Record, Trail
+from leagues.matches import draw
+from leagues.matches.models import Match, Ruling, Verdict
+from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, Submission, UseCount
+from tests.cast import Season, ladder, sheet
+from tests.proving import download, eventful, finding, verified
+
+
+def first(model, **filters):
+    """As an operator would reach it, past the model's guards."""
+    return QuerySet(model).filter(pk=model.objects.filter(**filters).order_by("pk")[0].pk)
+
+
+def edit(rows, column, **changes):
+    rows.update(**{column: getattr(rows.get(), column) | changes})
+
+
+def rehash():
+    """Make the chain whole again after a record was changed."""
+    head = digests.EMPTY_TRAIL
+    for record in Record.objects.order_by("number"):
+        record.previous = head
+        head = digests.link(**record.content())
+        QuerySet(Record).filter(pk=record.pk).update(previous=record.previous, hash=head)
+    QuerySet(Trail).update(head=head)
+
+
+IN_THE_DATABASE = [
+    (lambda: first(Match).update(score_a=F("score_a") + 1), "result", r"Heats\), match 1 .*Ash v Cedar"),
+    (lambda: first(Match).update(a=F("b"), b=F("a")), "pairing", "has Cedar v Ash in its place"),
+    (lambda: first(Match, stage__number=2).delete(), "pairing", r"Final\), match 1"),
+    (lambda: edit(first(Place), "sheet", hp=40), "sheet", "Birch, sheet, hp: the bundle has 40, .* 15"),
+    (lambda: edit(first(Submission, places__seed=1), "sheet", hp=40), "sheet", "Birch: its sheet and salt"),
+    (lambda: first(Place).update(submission=first(Submission).get()), "lineup", "Birch, receipt"),
+    (lambda: first(UseCount, place__name="Ash").update(firings=99), "uses", r"\(Ash, attack\), firings.* 99"),
+    (lambda: edit(first(Standing), "row", points=50), "standings", r"\(Ash\), points: .* 50, .* 6"),
+    (lambda: edit(first(OverallStanding), "row", rank=2), "overall", r"\(Ash\), rank"),
+    (lambda: first(Verdict).update(counts=False), "verdicts", "counts"),
+    (lambda: first(Ruling).update(reason="None."), "stage", "rulings, item 1, reason"),
+    (lambda: edit(first(Stage), "rules", budget=99), "settings", "rules, budget"),
+    (lambda: first(League).update(levels="off"), "settings", "The league, levels"),
+    (lambda: first(League).update(champions=[]), "overall", "champions"),
+    (lambda: edit(first(Record, number=3), "details", name="Oak"), "trail", r"record 3 \(entry.created\)"),
+    (lambda: first(Record, number=5).delete(), "trail", "record 5 .* numbered 6"),
+    (lambda: (edit(first(Record, action="stage.sealed"), "details", seal="0"), rehash()), "seal", "Heats"),
+    (lambda: (first(Record, action="entry.withdrawn").update(action="x"), rehash()), "lineup", "Heats"),
+]
+
+
+def test_an_operator_who_changes_the_database_and_signs_again_is_caught(organiser):
+    season = eventful(organiser)
+    for tamper, code, words in IN_THE_DATABASE:
+        with transaction.atomic():
+            tamper()
+            found = finding(download(season))
+            transaction.set_rollback(True)
+        assert (found.code, bool(re.search(words, str(found)))) == (code, True), (words, str(found))
+    assert verified(season).matches == 5
+
+
+def test_a_result_falsified_before_it_was_sealed_is_caught(organiser, monkeypatch):
+    season = Season(organiser)
+    with monkeypatch.context() as crooked:
+        play = DuelGame.play_pairs
+        crooked.setattr(DuelGame, "play_pairs", lambda self, s, pairs, r: play(self, s, pairs[:, ::-1], r))
+        season.play(*ladder("AB"))
+    assert finding(download(season)).code == "result"
+
+
+def test_playing_a_replaced_sheet_is_caught(organiser, owner):
+    season = Season(organiser)
+    last = season.submit(owner, season.enter(owner, sheet("Ash")), sheet("Ash", "smash"))
+    Submission.objects.filter(receipt=last["receipt"]).delete()
+    assert f"due to play has {last['receipt']}" in str(finding(download(season.play(sheet("Oak")))))
+
+
+def test_a_level_that_was_never_earned_is_caught(organiser, monkeypatch):
+    season = Season(organiser)
+    with monkeypatch.context() as crooked:
+        crooked.setattr(DuelGame, "admit", lambda self, sent, *_rest: Admission(sent, ()))
+        season.play(sheet("Ash", level=3), sheet("Oak"))
+    assert re.search("Ash: its sheet played, but is not legal.*Lv3", str(finding(download(season))))
+
+
+def test_only_its_owner_can_prove_that_a_sheet_said_to_be_illegal_was_legal(organiser, owner, monkeypatch):
+    season = Season(organiser)
+    reply, honest = season.enter(owner, sheet("Ash")), draw.sheet_to_play
+
+    def crooked(game, sent, *rest):
+        return honest(game, None if sent.name == "Ash" else sent, *rest)
+
+    monkeypatch.setattr(draw, "sheet_to_play", crooked)
+    checked = verified(season.play(*ladder("BC")))
+    assert "sat out (illegal_sheet)" in check_receipt(checked, reply["receipt"])
+    with pytest.raises(Mismatch, match="but it was legal"):
+        check_receipt(checked, reply)
+
+
+def test_only_a_saved_head_shows_a_trail_that_was_rewritten_whole(organiser, owner):
+    season = Season(organiser)
+    reply = season.enter(owner, sheet("Ash"))
+    first(League).update(name="Vase")
+    edit(first(Record), "details", name="Vase")
+    rehash()
+    checked = verified(season)
+    for check, saved in [
+        (check_receipt, reply),
+        (check_head, reply["head"]),
+        (check_head, reply["head"]["hash"]),
+    ]:
+        with pytest.raises(Mismatch, match="trail was rewritten"):
+            check(checked, saved)
+
+
+def nodes(value, path=()):
+    yield path, value
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield from nodes(value[key], (*path, key))
+
+
+def another(leaf):
+    if isinstance(leaf, str):
+        return leaf[:-1] + ("1" if leaf.endswith("0") else "0")
+    return not leaf if isinstance(leaf, bool) else (leaf or 0) + 1
+
+
+def caught_as(bundle):
+    try:
+        verify(bundle)
+    except Mismatch as mismatch:
+        return mismatch.code
+    return None
+
+
+def test_every_value_in_a_bundle_is_held_to_more_than_the_signature(organiser):
+    bundle, by_signature = read_bundle(download(eventful(organiser))), set()
+    leaves = [(path, leaf) for path, leaf in nodes(bundle) if not isinstance(leaf, dict | list)]
+    for path, leaf in leaves:
+        parent = reduce(getitem, path[:-1], bundle)
+        parent[path[-1]] = another(leaf)
+        code = caught_as(bundle)
+        parent[path[-1]] = leaf
+        assert code, path
+        by_signature |= {path[0] if path[0] != "head" else path[1]} if code == "signature" else set()
+    assert (len(leaves) > 500, caught_as(bundle)) == (True, None)
+    assert by_signature == {"format", "format_version", "league", "public_key", "signature"}
+
+
+def test_no_key_or_row_can_be_added_dropped_or_retyped(organiser):
+    text = download(eventful(organiser))
+    # One of each shape will do, and the rules' table of skills has a great many.
+    shapes = {
+        tuple(0 if isinstance(key, int) else key for key in path)[: 4 if "rules" in path else None]: (
+            path,
+            node,
+        )
+        for path, node in nodes(read_bundle(text))
+    }
+    for path, node in shapes.values():
+        changes = [lambda parent, key: parent.pop(key)] if path else []
+        if isinstance(node, dict):
+            changes.append(lambda parent, key: parent[key].update(extra=None))
+        elif isinstance(node, list):
+            changes.append(lambda parent, key: parent[key].append(parent[key][-1] if parent[key] else 0))
+        elif node in (0, 1):
+            changes.append(
+                lambda parent, key: parent.__setitem__(
+                    key, (int if parent[key] is bool(parent[key]) else bool)(parent[key])
+                )
+            )
+        for change in changes:
+            holder = [json.loads(text)]
+            change(reduce(getitem, (0, *path)[:-1], holder), (0, *path)[-1])
+            assert caught_as(holder[0]), path
+
+
+def test_a_repeated_key_is_refused(organiser):
+    text = download(Season(organiser)).replace(b'{"champions":', b'{"champions":["Me"],"champions":')
+    with pytest.raises(MalformedError, match='"champions" is repeated'):
+        read_bundle(text)
