@@ -40,6 +40,7 @@ def test_an_admins_actions_go_through_the_services(season, browser, superuser):
 @pytest.mark.parametrize("model", admin.site._registry, ids=lambda model: model.__name__)
 def test_each_admin_page_opens_and_none_adds_or_deletes(season, browser, model):
     season.rule("overrule", between=["<b>Ash</b>", "Birch"], winner=None)
+    season.organiser.post(f"{season.path}stages/1/checks/", {})
     path, pk = f"/admin/{model._meta.app_label}/{model._meta.model_name}/", model.objects.first().pk
     for page in (path, f"{path}?q=ash", f"{path}{pk}/change/"):
         assert "<b>Ash" not in browser.get(page).content.decode()
