@@ -92,9 +92,8 @@ def _store(document: dict[str, Any]) -> StoredFile:
     seeds = [stage.pop("seeds", []) for stage in plan["stages"]]
     league = create_league(actor=OPERATOR, slug=plan.pop("slug", None) or free_slug(plan["name"]), **plan)
     for stage in league.stages.all():  # A file is played at once, whatever its dates.
-        change_stage(
-            stage=stage, actor=OPERATOR, deadline=None, **({} if stage.opened_at else {"opens_at": None})
-        )
+        dates: dict[str, Any] = {} if stage.opened_at else {"opens_at": None}
+        change_stage(stage=stage, actor=OPERATOR, deadline=None, **dates)
     league = get_league(OPERATOR, league.slug)
     with located("entries"):
         entries = enter_guests(league=league, actor=OPERATOR, guests=guests)

@@ -16,10 +16,12 @@ from django.urls import get_resolver
 from leagues.matches.models import Match
 from leagues.matches.services.sweeping import sweep
 from leagues.seasons.models import Submission
+from tests.api.world import HOOK
 from tests.cast import Person, Season, sheet, workers_running
 
 SEALED = "zzsealed"
 REVEALED = "zzrevealed"
+METHODS = ("get", "post", "put", "patch", "delete", "options")
 
 
 def marked(name, label, skill="attack", **more):
@@ -44,6 +46,8 @@ def world(organiser, owner, rival, auditor):
     season.submit(owner, entry, marked("Ash", f"{SEALED}-next"))
     season.enter(owner, marked("Late", f"{SEALED}-late"))
     sweep()
+    organiser.post(f"{season.path}stages/1/checks/")
+    organiser.post(f"{season.path}webhooks/", HOOK)  # Only the webhooks' own sweep would call it.
     return season
 
 
@@ -66,8 +70,8 @@ def paths():
         "entry_id": ids_of("seasons.Entry"),
         "character_id": ids_of("characters.Character"),
         "invitation_id": [1],
-        "webhook_id": [1],
-        "check_id": [1],
+        "webhook_id": ids_of("webhooks.Webhook"),
+        "check_id": ids_of("proof.Check"),
         "token_id": ids_of("players.Token"),
         "match_id": ids_of("matches.Match"),
         "app_label": ["seasons", "characters"],
@@ -75,23 +79,24 @@ def paths():
         "object_id": [1],
         "url": ["seasons/submission/", "characters/character/", "players/token/", "seasons/absence/"],
     }
-    for _view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
+    for view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
         template = simplify_regex(pattern)
         model = re.match(r"/admin/(\w+)/(\w+)/<", template)
         here = values | ({"object_id": ids_of(".".join(model.groups()))} if model else {})
         names = re.findall(r"<(?:\w+:)?(\w+)>", template)
+        methods = [m for m in METHODS if hasattr(view.cls, m)] if "/api/" in template else ["get"]
         for chosen in itertools.product(*(here[name] for name in names)):
-            yield re.sub(r"<[^>]+>", "{}", template).format(*chosen)
+            yield re.sub(r"<[^>]+>", "{}", template).format(*chosen), methods
 
 
 def everything_shown_to(person):
     if person.player:
         person.client.force_login(person.player)
     body = {"sheet": sheet("Probe")}
-    for path in paths():
+    for path, methods in paths():
         if "sign-out" in path or "logout" in path:
             continue
-        for method in ("get", "post", "put", "patch", "delete", "options") if "/api/" in path else ("get",):
+        for method in methods:
             with transaction.atomic():
                 with workers_running():
                     response = getattr(person.client, method)(path, None if method == "get" else body)

@@ -30,4 +30,5 @@ class Document(APIView):
 
 class Browser(SpectacularSwaggerSplitView):
     authentication_classes = []
+    http_method_names = ["get", "head"]
     title = "Flip-Flop League API"
