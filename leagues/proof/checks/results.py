@@ -13,7 +13,7 @@ from leagues.matches.models import Match, first_match_id
 from leagues.proof.checks.findings import DAMAGE, TOO_LONG, Chunk, finding
 from leagues.proof.models import Check
 
-MATCHES_AT_ONCE = 5000
+MATCHES_AT_ONCE = 1000
 CHUNK_SECONDS = 0.25
 """A worker plays no batch meanwhile."""
 
