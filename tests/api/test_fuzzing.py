@@ -1,5 +1,6 @@
 """schemathesis against every operation, in this process: no 500, and no reply outside the schema."""
 
+import re
 from collections import defaultdict
 
 import pytest
@@ -15,15 +16,17 @@ from tests.api.world import World, undone
 pytestmark = pytest.mark.fuzz
 
 EXAMPLES = 8
+OWNERS_ROUTES = r"/me/|/entries/{entry_id}/(sheet/)?$"
 
 
 @pytest.fixture
 def world(db, monkeypatch, settings):
-    settings.RATE_LIMITS = read_rates("off")
+    settings.RATE_LIMITS = read_rates("password_check=off,password_reset=off")
+    world = World(monkeypatch)
     # As Django's own test client does, since the test's transaction must outlive each request.
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
-    yield World(monkeypatch)
+    yield world
     for signal in (request_started, request_finished):
         signal.connect(close_old_connections)
 
@@ -46,7 +49,7 @@ def test_every_reply_is_in_the_schema(world):
 
     def send(case):
         operation = case.operation
-        role = "owner" if "/me/" in operation.path or operation.path.endswith("/sheet/") else "organiser"
+        role = "owner" if re.search(OWNERS_ROUTES, operation.path) else "organiser"
         with undone():
             response = case.call(headers={"Authorization": f"Token {world.people[role].token}"})
         statuses[operation.label].add(response.status_code)
