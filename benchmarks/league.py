@@ -76,6 +76,7 @@ def _reads(site: Site, slug: str) -> list[Figure]:
     paths = {
         "Standings, 100 rows": [f"{stage}standings/"] * 51,
         "One entry's matches, 100 rows": [f"{stage}matches/?entry={entry}" for entry in entries],
+        "The first page of all matches": [f"{stage}matches/"] * 51,
         "The last page of all matches": [last_page] * 51,
         "A match's log": [f"matches/{last - 997 * n}/log/" for n in range(51)],
     }

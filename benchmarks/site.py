@@ -37,12 +37,20 @@ class Site:
         self.http.post(f"leagues/{slug}/stages/1/lock/", headers=organiser).raise_for_status()
         self.wait_until_finished()
         assert self.http.get(f"leagues/{slug}/stages/1/standings/").json()["results"]
-        return time.perf_counter() - start
+        seconds = time.perf_counter() - start
+        self.wait_until_rated()  # So that its memory counts, and it slows nothing that is timed next.
+        return seconds
 
     def wait_until_finished(self) -> None:
+        self._wait_for_no_stage("state <> 'finished'")
+
+    def wait_until_rated(self) -> None:
+        self._wait_for_no_stage("statistics IS NULL")
+
+    def _wait_for_no_stage(self, condition: str) -> None:
         """Asks the database, which takes far less of the two cores than asking the API."""
         give_up = time.monotonic() + _PATIENCE
-        while self.database.execute("SELECT 1 FROM seasons_stage WHERE state <> 'finished'").fetchall():
+        while self.database.execute(f"SELECT 1 FROM seasons_stage WHERE {condition}").fetchall():
             if time.monotonic() > give_up:
                 raise TimeoutError(self.stack.logs())
             time.sleep(0.01)
@@ -60,6 +68,9 @@ class Site:
 def running(*, embedded: bool) -> Iterator[Site]:
     """One process on SQLite; or PostgreSQL, Redis, a web process and a worker with two children."""
     with tempfile.TemporaryDirectory(prefix="flipflop-benchmark-") as folder, Stack(Path(folder)) as stack:
+        stack.run(
+            "python", "-c", "from engine.duel.kernel.loading import load; load()"
+        )  # Compiled, as in use.
         if embedded:
             processes = [stack.serve()]
             database = stack.enter_context(closing(sqlite3.connect(stack.data / "flipflop.sqlite3")))

@@ -36,12 +36,31 @@ class MatchOut(_Fixture):
     a = serializers.CharField(source="a.name")
     b = serializers.CharField(source="b.name")
     winner = serializers.CharField(source="winner.name", allow_null=True, help_text="After any verdict.")
-    hp = serializers.SerializerMethodField(help_text="The engine's result, which nothing changes.")
+    hp = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The engine's result, which nothing changes."
+    )
     turns = serializers.IntegerField(source="length")
     verdict = VerdictOut(source="ruled", allow_null=True)
 
-    def get_hp(self, match: Match) -> list[int]:
-        return [match.score_a, match.score_b]
+    def to_representation(self, instance: Match) -> Json:
+        """By hand, since a list can be long and going field by field takes three times as long."""
+        match, winner, verdict = instance, instance.winner, instance.ruled
+        return {
+            "id": match.pk,
+            "group": match.group,
+            "round": match.round,
+            "slot": match.slot,
+            "code": match.name.code,
+            "title": match.name.title,
+            "generation": match.generation,
+            "a": match.a.name,
+            "b": match.b.name,
+            "winner": winner and winner.name,
+            "hp": [match.score_a, match.score_b],
+            "turns": match.length,
+            "verdict": verdict
+            and {"reason": verdict.reason, "counts": verdict.counts, "message": str(verdict)},
+        }
 
 
 class LogOut(MatchOut):
@@ -52,8 +71,11 @@ class LogOut(MatchOut):
     verified = serializers.BooleanField(required=False, help_text="The replay agrees with the stored result.")
     events = serializers.ListField(child=serializers.DictField(), required=False)
 
-    def to_representation(self, instance: Log) -> Json:
+    def to_representation(self, instance: Log) -> Json:  # type: ignore[override]
         return super().to_representation(instance.match) | {
+            "league": instance.match.stage.league.slug,
+            "stage": instance.match.stage.number,
+            "rules_version": instance.match.played_in.rules_version,
             "sheets": [instance.match.a.sheet, instance.match.b.sheet],
             "verified": instance.verified,
             "events": list(instance.replay.events),

@@ -1,6 +1,24 @@
 from rest_framework import serializers
 
 from api.serializers.base import Number, Output
+from engine.game import Json
+from leagues.seasons.models import Standing
+
+_STORED = (
+    "rank",
+    "tied",
+    "points",
+    "wins",
+    "draws",
+    "losses",
+    "byes",
+    "group",
+    "decided_by",
+    "disqualified",
+    "reached",
+    "values",
+    "steps",
+)
 
 
 class _Row(Output):
@@ -27,6 +45,18 @@ class StandingOut(_Row):
     values = serializers.JSONField(source="row.values", help_text="By criterion.")
     steps = serializers.JSONField(source="row.steps", help_text="Each criterion applied to it, in order.")
     rating = serializers.FloatField(allow_null=True, help_text="Bradley-Terry; null until its job has run.")
+
+    def to_representation(self, instance: Standing) -> Json:
+        """By hand, since a list can be long and going field by field takes three times as long."""
+        entry = instance.place.entry
+        return {
+            "name": instance.place.name,
+            **{key: instance.row[key] for key in _STORED},
+            "entry": entry.pk,
+            "player": entry.player_name,
+            "guest": entry.is_guest,
+            "rating": instance.rating,
+        }
 
 
 class ShareOut(Output):

@@ -44,7 +44,7 @@ def _stage_report(stage: Stage, with_matches: bool) -> Json:
     }
     if with_matches:
         found["matches"] = MatchOut(
-            matches_of(stage).order_by("group", "round", "slot").iterator(), many=True
+            matches_of(stage).order_by("group", "round", "slot").iterator(5000), many=True
         ).data
         found["byes"] = ByeOut(passes_of(stage), many=True).data
     return found

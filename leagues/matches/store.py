@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
+import psycopg
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
 
 from engine.game import Integers
-from engine.results import Results
+from engine.results import Pairs, Results
+from leagues.bulk import insert_rows
 from leagues.matches.models import Match, current_ids
 from leagues.seasons.models import Stage
 
@@ -17,7 +19,8 @@ _WIDTHS = {"id": 8, "stage_id": 8, "a_id": 8, "b_id": 8, "score_a": 8, "score_b"
 _RESULT_COLUMNS = ("group", "round", "slot", "a_id", "b_id", "score_a", "score_b", "length")
 _COLUMNS = ("id", "stage_id", "generation", *_RESULT_COLUMNS)
 _READ_COLUMNS = ("id", *_RESULT_COLUMNS)
-_ROWS_AT_ONCE = 100_000
+_ROWS_AT_ONCE = 50_000
+_ARRAY_HEADER = 20
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\x00" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 
@@ -43,21 +46,23 @@ def _write(stage: Stage, first_id: int, results: Results, place_ids: Integers) -
             *(pairs.group, pairs.round, pairs.slot, place_ids[pairs.sides], results.scores, results.lengths),
         ]
     )
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            statement = f"COPY {_TABLE} ({_listed(_COLUMNS)}) FROM STDIN (FORMAT binary)"
-            with connection.wrap_database_errors, cursor.copy(statement) as copy:
-                copy.write(_pack(rows))
-        else:
-            marks = ", ".join(["%s"] * len(_COLUMNS))
-            cursor.executemany(f"INSERT INTO {_TABLE} ({_listed(_COLUMNS)}) VALUES ({marks})", rows.tolist())
+    if connection.vendor != "postgresql":
+        insert_rows(Match, _COLUMNS, rows.tolist())
+        return
+    statement = f"COPY {_TABLE} ({_listed(_COLUMNS)}) FROM STDIN (FORMAT binary)"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+        copy.write(_pack(rows))
 
 
 def read_matches(stage: Stage, place_ids: Integers) -> Results:
     """A row for each of `current_ids(stage)`."""
     first, count = current_ids(stage).start, len(current_ids(stage))
     read = _read_packed if connection.vendor == "postgresql" else _read_rows
-    table = np.empty((count, len(_RESULT_COLUMNS)), np.int64)
+    pairs, scores, lengths = (
+        np.empty((count, 5), np.int32),
+        np.empty((count, 2), np.int64),
+        np.empty(count, np.int16),
+    )
     seats = np.zeros(place_ids.max() - place_ids.min() + 1, np.int64)
     seats[place_ids - place_ids.min()] = np.arange(len(place_ids))
     with connection.cursor() as cursor:
@@ -67,21 +72,23 @@ def read_matches(stage: Stage, place_ids: Integers) -> Results:
             if len(rows) != stop - start:
                 raise LookupError(f"Matches of stage {stage.pk} are missing from their table.")
             rows[:, 4:6] = seats[rows[:, 4:6] - place_ids.min()]
-            table[rows[:, 0] - first] = rows[:, 1:]
-    return Results.from_table(table)
+            at = rows[:, 0] - first
+            pairs[at], scores[at], lengths[at] = rows[:, 1:6], rows[:, 6:8], rows[:, 8]
+    return Results(Pairs.from_table(pairs), scores, lengths)
 
 
 def _read_packed(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
-    """One binary value for all the rows, so that Python makes no object for each."""
-    widths = {column: _WIDTHS.get(column, 2) for column in _READ_COLUMNS}
-    packed_row = " || ".join(f'int{width}send("{column}")' for column, width in widths.items())
-    cursor.execute(
-        f"SELECT string_agg({packed_row}, '') FROM {_TABLE} WHERE id >= %s AND id < %s", [first_id, stop_id]
+    """A binary array for each column, so that Python makes no object for each row."""
+    arrays = ", ".join(f'array_send(array_agg("{column}"))' for column in _READ_COLUMNS)
+    query = f"SELECT {arrays} FROM {_TABLE} WHERE id >= %s AND id < %s"
+    with connection.wrap_database_errors, psycopg.Cursor(cursor.connection) as binary:
+        packed = binary.execute(query, [first_id, stop_id], binary=True).fetchall()[0]
+    # After an array's header, each element is its width and then its value.
+    layouts = [[("width", ">i4"), ("value", f">i{_WIDTHS.get(column, 2)}")] for column in _READ_COLUMNS]
+    columns = zip(packed, layouts, strict=True)
+    return np.column_stack(
+        [np.frombuffer((data or b"")[_ARRAY_HEADER:], layout)["value"] for data, layout in columns]
     )
-    rows = np.frombuffer(
-        cursor.fetchone()[0] or b"", [(column, f">i{width}") for column, width in widths.items()]
-    )
-    return np.column_stack([rows[column] for column in _READ_COLUMNS])
 
 
 def _read_rows(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:

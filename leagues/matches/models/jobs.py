@@ -1,3 +1,5 @@
+import zlib
+
 import numpy as np
 from django.db import models
 
@@ -31,13 +33,13 @@ class Batch(models.Model):
 
     @staticmethod
     def pack(pairs: Pairs) -> bytes:
-        return pairs.table().astype("<i2").tobytes()
+        # Each column counts up in steps, so its differences shrink to almost nothing.
+        return zlib.compress(np.diff(pairs.table().T, prepend=0).astype("<i2").tobytes(), level=1)
 
     @property
     def pairs(self) -> Pairs:
-        return Pairs.from_table(
-            np.frombuffer(self.packed_pairs, "<i2").reshape(self.size, -1).astype(np.int32)
-        )
+        steps = np.frombuffer(zlib.decompress(self.packed_pairs), "<i2").reshape(-1, self.size)
+        return Pairs.from_table(steps.cumsum(axis=1, dtype=np.int32).T)
 
 
 class Sweep(models.Model):

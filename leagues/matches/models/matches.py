@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -46,9 +48,7 @@ class Match(models.Model):
     """
 
     id = models.BigIntegerField(primary_key=True)
-    stage = models.ForeignKey(
-        Stage, models.DO_NOTHING, related_name="matches", db_constraint=False, db_index=False
-    )
+    stage = models.ForeignKey(Stage, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
     a = models.ForeignKey(Place, models.DO_NOTHING, related_name="+", db_constraint=False)
     b = models.ForeignKey(Place, models.DO_NOTHING, related_name="+", db_constraint=False)
     score_a = models.BigIntegerField()
@@ -72,11 +72,11 @@ class Match(models.Model):
     def played_in(self) -> Generation:
         return self.stage.generations.all()[self.generation - 1]
 
-    @property
+    @cached_property
     def name(self) -> MatchName:
         return self.stage.plan.match_name(self.played_in.entrants, self.group, self.round, self.slot)
 
-    @property
+    @cached_property
     def ruled(self) -> "Verdict | None":
         if self.pk < current_ids(self.stage).start:
             return Verdict(winner=self.higher_scorer, counts=False, reason=SUPERSEDED)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from engine.game import Json, Replay
@@ -36,20 +36,24 @@ def matches_of(
     superseded: bool = False,
 ) -> QuerySet[Match]:
     """Those that stand; or else those that a ruling has superseded."""
-    prefetch_related_objects([stage], "generations")
+    # Either the id range or the places, and no more: a table just filled has no statistics, and with a second
+    # condition PostgreSQL reads and sorts the whole stage for one page.
     ids = current_ids(stage)
-    matches = stage.matches.filter(pk__gte=first_match_id(stage.pk), pk__lt=ids.stop)
+    if entry_id is None:
+        matches = Match.objects.filter(pk__gte=first_match_id(stage.pk), pk__lt=ids.stop)
+    else:
+        places = list(stage.places.filter(entry=entry_id).values_list("pk", flat=True))
+        matches = Match.objects.filter(Q(a__in=places) | Q(b__in=places))
     replaced = Q(pk__lt=ids.start) | Q(verdict__reason=SUPERSEDED)
     if superseded or stage.generation > 1:
         matches = matches.filter(replaced if superseded else ~replaced)
-    if entry_id is not None:
-        places = list(stage.places.filter(entry=entry_id).values_list("pk", flat=True))
-        matches = matches.filter(Q(a__in=places) | Q(b__in=places))
     if round_number is not None:
         matches = matches.filter(round=round_number)
     if group is not None:
         matches = matches.filter(group=group)
-    return matches.select_related("a", "b", "verdict").defer("a__sheet", "b__sheet").order_by("pk")
+    own = [field.name for field in Match._meta.fields]
+    shown = matches.select_related("a", "b", "verdict").only(*own, "a__name", "b__name", "verdict")
+    return shown.prefetch_related("stage__generations").order_by("pk")
 
 
 def passes_of(stage: Stage) -> list[Json]:

@@ -1,5 +1,6 @@
 """What a stage comes to: its table, verdicts and use counts, and the league's overall table."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import numpy as np
 from django.utils import timezone
 
-from engine.game import Json, Tally
+from engine.game import Tally
 from engine.results import Results
 from engine.stages import Conclusion, Rulings, conclude, overall
+from leagues.bulk import insert_rows
 from leagues.matches import broker
 from leagues.matches.lineups import Lineup
 from leagues.matches.models import SUPERSEDED, Verdict, current_ids
@@ -51,10 +53,10 @@ def store_ending(stage: Stage, ending: Ending) -> None:
     """Replace whatever the stage came to before. Call it holding the league's lock."""
     conclusion, place_ids, ids = ending.conclusion, ending.lineup.place_ids.tolist(), current_ids(stage)
     stage.standings.all().delete()
-    Standing.objects.bulk_create(
-        Standing(stage_id=stage.pk, position=position, place_id=place_ids[row.entrant], row=_fields(row))
-        for position, row in enumerate(conclusion.rows, start=1)
-    )
+    rows = [
+        (stage.pk, n, place_ids[row.entrant], _json(row)) for n, row in enumerate(conclusion.rows, start=1)
+    ]
+    insert_rows(Standing, ["stage_id", "position", "place_id", "row"], rows)
 
     stage.verdicts.all().delete()
     verdicts = [
@@ -95,10 +97,8 @@ def _store_use_counts(stage: Stage, place_ids: Sequence[int], tallies: Sequence[
             firings, matches = counts.get((place, tally.label), (0, 0))
             counts[place, tally.label] = max(firings, tally.firings), max(matches, tally.matches)
     stored.delete()
-    UseCount.objects.bulk_create(
-        UseCount(place_id=place, label=label, firings=firings, matches=matches)
-        for (place, label), (firings, matches) in counts.items()
-    )
+    rows = [(*skill, *figures) for skill, figures in counts.items()]
+    insert_rows(UseCount, ["place_id", "label", "firings", "matches"], rows)
 
 
 def store_overall(league: League) -> None:
@@ -108,16 +108,14 @@ def store_overall(league: League) -> None:
     tie_breaks = {stage.number: stage.tie_breaks for stage in finished}
     rows = overall([table_of(stage) for stage in finished], league.overall_method, tie_breaks)
     league.overall_standings.all().delete()
-    OverallStanding.objects.bulk_create(
-        OverallStanding(league_id=league.pk, position=position, entry_id=row.entry, row=_fields(row))
-        for position, row in enumerate(rows, start=1)
-    )
+    lines = [(league.pk, position, row.entry, _json(row)) for position, row in enumerate(rows, start=1)]
+    insert_rows(OverallStanding, ["league_id", "position", "entry_id", "row"], lines)
     if len(finished) == len(stages):
         first = [row.entry for row in rows if row.rank == 1 and not row.disqualified]
         league.champions = list(league.entries.filter(pk__in=first).order_by("pk").values("id", "name"))
         league.save(update_fields=["champions"])
 
 
-def _fields(row: Any) -> Json:
-    """`asdict` without its deep copy, which costs more than the rest of a large table."""
-    return {field.name: getattr(row, field.name) for field in fields(row)}
+def _json(row: Any) -> str:
+    """Not `asdict`, whose deep copy costs more than the rest of a large table."""
+    return json.dumps({field.name: getattr(row, field.name) for field in fields(row)})
