@@ -19,7 +19,7 @@ from api.serializers.stages import StageIn
 from engine.documents import read_document
 from engine.game import Json
 from engine.remarks import IllegalError, InputError, MalformedError, Remark, located
-from leagues.errors import Refusal
+from leagues.errors import Refusal, invalid
 from leagues.matches.motions import check_keys
 from leagues.names import find_named
 from leagues.players.actors import OPERATOR
@@ -123,8 +123,11 @@ def _check_ruling(ruling: Json, names: dict[str, int]) -> None:
         ruling["kind"], {key: ruling[key] for key in ruling.keys() - {"kind", "reason", "replay_later"}}
     )
     for key in ("entry", "winner", "between", "entries"):
-        if named := ruling.get(key):
+        named = ruling.get(key) or []
+        try:
             find_named([named] if isinstance(named, str) else named, names)
+        except InputError as error:
+            raise invalid("no_such_entry", str(error), key) from None
 
 
 def _lowered_budgets(league: League, guests: list[Guest]) -> list[Remark]:

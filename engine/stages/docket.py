@@ -6,7 +6,7 @@ A recorded ruling is a kind and its details. It names entries by id, so that it 
 from collections.abc import Sequence
 
 from engine.game import Json
-from engine.stages.rulings import Rulings, match_key
+from engine.stages.rulings import MatchKey, Rulings, match_key
 
 Docket = Sequence[tuple[str, Json]]
 """Oldest first; a ruling's number is its place here, from 1."""
@@ -21,13 +21,15 @@ def in_force(docket: Docket) -> dict[int, tuple[str, Json]]:
 def rulings_for(docket: Docket, entries: Sequence[int]) -> Rulings:
     """For a lineup of `entries`, in seed order. Of two rulings on one thing, the later holds."""
     seat = {entry: index for index, entry in enumerate(entries)}
-    disqualified, overruled, tie_breaks = {}, {}, []
+    overruled: dict[MatchKey, int | None] = {}
+    disqualified, tie_breaks = {}, []
     for kind, details in in_force(docket).values():
         if kind == "disqualify" and details["entry"] in seat:
             disqualified[seat[details["entry"]]] = details["penalty"]
         elif kind == "overrule" and seat.keys() >= set(details["entries"]):
             a, b = (seat[entry] for entry in details["entries"])
             key = match_key(details["group"], details["round"], details["slot"], a, b)
+            overruled.pop(key, None)  # So that they stay oldest first.
             overruled[key] = seat.get(details["winner"])
         elif kind == "break_tie":
             tie_breaks.append([seat[entry] for entry in details["entries"] if entry in seat])

@@ -1,11 +1,11 @@
 """One finishing order for a whole stage, however many groups it had."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby
 
-from engine.stages.rows import StageRow
+from engine.stages.rows import RULING, StageRow
 from engine.stages.rulings import break_tie
 
 
@@ -39,19 +39,36 @@ def placings(rows: Iterable[StageRow], tie_breaks: Sequence[Sequence[int]] = ())
     Groups merge by points per match, then by rank in the group.
     """
     tied: defaultdict[tuple[Fraction, int], list[tuple[int, int, int]]] = defaultdict(list)
-    for table in by_group(rows).values():
-        merit = merits(table)
+    tables = by_group(rows).values()
+    merit = {entrant: figure for table in tables for entrant, figure in merits(table).items()}
+    rank = _ranks_across_groups({row.entrant: row for table in tables for row in table}, merit, tie_breaks)
+    for table in tables:
         for level in _levels(table):
             # A running maximum and not the seed itself, to keep any order that a ruling gave part of a tie.
             seeds = accumulate((row.entrant for row in level), max)
             for row, seed in zip(level, seeds, strict=True):
-                tied[-merit[row.entrant], row.rank].append((seed, row.position, row.entrant))
+                tied[-merit[row.entrant], rank[row.entrant]].append((seed, row.position, row.entrant))
 
     sets = []
     for key in sorted(tied):
         order, broken = break_tie([entrant for *_, entrant in sorted(tied[key])], tie_breaks)
         sets.extend([[entrant] for entrant in order] if broken else [order])
     return sets
+
+
+def _ranks_across_groups(
+    rows: Mapping[int, StageRow], merit: Mapping[int, Fraction], tie_breaks: Sequence[Sequence[int]]
+) -> dict[int, int]:
+    """A ruling on a tie between groups also splits it within each; its members must still meet as one tie."""
+    rank = {entrant: row.rank for entrant, row in rows.items()}
+    for ruled in tie_breaks:
+        parts = by_group(rows[entrant] for entrant in ruled if entrant in rows).values()
+        members = [row for part in parts for row in part]
+        was_level = len({part[0].rank for part in parts}) == len({merit[row.entrant] for row in members}) == 1
+        split_by_it = all(row.decided_by == RULING for part in parts if len(part) > 1 for row in part)
+        if len(parts) > 1 and was_level and split_by_it:
+            rank.update(dict.fromkeys((row.entrant for row in members), min(row.rank for row in members)))
+    return rank
 
 
 def _levels(table: Sequence[StageRow]) -> Iterator[list[StageRow]]:

@@ -69,6 +69,10 @@ class Plan:
                 "%(groups)d groups need at least %(least)d entrants, and this stage has %(size)d. "
                 "Wait for more, or use fewer groups."
             )
+        elif self.cuts:
+            message = _(
+                "This stage needs at least %(least)d entrants, and %(size)d can come. Remove its 'take'."
+            )
         else:
             message = _("This stage needs at least %(least)d entrants, and has %(size)d. Wait for more.")
         message %= {"groups": self.groups, "least": self.smallest_field, "size": size}

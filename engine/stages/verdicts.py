@@ -21,6 +21,7 @@ class Reason(StrEnum):
     SAME_OWNER = "same_owner"
     OVERRULED = "overruled"
     BETTER_SEED = "better_seed"
+    RULED_DRAW = "ruled_draw"
     FORFEIT = "forfeit"
     STRUCK = "struck"
 
@@ -33,6 +34,7 @@ _SENTENCES = {
     Reason.SAME_OWNER: gettext_noop("Both entries have one owner, so the match scores nothing."),
     Reason.OVERRULED: gettext_noop("An organiser overruled the result."),
     Reason.BETTER_SEED: gettext_noop("The match was drawn, so the better seed wins it."),
+    Reason.RULED_DRAW: gettext_noop("An organiser ruled the match drawn, so the better seed wins it."),
     Reason.FORFEIT: gettext_noop("A disqualified entry forfeits the match."),
     Reason.STRUCK: gettext_noop("An entry was disqualified, and the match counts for nobody."),
 }
@@ -69,14 +71,15 @@ def judge(field: Field, played: Results, rulings: Rulings, *, knockout: bool) ->
     counts = ~_same_owner(field, a, b)
     reasons = (~counts).astype(np.int8) * np.int8(_CODES[Reason.SAME_OWNER])
 
-    for row, winner in _overruled(field, played, rulings):
+    for row, winner in _overruled(field, played, rulings, knockout):
         outcomes[row] = 0 if winner is None else 1 if winner == a[row] else -1
         reasons[row] = _CODES[Reason.OVERRULED]
 
     if knockout:
         drawn = outcomes == 0
         outcomes[drawn] = np.where(a[drawn] < b[drawn], 1, -1)
-        reasons[drawn] = _CODES[Reason.BETTER_SEED]
+        ruled = reasons[drawn] == _CODES[Reason.OVERRULED]
+        reasons[drawn] = np.where(ruled, _CODES[Reason.RULED_DRAW], _CODES[Reason.BETTER_SEED])
 
     if rulings.disqualified:
         out, struck = np.zeros((2, field.size), dtype=np.bool_)
@@ -100,14 +103,19 @@ def _same_owner(field: Field, a: Integers, b: Integers) -> Flags:
     return np.asarray(labels[a] == labels[b])
 
 
-def _overruled(field: Field, played: Results, rulings: Rulings) -> Iterator[tuple[int, int | None]]:
+def _overruled(
+    field: Field, played: Results, rulings: Rulings, knockout: bool
+) -> Iterator[tuple[int, int | None]]:
+    """Outside a bracket two entrants meet once, so a ruling follows them if a replay moves their match."""
     if not rulings.overruled:
         return
     named = np.isin(np.arange(field.size), [entrant for key in rulings.overruled for entrant in key[3]])
     rows = np.flatnonzero(named[played.pairs.sides[:, 0]] & named[played.pairs.sides[:, 1]])
+    winners = {key if knockout else key[3]: winner for key, winner in rulings.overruled.items()}
     for row, columns in zip(rows.tolist(), played.pairs[rows].table().tolist(), strict=True):
-        if (key := match_key(*columns)) in rulings.overruled:
-            yield row, rulings.overruled[key]
+        key = match_key(*columns) if knockout else frozenset(columns[3:])
+        if key in winners:
+            yield row, winners[key]
 
 
 class Verdicts(Mapping[int, Verdict]):

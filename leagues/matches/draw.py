@@ -17,15 +17,20 @@ def draw_up(stage: Stage) -> tuple[list[Place], list[Absence]]:
     """The lineup in seed order, and who sits out, leaving aside those whom nobody expected to play."""
     entries = list(stage.league.entries.order_by("pk"))
     qualified = qualifiers(stage, {entry.pk for entry in entries if entry.is_active})
+    sent = set(stage.submissions.values_list("entry", flat=True))
     places, absences = [], []
     for fate in fates(stage, entries, qualified):
         if isinstance(fate, Place):
             places.append(fate)
-        elif (
-            fate.reason != Absence.Reason.NOT_QUALIFIED and fate.entry.name_key
-        ):  # With no key it left unplayed.
+        elif fate.entry.name_key is None:  # It left before it ever played.
+            continue
+        elif fate.reason != Absence.Reason.NOT_QUALIFIED or fate.entry_id in sent:
             absences.append(fate)
-    return seat(stage, places, qualified), absences
+    before = set(stage.before.standings.values_list("place__entry", flat=True)) if stage.before else set()
+    places = seat(stage, places, qualified)
+    for place in places:
+        place.at_lock = {"seed": place.seed, "origin": place.origin, "came_through": place.entry_id in before}
+    return places, absences
 
 
 def fates(stage: Stage, entries: Sequence[Entry], qualified: Qualifiers) -> Iterator[Place | Absence]:

@@ -13,7 +13,7 @@ from engine.stages.placing import placings
 from leagues.errors import Conflict, invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.matches import matches_of
-from leagues.names import find_named
+from leagues.names import find_named, name_key
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import table_of
@@ -106,12 +106,16 @@ def _overrule(match: Match, winner: str | None) -> Json:
     if match.a.disqualified or match.b.disqualified:
         raise Conflict("entry_disqualified", _("A disqualification decides this match. Undo that first."))
     sides = {match.a.name: match.a.entry_id, match.b.name: match.b.entry_id}
+    keys = {name_key(name): entry for name, entry in sides.items()}
+    if winner is not None and name_key(winner) not in keys:
+        message = _("The winner must be '%(a)s' or '%(b)s', or null for a draw.")
+        raise invalid("not_in_match", message % {"a": match.a.name, "b": match.b.name}, "winner")
     return {
         "group": match.group,
         "round": match.round,
         "slot": match.slot,
         "entries": list(sides.values()),
-        "winner": None if winner is None else _one(winner, sides, "winner"),
+        "winner": None if winner is None else keys[name_key(winner)],
     }
 
 

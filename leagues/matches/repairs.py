@@ -3,7 +3,7 @@
 A preview shows this and applying a ruling stores it, so the two cannot differ.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -13,6 +13,7 @@ from engine.remarks import InputError
 from engine.results import Results
 from engine.stages import StageRow, join_results, no_results, play_out
 from engine.stages.docket import Docket, rules_version, rulings_for
+from engine.stages.following import AtLock, who_plays_now
 from leagues.errors import Conflict
 from leagues.matches.draw import illegal, seat
 from leagues.matches.lineups import Lineup, warm_up
@@ -22,7 +23,7 @@ from leagues.matches.services.concluding import Ending, work_out
 from leagues.matches.store import read_matches
 from leagues.seasons.models import Absence, Place, Stage
 from leagues.seasons.selectors.history import lineup_of
-from leagues.seasons.selectors.tables import Table, qualifiers_from, table_of
+from leagues.seasons.selectors.tables import Qualifiers, Table, qualifiers_from, table_of
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,6 @@ class Repair:
     replayed: bool
     superseded: int
     """How many matches that stood no longer do."""
-    joined: list[Place] = field(default_factory=list)
-    left: list[Place] = field(default_factory=list)
     absences: list[Absence] = field(default_factory=list)
 
     @property
@@ -54,7 +53,9 @@ class Repair:
             return row and (row.group, row.rank, row.points, row.disqualified)
 
         new = self.ending.table
-        names = {place.entry_id: place.name for place in [*self.ending.lineup.places, *self.left]}
+        names = {
+            place.entry_id: place.name for place in [*self.stage.places.all(), *self.ending.lineup.places]
+        }
         moves = [
             Move(e, names[e], self.old_table.get(e), new.get(e))
             for e in dict.fromkeys([*new, *self.old_table])
@@ -95,60 +96,65 @@ def _repair(stage: Stage, places: Sequence[Place], docket: Docket, version: int,
 
 
 def _follow(stage: Stage, before: Repair) -> Repair | None:
-    """Replay `stage` if the repair `before` it changes who plays. A change of seeds alone leaves it be."""
-    playing = {place.entry_id: place for place in _places(stage)}
-    absent = set(stage.absences.values_list("entry", flat=True))
-    eligible = before.ending.table.keys() - set(stage.absences.ineligible().values_list("entry", flat=True))
+    """Replay `stage` if the repair `before` it changes who plays. The lock's entrants get the lock's seeds."""
+    known = {place.entry_id: place for place in stage.places.select_related("entry", "submission")}
+    current = sorted((place.seed, entry, place.origin) for entry, place in known.items() if place.seed)
+    lock, table = _at_lock(stage, known.values()), before.ending.table
+    gone = set(stage.absences.ineligible().values_list("entry", flat=True))
+    outsiders = table.keys() - known.keys() - set(lock.absent)
+    gone |= outsiders & {place.entry_id for place in before.ending.lineup.places if not place.entry.is_active}
     tie_breaks = [list(order) for order in before.ending.rulings.tie_breaks]
-    qualified = qualifiers_from(before.ending.table, tie_breaks, stage, eligible)
-    if stage.plan.cuts:
-        through = set(qualified.entries)
-    else:
-        cut = {place.entry_id for place in before.left}
-        through = {entry for entry, place in playing.items() if not (entry in cut and place.carried_over)}
-        through |= {place.entry_id for place in before.joined}
-    through -= absent
-    if through == playing.keys():
+    qualified = qualifiers_from(table, tie_breaks, stage, table.keys() - gone)
+    through = who_plays_now(stage.plan, lock, table.keys() - gone, qualified.entries)
+
+    joined, absences = _newly_through(stage, before, through - known.keys())
+    places = [*(known[entry] for entry in through & known.keys()), *joined]
+    if {place.entry_id for place in places} == lock.seating.keys():
+        qualified = Qualifiers(dict(lock.seating), [])
+    places = seat(stage, places, qualified)
+    if [(place.seed, place.entry_id, place.origin) for place in places] == current:
         return None
     if stage.state != Stage.State.FINISHED:
         message = _(
             "This would change who plays in '%(stage)s', which is being played. Try again when it is over."
         )
         raise Conflict("later_stage_playing", message % {"stage": stage.name})
-
-    joined, absences = _newly_through(stage, before, through - playing.keys())
-    places = seat(
-        stage, [*(place for entry, place in playing.items() if entry in through), *joined], qualified
-    )
     if len(places) < stage.plan.smallest_field:
-        message = _("This would leave '%(stage)s' with too few entrants.") % {"stage": stage.name}
-        raise Conflict("too_few_entrants", message)
+        message = _("This would leave '%(stage)s' with too few entrants. Disqualify from that stage instead.")
+        raise Conflict("too_few_entrants", message % {"stage": stage.name})
     repair = _repair(stage, places, docket_of(stage), stage.game.version, replayed=True)
-    repair.joined, repair.absences = joined, absences
-    repair.left = [place for entry, place in playing.items() if entry not in through]
+    repair.absences = absences
     return repair
 
 
+def _at_lock(stage: Stage, places: Iterable[Place]) -> AtLock:
+    locked = sorted(
+        ((place.at_lock, place.entry_id) for place in places if place.at_lock), key=lambda p: p[0]["seed"]
+    )
+    absent = stage.absences.filter(at_lock=True).exclude(reason=Absence.Reason.NOT_QUALIFIED)
+    return AtLock(
+        seating={entry: then["origin"] for then, entry in locked},
+        came_through={entry for then, entry in locked if then["came_through"]},
+        absent=set(absent.values_list("entry", flat=True)),
+    )
+
+
 def _newly_through(stage: Stage, before: Repair, entries: set[int]) -> tuple[list[Place], list[Absence]]:
-    """Each plays the sheet frozen for it here before, if any, or else its last revealed one."""
-    frozen = {place.entry_id: place for place in stage.places.filter(entry__in=entries)}
+    """Each plays its last revealed sheet, or sits out if that is illegal here."""
     game, rules = stage.game, stage.rules_in_force()
     places, absences = [], []
     for last in before.ending.lineup.places:
         if last.entry_id not in entries:
             continue
-        place = frozen.get(last.entry_id) or Place(
-            stage=stage,
-            entry=last.entry,
-            name=last.entry.name,
-            submission=last.submission,
-            carried_over=True,
-            sheet=last.sheet,
-        )
         try:
-            game.read_sheet(place.sheet, rules)
+            game.read_sheet(last.sheet, rules)
         except InputError as error:
             absences.append(illegal(stage, last.entry, error))
+            absences[-1].at_lock = False
         else:
+            place = Place(
+                stage=stage, entry=last.entry, name=last.name, submission=last.submission, sheet=last.sheet
+            )
+            place.carried_over = True
             places.append(place)
     return places, absences

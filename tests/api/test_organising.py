@@ -77,10 +77,16 @@ def test_a_copy_keeps_settings_and_people_but_no_entries_or_dates(organiser, own
     organiser.post(f"{season.path}invitations/", {"username": "owner"})
     season.play(*ladder("ABCD"))
     auditor.post(f"{season.path}copy/", {"slug": "next"}, 403)
-    organiser.post(f"{season.path}copy/", {"slug": "next", "name": "Next Season"}, 201)
+    organiser.post(
+        f"{season.path}copy/", {"slug": "next", "name": "Next Season", "rules": {"budget": 11}}, 201
+    )
 
     copy = owner.get("leagues/next/")
-    assert (copy["name"], copy["rules"], copy["levels"]) == ("Next Season", {"turn_limit": 50}, "automatic")
+    assert (copy["name"], copy["rules"], copy["levels"]) == (
+        "Next Season",
+        {"turn_limit": 50, "budget": 11},
+        "automatic",
+    )
     first, second = copy["stages"]
     assert (first["state"], first["groups"], first["deadline"]) == ("open", 2, None)
     assert (second["take"], second["budget"], second["duration"]) == (4, 12, "P2DT00H00M00S")
@@ -99,3 +105,27 @@ def test_cancelling_keeps_results_and_keeps_sheets_sealed(organiser, owner):
     assert "The hall is shut." in season.submit(owner, entry, sheet("Ash"), 409)["detail"]
     assert season.lock(2, 409)["code"] == "league_cancelled"
     assert (season.ranks(), season.lineup(2), league["champions"]) == ([(1, "A"), (2, "B")], {}, [])
+
+
+def test_approving_passes_neither_a_players_limit_nor_one_who_moved_up(organiser, owner, rival):
+    season = Season(organiser, stages=[{}, {"take": 2}])
+    a, b, c = ladder("ABC")
+    first = season.enter(owner, sheet("First"))
+    organiser.post(f"{season.path}entries/{first['id']}/reject/", {"reason": "A slip."})
+    second, reserve = season.enter(owner, b), season.enter(rival, c)
+    assert (
+        organiser.post(f"{season.path}entries/{first['id']}/approve/", None, 409)["code"] == "already_entered"
+    )
+
+    season.play(a)
+    organiser.post(f"{season.path}entries/{second['id']}/reject/", {"reason": "Another."})
+    season.submit(rival, reserve, c)
+    assert organiser.post(f"{season.path}entries/{second['id']}/approve/", None, 409)["code"] == "place_taken"
+
+
+def test_a_name_once_played_stays_its_entrys(organiser, owner, rival):
+    season = Season(organiser, stages=2)
+    entry = season.enter(owner, sheet("Ash"))
+    season.play(sheet("Birch")).submit(owner, entry, sheet("Alder"))
+    assert season.enter(rival, sheet("Ash"), 409)["code"] == "name_taken"
+    season.submit(owner, entry, sheet("Ash"))

@@ -1,5 +1,6 @@
 """Rulings that have a whole stage played again."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -115,3 +116,96 @@ def test_a_stage_is_replayed_under_a_newer_version_and_old_matches_keep_theirs(o
 
     season.rule("undo", undoes=1)
     assert ([name for _rank, name in season.ranks()], season.stage()["rules_version"]) == (list("ABC"), 1)
+
+
+@pytest.mark.parametrize("seed", [4, 5, 12, 14])
+def test_undoing_rulings_in_any_order_restores_the_league(organiser, seed):
+    chance = random.Random(seed)
+    formats = [{}, {"format": "swiss"}, {"format": "single_elimination"}, {"format": "double_elimination"}]
+    stages = [
+        chance.choice([*formats, {"groups": 2}]),
+        chance.choice(formats) | {"take": 4},
+        chance.choice(formats),
+    ]
+    season = Season(organiser, stages=stages, levels="automatic")
+    season.play(*(sheet(name, hp=chance.choice([10, 15, 20])) for name in "ABCDEFG")).play().play()
+
+    def state():
+        return [(season.ranks(n), season.fixtures(n), season.rows("absences", n)) for n in (1, 2, 3)]
+
+    before, made = state(), []
+    for name in chance.sample(list(season.lineup(2)), 2):
+        number = chance.choice([1, 1, 2])
+        match = chance.choice([m for m in season.rows("matches", number) if not m["verdict"]])
+        loser = match["a"] if match["winner"] == match["b"] else match["b"]
+        made.append(
+            (number, season.rule("overrule", number, match=match["id"], winner=loser, replay_later=True))
+        )
+        made.append((1, season.rule("disqualify", entry=name, penalty="strike", replay_later=True)))
+    assert state() != before
+    for number, reply in chance.sample(made, len(made)):
+        season.rule("undo", number, undoes=reply["ruling"]["number"], replay_later=True)
+    assert state() == before
+
+
+def test_undoing_a_replay_brings_back_the_seeds_of_the_lock(organiser):
+    season = Season(organiser, stages=[{}, {"format": "single_elimination", "take": 2}])
+    season.play(sheet("A"), sheet("B"), sheet("C", hp=5)).play()
+    season.rule("overrule", between=["A", "B"], winner="B")
+    season.rule("disqualify", entry="A", penalty="strike", replay_later=True)
+    season.rule("undo", undoes=2, replay_later=True)
+    season.rule("undo", undoes=1)
+    assert season.ranks(2) == [(1, "A"), (2, "B")]
+
+
+def test_an_overrule_follows_its_pair_through_a_replayed_round_robin(organiser):
+    season = Season(organiser, stages=[{}, {"take": 4}]).play(*ladder("ABCDE")).play()
+    season.rule("overrule", 2, between=["B", "C"], winner="C")
+    season.rule("disqualify", entry="A", penalty="strike", replay_later=True)
+    assert season.ranks(2)[:2] == [(1, "C"), (2, "B")]
+
+
+def test_an_entry_ruled_out_of_a_cut_leaves_the_next_stage_though_it_sent_a_sheet(season, owner):
+    season.submit(owner, season.b, sheet("B", hp=15))
+    season.play().rule(**OUT, replay_later=True)
+    assert list(season.lineup(3)) == ["A", "C"]
+
+
+def test_a_rejected_entry_is_not_brought_through(season, organiser):
+    organiser.post(
+        f"{season.path}entries/{season.lineup()['C']['entry']}/reject/", {"reason": "Left the club."}
+    )
+    season.rule(**OUT, replay_later=True)
+    assert list(season.lineup(2)) == ["A", "D"]
+
+
+def test_a_replay_counts_towards_the_quota(season, settings):
+    settings.MATCH_QUOTA = 6 + 1 + 6  # Played, played and to come.
+    assert season.rule(**OUT, replay_later=True, status=409)["code"] == "match_quota"
+    assert (season.rows("rulings"), list(season.lineup(2))) == ([], ["A", "B"])
+
+
+def test_being_brought_through_a_richer_stage_leaves_an_entrys_new_points_to_spend(organiser, owner):
+    season = Season(organiser, stages=[{}, {"take": 2, "budget": 15}, {}])
+    a, b, c = ladder("ABC")
+    entry = season.enter(owner, c)
+    season.play(a, b).play().submit(owner, entry, sheet("C", hp=30))
+    season.rule(**OUT, replay_later=True)
+    assert season.play().lineup(3)["C"]["sheet"]["hp"] == 30
+
+
+def test_an_absence_that_a_replay_brought_goes_with_it(organiser):
+    season = Season(organiser, stages=[{}, {"take": 3}]).play(*ladder("ABC"), sheet("D", "guard", hp=5))
+    organiser.patch(season.path, {"rules": {"banned": ["guard"]}})
+    season.play().rule(**OUT, replay_later=True)
+    assert [(row["name"], row["reason"]) for row in season.rows("absences", 2)] == [("D", "illegal_sheet")]
+    season.rule("undo", undoes=1, replay_later=True)
+    assert season.rows("absences", 2) == []
+
+
+def test_undoing_a_disqualification_restores_uses_even_after_a_replay_left_the_entry_out(season):
+    before = season.usage(season.b)
+    season.rule(**OUT, number=2)
+    season.rule("overrule", between=["B", "C"], winner="C", replay_later=True)
+    season.rule("undo", 2, undoes=1)
+    assert season.usage(season.b) == before

@@ -175,7 +175,7 @@ def test_a_ruling_takes_unlocks_from_nobody_but_the_disqualified(organiser):
         ({"kind": "disqualify", "entry": "A", "penalty": "strike", "reason": " "}, 400, ("blank", "/reason")),
         ({"kind": "disqualify", "entry": "A"}, 400, ("required", "/penalty")),
         ({"kind": "disqualify", "entry": "Z", "penalty": "strike"}, 400, ("no_such_entry", "/entry")),
-        ({"kind": "overrule", "between": ["A", "B"], "winner": "C"}, 400, ("no_such_entry", "/winner")),
+        ({"kind": "overrule", "between": ["A", "B"], "winner": "C"}, 400, ("not_in_match", "/winner")),
         ({"kind": "overrule", "match": 1, "winner": "A"}, 400, ("no_such_match", "/match")),
         ({"kind": "undo", "undoes": 1, "entry": "A"}, 400, ("not_for_kind", "/entry")),
         ({"kind": "replay"}, 409, ("no_newer_rules", "/rules_version")),
@@ -192,3 +192,16 @@ def test_only_organisers_rule_or_preview(league, rival):
         rival.post(
             f"{league.path}stages/1/rulings/{query}", {"kind": "undo", "undoes": 1, "reason": "Mine."}, 403
         )
+
+
+def test_a_tie_of_whole_groups_goes_in_the_order_ruled(organiser):
+    season = Season(organiser, stages=[{"groups": 2}, {"take": 2}]).play(*map(sheet, "ABCD"))
+    season.rule("break_tie", entries=list("ADBC"))
+    assert (season.stage(2)["notices"], list(season.play().lineup(2))) == ([], ["A", "D"])
+
+
+def test_a_knockout_match_that_is_ruled_drawn_says_both_things(organiser):
+    season = Season(organiser, stages=[SINGLE]).play(*reversed(ladder("AB")))
+    season.rule("overrule", between=["A", "B"], winner=None)
+    [match] = season.rows("matches")
+    assert (match["winner"], match["verdict"]["reason"]) == ("B", "ruled_draw")

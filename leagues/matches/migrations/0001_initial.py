@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="matches",
+                        related_name="+",
                         to="seasons.stage",
                     ),
                 ),

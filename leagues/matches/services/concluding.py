@@ -11,10 +11,12 @@ from django.utils import timezone
 from engine.game import Tally
 from engine.results import Results
 from engine.stages import Conclusion, Rulings, conclude, overall
+from engine.stages.docket import in_force
 from leagues.bulk import insert_rows
 from leagues.matches import broker
 from leagues.matches.lineups import Lineup
-from leagues.matches.models import SUPERSEDED, Verdict, current_ids
+from leagues.matches.models import SUPERSEDED, Ruling, Verdict, current_ids
+from leagues.matches.selectors.rulings import docket_of
 from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount
 from leagues.seasons.selectors.tables import Table, table_of
 
@@ -76,8 +78,10 @@ def store_ending(stage: Stage, ending: Ending) -> None:
     Verdict.objects.bulk_create(verdicts, batch_size=5000)
 
     _store_use_counts(stage, place_ids, ending.tallies)
-    stage.places.filter(disqualified=True).exclude(seed=None).update(disqualified=False)
-    stage.places.filter(pk__in=[place_ids[i] for i in ending.rulings.disqualified]).update(disqualified=True)
+    ruled = in_force(docket_of(stage)).values()
+    out = [details["entry"] for kind, details in ruled if kind == Ruling.Kind.DISQUALIFY]
+    stage.places.filter(disqualified=True).update(disqualified=False)
+    stage.places.filter(entry__in=out).update(disqualified=True)  # Those that a replay has left out too.
     stage.total = int(conclusion.stands.sum())
     stage.passes = [asdict(each) for each in conclusion.passes]
     stage.tie_breaks = [list(order) for order in ending.rulings.tie_breaks]

@@ -16,9 +16,10 @@ from leagues.matches.repairs import Repair, plan_repairs
 from leagues.matches.selectors.rulings import docket_of
 from leagues.matches.services.concluding import begin_generation, store_ending, store_overall
 from leagues.matches.store import write_matches
-from leagues.players.actors import Actor
+from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, League, Place, Stage
 from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser
+from leagues.seasons.services.limits import require_quota
 from leagues.seasons.services.locking import league_lock
 
 MOST_RULINGS = 1000
@@ -77,7 +78,10 @@ def make_ruling(
         record(league.trail_id, actor, "ruling.made", **details, details=ruling.details)
         for repair in repairs:
             _store(repair, actor)
-        store_overall(get_league(actor, league.slug))
+        league = get_league(OPERATOR, league.slug)
+        if any(repair.replayed for repair in repairs):
+            require_quota(league)
+        store_overall(league)
     return Outcome(ruling, repairs)
 
 
@@ -95,6 +99,7 @@ def _store(repair: Repair, actor: Actor) -> None:
             [p for p in lineup.places if p.pk], ["seed", "group", "origin", "stable"], 500
         )
         Place.objects.bulk_create([place for place in lineup.places if not place.pk])
+        stage.absences.filter(at_lock=False).delete()
         Absence.objects.bulk_create(repair.absences)
     first_id = current_ids(stage).stop
     stage.planned += len(repair.fresh)

@@ -371,6 +371,12 @@ class Migration(migrations.Migration):
                         help_text="Shared by one owner's entries; 0 for an only entry."
                     ),
                 ),
+                (
+                    "at_lock",
+                    models.JSONField(
+                        help_text="Its seed, origin and came_through; empty if a replay added it.", null=True
+                    ),
+                ),
                 ("disqualified", models.BooleanField(default=False)),
                 ("name", models.TextField()),
                 (
@@ -419,6 +425,10 @@ class Migration(migrations.Migration):
                         ],
                         max_length=30,
                     ),
+                ),
+                (
+                    "at_lock",
+                    models.BooleanField(default=True, help_text="If not, a replay would have added it."),
                 ),
                 (
                     "problems",

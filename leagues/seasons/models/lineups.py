@@ -13,6 +13,9 @@ class Place(models.Model):
     group = models.PositiveSmallIntegerField()
     origin = models.PositiveSmallIntegerField(help_text="Its group in the stage before, or 0.")
     stable = models.PositiveIntegerField(help_text="Shared by one owner's entries; 0 for an only entry.")
+    at_lock = models.JSONField(
+        null=True, help_text="Its seed, origin and came_through; empty if a replay added it."
+    )
     disqualified = models.BooleanField(default=False)
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="places")
     name = models.TextField()
@@ -47,6 +50,7 @@ class Absence(models.Model):
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="absences")
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="absences")
     reason = models.CharField(max_length=30, choices=Reason)
+    at_lock = models.BooleanField(default=True, help_text="If not, a replay would have added it.")
     problems = models.JSONField(
         default=list, help_text="They describe a sheet that stays sealed, so they are sealed too."
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from engine.game import Appearance, Tally
 from leagues.seasons.models import Entry, League, Place, Stage, UseCount
@@ -23,10 +23,11 @@ def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, Hist
     counts = UseCount.objects.filter(place__in=places.filter(disqualified=False)).order_by("pk")
     for place_id, *tally in counts.values_list("place", "label", "firings", "matches"):
         tallies[place_id].append(Tally(*tally))  # type: ignore[arg-type]
-    for place in places.order_by("stage__number"):
+    # A sheet keeps the rules that it was sent under, so carrying it over forfeits no rise in the budget.
+    for place in places.annotate(sent_for=F("submission__stage")).order_by("stage__number"):
         sheet = finished[place.stage_id].game.load_sheet(place.sheet)
         found[place.entry_id].append(
-            Appearance(sheet=sheet, rules=rules[place.stage_id], tallies=tuple(tallies[place.pk]))
+            Appearance(sheet=sheet, rules=rules[place.sent_for], tallies=tuple(tallies[place.pk]))
         )
     return found
 

@@ -111,6 +111,10 @@ def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> 
         }
         for stage in league.stages.all()
     ]
+    with located("rules"):
+        settings["rules"] = tidy_house_rules(
+            get_game(league.game), settings.get("rules", {}), over=league.rules
+        )
     settings = settings_of(league, LEAGUE_SETTINGS) | {"entry_open": True} | settings
     copy = create_league(actor=actor, slug=slug, game=league.game, stages=stages, **settings)
     for post in league.staff.exclude(player=actor.player).order_by("pk"):

@@ -28,11 +28,14 @@ def require_within_limits(league: League, newcomers: int = 0) -> None:
             )
             limits = {"limit": stage.plan.largest_field, "group": LARGEST_GROUP, "swiss": LARGEST_SWISS}
             raise Conflict("stage_full", message % {"stage": stage.name, **limits})
-    if league.created_by_id is not None:
-        _require_quota(league, entries)
+    require_quota(league, entries)
 
 
-def _require_quota(league: League, entries: int) -> None:
+def require_quota(league: League, entries: int | None = None) -> None:
+    if league.created_by_id is None:
+        return
+    if entries is None:
+        entries = league.entries.taking_room().count()
     # The founder's row is locked too, or two of their leagues could each take the last of the quota.
     founder = Player.objects.select_for_update(no_key=True).get(founded=league)
     quota = settings.MATCH_QUOTA if founder.match_quota is None else founder.match_quota

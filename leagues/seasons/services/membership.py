@@ -11,7 +11,7 @@ from leagues.seasons.models import Entry, League
 from leagues.seasons.selectors.entries import require_keeper
 from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.locking import league_lock
-from leagues.seasons.services.room import require_free_name, require_room
+from leagues.seasons.services.room import require_free_name, require_place_free, require_room
 
 
 def withdraw(*, entry: Entry, actor: Actor) -> None:
@@ -36,7 +36,8 @@ def approve_entry(*, entry: Entry, actor: Actor) -> None:
             return
         _require_a_stage_to_come(league)
         if entry.status == Entry.Status.REJECTED and not entry.withdrawn_at:
-            require_room(league, None)
+            require_room(league, entry.owner, by_organiser=True)
+            require_place_free(next(stage for stage in league.stages.all() if not stage.is_locked), entry)
             require_free_name(league, entry.name, renaming=entry)
             entry.name_key = name_key(entry.name)
         entry.status, entry.rejected_for = Entry.Status.APPROVED, ""

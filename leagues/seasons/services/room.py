@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -9,14 +10,18 @@ from engine.remarks import Remark
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.tables import qualifiers
 from leagues.seasons.services.limits import require_within_limits
 
 
-def require_room(league: League, owner: Player | None, newcomers: int = 1) -> None:
+def require_room(
+    league: League, owner: Player | None, newcomers: int = 1, *, by_organiser: bool = False
+) -> None:
     """Guests have no owner, and an organiser may enter them after entry has closed."""
     if owner is not None:
+        if not (league.entry_open or by_organiser):
+            raise Conflict("entry_closed", _("This league takes no new entries."))
         _require_room_for_player(league, owner)
     if league.capacity and league.entries.taking_room().count() + newcomers > league.capacity:
         message = _("This league takes at most %(limit)d entries.")
@@ -25,8 +30,6 @@ def require_room(league: League, owner: Player | None, newcomers: int = 1) -> No
 
 
 def _require_room_for_player(league: League, owner: Player) -> None:
-    if not league.entry_open:
-        raise Conflict("entry_closed", _("This league takes no new entries."))
     limit = league.entries_per_player
     if league.entries.taking_room().filter(owner=owner).count() >= limit:
         message = ngettext(
@@ -47,10 +50,18 @@ def require_qualified(stage: Stage, entry: Entry | None) -> None:
         message = _("'%(stage)s' is only for the entries that qualified in the stage before.")
         raise Conflict("not_qualified", message % {"stage": stage.name})
     if entry.withdrawn_at:
-        displaced = set(qualifiers(stage, active).entries) - through
-        if stage.submissions.filter(entry__in=displaced).exists():
-            message = _("When this entry withdrew the next in line moved up, and has since sent a sheet.")
-            raise Conflict("place_taken", message)
+        require_place_free(stage, entry)
+
+
+def require_place_free(stage: Stage, returning: Entry) -> None:
+    """An entry that moved up and has sent a sheet keeps its place."""
+    if not stage.plan.cuts:
+        return
+    active = set(stage.league.entries.active().values_list("pk", flat=True))
+    displaced = qualifiers(stage, active).entries.keys() - qualifiers(stage, active | {returning.pk}).entries
+    if stage.submissions.filter(entry__in=displaced).exists():
+        message = _("When this entry left, the next in line moved up, and has since sent a sheet.")
+        raise Conflict("place_taken", message)
 
 
 def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = None) -> dict[int, Remark]:
@@ -58,10 +69,14 @@ def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = 
     keys = [name_key(name) for name in names]
     others = league.entries.exclude(pk=renaming.pk) if renaming else league.entries.all()
     taken = set(others.filter(name_key__in=keys).values_list("name_key", flat=True))
+    # A name that stands in a table stays its entry's, so that a replay can never bring two together.
+    former = Place.objects.filter(entry__in=others).exclude(name=F("entry__name"))
+    if league.stages.all()[0].is_locked:
+        taken.update(map(name_key, former.values_list("name", flat=True)))
     clashes = {}
     for index, (name, key) in enumerate(zip(names, keys, strict=True)):
         if key in taken:
-            message = _("Another entry in this league is called '%(name)s'. Choose another name.")
+            message = _("Another entry in this league is, or was, called '%(name)s'. Choose another name.")
             clashes[index] = Remark("name_taken", message % {"name": name}, ("sheet", "name"))
         taken.add(key)
     return clashes
