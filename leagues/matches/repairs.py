@@ -96,7 +96,7 @@ def _repair(stage: Stage, places: Sequence[Place], docket: Docket, version: int,
 
 
 def _follow(stage: Stage, before: Repair) -> Repair | None:
-    """Replay `stage` if the repair `before` it changes who plays. The lock's entrants get the lock's seeds."""
+    """Replay `stage` if the repair `before` it changes who plays."""
     known = {place.entry_id: place for place in stage.places.select_related("entry", "submission")}
     current = sorted((place.seed, entry, place.origin) for entry, place in known.items() if place.seed)
     lock, table = _at_lock(stage, known.values()), before.ending.table
@@ -110,7 +110,7 @@ def _follow(stage: Stage, before: Repair) -> Repair | None:
     joined, absences = _newly_through(stage, before, through - known.keys())
     places = [*(known[entry] for entry in through & known.keys()), *joined]
     if {place.entry_id for place in places} == lock.seating.keys():
-        qualified = Qualifiers(dict(lock.seating), [])
+        qualified = Qualifiers(dict(lock.seating), [])  # The lock's entrants get the lock's seeds.
     places = seat(stage, places, qualified)
     if [(place.seed, place.entry_id, place.origin) for place in places] == current:
         return None
