@@ -44,6 +44,7 @@ class Cup(Season):
     def outcome(self):
         """Once the first stage has finished, all that it produced, less ids."""
         self.organiser.wait_for_stage(self.slug, 1)
+        wait_for(lambda: self.organiser.get(f"{self.path}stages/1/statistics/")["groups"], "the ratings")
         check_stage(self, 1)
         rows = {
             what: [{key: row[key] for key in row if key not in _IDS} for row in self.rows(what)]
