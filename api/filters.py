@@ -161,7 +161,8 @@ class MatchFilter(filters.FilterSet):
         return matches if self.view.superseded else searching.in_round(matches, self.view.stages, number)
 
     def of_entry(self, matches: QuerySet[Match], _key: str, entry: int) -> QuerySet[Match]:
-        return searching.of_entry(matches, entry)
+        # Starts again from the entry's places instead of the ids, so it must be the first filter.
+        return searching.matches_in(self.view.stages, entry_id=entry, superseded=self.view.superseded)
 
     def with_outcome(self, matches: QuerySet[Match], _key: str, outcome: str) -> QuerySet[Match]:
         return searching.with_outcome(matches, outcome, self.form.cleaned_data["entry"])

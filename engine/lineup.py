@@ -4,7 +4,7 @@ Entries are known by id.
 """
 
 from collections import Counter
-from collections.abc import Collection, Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -100,25 +100,6 @@ def seating(
         entry: Seat(seed, group, qualified.entries.get(entry, 0), stables.get(owners[entry], 0))
         for seed, (entry, group) in enumerate(zip(seeded, groups, strict=True), start=1)
     }
-
-
-def through_after_ruling(
-    plan: Plan,
-    qualified: Qualifiers,
-    *,
-    carried_over: Mapping[int, bool],
-    absent: Collection[int],
-    joined: Collection[int],
-    left: Container[int],
-) -> set[int]:
-    """Who plays a locked stage, once a ruling has had some entries join or leave the stage before.
-
-    `carried_over` has its present lineup. One that sent a sheet for a stage with no `take` keeps its place.
-    """
-    if plan.cuts:
-        return set(qualified.entries) - set(absent)
-    staying = {entry for entry, carried in carried_over.items() if not (carried and entry in left)}
-    return (staying | set(joined)) - set(absent)
 
 
 def sheet_to_play(

@@ -25,7 +25,7 @@ from api.serializers.tables import ExplainedOut, OverallOut, StandingOut, Statis
 from api.views.base import Endpoint
 from api.views.log_text import FormatFirst, LogRenderer
 from leagues.matches.selectors.explanations import explanation_of, get_standing
-from leagues.matches.selectors.matches import get_match, log_of, matches_of, passes_of
+from leagues.matches.selectors.matches import get_match, log_of, passes_of
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.selectors.searching import matches_in
 from leagues.matches.services.ruling import make_ruling
@@ -110,9 +110,7 @@ class Matches(_MatchList):
     def get(self, request: Request, slug: str, number: int) -> Response:
         if same := self.stage_as_before(self.stage):
             return same
-        if self.superseded:
-            return self.page(matches_in(self.stages, superseded=True, after=self.after), MatchOut)
-        return self.page(matches_of(self.stage, after=self.after), MatchOut)
+        return self.page(matches_in(self.stages, superseded=self.superseded, after=self.after), MatchOut)
 
 
 class LeagueMatches(_MatchList):

@@ -11,7 +11,7 @@ from leagues.matches.selectors.progress import batches_of
 from leagues.matches.selectors.readiness import entries_to_check, readiness_of
 from leagues.matches.services.locking import lock_stage
 from leagues.matches.services.playing import retry_failed
-from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.history import absences_of, lineup_of
 from leagues.seasons.services.stages import change_stage
 
 
@@ -66,7 +66,7 @@ class Absences(Endpoint):
     @extend_schema(operation_id="list_absences", responses=AbsenceOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
         """Entries that sit the stage out, and why."""
-        return self.page(self.stage.absences.select_related("entry"), AbsenceOut)
+        return self.page(absences_of(self.stage), AbsenceOut)
 
 
 class Readiness(Endpoint):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.following import AtLock
 from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
 from engine.games import get_game
 from engine.i18n import gettext as _
@@ -67,6 +68,9 @@ class Stage:
     sent: dict[int, str] = field(default_factory=dict)
     places: dict[int, Place] = field(default_factory=dict)
     absences: dict[int, str] = field(default_factory=dict)
+    absent_since: list[int] = field(default_factory=list)
+    """Those whom a replay would have brought through, but for an illegal sheet."""
+    at_lock: AtLock = field(default_factory=lambda: AtLock({}, (), {}))
     unlisted: dict[int, str] = field(default_factory=dict)
     """Why the rest did not play, whom nobody expected to."""
     unproven: dict[int, list[Appearance[Any, Any]]] = field(default_factory=dict)
@@ -119,6 +123,12 @@ class Books:
     def finished(self) -> list[Stage]:
         return [stage for stage in self.stages if stage.state == "finished"]
 
+    @property
+    def active(self) -> set[int]:
+        return {
+            key for key, entry in self.entries.items() if entry.status == "approved" and not entry.withdrawn
+        }
+
     def stage(self, number: int) -> Stage:
         return {stage.number: stage for stage in self.stages}[number]
 
@@ -131,10 +141,13 @@ class Books:
     def histories(self) -> defaultdict[int, list[Appearance[Any, Any]]]:
         """As they stand at this record of the trail. A disqualification in force leaves no uses."""
         found = defaultdict(list)
+        rules = {
+            each.number: self.game(each.versions[-1]).read_rules(each.rules or {}) for each in self.finished
+        }
         for stage in self.finished:
             game = self.game(stage.versions[-1])
-            rules = game.read_rules(stage.rules or {})
             for entry, place in stage.places.items():
                 tallies = () if place.disqualified else tuple(place.uses.values())
-                found[entry].append(Appearance(game.load_sheet(place.sheet), rules, tallies))
+                sent_under = rules[self.receipts[place.receipt].stage]
+                found[entry].append(Appearance(game.load_sheet(place.sheet), sent_under, tallies))
         return found

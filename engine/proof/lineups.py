@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine import digests, lineup
+from engine.following import AtLock, follow
 from engine.game import AnyGame, Json
 from engine.i18n import gettext as _
 from engine.proof.books import Books, Place, Stage
@@ -16,10 +17,9 @@ def draw(books: Books, stage: Stage, sheets: Mapping[str, Json], locked: Json) -
     """Fill in the places and absences of `stage`, and hold the `locked` record to them."""
     game, plan, earlier = books.game(stage.versions[0]), stage.plan, books.stages[: stage.number - 1]
     rules, growth, histories = game.read_rules(stage.rules or {}), books.growth, books.histories()
-    active = {e for e, entry in books.entries.items() if entry.status == "approved" and not entry.withdrawn}
     qualified = lineup.Qualifiers({}, [])
     if earlier:
-        qualified = lineup.who_qualifies(plan, earlier[-1].table, earlier[-1].tie_breaks, active)
+        qualified = lineup.who_qualifies(plan, earlier[-1].table, earlier[-1].tie_breaks, books.active)
     appearances = ((each.number, place.entry_id) for each in earlier for place in each.lineup)
     cut = lineup.left_behind([each.plan for each in earlier], appearances)
     last_played = {entry: place.receipt for each in earlier for entry, place in each.places.items()}
@@ -54,47 +54,46 @@ def draw(books: Books, stage: Stage, sheets: Mapping[str, Json], locked: Json) -
                 reason = lineup.ILLEGAL_SHEET
             else:
                 stage.places[key] = Place(key, entry.name, rightful, receipt is None, sheet)
-        if reason and reason != lineup.NOT_QUALIFIED and entry.holds_name:
+        if reason and entry.holds_name and (receipt or reason != lineup.NOT_QUALIFIED):
             stage.absences[key] = reason
         elif reason:
             stage.unlisted[key] = reason
 
     _seat(books, stage, set(stage.places), qualified)
+    seating = {place.entry_id: place.origin for place in stage.lineup}
+    stage.at_lock = AtLock(seating, seating.keys() & (earlier[-1].table if earlier else ()), stage.absences)
     check_recorded(books, stage, locked["lineup"])
     absent = [{"entry": entry, "reason": reason} for entry, reason in stage.absences.items()]
     require_same("lineup", _("%(stage)s, absences") % {"stage": stage.title}, locked["absent"], absent)
 
 
-def redraw(books: Books, stage: Stage, before: Stage, was_before: set[int]) -> bool:
-    """Follow a ruling on the stage `before`, whose lineup `was_before`. False if it changes nobody here."""
-    playing, now_before = {p.entry_id: p for p in stage.lineup}, {p.entry_id: p for p in before.lineup}
-    out = {entry for entry, reason in stage.absences.items() if reason in lineup.INELIGIBLE}
-    qualified = lineup.who_qualifies(stage.plan, before.table, before.tie_breaks, before.table.keys() - out)
-    through = lineup.through_after_ruling(
-        stage.plan,
-        qualified,
-        carried_over={entry: place.carried_over for entry, place in playing.items()},
-        absent=stage.absences,
-        joined=now_before.keys() - was_before,
-        left=was_before - now_before.keys(),
-    )
-    if through == playing.keys():
-        return False
+def redraw(books: Books, stage: Stage, before: Stage) -> bool:
+    """Follow a ruling on the stage `before`. False if it changes nothing here."""
     game = books.game(stage.versions[-1])
-    rules = game.read_rules(stage.rules or {})
-    for entry in through - playing.keys():
-        last = now_before[entry]
-        place = stage.places.get(entry) or replace(
-            last, name=books.entries[entry].name, carried_over=True, uses={}
-        )
+    rules, seated = game.read_rules(stage.rules or {}), [(p.entry_id, p.origin) for p in stage.lineup]
+
+    def is_legal(entry: int) -> bool:
         try:
-            game.read_sheet(place.sheet, rules)
+            game.read_sheet(before.places[entry].sheet, rules)
         except InputError:
-            stage.absences[entry] = lineup.ILLEGAL_SHEET
-            through.remove(entry)
-        else:
-            stage.places[entry] = place
-    _seat(books, stage, through, qualified)
+            return False
+        return True
+
+    following = follow(
+        stage.plan,
+        stage.at_lock,
+        before.table,
+        before.tie_breaks,
+        placed=stage.places,
+        active=books.active,
+        is_legal=is_legal,
+    )
+    for entry in following.playing - stage.places.keys():
+        stage.places[entry] = replace(before.places[entry], carried_over=True, uses={})
+    _seat(books, stage, following.playing, following.order)
+    if [(place.entry_id, place.origin) for place in stage.lineup] == seated:
+        return False
+    stage.absent_since = following.illegal
     return True
 
 

@@ -16,7 +16,7 @@ from engine.proof.seals import seal
 from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, match_rows, written
 from engine.results import Results
 from engine.stages import Conclusion, Field, conclude, join_results, play_out
-from engine.stages.docket import rulings_for
+from engine.stages.docket import disqualified, rulings_for
 
 Announce = Callable[[], AbstractContextManager[object]]
 
@@ -41,8 +41,10 @@ def play_generation(books: Books, stage: Stage, stored: Json, announce: Announce
 
     stage.table = {places[row.entrant].entry_id: row for row in conclusion.rows}
     stage.tie_breaks, stage.standing = [list(order) for order in rulings.tie_breaks], int(stands.sum())
-    for index, (place, skills) in enumerate(zip(places, tallies, strict=True)):
-        place.disqualified = index in rulings.disqualified
+    out = disqualified(stage.docket)
+    for entry, place in stage.places.items():
+        place.disqualified = entry in out
+    for place, skills in zip(places, tallies, strict=True):
         for new in skills:  # Counts only ever rise.
             old = place.uses.get(new.label, new)
             place.uses[new.label] = Tally(

@@ -171,15 +171,14 @@ class Retelling:
             undone = details["details"]["undoes"]
             self._require(undone in in_force(stage.docket), _("it undoes no ruling in force."))
         stage.rulings.append({key: details[key] for key in ("kind", "details", "reason")})
-        version, was = rules_version(stage.docket, stage.versions[0]), {p.entry_id for p in stage.lineup}
+        version = rules_version(stage.docket, stage.versions[0])
         self._repair(stage, version, replayed=version != stage.versions[-1])
         for later in books.stages[stage.number :]:
-            was_here = {place.entry_id for place in later.lineup}
-            if not later.versions or not lineups.redraw(books, later, stage, was):
+            if not later.versions or not lineups.redraw(books, later, stage):
                 break
             self._require(later.state == "finished", _("it changes who plays in a stage being played."))
             self._repair(later, later.versions[-1], replayed=True)
-            stage, was = later, was_here
+            stage = later
         self._total_up()
 
     def _repair(self, stage: Stage, version: int, *, replayed: bool) -> None:

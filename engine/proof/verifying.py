@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.game import Json
 from engine.i18n import gettext as _
+from engine.lineup import ILLEGAL_SHEET
 from engine.proof.books import Books, Stage
 from engine.proof.chain import check_chain
 from engine.proof.findings import Mismatch, examining, require_same
@@ -59,6 +60,7 @@ def verify(bundle: Json, *, key: str | None = None, announce: Announce = nullcon
 def _check_stage(stage: Stage, stored: Json) -> None:
     """Whatever playing it again has not compared already."""
     check_places(stage, stored, seats=True)
+    absences = sorted([*stage.absences.items(), *((entry, ILLEGAL_SHEET) for entry in stage.absent_since)])
     derived = {
         "number": stage.number,
         **stage.settings,
@@ -67,7 +69,7 @@ def _check_stage(stage: Stage, stored: Json) -> None:
         "rules_versions": stage.versions,
         "rules_version": stage.versions[-1] if stage.versions else None,
         "entrants": len(stage.lineup),
-        "absences": [{"entry": entry, "reason": why} for entry, why in sorted(stage.absences.items())],
+        "absences": [{"entry": entry, "reason": why} for entry, why in absences],
         "rulings": stage.rulings,
         "tie_breaks": stage.tie_breaks,
         "superseded": stage.superseded,

@@ -15,10 +15,12 @@ from api.serializers.rulings import RulingOut
 from api.serializers.tables import OverallOut, StandingOut
 from engine.game import Json
 from engine.stages.explaining import placed_by
-from leagues.matches.selectors.matches import matches_of, passes_of
+from leagues.matches.selectors.matches import passes_of
 from leagues.matches.selectors.rulings import rulings_of
+from leagues.matches.selectors.searching import matches_in
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.history import absences_of
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
 
 
@@ -39,12 +41,12 @@ def _stage_report(stage: Stage, with_matches: bool) -> Json:
         "played": stage.total,
         "standings": StandingOut(standings_of(stage), many=True).data,
         "statistics": stage.statistics,
-        "absences": AbsenceOut(stage.absences.all(), many=True, context={"actor": OPERATOR}).data,
+        "absences": AbsenceOut(absences_of(stage), many=True, context={"actor": OPERATOR}).data,
         "rulings": RulingOut(rulings_of(stage), many=True).data,
     }
     if with_matches:
         found["matches"] = MatchOut(
-            matches_of(stage).order_by("group", "round", "slot").iterator(), many=True
+            matches_in([stage]).order_by("group", "round", "slot").iterator(5000), many=True
         ).data
         found["byes"] = ByeOut(passes_of(stage), many=True).data
     return found

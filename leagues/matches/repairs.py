@@ -3,14 +3,14 @@
 A preview shows this and applying a ruling stores it, so the two cannot differ.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from engine.following import AtLock, follow
 from engine.game import Json
-from engine.lineup import through_after_ruling, who_qualifies
 from engine.remarks import InputError
 from engine.results import Results
 from engine.stages import StageRow, join_results, no_results, play_out
@@ -48,8 +48,6 @@ class Repair:
     superseded: int
     """How many matches that stood no longer do."""
     seal: Json
-    joined: list[Place] = field(default_factory=list)
-    left: list[Place] = field(default_factory=list)
     absences: list[Absence] = field(default_factory=list)
 
     @property
@@ -58,7 +56,9 @@ class Repair:
             return row and (row.group, row.rank, row.points, row.disqualified)
 
         new = self.ending.table
-        names = {place.entry_id: place.name for place in [*self.ending.lineup.places, *self.left]}
+        names = {
+            place.entry_id: place.name for place in [*self.stage.places.all(), *self.ending.lineup.places]
+        }
         moves = [
             Move(e, names[e], self.old_table.get(e), new.get(e))
             for e in dict.fromkeys([*new, *self.old_table])
@@ -101,59 +101,64 @@ def _repair(stage: Stage, places: Sequence[Place], docket: Docket, version: int,
 
 
 def _follow(stage: Stage, before: Repair) -> Repair | None:
-    """Replay `stage` if the repair `before` it changes who plays. A change of seeds alone leaves it be."""
-    playing = {place.entry_id: place for place in _places(stage)}
-    eligible = before.ending.table.keys() - set(stage.absences.ineligible().values_list("entry", flat=True))
-    qualified = who_qualifies(stage.plan, before.ending.table, before.ending.rulings.tie_breaks, eligible)
-    through = through_after_ruling(
+    """Replay `stage` if the repair `before` it changes who plays."""
+    placed = {place.entry_id: place for place in stage.places.select_related("entry", "submission")}
+    seated = sorted((place.seed, entry, place.origin) for entry, place in placed.items() if place.seed)
+    last = {place.entry_id: place for place in before.ending.lineup.places}
+    game, rules, absences = stage.game, stage.rules_in_force(), []
+
+    def is_legal(entry: int) -> bool:
+        try:
+            game.read_sheet(last[entry].sheet, rules)
+        except InputError as error:
+            absences.append(illegal(stage, last[entry].entry, error, at_lock=False))
+            return False
+        return True
+
+    following = follow(
         stage.plan,
-        qualified,
-        carried_over={entry: place.carried_over for entry, place in playing.items()},
-        absent=set(stage.absences.values_list("entry", flat=True)),
-        joined={place.entry_id for place in before.joined},
-        left={place.entry_id for place in before.left},
+        _at_lock(stage, placed.values()),
+        before.ending.table,
+        before.ending.rulings.tie_breaks,
+        placed=placed,
+        active={entry for entry, place in last.items() if place.entry.is_active},
+        is_legal=is_legal,
     )
-    if through == playing.keys():
+    places = [placed.get(entry) or _brought_through(stage, last[entry]) for entry in following.playing]
+    places = seat(stage, places, following.order)
+    if [(place.seed, place.entry_id, place.origin) for place in places] == seated:
         return None
     if stage.state != Stage.State.FINISHED:
         message = _(
             "This would change who plays in '%(stage)s', which is being played. Try again when it is over."
         )
         raise Conflict("later_stage_playing", message % {"stage": stage.name})
-
-    joined, absences = _newly_through(stage, before, through - playing.keys())
-    places = seat(
-        stage, [*(place for entry, place in playing.items() if entry in through), *joined], qualified
-    )
     if len(places) < stage.plan.smallest_field:
-        message = _("This would leave '%(stage)s' with too few entrants.") % {"stage": stage.name}
-        raise Conflict("too_few_entrants", message)
+        message = _("This would leave '%(stage)s' with too few entrants. Disqualify from that stage instead.")
+        raise Conflict("too_few_entrants", message % {"stage": stage.name})
     repair = _repair(stage, places, docket_of(stage), stage.game.version, replayed=True)
-    repair.joined, repair.absences = joined, absences
-    repair.left = [place for entry, place in playing.items() if entry not in through]
+    repair.absences = absences
     return repair
 
 
-def _newly_through(stage: Stage, before: Repair, entries: set[int]) -> tuple[list[Place], list[Absence]]:
-    """Each plays the sheet frozen for it here before, if any, or else its last revealed one."""
-    frozen = {place.entry_id: place for place in stage.places.filter(entry__in=entries)}
-    game, rules = stage.game, stage.rules_in_force()
-    places, absences = [], []
-    for last in before.ending.lineup.places:
-        if last.entry_id not in entries:
-            continue
-        place = frozen.get(last.entry_id) or Place(
-            stage=stage,
-            entry=last.entry,
-            name=last.entry.name,
-            submission=last.submission,
-            carried_over=True,
-            sheet=last.sheet,
-        )
-        try:
-            game.read_sheet(place.sheet, rules)
-        except InputError as error:
-            absences.append(illegal(stage, last.entry, error))
-        else:
-            places.append(place)
-    return places, absences
+def _at_lock(stage: Stage, places: Iterable[Place]) -> AtLock:
+    locked = sorted(
+        ((place.at_lock, place.entry_id) for place in places if place.at_lock), key=lambda p: p[0]["seed"]
+    )
+    return AtLock(
+        seating={entry: then["origin"] for then, entry in locked},
+        came_through={entry for then, entry in locked if then["came_through"]},
+        absences=dict(stage.absences.filter(at_lock=True).values_list("entry", "reason")),
+    )
+
+
+def _brought_through(stage: Stage, last: Place) -> Place:
+    """With its last revealed sheet."""
+    return Place(
+        stage=stage,
+        entry=last.entry,
+        name=last.name,
+        submission=last.submission,
+        sheet=last.sheet,
+        carried_over=True,
+    )

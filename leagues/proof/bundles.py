@@ -89,7 +89,7 @@ def _stage(stage: Stage) -> Json:
             {key: place[key] for key in _PLACE_KEYS} | {"receipt": place["submission__receipt"]}
             for place in places.iterator()
         ),
-        "absences": stage.absences.order_by("entry").values("entry", "reason").iterator(),
+        "absences": stage.absences.order_by("entry", "reason").values("entry", "reason").iterator(),
         "rulings": stage.rulings.values("kind", "details", "reason").iterator(),
         # Batches are stored in any order, so a stage's matches wait until it has them all.
         "matches": Rows(_matches(stage) if finished else ()),

@@ -11,9 +11,10 @@ from engine.stages.explaining import placed_by
 from leagues.accounts import resets
 from leagues.errors import Conflict
 from leagues.matches.selectors.explanations import explanation_of, get_standing
-from leagues.matches.selectors.matches import get_match, log_of, matches_of
+from leagues.matches.selectors.matches import get_match, log_of
 from leagues.matches.selectors.progress import progress_of
 from leagues.matches.selectors.rulings import rulings_of
+from leagues.matches.selectors.searching import matches_in
 from leagues.players.actors import Actor
 from leagues.players.services import check_first_admin_key, make_first_admin
 from leagues.seasons.selectors.leagues import get_league, get_stage, visible_leagues
@@ -40,7 +41,7 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
             "progress": progress_of(stage),
             "standings": [(row, placed_by(row.stage_row)) for row in standings_of(stage)[:_ROWS]],
             "rulings": rulings_of(stage),
-            "matches": matches_of(stage)[:_ROWS],
+            "matches": matches_in([stage])[:_ROWS],
         }
         for stage in league.stages.all()
     ]

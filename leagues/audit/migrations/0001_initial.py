@@ -26,6 +26,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "base_manager_name": "objects",
+            },
         ),
         migrations.CreateModel(
             name="Record",
@@ -60,6 +63,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "trail record",
+                "base_manager_name": "objects",
                 "constraints": [
                     models.UniqueConstraint(fields=("trail", "number"), name="one_record_per_number")
                 ],

@@ -9,7 +9,7 @@ from engine.game import Json
 from engine.results import Results
 from engine.stages import Reason, StageRow, Verdict, explain
 from leagues.errors import NotFound
-from leagues.matches.selectors.matches import matches_of
+from leagues.matches.selectors.searching import matches_in
 from leagues.seasons.models import Stage, Standing
 from leagues.seasons.selectors.tables import standings_of
 
@@ -29,7 +29,7 @@ def explanation_of(standing: Standing) -> list[Json]:
     seat = {place: row["entrant"] for place, _name, row in group}
     names = {row["entrant"]: name for _place, name, row in group}
     columns = ["group", "round", "slot", "a", "b", "score_a", "score_b", "length"]
-    stored = matches_of(stage, entry_id=standing.place.entry_id)
+    stored = matches_in([stage], entry_id=standing.place.entry_id)
     lines, verdicts = [], {}
     for index, (*line, reason, winner, counts) in enumerate(
         stored.values_list(*columns, "verdict__reason", "verdict__winner", "verdict__counts")

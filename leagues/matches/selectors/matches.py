@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from engine.game import Json, Replay
 from engine.games import get_game
 from engine.remarks import InputError
 from leagues.errors import Conflict, NotFound
-from leagues.matches.models import SUPERSEDED, Match, current_ids, first_match_id
+from leagues.matches.models import Match
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import visible_leagues
@@ -25,32 +24,6 @@ class Log:
         """Whether the replay, from the frozen sheets and rules, agrees with the stored result."""
         match = self.match
         return (self.replay.scores, self.replay.length) == ((match.score_a, match.score_b), match.length)
-
-
-def matches_of(
-    stage: Stage,
-    *,
-    entry_id: int | None = None,
-    round_number: int | None = None,
-    group: int | None = None,
-    superseded: bool = False,
-    after: int = 0,
-) -> QuerySet[Match]:
-    """Those that stand; or else those that a ruling has superseded."""
-    prefetch_related_objects([stage], "generations")
-    ids = current_ids(stage)
-    matches = stage.matches.filter(pk__gte=max(after, first_match_id(stage.pk)), pk__lt=ids.stop)
-    replaced = Q(pk__lt=ids.start) | Q(verdict__reason=SUPERSEDED)
-    if superseded or stage.generation > 1:
-        matches = matches.filter(replaced if superseded else ~replaced)
-    if entry_id is not None:
-        places = list(stage.places.filter(entry=entry_id).values_list("pk", flat=True))
-        matches = matches.filter(Q(a__in=places) | Q(b__in=places))
-    if round_number is not None:
-        matches = matches.filter(round=round_number)
-    if group is not None:
-        matches = matches.filter(group=group)
-    return matches.select_related("a", "b", "verdict").defer("a__sheet", "b__sheet").order_by("pk")
 
 
 def passes_of(stage: Stage) -> list[Json]:

@@ -13,27 +13,36 @@ OUTCOMES_OF_AN_ENTRY = ("win", "loss")
 OUTCOMES = ("a", "b", "draw", *OUTCOMES_OF_AN_ENTRY)
 RULINGS = ("any", "none", *Reason)
 
-_BY_AN_ORGANISER = (Reason.OVERRULED, Reason.FORFEIT, Reason.STRUCK)
+_BY_AN_ORGANISER = (Reason.OVERRULED, Reason.RULED_DRAW, Reason.FORFEIT, Reason.STRUCK)
 
 
-def matches_in(stages: Sequence[Stage], *, superseded: bool = False, after: int = 0) -> QuerySet[Match]:
-    """Like `matches_of`, over several stages of one league."""
+def matches_in(
+    stages: Sequence[Stage], *, entry_id: int | None = None, superseded: bool = False, after: int = 0
+) -> QuerySet[Match]:
+    """In stages of one league, those that stand; or else those that a ruling has superseded."""
     stages = [stage for stage in stages if stage.planned]
     if not stages:
         return Match.objects.none().order_by("pk")
-    # One range, since a union of several would be sorted whole. A league's stages are made together.
-    matches = Match.objects.filter(
-        pk__gte=max(after, min(first_match_id(stage.pk) for stage in stages)),
-        pk__lt=max(current_ids(stage).stop for stage in stages),
-        stage__in=stages,
-    )
+    # One condition and no more: a table just filled has no statistics, and with a second PostgreSQL reads and
+    # sorts a whole stage for one page.
+    if entry_id is not None:
+        places = list(Place.objects.filter(entry=entry_id, stage__in=stages).values_list("pk", flat=True))
+        matches = Match.objects.filter(Q(a__in=places) | Q(b__in=places))
+    else:
+        first, last = stages[0], stages[-1]
+        matches = Match.objects.filter(
+            pk__gte=max(after, first_match_id(first.pk)), pk__lt=current_ids(last).stop
+        )
+        if last.pk - first.pk >= len(stages):  # Another league was founded at the same moment.
+            matches = matches.filter(stage__in=stages)
     replaced = _with_verdict(stages, [SUPERSEDED])
     for stage in stages:
         if stage.superseded:
             replaced |= Q(stage=stage, pk__lt=current_ids(stage).start)
     if superseded or any(stage.generation > 1 for stage in stages):
         matches = matches.filter(replaced if superseded else ~replaced)
-    shown = matches.select_related("a", "b", "verdict").defer("a__sheet", "b__sheet")
+    own = [field.name for field in Match._meta.fields]
+    shown = matches.select_related("a", "b", "verdict").only(*own, "a__name", "b__name", "verdict")
     return shown.prefetch_related("stage__generations").order_by("pk")
 
 
@@ -52,11 +61,6 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
                 ids += span[:total][(number - 1) * each : number * each]
                 span = span[total:]
     return matches.filter(pk__in=ids)
-
-
-def of_entry(matches: QuerySet[Match], entry_id: int) -> QuerySet[Match]:
-    places = _places(entry_id)
-    return matches.filter(Q(a__in=places) | Q(b__in=places))
 
 
 def with_outcome(matches: QuerySet[Match], outcome: str, entry_id: int | None = None) -> QuerySet[Match]:

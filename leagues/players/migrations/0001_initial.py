@@ -6,6 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import leagues.players.fields
 import leagues.players.models
 
 
@@ -36,17 +37,6 @@ class Migration(migrations.Migration):
                         verbose_name="superuser status",
                     ),
                 ),
-                (
-                    "username",
-                    models.CharField(
-                        error_messages={"unique": "A user with that username already exists."},
-                        help_text="Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only.",
-                        max_length=150,
-                        unique=True,
-                        validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
-                        verbose_name="username",
-                    ),
-                ),
                 ("first_name", models.CharField(blank=True, max_length=150, verbose_name="first name")),
                 ("last_name", models.CharField(blank=True, max_length=150, verbose_name="last name")),
                 ("email", models.EmailField(blank=True, max_length=254, verbose_name="email address")),
@@ -70,8 +60,18 @@ class Migration(migrations.Migration):
                     "date_joined",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined"),
                 ),
+                (
+                    "username",
+                    leagues.players.fields.ErasableName(
+                        max_length=150,
+                        null=True,
+                        unique=True,
+                        validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
+                        verbose_name="username",
+                    ),
+                ),
                 ("opaque_id", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
-                ("username_key", models.TextField(editable=False, unique=True)),
+                ("username_key", models.TextField(editable=False, null=True, unique=True)),
                 (
                     "match_quota",
                     models.PositiveBigIntegerField(
@@ -80,6 +80,7 @@ class Migration(migrations.Migration):
                         null=True,
                     ),
                 ),
+                ("deleted_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -122,6 +123,8 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(blank=True, max_length=60)),
                 ("digest", models.CharField(max_length=64, unique=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("last_used_at", models.DateTimeField(help_text="Written only now and then.", null=True)),
                 (
                     "player",
                     models.ForeignKey(

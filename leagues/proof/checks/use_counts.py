@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.game import Json
-from leagues.matches.models import SUPERSEDED, first_match_id
+from leagues.matches.models import SUPERSEDED, Match, first_match_id
 from leagues.matches.store import read_matches
 from leagues.proof.checks.findings import Chunk, finding
 from leagues.proof.models import Check
@@ -40,7 +40,7 @@ def check_use_counts(check: Check) -> Chunk:
         stands = np.arange(len(played)) >= stage.superseded
         fallen = stage.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
         stands[[match - first_id for match in fallen]] = False
-        original = stage.matches.filter(pk__range=(first_id, first_id + len(played)), generation=1).count()
+        original = Match.objects.filter(pk__range=(first_id, first_id + len(played)), generation=1).count()
         at_first, at_present = counts(slice(original)), counts(stands)
 
     rows = UseCount.objects.filter(place__stage=stage).values_list("place", "label", "firings", "matches")

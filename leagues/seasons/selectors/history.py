@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from engine.game import Appearance, Tally
-from leagues.seasons.models import Entry, League, Place, Stage, UseCount
+from leagues.seasons.models import Absence, Entry, League, Place, Stage, UseCount
 
 History = list[Appearance[Any, Any]]
 
@@ -23,10 +23,11 @@ def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, Hist
     counts = UseCount.objects.filter(place__in=places.filter(disqualified=False)).order_by("pk")
     for place_id, *tally in counts.values_list("place", "label", "firings", "matches"):
         tallies[place_id].append(Tally(*tally))  # type: ignore[arg-type]
-    for place in places.order_by("stage__number"):
+    # A sheet keeps the rules that it was sent under, so carrying it over forfeits no rise in the budget.
+    for place in places.annotate(sent_for=F("submission__stage")).order_by("stage__number"):
         sheet = finished[place.stage_id].game.load_sheet(place.sheet)
         found[place.entry_id].append(
-            Appearance(sheet=sheet, rules=rules[place.stage_id], tallies=tuple(tallies[place.pk]))
+            Appearance(sheet=sheet, rules=rules[place.sent_for], tallies=tuple(tallies[place.pk]))
         )
     return found
 
@@ -38,3 +39,12 @@ def history_of(entry: Entry) -> History:
 def lineup_of(stage: Stage) -> QuerySet[Place]:
     """Empty until the stage locks."""
     return stage.places.exclude(seed=None).order_by("seed")
+
+
+def absences_of(stage: Stage) -> QuerySet[Absence]:
+    """Leaving out any whom a replay has since brought through."""
+    return (
+        stage.absences.exclude(entry__in=lineup_of(stage).values("entry"))
+        .select_related("entry")
+        .order_by("pk")
+    )
