@@ -81,7 +81,7 @@ HAS_MAIL = bool(env.str("EMAIL_URL", ""))
 if HAS_MAIL:
     vars().update(env.email_url_config(env.str("EMAIL_URL")))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"flipflop@{_public.hostname or 'localhost'}")
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"flipflop@{_public.hostname or 'localhost'}"
 PRIVATE_WEBHOOKS: bool = env.bool("FLIPFLOP_PRIVATE_WEBHOOKS", False)
 
 # Django

@@ -39,6 +39,10 @@ class StageIn(Input):
     criteria = serializers.ListField(child=serializers.CharField(max_length=40), max_length=20, **OPTIONAL)
 
 
+class StageChangeIn(StageIn):
+    reason = serializers.CharField(max_length=2000, required=False, help_text="Why, for the trail.")
+
+
 class ProgressOut(Output):
     played = serializers.IntegerField()
     total = serializers.IntegerField()

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.serializers.entries import AbsenceOut, PlaceOut, ReadinessOut
-from api.serializers.stages import BatchOut, StageDetailOut, StageIn, StageOut
+from api.serializers.stages import BatchOut, StageChangeIn, StageDetailOut, StageOut
 from api.views.base import Endpoint
 from leagues.matches.selectors.progress import batches_of
 from leagues.matches.selectors.readiness import entries_to_check, readiness_of
@@ -26,10 +26,10 @@ class OneStage(Endpoint):
     def get(self, request: Request, slug: str, number: int) -> Response:
         return Response(StageDetailOut(self.stage).data)
 
-    @extend_schema(operation_id="change_stage", request=StageIn, responses=StageDetailOut)
+    @extend_schema(operation_id="change_stage", request=StageChangeIn, responses=StageDetailOut)
     def patch(self, request: Request, slug: str, number: int) -> Response:
         return Response(
-            StageDetailOut(change_stage(stage=self.stage, actor=self.actor, **self.body(StageIn))).data
+            StageDetailOut(change_stage(stage=self.stage, actor=self.actor, **self.body(StageChangeIn))).data
         )
 
 

@@ -110,7 +110,7 @@ def scheduler() -> None:
 
 
 def manage(context: typer.Context) -> None:
-    """Run one of Django's commands, such as `migrate` or `changepassword`."""
+    """Run one of Django's commands, such as `migrate` or `resetlink`."""
     boot.manage(context.args)
 
 

@@ -10,7 +10,7 @@ import typer
 
 from engine.documents import read_document
 from engine.duel import Form, Rules, Sheet, hints, play, read_rules, read_sheet, write_sheet, write_text
-from engine.duel.narration import narrated
+from engine.duel.narration import narrated_log
 from engine.duel.sheet import MAX_SHEET_CHARS
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, InputError, Remark
@@ -86,7 +86,7 @@ def duel(
             "turns": match.turns,
             "hp_by_turn": match.hp_by_turn,
             "firings": match.firings,
-            "events": [narrated(event, names) for event in match.events],
+            "events": narrated_log(match.events, names),
         }
         _write(json.dumps(document, ensure_ascii=False) + "\n")
         return

@@ -1,6 +1,12 @@
 import hashlib
 import json
 
+import pytest
+
+from leagues.errors import NotSignedIn
+from leagues.players.models import Player
+from leagues.seasons.models import League
+from leagues.seasons.services.entries import enter
 from tests.cast import Season, faults, sheet
 
 FRAPPLE = "名前:フラプル  HP:30(6*5)  素早さ:1\nスキル:1:〔トラップA〕〔ソニック〕〔トラップB〕"
@@ -142,3 +148,11 @@ def test_staff_who_compete_and_guests_are_marked_in_public(organiser, owner, sup
         ("owner", False, False),
         ("owner", False, True),
     ]
+
+
+def test_a_sheet_on_its_way_while_its_account_closes_is_not_stored(organiser, owner):
+    Season(organiser)
+    Player.objects.filter(pk=owner.player.pk).update(is_active=False)
+    with pytest.raises(NotSignedIn):
+        enter(league=League.objects.get(), actor=owner.actor, sheet=sheet("Ash"))
+    assert organiser.all("leagues/cup/entries/") == []

@@ -90,3 +90,9 @@ def test_records_cannot_be_edited_or_deleted(organiser, tamper):
     Season(organiser)
     with pytest.raises(AppendOnlyError):
         tamper()
+
+
+def test_a_change_of_a_stage_is_recorded_with_its_reason(season, organiser):
+    organiser.patch(f"{season.path}stages/2/", {"budget": 12, "reason": "More room."})
+    details = season.trail()[-1]["details"]
+    assert (details["changes"], details["reason"]) == ({"budget": {"old": None, "new": 12}}, "More room.")

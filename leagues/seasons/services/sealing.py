@@ -14,8 +14,9 @@ from engine import digests
 from engine.game import Json
 from engine.remarks import Remark, located
 from leagues.audit.services import record_all
-from leagues.errors import Conflict
+from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor
+from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.history import History
 from leagues.seasons.selectors.leagues import get_stage, require_live
@@ -78,6 +79,8 @@ def seal(
     stage: Stage, actor: Actor, drafts: Sequence[tuple[Entry, Draft]], now: datetime
 ) -> list[Submission]:
     """Store the sheets and put their receipts in the trail. Call it holding the league's lock."""
+    if actor.player and not Player.objects.filter(pk=actor.player.pk, is_active=True).exists():
+        raise NotSignedIn("account_closed", _("This account was closed while the sheet was on its way."))
     submissions = []
     for entry, draft in drafts:
         salt = secrets.token_hex(16)
