@@ -42,7 +42,7 @@ def _rush(site: Site, name: str) -> Figure:
     def enter(player: int) -> httpx.Response:
         return site.http.post(entries, json={"sheet": sheets[player]}, headers=players[player])
 
-    with ThreadPoolExecutor(100) as pool:
+    with ThreadPoolExecutor(PLAYERS) as pool:
         sent = []
         for player, moment in enumerate(moments):
             time.sleep(max(0, moment - time.time()))

@@ -78,5 +78,10 @@ def running(*, embedded: bool) -> Iterator[Site]:
             database = stack.enter_context(stack.postgres(fsync=True).connect())
             stack.redis()
             processes = [stack.serve(), stack.worker(concurrency=2)]
-        http = httpx.Client(base_url=f"{processes[0].address}/api/v1/", timeout=_PATIENCE, trust_env=False)
+        http = httpx.Client(
+            base_url=f"{processes[0].address}/api/v1/",
+            timeout=_PATIENCE,
+            trust_env=False,
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
+        )
         yield Site(stack, processes, database, stack.enter_context(http))

@@ -159,23 +159,9 @@ def _bracketed(host: str) -> str:
 
 
 def _listen(host: str, port: int, threads: int) -> Any:
-    from django.conf import settings
-    from waitress.server import create_server
-
-    from flipflop.wsgi import application
+    from flipflop.server import listen
 
     try:
-        return create_server(
-            application,
-            host=host,
-            port=port,
-            threads=threads,
-            ident="flipflop",
-            connection_limit=900,
-            asyncore_use_poll=True,
-            clear_untrusted_proxy_headers=False,  # Only `api.guards.addresses` reads one, and with care.
-            # Well above Django's limit, which gives the clearer answer.
-            max_request_body_size=64 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-        )
+        return listen(host, port, threads)
     except (OSError, ValueError) as error:
         raise typer.BadParameter(f"cannot listen on {host}:{port} ({error}). Try another --port.") from None

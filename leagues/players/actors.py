@@ -1,6 +1,7 @@
 """Who is asking. Every service and selector takes an `Actor`."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -8,18 +9,22 @@ from django.utils.translation import gettext as _
 from leagues.errors import NotSignedIn
 from leagues.players.models import Player, Token
 
+ARRIVED_AT = "flipflop.arrived_at"
+"""The key under which the web server tells when it had the whole request. No header can set it."""
+
 
 @dataclass(frozen=True)
 class Actor:
     player: Player | None = None
     token: Token | None = None
     is_operator: bool = False
+    arrived_at: datetime | None = None
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Actor":
         if not isinstance(request.user, Player):
             return STRANGER
-        return cls(request.user, getattr(request, "auth", None))
+        return cls(request.user, getattr(request, "auth", None), arrived_at=request.META.get(ARRIVED_AT))
 
     @property
     def runs_the_site(self) -> bool:

@@ -1,9 +1,13 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from engine.remarks import InputError
+from leagues.errors import Conflict
 from leagues.matches.services.sweeping import sweep
+from leagues.seasons.models import League
+from leagues.seasons.services.entries import enter
 from leagues.seasons.times import read_deadline, show_time
 from tests.cast import Season, sheet, workers_running
 
@@ -152,3 +156,19 @@ def test_deadlines_out_of_order_get_a_notice(clock, organiser):
     assert [(n["code"], n["location"]) for n in season.created["notices"]] == [
         ("deadlines_out_of_order", "/stages/1/deadline")
     ]
+
+
+def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, owner, rival):
+    def arrives(person, name, at):
+        actor = replace(person.actor, arrived_at=datetime.fromisoformat(f"2030-03-01T{at}Z"))
+        return enter(league=League.objects.get(), actor=actor, sheet=sheet(name))
+
+    clock("19:00:03")
+    arrives(owner, "Ash", "18:59:58")
+    with pytest.raises(Conflict, match="deadline"):
+        arrives(rival, "Cedar", "19:00:00")
+    clock("19:00:04")
+    assert swept(season) == ("open", "")
+    arrives(rival, "Cedar", "18:59:59")
+    clock("19:00:07")
+    assert (swept(season), list(season.lineup())) == (("finished", ""), ["Birch", "Ash", "Cedar"])

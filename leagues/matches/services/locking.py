@@ -1,7 +1,7 @@
 """Locking a stage: its rules and lineup are frozen, and its sheets revealed."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,14 +15,15 @@ from leagues.matches import broker
 from leagues.matches.draw import draw_up, lineup_record
 from leagues.matches.services.concluding import begin_generation
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, Place, Stage
-from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
+from leagues.seasons.models import Absence, League, Place, Stage
+from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser, trail_of
 from leagues.seasons.services.locking import league_lock
 
 logger = logging.getLogger(__name__)
 
 # A deadline seen later than this fell while the service was down, when nobody could send a sheet.
 DEADLINE_GRACE = timedelta(hours=1)
+LULL, LONGEST_QUEUE = timedelta(seconds=2), timedelta(minutes=2)
 
 
 class TooFewEntrants(Conflict):
@@ -56,6 +57,8 @@ def lock_if_due(stage: Stage) -> None:
         stage, now = get_stage(league, stage.number), timezone.now()
         if stage.state != Stage.State.OPEN or stage.hold or not stage.deadline or now < stage.deadline:
             return
+        if now - stage.deadline < LONGEST_QUEUE and _sheets_are_still_landing(league, now):
+            return
         if now - stage.deadline > DEADLINE_GRACE:
             _hold(stage, Stage.Hold.DEADLINE_MISSED)
             return
@@ -63,6 +66,12 @@ def lock_if_due(stage: Stage) -> None:
             _lock(stage, OPERATOR)
         except TooFewEntrants:
             _hold(stage, Stage.Hold.TOO_FEW_ENTRANTS)
+
+
+def _sheets_are_still_landing(league: League, now: datetime) -> bool:
+    """Sheets that arrived in time may be queueing behind one that has just been stored."""
+    latest = trail_of(league).filter(action="sheet.submitted").order_by("number").last()
+    return latest is not None and now - latest.at < LULL
 
 
 def _hold(stage: Stage, reason: str) -> None:

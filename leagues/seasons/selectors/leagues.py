@@ -23,8 +23,10 @@ def visible_leagues(actor: Actor) -> QuerySet[League]:
 
 
 def get_league(actor: Actor, slug: str) -> League:
-    if league := visible_leagues(actor).filter(slug=slug).prefetch_related("stages").first():
-        return league
+    # Most leagues are public, and building the query for the rest costs as much as finding one.
+    for league in League.objects.filter(slug=slug).prefetch_related("stages"):
+        if league.visibility == League.Visibility.PUBLIC or visible_leagues(actor).contains(league):
+            return league
     raise NotFound("no_such_league", _("There is no league '%(slug)s'.") % {"slug": slug})
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark, located
-from leagues.audit.services import record, record_all
+from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.actors import Actor
@@ -46,13 +46,18 @@ def enter(
     stage = open_stage_of(league)
     draft = check_sheet(sheet, stage, stage.rules_in_force(), [])
     with league_lock(league.pk) as league:
-        now = require_in_time(league, stage.number)
+        now = require_in_time(league, stage.number, actor)
         require_qualified(get_stage(league, stage.number), None)
-        if owner and (own := league.entries.filter(owner=owner, name_key=name_key(draft.name)).first()):
-            message = _("You have entered '%(name)s' already. Send its new sheet to entries/%(id)d/sheet/.")
-            raise Conflict("already_entered", message % {"name": own.name, "id": own.pk})
-        require_room(league, owner)
-        require_free_name(league, draft.name)
+        try:
+            require_room(league, owner)
+            require_free_name(league, draft.name)
+        except Conflict:
+            if owner and (own := league.entries.filter(owner=owner, name_key=name_key(draft.name)).first()):
+                message = _(
+                    "You have entered '%(name)s' already. Send its new sheet to entries/%(id)d/sheet/."
+                )
+                raise Conflict("already_entered", message % {"name": own.name, "id": own.pk}) from None
+            raise
         if dry_run:
             return Acknowledgement(stage, draft)
         [submission] = _add_entries(league, stage, actor, owner, [(guest or "", draft)], now)
@@ -70,7 +75,7 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
         with located(index, gather=problems):
             drafts[index] = check_sheet(guest.sheet, stage, rules, [], hints=False)
     with league_lock(league.pk) as league:
-        now = require_in_time(league, stage.number)
+        now = require_in_time(league, stage.number, actor)
         require_qualified(get_stage(league, stage.number), None)
         require_room(league, None, len(guests))
         indexes = list(drafts)
@@ -88,7 +93,7 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
     stage = open_stage_of(entry.league)
     draft = check_sheet(sheet, stage, stage.rules_in_force(), history_of(entry))
     with league_lock(entry.league_id) as league:
-        now = require_in_time(league, stage.number)
+        now = require_in_time(league, stage.number, actor)
         entry = league.entries.get(pk=entry.pk)
         if entry.status == Entry.Status.REJECTED:
             message = _("An organiser rejected this entry: %(reason)s")
@@ -148,7 +153,5 @@ def _add_entries(
         }
         for entry in entries
     ]
-    record_all(league.trail_id, actor, [("entry.created", each) for each in details])
-    return seal(
-        stage, actor, [(entry, draft) for entry, (_guest, draft) in zip(entries, drafts, strict=True)], now
-    )
+    sheets = [(entry, draft) for entry, (_guest, draft) in zip(entries, drafts, strict=True)]
+    return seal(stage, actor, sheets, now, created=details)

@@ -1,13 +1,12 @@
 """How large a league may grow. Entries and settings are checked against this, so a lock never has to be."""
 
 from django.conf import settings
-from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from engine.stages.plan import LARGEST_GROUP, LARGEST_SWISS
 from leagues.errors import Conflict
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, League
+from leagues.seasons.models import League
 from leagues.seasons.selectors.tables import coming_fields
 
 MOST_ENTRIES = 10_000
@@ -37,15 +36,12 @@ def require_quota(league: League, entries: int | None = None) -> None:
     if entries is None:
         entries = league.entries.taking_room().count()
     # The founder's row is locked too, or two of their leagues could each take the last of the quota.
-    founder = Player.objects.select_for_update(no_key=True).get(founded=league)
+    founder = Player.objects.select_for_update(no_key=True).only("match_quota").get(pk=league.created_by_id)
     quota = settings.MATCH_QUOTA if founder.match_quota is None else founder.match_quota
-    others = founder.founded.exclude(pk=league.pk).prefetch_related("stages")
-    counted = others.annotate(
-        active=Count(
-            "entries", filter=Q(entries__withdrawn_at=None) & ~Q(entries__status=Entry.Status.REJECTED)
-        )
-    )
-    matches = _matches(league, entries) + sum(_matches(other, other.active) for other in counted)
+    matches = _matches(league, entries)
+    for other in founder.founded.exclude(pk=league.pk).prefetch_related("stages"):
+        is_over = all(stage.is_locked for stage in other.stages.all())
+        matches += _matches(other, 0 if is_over else other.entries.taking_room().count())
     if matches > quota:
         message = _(
             "This would take the organiser's leagues to %(matches)d matches, past their quota of %(quota)d. "

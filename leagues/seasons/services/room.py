@@ -69,9 +69,9 @@ def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = 
     keys = [name_key(name) for name in names]
     others = league.entries.exclude(pk=renaming.pk) if renaming else league.entries.all()
     taken = set(others.filter(name_key__in=keys).values_list("name_key", flat=True))
-    # A name that stands in a table stays its entry's, so that a replay can never bring two together.
-    former = Place.objects.filter(entry__in=others).exclude(name=F("entry__name"))
     if league.stages.all()[0].is_locked:
+        # A name that stands in a table stays its entry's, so that a replay can never bring two together.
+        former = Place.objects.filter(entry__in=others).exclude(name=F("entry__name"))
         taken.update(map(name_key, former.values_list("name", flat=True)))
     clashes = {}
     for index, (name, key) in enumerate(zip(names, keys, strict=True)):

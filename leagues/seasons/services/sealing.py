@@ -62,10 +62,10 @@ def check_sheet(
     )
 
 
-def require_in_time(league: League, stage_number: int) -> datetime:
-    """The time now, if the stage still takes sheets. Call it holding the league's lock."""
+def require_in_time(league: League, stage_number: int, actor: Actor) -> datetime:
+    """When the sheet arrived, if the stage still takes sheets. Call it holding the league's lock."""
     require_live(league)
-    stage, now = get_stage(league, stage_number), timezone.now()
+    stage, now = get_stage(league, stage_number), actor.arrived_at or timezone.now()
     if stage.state != Stage.State.OPEN:
         raise Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": stage.name})
     if stage.deadline and now >= stage.deadline:
@@ -76,9 +76,16 @@ def require_in_time(league: League, stage_number: int) -> datetime:
 
 
 def seal(
-    stage: Stage, actor: Actor, drafts: Sequence[tuple[Entry, Draft]], now: datetime
+    stage: Stage,
+    actor: Actor,
+    drafts: Sequence[tuple[Entry, Draft]],
+    now: datetime,
+    created: Sequence[Json] = (),
 ) -> list[Submission]:
-    """Store the sheets and put their receipts in the trail. Call it holding the league's lock."""
+    """Store the sheets and put their receipts in the trail. Call it holding the league's lock.
+
+    `created` describes the entries if they are new, so that one append to the trail serves for both.
+    """
     if actor.player and not Player.objects.filter(pk=actor.player.pk, is_active=True).exists():
         raise NotSignedIn("account_closed", _("This account was closed while the sheet was on its way."))
     submissions = []
@@ -99,8 +106,10 @@ def seal(
                 submitted_at=now,
             )
         )
-    earlier = stage.submissions.filter(entry__in=[entry for entry, _draft in drafts]).order_by("pk")
-    replaced = dict(earlier.values_list("entry", "receipt"))
+    replaced = {}
+    if not created:
+        earlier = stage.submissions.filter(entry__in=[entry for entry, _draft in drafts]).order_by("pk")
+        replaced = dict(earlier.values_list("entry", "receipt"))
     details = [
         {
             "stage": stage.number,
@@ -110,7 +119,11 @@ def seal(
         }
         for s in submissions
     ]
-    records = record_all(stage.league.trail_id, actor, [("sheet.submitted", each) for each in details])
+    changes = [
+        *(("entry.created", each) for each in created),
+        *(("sheet.submitted", each) for each in details),
+    ]
+    records = record_all(stage.league.trail_id, actor, changes)[len(created) :]
     for submission, recorded in zip(submissions, records, strict=True):
         submission.record_number, submission.record_hash = recorded.number, recorded.hash
     return Submission.objects.bulk_create(submissions)
