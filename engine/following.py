@@ -1,7 +1,7 @@
 """Who plays a stage that has locked, once rulings have changed the table before it.
 
-The answer rests on the lock and on that table as it now stands, so undoing rulings restores it, in whatever
-order they are undone. Entries are known by id. The service and the verifier both call this.
+The answer rests on the lock and on that table as it now stands, so undoing every ruling restores it, in
+whatever order they are undone. Entries are known by id. The service and the verifier both call this.
 """
 
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
@@ -35,16 +35,20 @@ def follow(
     tie_breaks: Sequence[Sequence[int]],
     *,
     placed: Container[int],
+    seated: Container[int],
     active: Container[int],
     is_legal: Callable[[int], bool],
 ) -> Following:
-    """`placed` have ever been in this lineup. Anyone else comes in only if `active` now, and legal."""
+    """`placed` have a frozen sheet here, and `seated` are in the lineup now.
+
+    One who was in neither that lineup nor the lock's comes in only if it is `active` today.
+    """
     absent = {entry for entry, reason in lock.absences.items() if reason != NOT_QUALIFIED}
     eligible = {
         entry
         for entry in table
         if lock.absences.get(entry) not in INELIGIBLE
-        and (entry in placed or entry in absent or entry in active)
+        and any(entry in each for each in (lock.seating, seated, absent, active))
     }
     order = who_qualifies(plan, table, tie_breaks, eligible)
     latecomers = set(lock.seating) - set(lock.came_through)

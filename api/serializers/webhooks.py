@@ -22,6 +22,7 @@ class WebhookIn(Input):
 class WebhookOut(Output):
     id = serializers.IntegerField()
     url = serializers.CharField()
+    set_by = serializers.CharField(source="set_by.username", allow_null=True, help_text="Who gave the URL.")
     style = serializers.CharField()  # type: ignore[assignment]
     events = serializers.ListField(child=serializers.CharField())
     warning_minutes = serializers.IntegerField()

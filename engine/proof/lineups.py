@@ -85,6 +85,7 @@ def redraw(books: Books, stage: Stage, before: Stage) -> bool:
         before.table,
         before.tie_breaks,
         placed=stage.places,
+        seated=dict(seated),
         active=books.active,
         is_legal=is_legal,
     )

@@ -1,5 +1,7 @@
 """Holding a verified bundle to what a player saved. Each check says what it found, or raises `Mismatch`."""
 
+from collections.abc import Sequence
+
 from engine import digests
 from engine.game import Json
 from engine.i18n import gettext as _
@@ -39,6 +41,18 @@ def check_receipt(verified: Verified, saved: Json | str) -> str:
         name, stage = books.entries[sent.entry].name, books.stage(sent.stage).title
         found = message % {"record": sent.record, "name": name, "stage": stage}
         return " ".join([found, *_fate(verified, receipt, sent, saved, where)])
+
+
+def check_receipts(verified: Verified, saved: Sequence[Json | str]) -> list[str]:
+    """A sheet that was replaced fails, unless the one that took its place is among those saved."""
+    told, receipts = [check_receipt(verified, each) for each in saved], verified.books.receipts
+    held = [receipts[each if isinstance(each, str) else each["receipt"]] for each in saved]
+    lasting = {(sent.stage, sent.entry) for sent in held if not sent.replaced_in}
+    for sent, story in zip(held, told, strict=True):
+        if (sent.stage, sent.entry) not in lasting:
+            advice = _("If you replaced it yourself, give the receipt of the last sheet that you sent too.")
+            raise Mismatch("receipt", _("A replaced sheet"), f"{story} {advice}")
+    return told
 
 
 def _check_reply(verified: Verified, reply: Json, where: str) -> int:

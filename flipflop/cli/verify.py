@@ -36,7 +36,7 @@ def verify(
     try:
         verified = verifying.verify(reading.read_bundle(_read(bundle)), key=key, announce=_compiling)
         told = [saved.check_head(verified, each) for each in heads]
-        told += [saved.check_receipt(verified, each) for each in receipts]
+        told += saved.check_receipts(verified, receipts)
     except Mismatch as mismatch:
         _say(_("FAILED. %(finding)s") % {"finding": mismatch})
         raise typer.Exit(1) from None

@@ -22,10 +22,10 @@ def leagues_of(player: Player) -> QuerySet[League]:
     ).order_by("pk")
 
 
-def note_in_trails(player: Player, actor: Actor, action: str) -> int:
+def note_in_trails(player: Player, actor: Actor, action: str, **details: object) -> int:
     """Returns the number of leagues told. Call it in the transaction that makes the change."""
     ids = list(leagues_of(player).values_list("pk", flat=True))
     for league_id in ids:
         with league_lock(league_id) as league:
-            record(league.trail_id, actor, action, account=player.opaque_id)
+            record(league.trail_id, actor, action, account=player.opaque_id, **details)
     return len(ids)

@@ -121,6 +121,7 @@ def _follow(stage: Stage, before: Repair) -> Repair | None:
         before.ending.table,
         before.ending.rulings.tie_breaks,
         placed=placed,
+        seated={entry for _seed, entry, _origin in seated},
         active={entry for entry, place in last.items() if place.entry.is_active},
         is_legal=is_legal,
     )

@@ -2,7 +2,10 @@ import uuid
 
 from django.db import models
 
+from leagues.players.actors import OPERATOR, Actor
+from leagues.players.models import Player
 from leagues.seasons.models import League
+from leagues.seasons.selectors.leagues import is_organiser
 
 
 class Event(models.TextChoices):
@@ -23,6 +26,9 @@ class Webhook(models.Model):
         DISCORD = "discord"
 
     league = models.ForeignKey(League, models.PROTECT, related_name="webhooks")
+    set_by = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="+", help_text="Who gave the URL."
+    )
     url = models.TextField()
     secret = models.CharField(max_length=64)
     style = models.CharField(max_length=20, choices=Style, default=Style.STANDARD)
@@ -37,7 +43,9 @@ class Webhook(models.Model):
         return f"#{self.pk}"
 
     def wants(self, event: str) -> bool:
-        return self.active and event in self.events
+        """Whoever gave the URL hears no more once they are not an organiser."""
+        trusted = Actor(self.set_by) if self.set_by else OPERATOR
+        return self.active and event in self.events and is_organiser(trusted, self.league)
 
 
 class Delivery(models.Model):

@@ -28,7 +28,11 @@ def add_webhook(*, league: League, actor: Actor, url: str, **settings: Any) -> W
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
         webhook = Webhook(
-            league=league, secret=new_signing_secret(), events=Event.values, cursor=league.trail.length
+            league=league,
+            set_by=actor.player,
+            secret=new_signing_secret(),
+            events=Event.values,
+            cursor=league.trail.length,
         )
         _configure(webhook, {"url": url, **settings})
         if league.webhooks.count() >= MOST_WEBHOOKS:
@@ -43,6 +47,9 @@ def add_webhook(*, league: League, actor: Actor, url: str, **settings: Any) -> W
 def change_webhook(*, webhook: Webhook, actor: Actor, **settings: Any) -> Webhook:
     with league_lock(webhook.league_id) as league:
         webhook = get_webhook(actor, league, webhook.pk)
+        if "url" in settings:
+            webhook.set_by = actor.player
+            webhook.save(update_fields=["set_by"])
         if changed := _configure(webhook, settings):
             webhook.save(update_fields=changed)  # Never the cursor, which the sweep may have moved.
             shown = {name: changed[name] for name in _OPEN_SETTINGS if name in changed}

@@ -180,7 +180,11 @@ def test_an_entry_ruled_out_of_a_cut_leaves_the_next_stage_though_it_sent_a_shee
     assert list(season.lineup(3)) == ["A", "C"]
 
 
-def test_a_rejected_entry_is_not_brought_through(season, organiser):
+@pytest.mark.parametrize("once_through", [False, True])
+def test_a_rejected_entry_is_not_brought_through(season, organiser, once_through):
+    if once_through:
+        season.rule(**OUT, replay_later=True)
+        season.rule("undo", undoes=1, replay_later=True)
     organiser.post(
         f"{season.path}entries/{season.lineup()['C']['entry']}/reject/", {"reason": "Left the club."}
     )

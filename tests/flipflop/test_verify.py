@@ -43,7 +43,7 @@ def test_a_saved_reply_tells_what_became_of_its_sheet(organiser, verify):
         download(season),
         season.player.get(f"{season.path}entries/{season.sent['id']}/sheet/"),
     )
-    told(verify(bundle, receipt=season.replaced), 0, "It was replaced at")
+    told(verify(bundle, receipt=season.replaced), 1, "It was replaced at")
     receipt = season.sent["receipt"]
     for saved in (season.sent, read_back, receipt, f"{receipt.upper()}\r\n".encode("utf-16")):
         told(

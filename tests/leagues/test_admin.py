@@ -56,12 +56,18 @@ def test_a_match_shows_its_log(season, browser):
 
 
 def test_an_admin_can_suspend_a_player_but_not_take_the_account(browser, owner):
+    season = Season(owner)
     before = owner.player.password
     browser.post(
         f"/admin/players/player/{owner.player.pk}/change/", {"password": "x", "email": "x@example.org"}
     )
     owner.player.refresh_from_db()
     assert (owner.player.is_active, owner.player.password, owner.player.email) == (False, before, "")
+    last = browser.get(f"/api/v1/{season.path}audit/").json()["results"][-1]
+    assert (last["action"], last["details"]["changes"]) == (
+        "account.changed",
+        {"is_active": {"old": True, "new": False}},
+    )
 
 
 @pytest.mark.parametrize("model", admin.site._registry, ids=lambda model: model.__name__)

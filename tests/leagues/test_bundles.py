@@ -12,8 +12,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from engine import games
 from engine.duel.game import DuelGame
+from engine.proof.findings import Mismatch
 from engine.proof.reading import read_bundle
-from engine.proof.saved import check_receipt
+from engine.proof.saved import check_receipt, check_receipts
 from engine.proof.verifying import verify
 from engine.remarks import InputError
 from leagues.accounts.deletion import delete_account
@@ -207,3 +208,11 @@ def test_a_deleted_accounts_results_still_verify(organiser):
     season = eventful(organiser)
     delete_account(actor=season.player.actor, password=PASSWORD)
     assert "played unchanged" in check_receipt(verified(season), season.sent)
+
+
+def test_a_replaced_sheet_passes_only_beside_the_one_that_took_its_place(organiser):
+    season = eventful(organiser)
+    league = verified(season)
+    assert "never played" in check_receipts(league, [season.replaced, season.sent])[0]
+    with pytest.raises(Mismatch, match="If you replaced it yourself"):
+        check_receipts(league, [season.replaced])

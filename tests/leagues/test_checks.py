@@ -11,7 +11,7 @@ from leagues.audit.models import Record
 from leagues.matches.models import Match, Ruling, Verdict
 from leagues.proof.checks import trail
 from leagues.proof.checks.results import sample_of
-from leagues.seasons.models import Place, Stage, Standing, Submission, UseCount
+from leagues.seasons.models import Entry, Place, Stage, Standing, Submission, UseCount
 from tests.cast import Season, faults, ladder, sheet
 
 
@@ -99,7 +99,7 @@ def test_a_changed_sheet_is_caught_however_far_the_change_is_covered_up(season):
     Submission.objects.filter(places=place).update(sheet=place.sheet | {"name": "Z"})
     assert found(season).keys() == {"receipt_differs"}
     resend(Submission.objects.get(places=place))
-    assert found(season).keys() == {"receipt_not_last", "lineup_differs"}
+    assert found(season).keys() == {"receipt_not_last", "lineup_differs", "submission_differs"}
 
 
 def test_playing_a_replaced_sheet_is_caught_without_showing_it(organiser, owner):
@@ -221,3 +221,21 @@ def test_the_admin_shows_a_report_and_cannot_change_it(season, superuser, client
     client.force_login(superuser.player)
     assert "The use count of &#x27;&lt;b&gt;x" in client.get(path).content.decode()
     assert client.post(path, {"state": "agrees"}).status_code == 403
+
+
+@pytest.mark.parametrize("change", [{"name": "B"}, {"group": 2}, {"carried_over": True}], ids=str)
+def test_a_changed_place_is_named(season, change):
+    Place.objects.filter(name="A").update(**change)
+    assert found(season)["place_differs"]["where"]["what"] in change
+
+
+def test_a_changed_sender_time_or_owner_is_caught(season, rival):
+    first, second, third, _fourth = Submission.objects.order_by("pk")
+    Submission.objects.filter(pk=first.pk).update(submitted_by=rival.player)
+    Submission.objects.filter(pk=second.pk).update(submitted_at=second.submitted_at.replace(year=2020))
+    Entry.objects.filter(pk=third.entry_id).update(owner=rival.player)
+    assert [(each["code"], each["where"]["entry"]) for each in report(season)["findings"]] == [
+        ("place_differs", third.entry_id),
+        ("submission_differs", first.entry_id),
+        ("submission_differs", second.entry_id),
+    ]

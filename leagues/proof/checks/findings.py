@@ -19,6 +19,8 @@ _MESSAGES = {
     "head_differs": _("The trail's head is not the hash of its last record, %(record)s."),
     "rules_differ": _("The stage's rules or their version are not those that the trail recorded."),
     "lineup_differs": _("Seed %(seed)s is not the entry and receipt that the trail recorded."),
+    "place_differs": _("The '%(what)s' of entry %(entry)s is not what the trail and the seeds give."),
+    "submission_differs": _("A submission of entry %(entry)s is not as trail record %(record)s has it."),
     "ruling_differs": _("Ruling %(ruling)s is not as the trail recorded it."),
     "receipt_differs": _("The submission of '%(name)s' does not match its receipt."),
     "receipt_not_last": _("'%(name)s' did not play the last submission that the trail holds for it."),

@@ -8,6 +8,7 @@ from engine import digests
 from engine.game import Json, Levels
 from engine.remarks import InputError
 from leagues.proof.checks.findings import Chunk, finding
+from leagues.proof.checks.provenance import check_places, check_submissions
 from leagues.proof.checks.trail import recorded
 from leagues.proof.models import Check
 from leagues.seasons.models import Entry, Place, Stage
@@ -24,6 +25,8 @@ def check_lineup(check: Check) -> Chunk:
             *_rulings(stage),
             *_receipts(stage, places),
             *_sheets(stage, places),
+            *check_places(stage, places),
+            *check_submissions(stage),
         ]
     )
 

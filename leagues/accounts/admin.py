@@ -1,8 +1,12 @@
+from typing import Any
+
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
+from leagues.accounts.administering import SETTINGS, change_account
 from leagues.admin import ReadOnlyAdmin
+from leagues.players.actors import Actor
 from leagues.players.models import Player
 
 admin.site.unregister(Group)  # Roles belong to leagues.
@@ -16,7 +20,7 @@ class PlayerAdmin(ReadOnlyAdmin):
     list_filter = ["is_active", "is_superuser"]
     search_fields = ["username", "email", "=opaque_id"]
     readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login", "deleted_at"]
-    fields = [*readonly_fields, "match_quota", "is_active", "is_staff", "is_superuser"]
+    fields = [*readonly_fields, *SETTINGS]
 
     def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return bool(request.user.is_superuser) and not (isinstance(obj, Player) and obj.deleted_at)
@@ -25,3 +29,6 @@ class PlayerAdmin(ReadOnlyAdmin):
         # So that the last admin cannot lock everyone out.
         own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
         return [*self.readonly_fields, *own]
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        change_account(player=obj, actor=Actor.of(request), **form.cleaned_data)
