@@ -70,10 +70,12 @@ class MatchOut(_Fixture):
 class LeagueMatchOut(MatchOut):
     stage = serializers.IntegerField(source="stage.number")
 
+    def to_representation(self, instance: Match) -> Json:
+        return super().to_representation(instance) | {"stage": instance.stage.number}
 
-class LogOut(MatchOut):
+
+class LogOut(LeagueMatchOut):
     league = serializers.CharField(source="stage.league.slug")
-    stage = serializers.IntegerField(source="stage.number")
     rules_version = serializers.IntegerField(source="played_in.rules_version")
     sheets = serializers.ListField(child=serializers.DictField(), required=False)
     verified = serializers.BooleanField(required=False, help_text="The replay agrees with the stored result.")
@@ -86,7 +88,6 @@ class LogOut(MatchOut):
     def to_representation(self, instance: Log) -> Json:  # type: ignore[override]
         return super().to_representation(instance.match) | {
             "league": instance.match.stage.league.slug,
-            "stage": instance.match.stage.number,
             "rules_version": instance.match.played_in.rules_version,
             "sheets": [instance.match.a.sheet, instance.match.b.sheet],
             "verified": instance.verified,

@@ -64,7 +64,7 @@ def test_one_account_enters_twice(site):
     cup.entries.append(entry)
     outcome = cup.play()
     [row] = [row for row in outcome["standings"] if row["name"] == "Fir"]
-    row["player"] = "Fir"  # A guest in the undisturbed league.
+    row |= {"player": "Fir", "guest": True}  # As in the undisturbed league.
     assert outcome == site.undisturbed
 
 

@@ -84,7 +84,7 @@ def test_a_worker_frozen_inside_a_transaction_is_cut_off(site):
         assert cup.outcome() == site.undisturbed
         assert "idle-in-transaction timeout" in site.postgres.output
         frozen.thaw()
-        frozen.wait_for_output("raised unexpected")
+        frozen.wait_for_output("Stage could not advance")
         assert cup.outcome() == site.undisturbed
 
     show = "from django.db import connection as c; print(c.cursor().execute('SHOW %s').fetchone()[0])"
