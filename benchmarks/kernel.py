@@ -20,7 +20,7 @@ from engine.duel.random_sheets import random_field
 SEED = 1
 SHEETS = 1000
 REFEREE_MATCHES = 5000
-RUNS = 5
+RUNS = 15
 RULES = Rules()
 
 _TIME_A_LOAD = """
@@ -55,8 +55,8 @@ def measure() -> list[Figure]:
     ratio = plain.kernel / plain.referee
     return [
         _speed_figure("Lv1", plain, 1_300_000),
-        _speed_figure("Lv1, at most 25 HP,", short, 1_300_000),
-        _speed_figure("Lv1, at most 25 HP,", short, 2_000_000),
+        _speed_figure("Lv1 (at most 25 HP)", short, 1_300_000),
+        _speed_figure("Lv1 (at most 25 HP)", short, 2_000_000),
         Figure(
             "Kernel over referee, Lv1 field",
             f"{ratio:,.0f} times",

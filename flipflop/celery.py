@@ -1,10 +1,14 @@
 """The Celery app. The database says what work exists; the broker only wakes workers."""
 
+from typing import Any
+
 from celery import Celery, signals
 from celery.utils.log import get_multiprocessing_logger
 from django.conf import settings
 
+from flipflop import memory
 from flipflop.boot import choose_settings
+from leagues.matches.broker import RATE_STAGE
 
 choose_settings()
 app = Celery("flipflop")
@@ -39,3 +43,11 @@ def _keep_the_projects_logging(**_details: object) -> None:
     """With a receiver here Celery adds no handlers of its own, whose lines would not be JSON."""
     if pool_logger := get_multiprocessing_logger():  # It reports a dead child.
         pool_logger.propagate = True
+
+
+@signals.task_prerun.connect
+@signals.task_postrun.connect
+def _make_room_for_ratings(task: Any, **_details: Any) -> None:
+    """Rating a stage takes the most memory of any job, and comes just after the one that takes next most."""
+    if task.name == RATE_STAGE and not task.request.is_eager:
+        memory.give_back()

@@ -4,7 +4,7 @@ Entrants are lineup indexes, from 0 in seed order. The service and the verifier 
 """
 
 from engine.formats.names import MatchName, round_title
-from engine.stages.conclusion import Conclusion, conclude, rate
+from engine.stages.conclusion import Conclusion, conclude, rate, records_of
 from engine.stages.course import Pass, join_results, no_results
 from engine.stages.explaining import Explanation, explain
 from engine.stages.field import Field
@@ -53,6 +53,7 @@ __all__ = [
     "qualify",
     "rate",
     "read_plan",
+    "records_of",
     "round_title",
     "seed_order",
     "write_plan",

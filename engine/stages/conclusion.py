@@ -69,11 +69,23 @@ def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Con
     return Conclusion(rows, course.stands, verdicts, course.passes, counts, judged.outcomes)
 
 
-def rate(plan: Plan, played: Results, conclusion: Conclusion) -> list[float]:
-    """Each entrant's Bradley-Terry rating within its group, from the matches that count."""
-    rated = np.zeros(len(conclusion.rows))
-    for _, members, matches, sides in _groups(plan, len(rated), played, conclusion.counts):
-        rated[members] = ratings(len(members), sides, conclusion.outcomes[matches])
+Record = tuple[Integers, Integers, Integers]
+"""A group's members, the sides of its matches that count as places among them, and their outcomes."""
+
+
+def records_of(plan: Plan, played: Results, conclusion: Conclusion) -> list[Record]:
+    """All that `rate` needs, and small, so that the matches can be let go before it runs."""
+    groups = _groups(plan, len(conclusion.rows), played, conclusion.counts)
+    return [
+        (members, sides.astype(np.int16), conclusion.outcomes[rows]) for _, members, rows, sides in groups
+    ]
+
+
+def rate(records: Sequence[Record]) -> list[float]:
+    """Each entrant's Bradley-Terry rating within its group."""
+    rated = np.zeros(sum(len(members) for members, _sides, _outcomes in records))
+    for members, sides, outcomes in records:
+        rated[members] = ratings(len(members), sides, outcomes)
     return list(rated.tolist())
 
 

@@ -29,9 +29,9 @@ def ratings(size: int, sides: ArrayLike, outcomes: ArrayLike) -> list[float]:
         return [0.0] * size
     start = _near_optimum(halves / 2)
     if size <= _LARGEST_DENSE:
-        fitted = choix.ilsr_pairwise_dense(
-            (halves / 2).toarray(), alpha=_PRIOR / size, initial_params=start, tol=_TOLERANCE
-        )
+        wins = halves.astype(np.float32).toarray() / 2  # Exact, and half the size.
+        del halves
+        fitted = choix.ilsr_pairwise_dense(wins, alpha=_PRIOR / size, initial_params=start, tol=_TOLERANCE)
     else:
         # Only a bracket is this large, and it has few matches. The model and the prior are the same.
         won = halves.tocoo()

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from flipflop import boot
+from flipflop import boot, memory
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 
@@ -44,6 +44,8 @@ def serve(
     from leagues.players.services import first_admin_key
 
     server = _listen(host, port, threads)
+    sys.setswitchinterval(0.001)  # A thread that holds a league's lock should not wait 5 ms for each turn.
+    memory.settle()
     if demo or not settings.REDIS_URL:
         background.start_worker()
     _exit_on_signals()
@@ -90,6 +92,7 @@ def worker(
         "--without-heartbeat",
         f"--hostname=worker-{os.getpid()}@%h",
     ]
+    memory.settle()
     app.start(["--quiet", "worker", *options, *([f"--concurrency={concurrency}"] if concurrency else [])])
 
 

@@ -43,7 +43,11 @@ def matches_in(
         matches = matches.filter(replaced if superseded else ~replaced)
     own = [field.name for field in Match._meta.fields]
     shown = matches.select_related("a", "b", "verdict").only(*own, "a__name", "b__name", "verdict")
-    return shown.prefetch_related("stage__generations").order_by("pk")
+    shown = shown.prefetch_related("stage__generations")
+    if entry_id is not None:
+        # The same order, in a form that no index gives, or PostgreSQL may walk the whole table to get it.
+        return shown.annotate(in_order=F("pk") + 0).order_by("in_order")
+    return shown.order_by("pk")
 
 
 def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> QuerySet[Match]:

@@ -1,7 +1,9 @@
 """Locking a stage: its rules and lineup are frozen, and its sheets revealed."""
 
+import json
 import logging
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,6 +12,7 @@ from engine import digests
 from engine.remarks import InputError
 from engine.stages import write_plan
 from leagues.audit.services import record
+from leagues.bulk import insert_rows
 from leagues.errors import Conflict
 from leagues.matches import broker
 from leagues.matches.draw import draw_up, lineup_record
@@ -84,7 +87,7 @@ def _lock(stage: Stage, actor: Actor) -> None:
     game, rules, plan = stage.game, stage.rules_in_force(), stage.plan
     places, absences = draw_up(stage)
     _require_enough(stage, places, absences)
-    Place.objects.bulk_create(places)
+    _store(places)
     Absence.objects.bulk_create(absences)
     stage.state, stage.hold = Stage.State.PLAYING, ""
     stage.locked_at = stage.woken_at = timezone.now()
@@ -109,6 +112,14 @@ def _lock(stage: Stage, actor: Actor) -> None:
         "Stage locked", extra={"league": stage.league.slug, "stage": stage.pk, "matches": stage.total}
     )
     broker.wake(broker.ADVANCE_STAGE, [stage.pk])
+
+
+def _store(places: list[Place]) -> None:
+    plain = ["stage_id", "entry_id", "submission_id", "name", "seed", "group", "origin", "stable"]
+    plain += ["carried_over", "disqualified"]
+    values = attrgetter(*plain)
+    rows = [(*values(place), json.dumps(place.sheet), json.dumps(place.at_lock)) for place in places]
+    insert_rows(Place, [*plain, "sheet", "at_lock"], rows)
 
 
 def _require_enough(stage: Stage, places: list[Place], absences: list[Absence]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from itertools import groupby
 
-from engine.stages import conclude, rate
+from engine.stages import conclude, rate, records_of
 from engine.stages.docket import rulings_for
 from engine.standings import skill_statistics
 from leagues.matches.lineups import load_lineup
@@ -26,12 +26,14 @@ def rate_stage(stage_id: int) -> None:
     played = read_matches(stage, lineup.place_ids)
     rulings = rulings_for(docket, [place.entry_id for place in lineup.places])
     conclusion = conclude(stage.plan, lineup.field, played, rulings)
-    ratings = rate(stage.plan, played, conclusion)
+    records = records_of(stage.plan, played, conclusion)
     picks = [lineup.game.picks(sheet) for sheet in lineup.sheets]
     statistics = [
         {"group": group, "skills": [asdict(skill) for skill in skill_statistics(picks, list(rows))]}
         for group, rows in groupby(conclusion.rows, key=lambda row: row.group)
     ]
+    del played, conclusion  # Fitting the ratings takes more memory than any other job.
+    ratings = rate(records)
     with league_lock(stage.league_id):
         if unmoved.update(statistics=statistics):
             standings = list(stage.standings.all())

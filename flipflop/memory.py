@@ -1,0 +1,25 @@
+"""Keeping a long-running process small and its garbage collections short."""
+
+import ctypes
+import gc
+import os
+import platform
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+
+
+def settle() -> None:
+    """Call it once a process has started, and before it forks."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For SciPy, which keeps buffers for each thread.
+    gc.collect()
+    gc.freeze()  # What start-up made stays for good, so no later collection need walk through it.
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)  # Else each thread keeps a heap of its own.
+
+
+def give_back() -> None:
+    """Return a finished stage's freed arrays to the system, which glibc would otherwise keep."""
+    gc.collect()
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
