@@ -5,7 +5,7 @@ PYTEST_ARGS ?=
 
 BIN := .venv/bin
 
-.PHONY: help install run test test-all lint format pins
+.PHONY: help install run test test-all bench lint format pins
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
@@ -20,6 +20,9 @@ test: .venv/installed-test ## Run the tests that need nothing but Python
 
 test-all: .venv/installed-test ## Run every test, on a throwaway PostgreSQL and Redis
 	$(BIN)/python -m tests.processes.with_services $(BIN)/pytest -n auto --maxprocesses 4 -m "" $(PYTEST_ARGS)
+
+bench: .venv/installed-test ## Measure speed against each target (NAMES="kernel league" picks some)
+	$(BIN)/python -m benchmarks $(NAMES)
 
 # mypy and the migrations check load the settings, which would make a data folder in your home.
 lint: export FLIPFLOP_DATA := $(CURDIR)/.venv/lint-data

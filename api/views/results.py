@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from importlib.metadata import version
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -24,6 +25,7 @@ from api.serializers.rulings import RulingIn, RulingOut, RulingOutcomeOut
 from api.serializers.tables import ExplainedOut, OverallOut, StandingOut, StatisticsOut, StepOut
 from api.views.base import Endpoint
 from api.views.log_text import FormatFirst, LogRenderer
+from leagues.matches.models import Match
 from leagues.matches.selectors.explanations import explanation_of, get_standing
 from leagues.matches.selectors.matches import get_match, log_of, passes_of
 from leagues.matches.selectors.rulings import rulings_of
@@ -98,6 +100,16 @@ class _MatchList(_Results):
         cursor = CursorPage().decode_cursor(self.request)
         return int(cursor.position or 0) if cursor and not cursor.reverse else 0
 
+    @property
+    def stages(self) -> list[Stage]:
+        raise NotImplementedError
+
+    @property
+    def matches(self) -> QuerySet[Match]:
+        if self.request.query_params.get("entry", "").strip():
+            return Match.objects.none()  # That filter starts afresh.
+        return matches_in(self.stages, superseded=self.superseded, after=self.after)
+
 
 class Matches(_MatchList):
     queries = {"GET": MatchScope}
@@ -110,7 +122,7 @@ class Matches(_MatchList):
     def get(self, request: Request, slug: str, number: int) -> Response:
         if same := self.stage_as_before(self.stage):
             return same
-        return self.page(matches_in(self.stages, superseded=self.superseded, after=self.after), MatchOut)
+        return self.page(self.matches, MatchOut)
 
 
 class LeagueMatches(_MatchList):
@@ -125,9 +137,7 @@ class LeagueMatches(_MatchList):
         operation_id="list_league_matches", parameters=[LeagueMatchScope], responses=LeagueMatchOut(many=True)
     )
     def get(self, request: Request, slug: str) -> Response:
-        return self.as_before(self.league, self.stages) or self.page(
-            matches_in(self.stages, superseded=self.superseded, after=self.after), LeagueMatchOut
-        )
+        return self.as_before(self.league, self.stages) or self.page(self.matches, LeagueMatchOut)
 
 
 class Byes(_Results):

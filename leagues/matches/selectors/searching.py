@@ -35,11 +35,11 @@ def matches_in(
         )
         if last.pk - first.pk >= len(stages):  # Another league was founded at the same moment.
             matches = matches.filter(stage__in=stages)
-    replaced = _with_verdict(stages, [SUPERSEDED])
-    for stage in stages:
-        if stage.superseded:
-            replaced |= Q(stage=stage, pk__lt=current_ids(stage).start)
     if superseded or any(stage.generation > 1 for stage in stages):
+        replaced = _with_verdict(stages, [SUPERSEDED])
+        for stage in stages:
+            if stage.superseded:
+                replaced |= Q(stage=stage, pk__lt=current_ids(stage).start)
         matches = matches.filter(replaced if superseded else ~replaced)
     own = [field.name for field in Match._meta.fields]
     shown = matches.select_related("a", "b", "verdict").only(*own, "a__name", "b__name", "verdict")
