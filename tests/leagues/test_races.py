@@ -28,6 +28,7 @@ pytestmark = [
 ]
 
 FIRST_WRITE = r"INSERT|UPDATE"
+DRAWING_UP = r'SELECT .* FROM "seasons_entry"'  # A lineup is stored by COPY, which cannot be paused here.
 STORING = r'UPDATE "matches_batch" SET .*"packed_pairs"'
 
 
@@ -110,11 +111,11 @@ def lock(cup):
 
 class TestLockingTwice:
     def test_the_stage_locks_once(self, cup):
-        assert [stage.state for stage in race(lock(cup), lock(cup))] == ["playing", "playing"]
+        assert [stage.state for stage in race(lock(cup), lock(cup), at=DRAWING_UP)] == ["playing", "playing"]
         assert (len(cup.lineup()), times_recorded(cup, "stage.locked")) == (3, 1)
 
     def test_without_the_lock_two_lineups_collide(self, cup):
-        first, _second = race(lock(cup), lock(cup), without=LEAGUE_LOCK)
+        first, _second = race(lock(cup), lock(cup), at=DRAWING_UP, without=LEAGUE_LOCK)
         assert "one_place_per_seed" in str(first)
 
 
