@@ -39,8 +39,12 @@ def _rush(site: Site, name: str) -> Figure:
     chance = random.Random(1)
     moments = sorted(deadline - chance.uniform(LAST_MOMENT, SECONDS) for _player in players)
 
+    tls = httpx.create_ssl_context()  # Slow to make, so made once.
+
     def enter(player: int) -> httpx.Response:
-        return site.http.post(entries, json={"sheet": sheets[player]}, headers=players[player])
+        # A client for each player: one pool shared by hundreds of threads can close a connection in use.
+        with httpx.Client(base_url=site.http.base_url, timeout=120, trust_env=False, verify=tls) as http:
+            return http.post(entries, json={"sheet": sheets[player]}, headers=players[player])
 
     with ThreadPoolExecutor(PLAYERS) as pool:
         sent = []

@@ -82,6 +82,5 @@ def running(*, embedded: bool) -> Iterator[Site]:
             base_url=f"{processes[0].address}/api/v1/",
             timeout=_PATIENCE,
             trust_env=False,
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
         )
         yield Site(stack, processes, database, stack.enter_context(http))
