@@ -5,7 +5,9 @@ PYTEST_ARGS ?=
 
 BIN := .venv/bin
 
-.PHONY: help install run test test-all bench lint format pins
+CATALOGUE := flipflop/locale/ja/LC_MESSAGES/django.po
+
+.PHONY: help install run test test-all bench lint format messages pins
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
@@ -37,12 +39,15 @@ format: .venv/installed-lint ## Format the code and sort its imports
 	$(BIN)/ruff check --select I --fix .
 	$(BIN)/ruff format .
 
+messages: .venv/installed-test ## Add new messages to the Japanese catalogue, and drop unused ones
+	$(BIN)/python -m translations
+
 pins: | $(BIN)/pip ## Pin new dependencies in constraints.txt (UPGRADE=1 renews them all)
 	$(BIN)/python -m pip install -qq uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make pins" --output-file constraints.txt $(if $(UPGRADE),--upgrade)
 
-.venv/installed-run .venv/installed-test .venv/installed-lint: .venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/installed-run .venv/installed-test .venv/installed-lint: .venv/installed-%: pyproject.toml constraints.txt $(CATALOGUE) | $(BIN)/pip
 	@echo "Installing into .venv; the first time takes a minute or so."
 	@$(BIN)/python -m pip install -qq --disable-pip-version-check --constraint constraints.txt \
 		--editable ".$(if $(filter-out run,$*),[$*])"
