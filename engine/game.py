@@ -12,6 +12,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.display import Display
 from engine.remarks import Remark
 
 Json = dict[str, Any]
@@ -119,6 +120,9 @@ class Game(Protocol[RulesT, SheetT]):
 
     @property
     def version(self) -> int: ...
+
+    @property
+    def display(self) -> Display: ...
 
     def read_rules(self, house_rules: Mapping[str, Any]) -> RulesT:
         """The original rules with `house_rules` laid over them."""

@@ -4,6 +4,7 @@ Routes come from the URL table itself, so a new one is covered the day that it i
 """
 
 import itertools
+import json
 import logging
 import re
 
@@ -84,25 +85,36 @@ def paths():
         model = re.match(r"/admin/(\w+)/(\w+)/<", template)
         here = values | ({"object_id": ids_of(".".join(model.groups()))} if model else {})
         names = re.findall(r"<(?:\w+:)?(\w+)>", template)
-        methods = [m for m in METHODS if hasattr(view.cls, m)] if "/api/" in template else ["get"]
+        if "/api/" in template:
+            methods = [m for m in METHODS if hasattr(view.cls, m)]
+        else:
+            methods = [m.lower() for m in getattr(view, "limits", ["GET"])]
         for chosen in itertools.product(*(here[name] for name in names)):
             yield re.sub(r"<[^>]+>", "{}", template).format(*chosen), methods
+
+
+def ask(person, method, path):
+    send = getattr(person.client, method)
+    if method == "get":
+        return send(path)
+    if path.startswith("/api/"):
+        return send(path, {"sheet": sheet("Probe")})
+    return send(path, {"sheet": json.dumps(sheet("Probe"))}, format="multipart")
 
 
 def everything_shown_to(person):
     if person.player:
         person.client.force_login(person.player)
-    body = {"sheet": sheet("Probe")}
     for path, methods in paths():
         if "sign-out" in path or "logout" in path:
             continue
         for method in methods:
             with transaction.atomic():
                 with workers_running():
-                    response = getattr(person.client, method)(path, None if method == "get" else body)
+                    response = ask(person, method, path)
                 # Locking reveals sheets, as it should; so each request is undone before the next.
                 transaction.set_rollback(True)
-            yield f"{method} {path}", f"{response.headers} {response.getvalue().decode()}"
+            yield f"{method} {path}", f"{response.headers} {response.getvalue().decode(errors='replace')}"
 
 
 @pytest.mark.parametrize("role", ["stranger", "rival", "organiser", "auditor", "superuser"])

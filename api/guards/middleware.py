@@ -7,6 +7,7 @@ from django.shortcuts import render
 from api.guards import addresses
 from api.guards.limits import TooManyRequests
 from api.guards.routes import limit_of, route_of, spend_for
+from leagues.web.pages import page_limit
 
 
 class RateLimits:
@@ -22,9 +23,10 @@ class RateLimits:
         finally:
             addresses.current.reset(before)
 
-    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, view: object, *_arguments: Any) -> HttpResponse | None:
+        method = request.method or ""
         if not request.path_info.startswith("/api/") and (
-            limit := limit_of(request.method or "", route_of(request))
+            limit := page_limit(view, method) or limit_of(method, route_of(request))
         ):
             try:
                 spend_for(request, limit)

@@ -1,4 +1,4 @@
-"""Which rate limit each route spends. Signing in has its own, in `sign_in.py`."""
+"""Which rate limit each route spends. Signing in has its own, in `sign_in.py`, and a page names its own."""
 
 import re
 
@@ -11,10 +11,8 @@ from leagues.players.models import Player
 _API, _LEAGUE = "/api/v1/", "/api/v1/leagues/{slug}/"
 LIMITED = {
     ("POST", f"{_API}players/"): "sign_up",
-    ("POST", "/first-admin/{key}/"): "sign_up",
     ("POST", f"{_API}password-resets/"): "password_reset",
     ("POST", f"{_API}password-resets/complete/"): "password_reset",
-    ("POST", "/reset-password/{key}/"): "password_reset",
     ("POST", f"{_API}me/password/"): "password_check",
     ("PUT", f"{_API}me/email/"): "password_check",
     ("POST", f"{_API}me/delete/"): "password_check",
@@ -25,7 +23,6 @@ LIMITED = {
     ("GET", f"{_API}me/export/"): "export",
     ("POST", f"{_LEAGUE}stages/{{number}}/checks/"): "export",
     ("GET", f"{_API}matches/{{match_id}}/log/"): "replay",
-    ("GET", "/matches/{match_id}/"): "replay",
 }
 _BY_ADDRESS = {"sign_up", "password_reset"}
 

@@ -51,5 +51,5 @@ urlpatterns = [
     path("matches/<int:match_id>/", results.OneMatch.as_view()),
     path("matches/<int:match_id>/log/", results.MatchLog.as_view()),
     path("schema/", schema.Document.as_view(), name="schema"),
-    path("docs/", schema.Browser.as_view()),
+    path("docs/", schema.Browser.as_view(), name="api-docs"),
 ]

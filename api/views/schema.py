@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+from csp.decorators import csp_update
+from django.utils.decorators import method_decorator
 from django.utils.translation import get_language
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
@@ -28,6 +30,7 @@ class Document(APIView):
         return Response(_document(get_language()))
 
 
+@method_decorator(csp_update({"style-src": ["'self'", "'unsafe-inline'"]}), name="dispatch")
 class Browser(SpectacularSwaggerSplitView):
     authentication_classes = []
     http_method_names = ["get", "head"]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
+from engine.display import Display
+from engine.duel.display import coach, rule_book, viewer, workshop
 from engine.duel.growth import History, admit, levellings, usage
 from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
@@ -30,6 +32,7 @@ class DuelGame:
 
     name = "flipflop"
     version = 1
+    display = Display(workshop=workshop, coach=coach, viewer=viewer, rule_book=rule_book)
 
     def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
         return read_rules(house_rules)

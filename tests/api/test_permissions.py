@@ -1,7 +1,6 @@
 """The tables of docs/security.md are complete, and true."""
 
 import re
-from pathlib import Path
 
 import pytest
 from django.contrib.admindocs.views import extract_views_from_urlpatterns
@@ -10,25 +9,11 @@ from django.urls import get_resolver
 
 from api.guards.routes import LIMITED, template
 from flipflop.rates import DEFAULTS
+from tests.api.access import roles, rows_under
 from tests.api.world import LEAGUE, ROLES, World, undone
 from tests.cast import Person
 
-PAGE = (Path(__file__).parents[2] / "docs" / "security.md").read_text(encoding="utf-8")
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
-WHO = {
-    "anyone": ROLES,
-    "players": ROLES[1:],
-    "owner": ["owner"],
-    "auditors": ["auditor"],
-    "organisers": ["organiser"],
-    "admins": ["admin"],
-    "key": [],
-}
-
-
-def rows_under(heading):
-    lines = PAGE.partition(f"| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
-    return [[cell.strip().replace("`", "") for cell in line.split("|")[1:-1]] for line in lines]
 
 
 def whole(route):
@@ -36,7 +21,7 @@ def whole(route):
 
 
 TABLE = [
-    (method, whole(route), {role for word in who.split(", ") for role in WHO[word]}, limit)
+    (method, whole(route), roles(who), limit)
     for routes, methods, who, limit in rows_under("Route")
     for route in routes.split(", ")
     for method in methods.split(", ")
@@ -59,16 +44,12 @@ def ask(world, role, method, route, query="", body=None):
         return browser.generic(method, path)
 
 
-def test_every_route_and_method_is_in_the_table_once(world, caplog):
-    served = [("GET", "/admin/")]
+def test_every_route_and_method_is_in_the_table_once():
+    served = [("GET", "/admin/"), ("GET", "/healthz")]
     for view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
         route = template(pattern)
         if route.startswith("/api/"):
             served += [(method, route) for method in METHODS if hasattr(view.cls, method.lower())]
-        elif not route.startswith("/admin/"):
-            taken = [m for m in METHODS if ask(world, "stranger", m, route).status_code != 405]
-            served += [(method, route) for method in taken if (method, route) != ("PUT", "/sign-in/")]
-    # Django's forms take a PUT as a POST, hence the exception above.
     assert sorted(served) == sorted((method, route) for method, route, *_ in TABLE)
 
 
@@ -85,7 +66,7 @@ def test_each_person_may_do_what_the_table_says_and_no_more(world, settings, cap
             elif (role, route) == ("organiser", "/api/v1/me/delete/"):
                 right = reply.json()["code"] == "last_organiser"
             else:
-                right = status < 300 or (status, route) in [(302, "/sign-out/"), (503, "/healthz")]
+                right = status < 300 or (status, route) == (503, "/healthz")
             if not right:
                 wrong.append((role, method, route, status))
     assert wrong == []

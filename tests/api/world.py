@@ -20,9 +20,12 @@ def undone():
 
 
 class World:
-    """Stage 1 is played, and stage 2 is open. The owner has an entry, a character and a token."""
+    """Stage 1 is played, and stage 2 is open. The owner has an entry, a character and a token.
 
-    def __init__(self, monkeypatch, **settings):
+    Names and labels end in `suffix`.
+    """
+
+    def __init__(self, monkeypatch, suffix="", **settings):
         # Only the sweep delivers webhooks, and none runs. If one did, it would find no address to call.
         monkeypatch.setattr("leagues.webhooks.transport.resolve", lambda *_: [])
         self.people = {
@@ -32,9 +35,11 @@ class World:
         season = Season(organiser, stages=2, entries_per_player=2, **settings)
         organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
         invitation = organiser.post(f"{season.path}invitations/", {"username": "owner"})
-        entry = season.enter(owner, sheet("Ash"))
-        season.play(sheet("Birch", hp=10), sheet("Cedar", hp=5))
-        season.submit(owner, entry, sheet("Ash"))
+        label = f"attack{suffix}"
+        ash = sheet(f"Ash{suffix}", skills=[{"skill": "attack", "label": label}], lines=[[label]])
+        entry = season.enter(owner, ash)
+        season.play(sheet(f"Birch{suffix}", hp=10), sheet("Cedar", hp=5))
+        season.submit(owner, entry, ash)
         self.code = organiser.post(f"{season.path}invitations/")["code"]
         self.ids = {
             "slug": season.slug,
@@ -44,7 +49,7 @@ class World:
             "entry_id": entry["id"],
             "invitation_id": invitation["id"],
             "match_id": season.rows("matches")[0]["id"],
-            "character_id": owner.post("me/characters/", {"sheet": sheet("Kept")})["id"],
+            "character_id": owner.post("me/characters/", {"sheet": sheet(f"Kept{suffix}")})["id"],
             "token_id": owner.all("me/tokens/")[0]["id"],
             "check_id": organiser.post(f"{season.path}stages/1/checks/")["id"],
             "webhook_id": organiser.post(f"{season.path}webhooks/", HOOK)["id"],

@@ -4,7 +4,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_safe
 
 from engine.remarks import InputError
 from engine.stages.explaining import placed_by
@@ -20,19 +19,20 @@ from leagues.players.services import check_first_admin_key, make_first_admin
 from leagues.seasons.selectors.leagues import get_league, get_stage, visible_leagues
 from leagues.seasons.selectors.notices import notices
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
+from leagues.web.pages import page
 
 _ROWS = 100
 
 
-@require_safe
-def home(request: HttpRequest) -> HttpResponse:
+@page("GET")
+def home(request: HttpRequest, **_ids: object) -> HttpResponse:
     leagues = visible_leagues(Actor.of(request)).prefetch_related("stages").order_by("-pk")
     return render(
         request, "web/home.html", {"leagues": Paginator(leagues, _ROWS).get_page(request.GET.get("page"))}
     )
 
 
-@require_safe
+@page("GET")
 def league(request: HttpRequest, slug: str) -> HttpResponse:
     league = get_league(Actor.of(request), slug)
     stages = [
@@ -51,13 +51,13 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "web/league.html", context)
 
 
-@require_safe
+@page("GET")
 def standing(request: HttpRequest, slug: str, number: int, entry_id: int) -> HttpResponse:
     standing = get_standing(get_stage(get_league(Actor.of(request), slug), number), entry_id)
     return render(request, "web/standing.html", {"standing": standing, "steps": explanation_of(standing)})
 
 
-@require_safe
+@page("GET", get="replay")
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_match(Actor.of(request), match_id)
     return render(request, "web/match.html", {"match": match, "log": log_of(match)})
@@ -68,7 +68,7 @@ class AdminForm(forms.Form):
     password = forms.CharField(label=_("Password"), max_length=256, strip=False, widget=forms.PasswordInput)
 
 
-@require_http_methods(["GET", "POST"])
+@page("GET", "POST", post="sign_up")
 def first_admin(request: HttpRequest, key: str) -> HttpResponse:
     check_first_admin_key(key)
     form = AdminForm(request.POST or None)
@@ -91,7 +91,7 @@ class ResetForm(forms.Form):
     )
 
 
-@require_http_methods(["GET", "POST"])
+@page("GET", "POST", post="password_reset")
 def reset_password(request: HttpRequest, key: str) -> HttpResponse:
     """Opening the link uses nothing up, since mail scanners open links too."""
     reset, form, done = resets.check_reset_key(key), ResetForm(request.POST or None), False

@@ -1,0 +1,17 @@
+"""What the pages need from any game. Each part gives plain data, which that game's own templates draw."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.display.coach import Coach
+from engine.display.rule_book import RuleBook
+from engine.display.viewer import Viewer
+from engine.display.workshop import Workshop
+
+
+@dataclass(frozen=True, slots=True)
+class Display:
+    workshop: Workshop[Any, Any]
+    coach: Coach[Any, Any]
+    viewer: Viewer[Any, Any]
+    rule_book: RuleBook[Any]

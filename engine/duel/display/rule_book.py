@@ -1,0 +1,5 @@
+from typing import Any
+
+
+def tables(rules: Any) -> dict[str, Any]:
+    raise NotImplementedError

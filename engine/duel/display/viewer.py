@@ -1,0 +1,5 @@
+from typing import Any
+
+
+def film(a: Any, b: Any, rules: Any) -> dict[str, Any]:
+    raise NotImplementedError

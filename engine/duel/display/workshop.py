@@ -1,0 +1,5 @@
+from typing import Any
+
+
+def describe(sheet: Any, rules: Any) -> dict[str, Any]:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Signing up and in, and looking after an account."""

@@ -1,0 +1,1 @@
+"""Following a league: its stages, tables and entries."""

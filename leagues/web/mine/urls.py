@@ -1,0 +1,13 @@
+from django.urls import path
+
+from leagues.web import old_views
+
+urlpatterns = [
+    path("my/leagues/", old_views.home, name="my-leagues"),
+    path("my/leagues/<slug:slug>/enter/", old_views.home, name="enter"),
+    path("my/leagues/<slug:slug>/entries/<int:entry_id>/", old_views.home, name="my-entry"),
+    path("my/leagues/<slug:slug>/entries/<int:entry_id>/sheet/", old_views.home, name="replace-sheet"),
+    path("my/library/", old_views.home, name="library"),
+    path("my/library/save/", old_views.home, name="save-character"),
+    path("my/invitations/", old_views.home, name="accept-invitation"),
+]

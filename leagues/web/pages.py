@@ -1,0 +1,36 @@
+"""What every page's view shares: its methods and rate limits, and long lists in pages."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponseBase
+from django.views.decorators.http import require_http_methods
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+def page(*methods: str, **limits: str) -> Callable[[View], View]:
+    """Declare a view, such as `@page("GET", "POST", post="submission")`.
+
+    A keyword names the rate limit that its method spends. A POST with none named spends `write`.
+    """
+
+    def declare(view: View) -> View:
+        declared = require_http_methods([*methods, "HEAD"] if "GET" in methods else methods)(view)
+        named = {method.upper(): limit for method, limit in limits.items()}
+        vars(declared)["limits"] = dict.fromkeys(methods) | ({"POST": "write"} if "POST" in methods else {})
+        vars(declared)["limits"] |= named
+        return declared
+
+    return declare
+
+
+def page_limit(view: object, method: str) -> str | None:
+    limits: dict[str, str | None] = getattr(view, "limits", {})
+    return limits.get("GET" if method == "HEAD" else method)
+
+
+def paged(request: HttpRequest, rows: Any, size: int = 50) -> Page[Any]:
+    """The rows that `?page=` asks for; `web/parts/pager.html` links to the rest."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))

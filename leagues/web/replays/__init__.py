@@ -1,0 +1,1 @@
+"""Watching a match, and the tutorial."""

@@ -1,0 +1,1 @@
+"""The rules, with the numbers in force."""

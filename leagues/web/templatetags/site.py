@@ -1,0 +1,32 @@
+"""Tags that any page may use."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django import template
+from django.template import Context
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_tag
+def when(time: datetime, zone: str = "UTC", *, countdown: bool = False) -> SafeString:
+    """A time in `zone`, which site.js then rewrites in the viewer's own."""
+    shown = time.astimezone(ZoneInfo(zone)).strftime("%Y-%m-%d %H:%M %Z")
+    kind = "countdown" if countdown else "local"
+    return format_html('<time datetime="{}" data-time="{}">{}</time>', time.isoformat(), kind, shown)
+
+
+@register.simple_tag(takes_context=True)
+def current(context: Context, path: str, *, below: bool = False) -> SafeString:
+    """Marks a link to the page being shown or, with `below`, to one above it."""
+    here = context["request"].path
+    return SafeString('aria-current="page"' if here == path or (below and here.startswith(path)) else "")
+
+
+@register.filter
+def game_template(game: str, name: str) -> str:
+    """For `{% include league.game|game_template:"sheet" %}`."""
+    return f"web/games/{game}/{name}.html"

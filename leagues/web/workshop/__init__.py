@@ -1,0 +1,1 @@
+"""Building a sheet, and sparring with it."""
