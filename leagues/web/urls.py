@@ -3,7 +3,17 @@ from django.views.i18n import set_language
 
 from leagues.web.pages import page
 
-AREAS = ("following", "replays", "workshop", "rule_book", "mine", "console", "auditing", "account")
+AREAS = (
+    "following",
+    "diagrams",
+    "replays",
+    "workshop",
+    "rule_book",
+    "mine",
+    "console",
+    "auditing",
+    "account",
+)
 
 urlpatterns = [
     *(path("", include(f"leagues.web.{area}.urls")) for area in AREAS),

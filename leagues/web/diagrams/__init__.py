@@ -1,0 +1,1 @@
+"""A stage in pictures: its crosstable, bracket, rounds and skill statistics."""
