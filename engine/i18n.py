@@ -5,6 +5,7 @@ Messages are English until a host program calls `translate_with`. Write them as
 """
 
 import gettext as _gettext
+from collections.abc import Iterable
 from typing import Protocol
 
 
@@ -12,6 +13,8 @@ class Translator(Protocol):
     def gettext(self, message: str, /) -> str: ...
 
     def ngettext(self, singular: str, plural: str, number: int, /) -> str: ...
+
+    def pgettext(self, context: str, message: str, /) -> str: ...
 
 
 _translator: Translator = _gettext.NullTranslations()
@@ -28,6 +31,19 @@ def gettext(message: str) -> str:
 
 def ngettext(singular: str, plural: str, number: int) -> str:
     return _translator.ngettext(singular, plural, number)
+
+
+def pgettext(context: str, message: str) -> str:
+    return _translator.pgettext(context, message)
+
+
+def language() -> str:
+    """The code of the language that messages are now in, as its catalogue gives it."""
+    return pgettext("language code", "en")
+
+
+def listed(items: Iterable[str]) -> str:
+    return pgettext("between the items of a list", ", ").join(items)
 
 
 def gettext_noop(message: str) -> str:

@@ -1,5 +1,6 @@
 """How a label is spelled: `トラップA`, `Trap A` and `trap-a` all name the same copy of Trap."""
 
+import re
 import unicodedata
 
 from engine.duel.fields import fold
@@ -7,6 +8,7 @@ from engine.duel.sheet import REST
 from engine.duel.skills import KINDS_BY_NAME, Kind
 
 JAPANESE_REST = "休み"
+_PLAIN_SUFFIX = re.compile(r"(?!.*(?:lv|level|レベル)\d)[^\W_]*")
 
 
 def tidy(label: str) -> str:
@@ -26,6 +28,13 @@ def standard_label(text: str) -> tuple[Kind | None, str]:
             suffix = folded.removeprefix(name).lstrip(" -_")
             return kind, tidy(f"{kind}-{suffix}") if suffix else kind.value
     return None, folded
+
+
+def japanese_label(kind: Kind, label: str) -> str | None:
+    """`トラップA` for a Trap labelled `trap-a`; None for a label that no such name stands for."""
+    suffix = label.removeprefix(kind).removeprefix("-")
+    name = kind.japanese + suffix.upper()
+    return name if _PLAIN_SUFFIX.fullmatch(suffix) and standard_label(name) == (kind, label) else None
 
 
 class Labels:

@@ -7,13 +7,12 @@ from typing import Any
 
 import yaml
 
-from engine.duel.labels import JAPANESE_REST, standard_label
+from engine.duel.labels import JAPANESE_REST, japanese_label
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill, Step, write_sheet
 
 # Anything else might be taken for part of the notation, or be narrowed, and so goes in quotes.
 _PLAIN_NAME = re.compile(r'[^\s:"\uff01-\uffee]+(?: [^\s:"\uff01-\uffee]+)*')
-_PLAIN_SUFFIX = re.compile(r"(?!.*(?:lv|level|レベル)\d)[^\W_]*")
 
 
 class Form(StrEnum):
@@ -76,11 +75,7 @@ def _identify(skill: Skill) -> str:
 
 
 def _short_name(skill: Skill) -> str | None:
-    """`トラップA` for a Trap labelled `trap-a`; None for a label that no such name stands for."""
-    kind = skill.kind
-    suffix = skill.label.removeprefix(kind).removeprefix("-")
-    name = kind.japanese + suffix.upper()
-    return name if _PLAIN_SUFFIX.fullmatch(suffix) and standard_label(name) == (kind, skill.label) else None
+    return japanese_label(skill.kind, skill.label)
 
 
 def _quote(text: str) -> str:

@@ -1,5 +1,113 @@
+"""Flip-Flop's numbers beside the original's, for the rule book."""
+
+from dataclasses import dataclass
 from typing import Any
 
+from engine.display.rule_book import Preset
+from engine.duel import wording
+from engine.duel.citations import Rule
+from engine.duel.rules import LIMITS, Rules
+from engine.duel.skills import LEVELS, Kind, Phase
+from engine.i18n import gettext as _
 
-def tables(rules: Any) -> dict[str, Any]:
-    raise NotImplementedError
+_ORIGINAL = Rules()
+
+label_name = wording.label_name
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    value: int | str
+    original: int | str
+
+    @property
+    def changed(self) -> bool:
+        return self.value != self.original
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    number: int
+    charge: Figure
+    cooldown: Figure
+    effect: Figure
+
+    @property
+    def changed(self) -> bool:
+        return self.charge.changed or self.cooldown.changed or self.effect.changed
+
+
+@dataclass(frozen=True, slots=True)
+class SkillRow:
+    key: str
+    title: str
+    banned: bool
+    levels: list[Level]
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    key: str
+    title: str
+    skills: list[SkillRow]
+
+
+def tables(rules: Rules) -> dict[str, Any]:
+    families = [
+        Family(
+            phase.name.lower(),
+            wording.family_title(phase),
+            [_row(k, rules) for k in Kind if k.phase is phase],
+        )
+        for phase in (Phase.ATTACK, Phase.DEFENCE, Phase.ENCHANTMENT)
+    ]
+    skills = [skill for family in families for skill in family.skills]
+    return {
+        **{name: Figure(getattr(rules, name), getattr(_ORIGINAL, name)) for name in LIMITS},
+        "is_original": rules == _ORIGINAL,
+        "families": families,
+        "banned": [skill for skill in skills if skill.banned],
+        "changed": [skill for skill in skills if any(level.changed for level in skill.levels)],
+        "cited": {rule.name.lower(): rule.as_json() for rule in Rule},
+    }
+
+
+def _row(kind: Kind, rules: Rules) -> SkillRow:
+    def level(number: int) -> Level:
+        now, original = rules.numbers(kind, number), _ORIGINAL.numbers(kind, number)
+        return Level(
+            number,
+            Figure(now.charge, original.charge),
+            Figure(now.cooldown, original.cooldown),
+            Figure(wording.effect(kind, number, rules), wording.effect(kind, number, _ORIGINAL)),
+        )
+
+    return SkillRow(kind.value, wording.skill_title(kind), kind in rules.banned, list(map(level, LEVELS)))
+
+
+def pick_title(pick: str) -> str:
+    return wording.skill_title(Kind(pick))
+
+
+def presets() -> list[Preset]:
+    return [
+        Preset("original", _("The original game"), _("10 points, every skill, and up to 100 turns."), {}),
+        Preset(
+            "heavyweight",
+            _("Heavyweight"),
+            _("20 points: room for more HP, more lines and longer combinations."),
+            {"budget": 20},
+        ),
+        Preset(
+            "sprint",
+            _("Sprint"),
+            _("Matches end after 20 turns, so an early lead counts and slow skills are a risk."),
+            {"turn_limit": 20},
+        ),
+        Preset(
+            "first_steps",
+            _("First steps"),
+            _("No Filter, Delay or Stun: fewer surprises, for new players."),
+            {"banned": ["filter", "delay", "stun"]},
+        ),
+    ]

@@ -1,0 +1,96 @@
+"""What skills are called, and what each one does, in the reader's language.
+
+In Japanese the three families are 攻撃 (attacks), 補助 (defences, the original's word) and エンチャント.
+"""
+
+from functools import lru_cache
+
+from engine.duel.labels import japanese_label, standard_label
+from engine.duel.rules import Rules
+from engine.duel.skills import Kind, Phase
+from engine.i18n import gettext as _
+from engine.i18n import gettext_noop, language, pgettext
+
+_STRIKES = (gettext_noop("Strikes with power %(power)d."),) * 3
+_SUBTRACTS = gettext_noop("While up, takes %(amount)d off each strike.")
+_EFFECTS = {
+    Kind.ATTACK: _STRIKES,
+    Kind.SMASH: _STRIKES,
+    Kind.SONIC: _STRIKES,
+    Kind.GUARD: (
+        _SUBTRACTS,
+        gettext_noop("While up, divides each strike by %(amount)d, rounding down."),
+        _SUBTRACTS,
+    ),
+    Kind.TRAP: (
+        gettext_noop("Lays a trap that sends a strike's power back."),
+        gettext_noop("Lays a trap that sends back a strike's power and its enchantments."),
+        gettext_noop("Lays a trap that sends power back and, once sprung, stays for that whole turn."),
+    ),
+    Kind.FILTER: (
+        gettext_noop("While up, removes a strike's enchantments."),
+        gettext_noop("While up, removes enchantments, and reflects Additional and Stun."),
+        gettext_noop("While up, voids an enchanted strike, and reflects Additional and Stun."),
+    ),
+    Kind.DELAY: (
+        gettext_noop("While up, puts enemy attacks off by a turn."),
+        gettext_noop("While up, puts enemy enchantments off by a turn."),
+        gettext_noop("While up, puts enemy defences off by a turn."),
+    ),
+    Kind.BREAKTHROUGH: (
+        gettext_noop("The attack ignores guards."),
+        gettext_noop("The attack ignores guards, and fells them."),
+        gettext_noop(
+            "The attack ignores guards, then follows up with %(amount)d times what they would block."
+        ),
+    ),
+    Kind.UNLOCK: (
+        gettext_noop("The attack springs no trap."),
+        gettext_noop("The attack springs every trap at once."),
+        gettext_noop("The attack steals a trap instead of springing it."),
+    ),
+    Kind.ADDITIONAL: (
+        gettext_noop("On damage, follows up with power %(power)d."),
+        gettext_noop("On damage, follows up with power %(power)d × %(amount)d."),  # noqa: RUF001
+        gettext_noop("On damage, adds Additional Lv1 to this attack and your later ones this turn."),
+    ),
+    Kind.STUN: (
+        gettext_noop("On damage, voids the enemy's next skill."),
+        gettext_noop("Strikes first and, on damage, voids the enemy's attacks this turn."),
+        gettext_noop("On damage, switches the enemy's defences off this turn."),
+    ),
+}
+
+
+def effect(kind: Kind, level: int, rules: Rules) -> str:
+    """One line, with the numbers of `rules`. It leaves out the charge and the cooldown."""
+    return _(_EFFECTS[kind][level - 1]) % rules.numbers(kind, level)._asdict()
+
+
+def skill_name(kind: Kind) -> str:
+    """As in a sentence: `attack` or アタック."""
+    return kind.japanese if language() == "ja" else kind.value
+
+
+def skill_title(kind: Kind) -> str:
+    """As in a heading: `Attack` or アタック."""
+    return skill_name(kind).capitalize()
+
+
+def label_name(label: str) -> str:
+    """`trap-a` reads トラップA in Japanese, which a sheet accepts for it too. Other labels stay as typed."""
+    return _in_japanese(label) if language() == "ja" else label
+
+
+@lru_cache(maxsize=1024)
+def _in_japanese(label: str) -> str:
+    kind, _spelling = standard_label(label)
+    return (kind and japanese_label(kind, label)) or label
+
+
+def family_title(phase: Phase) -> str:
+    return {
+        Phase.ATTACK: pgettext("family of skills", "Attacks"),
+        Phase.DEFENCE: pgettext("family of skills", "Defences"),
+        Phase.ENCHANTMENT: pgettext("family of skills", "Enchantments"),
+    }[phase]
