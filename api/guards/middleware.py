@@ -37,6 +37,12 @@ class RateLimits:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, TooManyRequests):
             return None
-        response = render(request, "web/refusal.html", {"message": str(error)}, status=error.status)
+        own_page = request.resolver_match and getattr(request.resolver_match.func, "when_limited", None)
+        response: HttpResponse = (
+            own_page(request, error.seconds)
+            if own_page
+            else render(request, "web/refusal.html", {"message": str(error)})
+        )
+        response.status_code = error.status
         response["Retry-After"] = error.seconds
         return response

@@ -42,10 +42,14 @@ class Reset:
     by_operator: bool
 
 
+def can_mail() -> bool:
+    """Links need a host that a request cannot choose freely."""
+    return settings.HAS_MAIL and bool(settings.PUBLIC_URL or "*" not in settings.ALLOWED_HOSTS)
+
+
 def ask_for_reset(*, email: str, site: str) -> None:
     """`site` is the address that the request came to. No account is looked up here, so none is revealed."""
-    host_is_checked = settings.PUBLIC_URL or "*" not in settings.ALLOWED_HOSTS
-    if not settings.HAS_MAIL or not host_is_checked:
+    if not can_mail():
         message = _(
             "This server is not set up to send e-mail. Ask its operator for a one-time link, "
             "which they make with 'flipflop manage resetlink USERNAME'."

@@ -1,7 +1,9 @@
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from leagues.errors import NotFound
-from leagues.players.models import Player
+from leagues.players.actors import Actor
+from leagues.players.models import Player, Token
 
 
 def get_player(username: str) -> Player:
@@ -10,3 +12,8 @@ def get_player(username: str) -> Player:
     except Player.DoesNotExist:
         message = _("There is no player '%(name)s'. They need to sign up first.") % {"name": username}
         raise NotFound("no_such_player", message) from None
+
+
+def tokens_of(actor: Actor) -> QuerySet[Token]:
+    """Newest first."""
+    return actor.signed_in().tokens.order_by("-pk")

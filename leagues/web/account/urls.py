@@ -1,16 +1,20 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from leagues.web import old_views
+from leagues.web.account import own, signing_in
 from leagues.web.pages import page
 
 urlpatterns = [
-    path(
-        "sign-in/", page("GET", "POST")(LoginView.as_view(template_name="web/sign_in.html")), name="sign-in"
-    ),
-    path("sign-up/", old_views.home, name="sign-up"),
+    path("sign-in/", signing_in.sign_in, name="sign-in"),
+    path("sign-up/", signing_in.sign_up, name="sign-up"),
     path("sign-out/", page("POST")(LogoutView.as_view()), name="sign-out"),
-    path("my/account/", old_views.home, name="account"),
-    path("first-admin/<str:key>/", old_views.first_admin, name="first-admin"),
-    path("reset-password/<str:key>/", old_views.reset_password, name="reset-password"),
+    path("forgotten-password/", signing_in.forgotten_password, name="forgotten-password"),
+    path("first-admin/<str:key>/", signing_in.first_admin, name="first-admin"),
+    path("reset-password/<str:key>/", signing_in.reset_password, name="reset-password"),
+    path("my/account/", own.account, name="account"),
+    path("my/account/email/", own.change_email, name="account-email"),
+    path("my/account/password/", own.change_password, name="account-password"),
+    path("my/account/tokens/", own.make_token, name="account-tokens"),
+    path("my/account/tokens/<int:token_id>/revoke/", own.revoke_token, name="account-revoke"),
+    path("my/account/delete/", own.delete_account, name="account-delete"),
 ]

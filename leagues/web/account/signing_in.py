@@ -1,0 +1,118 @@
+"""The ways in: signing up, signing in, and the one-time links."""
+
+import math
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.contrib.auth import authenticate, login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render, resolve_url
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from leagues.accounts import resets
+from leagues.players import services
+from leagues.web.account.forms import FirstAdminForm, ForgottenForm, ResetForm, SignInForm, SignUpForm
+from leagues.web.forms import Form
+from leagues.web.pages import View, page
+
+
+def _next(request: HttpRequest) -> str:
+    """Where the visitor was going, if that is on this site."""
+    path = request.POST.get("next") or request.GET.get("next", "")
+    safe = url_has_allowed_host_and_scheme(path, {request.get_host()}, request.is_secure())
+    return path if safe and path.startswith(("/", "http://", "https://")) else ""
+
+
+def _show(request: HttpRequest, name: str, form: Form, **context: object) -> HttpResponse:
+    context |= {"form": form, "next": _next(request), "can_mail": resets.can_mail()}
+    return render(request, f"web/account/{name}.html", context)
+
+
+def _too_many_attempts(seconds: int) -> str:
+    if seconds > 300:
+        wait = _("%(minutes)d minutes") % {"minutes": math.ceil(seconds / 60)}
+    else:
+        wait = ngettext("%(seconds)d second", "%(seconds)d seconds", seconds) % {"seconds": seconds}
+    return _("There have been too many attempts. Please take a break, and try again in %(wait)s.") % {
+        "wait": wait
+    }
+
+
+def _keeping_the_form(name: str, form_class: type[Form]) -> Callable[[View], View]:
+    """Past a rate limit, show the form again with how long to wait."""
+
+    def when_limited(request: HttpRequest, seconds: int) -> HttpResponse:
+        form = form_class(request.POST)
+        form.add_error(None, _too_many_attempts(seconds))
+        return _show(request, name, form)
+
+    def declare(view: View) -> View:
+        vars(view)["when_limited"] = when_limited
+        return view
+
+    return declare
+
+
+@page("GET", "POST")
+@_keeping_the_form("sign_in", SignInForm)
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(request.POST or None)
+    if form.is_valid():
+        if player := authenticate(request, **form.cleaned_data):
+            login(request, player)
+            return redirect(_next(request) or resolve_url("my-leagues"))
+        form.add_error(None, _("The username or the password is wrong."))
+    return _show(request, "sign_in", form)
+
+
+@page("GET", "POST", post="sign_up")
+@_keeping_the_form("sign_up", SignUpForm)
+def sign_up(request: HttpRequest) -> HttpResponse:
+    form = SignUpForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_problems():
+            player = services.sign_up(**form.cleaned_data)
+            login(request, player)
+            messages.success(request, _("Welcome, %(name)s!") % {"name": player.username})
+            return redirect(_next(request) or resolve_url("my-leagues"))
+    return _show(request, "sign_up", form)
+
+
+@page("GET", "POST", post="password_reset")
+@_keeping_the_form("forgotten", ForgottenForm)
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = ForgottenForm(request.POST or None)
+    if form.is_valid():
+        try:
+            with form.showing_problems():
+                resets.ask_for_reset(site=request.build_absolute_uri("/"), **form.cleaned_data)
+                messages.success(request, _("If an account has that address, a link is on its way to it."))
+                return redirect(request.get_full_path())
+        except resets.Unavailable as refusal:
+            form.add_error(None, str(refusal))
+    return _show(request, "forgotten", form)
+
+
+@page("GET", "POST", post="password_reset")
+def reset_password(request: HttpRequest, key: str) -> HttpResponse:
+    """Opening the link uses nothing up, since mail scanners open links too."""
+    reset, form = resets.check_reset_key(key), ResetForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_problems():
+            resets.reset_password(key=key, **form.cleaned_data)
+            return _show(request, "reset", form, reset=reset, done=True)
+    return _show(request, "reset", form, reset=reset)
+
+
+@page("GET", "POST", post="sign_up")
+def first_admin(request: HttpRequest, key: str) -> HttpResponse:
+    services.check_first_admin_key(key)
+    form = FirstAdminForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_problems():
+            login(request, services.make_first_admin(key=key, **form.cleaned_data))
+            messages.success(request, _("You are this site's admin. Next, create a league."))
+            return redirect("home")
+    return _show(request, "first_admin", form)
