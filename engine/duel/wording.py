@@ -51,7 +51,7 @@ _EFFECTS = {
     ),
     Kind.ADDITIONAL: (
         gettext_noop("On damage, follows up with power %(power)d."),
-        gettext_noop("On damage, follows up with power %(power)d × %(amount)d."),  # noqa: RUF001
+        gettext_noop("On damage, follows up with power %(power)d × %(amount)d."),
         gettext_noop("On damage, adds Additional Lv1 to this attack and your later ones this turn."),
     ),
     Kind.STUN: (
