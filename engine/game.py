@@ -146,6 +146,9 @@ class Game(Protocol[RulesT, SheetT]):
     def picks(self, sheet: SheetT) -> list[tuple[str, int]]:
         """What the sheet is built from, each with its level, for a stage's statistics."""
 
+    def pick_name(self, pick: str) -> str:
+        """One of `picks`, in the current language."""
+
     def hints(self, sheet: SheetT, rules: RulesT) -> tuple[Remark, ...]: ...
 
     def warm_up(self, matches: int, announce: Callable[[], AbstractContextManager[object]]) -> None:

@@ -17,6 +17,8 @@ from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.sides import OverlongError
+from engine.duel.skills import Kind
+from engine.duel.wording import skill_title
 from engine.game import Admission, Growth, Integers, Json, Levelling, Referee, Replay, Tally, Usage
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, Remark
@@ -57,6 +59,9 @@ class DuelGame:
 
     def picks(self, sheet: Sheet) -> list[tuple[str, int]]:
         return [(skill.kind.value, skill.level) for skill in sheet.skills]
+
+    def pick_name(self, pick: str) -> str:
+        return skill_title(Kind(pick))
 
     def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)

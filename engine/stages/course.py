@@ -11,6 +11,7 @@ from engine.results import Pairs, Results
 from engine.stages.verdicts import Flags
 
 MISSING = -1
+UNDECIDED = -2
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,8 @@ class Course:
     stands: Flags
     passes: list[Pass] = field(default_factory=list)
     reached: dict[int, Reached] = field(default_factory=dict)
+    cells: list[int] = field(default_factory=list)
+    """Who is in each cell of a bracket: an entrant, `NOBODY` or `UNDECIDED`."""
 
 
 def no_results() -> Results:

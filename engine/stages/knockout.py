@@ -8,12 +8,10 @@ from engine.formats.brackets import Bracket, Fixture, Part
 from engine.formats.names import round_code
 from engine.formats.seeding import NOBODY, draw
 from engine.results import Pairs, Results
-from engine.stages.course import Course, Pass, Reached, in_fixed_order
+from engine.stages.course import UNDECIDED, Course, Pass, Reached, in_fixed_order
 from engine.stages.field import Field
 from engine.stages.rulings import MatchKey, Rulings, match_key
 from engine.stages.verdicts import judge
-
-_UNDECIDED = -2
 
 
 def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rulings) -> Course:
@@ -24,23 +22,23 @@ def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rul
     outcomes = judge(field, played, rulings, knockout=True).outcomes.tolist()
 
     out = rulings.disqualified
-    cells = draw(field.size, field.origins) + [_UNDECIDED] * (2 * len(bracket.fixtures))
+    cells = draw(field.size, field.origins) + [UNDECIDED] * (2 * len(bracket.fixtures))
     stands = np.zeros(len(played), dtype=np.bool_)
     waiting, passes = [], []
     latest: dict[int, Fixture] = {}
     for fixture in bracket.fixtures.values():
         a, b = cells[fixture.feeds[0]], cells[fixture.feeds[1]]
-        if fixture.is_reset and not _resets(bracket, fixture, cells, out):
+        if fixture.is_reset and not resets(bracket, fixture, cells, out):
             continue
         position = (1, fixture.round, fixture.slot)
         latest[a] = latest[b] = fixture
-        winner = loser = _UNDECIDED
+        winner = loser = UNDECIDED
         if NOBODY in (a, b):
             # Known to have no loser even while its winner is undecided, so nobody further on waits for one.
             winner, loser = b if a == NOBODY else a, NOBODY
             if winner >= 0:
                 passes.append(Pass("bye", *position, winner))
-        elif _UNDECIDED not in (a, b):
+        elif UNDECIDED not in (a, b):
             row = stored.get(match_key(*position, a, b))
             if row is not None:
                 stands[row] = True
@@ -61,6 +59,7 @@ def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rul
             for entrant, fixture in latest.items()
             if entrant >= 0 and not waiting
         },
+        cells,
     )
 
 
@@ -69,7 +68,7 @@ def _settle(a: int, b: int, outcome: int) -> tuple[int, int]:
     return (NOBODY, NOBODY) if not outcome else (a, b) if outcome > 0 else (b, a)
 
 
-def _resets(bracket: Bracket, reset: Fixture, cells: list[int], out: Container[int]) -> bool:
+def resets(bracket: Bracket, reset: Fixture, cells: list[int], out: Container[int]) -> bool:
     """Whether the grand final was the first loss of the entrant from the winners' part."""
     final = bracket.fixtures[reset.round - 1, 1]
     loser = cells[final.loser]

@@ -59,6 +59,9 @@ class Judged:
     counts: Flags
     reasons: NDArray[np.int8]
 
+    def reason(self, row: int) -> Reason | None:
+        return _REASONS.get(int(self.reasons[row]))
+
     def forfeited(self) -> Flags:
         return np.asarray(self.reasons == _CODES[Reason.FORFEIT])
 

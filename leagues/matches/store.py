@@ -54,9 +54,10 @@ def _write(stage: Stage, first_id: int, results: Results, place_ids: Integers) -
         copy.write(_pack(rows))
 
 
-def read_matches(stage: Stage, place_ids: Integers) -> Results:
-    """A row for each of `current_ids(stage)`."""
-    first, count = current_ids(stage).start, len(current_ids(stage))
+def read_matches(stage: Stage, place_ids: Integers, ids: range | None = None) -> Results:
+    """A row for each of `ids`, which are `current_ids(stage)` unless given."""
+    ids = current_ids(stage) if ids is None else ids
+    first, count = ids.start, len(ids)
     read = _read_packed if connection.vendor == "postgresql" else _read_rows
     pairs, scores, lengths = (
         np.empty((count, 5), np.int32),

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from leagues.web import old_views
+from leagues.web.diagrams import views
 
 STAGE = "leagues/<slug:slug>/stages/<int:number>/"
 
 urlpatterns = [
-    path(f"{STAGE}crosstable/", old_views.home, name="crosstable"),
-    path(f"{STAGE}bracket/", old_views.home, name="bracket"),
-    path(f"{STAGE}rounds/", old_views.home, name="rounds"),
-    path(f"{STAGE}statistics/", old_views.home, name="statistics"),
+    path(f"{STAGE}crosstable/", views.crosstable, name="crosstable"),
+    path(f"{STAGE}crosstable.png", views.overview, name="crosstable-overview"),
+    path(f"{STAGE}bracket/", views.bracket, name="bracket"),
+    path(f"{STAGE}rounds/", views.rounds, name="rounds"),
+    path(f"{STAGE}statistics/", views.statistics, name="statistics"),
 ]

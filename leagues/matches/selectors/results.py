@@ -1,0 +1,108 @@
+"""A group's matches as arrays, for whatever reads too many of them to make an object for each."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from math import comb
+
+import numpy as np
+from django.db.models import Min
+from django.utils.translation import gettext as _
+
+from engine.game import Integers
+from engine.results import Pairs, Results
+from engine.stages import Field, Format, Rulings
+from engine.stages.docket import rulings_for
+from engine.stages.verdicts import Judged, judge
+from leagues.errors import Conflict, NotFound
+from leagues.matches.models import Batch, current_ids
+from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.store import read_matches
+from leagues.seasons.models import Stage
+from leagues.seasons.selectors.history import lineup_of
+
+# Fewer are read in a few milliseconds, and would only push a large group out of the cache.
+_WORTH_KEEPING = 5_000
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    index: int
+    """Its seed less one, as the arrays have it."""
+    entry_id: int
+    name: str
+    disqualified: bool
+
+    @property
+    def seed(self) -> int:
+        return self.index + 1
+
+
+@dataclass(frozen=True, eq=False)
+class GroupResults:
+    """Row `n` of `played` and of `judged` is the match `ids[n]`. Requests share the arrays: change none.
+
+    A knockout's rows include any that a ruling has superseded; `engine.stages.running.trace` tells which.
+    """
+
+    entrants: list[Entrant]
+    """The whole lineup, in seed order."""
+    members: Integers
+    field: Field
+    rulings: Rulings
+    ids: range
+    played: Results
+    judged: Judged
+
+
+def entrants_of(stage: Stage) -> list[Entrant]:
+    """In seed order."""
+    places = lineup_of(stage).values_list("entry", "name", "disqualified")
+    return [Entrant(index, *place) for index, place in enumerate(places)]
+
+
+def results_of(stage: Stage, group: int = 1) -> GroupResults:
+    """For a locked stage. While it plays, the matches before the first batch that is not yet stored."""
+    groups = stage.plan.members_of(stage.entrants)
+    if group not in groups:
+        raise NotFound("no_such_group", _("This stage has no group %(group)d.") % {"group": group})
+    ids = current_ids(stage)
+    if stage.state != Stage.State.FINISHED:
+        unstored = stage.batches.exclude(state=Batch.State.DONE).aggregate(first=Min("first_match"))["first"]
+        ids = range(ids.start, min(ids.stop, unstored or ids.stop))
+    if stage.plan.format is Format.ROUND_ROBIN:  # Its matches were planned group by group.
+        start = sum(comb(len(groups[earlier]), 2) for earlier in range(1, group))
+        ids = ids[start : start + comb(len(groups[group]), 2)]
+    read = _kept if stage.state == Stage.State.FINISHED and len(ids) >= _WORTH_KEEPING else _read
+    return read(stage, stage.generation, stage.locked_at, group, ids)
+
+
+def _read(stage: Stage, generation: int, _locked_at: datetime | None, group: int, ids: range) -> GroupResults:
+    """The time is part of the cache's key because a restored database can give another stage the same id."""
+    places = list(lineup_of(stage).values_list("pk", "stable", "origin"))
+    entrants, docket = entrants_of(stage), docket_of(stage)
+    if not Stage.objects.filter(pk=stage.pk, generation=generation).exists():
+        raise Conflict("stage_moved", _("A ruling has just changed this stage. Ask again."))
+    place_ids, stables, origins = zip(*places, strict=True)
+    field = Field(len(places), stables, origins)
+    rulings = rulings_for(docket, [entrant.entry_id for entrant in entrants])
+    played = _compact(read_matches(stage, np.array(place_ids), ids))
+    return GroupResults(
+        entrants,
+        stage.plan.members_of(field.size)[group],
+        field,
+        rulings,
+        ids,
+        played,
+        judge(field, played, rulings, knockout=stage.plan.format.is_knockout),
+    )
+
+
+_kept = lru_cache(maxsize=3)(_read)
+
+
+def _compact(played: Results) -> Results:
+    """Under half the size. Scores keep room for their differences."""
+    small = np.abs(played.scores).max(initial=0) < 2**14
+    scores = played.scores.astype(np.int16) if small else played.scores
+    return Results(Pairs.from_table(played.pairs.table().astype(np.int16)), scores, played.lengths)

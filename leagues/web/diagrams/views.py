@@ -1,0 +1,187 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import patch_cache_control
+from django.utils.translation import gettext as _
+
+from engine.stages import Format
+from leagues.errors import NotFound
+from leagues.matches.selectors.results import Entrant, entrants_of, results_of
+from leagues.players.actors import Actor
+from leagues.seasons.models import Stage
+from leagues.seasons.selectors.leagues import get_league, get_stage
+from leagues.seasons.selectors.tables import standings_of
+from leagues.web.diagrams.asking import Finder, number_asked
+from leagues.web.diagrams.bracket import Drawing
+from leagues.web.diagrams.crosstable import OVERVIEW_PIXELS, Crosstable, Line
+from leagues.web.diagrams.rounds import Round, rounds_stored
+from leagues.web.diagrams.statistics import ORDERS, skill_lines
+from leagues.web.pages import page
+
+_BOUTS_PER_PAGE = 48
+
+
+@page("GET")
+def crosstable(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = _stage(request, slug, number)
+    if stage.plan.format is not Format.ROUND_ROBIN:
+        return _instead(request, stage, _("Only a round robin has a crosstable."))
+    if stage.state != Stage.State.FINISHED:
+        return _not_yet(request, stage, _("The crosstable appears when the stage has finished."))
+    finder = Finder(request, entrants_of(stage))
+    found, against = finder.named_by("name"), finder.named_by("against")
+    group = _group(request, stage, found or against)
+    if against and _group(request, stage, against) != group:
+        finder.problems.append(_("Those two are in different groups, so they did not meet."))
+        against = None
+    table = _crosstable(stage, group)
+    last = table.size - table.span + 1
+
+    def start(key: str, click: str, entrant: Entrant | None) -> int:
+        if click in request.GET:
+            pixel = number_asked(request, click, OVERVIEW_PIXELS, least=0)
+            return table.start_around(1 + pixel * table.size // OVERVIEW_PIXELS)
+        return table.start_around(table.position_of(entrant)) if entrant else number_asked(request, key, last)
+
+    top, left = start("row", "y", found), start("column", "x", against)
+    context = {
+        "table": table,
+        "rows": table.window(top, left),
+        "columns": table.lines[left - 1 : left - 1 + table.span],
+        "top": top,
+        "left": left,
+        "bottom": top + table.span - 1,
+        "right": left + table.span - 1,
+        "moves": [
+            (sign, words, row, column, (row, column) != (top, left))
+            for sign, words, row, column in (
+                ("←", _("Earlier columns"), top, max(1, left - table.span)),
+                ("↑", _("Earlier rows"), max(1, top - table.span), left),
+                ("↓", _("Later rows"), min(last, top + table.span), left),
+                ("→", _("Later columns"), top, min(last, left + table.span)),
+            )
+        ],
+        "pixels": OVERVIEW_PIXELS,
+    }
+    return _show(
+        request, stage, "crosstable", **context, group=group, finder=finder, found=found, against=against
+    )
+
+
+@page("GET")
+def overview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = _stage(request, slug, number)
+    if stage.plan.format is not Format.ROUND_ROBIN or stage.state != Stage.State.FINISHED:
+        return _instead(request, stage, _("Only a finished round robin has this picture."))
+    response = HttpResponse(_crosstable(stage, _group(request, stage)).picture(), content_type="image/png")
+    if request.GET.get("generation") == str(stage.generation):  # A ruling gives the picture a new address.
+        patch_cache_control(response, private=True, max_age=24 * 3600)
+    return response
+
+
+@page("GET")
+def bracket(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = _stage(request, slug, number)
+    if not stage.plan.format.is_knockout:
+        return _instead(request, stage, _("Only an elimination stage has a bracket."))
+    if not stage.is_locked:
+        return _not_yet(request, stage, _("The bracket is drawn when the stage locks."))
+    drawing = Drawing(stage.plan, results_of(stage))
+    finder, layout = Finder(request, drawing.results.entrants), drawing.layout
+    way = []
+    if code := request.GET.get("to") or request.GET.get("at"):
+        if not (fixture := drawing.fixture(code)):
+            raise NotFound("no_such_match", _("This bracket has no match '%(code)s'.") % {"code": code})
+        way = layout.way_to(fixture)
+        if request.GET.get("to") and fixture != way[-1]:
+            way.append(fixture)
+    found = finder.named_by("name")
+    context = {
+        "trees": [drawing.tree(top) for top in (way[-1:] if len(way) > 1 else layout.tops())],
+        "way": [drawing.box(top).name for top in way[1:]],
+        "run": drawing.run_of(found) if found else [],
+        "champion": drawing.champion,
+    }
+    return _show(request, stage, "bracket", **context, finder=finder, found=found)
+
+
+@page("GET")
+def rounds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = _stage(request, slug, number)
+    if stage.plan.format.is_knockout:
+        return _instead(request, stage, _("An elimination stage's rounds are in its bracket."))
+    swiss = stage.plan.format is Format.SWISS
+    waiting = _("Each round appears here when it has been played.")
+    if not stage.is_locked or (stage.state != Stage.State.FINISHED and not swiss):
+        return _not_yet(request, stage, waiting)
+    finder = Finder(request, entrants_of(stage))
+    found = finder.named_by("name")
+    group = _group(request, stage, found)
+    results = results_of(stage, group)
+    if not (stored := rounds_stored(results)):
+        return _not_yet(request, stage, waiting)
+    shown = number_asked(request, "round", stored, default=1 if stage.finished_at else stored)
+    round = Round(stage.plan, results, shown)
+    slot = round.slot_of(found) if found else None
+    asked = request.GET.get("page", 1 + (slot or 0) // _BOUTS_PER_PAGE)
+    rows = Paginator(round.rows, _BOUTS_PER_PAGE).get_page(asked)
+    context = {
+        "round": shown,
+        "stored": stored,
+        "numbers": Paginator(range(stored), 1).get_elided_page_range(shown, on_each_side=3, on_ends=1),
+        "page": rows,
+        "bouts": [(row - round.rows.start + 1, round.bout(row)) for row in rows],
+        "idle": round.idle(),
+        "swiss": swiss,
+        "ruled": bool(results.rulings.overruled or results.rulings.disqualified),
+    }
+    return _show(request, stage, "rounds", **context, group=group, finder=finder, found=found)
+
+
+@page("GET")
+def statistics(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = _stage(request, slug, number)
+    if stage.state != Stage.State.FINISHED:
+        return _not_yet(request, stage, _("Skill statistics appear when the stage has finished."))
+    if stage.statistics is None:
+        message = _("The statistics are being worked out. They will appear here in a moment.")
+        return _show(request, stage, "instead", message=message, waiting=True)
+    group = _group(request, stage)
+    order = asked if (asked := request.GET.get("order", "")) in ORDERS else "picks"
+    skills = skill_lines(stage.game, stage.statistics[group - 1]["skills"], order)
+    return _show(request, stage, "statistics", skills=skills, order=order, group=group)
+
+
+def _stage(request: HttpRequest, slug: str, number: int) -> Stage:
+    return get_stage(get_league(Actor.of(request), slug), number)
+
+
+def _group(request: HttpRequest, stage: Stage, entrant: Entrant | None = None) -> int:
+    """The entrant's, or else the one asked for."""
+    if entrant:
+        return int(stage.plan.groups_of(stage.entrants)[entrant.index])
+    return number_asked(request, "group", stage.plan.groups)
+
+
+def _crosstable(stage: Stage, group: int) -> Crosstable:
+    results = results_of(stage, group)
+    rows = standings_of(stage, group=group).values_list("row__entrant", "row__rank", "row__points")
+    lines = [Line(results.entrants[index], n, *figures) for n, (index, *figures) in enumerate(rows, start=1)]
+    return Crosstable(results, lines)
+
+
+def _not_yet(request: HttpRequest, stage: Stage, message: str) -> HttpResponse:
+    if stage.state == Stage.State.CANCELLED:
+        message = _("This stage was cancelled before it finished.")
+    return _show(request, stage, "instead", message=message, waiting=stage.state == Stage.State.PLAYING)
+
+
+def _instead(request: HttpRequest, stage: Stage, message: str) -> HttpResponse:
+    return _show(request, stage, "instead", message=message, misfit=True)
+
+
+def _show(request: HttpRequest, stage: Stage, template: str, **context: Any) -> HttpResponse:
+    context |= {"league": stage.league, "stage": stage, "groups": range(1, stage.plan.groups + 1)}
+    return render(request, f"web/diagrams/{template}.html", context)
