@@ -1,8 +1,10 @@
 """The people and sheets that the service's tests share."""
 
 import json
+from io import BytesIO
 
 from django.test import TestCase
+from PIL import Image
 from rest_framework.test import APIClient
 
 from leagues.players.actors import Actor
@@ -19,6 +21,17 @@ def sheet(name, skill="attack", *, level=1, hp=20, **more):
 def ladder(names):
     """Sheets of which each beats all those after it, by outlasting them. Needs a budget of len(names) + 2."""
     return [sheet(name, hp=5 * (len(names) - index)) for index, name in enumerate(names)]
+
+
+def picture(size=(8, 8), format="PNG", **options):
+    file = BytesIO()
+    Image.new("RGB", size, "teal").save(file, format, **options)
+    return file.getvalue()
+
+
+def encoding_of(body):
+    """The test client's options for a body: bytes are a file, and anything else is JSON."""
+    return {"content_type": "application/octet-stream"} if isinstance(body, bytes) else {}
 
 
 def workers_running():
@@ -41,7 +54,7 @@ class Person:
 
     def call(self, method, path, body=None, status=None):
         with workers_running():
-            response = getattr(self.client, method)(f"/api/v1/{path}", body)
+            response = getattr(self.client, method)(f"/api/v1/{path}", body, **encoding_of(body))
         expected = [status] if status else range(200, 300)
         content = response.getvalue()  # The reply may be streamed.
         assert response.status_code in expected, (response.status_code, content.decode())

@@ -4,6 +4,7 @@ from rest_framework import serializers
 
 from api.serializers.base import Input, Output
 from api.serializers.players import CharacterOut, PlayerOut, TokenOut
+from api.serializers.profiles import ExportedProfileOut
 
 
 def _password(help_text: str) -> Any:
@@ -77,7 +78,11 @@ class ExportedAbsenceOut(Output):
     problems = serializers.ListField(child=serializers.DictField())
 
 
-class ExportedEntryOut(Output):
+class ExportedCharacterOut(ExportedProfileOut, CharacterOut):  # type: ignore[misc]
+    pass
+
+
+class ExportedEntryOut(ExportedProfileOut):
     league = serializers.CharField(source="league.slug")
     id = serializers.IntegerField()
     name = serializers.CharField()
@@ -122,7 +127,7 @@ class ExportedActionOut(Output):
 class ExportOut(Output):
     player = ExportedPlayerOut()
     tokens = TokenOut(many=True)
-    characters = CharacterOut(many=True)
+    characters = ExportedCharacterOut(many=True)
     entries = ExportedEntryOut(many=True)
     sent_for_guests = ExportedGuestReceiptOut(many=True, help_text="Receipts only: the sheets are theirs.")
     founded = ExportedLeagueOut(many=True)

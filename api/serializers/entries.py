@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers.base import LARGEST_ID, Input, Name, Output, RemarkOut, SheetField
+from api.serializers.profiles import ProfileOut
 from api.serializers.proof import HeadOut
 from engine.game import Json
 from engine.remarks import Remark
@@ -31,7 +32,7 @@ class SheetIn(Input):
         min_value=1,
         max_value=LARGEST_ID,
         required=False,
-        help_text="One from your library, instead of a sheet.",
+        help_text="One from your library, instead of a sheet. A new entry shows its story and picture.",
     )
 
     def validate(self, attrs: Json) -> Json:
@@ -49,7 +50,7 @@ class EntryIn(SheetIn):
     )
 
 
-class EntryOut(Output):
+class EntryOut(ProfileOut):
     id = serializers.IntegerField()
     name = serializers.CharField()
     player = serializers.CharField(source="player_name")

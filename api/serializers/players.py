@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from rest_framework import serializers
 
 from api.serializers.base import OPTIONAL, Choice, Input, Name, Output, SheetField
+from api.serializers.profiles import ProfileOut
 from engine.games import GAMES
 from engine.remarks import located
 from leagues.seasons.times import read_deadline
@@ -51,9 +52,10 @@ class CharacterIn(Input):
     sheet = SheetField()
     game = Choice(list(GAMES), required=False)
     rules = serializers.DictField(required=False, help_text="House rules to check the sheet under.")
+    story = serializers.CharField(required=False, allow_blank=True, help_text="Left out, it stays as it is.")
 
 
-class CharacterOut(Output):
+class CharacterOut(ProfileOut):
     id = serializers.IntegerField()
     name = serializers.CharField()
     game = serializers.CharField()

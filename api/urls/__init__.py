@@ -1,7 +1,8 @@
-from api.urls import accounts, auditing, core, proof, webhooks
+from api.urls import accounts, auditing, core, profiles, proof, webhooks
 
 urlpatterns = [
     *core.urlpatterns,
+    *profiles.urlpatterns,
     *proof.urlpatterns,
     *auditing.urlpatterns,
     *accounts.urlpatterns,

@@ -31,7 +31,7 @@ league_routes: list[URLPattern | URLResolver] = [
     path("entries/<int:entry_id>/", entries.OneEntry.as_view()),
     path("entries/<int:entry_id>/approve/", entries.Approve.as_view()),
     path("entries/<int:entry_id>/reject/", entries.Reject.as_view()),
-    path("entries/<int:entry_id>/sheet/", entries.EntrySheet.as_view()),
+    path("entries/<int:entry_id>/sheet/", entries.EntrySheet.as_view(), name="sealed-sheet"),
     path("entries/<int:entry_id>/usage/", entries.EntryUsage.as_view()),
     path("stages/", stages.Stages.as_view()),
     path("stages/<int:number>/", include(stage_routes)),

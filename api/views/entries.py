@@ -47,7 +47,8 @@ class _TakesSheets(Endpoint):
     def sent(self, shape: type[SheetIn]) -> Json:
         body = self.body(shape) | self.query
         if "character" in body:
-            body["sheet"] = get_character(self.actor, body.pop("character")).sheet
+            body["character"] = get_character(self.actor, body["character"])
+            body["sheet"] = body["character"].sheet
         return body
 
 
@@ -106,7 +107,8 @@ class EntrySheet(_TakesSheets):
     @extend_schema(operation_id="submit_sheet", request=SheetIn, responses=AcknowledgementOut)
     def put(self, request: Request, slug: str, entry_id: int) -> Response:
         """Replaces the sheet for the open stage. Save the reply: it proves what you sent."""
-        reply = submit_sheet(entry=self.entry, actor=self.actor, **self.sent(SheetIn))
+        sent = self.sent(SheetIn)
+        reply = submit_sheet(entry=self.entry, actor=self.actor, sheet=sent["sheet"], dry_run=self.is_dry_run)
         return Response(AcknowledgementOut(reply).data)
 
 

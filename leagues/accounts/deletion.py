@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from leagues.accounts.credentials import require_password, unchanged
 from leagues.accounts.footprint import leagues_of
 from leagues.audit.services import record
+from leagues.characters.models import Picture
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.players.models import Player
@@ -32,6 +33,7 @@ def delete_account(*, actor: Actor, password: str) -> None:
         for league in leagues:
             _leave(league, player, actor)
         _erase_sheets(player)
+        _erase_profiles(player)
         _erase_identity(player)
 
 
@@ -83,6 +85,12 @@ def _erase_sheets(player: Player) -> None:
     own.update(text="")  # A lineup reveals the canonical sheet, never the comments around it.
     player.submissions.update(token_name="")
     Absence.objects.filter(entry__owner=player).update(problems=[])
+
+
+def _erase_profiles(player: Player) -> None:
+    Picture.objects.filter(entry__owner=player).only("pk").delete()
+    Picture.objects.filter(character__owner=player).only("pk").delete()
+    player.entries.update(story="")
 
 
 def _erase_identity(player: Player) -> None:

@@ -29,7 +29,7 @@ class Export:
 
 def export_account(actor: Actor) -> Export:
     player = actor.signed_in()
-    entries = player.entries.select_related("league").prefetch_related(
+    entries = player.entries.select_related("league", "picture").prefetch_related(
         Prefetch("submissions", Submission.objects.select_related("stage").order_by("pk")),
         Prefetch("places", Place.objects.select_related("stage", "standing").order_by("pk")),
         Prefetch("absences", Absence.objects.select_related("stage").order_by("pk")),
@@ -39,7 +39,7 @@ def export_account(actor: Actor) -> Export:
     return Export(
         player=player,
         tokens=player.tokens.order_by("pk"),
-        characters=library(actor).order_by("pk"),
+        characters=library(actor).select_related("picture").order_by("pk"),
         entries=entries.order_by("pk"),
         sent_for_guests=for_guests.defer("text", "sheet", "salt").order_by("pk"),
         founded=player.founded.order_by("pk"),

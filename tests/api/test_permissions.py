@@ -11,7 +11,7 @@ from api.guards.routes import LIMITED, template
 from flipflop.rates import DEFAULTS
 from tests.api.access import roles, rows_under
 from tests.api.world import LEAGUE, ROLES, World, undone
-from tests.cast import Person
+from tests.cast import Person, encoding_of
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
@@ -37,7 +37,8 @@ def ask(world, role, method, route, query="", body=None):
     person, path = world.people[role], world.path(method, route) + query
     with undone():
         if route.startswith("/api/"):
-            return getattr(person.client, method.lower())(path, body or world.body(method, route))
+            body = body or world.body(method, route)
+            return getattr(person.client, method.lower())(path, body, **encoding_of(body))
         browser = Client()
         if person.player:
             browser.force_login(person.player)

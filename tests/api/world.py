@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from tests.cast import PASSWORD, Person, Season, sheet
+from tests.cast import PASSWORD, Person, Season, picture, sheet
 
 ROLES = ("stranger", "player", "owner", "auditor", "organiser", "admin")
 LEAGUE = "/api/v1/leagues/{slug}/"
@@ -37,7 +37,11 @@ class World:
         invitation = organiser.post(f"{season.path}invitations/", {"username": "owner"})
         label = f"attack{suffix}"
         ash = sheet(f"Ash{suffix}", skills=[{"skill": "attack", "label": label}], lines=[[label]])
+        kept = owner.post("me/characters/", {"sheet": sheet(f"Kept{suffix}"), "story": f"Once{suffix}"})
+        owner.put(f"me/characters/{kept['id']}/picture/", picture())
         entry = season.enter(owner, ash)
+        owner.put(f"{season.path}entries/{entry['id']}/story/", {"story": f"Once{suffix}"})
+        owner.put(f"{season.path}entries/{entry['id']}/picture/", picture())
         season.play(sheet(f"Birch{suffix}", hp=10), sheet("Cedar", hp=5))
         season.submit(owner, entry, ash)
         self.code = organiser.post(f"{season.path}invitations/")["code"]
@@ -49,7 +53,7 @@ class World:
             "entry_id": entry["id"],
             "invitation_id": invitation["id"],
             "match_id": season.rows("matches")[0]["id"],
-            "character_id": owner.post("me/characters/", {"sheet": sheet(f"Kept{suffix}")})["id"],
+            "character_id": kept["id"],
             "token_id": owner.all("me/tokens/")[0]["id"],
             "check_id": organiser.post(f"{season.path}stages/1/checks/")["id"],
             "webhook_id": organiser.post(f"{season.path}webhooks/", HOOK)["id"],
@@ -75,6 +79,7 @@ class World:
             "POST me/delete/": password,
             "POST me/characters/": {"sheet": sheet("Date")},
             "PUT me/characters/{character_id}/": {"sheet": sheet("Date")},
+            "PUT me/characters/{character_id}/picture/": picture(),
             "POST me/invitations/": {"code": self.code},
             "POST leagues/": {"slug": "new", "name": "New", "stages": [{}]},
             "PATCH ": {"name": "Renamed"},
@@ -83,6 +88,9 @@ class World:
             "POST staff/": {"username": "player", "role": "auditor"},
             "POST entries/": {"sheet": sheet("Date")},
             "PUT entries/{entry_id}/sheet/": {"sheet": sheet("Ash")},
+            "PUT entries/{entry_id}/story/": {"story": "Twice."},
+            "PUT entries/{entry_id}/picture/": picture(),
+            "POST entries/{entry_id}/remove-profile/": reason,
             "POST entries/{entry_id}/reject/": reason,
             "PATCH stages/{number}/": {"name": "Renamed"},
             "POST stages/{number}/rulings/": {

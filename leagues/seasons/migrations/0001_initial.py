@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("audit", "0001_initial"),
+        ("characters", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -118,6 +119,20 @@ class Migration(migrations.Migration):
                         default="approved",
                         max_length=20,
                     ),
+                ),
+                ("story", models.TextField(blank=True)),
+                (
+                    "picture",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="%(class)s",
+                        to="characters.picture",
+                    ),
+                ),
+                (
+                    "profile_removed_for",
+                    models.TextField(blank=True, verbose_name="reason for removing its profile"),
                 ),
                 ("rejected_for", models.TextField(blank=True, verbose_name="reason for rejecting")),
                 (

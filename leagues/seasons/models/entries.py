@@ -1,5 +1,7 @@
 from django.db import models
+from django.urls import reverse
 
+from leagues.characters.models import Profile
 from leagues.names import name_key
 from leagues.players.models import Player
 from leagues.seasons.models.leagues import League
@@ -15,7 +17,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.filter(withdrawn_at=None, status=Entry.Status.APPROVED)
 
 
-class Entry(models.Model):
+class Entry(Profile):
     """One character in one league. Everything here is public to whoever can see the league."""
 
     class Status(models.TextChoices):
@@ -32,6 +34,7 @@ class Entry(models.Model):
     withdrawn_at = models.DateTimeField(null=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.APPROVED)
     rejected_for = models.TextField(blank=True, verbose_name="reason for rejecting")
+    profile_removed_for = models.TextField(blank=True, verbose_name="reason for removing its profile")
 
     objects = EntryQuerySet.as_manager()
 
@@ -41,6 +44,12 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def picture_url(self) -> str | None:
+        if not self.picture_id:
+            return None
+        return reverse("entry-picture", args=[self.league.slug, self.pk], query={"v": self.picture_id})
 
     @property
     def is_active(self) -> bool:

@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark, located
 from leagues.audit.services import record
+from leagues.characters.models import Character
+from leagues.characters.profiles import ProfileChange
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.actors import Actor
@@ -37,9 +39,18 @@ class Guest:
 
 
 def enter(
-    *, league: League, actor: Actor, sheet: SheetSource, guest: str | None = None, dry_run: bool = False
+    *,
+    league: League,
+    actor: Actor,
+    sheet: SheetSource,
+    guest: str | None = None,
+    character: Character | None = None,
+    dry_run: bool = False,
 ) -> Acknowledgement:
-    """Enter the actor's character in the open stage, or as an organiser that of `guest`."""
+    """Enter the actor's character in the open stage, or as an organiser that of `guest`.
+
+    The actor's own entry gets a copy of the story and picture of `character`, which is from their library.
+    """
     if guest is not None:
         require_organiser(actor, league)
     owner = actor.signed_in() if guest is None else None
@@ -61,6 +72,8 @@ def enter(
         if dry_run:
             return Acknowledgement(stage, draft)
         [submission] = _add_entries(league, stage, actor, owner, [(guest or "", draft)], now)
+        if character and owner:
+            ProfileChange.copying(character).save_to(submission.entry)
     return Acknowledgement(stage, draft, submission.entry, submission)
 
 

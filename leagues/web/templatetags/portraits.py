@@ -1,0 +1,55 @@
+"""Faces for entries and library characters.
+
+`{% portrait entry %}` is its picture, or an emblem drawn from its name; `{% portrait entry 96 %}` sets the
+size in pixels. It needs no style sheet. It makes no query if the page has `league`, or the entry's is loaded.
+
+`entry.story` is plain text. `{% entry_story entry organiser=True %}` shows it, with a link for an organiser
+to take it and the picture down (the page `remove-profile`, which takes the slug and the entry's id).
+"""
+
+import hashlib
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from leagues.characters.models import Character
+from leagues.seasons.models import Entry, League
+
+register = template.Library()
+
+_STYLE = "flex:none;vertical-align:middle;border-radius:22%;object-fit:cover"
+
+
+@register.simple_tag(takes_context=True)
+def portrait(context: Context, who: Entry | Character, size: int = 32) -> SafeString:
+    if not who.picture_id:
+        return emblem(who.name, size)
+    league = context.get("league")
+    if isinstance(who, Entry) and isinstance(league, League) and league.pk == who.league_id:
+        who.league = league
+    image = '<img class="portrait" src="{0}" alt="" width="{1}" height="{1}" loading="lazy" style="{2}">'
+    return format_html(image, who.picture_url, size, _STYLE)
+
+
+@register.simple_tag
+def emblem(name: str, size: int = 32) -> SafeString:
+    """A mirrored figure of five by five squares, always the same for one name."""
+    seed = hashlib.sha256(name.encode()).digest()
+    filled = [(x, y) for x in range(5) for y in range(5) if seed[2 + y * 3 + min(x, 4 - x)] % 5 < 3]
+    return format_html(
+        '<svg class="portrait" viewBox="-1 -1 7 7" width="{0}" height="{0}" aria-hidden="true" '
+        'style="{1};background:hsl({2} 55% 27%)"><path fill="hsl({3} 90% 76%)" d="{4}"/></svg>',
+        size,
+        _STYLE,
+        seed[0] * 360 // 256,
+        (seed[0] + seed[1] // 5) * 360 // 256,
+        "".join(f"M{x} {y}h1v1h-1z" for x, y in filled),
+    )
+
+
+@register.inclusion_tag("web/mine/story.html")
+def entry_story(entry: Entry, *, organiser: bool = False) -> dict[str, Any]:
+    return {"entry": entry, "organiser": organiser}
