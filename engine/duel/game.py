@@ -11,20 +11,16 @@ from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
 from engine.duel.kernel.field import Field
 from engine.duel.kernel.loading import kernel_for
-from engine.duel.matches import play, play_many, referee_for, referee_tally, tally
-from engine.duel.narration import narrated_log
+from engine.duel.matches import play_many, referee_for, referee_tally, tally
 from engine.duel.reading import read_sheet, read_to_admit
+from engine.duel.replaying import replay
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
-from engine.duel.sides import OverlongError
 from engine.duel.skills import Kind
 from engine.duel.wording import skill_title
 from engine.game import Admission, Growth, Integers, Json, Levelling, Referee, Replay, Tally, Usage
-from engine.i18n import gettext as _
-from engine.remarks import IllegalError, Remark
+from engine.remarks import Remark
 
-# Logs are replayed while a request waits. This is about the most events that one may have.
-REPLAY_ALLOWANCE = 50_000
 # A second or two of a worker's time; a usual match takes about a ten-thousandth of this.
 REFEREE_ALLOWANCE = 1_000_000
 
@@ -76,12 +72,7 @@ class DuelGame:
         return play_many(sheets, pairs, rules)
 
     def replay(self, a: Sheet, b: Sheet, rules: Rules) -> Replay:
-        try:
-            match = play(a, b, rules, allowance=REPLAY_ALLOWANCE)
-        except OverlongError:
-            message = _("This match sets off too many strikes to show as a log. Its result stands.")
-            raise IllegalError([Remark("log_too_long", message)]) from None
-        return Replay(match.hp, match.turns, tuple(narrated_log(match.events, (a.name, b.name))))
+        return replay(a, b, rules)
 
     def tally(
         self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from engine.game import Json, Replay
-from engine.games import get_game
 from engine.remarks import InputError
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
+from leagues.matches.selectors.viewing import pairing_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import visible_leagues
@@ -52,9 +52,8 @@ def get_match(actor: Actor, match_id: int) -> Match:
 
 
 def log_of(match: Match) -> Log:
-    game = get_game(match.stage.league.game, match.played_in.rules_version)
-    a, b = game.load_sheet(match.a.sheet), game.load_sheet(match.b.sheet)
+    pairing = pairing_of(match)
     try:
-        return Log(match, game.replay(a, b, game.read_rules(match.stage.rules or {})))
+        return Log(match, pairing.game.replay(pairing.a, pairing.b, pairing.rules))
     except InputError as error:
         raise Conflict(error.problems[0].code, str(error)) from None

@@ -1,15 +1,80 @@
-"""The replay page for any two sheets."""
+"""The viewer, for any game: `web/replays/viewer.html` draws what `viewing` gives.
 
+A game supplies the templates `arena`, `timelines`, `chart` and `replay_head`, which get its own `scene`.
+They move with the match through the `during` and `series` tags, and the CSS variable `--turn`.
+"""
+
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.game import AnyGame
+from engine.game import AnyGame, Json
+from engine.remarks import InputError
+from leagues.matches.selectors.viewing import Pairing
+from leagues.web.replays.parts import MOST_EVENTS, events_by_turn, parts_of
 
 
 def replay_page(
     request: HttpRequest, game: AnyGame, a: Any, b: Any, rules: Any, *, back: str | None = None
 ) -> HttpResponse:
-    """A practice match between two loaded sheets. `back` is a URL to return to."""
-    return render(request, "web/replays/practice.html", {"replay": game.replay(a, b, rules), "back": back})
+    """A practice match between two loaded sheets. `back` is a URL to return to.
+
+    To reach a turn without JavaScript, the page repeats its request, GET or POST, with a field `turn`.
+    """
+    return render(
+        request, "web/replays/practice.html", viewing(request, Pairing(game, a, b, rules)) | {"back": back}
+    )
+
+
+def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | None = None) -> Json:
+    """Plays the match once. If it is too long to show, there is `trouble` in place of a `replay`."""
+    game, notes = pairing.game, notes or {}
+    sheets = {"a": pairing.a, "b": pairing.b}
+    context = {
+        "game": game,
+        "rules": pairing.rules,
+        "seats": {seat: {"sheet": sheet, "name": game.sheet_name(sheet)} for seat, sheet in sheets.items()},
+    }
+    try:
+        film = game.display.viewer.film(pairing.a, pairing.b, pairing.rules)
+    except InputError as error:
+        return context | {"trouble": str(error)}
+
+    fields = request.POST if request.method == "POST" else request.GET
+    asked = _turn(fields.get("turn") or "0", film.replay.length)
+    turn = asked or 0
+    events = events_by_turn(film.replay)
+    parts = parts_of(events)
+    part = next(each for each in parts if turn in each)
+    noted = sorted(notes)
+    return context | {
+        "replay": film.replay,
+        "scene": film.scene(part),
+        "turn": turn,
+        "no_such_turn": asked is None,
+        "part": part,
+        "parts": parts,
+        "log": [
+            {
+                "turn": each,
+                "note": notes.get(each),
+                "events": events[each][:MOST_EVENTS],
+                "left_out": len(events[each][MOST_EVENTS:]),
+            }
+            for each in part
+        ],
+        "notes": [
+            {"text": notes[first], "first": first, "last": until - 1}
+            for first, until in zip(noted, [*noted[1:], len(events)], strict=False)
+        ],
+        "repeated": [(name, value) for name in fields if name != "turn" for value in fields.getlist(name)],
+    }
+
+
+def _turn(text: str, length: int) -> int | None:
+    try:
+        return int(text) if 0 <= int(text) <= length else None
+    except ValueError:
+        return None

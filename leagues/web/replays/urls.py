@@ -1,8 +1,8 @@
 from django.urls import path
 
-from leagues.web import old_views
+from leagues.web.replays import views
 
 urlpatterns = [
-    path("matches/<int:match_id>/", old_views.match, name="match"),
-    path("tutorial/", old_views.home, name="tutorial"),
+    path("matches/<int:match_id>/", views.match, name="match"),
+    path("tutorial/", views.tutorial, name="tutorial"),
 ]

@@ -1,0 +1,49 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def expect_turn(page, turn, hp):
+    expect(page.locator("[data-counter]")).to_have_text(str(turn))
+    expect(page.locator(".duel-hp b:visible")).to_have_text([str(each) for each in hp])
+    expect(page.locator("[data-log] [aria-current]")).to_have_attribute("data-entry", str(turn))
+
+
+def test_a_replay_steps_scrubs_plays_and_pauses(visitor):
+    page = visitor()
+    page.clock.install(time=0)
+    page.goto("/tutorial/?turn=4")
+    page.clock.pause_at(3600)
+    page.keyboard.press("ArrowRight")
+    expect_turn(page, 5, (10, 24))
+    expect(page.locator(".duel-tokens li:visible")).to_contain_text(["Additional", "stun mark"])
+    expect(page).to_have_url(re.compile(r"\?turn=5$"))
+    page.keyboard.press("End")
+    expect_turn(page, 18, (1, 0))
+    page.get_by_role("button", name="Previous turn").click()
+    expect_turn(page, 17, (3, 4))
+    page.get_by_role("slider").fill("8")
+    expect_turn(page, 8, (8, 20))
+
+    page.keyboard.press("Space")
+    expect_turn(page, 9, (8, 16))
+    page.get_by_role("button", name="Pause").click()
+    page.clock.run_for(60_000)
+    expect_turn(page, 9, (8, 16))
+    for _faster in range(3):
+        page.keyboard.press("+")
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(4000)  # Too short at the usual speed.
+    expect_turn(page, 18, (1, 0))
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_a_replay_steps_without_javascript(visitor):
+    page = visitor(java_script_enabled=False)
+    page.goto("/tutorial/")
+    page.get_by_role("link", name="Turn 2", exact=True).click()
+    page.get_by_role("button", name="Next turn").click()
+    expect_turn(page, 3, (12, 26))
