@@ -189,6 +189,11 @@ class Game(Protocol[RulesT, SheetT]):
     ) -> list[Usage]:
         """What each skill of `sheet` has earned over `history`, which is oldest first."""
 
+    def changes(
+        self, played: SheetT, history: Sequence[Appearance[RulesT, SheetT]], growth: Growth
+    ) -> tuple[Remark, ...]:
+        """How `played` differs from the last sheet of `history`. Unlike `admit`, it judges nothing."""
+
     def admit(
         self, sheet: SheetT, history: Sequence[Appearance[RulesT, SheetT]], rules: RulesT, growth: Growth
     ) -> Admission[SheetT]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.display import Display
 from engine.duel.display import coach, rule_book, viewer, workshop
-from engine.duel.growth import History, admit, levellings, usage
+from engine.duel.growth import History, admit, changes, levellings, usage
 from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
 from engine.duel.kernel.field import Field
@@ -92,6 +92,9 @@ class DuelGame:
 
     def usage(self, sheet: Sheet, history: History, growth: Growth) -> list[Usage]:
         return usage(sheet, history, growth)
+
+    def changes(self, played: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:
+        return changes(played, history, growth)
 
     def admit(self, sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admission[Sheet]:
         return admit(sheet, history, rules, growth)

@@ -54,9 +54,17 @@ def admit(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admis
     if growth.levels == Levels.AUTOMATIC:
         raised = (replace(s, level=has.unlocked_level) for s, has in zip(sheet.skills, earned, strict=True))
         playing = replace(sheet, skills=tuple(raised))
+    return Admission(playing, _changes(sheet, playing, history, growth))
+
+
+def changes(played: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:
+    return _changes(played, played, history, growth)
+
+
+def _changes(sent: Sheet, playing: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:
     last = history[-1].sheet
     old_uses = {has.label: has.uses for has in usage(last, history, growth)}
-    return Admission(playing, tuple(describe_changes(last, sheet, playing, old_uses)))
+    return tuple(describe_changes(last, sent, playing, old_uses))
 
 
 def levellings(submitted: Sheet, played: Sheet) -> list[Levelling] | None:

@@ -17,7 +17,12 @@ _BY_AN_ORGANISER = (Reason.OVERRULED, Reason.RULED_DRAW, Reason.FORFEIT, Reason.
 
 
 def matches_in(
-    stages: Sequence[Stage], *, entry_id: int | None = None, superseded: bool = False, after: int = 0
+    stages: Sequence[Stage],
+    *,
+    entry_id: int | None = None,
+    superseded: bool = False,
+    after: int = 0,
+    before: int | None = None,
 ) -> QuerySet[Match]:
     """In stages of one league, those that stand; or else those that a ruling has superseded."""
     stages = [stage for stage in stages if stage.planned]
@@ -30,8 +35,9 @@ def matches_in(
         matches = Match.objects.filter(Q(a__in=places) | Q(b__in=places))
     else:
         first, last = stages[0], stages[-1]
+        stop = current_ids(last).stop
         matches = Match.objects.filter(
-            pk__gte=max(after, first_match_id(first.pk)), pk__lt=current_ids(last).stop
+            pk__gte=max(after, first_match_id(first.pk)), pk__lt=min(before or stop, stop)
         )
         if last.pk - first.pk >= len(stages):  # Another league was founded at the same moment.
             matches = matches.filter(stage__in=stages)

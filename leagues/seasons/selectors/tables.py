@@ -41,3 +41,13 @@ def coming_fields(league: League, entries: int) -> list[tuple[Stage, int]]:
     known = {stage.number: stage.entrants for stage in stages if stage.is_locked}
     sizes = field_sizes([stage.plan for stage in stages], entries, known)
     return [(stage, size) for stage, size in zip(stages, sizes, strict=True) if not stage.is_locked]
+
+
+def going_on(stage: Stage) -> set[int] | None:
+    """The entries that a finished stage sends to the next; None unless that one takes only the best."""
+    coming = next((each for each in stage.league.stages.all() if each.number == stage.number + 1), None)
+    if coming is None or not coming.plan.cuts or coming.state == Stage.State.CANCELLED:
+        return None
+    if coming.is_locked:
+        return set(coming.places.exclude(seed=None).values_list("entry", flat=True))
+    return set(qualifiers(coming, set(stage.league.entries.active().values_list("pk", flat=True))).entries)

@@ -1,11 +1,17 @@
 """Tags for the pages that follow a league."""
 
+from collections.abc import Iterable
+
 from django import template
 from django.template import Context
 
+from engine.game import Usage
+from engine.games import get_game
 from leagues.players.actors import Actor
-from leagues.seasons.models import League
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors import directory
 from leagues.seasons.selectors.leagues import is_organiser
+from leagues.web.following import wording
 
 register = template.Library()
 
@@ -13,3 +19,25 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def organises(context: Context, league: League) -> bool:
     return is_organiser(Actor.of(context["request"]), league)
+
+
+@register.filter
+def plan_in_short(stage: Stage) -> str:
+    return " · ".join(wording.plan_in_short(stage))
+
+
+@register.filter
+def present_stage(league: League) -> Stage:
+    return directory.present_stage(league)
+
+
+@register.filter
+def pick_titles(stage: Stage, picks: Iterable[str]) -> list[str]:
+    return sorted(map(stage.game.display.rule_book.pick_title, picks))
+
+
+@register.filter
+def skill_title(league: League, usage: Usage) -> str:
+    """Its owner's label, or else its name in the viewer's language."""
+    unlabelled = usage.label == usage.skill
+    return get_game(league.game).display.rule_book.pick_title(usage.skill) if unlabelled else usage.label

@@ -1,0 +1,51 @@
+"""One entry's league, stage by stage. It reads only lineups, so nothing here is sealed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.game import Usage
+from engine.remarks import Remark
+from leagues.seasons.models import Absence, Entry, Place, Stage, Standing, UseCount
+from leagues.seasons.selectors.history import history_of
+
+
+@dataclass(frozen=True)
+class Outing:
+    """`changes` is None if the entry had not played before."""
+
+    stage: Stage
+    place: Place
+    standing: Standing | None
+    sheet: Any
+    changes: tuple[Remark, ...] | None
+    fired: list[tuple[Usage, UseCount]]
+
+
+@dataclass(frozen=True)
+class Missed:
+    """With no `absence`, it was in the lineup until a ruling left it out."""
+
+    stage: Stage
+    absence: Absence | None
+
+
+def career_of(entry: Entry) -> list[Outing | Missed]:
+    """Oldest first, leaving out stages that locked before it entered."""
+    league, history = entry.league, history_of(entry)
+    places = {p.stage_id: p for p in entry.places.select_related("standing").prefetch_related("use_counts")}
+    absences = {absence.stage_id: absence for absence in entry.absences.defer("problems")}
+    career: list[Outing | Missed] = []
+    played = 0
+    for stage in league.stages.all():
+        place = places.get(stage.pk)
+        if place and place.seed is not None:
+            sheet = stage.game.load_sheet(place.sheet)
+            changes = stage.game.changes(sheet, history[:played], league.growth) if played else None
+            counts = {count.label: count for count in place.use_counts.all()}
+            skills = stage.game.usage(sheet, [], league.growth)
+            fired = [(skill, counts[skill.label]) for skill in skills if skill.label in counts]
+            career.append(Outing(stage, place, getattr(place, "standing", None), sheet, changes, fired))
+        elif place or stage.pk in absences:
+            career.append(Missed(stage, absences.get(stage.pk)))
+        played += place is not None
+    return career

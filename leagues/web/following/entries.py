@@ -1,0 +1,40 @@
+"""Who is in a league, and what each has played. Even an owner sees only revealed sheets here."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from leagues.matches.selectors.leafing import leaf_of
+from leagues.players.actors import STRANGER, Actor
+from leagues.seasons.selectors.careers import Outing, career_of
+from leagues.seasons.selectors.entries import entries_of, get_entry, usage_of
+from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.selectors.tables import overall_standings_of
+from leagues.web.following.asking import asked_in, named
+from leagues.web.pages import page, paged
+
+_ENTRANTS = 48
+_MATCHES = 8
+
+
+@page("GET")
+def entrants(request: HttpRequest, slug: str) -> HttpResponse:
+    league, asked = get_league(Actor.of(request), slug), asked_in(request)
+    entries = paged(request, entries_of(league).filter(named(asked["q"])).order_by("pk"), _ENTRANTS)
+    return render(request, "web/following/entrants.html", {"league": league, "asked": asked, "page": entries})
+
+
+@page("GET")
+def entry(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
+    league = get_league(Actor.of(request), slug)
+    entry = get_entry(league, entry_id)
+    context = {
+        "league": league,
+        "entry": entry,
+        "overall": overall_standings_of(league).filter(entry=entry).first(),
+        "usage": usage_of(STRANGER, entry),
+        "career": [
+            (each, leaf_of(each.stage, _MATCHES, entry=entry.pk) if isinstance(each, Outing) else None)
+            for each in reversed(career_of(entry))
+        ],
+    }
+    return render(request, "web/following/entry.html", context)

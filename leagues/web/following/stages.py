@@ -1,0 +1,97 @@
+"""A stage: its deadline, then its progress, then its table."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRefresh
+
+from engine.stages.explaining import placed_by
+from engine.standings import criterion_named
+from leagues.matches.selectors.explanations import explanation_of, get_standing
+from leagues.matches.selectors.matches import passes_of
+from leagues.matches.selectors.seals import latest_seal
+from leagues.players.actors import Actor
+from leagues.seasons.models import Stage
+from leagues.seasons.selectors.history import absences_of, lineup_of
+from leagues.seasons.selectors.leagues import get_league, get_stage
+from leagues.seasons.selectors.notices import stage_notices
+from leagues.seasons.selectors.tables import going_on, standings_of
+from leagues.web.following.asking import asked_in, named
+from leagues.web.following.leagues import call_to_enter
+from leagues.web.following.watching import watch
+from leagues.web.following.wording import rulings_told
+from leagues.web.pages import page, paged
+
+
+def stage_at(request: HttpRequest, slug: str, number: int) -> Stage:
+    return get_stage(get_league(Actor.of(request), slug), number)
+
+
+def stage_page(request: HttpRequest, stage: Stage, name: str, **context: Any) -> HttpResponse:
+    return render(request, f"web/following/{name}.html", {"league": stage.league, "stage": stage, **context})
+
+
+@page("GET")
+def stage(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    context = {
+        "watch": watch(stage),
+        "notices": list(stage_notices(stage)),
+        "criteria": [criterion_named(name) for name in stage.plan.criteria],
+        "absences": absences_of(stage).count(),
+    }
+    if stage.state == Stage.State.FINISHED:
+        context |= _results(request, stage)
+    elif stage.is_locked:
+        context["page"] = paged(request, lineup_of(stage).defer("sheet"))
+    elif stage.state == Stage.State.OPEN:
+        context |= call_to_enter(Actor.of(request), stage.league)
+    return stage_page(request, stage, "stage", **context)
+
+
+def _results(request: HttpRequest, stage: Stage) -> dict[str, Any]:
+    asked = asked_in(request)
+    # An entry may have changed its name since.
+    by_name = (
+        named(asked["q"], "place__entry__") | Q(place__name__icontains=asked["q"]) if asked["q"] else Q()
+    )
+    shown = paged(request, standings_of(stage, group=asked["group"]).filter(by_name))
+    return {
+        "asked": asked,
+        "page": shown,
+        "rows": [(standing, placed_by(standing.stage_row)) for standing in shown],
+        "groups": range(1, stage.plan.groups + 1),
+        "going_on": going_on(stage),
+        "rulings": rulings_told(stage),
+        "seal": latest_seal(stage),
+    }
+
+
+@page("GET")
+def live(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    now = watch(stage)
+    if request.GET.get("seen", now.seen) != now.seen:
+        return HttpResponseClientRefresh()
+    return stage_page(request, stage, "live", watch=now)
+
+
+@page("GET")
+def standing(request: HttpRequest, slug: str, number: int, entry_id: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    standing = get_standing(stage, entry_id)
+    return stage_page(request, stage, "standing", standing=standing, steps=explanation_of(standing))
+
+
+@page("GET")
+def absences(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    return stage_page(request, stage, "absences", page=paged(request, absences_of(stage).defer("problems")))
+
+
+@page("GET")
+def byes(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    return stage_page(request, stage, "byes", page=paged(request, passes_of(stage)))

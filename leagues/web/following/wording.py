@@ -1,0 +1,102 @@
+"""A league's settings, plans and rulings in short sentences."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from engine.game import BetweenStages, Levels, Use
+from engine.stages import Format
+from engine.stages.docket import in_force
+from leagues.matches.models import Ruling
+from leagues.matches.selectors.rulings import rulings_of
+from leagues.seasons.models import League, Stage
+
+
+def plan_in_short(stage: Stage) -> Iterator[str]:
+    plan = stage.plan
+    yield {
+        Format.ROUND_ROBIN: _("Round robin"),
+        Format.SINGLE_ELIMINATION: _("Single elimination"),
+        Format.DOUBLE_ELIMINATION: _("Double elimination"),
+        Format.SWISS: _("Swiss"),
+    }[plan.format]
+    if plan.groups > 1:
+        yield _("%(count)d groups") % {"count": plan.groups}
+    if plan.rounds:
+        yield ngettext("%(count)d round", "%(count)d rounds", plan.rounds) % {"count": plan.rounds}
+    if plan.third_place:
+        yield _("with a match for third place")
+    if plan.take:
+        yield _("the top %(count)d of the stage before") % {"count": plan.take}
+    if plan.take_per_group:
+        yield _("the top %(count)d of each group before") % {"count": plan.take_per_group}
+    if stage.budget:
+        yield _("budget %(budget)d") % {"budget": stage.budget}
+
+
+def settings_in_short(league: League) -> Iterator[tuple[str, object]]:
+    growth = league.growth
+    if len(league.stages.all()) > 1:
+        levels = {
+            Levels.CHOSEN: _("Players choose among those unlocked"),
+            Levels.AUTOMATIC: _("Rise by themselves"),
+            Levels.OFF: _("Lv1 only"),
+        }
+        yield _("Levels"), levels[growth.levels]
+        if growth.levels != Levels.OFF:
+            uses = {
+                Use.STAGE: _("A stage in which the skill fired"),
+                Use.MATCH: _("A match in which the skill fired"),
+                Use.FIRING: _("Each firing of the skill"),
+            }
+            yield _("One use"), uses[growth.use]
+        keeps = growth.between_stages == BetweenStages.LEVELS
+        yield (
+            _("Between stages"),
+            _("Characters keep their build") if keeps else _("Characters may be rebuilt"),
+        )
+    yield _("Entries per player"), league.entries_per_player
+    if league.approval:
+        yield _("Approval"), _("An organiser approves each entry")
+
+
+@dataclass(frozen=True)
+class Told:
+    ruling: Ruling
+    sentence: str
+    undone: bool
+
+
+def rulings_told(stage: Stage) -> list[Told]:
+    rulings = list(rulings_of(stage))
+    names = dict(stage.places.values_list("entry", "name")) if rulings else {}
+    standing = in_force([(ruling.kind, ruling.details) for ruling in rulings])
+    return [
+        Told(each, _sentence(each, names), each.kind != Ruling.Kind.UNDO and each.number not in standing)
+        for each in rulings
+    ]
+
+
+def _sentence(ruling: Ruling, names: Mapping[int, str]) -> str:
+    details = ruling.details
+    match ruling.kind:
+        case Ruling.Kind.DISQUALIFY:
+            if details["penalty"] == "forfeit":
+                message = _("%(name)s is disqualified, and forfeits its matches.")
+            else:
+                message = _("%(name)s is disqualified, and its matches count for nobody.")
+            return message % {"name": names[details["entry"]]}
+        case Ruling.Kind.OVERRULE:
+            a, b = (names[entry] for entry in details["entries"])
+            if details["winner"] is None:
+                return _("%(a)s against %(b)s counts as a draw.") % {"a": a, "b": b}
+            message = _("%(a)s against %(b)s counts as a win for %(winner)s.")
+            return message % {"a": a, "b": b, "winner": names[details["winner"]]}
+        case Ruling.Kind.BREAK_TIE:
+            order = ", ".join(names[entry] for entry in details["entries"])
+            return _("A tie is broken in this order: %(names)s.") % {"names": order}
+        case Ruling.Kind.REPLAY:
+            return _("The stage is played again under rules version %(rules_version)d.") % details
+    return _("Ruling %(undoes)d is undone.") % details
