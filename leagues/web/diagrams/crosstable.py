@@ -85,12 +85,13 @@ class Crosstable:
         square[b, a] = np.where(counts, _HEATS - heats, nothing)
         image = Image.fromarray(square)
         image.putpalette(bytes.fromhex("".join(colour[1:] for colour in _PALETTE)))
+        image = image.convert("RGB").resize((2 * OVERVIEW_PIXELS,) * 2, Image.Resampling.BOX)
         png = BytesIO()
-        image.convert("RGB").resize((2 * OVERVIEW_PIXELS,) * 2, Image.Resampling.BOX).save(png, "PNG")
+        image.quantize(64, Image.Quantize.FASTOCTREE).save(png, "PNG")
         return png.getvalue()
 
     def _heats(self, rows: Integers | slice) -> Integers:
-        """From -3 to 3, for the first seat. A ruled result owes nothing to the scores, and is the faintest."""
+        """From -3 to 3, for the first seat. A ruled result owes nothing to the scores, so it is faint."""
         scores, judged = self.results.played.scores[rows], self.results.judged
         margins = np.abs(scores[:, 0] - scores[:, 1]) * (judged.reasons[rows] == 0)
         heats = 1 + (margins > self._steps[0]).astype(np.int8) + (margins > self._steps[1])

@@ -74,7 +74,7 @@ def crosstable(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def overview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     stage = _stage(request, slug, number)
     if stage.plan.format is not Format.ROUND_ROBIN or stage.state != Stage.State.FINISHED:
-        return _instead(request, stage, _("Only a finished round robin has this picture."))
+        raise NotFound("no_crosstable", _("Only a finished round robin has this picture."))
     response = HttpResponse(_crosstable(stage, _group(request, stage)).picture(), content_type="image/png")
     if request.GET.get("generation") == str(stage.generation):  # A ruling gives the picture a new address.
         patch_cache_control(response, private=True, max_age=24 * 3600)

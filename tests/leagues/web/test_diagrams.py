@@ -130,7 +130,7 @@ def test_a_large_groups_window_moves_by_number_click_and_name(organiser, read, c
     assert "no entry called 'nobody'" in read("crosstable", name="nobody").text
 
     reply = client.get(read("crosstable").select_one("[type=image]")["src"])
-    picture = Image.open(BytesIO(reply.content))
+    picture = Image.open(BytesIO(reply.content)).convert("RGB")
     (red, _, blue), (lost_red, _, lost_blue) = picture.getpixel((500, 10)), picture.getpixel((10, 500))
     assert (blue > red, lost_red > lost_blue, "private" in reply["Cache-Control"]) == (True, True, True)
 
@@ -238,8 +238,15 @@ def test_statistics_give_each_skills_figures_under_its_translated_name(organiser
 
 @pytest.mark.parametrize(
     ("plan", "name", "onward"),
-    [(SINGLE, "crosstable", "bracket/"), (SINGLE, "rounds", "bracket/"), (SWISS, "bracket", "rounds/")]
-    + [({}, "crosstable", ""), (SINGLE, "bracket", ""), (SWISS, "rounds", ""), ({}, "statistics", "")],
+    [
+        (SINGLE, "crosstable", "bracket/"),
+        (SINGLE, "rounds", "bracket/"),
+        (SWISS, "bracket", "rounds/"),
+        ({}, "crosstable", ""),
+        (SINGLE, "bracket", ""),
+        (SWISS, "rounds", ""),
+        ({}, "statistics", ""),
+    ],
 )
 def test_a_page_that_does_not_fit_the_format_or_state_links_on(organiser, read, plan, name, onward):
     Season(organiser, stages=[plan])

@@ -39,5 +39,12 @@ document.addEventListener("keydown", (event) => {
   next.focus();
 });
 document.addEventListener("pointerover", trace);
-document.addEventListener("htmx:afterSwap", start);
+// A stage in play is drawn again every few seconds, which must not lose the reader's place.
+let scrolled = [];
+const trees = () => [...document.querySelectorAll(".knockout")];
+document.addEventListener("htmx:beforeSwap", () => { scrolled = trees().map((tree) => tree.scrollLeft); });
+document.addEventListener("htmx:afterSwap", () => {
+  trees().forEach((tree, index) => { tree.scrollLeft = scrolled[index] ?? 0; });
+  start();
+});
 addEventListener("load", start);
