@@ -1,8 +1,8 @@
 from django.urls import path
 
-from leagues.web import old_views
+from leagues.web.rule_book import views
 
 urlpatterns = [
-    path("rules/", old_views.home, name="rules"),
-    path("leagues/<slug:slug>/rules/", old_views.home, name="league-rules"),
+    path("rules/", views.rules, name="rules"),
+    path("leagues/<slug:slug>/rules/", views.league_rules, name="league-rules"),
 ]

@@ -1,0 +1,41 @@
+"""The rule book: a game's own, and as one stage of a league plays it."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from engine.game import Growth
+from engine.games import DEFAULT_GAME, GAMES, get_game
+from leagues.players.actors import Actor
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import get_league, get_stage
+from leagues.web.pages import page
+
+
+@page("GET")
+def rules(request: HttpRequest) -> HttpResponse:
+    if (name := request.GET.get("game", DEFAULT_GAME)) not in GAMES:
+        raise Http404
+    game = get_game(name)
+    book = game.display.rule_book.tables(game.read_rules({}))
+    return render(request, "web/rule_book/page.html", {"game": name, "book": book, "growth": Growth()})
+
+
+@page("GET")
+def league_rules(request: HttpRequest, slug: str) -> HttpResponse:
+    league = get_league(Actor.of(request), slug)
+    stage = _stage_asked_for(league, request.GET.get("stage"))
+    book = stage.game.display.rule_book.tables(stage.rules_in_force())
+    context = {"league": league, "stage": stage, "game": league.game, "book": book, "growth": league.growth}
+    return render(request, "web/rule_book/page.html", context)
+
+
+def _stage_asked_for(league: League, typed: str | None) -> Stage:
+    """With none named, the one that the league has reached."""
+    if not typed:
+        stages = list(league.stages.all())
+        return next((stage for stage in stages if not stage.finished_at), stages[-1])
+    try:
+        number = int(typed)
+    except ValueError:
+        raise Http404 from None
+    return get_stage(league, number)
