@@ -12,6 +12,7 @@ from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema_field
 
 from api.serializers.base import LARGEST_ID
+from engine.i18n import listed
 from leagues.audit.models import Record
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
@@ -45,7 +46,7 @@ class Flag(filters.Filter):
 class _WordField(forms.ChoiceField):
     def validate(self, value: Any) -> None:
         if value and not self.valid_value(value):
-            words = ", ".join(str(word) for word, _label in self.choices)  # type: ignore[misc, union-attr]
+            words = listed(str(word) for word, _label in self.choices)  # type: ignore[misc, union-attr]
             message = _("'%(word)s' is not one of: %(choices)s.")
             raise forms.ValidationError(message, "invalid_choice", {"word": value[:60], "choices": words})
 

@@ -3,6 +3,7 @@
 from engine.duel.game import DuelGame
 from engine.game import AnyGame
 from engine.i18n import gettext as _
+from engine.i18n import listed
 from engine.remarks import IllegalError, Remark
 
 # A version is never removed: a finished stage is replayed under the one that it recorded.
@@ -17,7 +18,7 @@ def get_game(name: str, version: int | None = None) -> AnyGame:
     versions = {game.version: game for game in _VERSIONS if game.name == name}
     if not versions:
         message = _("There is no game called %(name)r. Choose from: %(games)s.")
-        raise IllegalError([Remark("unknown_game", message % {"name": name, "games": ", ".join(GAMES)})])
+        raise IllegalError([Remark("unknown_game", message % {"name": name, "games": listed(GAMES)})])
     if version is None:
         return versions[max(versions)]
     if version not in versions:

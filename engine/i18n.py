@@ -20,9 +20,11 @@ class Translator(Protocol):
 _translator: Translator = _gettext.NullTranslations()
 
 
-def translate_with(translator: Translator) -> None:
+def translate_with(translator: Translator) -> Translator:
+    """Returns the one that it replaces."""
     global _translator
-    _translator = translator
+    before, _translator = _translator, translator
+    return before
 
 
 def gettext(message: str) -> str:

@@ -5,6 +5,7 @@ import tempfile
 
 _data = tempfile.TemporaryDirectory(prefix="flipflop-tests-")
 os.environ["FLIPFLOP_DATA"] = _data.name
+os.environ["LANGUAGE"] = "C"  # The commands speak the language of whoever runs them.
 
 from flipflop.settings import *  # noqa: E402, F403
 

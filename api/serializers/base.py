@@ -13,6 +13,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
 from api.problems import pointer
+from engine.i18n import listed
 from engine.remarks import Remark
 from leagues.names import name_key
 
@@ -51,7 +52,7 @@ class Input(serializers.Serializer[Any]):
             return _("'%(key)s' is not a known key. Did you mean '%(match)s'?") % {"key": key, "match": match}
         if not keys:
             return _("'%(key)s' is not a known key. None is taken here.") % {"key": key}
-        known = ", ".join(keys)
+        known = listed(keys)
         return _("'%(key)s' is not a known key. The keys here are: %(known)s.") % {"key": key, "known": known}
 
 
@@ -63,7 +64,7 @@ class Choice(serializers.ChoiceField):
         if word not in self.choices:
             message = _("'%(word)s' is not one of: %(choices)s.")
             raise ValidationError(
-                message % {"word": word[:60], "choices": ", ".join(self.choices)}, "invalid_choice"
+                message % {"word": word[:60], "choices": listed(self.choices)}, "invalid_choice"
             )
         return word
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rich.cells import cell_len, set_cell_size
 
 from engine.game import Json
 
@@ -57,9 +58,16 @@ def _heading(log: Json) -> list[str]:
 def _events(events: list[Json]) -> list[str]:
     rows = [(_("Turn"), _("HP"), _("Rule"), _("Event"))]
     rows += [(str(e["turn"]), ":".join(map(str, e["hp"])), _cited(e["rule"]), e["text"]) for e in events]
-    widths = [max(len(row[column]) for row in rows) for column in range(3)]
+    widths = [max(cell_len(row[column]) for row in rows) for column in range(3)]
     return [
-        f"{turn:>{widths[0]}}  {hp:<{widths[1]}}  {rule:<{widths[2]}}  {text}"
+        "  ".join(
+            [
+                " " * (widths[0] - cell_len(turn)) + turn,
+                hp.ljust(widths[1]),
+                set_cell_size(rule, widths[2]),
+                text,
+            ]
+        )
         for turn, hp, rule, text in rows
     ]
 

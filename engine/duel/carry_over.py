@@ -7,6 +7,7 @@ from engine.duel.legality import cost, hp_points
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import Kind
+from engine.duel.wording import show_label
 from engine.game import Appearance
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
@@ -58,7 +59,7 @@ def _check_nothing_shed(sheet: Sheet, last: Sheet, rules: Rules, problems: Probl
                 "Last stage's sheet had the %(skill)s labelled %(label)s, and this league keeps skills from "
                 "stage to stage. Put it back under that label; no line has to name it."
             )
-            problems.add("skill_dropped", ("skills",), message, skill=kind, label=show(label))
+            problems.add("skill_dropped", ("skills",), message, skill=kind.word, label=show(label))
 
 
 def describe_changes(
@@ -80,7 +81,11 @@ def describe_changes(
         for remark in _describe_skill(old.pop((skill.label, skill.kind), None), as_sent, skill):
             yield remark.under("skills", index)
     for dropped in old.values():
-        values = {"label": show(dropped.label), "skill": dropped.kind, "uses": old_uses[dropped.label]}
+        values = {
+            "label": show_label(dropped.label),
+            "skill": dropped.kind.word,
+            "uses": old_uses[dropped.label],
+        }
         if old_uses[dropped.label]:
             message = ngettext(
                 "%(label)s (%(skill)s) is dropped, and loses its %(uses)d use.",
@@ -99,7 +104,12 @@ def describe_changes(
 
 
 def _describe_skill(old: Skill | None, sent: Skill, new: Skill) -> Iterator[Remark]:
-    values = {"label": show(new.label), "skill": new.kind, "level": new.level, "target": show(new.target)}
+    values = {
+        "label": show_label(new.label),
+        "skill": new.kind.word,
+        "level": new.level,
+        "target": show_label(new.target),
+    }
     if old is None:
         yield Remark("skill_added", _("%(label)s (%(skill)s) is new, and has no uses yet.") % values)
         return

@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.duel.skills import KINDS_BY_NAME, Kind
 from engine.i18n import gettext as _
+from engine.i18n import language, listed
 from engine.remarks import Location, Remark
 
 MAX_KEYS = 50
@@ -35,12 +36,23 @@ def whole_number(value: object) -> int | None:
 def show(value: object) -> str:
     """Any value, short and safe to print or store."""
     if isinstance(value, str):
-        return repr(value[:_SHOWN] + "…" * (len(value) > _SHOWN))
+        return f"「{_quoted(value)[1:-1]}」" if language() == "ja" else _quoted(value)
     if value is None:
         return _("nothing")
     if isinstance(value, float) or (isinstance(value, int) and abs(value) < _LARGEST):
         return str(value)
     return "{…}" if isinstance(value, Mapping) else "[…]" if isinstance(value, list | tuple) else "…"
+
+
+def unquoted(value: object) -> str:
+    """Like `show`, for a location or a label: with no quotes, and the same in every language."""
+    if isinstance(value, str):
+        return _quoted(value).strip("'\"")
+    return "null" if value is None else show(value)
+
+
+def _quoted(text: str) -> str:
+    return repr(text[:_SHOWN] + "…" * (len(text) > _SHOWN))
 
 
 class Problems:
@@ -52,13 +64,13 @@ class Problems:
     def add(self, code: str, where: Location, message: str, **values: object) -> None:
         self.found.append(Remark(code, message % values, where))
 
-    def advice(self, word: object, choices: Collection[str], listed: Collection[str] | None = None) -> str:
+    def advice(self, word: object, choices: Collection[str], offered: Collection[str] | None = None) -> str:
         """A sentence that offers the nearest of `choices`, or else lists them."""
         if isinstance(word, str) and len(self.found) < _SUGGESTIONS:
             for nearest in get_close_matches(fold(word[:_SHOWN]), list(choices), n=1):
                 return _("Did you mean %(choice)s?") % {"choice": show(nearest)}
-        names = list(listed or choices)
-        return _("Choose from: %(choices)s.") % {"choices": ", ".join(names[:12] + ["…"] * (len(names) > 12))}
+        names = list(offered or choices)
+        return _("Choose from: %(choices)s.") % {"choices": listed(names[:12] + ["…"] * (len(names) > 12))}
 
     def number(self, value: object, limits: tuple[int, int], what: str, where: Location) -> int | None:
         number, (low, high) = whole_number(value), limits
@@ -72,7 +84,7 @@ class Problems:
     def kind(self, value: object, where: Location) -> Kind | None:
         if isinstance(value, str) and (kind := KINDS_BY_NAME.get(fold(value[:_SHOWN]))):
             return kind
-        advice = self.advice(value, KINDS_BY_NAME, listed=list(Kind))
+        advice = self.advice(value, KINDS_BY_NAME, offered=[kind.word for kind in Kind])
         message = _("There is no skill called %(name)s. %(advice)s")
         self.add("unknown_skill", where, message, name=show(value), advice=advice)
         return None
@@ -104,7 +116,7 @@ class Problems:
             return {}
         if not isinstance(value, Mapping) or len(value) > MAX_KEYS:
             message = _("%(what)s must be a mapping with keys from: %(keys)s.")
-            self.add("not_a_mapping", where, message, what=what, keys=", ".join(keys))
+            self.add("not_a_mapping", where, message, what=what, keys=listed(keys))
             return {}
         known: dict[str, Any] = {}
         for typed, item in value.items():
@@ -112,7 +124,7 @@ class Problems:
             key = (synonyms or {}).get(key, key)
             if key not in keys:
                 message = _("%(what)s has the unknown key %(key)s. %(advice)s")
-                place = (*where, show(typed).strip("'\""))
+                place = (*where, unquoted(typed))
                 self.add(
                     "unknown_key", place, message, what=what, key=show(typed), advice=self.advice(key, keys)
                 )

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.duel.carry_over import check_same_build, describe_changes
-from engine.duel.fields import Problems, show
+from engine.duel.fields import Problems
 from engine.duel.legality import check_build
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import LEVELS
+from engine.duel.wording import show_label
 from engine.game import Admission, Appearance, BetweenStages, Growth, Levelling, Levels, Usage, Use
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
@@ -79,7 +80,7 @@ def levellings(submitted: Sheet, played: Sheet) -> list[Levelling] | None:
 
 def _refuse_level(index: int, skill: Skill, has: Usage, growth: Growth) -> Remark:
     where = ("skills", index, "level")
-    values = {"label": show(skill.label), "level": skill.level}
+    values = {"label": show_label(skill.label), "level": skill.level}
     if growth.levels == Levels.OFF:
         message = _("%(label)s is Lv%(level)d, but levels are off in this league. Set it to Lv1.")
         return Remark("levels_off", message % values, where)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from engine.duel.fields import show
 from engine.duel.legality import cost
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import Phase
 from engine.duel.timetable import Cell, run_lines, timetable
+from engine.duel.wording import show_label
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
 from engine.remarks import Remark
@@ -41,7 +41,11 @@ def _idle_skills(sheet: Sheet, rules: Rules) -> Iterator[Remark]:
     fired = list(zip(sheet.skills, timetable(sheet, rules).by_skill, strict=True))
     last_attacks = {s.label: turns[-1] for s, turns in fired if turns and s.kind.phase is Phase.ATTACK}
     for index, (skill, turns) in enumerate(fired):
-        values = {"label": show(skill.label), "target": show(skill.target), "limit": rules.turn_limit}
+        values = {
+            "label": show_label(skill.label),
+            "target": show_label(skill.target),
+            "limit": rules.turn_limit,
+        }
         last_taker = (
             last_attacks.get(skill.target, 0) if skill.target else max(last_attacks.values(), default=0)
         )
@@ -83,5 +87,5 @@ def _wasted(sheet: Sheet, rules: Rules) -> Iterator[Remark]:
                 "names it too, first on turn %(turn)d. A skill gains only one charge a turn."
             )
         values = {"line": line + 1, "count": len(turns), "limit": rules.turn_limit, "turn": turns[0]}
-        message %= {**values, "label": show(sheet.skills[skill].label)}
+        message %= {**values, "label": show_label(sheet.skills[skill].label)}
         yield Remark("wasted_cells", message, ("lines", line))

@@ -35,9 +35,9 @@ def check_build(
     if hp is not None:
         _check_hp(hp, rules.hp_per_point, problems)
     for index, kind in enumerate(kinds):
-        if kind in rules.banned:
+        if kind and kind in rules.banned:
             message = _("Skill %(number)d is %(skill)s, which these rules ban. Remove or replace it.")
-            problems.add("banned_skill", ("skills", index), message, number=index + 1, skill=kind)
+            problems.add("banned_skill", ("skills", index), message, number=index + 1, skill=kind.word)
     spent = Cost(max(1, hp_points(hp or 0, rules)), speed, len(kinds))
     if spent.total > rules.budget:
         message = _(

@@ -6,6 +6,7 @@ from typing import Any
 from engine.duel import events
 from engine.duel.citations import cite
 from engine.duel.events import Enchantments, Ending, Event, Origin, SkillInPlay
+from engine.duel.wording import label_name
 from engine.i18n import gettext as _
 
 Names = tuple[str, str]
@@ -37,7 +38,8 @@ def narrated_log(log: Sequence[Event], names: Names) -> list[dict[str, Any]]:
 
 
 def _skill(skill: SkillInPlay) -> str:
-    return skill.label if skill.level == 1 else f"{skill.label} Lv{skill.level}"
+    name = label_name(skill.label)
+    return name if skill.level == 1 else f"{name} Lv{skill.level}"
 
 
 def _skills(skills: Enchantments) -> str:

@@ -13,9 +13,16 @@ from engine.duel.fields import Problems, show, whole_number
 from engine.duel.labels import is_rest, standard_label, tidy
 from engine.duel.rules import MAX_BUDGET
 from engine.duel.sheet import MAX_STEPS, REST
+from engine.duel.wording import show_label
 from engine.i18n import gettext as _
+from engine.i18n import gettext_noop
 from engine.remarks import MalformedError
 
+_MENTIONED = {
+    "skill": gettext_noop("skill"),
+    "level": gettext_noop("level"),
+    "target": gettext_noop("target"),
+}
 _FIELDS = {
     **dict.fromkeys(("名前", "name"), "name"),
     "hp": "hp",
@@ -222,7 +229,7 @@ class _Reader:
         skills: dict[str, dict[str, str]] = {}
         for mention in (mention for line in (self.owned, *self.lines) for mention in line if mention.skill):
             skill = skills.setdefault(mention.label, {"label": mention.label})
-            for key in ("skill", "level", "target"):
+            for key, word in _MENTIONED.items():
                 value = getattr(mention, key)
                 if value is not None and skill.setdefault(key, value) != value:
                     message = _(
@@ -230,6 +237,10 @@ class _Reader:
                         "Keep one, or tell two copies apart with suffixes, as in 〔trap A〕〔trap B〕."
                     )
                     where = ("skills", list(skills).index(mention.label), key)
-                    values = {"label": show(mention.label), "first": show(skill[key]), "second": show(value)}
-                    self.problems.add("mentions_disagree", where, message, key=key, **values)
+                    values = {
+                        "label": show_label(mention.label),
+                        "first": show(skill[key]),
+                        "second": show(value),
+                    }
+                    self.problems.add("mentions_disagree", where, message, key=_(word), **values)
         return list(skills.values())

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from engine.documents import check_length, read_despite_repeats
-from engine.duel.fields import Problems, show, whole_number
+from engine.duel.fields import Problems, show, unquoted, whole_number
 from engine.duel.labels import Labels, is_rest, tidy
 from engine.duel.legality import check_build
 from engine.duel.notation import is_notation, read_notation
@@ -24,6 +24,7 @@ from engine.duel.sheet import (
     Step,
 )
 from engine.duel.skills import LEVELS, Kind, Phase
+from engine.duel.wording import label_name
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, Location, MalformedError, Remark
 
@@ -166,7 +167,7 @@ def _read_skill(item: object, index: int, problems: Problems) -> _Draft:
     elif kind:
         label = kind.value
     else:  # A misspelt skill keeps its spelling as a label, so that lines which copy it are not blamed too.
-        label = show(given.get("skill")).strip("'\"") if isinstance(given.get("skill"), str) else None
+        label = unquoted(given.get("skill")) if isinstance(given.get("skill"), str) else None
 
     typed = 1 if given.get("level") is None else given["level"]
     typed = _LEVEL_PREFIX.sub("", tidy(typed[:_LONGEST_TEXT])) if isinstance(typed, str) else typed
@@ -201,7 +202,7 @@ def _read_target(index: int, drafts: Sequence[_Draft], labels: Labels, problems:
     draft, where = drafts[index], ("skills", index, "target")
     if draft.target is None or draft.target == "":
         return None
-    values = {"number": index + 1, "skill": draft.kind, "target": show(draft.target)}
+    values = {"number": index + 1, "skill": draft.kind and draft.kind.word, "target": show(draft.target)}
     if draft.kind and draft.kind.phase is not Phase.ENCHANTMENT:
         message = _("Skill %(number)d is %(skill)s, and only an enchantment has a target. Remove the target.")
         problems.add("needless_target", where, message, **values)
@@ -210,11 +211,18 @@ def _read_target(index: int, drafts: Sequence[_Draft], labels: Labels, problems:
     target = labels.find((_as_text(draft.target) or "")[:_LONGEST_TEXT])
     if target not in attacks:
         advice = (
-            problems.advice(draft.target, attacks) if attacks else _("Add an attack, or remove the target.")
+            _advise_label(draft.target, attacks, problems)
+            if attacks
+            else _("Add an attack, or remove the target.")
         )
         message = _("Skill %(number)d targets %(target)s, which is not an attack on this sheet. %(advice)s")
         problems.add("bad_target", where, message, advice=advice, **values)
     return target
+
+
+def _advise_label(typed: object, labels: Collection[str], problems: Problems) -> str:
+    names = [label_name(label) for label in labels]
+    return problems.advice(typed, dict.fromkeys([*labels, *names]), offered=names)
 
 
 def _read_lines(value: object, labels: Labels, problems: Problems) -> tuple[Line, ...]:
@@ -249,7 +257,7 @@ def _read_step(value: object, line: int, position: int, labels: Labels, problems
     label = labels.find(name)
     if label is None:
         unbought = _("Add it to the skills, or remove the step.")
-        advice = problems.advice(name, labels.exact) if labels.exact else unbought
+        advice = _advise_label(name, labels.exact, problems) if labels.exact else unbought
         message = _("Line %(line)d names %(name)s, which is not among the sheet's skills. %(advice)s")
         problems.add("unknown_label", where, message, name=show(name.strip()), advice=advice, **place)
     return Step(label, cells)

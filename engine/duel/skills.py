@@ -2,6 +2,8 @@
 
 from enum import IntEnum, StrEnum
 
+from engine.i18n import language
+
 LEVELS = (1, 2, 3)
 
 
@@ -33,6 +35,11 @@ class Kind(StrEnum):
     @property
     def japanese(self) -> str:
         return _JAPANESE[self]
+
+    @property
+    def word(self) -> str:
+        """As in a sentence of the current language."""
+        return self.japanese if language() == "ja" else self.value
 
 
 _PHASES = {

@@ -3,10 +3,13 @@
 In Japanese the three families are 攻撃 (attacks), 補助 (defences, the original's word) and エンチャント.
 """
 
+import re
 from functools import lru_cache
 
-from engine.duel.labels import japanese_label, standard_label
+from engine.duel.fields import show
+from engine.duel.labels import JAPANESE_REST, japanese_label, standard_label
 from engine.duel.rules import Rules
+from engine.duel.sheet import REST
 from engine.duel.skills import Kind, Phase
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop, language, pgettext
@@ -69,7 +72,7 @@ def effect(kind: Kind, level: int, rules: Rules) -> str:
 
 def skill_name(kind: Kind) -> str:
     """As in a sentence: `attack` or アタック."""
-    return kind.japanese if language() == "ja" else kind.value
+    return kind.word
 
 
 def skill_title(kind: Kind) -> str:
@@ -84,8 +87,16 @@ def label_name(label: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _in_japanese(label: str) -> str:
-    kind, _spelling = standard_label(label)
-    return (kind and japanese_label(kind, label)) or label
+    if label == REST:
+        return JAPANESE_REST
+    spelling = re.sub("[ _]", "-", label.lower())
+    kind, _standard = standard_label(spelling)
+    return (kind and japanese_label(kind, spelling)) or label
+
+
+def show_label(label: str | None) -> str:
+    """`label_name`, quoted for a message."""
+    return show(label and label_name(label))
 
 
 def family_title(phase: Phase) -> str:

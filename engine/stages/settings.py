@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.game import Json
 from engine.i18n import gettext as _
+from engine.i18n import listed
 from engine.remarks import InputError, Remark, located
 from engine.stages.plan import LARGEST_FIELD, LARGEST_SWISS, Format, Plan
 from engine.standings import DEFAULT_CRITERIA, read_criteria, read_points
@@ -83,7 +84,7 @@ def _read_format(name: object) -> Format:
         message %= {"name": name, "close": close[0]}
     else:
         message = _("There is no format '%(name)s'. Choose from: %(names)s.")
-        message %= {"name": name, "names": ", ".join(names)}
+        message %= {"name": name, "names": listed(names)}
     raise InputError([Remark("unknown_format", message, ("format",))])
 
 

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from enum import Enum, auto
 
 from engine.i18n import gettext as _
-from engine.i18n import gettext_noop
+from engine.i18n import gettext_noop, listed
 from engine.remarks import InputError, Remark
 
 
@@ -98,7 +98,7 @@ def criterion_named(name: object) -> Criterion:
         message %= {"name": name, "close": close[0]}
     else:
         message = _("There is no criterion '%(name)s'. Choose from: %(names)s.")
-        message %= {"name": name, "names": ", ".join(CRITERIA)}
+        message %= {"name": name, "names": listed(CRITERIA)}
     raise InputError([Remark("unknown_criterion", message)])
 
 
@@ -106,11 +106,9 @@ def read_criteria(names: object) -> dict[str, Criterion]:
     """The listed criteria in order, under the caller's names. Raises `InputError` with every fault."""
     if isinstance(names, str) or not isinstance(names, Sequence) or not names:
         message = _("Give the criteria as a list of one or more of: %(names)s.")
-        raise InputError(
-            [Remark("invalid_criteria", message % {"names": ", ".join(CRITERIA)}, ("criteria",))]
-        )
+        raise InputError([Remark("invalid_criteria", message % {"names": listed(CRITERIA)}, ("criteria",))])
 
-    listed: dict[Criterion, str] = {}
+    chosen: dict[Criterion, str] = {}
     problems: list[Remark] = []
     for index, name in enumerate(names):
         try:
@@ -118,11 +116,11 @@ def read_criteria(names: object) -> dict[str, Criterion]:
         except InputError as error:
             problems.extend(error.under("criteria", index).problems)
             continue
-        if criterion in listed:
+        if criterion in chosen:
             message = _("Criterion %(number)d, '%(name)s', repeats '%(first)s'. List each criterion once.")
-            message %= {"number": index + 1, "name": name, "first": listed[criterion]}
+            message %= {"number": index + 1, "name": name, "first": chosen[criterion]}
             problems.append(Remark("repeated_criterion", message, ("criteria", index)))
-        listed.setdefault(criterion, name)
+        chosen.setdefault(criterion, name)
     if problems:
         raise InputError(problems)
-    return {name: criterion for criterion, name in listed.items()}
+    return {name: criterion for criterion, name in chosen.items()}

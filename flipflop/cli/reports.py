@@ -14,6 +14,7 @@ from api.serializers.matches import ByeOut, MatchOut
 from api.serializers.rulings import RulingOut
 from api.serializers.tables import OverallOut, StandingOut
 from engine.game import Json
+from engine.i18n import listed
 from engine.stages.explaining import placed_by
 from leagues.matches.selectors.matches import passes_of
 from leagues.matches.selectors.rulings import rulings_of
@@ -73,7 +74,7 @@ def print_standings(league: League) -> None:
         rows = [(s.row, s.entry.name, [s.row["points"]], "") for s in overall_standings_of(league)]
         console.print(_table(_("%(league)s: overall") % {"league": league.name}, [_("Points")], rows, ""))
     if names := [champion["name"] for champion in league.champions]:
-        console.print(Text(_("Champion: %(names)s") % {"names": ", ".join(names)}, "bold"))
+        console.print(Text(_("Champion: %(names)s") % {"names": listed(names)}, "bold"))
 
 
 def _table(

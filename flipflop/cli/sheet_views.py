@@ -1,12 +1,17 @@
 """Timetables and match logs as rows of plain text."""
 
+from dataclasses import replace
+
 from rich.cells import cell_len
 
 from engine.duel import Match, Rules, Sheet, events
 from engine.duel.legality import cost
 from engine.duel.narration import Names, sentence
+from engine.duel.sheet import REST, Step
 from engine.duel.timetable import Cell, run_lines
+from engine.duel.wording import label_name
 from engine.i18n import gettext as _
+from engine.i18n import listed
 
 TURNS_PER_BLOCK = 50
 TURNS_PER_GROUP = 5
@@ -24,9 +29,13 @@ def character(sheet: Sheet, rules: Rules, turns: int) -> list[str]:
     values = {"name": sheet.name, "life": sheet.hp, "total": spent.total, "budget": rules.budget}
     rows = [heading % (values | spent._asdict())]
     for number, line in enumerate(sheet.lines, 1):
-        steps = ", ".join(map(str, line)) or _("(empty)")
+        steps = listed(map(_step, line)) or _("(empty)")
         rows.append("  " + _("Line %(number)d: %(steps)s") % {"number": number, "steps": steps})
     return rows + (_timetable(sheet, rules, turns) if sheet.skills else [])
+
+
+def _step(step: Step) -> str:
+    return str(replace(step, label=label_name(step.label or REST)))
 
 
 def legend() -> str:
@@ -39,8 +48,9 @@ def legend() -> str:
 def _timetable(sheet: Sheet, rules: Rules, turns: int) -> list[str]:
     titles = [_("Turn")]
     for skill in sheet.skills:
-        kind = "" if skill.label.startswith(skill.kind) else f" ({skill.kind})"
-        titles.append(f"{skill.label}{kind} Lv{skill.level}" + (f" > {skill.target}" if skill.target else ""))
+        kind = "" if skill.label.startswith(skill.kind) else f" ({skill.kind.word})"
+        target = f" > {label_name(skill.target)}" if skill.target else ""
+        titles.append(f"{label_name(skill.label)}{kind} Lv{skill.level}{target}")
     width = max(map(cell_len, titles))
     strips = _strips(sheet, rules)
     rows = []

@@ -16,6 +16,7 @@ from engine.i18n import gettext as _
 from engine.remarks import IllegalError, InputError, Remark
 from flipflop.cli import sheet_views as views
 from flipflop.cli.files import read_text
+from flipflop.cli.language import in_the_locales_language
 
 SHEET_HELP = "A sheet in YAML, JSON or the original's notation; - is standard input."
 Budget = Annotated[
@@ -26,6 +27,7 @@ RulesFile = Annotated[
 ]
 
 
+@in_the_locales_language()
 def check(
     sheet: Annotated[Path, typer.Argument(help=SHEET_HELP)],
     form: Annotated[
@@ -53,6 +55,7 @@ def check(
     )
 
 
+@in_the_locales_language()
 def duel(
     a: Annotated[Path, typer.Argument(help=SHEET_HELP)],
     b: Annotated[Path, typer.Argument(help="Its opponent.")],

@@ -12,8 +12,10 @@ from engine.i18n import gettext as _
 from engine.proof import reading, saved, verifying
 from engine.proof.findings import Mismatch, Unsupported
 from engine.remarks import MalformedError, Remark
+from flipflop.cli.language import in_the_locales_language
 
 
+@in_the_locales_language()
 def verify(
     bundle: Annotated[str, typer.Argument(help="A league's bundle; - reads standard input.")],
     receipt: Annotated[

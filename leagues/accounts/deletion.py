@@ -10,6 +10,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from engine.i18n import listed
 from leagues.accounts.credentials import require_password, unchanged
 from leagues.accounts.footprint import leagues_of
 from leagues.audit.services import record
@@ -50,7 +51,7 @@ def _require_successors(player: Player, leagues: list[League]) -> None:
             "You are the last organiser of: %(leagues)s. For each, first appoint another organiser, "
             "cancel it or let it finish."
         )
-        raise Conflict("last_organiser", message % {"leagues": ", ".join(stranded)})
+        raise Conflict("last_organiser", message % {"leagues": listed(stranded)})
     admins = Player.objects.filter(is_superuser=True, is_active=True)
     if player.is_superuser and not admins.exclude(pk=player.pk).exists():
         raise Conflict("last_admin", _("You are this site's last admin. Make another one first."))

@@ -1,7 +1,11 @@
 """Drawing up a stage's lineup: who plays, with which sheet, and in what order. Nothing here is saved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
+
+from django.conf import settings
+from django.utils import translation
 
 from engine.game import Json
 from engine.lineup import Qualifiers, left_behind, seating, sheet_to_play, why_absent
@@ -58,11 +62,12 @@ def fates(stage: Stage, entries: Sequence[Entry], qualified: Qualifiers) -> Iter
         if reason:
             yield Absence(stage=stage, entry=entry, reason=reason)
             continue
+        submitted = game.load_sheet(submission.sheet) if submission else None
+        admit = partial(sheet_to_play, game, submitted, past[entry.pk], rules, league.growth)
         try:
-            submitted = game.load_sheet(submission.sheet) if submission else None
-            sheet = sheet_to_play(game, submitted, past[entry.pk], rules, league.growth)
-        except InputError as error:
-            yield illegal(stage, entry, error)
+            sheet = admit()
+        except InputError:
+            yield illegal(stage, entry, admit)
             continue
         yield Place(
             stage=stage,
@@ -74,8 +79,15 @@ def fates(stage: Stage, entries: Sequence[Entry], qualified: Qualifiers) -> Iter
         )
 
 
-def illegal(stage: Stage, entry: Entry, error: InputError, *, at_lock: bool = True) -> Absence:
-    problems = [asdict(problem) for problem in error.problems]
+def illegal(stage: Stage, entry: Entry, check: Callable[[], object], *, at_lock: bool = True) -> Absence:
+    """`check` raises what is wrong with the sheet. It is asked in each language, for any later reader."""
+    problems = {}
+    for language, _name in settings.LANGUAGES:
+        try:
+            with translation.override(language):
+                check()
+        except InputError as error:
+            problems[language] = [asdict(problem) for problem in error.problems]
     return Absence(
         stage=stage, entry=entry, reason=Absence.Reason.ILLEGAL_SHEET, problems=problems, at_lock=at_lock
     )

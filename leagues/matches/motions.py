@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from engine.game import Json
 from engine.games import get_game
+from engine.i18n import listed
 from engine.remarks import IllegalError, InputError, Remark, located
 from engine.stages.docket import Docket, in_force
 from engine.stages.placing import placings
@@ -98,9 +99,7 @@ def _match(stage: Stage, lineup: Mapping[str, int], asked: Mapping[str, Any]) ->
         raise invalid("no_such_match", _("No such match stands in this stage."), key)
     if len(found) > 1:
         message = _("They met in rounds %(rounds)s. Say which as 'round'.")
-        raise invalid(
-            "several_matches", message % {"rounds": ", ".join(str(m.round) for m in found)}, "round"
-        )
+        raise invalid("several_matches", message % {"rounds": listed(str(m.round) for m in found)}, "round")
     return found[0]
 
 
@@ -137,7 +136,7 @@ def _break_tie(stage: Stage, lineup: Mapping[str, int], names: Sequence[str]) ->
             message = _("Name everyone in the tie, best first, and nobody else: %(names)s.")
         else:
             message = _("'%(first)s' is in no unbroken tie.")
-        raise invalid("not_a_tie", message % {"names": ", ".join(others), "first": names[0]}, "entries")
+        raise invalid("not_a_tie", message % {"names": listed(others), "first": names[0]}, "entries")
     return {"entries": entries}
 
 

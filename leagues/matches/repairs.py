@@ -6,6 +6,7 @@ A preview shows this and applying a ruling stores it, so the two cannot differ.
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.utils.translation import gettext as _
 
@@ -108,10 +109,11 @@ def _follow(stage: Stage, before: Repair) -> Repair | None:
     game, rules, absences = stage.game, stage.rules_in_force(), []
 
     def is_legal(entry: int) -> bool:
+        read = partial(game.read_sheet, last[entry].sheet, rules)
         try:
-            game.read_sheet(last[entry].sheet, rules)
-        except InputError as error:
-            absences.append(illegal(stage, last[entry].entry, error, at_lock=False))
+            read()
+        except InputError:
+            absences.append(illegal(stage, last[entry].entry, read, at_lock=False))
             return False
         return True
 
@@ -133,10 +135,10 @@ def _follow(stage: Stage, before: Repair) -> Repair | None:
         message = _(
             "This would change who plays in '%(stage)s', which is being played. Try again when it is over."
         )
-        raise Conflict("later_stage_playing", message % {"stage": stage.name})
+        raise Conflict("later_stage_playing", message % {"stage": stage.title})
     if len(places) < stage.plan.smallest_field:
         message = _("This would leave '%(stage)s' with too few entrants. Disqualify from that stage instead.")
-        raise Conflict("too_few_entrants", message % {"stage": stage.name})
+        raise Conflict("too_few_entrants", message % {"stage": stage.title})
     repair = _repair(stage, places, docket_of(stage), stage.game.version, replayed=True)
     repair.absences = absences
     return repair

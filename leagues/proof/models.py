@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import pgettext_lazy
 
 from leagues.players.models import Player
 from leagues.seasons.models import Stage
@@ -9,19 +10,21 @@ class Check(models.Model):
     """A re-verification of a finished stage: the job while it runs, and then its report."""
 
     class State(models.TextChoices):
-        RUNNING = "running"
-        AGREES = "agrees"
-        DIFFERS = "differs"
-        INCOMPLETE = "incomplete"  # Nothing differs, but some matches were too long for the referee.
-        OVERTAKEN = "overtaken"  # A ruling changed the stage meanwhile.
-        FAILED = "failed"
+        RUNNING = "running", pgettext_lazy("job", "Running")
+        AGREES = "agrees", pgettext_lazy("job", "Agrees")
+        DIFFERS = "differs", pgettext_lazy("job", "Differs")
+        # Nothing differs, but some matches were too long for the referee.
+        INCOMPLETE = "incomplete", pgettext_lazy("job", "Incomplete")
+        # A ruling changed the stage meanwhile.
+        OVERTAKEN = "overtaken", pgettext_lazy("job", "Overtaken")
+        FAILED = "failed", pgettext_lazy("job", "Failed")
 
     class Step(models.TextChoices):
-        TRAIL = "trail"
-        LINEUP = "lineup"
-        STANDINGS = "standings"
-        USE_COUNTS = "use_counts"
-        RESULTS = "results"
+        TRAIL = "trail", pgettext_lazy("step of a check", "Trail")
+        LINEUP = "lineup", pgettext_lazy("step of a check", "Lineup")
+        STANDINGS = "standings", pgettext_lazy("step of a check", "Standings")
+        USE_COUNTS = "use_counts", pgettext_lazy("step of a check", "Use Counts")
+        RESULTS = "results", pgettext_lazy("step of a check", "Results")
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="checks")
     generation = models.PositiveSmallIntegerField(help_text="The stage's, when the check began.")

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
@@ -136,7 +137,7 @@ def _store(claimed: Check, chunk: Chunk | None) -> None:
             return
         stage = get_stage(league, claimed.stage.number)
         if chunk is None:
-            check.state, check.error = Check.State.FAILED, check.error or "The worker stopped."
+            check.state, check.error = Check.State.FAILED, check.error or gettext_noop("The worker stopped.")
         elif stage.generation != check.generation and check.step not in (
             Check.Step.TRAIL,
             Check.Step.RESULTS,

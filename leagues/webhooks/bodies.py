@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime
 
 from django.conf import settings
+from django.utils import translation
 
 from engine.game import Json
 from leagues.seasons.models import League, Stage
@@ -24,7 +25,8 @@ def body_of(webhook: Webhook, event: str, at: datetime, stage: Stage | None = No
         if event == Event.FINISHED:
             data |= _results(webhook.league, stage)
     message = {"type": event, "timestamp": _time(at), "data": data}
-    return json.dumps(discord_message(message) if webhook.style == Webhook.Style.DISCORD else message)
+    with translation.override(settings.LANGUAGE_CODE):  # A ping reads like the sweep's news, whoever asks.
+        return json.dumps(discord_message(message) if webhook.style == Webhook.Style.DISCORD else message)
 
 
 def _league(league: League) -> Json:

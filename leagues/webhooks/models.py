@@ -1,6 +1,7 @@
 import uuid
 
 from django.db import models
+from django.utils.translation import pgettext_lazy
 
 from leagues.players.actors import OPERATOR, Actor
 from leagues.players.models import Player
@@ -9,10 +10,10 @@ from leagues.seasons.selectors.leagues import is_organiser
 
 
 class Event(models.TextChoices):
-    OPENED = "stage.opened"
-    DEADLINE_NEAR = "stage.deadline_near"
-    LOCKED = "stage.locked"
-    FINISHED = "stage.finished"
+    OPENED = "stage.opened", pgettext_lazy("webhook event", "Opened")
+    DEADLINE_NEAR = "stage.deadline_near", pgettext_lazy("webhook event", "Deadline Near")
+    LOCKED = "stage.locked", pgettext_lazy("webhook event", "Locked")
+    FINISHED = "stage.finished", pgettext_lazy("webhook event", "Finished")
 
 
 PING = "ping"
@@ -22,8 +23,8 @@ class Webhook(models.Model):
     """Its URL is a secret, as a Discord one is, so it has no admin page and is never logged."""
 
     class Style(models.TextChoices):
-        STANDARD = "standard"
-        DISCORD = "discord"
+        STANDARD = "standard", pgettext_lazy("webhook style", "Standard")
+        DISCORD = "discord", pgettext_lazy("webhook style", "Discord")
 
     league = models.ForeignKey(League, models.PROTECT, related_name="webhooks")
     set_by = models.ForeignKey(
@@ -52,10 +53,10 @@ class Delivery(models.Model):
     """One event for one webhook. Every attempt sends the same id and body."""
 
     class State(models.TextChoices):
-        WAITING = "waiting"
-        DELIVERED = "delivered"
-        FAILED = "failed"
-        DROPPED = "dropped"
+        WAITING = "waiting", pgettext_lazy("job", "Waiting")
+        DELIVERED = "delivered", pgettext_lazy("job", "Delivered")
+        FAILED = "failed", pgettext_lazy("job", "Failed")
+        DROPPED = "dropped", pgettext_lazy("job", "Dropped")
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
     uid = models.UUIDField(default=uuid.uuid4)

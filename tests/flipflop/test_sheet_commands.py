@@ -86,3 +86,14 @@ def test_duel_starts_without_django():
     imports = subprocess.run(command, capture_output=True, check=True, cwd=ROOT).stderr
     assert b"engine.duel" in imports
     assert b"django" not in imports
+
+
+def test_check_and_duel_speak_the_locales_language(run, monkeypatch):
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "ja_JP.UTF-8")
+    assert "ライン1：トラップA、ソニック、トラップB" in run("check", FRAPPLE)[1]
+    assert "ターン18で決着。HP 1対0でLauraの勝ち。" in run("duel", LAURA, FRAPPLE)[1]
+    assert "予算は9ポイントです" in run("check", LAURA, "--budget", 9)[2]
+    monkeypatch.setenv("LANG", "fr_FR.UTF-8")
+    assert "This sheet is legal." in run("check", LAURA)[1]

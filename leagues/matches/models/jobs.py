@@ -2,6 +2,7 @@ import zlib
 
 import numpy as np
 from django.db import models
+from django.utils.translation import pgettext_lazy
 
 from engine.results import Pairs
 from leagues.seasons.models import Stage
@@ -11,10 +12,10 @@ class Batch(models.Model):
     """Matches for one worker to play. The row is the job; a message only says to look at it."""
 
     class State(models.TextChoices):
-        WAITING = "waiting"
-        RUNNING = "running"
-        FAILED = "failed"
-        DONE = "done"
+        WAITING = "waiting", pgettext_lazy("job", "Waiting")
+        RUNNING = "running", pgettext_lazy("job", "Running")
+        FAILED = "failed", pgettext_lazy("job", "Failed")
+        DONE = "done", pgettext_lazy("job", "Done")
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="batches")
     first_match = models.BigIntegerField(unique=True, help_text="The id of its first match; the rest follow.")

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import pgettext_lazy
 
 from leagues.players.models import Player
 from leagues.seasons.models import Stage
@@ -8,11 +9,11 @@ class Ruling(models.Model):
     """An organiser's decision on a finished stage. It is never changed; a further ruling can undo it."""
 
     class Kind(models.TextChoices):
-        DISQUALIFY = "disqualify"
-        OVERRULE = "overrule"
-        BREAK_TIE = "break_tie"
-        REPLAY = "replay"
-        UNDO = "undo"
+        DISQUALIFY = "disqualify", pgettext_lazy("ruling", "Disqualify")
+        OVERRULE = "overrule", pgettext_lazy("ruling", "Overrule")
+        BREAK_TIE = "break_tie", pgettext_lazy("ruling", "Break Tie")
+        REPLAY = "replay", pgettext_lazy("ruling", "Replay")
+        UNDO = "undo", pgettext_lazy("ruling", "Undo")
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="rulings", db_index=False)
     number = models.PositiveSmallIntegerField()

@@ -25,7 +25,7 @@ class Readiness:
 def entries_to_check(actor: Actor, stage: Stage) -> QuerySet[Entry]:
     require_organiser(actor, stage.league)
     if stage.state != Stage.State.OPEN:
-        raise Conflict("stage_not_open", _("'%(stage)s' is not open.") % {"stage": stage.name})
+        raise Conflict("stage_not_open", _("'%(stage)s' is not open.") % {"stage": stage.title})
     return entries_of(stage.league).order_by("pk")
 
 

@@ -41,7 +41,7 @@ def lock_stage(*, stage: Stage, actor: Actor) -> Stage:
         if not stage.is_locked:
             require_live(league)
         if stage.state == Stage.State.WAITING:
-            raise Conflict("stage_not_open", _("'%(stage)s' has not opened yet.") % {"stage": stage.name})
+            raise Conflict("stage_not_open", _("'%(stage)s' has not opened yet.") % {"stage": stage.title})
         try:
             if stage.state == Stage.State.OPEN:
                 _lock(stage, actor)
@@ -131,4 +131,4 @@ def _require_enough(stage: Stage, places: list[Place], absences: list[Absence]) 
         raise TooFewEntrants("too_few_entrants", str(error)) from None
     if len(places) < stage.plan.smallest_field:
         message = _("Too few of the sheets are legal under the present rules, so '%(stage)s' stays open.")
-        raise TooFewEntrants("too_few_entrants", message % {"stage": stage.name})
+        raise TooFewEntrants("too_few_entrants", message % {"stage": stage.title})

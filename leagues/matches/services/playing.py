@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from engine.results import Results
 from leagues.audit.services import record
@@ -70,7 +71,8 @@ def _claim(batch_id: int) -> Batch | None:
     if batch.state == Batch.State.RUNNING and timezone.now() < batch.due_at:
         return None
     if batch.attempts >= settings.BATCH_ATTEMPTS:
-        batch.state, batch.error = Batch.State.FAILED, "The worker stopped before it had finished."
+        batch.state = Batch.State.FAILED
+        batch.error = gettext_noop("The worker stopped before it had finished.")
         batch.save(update_fields=["state", "error"])
         logger.error("Batch failed", extra=batch_fields(batch))
         return None

@@ -68,7 +68,7 @@ def make_ruling(
             "This changes who plays in '%(stage)s', which has locked. Add 'replay_later: true' to have it "
             "replayed, with its frozen sheets and the last revealed sheet of anyone newly through."
         )
-        raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.name}, "replay_later")
+        raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.title}, "replay_later")
 
     with league_lock(seen.pk) as league:
         if _state_of(league) != _state_of(seen):

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.game import Json
 from engine.remarks import InputError
+from leagues.proof.models import Check
 
 TOO_LONG = "match_too_long"
 DAMAGE = (LookupError, TypeError, ValueError, AttributeError, InputError)
@@ -58,4 +59,7 @@ def finding(code: str, *, stored: object = None, expected: object = None, **wher
 
 
 def message_of(found: Json) -> str:
-    return str(_MESSAGES[found["code"]] % found["where"])
+    where = dict(found["where"])
+    if "step" in where:
+        where["step"] = Check.Step(where["step"]).label.lower()
+    return str(_MESSAGES[found["code"]] % where)

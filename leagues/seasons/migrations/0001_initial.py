@@ -448,8 +448,8 @@ class Migration(migrations.Migration):
                 (
                     "problems",
                     models.JSONField(
-                        default=list,
-                        help_text="They describe a sheet that stays sealed, so they are sealed too.",
+                        default=dict,
+                        help_text="By language. They describe a sheet that stays sealed, so they are sealed too.",
                     ),
                 ),
                 (

@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import pgettext_lazy
 
 from leagues.characters.models import Profile
 from leagues.names import name_key
@@ -21,9 +22,9 @@ class Entry(Profile):
     """One character in one league. Everything here is public to whoever can see the league."""
 
     class Status(models.TextChoices):
-        PENDING = "pending"
-        APPROVED = "approved"
-        REJECTED = "rejected"
+        PENDING = "pending", pgettext_lazy("entry", "Pending")
+        APPROVED = "approved", pgettext_lazy("entry", "Approved")
+        REJECTED = "rejected", pgettext_lazy("entry", "Rejected")
 
     league = models.ForeignKey(League, models.PROTECT, related_name="entries", db_index=False)
     owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="entries")

@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import pgettext_lazy
 
 from engine.game import BetweenStages, Growth, Levels, Use
 from engine.games import DEFAULT_GAME
@@ -10,8 +11,8 @@ from leagues.players.models import Player
 
 class League(models.Model):
     class Visibility(models.TextChoices):
-        PUBLIC = "public"
-        PRIVATE = "private"
+        PUBLIC = "public", pgettext_lazy("visibility", "Public")
+        PRIVATE = "private", pgettext_lazy("visibility", "Private")
 
     slug = models.SlugField(max_length=60, unique=True, help_text="Never changes: receipts depend on it.")
     name = models.CharField(max_length=120)
@@ -68,8 +69,8 @@ class Invitation(models.Model):
 
 class Staff(models.Model):
     class Role(models.TextChoices):
-        ORGANISER = "organiser"
-        AUDITOR = "auditor"
+        ORGANISER = "organiser", pgettext_lazy("role", "Organiser")
+        AUDITOR = "auditor", pgettext_lazy("role", "Auditor")
 
     league = models.ForeignKey(League, models.PROTECT, related_name="staff", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="posts")

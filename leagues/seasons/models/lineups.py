@@ -53,7 +53,8 @@ class Absence(models.Model):
     reason = models.CharField(max_length=30, choices=Reason)
     at_lock = models.BooleanField(default=True, help_text="If not, a replay would have added it.")
     problems = models.JSONField(
-        default=list, help_text="They describe a sheet that stays sealed, so they are sealed too."
+        default=dict,
+        help_text="By language. They describe a sheet that stays sealed, so they are sealed too.",
     )
 
     objects = AbsenceQuerySet.as_manager()

@@ -3,6 +3,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from engine.game import AnyGame
@@ -10,6 +11,8 @@ from engine.games import get_game
 from engine.lineup import rules_at_lock
 from engine.stages import Plan, read_plan
 from leagues.seasons.models.leagues import League
+
+_DEFAULT_NAME = gettext_noop("Stage %(number)d")
 
 
 @lru_cache(maxsize=256)
@@ -84,6 +87,18 @@ class Stage(models.Model):
 
     def __str__(self) -> str:
         return f"{self.league}: {self.name}"
+
+    @staticmethod
+    def default_name(number: int) -> str:
+        """In English whoever asks, since the trail hashes it."""
+        return _DEFAULT_NAME % {"number": number}
+
+    @property
+    def title(self) -> str:
+        """The name to show: a default one is in the reader's language."""
+        if self.name == self.default_name(self.number):
+            return gettext(_DEFAULT_NAME) % {"number": self.number}
+        return self.name
 
     @property
     def is_locked(self) -> bool:

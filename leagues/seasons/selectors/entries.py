@@ -1,10 +1,12 @@
 """Entries, which are public, and their sheets, which are sealed."""
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from engine.game import Json, Usage
 from engine.games import get_game
+from engine.i18n import language
 from engine.lineup import sheet_to_play
 from engine.remarks import InputError, Remark
 from leagues.errors import Forbidden, NotFound
@@ -98,7 +100,7 @@ def sealed_problems(actor: Actor, absence: Absence) -> list[Json]:
         return []
     latest = absence.entry.submissions.filter(stage__number__lte=absence.stage.number).order_by("pk").last()
     return (
-        list(absence.problems)
+        list(absence.problems.get(language()) or absence.problems[settings.LANGUAGE_CODE])
         if latest and readable_submissions(actor, absence.entry).contains(latest)
         else []
     )

@@ -49,7 +49,7 @@ def open_stage_of(league: League) -> Stage:
         message = _("No stage is open. '%(stage)s' opens at %(time)s at the earliest.")
         raise Conflict(
             "no_open_stage",
-            message % {"stage": coming.name, "time": show_time(coming.opens_at, league.time_zone)},
+            message % {"stage": coming.title, "time": show_time(coming.opens_at, league.time_zone)},
         )
     raise Conflict("no_open_stage", _("No stage is open. Send the sheet when the next one opens."))
 

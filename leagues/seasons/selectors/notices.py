@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from engine.game import Levels
+from engine.i18n import listed
 from engine.remarks import Remark
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.tables import qualifiers
@@ -34,7 +35,7 @@ def stage_notices(stage: Stage) -> Iterator[Remark]:
         message = _(
             "'%(stage)s' met a fault (%(error)s) and is being tried again. The site's log has the details."
         )
-        yield Remark("stage_stuck", message % {"stage": stage.name, "error": stage.error})
+        yield Remark("stage_stuck", message % {"stage": stage.title, "error": stage.error})
     before = stage.before
     if (
         before
@@ -44,7 +45,7 @@ def stage_notices(stage: Stage) -> Iterator[Remark]:
         and not before.is_locked
     ):
         message = _("The deadline of '%(stage)s' is no later than that of the stage before it.")
-        yield Remark("deadlines_out_of_order", message % {"stage": stage.name}, ("deadline",))
+        yield Remark("deadlines_out_of_order", message % {"stage": stage.title}, ("deadline",))
     plan = stage.plan
     yield from plan.notices(stage.entrants)
     if plan.cuts and before and before.finished_at and stage.state != Stage.State.CANCELLED:
@@ -66,10 +67,10 @@ def _ties_at_the_cut(stage: Stage) -> Iterator[Remark]:
             "ruling before it locks; otherwise the better seed goes on: %(through)s."
         )
 
-    def listed(entries: list[int]) -> str:
-        return ", ".join([names[pk] for pk in entries[:_MOST_NAMES]] + ["…"] * (len(entries) > _MOST_NAMES))
+    def named(entries: list[int]) -> str:
+        return listed([names[pk] for pk in entries[:_MOST_NAMES]] + ["…"] * (len(entries) > _MOST_NAMES))
 
     for tied, through in qualifiers(stage, eligible).ties:
         if playing.intersection(through):
-            values = {"tied": listed(tied), "through": listed(through), "stage": stage.name}
+            values = {"tied": named(tied), "through": named(through), "stage": stage.title}
             yield Remark("tie_at_the_cut", message % values)

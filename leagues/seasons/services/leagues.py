@@ -50,9 +50,7 @@ def create_league(
     _configure(league, settings, problems)
     planned = []
     for index, plan in enumerate(stages):
-        planned.append(
-            Stage(league=league, number=index + 1, name=_("Stage %(number)d") % {"number": index + 1})
-        )
+        planned.append(Stage(league=league, number=index + 1, name=Stage.default_name(index + 1)))
         with located("stages", index, gather=problems):
             configure_stage(planned[-1], plan)
     if problems:

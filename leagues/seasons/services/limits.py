@@ -26,7 +26,7 @@ def require_within_limits(league: League, newcomers: int = 0) -> None:
                 "Swiss %(swiss)d. An organiser can give it more groups, or a 'take'."
             )
             limits = {"limit": stage.plan.largest_field, "group": LARGEST_GROUP, "swiss": LARGEST_SWISS}
-            raise Conflict("stage_full", message % {"stage": stage.name, **limits})
+            raise Conflict("stage_full", message % {"stage": stage.title, **limits})
     require_quota(league, entries)
 
 

@@ -48,7 +48,7 @@ def require_qualified(stage: Stage, entry: Entry | None) -> None:
     through = set(qualifiers(stage, active | {entry.pk}).entries if entry else ())
     if entry is None or entry.pk not in through:
         message = _("'%(stage)s' is only for the entries that qualified in the stage before.")
-        raise Conflict("not_qualified", message % {"stage": stage.name})
+        raise Conflict("not_qualified", message % {"stage": stage.title})
     if entry.withdrawn_at:
         require_place_free(stage, entry)
 

@@ -67,10 +67,10 @@ def require_in_time(league: League, stage_number: int, actor: Actor) -> datetime
     require_live(league)
     stage, now = get_stage(league, stage_number), actor.arrived_at or timezone.now()
     if stage.state != Stage.State.OPEN:
-        raise Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": stage.name})
+        raise Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": stage.title})
     if stage.deadline and now >= stage.deadline:
         message = _("The deadline of '%(stage)s' passed at %(time)s.")
-        message %= {"stage": stage.name, "time": show_time(stage.deadline, league.time_zone)}
+        message %= {"stage": stage.title, "time": show_time(stage.deadline, league.time_zone)}
         raise Conflict("deadline_passed", message)
     return now
 

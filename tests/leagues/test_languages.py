@@ -1,0 +1,88 @@
+"""What is stored is the same whoever asked, and what is shown is in the reader's language."""
+
+import json
+import re
+
+import pytest
+from django.apps import apps
+from django.core import serializers
+from django.utils import timezone, translation
+
+from leagues.seasons.models import Absence, League, Stage
+from leagues.webhooks.bodies import body_of
+from leagues.webhooks.models import PING, Webhook
+from tests.cast import Season, sheet
+
+JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+OUR_MODELS = [model for model in apps.get_models() if model.__module__.startswith("leagues.")]
+
+
+def speak(person, language):
+    person.client.defaults["HTTP_ACCEPT_LANGUAGE"] = language
+
+
+@pytest.fixture(autouse=True)
+def _english_afterwards():
+    yield
+    translation.deactivate()
+
+
+def eventful_season(organiser, owner, slug, language):
+    """With a default stage name, a sheet that sits out, a verdict, a ruling and a check."""
+    speak(organiser, language)
+    season = Season(organiser, slug, stages=2)
+    season.enter(owner, sheet("Ash", "stun"))
+    season.enter_guests(sheet("Birch"), sheet("Cedar", hp=10), sheet("Dahlia", hp=5))
+    organiser.patch(season.path, {"rules": {"banned": ["stun"]}})
+    season.lock()
+    season.rule("overrule", between=["Birch", "Cedar"], winner="Cedar")
+    organiser.post(f"{season.path}stages/1/checks/")
+    return season
+
+
+def test_a_season_run_in_japanese_stores_none_of_it(organiser, owner):
+    season = eventful_season(organiser, owner, "cup", "ja")
+    assert JAPANESE.search(organiser.get(f"{season.path}stages/9/", 404)["detail"])
+    stored = {
+        model.__name__: serializers.serialize("json", model.objects.all())
+        for model in OUR_MODELS
+        if model is not Absence
+    }
+    assert all(stored[name] != "[]" for name in ("Record", "Submission", "Verdict", "Standing", "Check"))
+    assert [name for name, rows in stored.items() if JAPANESE.search(rows)] == []
+    assert not JAPANESE.search(json.dumps(organiser.get(f"{season.path}bundle/"), ensure_ascii=False))
+
+
+def test_why_a_sheet_sat_out_is_told_in_the_readers_language_whoever_locked(organiser, owner):
+    seasons = [eventful_season(organiser, owner, language, language) for language in ("en", "ja")]
+    first, second = Absence.objects.values_list("problems", flat=True)
+    assert first == second
+    for language, words in [("en", "is stun, which these rules ban"), ("ja", "スタンは、このルールでは禁止")]:
+        speak(owner, language)
+        for season in seasons:
+            (absence,) = owner.all(f"{season.path}stages/1/absences/")
+            assert words in absence["problems"][0]["message"]
+
+
+def test_a_default_stage_name_is_stored_in_english_and_shown_translated(organiser):
+    speak(organiser, "ja")
+    season = Season(organiser, stages=[{"name": "Heats"}, {}])
+    assert season.lock(2, 409)["detail"] == "「ステージ2」はまだ受付を開始していません。"
+    with translation.override("ja"):
+        assert [(s.name, s.title) for s in Stage.objects.all()] == [
+            ("Heats", "Heats"),
+            ("Stage 2", "ステージ2"),
+        ]
+
+
+def test_a_ping_does_not_depend_on_who_asked_for_it(organiser):
+    Season(organiser)
+    webhook = Webhook(league=League.objects.get(), style=Webhook.Style.DISCORD)
+    with translation.override("ja"):
+        assert "This webhook works." in body_of(webhook, PING, timezone.now())
+
+
+def test_every_choice_of_a_model_has_a_japanese_label():
+    with translation.override("ja"):
+        labels = {str(label) for m in OUR_MODELS for f in m._meta.fields for _value, label in f.choices or ()}
+    assert {label for label in labels if not JAPANESE.search(label)} == {"Discord"}
