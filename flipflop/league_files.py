@@ -1,19 +1,17 @@
 """League files: the API's league, plus `entries`, and each stage's `rulings`."""
 
-import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from api.problems import faults_of
 from api.serializers.base import Input, Name, SheetField
-from api.serializers.leagues import MOST_STAGES, LeagueIn
+from api.serializers.leagues import LeagueIn
 from api.serializers.rulings import RulingIn
 from api.serializers.stages import StageIn
 from engine.documents import read_document
@@ -25,9 +23,11 @@ from leagues.names import find_named
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.selectors.slugs import free_slug
 from leagues.seasons.selectors.tables import coming_fields
 from leagues.seasons.services.entries import Guest, enter_guests
 from leagues.seasons.services.leagues import create_league
+from leagues.seasons.services.limits import MOST_STAGES
 from leagues.seasons.services.stages import change_stage
 
 MOST_CHARACTERS = 32 * 1024 * 1024
@@ -72,13 +72,6 @@ def in_file(*parents: str | int) -> Iterator[None]:
         yield
     except (InputError, Refusal) as error:
         raise IllegalError(_placed(problem.under(*parents)) for problem in error.problems) from None
-
-
-def free_slug(name: str) -> str:
-    stem = slugify(name)[:50] or "league"
-    taken = set(League.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    numbered = (f"{stem}-{number}" for number in itertools.count(2))
-    return next(slug for slug in itertools.chain([stem], numbered) if slug not in taken)
 
 
 @transaction.atomic

@@ -12,9 +12,7 @@ from engine.stages import Method
 from leagues.audit.models import Record
 from leagues.seasons.models import League, Staff
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.services.limits import MOST_ENTRIES
-
-MOST_STAGES = 50
+from leagues.seasons.services.limits import MOST_ENTRIES, MOST_STAGES
 
 
 class _Settings(Input):

@@ -12,7 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from engine.game import Json, Levels
 from engine.remarks import InputError
-from flipflop.league_files import free_slug, in_file, store_league
+from flipflop.league_files import in_file, store_league
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
 from leagues.matches.services.locking import lock_stage
@@ -22,6 +22,7 @@ from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.notices import notices
+from leagues.seasons.selectors.slugs import free_slug
 from leagues.seasons.selectors.tables import coming_fields
 from leagues.seasons.services.leagues import cancel_league
 

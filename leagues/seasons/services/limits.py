@@ -10,6 +10,7 @@ from leagues.seasons.models import League
 from leagues.seasons.selectors.tables import coming_fields
 
 MOST_ENTRIES = 10_000
+MOST_STAGES = 50
 
 
 def require_within_limits(league: League, newcomers: int = 0) -> None:

@@ -1,0 +1,140 @@
+"""Who plays: approving and rejecting entries, and acting for guests. No stored sheet is read here."""
+
+from django import forms
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from leagues.errors import NotFound
+from leagues.names import name_key
+from leagues.seasons.models import Entry
+from leagues.seasons.selectors.entries import entries_of, get_entry
+from leagues.seasons.services.entries import enter, submit_sheet
+from leagues.seasons.services.membership import approve_entry, reject_entry, withdraw
+from leagues.web.console.desk import Desk, console_page
+from leagues.web.console.fields import NameField, ReasonForm, lines
+from leagues.web.forms import Form
+from leagues.web.pages import paged
+
+_STATUSES = {
+    **{status: Q(status=status, withdrawn_at=None) for status in Entry.Status.values},
+    "withdrawn": ~Q(withdrawn_at=None),
+    "guest": Q(owner=None),
+}
+
+
+class SearchForm(Form):
+    q = forms.CharField(label=gettext_lazy("Character or player"), max_length=150, required=False)
+    status = forms.ChoiceField(
+        label=gettext_lazy("Show"),
+        required=False,
+        choices=[
+            ("", gettext_lazy("All entries")),
+            ("pending", gettext_lazy("Awaiting approval")),
+            ("approved", gettext_lazy("Approved")),
+            ("rejected", gettext_lazy("Rejected")),
+            ("withdrawn", gettext_lazy("Withdrawn")),
+            ("guest", gettext_lazy("Guests")),
+        ],
+    )
+
+
+class GuestForm(Form):
+    guest = NameField(label=gettext_lazy("Player's name (optional)"), max_length=150, required=False)
+    sheet = forms.CharField(
+        label=gettext_lazy("Sheet"),
+        help_text=gettext_lazy("Paste it as text. Once sealed, it is not shown here again."),
+        strip=False,
+        widget=lines(10, spellcheck="false", **{"class": "code"}),
+    )
+
+
+@console_page("GET")
+def entries(desk: Desk) -> HttpResponse:
+    form, found = SearchForm(desk.request.GET), entries_of(desk.league).order_by("pk")
+    if form.is_valid():
+        found = found.filter(_STATUSES.get(form.cleaned_data["status"], Q()))
+        if text := form.cleaned_data["q"]:
+            character = Q(name__icontains=text) | Q(name_key__contains=name_key(text))
+            found = found.filter(character | Q(owner__username__icontains=text) | Q(guest__icontains=text))
+    can_change = not desk.league.cancelled_at and not all(s.is_locked for s in desk.league.stages.all())
+    return desk.show("entries", form=form, page=paged(desk.request, found), can_change=can_change)
+
+
+def _list_url(desk: Desk) -> str:
+    """With the search and the page that the organiser came from."""
+    return f"{desk.url('console-entries')}?{desk.request.GET.urlencode()}".removesuffix("?")
+
+
+@console_page("POST")
+def approve(desk: Desk, entry_id: int) -> HttpResponse:
+    entry = get_entry(desk.league, entry_id)
+    with desk.telling_of_conflicts():
+        approve_entry(entry=entry, actor=desk.actor)
+        return desk.done(_("%(name)s is approved.") % {"name": entry.name}, _list_url(desk))
+    return redirect(_list_url(desk))
+
+
+@console_page("GET", "POST")
+def reject(desk: Desk, entry_id: int) -> HttpResponse:
+    entry, form = get_entry(desk.league, entry_id), ReasonForm(desk.posted)
+    if form.is_valid():
+        with form.showing_problems():
+            reject_entry(entry=entry, actor=desk.actor, **form.cleaned_data)
+            return desk.done(_("%(name)s is rejected.") % {"name": entry.name}, _list_url(desk))
+    return desk.ask(
+        form,
+        question=_("Reject %(name)s?") % {"name": entry.name},
+        effect=_("It stays out of every stage that has not locked. Approving it takes this back."),
+        button=_("Reject"),
+        back=_list_url(desk),
+    )
+
+
+def _guest(desk: Desk, entry_id: int) -> Entry:
+    entry = get_entry(desk.league, entry_id)
+    if not entry.is_guest:
+        raise NotFound("no_such_guest", _("This league has no guest's entry with that id."))
+    return entry
+
+
+@console_page("GET", "POST")
+def withdraw_guest(desk: Desk, entry_id: int) -> HttpResponse:
+    entry, form = _guest(desk, entry_id), Form(desk.posted)
+    if form.is_valid():
+        with form.showing_problems():
+            withdraw(entry=entry, actor=desk.actor)
+            return desk.done(_("%(name)s is withdrawn.") % {"name": entry.name}, _list_url(desk))
+    return desk.ask(
+        form,
+        question=_("Withdraw %(name)s?") % {"name": entry.name},
+        effect=_("It stays out of every stage that has not locked. A new sheet brings it back."),
+        button=_("Withdraw"),
+        back=_list_url(desk),
+    )
+
+
+def _take_sheet(desk: Desk, entry_id: int | None, *, dry_run: bool) -> HttpResponse:
+    entry, form = None if entry_id is None else _guest(desk, entry_id), GuestForm(desk.posted)
+    if entry:
+        del form.fields["guest"]
+    reply = None
+    if form.is_valid():
+        with form.showing_problems():
+            if entry:
+                reply = submit_sheet(entry=entry, actor=desk.actor, dry_run=dry_run, **form.cleaned_data)
+            else:
+                reply = enter(league=desk.league, actor=desk.actor, dry_run=dry_run, **form.cleaned_data)
+    return desk.show_once("guest", entry=entry, form=form, reply=reply)
+
+
+@console_page("GET", "POST", post="guest_submission")
+def seal_guest(desk: Desk, entry_id: int | None = None) -> HttpResponse:
+    return _take_sheet(desk, entry_id, dry_run=False)
+
+
+@console_page("GET", "POST", post="practice")
+def check_guest(desk: Desk, entry_id: int | None = None) -> HttpResponse:
+    return _take_sheet(desk, entry_id, dry_run=True)

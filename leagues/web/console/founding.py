@@ -1,0 +1,99 @@
+"""The form for a new league. Its buttons reshape the list of stages until one creates it."""
+
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from engine.game import Json
+from engine.games import DEFAULT_GAME, GAMES
+from engine.remarks import InputError
+from leagues.errors import Conflict
+from leagues.players.actors import Actor
+from leagues.seasons.models import League
+from leagues.seasons.selectors.slugs import free_slug
+from leagues.seasons.services.leagues import create_league
+from leagues.seasons.services.limits import MOST_STAGES
+from leagues.web.console.league_forms import NewLeagueForm
+from leagues.web.console.seasons import season_presets
+from leagues.web.console.stage_forms import StageForm
+from leagues.web.forms import Form
+from leagues.web.pages import page
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+
+
+@page("GET", "POST")
+def new_league(request: HttpRequest) -> HttpResponse:
+    actor, posted, seasons = Actor.of(request), request.POST, season_presets()
+    actor.signed_in()
+    blank = League(game=posted.get("game", DEFAULT_GAME))
+    prefixes = [prefix for n in range(MOST_STAGES) if f"{(prefix := f'stage{n}')}-format" in posted]
+    form = NewLeagueForm(posted or None, blank)
+    stages = [StageForm(posted, prefix=prefix) for prefix in prefixes]
+    season = posted.get("season") or posted.get("chosen", "round_robin")
+
+    if stages and not posted.keys() & {"season", "add", "remove", "switch"}:
+        if league := _create(actor, form, stages):
+            messages.success(request, _("Your league is ready."))
+            return redirect("console", league.slug)
+    else:
+        planned = [_typed(stage) for stage in stages if stage.prefix != posted.get("remove")]
+        if "season" in posted or not planned:
+            planned = seasons.get(season, seasons["round_robin"]).stages
+        elif "switch" not in posted:
+            planned, season = (planned + [{}] * ("add" in posted))[:MOST_STAGES], ""
+        typed = _typed(form) if posted else {}
+        if typed.get("preset") not in form.presets:  # It was another game's.
+            typed.pop("preset", None)
+        form = NewLeagueForm(None, blank, typed)
+        stages = [StageForm(initial=values, prefix=f"stage{n}") for n, values in enumerate(planned)]
+
+    context = {
+        "form": form,
+        "stages": stages,
+        "refused": form.errors or any(stage.errors for stage in stages),
+        "has_room": len(stages) < MOST_STAGES,
+        "seasons": seasons,
+        "chosen": season,
+        "games": GAMES,
+        "zones": time_zones(),
+    }
+    return render(request, "web/console/new_league.html", context)
+
+
+def _typed(form: Form) -> Json:
+    return {field.name: field.value() for field in form}
+
+
+def _create(actor: Actor, form: NewLeagueForm, stages: list[StageForm]) -> League | None:
+    if not all(each.is_valid() for each in (form, *stages)):
+        return None
+    try:
+        return create_league(
+            actor=actor,
+            slug=form.cleaned_data["slug"] or free_slug(form.cleaned_data["name"]),
+            game=form.game.name,
+            stages=[stage.settings() for stage in stages],
+            **form.settings(),
+        )
+    except (InputError, Conflict) as error:
+        for problem in error.problems:
+            match problem.location:
+                case ("stages", int(index), *within):
+                    stages[index].add_error(stages[index].field_at(tuple(within)), problem.message)
+                case _:
+                    form.add_error(form.field_at(problem.location), problem.message)
+    return None
+
+
+@page("GET")
+def suggested_slug(request: HttpRequest) -> HttpResponse:
+    Actor.of(request).signed_in()
+    return HttpResponse(free_slug(request.GET.get("name", "")[:120]), content_type="text/plain")

@@ -1,0 +1,167 @@
+"""A league's own settings, when it is founded, changed or copied."""
+
+from typing import Any
+
+import yaml
+from django import forms
+from django.utils.text import normalize_newlines
+from django.utils.translation import gettext_lazy as _
+
+from engine.documents import read_document
+from engine.game import AnyGame, BetweenStages, Json, Levels, Use
+from engine.games import get_game
+from engine.house_rules import tidy_house_rules
+from engine.lineup import FIXED_SETTINGS
+from engine.remarks import InputError
+from engine.stages import Method
+from leagues.seasons.models import League
+from leagues.seasons.services.changes import settings_of
+from leagues.seasons.services.leagues import LEAGUE_SETTINGS
+from leagues.seasons.services.limits import MOST_ENTRIES
+from leagues.web.console.fields import NameField, described, lines, reason_field
+from leagues.web.forms import Form
+
+_LONGEST_RULES = 20_000
+_GROWTH = ("levels", "use", "between_stages", "overall")
+_ENTRY = ("visibility", "entries_per_player", "capacity", "entry_open", "approval")
+
+
+def _slug() -> forms.SlugField:
+    return forms.SlugField(
+        label=_("Address"),
+        help_text=_("Latin letters, digits and hyphens. It never changes. If left empty, the name gives it."),
+        max_length=60,
+        required=False,
+        widget=forms.TextInput({"autocapitalize": "none"}),
+    )
+
+
+class _LeagueForm(Form):
+    name = NameField(label=_("League name"), max_length=120)
+    description = forms.CharField(label=_("Description"), max_length=5000, required=False, widget=lines(3))
+    time_zone = forms.CharField(
+        label=_("Time zone"),
+        help_text=_("For the times that you type. Players see them in their own."),
+        max_length=60,
+        widget=forms.TextInput({"list": "zones"}),
+    )
+    preset = forms.ChoiceField(label=_("Start from"), widget=forms.RadioSelect)
+    rules = forms.CharField(
+        label=_("Further house rules"),
+        help_text=_("In YAML or JSON. They are laid over your choice above."),
+        required=False,
+        widget=lines(5, spellcheck="false", **{"class": "code"}),
+    )
+    levels = forms.ChoiceField(
+        label=_("Skill levels"),
+        choices=[
+            (Levels.CHOSEN, _("Chosen by each player")),
+            (Levels.AUTOMATIC, _("Always the highest unlocked")),
+            (Levels.OFF, _("Always Lv1")),
+        ],
+    )
+    use = forms.ChoiceField(
+        label=_("One use of a skill is"),
+        choices=[
+            (Use.STAGE, _("A stage in which it fired")),
+            (Use.MATCH, _("A match in which it fired")),
+            (Use.FIRING, _("Each firing")),
+        ],
+    )
+    between_stages = forms.ChoiceField(
+        label=_("Between stages"),
+        choices=[
+            (BetweenStages.LEVELS, _("Keep the same build")),
+            (BetweenStages.REBUILD, _("Rebuild freely")),
+        ],
+    )
+    overall = forms.ChoiceField(
+        label=_("Overall standings"),
+        required=False,
+        choices=[
+            ("", _("As suits the formats")),
+            (Method.SUM, _("The sum of all stages")),
+            (Method.LAST_STAGE, _("The last stage decides")),
+        ],
+    )
+    visibility = forms.ChoiceField(
+        label=_("Who can see it"),
+        choices=[
+            (League.Visibility.PUBLIC, _("Everyone")),
+            (League.Visibility.PRIVATE, _("Only those invited")),
+        ],
+    )
+    entries_per_player = forms.IntegerField(label=_("Entries per player"), min_value=1, max_value=100)
+    capacity = forms.IntegerField(
+        label=_("Most entries in all"), min_value=2, max_value=MOST_ENTRIES, required=False
+    )
+    entry_open = forms.BooleanField(label=_("Take new entries"), required=False)
+    approval = forms.BooleanField(label=_("An organiser approves each entry"), required=False)
+
+    def __init__(self, data: Any, league: League, typed: Json | None = None) -> None:
+        self.game: AnyGame = get_game(league.game)
+        presets = self.game.display.rule_book.presets()
+        self.presets = {each.key: tidy_house_rules(self.game, each.house_rules) for each in presets}
+        initial = settings_of(league, LEAGUE_SETTINGS) | self._rules_as_fields(league.rules) | (typed or {})
+        super().__init__(data, initial=initial)
+        self.fields["preset"].choices = described((p.key, p.title, p.summary) for p in presets)  # type: ignore[attr-defined]
+
+    def _rules_as_fields(self, rules: Json) -> Json:
+        by_rules = [key for wanted in (rules, {}) for key, each in self.presets.items() if each == wanted]
+        is_preset = self.presets[by_rules[0]] == rules
+        text = "" if is_preset else yaml.safe_dump(rules, sort_keys=False, allow_unicode=True)
+        return {"preset": by_rules[0], "rules": text}
+
+    def growth_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _GROWTH]
+
+    def entry_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _ENTRY]
+
+    def has_more_to_show(self) -> bool:
+        return any(self[name].errors for name in ("description", *_GROWTH, *_ENTRY))
+
+    def clean_description(self) -> str:
+        """A browser sends every line break as CRLF, which the trail would record as a change."""
+        return normalize_newlines(self.cleaned_data["description"])
+
+    def clean_rules(self) -> Json:
+        """Every number, so that a house rule that was deleted goes back to the original's."""
+        try:
+            typed = read_document(self.cleaned_data["rules"] or "{}", max_chars=_LONGEST_RULES) or {}
+            self.game.read_rules(typed)
+            chosen = _laid_over(self.presets.get(self.cleaned_data.get("preset", ""), {}), typed)
+            return self.game.write_rules(self.game.read_rules(chosen))
+        except InputError as error:
+            raise forms.ValidationError([problem.message for problem in error.problems]) from None
+
+    def settings(self) -> Json:
+        return {name: self.cleaned_data[name] for name in LEAGUE_SETTINGS}
+
+
+def _laid_over(under: Json, over: Json) -> Json:
+    return under | {
+        key: _laid_over(under[key], value)
+        if isinstance(value, dict) and isinstance(under.get(key), dict)
+        else value
+        for key, value in over.items()
+    }
+
+
+class NewLeagueForm(_LeagueForm):
+    slug = _slug()
+
+
+class SettingsForm(_LeagueForm):
+    reason = reason_field(required=False)
+
+    def __init__(self, data: Any, league: League) -> None:
+        super().__init__(data, league)
+        self.is_fixed = league.stages.all()[0].is_locked
+        for name in FIXED_SETTINGS:
+            self.fields[name].disabled = self.is_fixed
+
+
+class CopyForm(Form):
+    name = NameField(label=_("League name"), max_length=120)
+    slug = _slug()

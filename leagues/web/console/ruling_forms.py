@@ -1,0 +1,162 @@
+"""A form for each kind of ruling. Each starts from whatever the link to it names."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from engine.game import Json
+from engine.games import get_game
+from engine.stages.placing import by_group, placings
+from leagues.errors import NotFound
+from leagues.matches.models import Match, Ruling
+from leagues.matches.selectors.searching import matches_in
+from leagues.seasons.models import Stage
+from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.tables import table_of
+from leagues.web.console.docket import Docket
+from leagues.web.console.fields import NamesField, described, reason_field
+from leagues.web.forms import Form
+
+
+class RulingForm(Form):
+    reason = reason_field()
+
+    nothing_to_rule = ""
+    """Why no ruling of this kind can be made now, if none can."""
+
+    def __init__(self, data: QueryDict | None, stage: Stage, query: QueryDict) -> None:
+        super().__init__(data)
+        self.stage = stage
+        self.names = {str(entry): name for entry, name in lineup_of(stage).values_list("entry", "name")}
+        self.fields = self.own_fields(query) | self.fields
+
+    def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
+        raise NotImplementedError
+
+    def asked(self) -> Json:
+        """As `make_ruling` takes it."""
+        return self.cleaned_data
+
+    def entrant(self, label: str, entry: str | None = None) -> forms.ChoiceField:
+        choices = [("", "—"), *((name, name) for name in sorted(self.names.values()))]
+        return forms.ChoiceField(label=label, choices=choices, initial=self.names.get(entry or ""))
+
+
+def _one_of(label: str, choices: Any, initial: object = None) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=choices, initial=initial, widget=forms.RadioSelect)
+
+
+class Disqualify(RulingForm):
+    def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
+        penalties = [
+            ("forfeit", _("Forfeit its matches"), _("Each opponent wins, and the match counts as 0-0.")),
+            ("strike", _("Strike out its matches"), _("They count for nobody.")),
+        ]
+        return {
+            "entry": self.entrant(_("Character"), query.get("entry")),
+            "penalty": _one_of(_("Penalty"), described(penalties), "forfeit"),
+        }
+
+
+class Overrule(RulingForm):
+    match: Match | None = None
+
+    def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
+        fields: dict[str, forms.Field] = {}
+        if wanted := query.get("match"):
+            is_id = wanted.isdecimal() and len(wanted) < 19
+            self.match = matches_in([self.stage]).filter(pk=int(wanted)).first() if is_id else None
+            if self.match is None:
+                raise NotFound("no_such_match", _("No such match stands in this stage."))
+            a, b = self.match.a.name, self.match.b.name
+        else:
+            a, b = _("The first character"), _("The second character")
+            fields = {
+                "a": self.entrant(a, query.get("entry")),
+                "b": self.entrant(b),
+                "round": forms.IntegerField(
+                    label=_("Round"),
+                    help_text=_("Only if they met twice."),
+                    min_value=1,
+                    max_value=10_000,
+                    required=False,
+                ),
+            }
+        return fields | {"winner": _one_of(_("Winner"), [("a", a), ("b", b), ("draw", _("Nobody: a draw"))])}
+
+    def asked(self) -> Json:
+        given = self.cleaned_data
+        if self.match:
+            sides, which = {"a": self.match.a.name, "b": self.match.b.name}, {"match": self.match.pk}
+        else:
+            sides = {"a": given["a"], "b": given["b"]}
+            which = {"round": given["round"]} if given["round"] else {}
+        between = {} if self.match else {"between": list(sides.values())}
+        return {"reason": given["reason"], "winner": sides.get(given["winner"]), **which, **between}
+
+
+class BreakTie(RulingForm):
+    def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
+        ties = _ties(self.stage)
+        self.ties = [[self.names[entry] for entry in tie] for tie in ties]
+        if not ties:
+            self.nothing_to_rule = _("This stage has no unbroken tie.")
+        numbered = [tie for number, tie in enumerate(ties, 1) if str(number) == query.get("tie")]
+        chosen = next(iter(numbered + [tie for tie in ties if query.get("entry") in tie] + ties), ())
+        return {
+            "entries": NamesField(
+                label=_("Order"),
+                help_text=_("Everyone in the tie, one on each line, best first."),
+                initial="\n".join(self.names[entry] for entry in chosen),
+            )
+        }
+
+
+def _ties(stage: Stage) -> list[tuple[str, ...]]:
+    """The entries of each unbroken tie: those within a group, then those between groups."""
+    table = table_of(stage)
+    entry_of = {row.entrant: str(entry) for entry, row in table.items()}
+    levels: dict[tuple[int, int], list[int]] = {}
+    for group, rows in by_group(table.values()).items():
+        for row in rows:
+            levels.setdefault((group, row.rank), []).append(row.entrant)
+    tied = [*levels.values(), *placings(table.values(), stage.tie_breaks)]
+    return list(dict.fromkeys(tuple(entry_of[n] for n in sorted(tie)) for tie in tied if len(tie) > 1))
+
+
+class Replay(RulingForm):
+    def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
+        newer = range(get_game(self.stage.league.game).version, self.stage.game.version, -1)
+        if not newer:
+            self.nothing_to_rule = _("This stage was played under the newest version of the rules.")
+        choices = [(version, str(version)) for version in newer]
+        return {
+            "rules_version": forms.TypedChoiceField(label=_("Rules version"), choices=choices, coerce=int)
+        }
+
+
+class Undo(RulingForm):
+    def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
+        docket = Docket(self.stage)
+        standing = [
+            (r.number, f"{r.number}. {docket.sentence(r)}") for r in docket.rulings if docket.holds(r)
+        ]
+        if not standing:
+            self.nothing_to_rule = _("This stage has no ruling in force.")
+        return {
+            "undoes": forms.TypedChoiceField(
+                label=_("Ruling to undo"), choices=standing, coerce=int, initial=query.get("undoes")
+            )
+        }
+
+
+KINDS: dict[str, tuple[type[RulingForm], Any]] = {
+    Ruling.Kind.DISQUALIFY: (Disqualify, gettext_lazy("Disqualify")),
+    Ruling.Kind.OVERRULE: (Overrule, gettext_lazy("Overrule a match")),
+    Ruling.Kind.BREAK_TIE: (BreakTie, gettext_lazy("Break a tie")),
+    Ruling.Kind.REPLAY: (Replay, gettext_lazy("Play the stage again")),
+    Ruling.Kind.UNDO: (Undo, gettext_lazy("Undo a ruling")),
+}

@@ -1,0 +1,48 @@
+"""Ready-made seasons, as a stage form's starting values."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from engine.game import Json
+from engine.stages import Format
+
+
+@dataclass(frozen=True)
+class Season:
+    title: str
+    summary: str
+    stages: list[Json]
+
+
+def season_presets() -> dict[str, Season]:
+    return {
+        "round_robin": Season(
+            _("One round robin"),
+            _("Everyone meets everyone once. The quickest start."),
+            [{"name": _("Round robin")}],
+        ),
+        "two_stages": Season(
+            _("Two stages with level-ups"),
+            _("Skills used in the first half can reach Lv2 in the second."),
+            [{"name": _("First half")}, {"name": _("Second half")}],
+        ),
+        "cup": Season(
+            _("Groups, then a knockout"),
+            _("The best two of each group go on. For four entries or more."),
+            [
+                {"name": _("Group stage"), "groups": 2},
+                {"name": _("Knockout"), "format": Format.SINGLE_ELIMINATION, "take_per_group": 2},
+            ],
+        ),
+        "swiss": Season(
+            _("Swiss"),
+            _("A few rounds against opponents on equal points. For a large field."),
+            [{"name": _("Swiss"), "format": Format.SWISS}],
+        ),
+        "double_elimination": Season(
+            _("Double elimination"),
+            _("A bracket in which it takes two losses to go out."),
+            [{"name": _("Double elimination"), "format": Format.DOUBLE_ELIMINATION}],
+        ),
+    }

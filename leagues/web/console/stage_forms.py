@@ -1,0 +1,153 @@
+"""A stage's settings as fields, and back again as the services take them."""
+
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from engine.game import Json
+from engine.remarks import Location
+from engine.stages import PLAN_KEYS, Format, read_plan, write_plan
+from engine.standings import DEFAULT_POINTS
+from engine.standings.criteria import ALIASES, CRITERIA
+from leagues.seasons.models import Stage
+from leagues.web.console.fields import NameField, NamesField, reason_field
+from leagues.web.forms import Form
+
+FORMATS = {
+    Format.ROUND_ROBIN: _("Round robin"),
+    Format.SINGLE_ELIMINATION: _("Single elimination"),
+    Format.DOUBLE_ELIMINATION: _("Double elimination"),
+    Format.SWISS: _("Swiss"),
+}
+_UNITS = {"d": _("days"), "h": _("hours"), "m": _("minutes"), "s": _("seconds")}
+_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+_AWARDS = ("win", "draw", "loss")
+
+
+def _number(label: Any, help_text: Any = "") -> forms.IntegerField:
+    return forms.IntegerField(label=label, help_text=help_text, min_value=1, required=False)
+
+
+def _time(label: Any, help_text: Any) -> forms.CharField:
+    """Text, since the service reads it on the league's clock."""
+    widget = forms.TextInput({"type": "datetime-local"})
+    return forms.CharField(label=label, help_text=help_text, max_length=60, required=False, widget=widget)
+
+
+def _award(label: Any, usual: int) -> forms.FloatField:
+    widget = forms.NumberInput({"placeholder": usual})
+    return forms.FloatField(label=label, min_value=-1000, max_value=1000, required=False, widget=widget)
+
+
+class StageForm(Form):
+    name = NameField(label=_("Name"), max_length=120, required=False)
+    format = forms.ChoiceField(label=_("Format"), choices=list(FORMATS.items()))
+    groups = _number(_("Groups"), _("One, if left empty."))
+    rounds = _number(_("Rounds"), _("If left empty, enough for the field."))
+    third_place = forms.BooleanField(label=_("Play a match for third place"), required=False)
+    final_reset = forms.BooleanField(label=_("Replay the grand final after an upset"), required=False)
+    take = _number(_("Take the best overall"), _("How many go on from the stage before. Empty for everyone."))
+    take_per_group = _number(_("Or the best of each group"))
+    deadline = _time(_("Deadline"), _("In the league's time zone. With none, you lock it yourself."))
+    lasts = _number(_("Or this long after it opens"))
+    unit = forms.ChoiceField(label=_("Unit"), choices=list(_UNITS.items()), required=False)
+    opens_at = _time(_("Opens no sooner than"), _("If left empty, as soon as it can."))
+    budget = _number(_("Budget"), _("From this stage on. If left empty, it stays as it is."))
+    win = _award(_("Points for a win"), DEFAULT_POINTS[0])
+    draw = _award(_("Points for a draw"), DEFAULT_POINTS[1])
+    loss = _award(_("Points for a loss"), DEFAULT_POINTS[2])
+
+    most_criteria = 5
+    """Any more, and a league with the most stages would post more fields than Django takes."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [("", "—"), *((key, gettext(each.title)) for key, each in CRITERIA.items())]
+        for number in range(1, self.most_criteria + 1):
+            label = gettext("Criterion %(number)d") % {"number": number}
+            self.fields[f"criterion_{number}"] = forms.ChoiceField(
+                label=label, choices=choices, required=False
+            )
+
+    def criteria(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("criterion_")]
+
+    def is_tuned(self) -> bool:
+        """Whether the folded fields hold anything to see."""
+        folded = [*(self[name] for name in ("opens_at", "budget", *_AWARDS)), *self.criteria()]
+        return any(field.errors or field.value() not in (None, "") for field in folded)
+
+    def field_at(self, location: Location) -> str | None:
+        if location[:1] == ("deadline",) and self["lasts"].value():
+            return "lasts"
+        first = {"points": "win", "criteria": "criterion_1"}
+        return super().field_at(tuple(first.get(str(part), part) for part in location[:1]))
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("deadline") and self.cleaned_data.get("lasts"):
+            self.add_error("lasts", _("Give a deadline or a length of time, not both."))
+
+    def settings(self) -> Json:
+        return self._settings(self.cleaned_data)
+
+    def _settings(self, values: Json) -> Json:
+        """Another format's fields are out of sight, so whatever they hold is passed over."""
+        awards = [values.get(name) for name in _AWARDS]
+        points = [usual if n is None else n for n, usual in zip(awards, DEFAULT_POINTS, strict=True)]
+        chosen = values | {
+            "points": None if awards == [None] * 3 else points,
+            "criteria": [values[field.name] for field in self.criteria() if values.get(field.name)],
+        }
+        if values.get("lasts"):
+            chosen["deadline"] = f"{values['lasts']}{values['unit'] or 'd'}"
+        keys = [*write_plan(read_plan({"format": values["format"]})), "deadline", "opens_at", "budget"]
+        named = {"name": values["name"]} if values["name"] else {}
+        return named | {key: chosen.get(key) or None for key in keys}
+
+
+class StageChangeForm(StageForm):
+    seeds = NamesField(
+        label=_("Seeds"),
+        help_text=_("Characters' names, one on each line, best first. The rest follow in the usual order."),
+        required=False,
+    )
+    reason = reason_field(required=False)
+
+    most_criteria = len(CRITERIA)
+
+    def __init__(self, data: Any, stage: Stage) -> None:
+        names = dict(stage.league.entries.exclude(name_key=None).values_list("pk", "name"))
+        self.seeded = [names[entry] for entry in stage.seeds if entry in names]
+        super().__init__(data, initial=_values_of(stage) | {"seeds": "\n".join(self.seeded)})
+        self.fields["opens_at"].disabled = stage.opened_at is not None
+
+    def changes(self) -> Json:
+        """Only these are sent, since a field shows a time to the minute and would round the rest."""
+        old = self._settings(self.initial) | {"seeds": self.seeded}
+        new = self.settings() | {"seeds": self.cleaned_data["seeds"]}
+        return {key: value for key, value in new.items() if value != old.get(key)}
+
+
+def _values_of(stage: Stage) -> Json:
+    def local(time: datetime | None) -> str:
+        return f"{time.astimezone(ZoneInfo(stage.league.time_zone)):%Y-%m-%dT%H:%M}" if time else ""
+
+    chosen = stage.plan_settings
+    values = {key: chosen.get(key) for key in PLAN_KEYS} | {
+        "name": stage.name,
+        "format": stage.plan.format,
+        "budget": stage.budget,
+        "deadline": local(stage.deadline),
+        "opens_at": local(stage.opens_at),
+        **dict(zip(_AWARDS, chosen.get("points", ()), strict=False)),
+        **{f"criterion_{n}": ALIASES.get(key, key) for n, key in enumerate(chosen.get("criteria", ()), 1)},
+    }
+    if stage.duration and not stage.deadline:
+        seconds = int(stage.duration.total_seconds())
+        unit = next(unit for unit, size in _SECONDS.items() if seconds % size == 0)
+        values |= {"lasts": seconds // _SECONDS[unit], "unit": unit}
+    return values

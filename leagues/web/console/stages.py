@@ -1,0 +1,84 @@
+"""Running a stage: its settings, who is ready, the lock, and the work of playing it."""
+
+from collections import Counter
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from leagues.matches.models import Batch
+from leagues.matches.selectors.progress import batches_of, progress_of
+from leagues.matches.selectors.readiness import Readiness, entries_to_check, readiness_of
+from leagues.matches.services.locking import lock_stage
+from leagues.matches.services.playing import retry_failed
+from leagues.seasons.models import Absence, Stage
+from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.notices import stage_notices
+from leagues.seasons.services.stages import change_stage
+from leagues.web.console.desk import Desk, console_page
+from leagues.web.console.stage_forms import StageChangeForm
+from leagues.web.forms import Form
+from leagues.web.pages import paged
+
+
+@console_page("GET", "POST")
+def edit(desk: Desk, number: int) -> HttpResponse:
+    stage = get_stage(desk.league, number)
+    form = StageChangeForm(desk.posted, stage)
+    if form.is_valid():
+        with form.showing_problems():
+            change_stage(stage=stage, actor=desk.actor, reason=form.cleaned_data["reason"], **form.changes())
+            return desk.done(_("The settings are saved."), desk.url("console"))
+    return desk.show("stage", stage=stage, form=form)
+
+
+def _readiness(desk: Desk, stage: Stage) -> list[Readiness]:
+    return readiness_of(stage, list(entries_to_check(desk.actor, stage)))
+
+
+@console_page("GET")
+def readiness(desk: Desk, number: int) -> HttpResponse:
+    stage = get_stage(desk.league, number)
+    if stage.state != Stage.State.OPEN:
+        return redirect(desk.url("console"))
+    rows = _readiness(desk, stage)
+    # Those who would miss the stage come first, since they are the ones to chase.
+    page = paged(desk.request, sorted(rows, key=lambda row: (row.reason is None, row.status)))
+    return desk.show(
+        "readiness",
+        stage=stage,
+        counts=Counter(row.status for row in rows),
+        page=page,
+        rows=[(row, row.reason and Absence.Reason(row.reason).label) for row in page],
+    )
+
+
+@console_page("GET", "POST")
+def lock(desk: Desk, number: int) -> HttpResponse:
+    stage, form = get_stage(desk.league, number), Form(desk.posted)
+    if form.is_valid():
+        with form.showing_problems():
+            lock_stage(stage=stage, actor=desk.actor)
+            return desk.done(_("%(stage)s is locked.") % {"stage": stage.name}, desk.url("console"))
+    if stage.state != Stage.State.OPEN and not form.errors:
+        return redirect(desk.url("console"))
+    rows = _readiness(desk, stage) if stage.state == Stage.State.OPEN else []
+    counts = Counter(row.status for row in rows)
+    return desk.show("lock", stage=stage, form=form, counts=counts, notices=list(stage_notices(stage)))
+
+
+@console_page("GET", "POST")
+def work(desk: Desk, number: int) -> HttpResponse:
+    stage = get_stage(desk.league, number)
+    if desk.posted is not None:
+        sent = retry_failed(stage=stage, actor=desk.actor)
+        message = _("The failed work was sent again.") if sent else _("No work had failed.")
+        return desk.done(message, desk.url("stage-work", number))
+    unfinished = batches_of(desk.actor, stage).exclude(state=Batch.State.DONE).order_by("state", "pk")
+    return desk.show(
+        "work",
+        stage=stage,
+        progress=progress_of(stage),
+        notices=list(stage_notices(stage)),
+        page=paged(desk.request, unfinished),
+    )

@@ -1,0 +1,74 @@
+import pytest
+
+from engine import games
+from engine.duel.game import DuelGame
+from tests.cast import Season, ladder, sheet
+
+NEW, PREVIEW, APPLY = "stages/1/rulings/new/", "Preview the changes", "Apply the ruling"
+
+
+@pytest.fixture
+def season(organiser):
+    return Season(organiser, stages=[{}, {"take": 2}]).play(*ladder("ABC"))
+
+
+def test_a_disqualification_is_previewed_then_applied_then_undone(clerk, season):
+    before = season.ranks()
+    clerk.console(f"{NEW}?entry={season.lineup()['A']['entry']}").press(PREVIEW, reason="Late.")
+    assert clerk.rows("tbody tr")[0] == "B No. 2 , 3 pts ▲ No. 1 , 6 pts"
+    assert season.rows("rulings") == []
+    clerk.press(APPLY)
+    assert season.ranks() == [(1, "B"), (2, "C"), (3, "A")]
+    clerk.follow("Undo this ruling").press(PREVIEW, reason="Not late.").press(APPLY)
+    assert season.ranks() == before
+
+
+@pytest.mark.parametrize("linked", [True, False])
+@pytest.mark.parametrize("choice", ["b", "draw"])
+def test_a_match_is_overruled_from_its_link_or_by_names(clerk, season, linked, choice):
+    match = season.rows("matches")[0]
+    names = {} if linked else {"a": match["a"], "b": match["b"]}
+    clerk.console(f"{NEW}?match={match['id']}" if linked else f"{NEW}?kind=overrule")
+    clerk.press(PREVIEW, winner=choice, reason="Agreed.", **names).press(APPLY)
+    assert season.rows("matches")[0]["winner"] == match.get(choice)
+    assert [ruling["kind"] for ruling in season.rows("rulings")] == ["overrule"]
+
+
+@pytest.mark.parametrize("match", ["1", "x", "9" * 5000])
+def test_a_link_to_no_match_of_the_stage_is_not_found(clerk, season, match):
+    assert clerk.client.get(f"/leagues/cup/console/{NEW}", {"match": match}).status_code == 404
+
+
+def test_a_tie_is_offered_ready_to_reorder(clerk, organiser):
+    season = Season(organiser).play(sheet("A"), sheet("B"), sheet("C", hp=5))
+    assert clerk.console(NEW).follow("Break a tie").value("entries") == "A\nB"
+    assert "everyone in the tie" in clerk.press(PREVIEW, entries="A", reason="A coin.").error("entries")
+    clerk.press(PREVIEW, entries="B\r\nA").press(APPLY)
+    assert season.ranks() == [(1, "B"), (2, "A"), (3, "C")]
+    assert "no unbroken tie" in clerk.console(f"{NEW}?kind=break_tie").text
+
+
+def test_a_stage_is_replayed_only_under_newer_rules(clerk, season, monkeypatch):
+    assert "newest version" in clerk.console(f"{NEW}?kind=replay").text
+    newer = type("Newer", (DuelGame,), {"version": 2})
+    monkeypatch.setattr(games, "_VERSIONS", (*games._VERSIONS, newer()))
+    assert "Played again in full" in clerk.open(clerk.path).press(PREVIEW, reason="A fix.").text
+    clerk.press(APPLY)
+    assert season.stage()["rules_version"] == 2
+
+
+def test_a_later_stage_is_replayed_only_with_consent(clerk, season):
+    season.play()
+    clerk.console(NEW).press(PREVIEW, entry="A", reason="Late.").press(APPLY)
+    assert season.rows("rulings") == []
+    clerk.press(PREVIEW).press(APPLY, replay_later="on")
+    assert list(season.lineup(2)) == ["B", "C"]
+
+
+def test_a_preview_that_another_ruling_has_outdated_is_shown_afresh(clerk, season):
+    clerk.console(NEW).press(PREVIEW, entry="A", reason="Late.")
+    season.rule("disqualify", entry="C", penalty="strike")
+    assert "Another ruling was made" in clerk.press(APPLY).text
+    assert len(season.rows("rulings")) == 1
+    clerk.press(APPLY)
+    assert len(season.rows("rulings")) == 2

@@ -1,0 +1,124 @@
+import json
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from leagues.matches.models import Batch
+from leagues.matches.services.advancing import advance_stage
+from leagues.matches.services.locking import lock_stage
+from leagues.seasons.models import League, Stage
+from tests.cast import Season, ladder, sheet
+
+SAVE = "Save the settings"
+
+
+def test_saving_untouched_forms_changes_nothing(clerk, organiser):
+    stages = [
+        {"deadline": "2090-01-31 19:00:30", "groups": 2, "criteria": ["wins", "head_to_head_points"]},
+        {"deadline": "90 minutes", "format": "swiss", "take": 4, "points": [1, 0.5, 0], "budget": 12},
+    ]
+    rules = {"turn_limit": 60, "skills": {"attack": {"1": {"power": 2}}}}
+    season = Season(organiser, stages=stages, rules=rules, time_zone="Asia/Tokyo", description="One\nTwo")
+    trail = season.trail()
+    assert "saved" in clerk.console("settings/").press(SAVE, description="One\r\nTwo").text
+    for number in (1, 2):
+        assert "saved" in clerk.console(f"stages/{number}/").press(SAVE).text
+    assert season.trail() == trail
+
+
+def test_a_deleted_house_rule_goes_back_to_the_original(clerk, organiser):
+    Season(organiser, rules={"budget": 13, "banned": ["stun"]})
+    clerk.console("settings/").press(SAVE, rules="budget: 14")
+    assert League.objects.get().rules == {"budget": 14}
+
+
+def test_settings_still_change_after_growth_is_fixed(clerk, organiser):
+    Season(organiser, stages=2, levels="off").play(*ladder("AB"))
+    clerk.console("settings/").press(SAVE, name="Renamed", levels="chosen")
+    assert League.objects.values_list("name", "levels").get() == ("Renamed", "off")
+
+
+def test_a_stage_takes_a_deadline_a_format_and_seeds(clerk, organiser):
+    season = Season(organiser, stages=[{"groups": 2}], time_zone="Asia/Tokyo")
+    a, b = season.enter_guests(*ladder("AB"))
+    clerk.console().follow("Set a deadline").press(SAVE, deadline="2020-01-01T00:00", format="swiss")
+    assert "has passed" in clerk.error("deadline")
+    assert "no entry called" in clerk.press(SAVE, deadline="2090-01-01T09:00", seeds="Z").error("seeds")
+    assert "Move the deadline" in clerk.press(SAVE, seeds="b\r\n\r\nA").text
+    stage = season.stage()
+    assert (stage["deadline"], stage["format"]) == ("2090-01-01T00:00:00Z", "swiss")
+    assert stage["seeds"] == [b["id"], a["id"]]
+
+
+def test_a_league_is_cancelled_only_with_a_reason_and_can_then_be_copied(clerk, organiser):
+    Season(organiser, stages=2)
+    clerk.console("settings/").follow("Cancel the league").press("Cancel the league")
+    assert League.objects.get().cancelled_at is None
+    clerk.press("Cancel the league", reason="Rain.").follow("Start a new season").press("Copy the league")
+    assert clerk.path == "/leagues/cup-2/console/"
+    assert list(League.objects.order_by("pk").values_list("cancelled_for", flat=True)) == ["Rain.", ""]
+
+
+def test_the_front_page_leads_through_approval_to_the_lock(clerk, organiser, owner, rival):
+    season = Season(organiser, approval=True)
+    season.enter(owner, sheet("Ash"))
+    season.enter(rival, sheet("Birch"))
+    assert "at least 2 entrants" in clerk.console("stages/1/lock/").press("Lock and play").text
+    assert clerk.console().rows(".next-step h2") == ["2 entries await approval"]
+    clerk.follow("Review entries").press("Approve")
+    assert [row.split()[0] for row in clerk.rows()] == ["Birch"]
+    clerk.follow("Reject").press("Reject", reason="Too rude.")
+    assert clerk.console("stages/1/readiness/").rows(".tallies dd") == ["1", "0", "1"]
+    assert "Too rude." in clerk.console("entries/?status=rejected").text
+    clerk.press("Approve").console().follow("Check readiness").follow("Lock the stage")
+    assert season.stage()["state"] == "open"
+    clerk.press("Lock and play")
+    assert season.stage()["state"] == "finished"
+
+
+def test_entries_are_found_by_character_or_player(clerk, organiser, owner):
+    season = Season(organiser)
+    season.enter(owner, sheet("Ash"))
+    season.enter_guests(sheet("フラプル"))
+    for query, name in [("q=OWN", "Ash"), ("q=ﾌﾗ", "フラプル"), ("status=guest", "フラプル")]:
+        assert clerk.console(f"entries/?{query}").rows(".roll b") == [name]
+
+
+def test_a_guest_is_added_replaced_and_withdrawn_and_its_sheet_never_shown(clerk, organiser):
+    season = Season(organiser)
+    secret = json.dumps(sheet("Ash", skills=[{"skill": "smash", "label": "zzz"}], lines=[["zzz"]]))
+    clerk.console().follow("Add a guest").press("Seal the sheet", sheet=json.dumps(sheet("Ash", hp=500)))
+    assert "budget" in clerk.error("sheet")
+    clerk.press("Seal the sheet", sheet=secret)
+    first = clerk.page.find(id="receipt")["value"]
+    assert "zzz" not in str(clerk.console("entries/").follow("Replace the sheet").page)
+    [entry] = organiser.all(f"{season.path}entries/")
+    path = f"{season.path}entries/{entry['id']}/"
+    clerk.press("Check it first", sheet=json.dumps(sheet("Birch")))
+    assert organiser.get(f"{path}sheet/")["receipt"] == first
+    clerk.press("Seal the sheet").console("entries/").follow("Withdraw").press("Withdraw")
+    assert organiser.get(path)["name"] == "Birch"
+    assert organiser.get(path)["withdrawn_at"]
+
+
+def test_failed_work_is_shown_and_retried(clerk, organiser):
+    season = Season(organiser)
+    season.enter_guests(*ladder("ABC"))
+    stage = lock_stage(stage=Stage.objects.get(), actor=organiser.actor)
+    advance_stage(stage.pk)
+    Batch.objects.update(state=Batch.State.FAILED, error="MemoryError")
+    assert "MemoryError" in clerk.console().follow("See the failed work").text
+    clerk.press("Retry the failed work")
+    assert season.stage()["state"] == "finished"
+
+
+@pytest.mark.parametrize("path", ["", "entries/", "stages/2/readiness/", "stages/1/rulings/new/"])
+def test_more_entries_take_no_more_queries(clerk, organiser, path):
+    counts = []
+    for slug, names in [("small", "AB"), ("large", "ABCDEF")]:
+        Season(organiser, slug, stages=2).play(*ladder(names))
+        with CaptureQueriesContext(connection) as queries:
+            clerk.open(f"/leagues/{slug}/console/{path}")
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
