@@ -1,16 +1,26 @@
 from django.urls import path
 
-from leagues.web import old_views
+from leagues.web.mine import entries, leagues, levels, library, submitting
+
+_ENTRY = "my/leagues/<slug:slug>/entries/<int:entry_id>"
 
 urlpatterns = [
-    path("my/leagues/", old_views.home, name="my-leagues"),
-    path("my/leagues/<slug:slug>/enter/", old_views.home, name="enter"),
-    path("my/leagues/<slug:slug>/entries/<int:entry_id>/", old_views.home, name="my-entry"),
-    path("my/leagues/<slug:slug>/entries/<int:entry_id>/sheet/", old_views.home, name="replace-sheet"),
+    path("my/leagues/", leagues.my_leagues, name="my-leagues"),
+    path("my/invitations/", leagues.accept, name="accept-invitation"),
+    path("my/leagues/<slug:slug>/enter/", submitting.enter_league, name="enter"),
+    path(f"{_ENTRY}/", entries.my_entry, name="my-entry"),
+    path(f"{_ENTRY}/outlook/", entries.outlook, name="entry-outlook"),
+    path(f"{_ENTRY}/sheet/", submitting.replace_sheet, name="replace-sheet"),
+    path(f"{_ENTRY}/levels/", levels.level_up, name="level-up"),
+    path(f"{_ENTRY}/profile/", entries.edit_profile, name="entry-profile"),
+    path(f"{_ENTRY}/withdraw/", entries.withdraw_entry, name="withdraw"),
     path(
-        "leagues/<slug:slug>/console/entries/<int:entry_id>/profile/", old_views.home, name="remove-profile"
+        "leagues/<slug:slug>/console/entries/<int:entry_id>/profile/",
+        entries.take_profile_down,
+        name="remove-profile",
     ),
-    path("my/library/", old_views.home, name="library"),
-    path("my/library/save/", old_views.home, name="save-character"),
-    path("my/invitations/", old_views.home, name="accept-invitation"),
+    path("my/library/", library.characters, name="library"),
+    path("my/library/save/", library.save, name="save-character"),
+    path("my/library/<int:character_id>/", library.character, name="character"),
+    path("my/library/<int:character_id>/delete/", library.delete, name="delete-character"),
 ]

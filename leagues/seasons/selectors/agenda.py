@@ -1,0 +1,52 @@
+"""The leagues that one player has to do with, and what is due next in each."""
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+
+from leagues.players.actors import Actor
+from leagues.seasons.models import Entry, League, Staff, Stage
+from leagues.seasons.selectors.entries import entries_owned_by
+from leagues.seasons.selectors.leagues import visible_leagues
+
+
+def coming_stage(league: League) -> Stage | None:
+    """The next to lock."""
+    return None if league.cancelled_at else next((s for s in league.stages.all() if not s.is_locked), None)
+
+
+def present_stage(league: League) -> Stage | None:
+    """The one being played, or else the next to lock."""
+    return None if league.cancelled_at else next((s for s in league.stages.all() if not s.finished_at), None)
+
+
+def entries_by_deadline(actor: Actor) -> QuerySet[Entry]:
+    """Those in an open stage, soonest first; then the rest of running leagues; then the past, newest first."""
+    stages = Stage.objects.filter(league=OuterRef("league"), league__cancelled_at=None)
+    is_open = stages.filter(state=Stage.State.OPEN)
+    return (
+        entries_owned_by(actor)
+        .alias(
+            has_left=Q(withdrawn_at__isnull=False) | Q(status=Entry.Status.REJECTED),
+            due=Subquery(is_open.values("deadline")[:1]),
+            is_open=Exists(is_open),
+            is_running=Exists(stages.filter(finished_at=None)),
+        )
+        .order_by("-is_running", "has_left", "-is_open", F("due").asc(nulls_last=True), "-pk")
+    )
+
+
+def open_invitations(actor: Actor) -> QuerySet[League]:
+    """Leagues that the actor is invited to, has not entered, and still could."""
+    player = actor.signed_in()
+    to_come = Stage.objects.filter(league=OuterRef("pk"), locked_at=None)
+    invited = League.objects.filter(Exists(to_come), invitations__player=player, cancelled_at=None)
+    return invited.exclude(entries__owner=player).order_by("-pk")
+
+
+def posts_of(actor: Actor) -> QuerySet[Staff]:
+    return actor.signed_in().posts.prefetch_related("league__stages").order_by("-league_id")
+
+
+def leagues_to_enter(actor: Actor, game: str) -> QuerySet[League]:
+    """Those with a stage open, that take new entries and have none of the actor's."""
+    leagues = visible_leagues(actor).filter(game=game, entry_open=True, stages__state=Stage.State.OPEN)
+    return leagues.exclude(entries__owner=actor.signed_in()).order_by("-pk")

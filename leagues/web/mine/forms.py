@@ -1,0 +1,93 @@
+from typing import Any
+
+import yaml
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from engine.game import Json
+from leagues.characters import pictures
+from leagues.characters.models import Profile
+from leagues.characters.profiles import MOST_STORY_CHARS
+from leagues.web.forms import Form
+
+_LARGEST_ID = 2**53
+
+
+def as_text(sheet: Json) -> str:
+    """A canonical sheet as text that a player can mend by hand."""
+    return yaml.safe_dump(sheet, allow_unicode=True, sort_keys=False, default_flow_style=None, width=1000)
+
+
+class SheetForm(Form):
+    """The workshop posts these two fields."""
+
+    sheet = forms.CharField(
+        label=_("Sheet"),
+        help_text=_("YAML, JSON or the original's notation."),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"class": "code", "rows": 9, "spellcheck": "false"}),
+    )
+    character = forms.IntegerField(
+        required=False, min_value=1, max_value=_LARGEST_ID, widget=forms.HiddenInput
+    )
+
+
+class ProfileForm(Form):
+    story = forms.CharField(
+        label=_("Story"), required=False, widget=forms.Textarea({"rows": 5, "dir": "auto"})
+    )
+    picture = forms.FileField(
+        label=_("Picture"),
+        required=False,
+        widget=forms.FileInput(
+            {"accept": ",".join(pictures.FORMATS.values()), "data-most-bytes": pictures.MOST_BYTES}
+        ),
+    )
+    remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
+
+    def __init__(self, *args: Any, profile: Profile | None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial.setdefault("story", profile.story if profile else "")
+        story, picture = self.fields["story"], self.fields["picture"]
+        story.help_text = _("Up to %(limit)d characters.") % {"limit": MOST_STORY_CHARS}
+        picture.help_text = _(
+            "JPEG, PNG, WebP or GIF, up to %(limit)d MiB. It is scaled down, and its location and other "
+            "metadata are dropped."
+        ) % {"limit": pictures.MOST_MEBIBYTES}
+        picture.widget.attrs["data-too-large"] = pictures.too_large_message()
+        if not (profile and profile.picture_id):
+            del self.fields["remove_picture"]
+
+    def clean_picture(self) -> bytes | None:
+        file = self.cleaned_data["picture"]
+        return file.read(pictures.MOST_BYTES + 1) if file else None
+
+    def changes(self) -> Json:
+        """As the services take them."""
+        data = self.cleaned_data
+        return {
+            "story": data["story"] if "story" in self.data else None,
+            "picture": data["picture"] or (b"" if data.get("remove_picture") else None),
+        }
+
+
+class CharacterForm(SheetForm, ProfileForm):
+    league = forms.SlugField(required=False, widget=forms.HiddenInput)
+
+
+class CodeForm(Form):
+    code = forms.CharField(
+        label=_("Invitation code"),
+        max_length=200,
+        widget=forms.TextInput({"autocomplete": "off", "spellcheck": "false"}),
+    )
+
+
+class RemovalForm(Form):
+    reason = forms.CharField(
+        label=_("Reason"),
+        help_text=_("The owner is shown it, and it goes into the trail, which is as public as the league."),
+        max_length=2000,
+        widget=forms.Textarea({"rows": 3}),
+    )

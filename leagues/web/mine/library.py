@@ -1,0 +1,92 @@
+"""My library. Sheets are edited in the workshop, which posts them here."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from engine.game import Json
+from engine.games import get_game
+from leagues.characters.models import Character
+from leagues.characters.selectors import get_character, library
+from leagues.characters.services import change_character, delete_character, save_character
+from leagues.players.actors import Actor
+from leagues.seasons.selectors.agenda import coming_stage, leagues_to_enter
+from leagues.seasons.selectors.leagues import get_league
+from leagues.web.mine.finding import player_of, posted
+from leagues.web.mine.forms import CharacterForm, ProfileForm, SheetForm
+from leagues.web.pages import page, paged
+
+_LEAGUES_OFFERED = 8
+
+
+@page("GET")
+def characters(request: HttpRequest) -> HttpResponse:
+    rows = library(player_of(request)).defer("sheet").order_by("-updated_at", "-pk")
+    return render(request, "web/mine/library.html", {"page": paged(request, rows, 48)})
+
+
+@page("GET", "POST")
+def character(request: HttpRequest, character_id: int) -> HttpResponse:
+    actor = player_of(request)
+    kept = get_character(actor, character_id)
+    form = ProfileForm(posted(request), request.FILES or None, profile=kept)
+    if form.is_valid():
+        with form.showing_problems():
+            change_character(character_id=character_id, actor=actor, **form.changes())
+            messages.success(request, _("The story and picture are saved."))
+            return redirect("character", character_id)
+    context = {"form": form, "leagues": leagues_to_enter(actor, kept.game)[:_LEAGUES_OFFERED]}
+    return render(request, "web/mine/character.html", _shown(kept) | context)
+
+
+@page("GET", "POST")
+def delete(request: HttpRequest, character_id: int) -> HttpResponse:
+    actor = player_of(request)
+    kept = get_character(actor, character_id)
+    if request.method != "POST":
+        return render(request, "web/mine/delete_character.html", {"character": kept})
+    delete_character(character_id=character_id, actor=actor)
+    messages.success(request, _("%(name)s is deleted.") % {"name": kept.name})
+    return redirect("library")
+
+
+@page("GET", "POST")
+def save(request: HttpRequest) -> HttpResponse:
+    """A sheet alone is checked and shown. It is stored once it comes back with `confirm`."""
+    actor, sent = player_of(request), SheetForm(posted(request))
+    chosen = sent.cleaned_data["character"] if sent.is_valid() else None
+    old = get_character(actor, chosen) if chosen else None
+    data = request.POST.copy()
+    data.setdefault("story", old.story if old else "")
+    form = CharacterForm(data if sent.is_bound else None, request.FILES or None, profile=old)
+    context: Json = {"form": form, "old": old}
+    form.is_valid()
+    if {"sheet", "league"} <= getattr(form, "cleaned_data", {}).keys():
+        with form.showing_problems():
+            build = {"sheet": form.cleaned_data["sheet"]} | _built_for(
+                actor, form.cleaned_data["league"], old
+            )
+            context |= _shown(save_character(actor=actor, character_id=chosen, dry_run=True, **build))
+            if "confirm" in data and form.is_valid():
+                if data["confirm"] == "copy":
+                    chosen = None
+                saved = save_character(actor=actor, character_id=chosen, **build, **form.changes())
+                messages.success(request, _("%(name)s is saved in your library.") % {"name": saved.name})
+                return redirect("character", saved.pk)
+    return render(request, "web/mine/save_character.html", context)
+
+
+def _built_for(actor: Actor, slug: str, old: Character | None) -> Json:
+    """A sheet built for a league keeps that league's rules, under which alone it may be legal."""
+    if not slug:
+        return {"game": old.game, "rules": old.rules} if old else {}
+    league = get_league(actor, slug)
+    stage = coming_stage(league) or list(league.stages.all())[-1]
+    return {"game": league.game, "rules": stage.game.write_rules(stage.rules_in_force())}
+
+
+def _shown(kept: Character) -> Json:
+    game = get_game(kept.game)
+    sheet, rules = game.load_sheet(kept.sheet), game.read_rules(kept.rules)
+    return {"character": kept, "sheet": sheet, "rules": rules, "hints": game.hints(sheet, rules)}

@@ -1,0 +1,106 @@
+"""Entering a league and replacing a sheet. The first POST is a dry run, and the second seals."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from engine.lineup import sheet_to_play
+from leagues.characters.models import Character
+from leagues.characters.selectors import get_character, library
+from leagues.errors import Conflict
+from leagues.matches.selectors.outlook import outlook_of
+from leagues.players.actors import Actor
+from leagues.seasons.models import Entry, League
+from leagues.seasons.selectors.agenda import coming_stage
+from leagues.seasons.selectors.entries import entries_of
+from leagues.seasons.selectors.history import history_of
+from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.services.doors import why_shut
+from leagues.seasons.services.entries import enter, submit_sheet
+from leagues.seasons.services.sealing import Acknowledgement
+from leagues.web.mine.finding import kept_entry, player_of, posted
+from leagues.web.mine.forms import SheetForm, as_text
+from leagues.web.pages import page
+
+
+@page("GET", "POST", post="submission")
+def enter_league(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = player_of(request)
+    return take_sheet(request, actor, get_league(actor, slug), None, SheetForm(posted(request)))
+
+
+@page("GET", "POST", post="submission")
+def replace_sheet(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
+    actor = player_of(request)
+    entry, form = kept_entry(actor, slug, entry_id), SheetForm(posted(request))
+    if not form.is_bound and (ahead := outlook_of(actor, entry)).submission:
+        is_current = ahead.submission.stage_id == ahead.stage.pk
+        form.initial["sheet"] = (
+            ahead.submission.text if is_current else as_text(ahead.stage.game.write_sheet(ahead.sheet))
+        )
+    return take_sheet(request, actor, entry.league, entry, form)
+
+
+def take_sheet(
+    request: HttpRequest, actor: Actor, league: League, entry: Entry | None, form: SheetForm
+) -> HttpResponse:
+    stage = coming_stage(league)
+    if form.is_valid():
+        chosen, text = form.cleaned_data["character"], form.cleaned_data["sheet"]
+        character = get_character(actor, chosen) if chosen else None
+        if character and not text:
+            text = as_text(character.sheet)
+            form.data = {"sheet": text, "character": chosen}  # So that a refused sheet is there to mend.
+        # The confirmation names its stage. If that has locked since, the player confirms the next one.
+        confirmed = stage is not None and request.POST.get("confirm") == str(stage.number)
+        shown = character if "show_profile" in request.POST else None
+        with form.showing_problems():
+            if entry:
+                reply = submit_sheet(entry=entry, actor=actor, sheet=text, dry_run=not confirmed)
+            else:
+                reply = _enter(league, actor, text, shown, dry_run=not confirmed)
+            if reply.entry and reply.submission:
+                messages.success(request, _("Your sheet is sealed. Download its receipt, and keep it."))
+                return redirect("my-entry", league.slug, reply.entry.pk)
+            return _confirmation(request, league, reply, character)
+    context = {
+        "league": league,
+        "entry": entry,
+        "stage": stage,
+        "form": form,
+        "shut": why_shut(league=league, actor=actor, entry=entry),
+        "own": [] if entry else entries_of(league).filter(owner=actor.player).order_by("pk"),
+        "characters": library(actor).filter(game=league.game).defer("sheet", "story").order_by("-updated_at"),
+    }
+    return render(request, "web/mine/send.html", context)
+
+
+def _enter(
+    league: League, actor: Actor, text: str, character: Character | None, *, dry_run: bool
+) -> Acknowledgement:
+    try:
+        return enter(league=league, actor=actor, sheet=text, character=character, dry_run=dry_run)
+    except Conflict as conflict:
+        if conflict.problems[0].code != "already_entered":
+            raise
+        # The service's own remedy is a route of the API.
+        message = _("You have entered this league already. You can give this sheet to your entry instead.")
+        raise Conflict("already_entered", message) from None
+
+
+def _confirmation(
+    request: HttpRequest, league: League, reply: Acknowledgement, character: Character | None
+) -> HttpResponse:
+    game, rules = reply.stage.game, reply.stage.rules_in_force()
+    history = history_of(reply.entry) if reply.entry else []
+    context = {
+        "league": league,
+        "entry": reply.entry,
+        "stage": reply.stage,
+        "draft": reply.draft,
+        "sheet": sheet_to_play(game, game.load_sheet(reply.draft.sheet), history, rules, league.growth),
+        "rules": rules,
+        "character": character,
+    }
+    return render(request, "web/mine/confirm.html", context)
