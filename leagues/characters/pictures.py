@@ -1,10 +1,11 @@
 """Turning an upload into a picture that is safe to keep and show: small, upright, and only its pixels."""
 
+import struct
 from io import BytesIO
 from threading import Lock
 
 from django.utils.translation import gettext as _
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
 
 from engine.remarks import IllegalError
@@ -34,15 +35,18 @@ def reencode(upload: bytes) -> bytes:
             if image.width * image.height > (MOST_PHOTO_MEGAPIXELS if is_photo else MOST_MEGAPIXELS) * 10**6:
                 raise Image.DecompressionBombError
             image.draft(None, (SIDE, SIDE))
-            ImageOps.exif_transpose(image, in_place=True)
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
             small = image.convert("RGBA")
             small.thumbnail((SIDE, SIDE))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels() from None
-    except (OSError, SyntaxError, ValueError):  # Pillow's ways of saying that a file is broken.
+    except (OSError, SyntaxError, ValueError, struct.error):  # Pillow's ways of saying that a file is broken.
         message = _("This file is not a JPEG, PNG, WebP or GIF picture, or it is damaged.")
         raise invalid("not_a_picture", message, "picture") from None
+    # Turning a picture rewrites its metadata, which fails on a damaged tag; so only this one goes back in.
     small.info.clear()
+    small.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(small, in_place=True)
     encoded = BytesIO()
     small.save(encoded, "WEBP", quality=85)
     return encoded.getvalue()

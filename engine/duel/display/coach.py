@@ -26,12 +26,11 @@ def options(sheet: Sheet, rules: Rules, usage: Sequence[Usage]) -> dict[str, Any
 
 
 def choose(sheet: Sheet, choices: Mapping[str, Any]) -> Sheet:
-    problems, spelt = Problems(), {str(level): level for level in LEVELS}
-    skills = []
+    problems, skills = Problems(), []
     for index, skill in enumerate(sheet.skills):
         chosen = choices.get(_field(skill.label), skill.level)
         where = ("skills", index, "level")
-        level = problems.number(spelt.get(chosen, chosen), (LEVELS[0], LEVELS[-1]), "level", where)
+        level = problems.number(chosen, (LEVELS[0], LEVELS[-1]), "level", where)
         skills.append(replace(skill, level=level or skill.level))
     if problems.found:
         raise IllegalError(problems.found)

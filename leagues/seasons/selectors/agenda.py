@@ -19,7 +19,7 @@ def present_stage(league: League) -> Stage | None:
 
 
 def entries_by_deadline(actor: Actor) -> QuerySet[Entry]:
-    """Those in an open stage, soonest first; then the rest of running leagues; then the past, newest first."""
+    """Those in an open stage, soonest first; then the rest in running leagues; then the past."""
     stages = Stage.objects.filter(league=OuterRef("league"), league__cancelled_at=None)
     is_open = stages.filter(state=Stage.State.OPEN)
     return (

@@ -69,8 +69,6 @@ def save(request: HttpRequest) -> HttpResponse:
             )
             context |= _shown(save_character(actor=actor, character_id=chosen, dry_run=True, **build))
             if "confirm" in data and form.is_valid():
-                if data["confirm"] == "copy":
-                    chosen = None
                 saved = save_character(actor=actor, character_id=chosen, **build, **form.changes())
                 messages.success(request, _("%(name)s is saved in your library.") % {"name": saved.name})
                 return redirect("character", saved.pk)
