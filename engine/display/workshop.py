@@ -1,10 +1,41 @@
-"""Building a sheet, and showing one."""
+"""Building a sheet, and showing one.
 
+A draft is a sheet in the making, which may break any rule. It is opaque to the page, and lives in the fields
+of the game's own templates: `workshop_editor`, `workshop_gauge` and `workshop_preview`.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
+from engine.remarks import Remark
+
 RulesT = TypeVar("RulesT", contravariant=True)
-SheetT = TypeVar("SheetT", contravariant=True)
+SheetT = TypeVar("SheetT")
 
 
 class Workshop(Protocol[RulesT, SheetT]):
-    def describe(self, sheet: SheetT, rules: RulesT, turns: int = 30) -> dict[str, Any]: ...
+    def describe(self, sheet: SheetT, rules: RulesT, turns: int = 30) -> dict[str, Any]:
+        """For the templates `sheet_card` and `sheet_timeline`."""
+
+    def samples(self) -> Sequence[SheetT]:
+        """Sparring partners that are legal under the original rules."""
+
+    def new_draft(self, rules: RulesT) -> Any:
+        """A small sheet to start from."""
+
+    def draft_of(self, sheet: SheetT) -> Any: ...
+
+    def read_draft(self, fields: Mapping[str, str]) -> Any:
+        """Takes whatever can be typed. Raises `InputError` for fields that the editor never sends."""
+
+    def edit(self, draft: Any, command: str, rules: RulesT) -> str | None:
+        """Carry out a button's command, if it still applies. Returns the id of the control to focus next."""
+
+    def source(self, draft: Any) -> dict[str, Any]:
+        """The draft as the game's `read_sheet` takes it, faults included."""
+
+    def texts(self, draft: Any, rules: RulesT) -> dict[str, str]:
+        """The draft in each form that can be pasted, by the form's title."""
+
+    def editor(self, draft: Any, rules: RulesT, problems: Sequence[Remark]) -> dict[str, Any]:
+        """For the editor's templates."""

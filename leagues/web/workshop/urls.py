@@ -1,7 +1,8 @@
 from django.urls import path
 
-from leagues.web import old_views
+from leagues.web.workshop import views
 
 urlpatterns = [
-    path("workshop/", old_views.home, name="workshop"),
+    path("workshop/", views.workshop, name="workshop"),
+    path("workshop/spar/", views.spar, name="spar"),
 ]

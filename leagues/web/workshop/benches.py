@@ -1,0 +1,102 @@
+"""What the workshop's address asks for: the game, the rules, the first sheet, and where it may be sent."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from engine.game import AnyGame, Json
+from engine.games import DEFAULT_GAME, get_game
+from leagues.characters.models import Character
+from leagues.characters.selectors import get_character
+from leagues.errors import Conflict, invalid
+from leagues.players.actors import Actor
+from leagues.seasons.models import Entry, League, Place, Stage
+from leagues.seasons.selectors.entries import current_submission, get_entry, require_keeper
+from leagues.seasons.selectors.leagues import get_league, open_stage_of
+from leagues.seasons.selectors.revealed import get_place
+
+
+class Address(forms.Form):
+    game = forms.SlugField(required=False, max_length=20)
+    league = forms.SlugField(required=False, max_length=60)
+    entry = forms.IntegerField(required=False)
+    character = forms.IntegerField(required=False)
+    place = forms.IntegerField(required=False)
+    against = forms.IntegerField(required=False)
+
+
+@dataclass
+class Bench:
+    """`stage` gave the rules. `league` is one to build for, and `entry` the one whose sheet is replaced."""
+
+    game: AnyGame
+    rules: Any
+    start: Json | None = None
+    stage: Stage | None = None
+    character: Character | None = None
+    against: Place | None = None
+    league: League | None = None
+    entry: Entry | None = None
+    entries: list[Entry] = field(default_factory=list)
+    closed: str = ""
+
+
+def bench_for(actor: Actor, query: QueryDict) -> Bench:
+    address = Address(query)
+    if not address.is_valid():
+        message = _("This address has a bad value for: %(names)s.") % {"names": ", ".join(address.errors)}
+        raise invalid("bad_address", message)
+    asked = {name: value for name, value in address.cleaned_data.items() if value not in (None, "")}
+    league = get_league(actor, asked["league"]) if "league" in asked else None
+    character = get_character(actor, asked["character"]) if "character" in asked else None
+    place, against = (get_place(actor, asked[key]) if key in asked else None for key in ("place", "against"))
+
+    if league:
+        stages = list(league.stages.all())
+        bench = _under(next((stage for stage in stages if not stage.is_locked), stages[-1]))
+        _build_for(bench, actor, league, asked.get("entry"))
+    elif character:
+        game = get_game(character.game)
+        bench = Bench(game, game.read_rules(character.rules))
+    elif revealed := place or against:
+        bench = _under(revealed.stage)
+    else:
+        game = get_game(asked.get("game", DEFAULT_GAME))
+        bench = Bench(game, game.read_rules({}))
+
+    for each in (character, *(found.stage.league for found in (place, against) if found)):
+        if each:
+            require_same_game(bench, each.game)
+    bench.character, bench.against = character, against
+    if first := character or place:
+        bench.start = first.sheet
+    return bench
+
+
+def require_same_game(bench: Bench, game: str) -> None:
+    if game != bench.game.name:
+        raise invalid("other_game", _("That sheet belongs to another game."))
+
+
+def _under(stage: Stage) -> Bench:
+    return Bench(stage.game, stage.rules_in_force(), stage=stage)
+
+
+def _build_for(bench: Bench, actor: Actor, league: League, entry_id: int | None) -> None:
+    bench.league = league
+    if entry_id is not None:
+        bench.entry = get_entry(league, entry_id)
+        require_keeper(actor, bench.entry)
+        bench.start = current_submission(actor, bench.entry).sheet
+    elif actor.player:
+        mine = league.entries.taking_room().filter(owner=actor.player)
+        bench.entries = list(mine.order_by("pk"))
+        if len(bench.entries) == 1 == league.entries_per_player:
+            bench.entry = bench.entries[0]
+    try:
+        open_stage_of(league)
+    except Conflict as refusal:
+        bench.closed = str(refusal)

@@ -1,0 +1,121 @@
+"""Sparring partners, and how a sheet fares against them. A partner's key is like `sample 2` or `place 31`."""
+
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.utils.translation import gettext as _
+
+from engine.game import Replay
+from engine.remarks import InputError
+from leagues.characters.selectors import get_character, library
+from leagues.errors import invalid
+from leagues.players.actors import Actor
+from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.revealed import get_place, leagues_with_lineups
+from leagues.web.workshop.benches import Bench, require_same_game
+
+PARTNERS_AT_ONCE = 10
+LEAGUES_LISTED = 200
+
+
+class Choice(forms.Form):
+    """`among` is `samples`, `library` or `league SLUG`. `listed` is the choice that `page` counts in."""
+
+    among = forms.CharField(required=False, max_length=80)
+    stage = forms.IntegerField(required=False)
+    search = forms.CharField(required=False, max_length=60)
+    page = forms.IntegerField(required=False)
+    listed = forms.CharField(required=False, strip=False)
+
+
+@dataclass(frozen=True)
+class Bout:
+    """`replay` is None if the sheet is not legal, or the match is too long to show."""
+
+    key: str
+    name: str
+    is_legal: bool
+    replay: Replay | None
+
+    @property
+    def outcome(self) -> str | None:
+        if self.replay is None:
+            return None
+        mine, theirs = self.replay.scores
+        return "won" if mine > theirs else "lost" if mine < theirs else "drawn"
+
+
+def partner(actor: Actor, bench: Bench, key: str) -> Any:
+    kind, _space, number = key.partition(" ")
+    samples = bench.game.display.workshop.samples()
+    match kind, int(number) if number.isdecimal() and len(number) < 19 else None:
+        case "sample", int(index) if index < len(samples):
+            return samples[index]
+        case "character", int(pk):
+            character = get_character(actor, pk)
+            require_same_game(bench, character.game)
+            return bench.game.load_sheet(character.sheet)
+        case "place", int(pk):
+            place = get_place(actor, pk)
+            require_same_game(bench, place.stage.league.game)
+            return bench.game.load_sheet(place.sheet)
+    raise invalid("no_such_partner", _("Choose a sparring partner from the workshop's list."))
+
+
+def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> dict[str, Any]:
+    """The chosen partners, each played against `sheet` if there is one."""
+    choice = Choice(fields)
+    choice.is_valid()  # A bad value counts as none, so that the draft beside it is still answered.
+    asked, game = choice.cleaned_data, bench.game
+    leagues = leagues_with_lineups(actor, game.name)
+    among, search = asked.get("among", ""), asked.get("search", "")
+    league = leagues.filter(slug=among.removeprefix("league ")).first() if " " in among else None
+    stages = [stage for stage in league.stages.all() if stage.is_locked] if league else []
+    stage = next((each for each in stages if each.pk == asked.get("stage")), stages[-1] if stages else None)
+
+    rows: Any
+    if stage:
+        kind, rows = "place", lineup_of(stage).order_by("standing__position", "seed")
+    elif among == "library" and actor.player:
+        kind, rows = "character", library(actor).filter(game=game.name).order_by("name", "pk")
+    else:
+        kind, among, rows = "sample", "samples", list(enumerate(game.display.workshop.samples()))
+    if kind != "sample":
+        rows = rows.filter(name__icontains=search).values_list("pk", "sheet")
+    listed = f"{among}/{stage and stage.pk}/{search}"
+    page = Paginator(rows, PARTNERS_AT_ONCE).get_page(
+        asked.get("page") if asked.get("listed") == listed else 1
+    )
+
+    partners = {f"{kind} {pk}": found if kind == "sample" else game.load_sheet(found) for pk, found in page}
+    if bench.against:
+        partners = {f"place {bench.against.pk}": game.load_sheet(bench.against.sheet)} | partners
+    bouts = [_bout(bench, sheet, key, other) for key, other in partners.items()]
+    newest = list(leagues.only("slug", "name")[:LEAGUES_LISTED])
+    return {
+        "bouts": bouts,
+        "record": dict(Counter(bout.outcome for bout in bouts if bout.outcome)),
+        "leagues": dict.fromkeys([*newest, league] if league else newest),
+        "among": among,
+        "league": league,
+        "stages": stages,
+        "stage": stage,
+        "search": search,
+        "listed": listed,
+        "page": page,
+    }
+
+
+def _bout(bench: Bench, sheet: Any, key: str, other: Any) -> Bout:
+    game, replay, is_legal = bench.game, None, False
+    with suppress(InputError):
+        replay = None if sheet is None else game.replay(sheet, other, bench.rules)
+    with suppress(InputError):
+        game.read_sheet(game.write_sheet(other), bench.rules)
+        is_legal = True
+    return Bout(key, game.sheet_name(other), is_legal, replay)

@@ -1,0 +1,65 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.cast import PASSWORD
+
+pytestmark = pytest.mark.browser
+
+
+def settled(page):
+    expect(page.locator("#workshop")).to_have_attribute("aria-busy", "false")
+
+
+def test_a_sheet_is_built_by_keyboard_and_survives_a_replay_and_signing_in(visitor):
+    page = visitor()
+    page.goto("/workshop/")
+    text = page.locator("#text-1")
+
+    page.locator("#name").fill("Ki")
+    expect(text).to_contain_text("name: Ki")
+    page.keyboard.type("te")
+    expect(text).to_contain_text("name: Kite")
+
+    # Keys are pressed faster than the server answers, and none may be lost.
+    page.locator("#buy-sonic").press("Enter")
+    page.keyboard.press("Enter")
+    expect(page.locator(".points")).to_have_text("1 point left")
+    expect(page.locator("#buy-sonic")).to_be_focused()
+    page.locator("#put-1").press("Enter")
+    page.locator("#step-0-2").press("Enter")
+    settled(page)
+    for key in ("ArrowLeft", "ArrowLeft", "+"):
+        page.keyboard.press(key)
+    expect(text).to_contain_text("[sonic*2, attack, rest]")
+    expect(page.locator("#step-0-0")).to_be_focused()
+    page.locator("#undo").click()
+    expect(text).to_contain_text("[sonic, attack, rest]")
+
+    page.locator("#hp").fill("50")
+    expect(page.locator("#verdict")).to_contain_text("the budget is 10")
+    expect(page.locator("#hp")).to_be_focused()
+    page.locator("#hp").fill("30")
+    settled(page)
+
+    # Watching at once after typing plays the sheet as typed.
+    page.locator("#name").fill("Red Kite")
+    page.locator("#watch-2").click()
+    expect(page).to_have_url("/workshop/spar/?")
+    expect(page.locator("main")).to_contain_text("Red Kite")
+    page.go_back()
+    expect(page.locator("#name")).to_have_value("Red Kite")
+
+    assert page.request.post("/api/v1/players/", data={"username": "kite", "password": PASSWORD}).ok
+    page.locator("#sign-in-to-keep").click()
+    page.locator("[name=username]").fill("kite")
+    page.locator("[name=password]").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator("#save")).to_be_enabled()
+    expect(text).to_contain_text("[sonic, attack, rest]")
+    expect(page.locator("#restored")).to_be_visible()
+    settled(page)
+
+    page.context.clear_cookies()
+    page.reload()
+    expect(page.locator("#sign-in-to-keep")).to_be_visible()
+    assert "Kite" not in page.evaluate("JSON.stringify(sessionStorage)")
