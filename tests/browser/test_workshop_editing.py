@@ -38,7 +38,16 @@ def test_a_sheet_is_built_by_keyboard_and_survives_a_replay_and_signing_in(visit
     page.locator("#hp").fill("50")
     expect(page.locator("#verdict")).to_contain_text("the budget is 10")
     expect(page.locator("#hp")).to_be_focused()
-    page.locator("#hp").fill("30")
+    page.locator("#hp").fill("35")
+    settled(page)
+
+    # A button that is replaced in the middle of a click still takes it.
+    page.locator("#hp-less").hover()
+    page.mouse.down()
+    page.locator("#span").select_option("60")
+    expect(page.locator(".sheet-chart thead th")).to_have_count(61)
+    page.mouse.up()
+    expect(page.locator("#hp")).to_have_value("30")
     settled(page)
 
     # Watching at once after typing plays the sheet as typed.

@@ -17,6 +17,7 @@ from engine.i18n import gettext as _
 from engine.remarks import MalformedError, Remark
 
 SPANS = (30, 60, 100)
+_LONGEST_LABEL = 200  # Each step repeats its label, so even an illegal one needs a limit.
 
 
 @dataclass(slots=True)
@@ -137,6 +138,8 @@ def _read_skills(draft: Draft, fields: Mapping[str, str]) -> None:
     if len(kinds) > MAX_BUDGET:
         raise ValueError(len(kinds))
     labels = [fields.get(f"label-{index}", "") for index in range(len(kinds))]
+    if any(len(label) > _LONGEST_LABEL for label in labels):
+        raise ValueError(_LONGEST_LABEL)
     for index, kind in enumerate(kinds):
         if not tidy(labels[index]):
             labels[index] = free_label(kind, labels)

@@ -27,6 +27,10 @@ class Address(forms.Form):
     place = forms.IntegerField(required=False)
     against = forms.IntegerField(required=False)
 
+    def clean(self) -> None:
+        if self.data.get("entry") and not self.data.get("league"):
+            self.add_error("league", "required")
+
 
 @dataclass
 class Bench:

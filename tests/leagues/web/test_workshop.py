@@ -139,7 +139,8 @@ def test_a_private_leagues_sheets_are_hidden_from_outsiders(organiser, rival):
 
 
 @pytest.mark.parametrize(
-    ("query", "status"), [("place=x", 400), ("league=%00", 400), ("game=go", 400), (f"place={10**30}", 404)]
+    ("query", "status"),
+    [("place=x", 400), ("league=%00", 400), ("entry=1", 400), ("game=go", 400), (f"place={10**30}", 404)],
 )
 def test_a_bad_address_is_refused(query, status):
     assert Visit(f"?{query}", status=status).texts("#refusal")

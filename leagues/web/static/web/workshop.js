@@ -101,6 +101,14 @@ form.addEventListener("keydown", (event) => {
   send(() => ({ command: button.value, byKey: true }));
 });
 
+// An answer may replace a button while the mouse is down on it, and the browser then sends no click.
+let pressed = null;
+form.addEventListener("mousedown", ({ target, button }) => { pressed = button === 0 ? target.closest("button") : null; });
+form.addEventListener("mouseup", ({ target }) => {
+  const button = target.closest("button");
+  if (pressed && !pressed.isConnected && button?.id === pressed.id) button.click();
+});
+
 undo.addEventListener("click", () => send(() => {
   if (drafts.length > 1) drafts.pop();
   return { draft: drafts.at(-1).fields };

@@ -85,6 +85,7 @@ def test_any_run_of_commands_leaves_a_draft_that_can_be_drawn_and_sent():
         {"kinds": "attack " * 201},
         {"kinds": "attack", "level-0": "4"},
         {"kinds": "stun", "target-0": "1"},
+        {"kinds": "attack", "label-0": "x" * 201},
         {"lines": "0;"},
         {"lines": "rest*0;"},
         {"lines": "rest " * 501 + ";"},
