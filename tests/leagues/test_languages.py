@@ -86,3 +86,9 @@ def test_every_choice_of_a_model_has_a_japanese_label():
     with translation.override("ja"):
         labels = {str(label) for m in OUR_MODELS for f in m._meta.fields for _value, label in f.choices or ()}
     assert {label for label in labels if not JAPANESE.search(label)} == {"Discord"}
+
+
+def test_the_frameworks_own_refusals_are_in_japanese_too(organiser):
+    speak(organiser, "ja")
+    refusal = organiser.post("leagues/", {"slug": "cup", "name": [], "stages": [], "approval": "zz"}, 400)
+    assert [bool(JAPANESE.search(fault["message"])) for fault in refusal["errors"]] == [True] * 3
