@@ -2,12 +2,16 @@ from typing import Any
 
 import yaml
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from engine.documents import read_document
 from engine.game import Json
+from engine.games import DEFAULT_GAME, GAMES
 from leagues.characters import pictures
-from leagues.characters.models import Profile
+from leagues.characters.models import Character, Profile
 from leagues.characters.profiles import MOST_STORY_CHARS
+from leagues.errors import invalid
 from leagues.web.forms import Form
 
 _LARGEST_ID = 2**53
@@ -73,7 +77,21 @@ class ProfileForm(Form):
 
 
 class CharacterForm(SheetForm, ProfileForm):
-    league = forms.SlugField(required=False, widget=forms.HiddenInput)
+    """`rules` are the house rules that the sheet was built for, as JSON."""
+
+    game = forms.ChoiceField(
+        choices=[(name, name) for name in GAMES], required=False, widget=forms.HiddenInput
+    )
+    rules = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def build(self, old: Character | None) -> Json:
+        """The sheet with its game and rules, as `save_character` takes them."""
+        data = self.cleaned_data
+        rules = read_document(data["rules"], max_chars=len(data["rules"])) if data["rules"] else None
+        if not isinstance(rules, dict | None):
+            raise invalid("not_a_mapping", gettext("House rules must be a mapping."), "rules")
+        game = data["game"] or (old.game if old else DEFAULT_GAME)
+        return {"sheet": data["sheet"], "game": game, "rules": rules}
 
 
 class CodeForm(Form):

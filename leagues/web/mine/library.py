@@ -10,9 +10,7 @@ from engine.games import get_game
 from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
 from leagues.characters.services import change_character, delete_character, save_character
-from leagues.players.actors import Actor
-from leagues.seasons.selectors.agenda import coming_stage, leagues_to_enter
-from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.selectors.agenda import leagues_to_enter
 from leagues.web.mine.finding import player_of, posted
 from leagues.web.mine.forms import CharacterForm, ProfileForm, SheetForm
 from leagues.web.pages import page, paged
@@ -61,27 +59,16 @@ def save(request: HttpRequest) -> HttpResponse:
     data.setdefault("story", old.story if old else "")
     form = CharacterForm(data if sent.is_bound else None, request.FILES or None, profile=old)
     context: Json = {"form": form, "old": old}
-    form.is_valid()
-    if {"sheet", "league"} <= getattr(form, "cleaned_data", {}).keys():
+    # A fault in the story or picture leaves the sheet on show.
+    if form.is_bound and form.errors.keys() <= ProfileForm.base_fields.keys():
         with form.showing_problems():
-            build = {"sheet": form.cleaned_data["sheet"]} | _built_for(
-                actor, form.cleaned_data["league"], old
-            )
+            build = form.build(old)
             context |= _shown(save_character(actor=actor, character_id=chosen, dry_run=True, **build))
             if "confirm" in data and form.is_valid():
                 saved = save_character(actor=actor, character_id=chosen, **build, **form.changes())
                 messages.success(request, _("%(name)s is saved in your library.") % {"name": saved.name})
                 return redirect("character", saved.pk)
     return render(request, "web/mine/save_character.html", context)
-
-
-def _built_for(actor: Actor, slug: str, old: Character | None) -> Json:
-    """A sheet built for a league keeps that league's rules, under which alone it may be legal."""
-    if not slug:
-        return {"game": old.game, "rules": old.rules} if old else {}
-    league = get_league(actor, slug)
-    stage = coming_stage(league) or list(league.stages.all())[-1]
-    return {"game": league.game, "rules": stage.game.write_rules(stage.rules_in_force())}
 
 
 def _shown(kept: Character) -> Json:

@@ -1,5 +1,7 @@
 """Entering a league and replacing a sheet. The first POST is a dry run, and the second seals."""
 
+import json
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -69,6 +71,7 @@ def take_sheet(
         "entry": entry,
         "stage": stage,
         "form": form,
+        "house_rules": json.dumps(stage.game.write_rules(stage.rules_in_force()) if stage else league.rules),
         "shut": why_shut(league=league, actor=actor, entry=entry),
         "own": [] if entry else entries_of(league).filter(owner=actor.player).order_by("pk"),
         "characters": library(actor).filter(game=league.game).defer("sheet", "story").order_by("-updated_at"),

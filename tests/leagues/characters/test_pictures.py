@@ -23,7 +23,8 @@ def test_a_photo_comes_out_small_upright_and_without_its_metadata():
     kept = reencode(file.getvalue() + b"zzprivate")
     image = Image.open(BytesIO(kept))
     assert (image.format, image.size, dict(image.getexif())) == ("WEBP", (256, 512), {})
-    assert image.getpixel((128, 20))[0] > 200 and image.getpixel((128, 490))[2] > 200
+    assert image.getpixel((128, 20))[0] > 200
+    assert image.getpixel((128, 490))[2] > 200
     assert b"zzprivate" not in kept
 
 

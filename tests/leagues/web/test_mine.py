@@ -60,7 +60,8 @@ def played(organiser, owner, stages=2, **settings):
 def test_entering_shows_hints_first_then_gives_a_receipt_that_verifies(browser, organiser, tmp_path):
     season = Season(organiser)
     checked = browser.post(ENTER, text(COMBO))
-    assert "worth a look" in words(checked) and not Entry.objects.exists()
+    assert "worth a look" in words(checked)
+    assert not Entry.objects.exists()
     page = read(confirm(browser, checked))
     assert page.find(id="receipt-hash").text == Submission.objects.get().receipt
     receipt, bundle = tmp_path / "receipt.json", tmp_path / "bundle.json"
@@ -68,7 +69,8 @@ def test_entering_shows_hints_first_then_gives_a_receipt_that_verifies(browser, 
     season.play(sheet("Birch"))
     bundle.write_bytes(browser.get("/api/v1/leagues/cup/bundle/").getvalue())
     result = CliRunner().invoke(app, ["verify", str(bundle), f"--receipt={receipt}", f"--head={receipt}"])
-    assert result.exit_code == 0 and "played unchanged" in result.output
+    assert result.exit_code == 0
+    assert "played unchanged" in result.output
 
 
 @pytest.mark.parametrize("shown", [True, False])
@@ -86,9 +88,11 @@ def test_a_library_characters_story_is_shown_only_if_the_box_stays_ticked(browse
 )
 def test_a_shut_league_says_why_and_keeps_a_sheet_that_was_sent(browser, organiser, settings, said):
     Season(organiser, **settings).enter_guests(sheet("Birch"), sheet("Cedar"))
-    assert said in words(browser.get(ENTER)) and not read(browser.get(ENTER)).textarea
+    assert said in words(browser.get(ENTER))
+    assert not read(browser.get(ENTER)).textarea
     refused = browser.post(ENTER, text(COMBO) | {"confirm": 1})
-    assert said in words(refused) and yaml.safe_load(read(refused).textarea.text) == COMBO
+    assert said in words(refused)
+    assert yaml.safe_load(read(refused).textarea.text) == COMBO
 
 
 def test_an_entry_that_needs_approval_says_so(browser, organiser):
@@ -134,7 +138,9 @@ def test_a_level_is_previewed_then_sealed_then_played(browser, organiser, owner)
         ("level-guard", "1")
     ]
     card = page.find("input", {"name": "level-attack", "value": "2"}).find_parent("label").get_text()
-    assert "Charge 3 · cooldown 3" in card and "first on turn 3" in card and "Also moves: Sonic" in card
+    assert "Charge 3 · cooldown 3" in card
+    assert "first on turn 3" in card
+    assert "Also moves: Sonic" in card
     preview = browser.post(f"{path}levels/", {"level-attack": 2}, headers={"HX-Request": "true"})
     before, after = read(preview)("table")
     assert ("Lv2" in before.text, "Lv2" in after.text) == (False, True)
@@ -156,7 +162,8 @@ def test_a_level_that_is_not_earned_or_not_a_level_is_refused(browser, organiser
 )
 def test_there_is_nothing_to_choose_unless_levels_are_chosen(browser, organiser, owner, levels, said, charts):
     page = read(browser.get(f"{played(organiser, owner, levels=levels)[1]}levels/"))
-    assert said in page.text and not page.select("[type=radio]:not([disabled]), button")
+    assert said in page.text
+    assert not page.select("[type=radio]:not([disabled]), button")
     assert len(page.select("#before-and-after table")) == charts
 
 
@@ -185,7 +192,8 @@ def test_an_invitations_link_is_used_up_only_by_accepting_it(browser, organiser)
 def test_a_character_is_saved_with_a_large_photo_then_edited_then_deleted(browser, owner):
     checked = browser.post("/my/library/save/", text(COMBO))
     refused = confirm(browser, checked, story="A storm.", picture=upload(bytes(13 * 2**20)))
-    assert "at most 12 MiB" in words(refused) and "A storm." in read(refused).textarea.text
+    assert "at most 12 MiB" in words(refused)
+    assert "A storm." in read(refused).textarea.text
     assert owner.all("me/characters/") == []
     confirm(browser, refused, story="A storm.", picture=upload(picture().ljust(5 * 2**20, b"\0")))
     [kept] = owner.all("me/characters/")
@@ -198,11 +206,11 @@ def test_a_character_is_saved_with_a_large_photo_then_edited_then_deleted(browse
     assert "No characters yet" in words(browser.post(f"/my/library/{kept['id']}/delete/", follow=True))
 
 
-def test_a_character_built_for_a_league_keeps_its_rules(browser, organiser, owner):
-    Season(organiser, rules={"budget": 20})
+def test_a_character_built_for_a_league_keeps_its_rules(browser, owner):
     heavy = text(sheet("Ash", hp=80))
     assert "the budget is 10" in words(browser.post("/my/library/save/", heavy))
-    confirm(browser, browser.post("/my/library/save/", heavy | {"league": "cup"}))
+    assert "a mapping" in words(browser.post("/my/library/save/", heavy | {"rules": "[20]"}))
+    confirm(browser, browser.post("/my/library/save/", heavy | {"rules": '{"budget": 20}'}))
     assert owner.all("me/characters/")[0]["rules"] == {"budget": 20}
 
 
@@ -213,4 +221,5 @@ def test_the_owner_hears_why_an_organiser_removed_their_story(browser, organiser
     organiser.client.force_login(organiser.player)
     organiser.client.post(f"/leagues/cup/console/entries/{entry}/profile/", {"reason": "Rude."}, "multipart")
     said = words(browser.get(path))
-    assert "Rude." in said and "A storm." not in said
+    assert "Rude." in said
+    assert "A storm." not in said
