@@ -6,11 +6,9 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple
 
-from engine.duel.display.timeline import title
 from engine.duel.events import SkillInPlay
-from engine.duel.labels import standard_label
 from engine.duel.sides import Side
-from engine.duel.skills import Kind
+from engine.duel.wording import label_name
 
 
 class Role(StrEnum):
@@ -33,14 +31,12 @@ class Token(NamedTuple):
     last_turn: int | None = None
 
     @property
-    def title(self) -> dict[str, str] | None:
-        return self.skill and title(self.skill.kind, self.skill.label)
+    def title(self) -> str:
+        return label_name(self.skill.label) if self.skill else ""
 
     @property
-    def target(self) -> dict[str, str] | None:
-        if not (self.skill and self.skill.target):
-            return None
-        return title(standard_label(self.skill.target)[0] or Kind.ATTACK, self.skill.target)
+    def target(self) -> str:
+        return label_name(self.skill.target) if self.skill and self.skill.target else ""
 
 
 @dataclass(frozen=True, slots=True)

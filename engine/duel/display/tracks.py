@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.duel.display.timeline import title
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.timetable import Cell, run_lines
+from engine.duel.wording import label_name
 from engine.game import Json
 
 MOST_LINES = 10
@@ -22,8 +22,8 @@ class Stretch:
     end: str
 
     @property
-    def title(self) -> dict[str, str]:
-        return title(self.skill.kind, self.skill.label)
+    def title(self) -> str:
+        return label_name(self.skill.label)
 
 
 def fates_of(events: Sequence[Json], side: str) -> dict[tuple[int, str], str]:
