@@ -53,7 +53,7 @@ def test_a_sheet_is_built_by_keyboard_and_survives_a_replay_and_signing_in(visit
     # Watching at once after typing plays the sheet as typed.
     page.locator("#name").fill("Red Kite")
     page.locator("#watch-2").click()
-    expect(page).to_have_url("/workshop/spar/?")
+    expect(page).to_have_url("/workshop/spar/")
     expect(page.locator("main")).to_contain_text("Red Kite")
     page.go_back()
     expect(page.locator("#name")).to_have_value("Red Kite")

@@ -14,6 +14,7 @@ from leagues.characters.selectors import get_character
 from leagues.errors import Conflict, invalid
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
+from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.entries import current_submission, get_entry, require_keeper
 from leagues.seasons.selectors.leagues import get_league, open_stage_of
 from leagues.seasons.selectors.revealed import get_place
@@ -59,8 +60,7 @@ def bench_for(actor: Actor, query: QueryDict) -> Bench:
     place, against = (get_place(actor, asked[key]) if key in asked else None for key in ("place", "against"))
 
     if league:
-        stages = list(league.stages.all())
-        bench = _under(next((stage for stage in stages if not stage.is_locked), stages[-1]))
+        bench = _under(coming_stage(league) or list(league.stages.all())[-1])
         _build_for(bench, actor, league, asked.get("entry"))
     elif character:
         game = get_game(character.game)

@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 
-from engine.house_rules import tidy_house_rules
 from engine.remarks import Remark, located
 from leagues.players.actors import Actor
 from leagues.web.pages import page
@@ -43,6 +42,7 @@ def workshop(request: HttpRequest) -> HttpResponse:
             focus = tools.edit(draft, fields.get("do", ""), rules)
 
     report = check(tools.source(draft), bench)
+    texts = tools.texts(draft, rules)
     context = {
         "bench": bench,
         "game": game.name,
@@ -52,7 +52,8 @@ def workshop(request: HttpRequest) -> HttpResponse:
         "focus": focus,
         "pasted": fields.get("pasted", ""),
         "unread": unread,
-        **_texts(bench, draft),
+        "texts": texts,
+        "sheet_text": next(iter(texts.values())),
         # Names the browser's copy of the draft, which is stale once the stored sheet has changed.
         "origin": salted_hmac("workshop", json.dumps(bench.start, sort_keys=True)).hexdigest(),
     }
@@ -74,13 +75,3 @@ def spar(request: HttpRequest) -> HttpResponse:
 def _first_draft(bench: Bench) -> Any:
     tools = bench.game.display.workshop
     return tools.draft_of(bench.game.load_sheet(bench.start)) if bench.start else tools.new_draft(bench.rules)
-
-
-def _texts(bench: Bench, draft: Any) -> dict[str, Any]:
-    game, tools = bench.game, bench.game.display.workshop
-    texts = tools.texts(draft, bench.rules)
-    return {
-        "texts": texts,
-        "sheet_text": next(iter(texts.values())),
-        "house_rules": json.dumps(tidy_house_rules(game, game.write_rules(bench.rules))),
-    }

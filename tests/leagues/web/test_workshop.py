@@ -155,3 +155,12 @@ def test_names_and_labels_stay_text():
 
 def test_checks_and_sparring_spend_the_practice_limit():
     assert {page_limit(view, "POST") for view in (views.workshop, views.spar)} == {"practice"}
+
+
+@pytest.mark.parametrize("button", ["enter", "save"])
+def test_a_sheet_built_for_a_league_is_handed_on_under_its_rules(organiser, owner, button):
+    Season(organiser, rules={"budget": 20})
+    visit = Visit("?league=cup", owner).send(name="Giant", hp="90")
+    body = {each["name"]: each["value"] for each in visit.page.select("#handover input")}
+    visit.show(visit.client.post(visit.page.find(id=button)["formaction"], body))
+    assert visit.texts(".vitals dd") == ["90", "1", "20/20"]
