@@ -35,7 +35,7 @@ def asked_in(request: HttpRequest) -> dict[str, Any]:
 
 
 def named(text: str, entry: str = "") -> Q:
-    """Rows with `text` in a character's or player's name. `entry` leads to the entry, as in `place__entry__`."""
+    """Rows with `text` in a character's or player's name. `entry` is the path to the entry."""
     if not text:
         return Q()
     names = [(f"{entry}{field}__icontains", text) for field in ("name", "guest", "owner__username")]

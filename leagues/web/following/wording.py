@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from engine.game import BetweenStages, Levels, Use
+from engine.game import BetweenStages, Json, Levels, Use
 from engine.stages import Format
 from engine.stages.docket import in_force
 from leagues.matches.models import Ruling
@@ -80,7 +80,7 @@ def rulings_told(stage: Stage) -> list[Told]:
 
 
 def _sentence(ruling: Ruling, names: Mapping[int, str]) -> str:
-    details = ruling.details
+    details: Json = ruling.details
     match ruling.kind:
         case Ruling.Kind.DISQUALIFY:
             if details["penalty"] == "forfeit":

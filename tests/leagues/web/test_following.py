@@ -11,6 +11,7 @@ from leagues.seasons.models import Stage
 from tests.cast import Season, ladder, sheet, workers_running
 
 LEAGUE, STAGE = "/leagues/cup/", "/leagues/cup/stages/1/"
+NAMES = ".group th, tbody th > :is(a, .tag)"
 
 
 def read(client, path):
@@ -90,16 +91,16 @@ def test_standings_say_what_placed_each_row_and_who_goes_on(client, organiser):
     page = read(client, STAGE)
     assert texts(page, ".rank") == ["1", "= 2 (shared rank)", "= 2 (shared rank)"]
     assert texts(page, ".why") == ["Points", "Tied", "Tied"]
-    assert texts(page, "tbody th") == ["A Goes on", "B Goes on", "C"]
+    assert texts(page, NAMES) == ["A", "Goes on", "B", "Goes on", "C"]
     season.play()
-    assert texts(read(client, STAGE), "tbody th") == ["A Goes on", "B Goes on", "C"]
+    assert texts(read(client, STAGE), NAMES) == ["A", "Goes on", "B", "Goes on", "C"]
     assert "The better seed went on: B." in read(client, LEAGUE).text
 
 
 def test_standings_are_narrowed_by_group_and_by_name(client, organiser):
     Season(organiser, stages=[{"groups": 2}]).play(*ladder("ABCD"))
-    assert texts(read(client, f"{STAGE}?group=2"), "tbody th") == ["Group 2", "B", "C"]
-    assert texts(read(client, f"{STAGE}?q=d"), "tbody th") == ["Group 1", "D"]
+    assert texts(read(client, f"{STAGE}?group=2"), NAMES) == ["Group 2", "B", "C"]
+    assert texts(read(client, f"{STAGE}?q=d"), NAMES) == ["Group 1", "D"]
 
 
 def test_rulings_are_told_with_their_reasons_and_the_newest_seal(client, organiser):
