@@ -12,7 +12,7 @@ import psutil
 
 from tests.processes.harness.waiting import PATIENCE, wait_for
 
-_NOT_INHERITED = ("DJANGO_", "DATABASE_", "REDIS_", "FLIPFLOP_", "SECRET_KEY", "PYTHONPATH", "PG", "COMPOSE_")
+_NOT_INHERITED = ("DJANGO_", "DATABASE_", "REDIS_", "FLIPFLOP_", "SECRET_KEY", "PG", "COMPOSE_")
 _PRINTED = ("Serving at ", "Make the first admin ", "worker: Warm shutdown")
 _COLOUR = ("FORCE_COLOR", "PY_COLORS", "GITHUB_ACTIONS")
 
