@@ -27,7 +27,7 @@ class Mark:
 
 
 def title(kind: Kind, label: str) -> dict[str, str]:
-    """What to call a skill, by language: `trap-a` is Trap A or トラップA, and a label of one's own is kept."""
+    """A skill's name by language: `trap-a` is Trap A or トラップA. A label of one's own is kept."""
     if standard_label(label) != (kind, label):
         return {"en": label, "ja": label}
     suffix = label.removeprefix(kind).removeprefix("-").upper()

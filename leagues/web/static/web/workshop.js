@@ -3,6 +3,8 @@
 const form = document.getElementById("workshop");
 const handover = document.getElementById("handover");
 const undo = document.getElementById("undo");
+// Requests come from outside both forms, or htmx would send them to the formaction of a pressed button.
+const main = document.getElementById("main");
 const TYPED = "input:not([type=hidden]), textarea";
 const PAUSE = 250;
 const KEY = `workshop:${form.dataset.origin}`;
@@ -44,10 +46,11 @@ async function exchange({ command, draft, byKey }) {
   };
   typing = !command && !draft;
   answered = false;
-  handover.addEventListener("htmx:beforeSwap", ({ detail }) => { answered = !detail.isError; note(); }, { once: true });
+  main.addEventListener("htmx:beforeSwap", ({ detail }) => { answered = !detail.isError; note(); }, { once: true });
   // A failure is told by site.js, and leaves the form as it is.
   await htmx.ajax("POST", form.action, {
-    source: handover, target: handover, swap: "none", values: { ...(draft ?? before), do: command ?? "" },
+    source: main, target: main, swap: "none",
+    values: { ...(draft ?? before), do: command ?? "", csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value },
   }).catch(() => {});
   if (!answered) return;
 
