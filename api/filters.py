@@ -13,6 +13,7 @@ from drf_spectacular.utils import extend_schema_field
 
 from api.serializers.base import LARGEST_ID
 from engine.i18n import listed
+from leagues.audit import selectors as trail
 from leagues.audit.models import Record
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
@@ -106,11 +107,10 @@ class RecordFilter(filters.FilterSet):
         fields: list[str] = []
 
     def of_action(self, records: QuerySet[Record], _key: str, action: str) -> QuerySet[Record]:
-        return records.filter(Q(action=action) | Q(action__startswith=f"{action}."))
+        return trail.with_action(records, action)
 
     def about_entry(self, records: QuerySet[Record], _key: str, entry: int) -> QuerySet[Record]:
-        """A ruling keeps its own details a level down."""
-        return records.filter(Q(details__entry=entry) | Q(details__details__entry=entry))
+        return trail.about_entry(records, entry)
 
 
 class StandingFilter(filters.FilterSet):

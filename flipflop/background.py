@@ -11,6 +11,7 @@ from django.db import close_old_connections, connections
 from api.guards import sweeping as guards_sweeping
 from flipflop.celery import app
 from leagues.matches.services import sweeping as matches_sweeping
+from leagues.notifications import sweeping as mail_sweeping
 from leagues.proof import sweeping as proof_sweeping
 from leagues.webhooks import sweeping as webhooks_sweeping
 
@@ -31,7 +32,13 @@ def start_worker() -> None:
 def sweep_until(stop: threading.Event) -> None:
     """Sweep now, and then on a timer."""
     while not stop.is_set():
-        for app_sweeping in (matches_sweeping, proof_sweeping, webhooks_sweeping, guards_sweeping):
+        for app_sweeping in (
+            matches_sweeping,
+            proof_sweeping,
+            webhooks_sweeping,
+            mail_sweeping,
+            guards_sweeping,
+        ):
             try:
                 close_old_connections()  # Drops a connection that a database restart has broken.
                 app_sweeping.sweep()

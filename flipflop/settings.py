@@ -108,6 +108,7 @@ INSTALLED_APPS = [
     "leagues.proof",
     "leagues.webhooks",
     "leagues.accounts",
+    "leagues.notifications",
     "leagues.web",
     "api.guards",
 ]

@@ -45,6 +45,8 @@ class ExportedPlayerOut(PlayerOut):
     last_sign_in = serializers.DateTimeField(source="last_login", allow_null=True)
     admin = serializers.BooleanField(source="is_superuser")
     match_quota = serializers.IntegerField(allow_null=True)
+    notified_since = serializers.DateTimeField(source="subscription.since", allow_null=True)
+    notified_in = serializers.CharField(source="subscription.language", allow_null=True)
 
 
 class _ExportedReceipt(Output):

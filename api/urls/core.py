@@ -26,7 +26,7 @@ league_routes: list[URLPattern | URLResolver] = [
     path("invitations/", leagues.Invitations.as_view()),
     path("invitations/<int:invitation_id>/", leagues.OneInvitation.as_view()),
     path("standings/", results.Overall.as_view()),
-    path("audit/", leagues.Trail.as_view()),
+    path("audit/", leagues.Trail.as_view(), name="api-trail"),
     path("entries/", entries.Entries.as_view()),
     path("entries/<int:entry_id>/", entries.OneEntry.as_view()),
     path("entries/<int:entry_id>/approve/", entries.Approve.as_view()),

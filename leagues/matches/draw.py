@@ -46,7 +46,7 @@ def fates(stage: Stage, entries: Sequence[Entry], qualified: Qualifiers) -> Iter
     sent = {s.entry_id: s for s in stage.submissions.filter(entry__in=these).defer("text").order_by("pk")}
     played = Submission.objects.filter(places__entry__in=these, places__stage__number__lt=stage.number)
     last_played = {s.entry_id: s for s in played.only("entry", "receipt").order_by("places__stage__number")}
-    cut = _cut_earlier(stage)
+    cut = cut_earlier(stage)
 
     for entry in entries:
         submission = sent.get(entry.pk)
@@ -93,7 +93,7 @@ def illegal(stage: Stage, entry: Entry, check: Callable[[], object], *, at_lock:
     )
 
 
-def _cut_earlier(stage: Stage) -> set[int]:
+def cut_earlier(stage: Stage) -> set[int]:
     plans = [each.plan for each in stage.league.stages.all() if each.number < stage.number]
     places = Place.objects.filter(stage__league=stage.league).exclude(seed=None)
     return left_behind(plans, places.values_list("stage__number", "entry"))

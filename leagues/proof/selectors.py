@@ -22,6 +22,13 @@ def checks_of(actor: Actor, stage: Stage) -> QuerySet[Check]:
     return stage.checks.select_related("started_by").order_by("-pk")
 
 
+def checks_in(actor: Actor, league: League) -> QuerySet[Check]:
+    """Of every stage, newest first."""
+    require_staff(actor, league)
+    made = Check.objects.filter(stage__league=league).select_related("stage", "started_by")
+    return made.defer("findings", "stage__statistics", "stage__passes").order_by("-pk")
+
+
 def get_check(actor: Actor, stage: Stage, check_id: int) -> Check:
     if check := checks_of(actor, stage).filter(pk=check_id).first():
         return check

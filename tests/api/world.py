@@ -76,6 +76,7 @@ class World:
             "POST password-resets/complete/": {"key": "guess", "new_password": "another long phrase"},
             "POST me/password/": {"new_password": "another long phrase", **password},
             "PUT me/email/": {"email": "", **password},
+            "PUT me/notifications/": {"enabled": False},
             "POST me/delete/": password,
             "POST me/characters/": {"sheet": sheet("Date")},
             "PUT me/characters/{character_id}/": {"sheet": sheet("Date")},

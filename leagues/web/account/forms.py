@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from leagues.web.forms import Form
@@ -55,6 +56,11 @@ class ResetForm(Form):
 class EmailForm(Form):
     email = _email(label=_("E-mail address"), required=False, help_text=_("Leave it empty to remove it."))
     password = _password(_("Present password"))
+
+
+class NewsForm(Form):
+    enabled = forms.BooleanField(label=_("Tell me when a stage of mine opens or finishes"), required=False)
+    language = forms.ChoiceField(label=_("Language of the e-mail"), choices=settings.LANGUAGES)
 
 
 class PasswordForm(ResetForm):

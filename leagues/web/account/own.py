@@ -8,19 +8,28 @@ from django.contrib.auth import logout, update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from leagues.accounts import credentials, deletion
+from leagues.accounts import credentials, deletion, resets
 from leagues.errors import Forbidden, NotSignedIn
+from leagues.notifications.selectors import subscription_of
+from leagues.notifications.services import subscribe, unsubscribe
 from leagues.players import services
 from leagues.players.actors import Actor
 from leagues.players.selectors import tokens_of
-from leagues.web.account.forms import DeletionForm, EmailForm, PasswordForm, TokenForm
+from leagues.web.account.forms import DeletionForm, EmailForm, NewsForm, PasswordForm, TokenForm
 from leagues.web.forms import Form
 from leagues.web.pages import page, paged
 
-_FORMS = {"email": EmailForm, "password": PasswordForm, "token": TokenForm, "deletion": DeletionForm}
+_FORMS = {
+    "email": EmailForm,
+    "news": NewsForm,
+    "password": PasswordForm,
+    "token": TokenForm,
+    "deletion": DeletionForm,
+}
 
 
 def _posted(request: HttpRequest, name: str) -> Form:
@@ -30,10 +39,13 @@ def _posted(request: HttpRequest, name: str) -> Form:
 
 def _show(request: HttpRequest, secret: str = "", **posted: Form) -> HttpResponse:
     actor = Actor.of(request)
-    initial = {"email": actor.signed_in().email}
+    news = subscription_of(actor)
+    language = news.language if news else get_language()
+    initial = {"email": actor.signed_in().email, "enabled": bool(news), "language": language}
     forms = {name: form(initial=initial, auto_id=f"{name}-%s") for name, form in _FORMS.items()} | posted
     context = {"forms": forms, "page": paged(request, tokens_of(actor), 20), "now": timezone.now()}
-    return render(request, "web/account/account.html", context | {"secret": secret})
+    context |= {"secret": secret, "subscribed": bool(news), "can_mail": resets.can_mail()}
+    return render(request, "web/account/account.html", context)
 
 
 @contextmanager
@@ -66,6 +78,23 @@ def change_email(request: HttpRequest) -> HttpResponse:
             saved, removed = _("Your e-mail address is saved."), _("Your e-mail address is removed.")
             return _done(request, saved if player.email else removed)
     return _show(request, email=form)
+
+
+@page("GET", "POST")
+def choose_news(request: HttpRequest) -> HttpResponse:
+    form, actor = _posted(request, "news"), Actor.of(request)
+    if request.method != "POST":
+        return redirect("account")
+    if form.is_valid():
+        with form.showing_problems():
+            if not form.cleaned_data["enabled"]:
+                unsubscribe(actor=actor)
+                return _done(request, _("You will get no news by e-mail."))
+            subscribe(
+                actor=actor, language=form.cleaned_data["language"], site=request.build_absolute_uri("/")
+            )
+            return _done(request, _("You will get an e-mail when a stage of yours opens or finishes."))
+    return _show(request, news=form)
 
 
 @page("GET", "POST", post="password_check")

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from leagues.web.account import own, signing_in
+from leagues.web.account import own, signing_in, unsubscribing
 from leagues.web.pages import page
 
 urlpatterns = [
@@ -11,8 +11,10 @@ urlpatterns = [
     path("forgotten-password/", signing_in.forgotten_password, name="forgotten-password"),
     path("first-admin/<str:key>/", signing_in.first_admin, name="first-admin"),
     path("reset-password/<str:key>/", signing_in.reset_password, name="reset-password"),
+    path("unsubscribe/<str:key>/", unsubscribing.unsubscribe, name="unsubscribe"),
     path("my/account/", own.account, name="account"),
     path("my/account/email/", own.change_email, name="account-email"),
+    path("my/account/news/", own.choose_news, name="account-news"),
     path("my/account/password/", own.change_password, name="account-password"),
     path("my/account/tokens/", own.make_token, name="account-tokens"),
     path("my/account/tokens/<int:token_id>/revoke/", own.revoke_token, name="account-revoke"),

@@ -1,0 +1,1 @@
+"""E-mail to players who ask for it, when a stage opens or finishes."""

@@ -1,0 +1,44 @@
+from django.db import models
+
+from leagues.players.models import Player
+from leagues.seasons.models import League, Stage
+
+
+class Subscription(models.Model):
+    """A player's wish for news by e-mail. Without one they get none."""
+
+    player = models.OneToOneField(Player, models.CASCADE, related_name="subscription")
+    language = models.CharField(max_length=10)
+    site = models.TextField(help_text="Where they asked; links start with it if there is no public URL.")
+    since = models.DateTimeField(help_text="Nothing older is sent.")
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+class Bookmark(models.Model):
+    league = models.OneToOneField(League, models.CASCADE, related_name="mail_bookmark")
+    cursor = models.PositiveIntegerField(default=0, help_text="The last trail record looked at.")
+
+    def __str__(self) -> str:
+        return str(self.cursor)
+
+
+class Letter(models.Model):
+    """News that one player is owed. It is worded when it is sent, and then deleted."""
+
+    class Event(models.TextChoices):
+        OPENED = "stage.opened"
+        FINISHED = "stage.finished"
+
+    subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="letters")
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="+", db_index=False)
+    event = models.CharField(max_length=40, choices=Event)
+    happened_at = models.DateTimeField()
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(
+        db_index=True, help_text="The next attempt, or the end of this one's lease."
+    )
+
+    def __str__(self) -> str:
+        return f"{self.event} #{self.pk}"

@@ -1,0 +1,112 @@
+"""The words for each action that a trail can hold, and for the settings that it names."""
+
+from django.utils.translation import gettext_lazy as _
+
+ACTIONS = {
+    "league.created": _("%(who)s created the league."),
+    "league.changed": _("%(who)s changed the league's settings."),
+    "league.cancelled": _("%(who)s cancelled the league."),
+    "staff.changed": _("%(who)s changed the role of %(account)s."),
+    "invitation.made": _("%(who)s made invitation %(invitation)s."),
+    "invitation.accepted": _("%(who)s accepted invitation %(invitation)s."),
+    "invitation.revoked": _("%(who)s revoked invitation %(invitation)s."),
+    "entry.created": _("%(who)s entered %(entry)s."),
+    "entry.renamed": _("%(who)s renamed %(entry)s."),
+    "entry.withdrawn": _("%(who)s withdrew %(entry)s."),
+    "entry.returned": _("%(who)s brought %(entry)s back."),
+    "entry.approved": _("%(who)s approved %(entry)s."),
+    "entry.rejected": _("%(who)s rejected %(entry)s."),
+    "sheet.submitted": _("%(who)s sealed a sheet of %(entry)s for %(stage)s."),
+    "stage.changed": _("%(who)s changed the settings of %(stage)s."),
+    "stage.opened": _("%(stage)s opened."),
+    "stage.held": _("%(stage)s did not lock at its deadline."),
+    "stage.lock_refused": _("%(who)s tried to lock %(stage)s, but too few entries could play."),
+    "stage.locked": _("%(who)s locked %(stage)s. Entrants: %(lineup)s. Sitting out: %(absent)s."),
+    "stage.retried": _("%(who)s had the failed work of %(stage)s tried again. Batches: %(batches)s."),
+    "stage.finished": _("%(stage)s finished. Matches played: %(played)s."),
+    "stage.sealed": _("The results of %(stage)s got their seal."),
+    "stage.repaired": _(
+        "%(stage)s was brought in line with a ruling. New matches: %(played)s. Superseded: %(superseded)s."
+    ),
+    "stage.replayed": _(
+        "%(stage)s was played again after a ruling. New matches: %(played)s. Superseded: %(superseded)s."
+    ),
+    "ruling.made": _("%(who)s made ruling %(number)s on %(stage)s."),
+    "check.started": _("%(who)s started re-verification %(check)s of %(stage)s."),
+    "check.finished": _("Re-verification %(check)s of %(stage)s ended: %(state)s."),
+    "webhook.added": _("%(who)s added webhook %(webhook)s."),
+    "webhook.changed": _("%(who)s changed webhook %(webhook)s."),
+    "webhook.deleted": _("%(who)s deleted webhook %(webhook)s."),
+    "account.changed": _("%(who)s changed the account of %(account)s."),
+    "account.deleted": _("%(account)s was deleted."),
+    "account.reset_link_made": _("The site's operator made a password reset link for %(account)s."),
+    "account.reset_link_used": _("The operator's link was used to reset the password of %(account)s."),
+}
+
+RULINGS = {
+    "disqualify.forfeit": _("%(entry)s is disqualified, and forfeits its matches."),
+    "disqualify.strike": _("%(entry)s is disqualified, and its matches are struck from the table."),
+    "overrule": _("The match of %(entries)s in round %(round)s goes to %(winner)s."),
+    "overrule.draw": _("The match of %(entries)s in round %(round)s is a draw."),
+    "break_tie": _("A tie is broken in this order: %(entries)s."),
+    "replay": _("The stage is played again under rules version %(rules_version)s."),
+    "undo": _("Ruling %(undoes)s is undone."),
+}
+
+KINDS = {
+    "league": _("League"),
+    "stage": _("Stages"),
+    "entry": _("Entries"),
+    "sheet": _("Submissions"),
+    "ruling": _("Organisers' rulings"),
+    "check": _("Re-verification"),
+    "staff": _("Staff"),
+    "invitation": _("Invitations"),
+    "webhook": _("Webhooks"),
+    "account": _("Accounts"),
+}
+
+SETTINGS = {
+    "name": _("Name"),
+    "description": _("Description"),
+    "rules": _("House rules"),
+    "levels": _("Levels"),
+    "use": _("What counts as a use"),
+    "between_stages": _("Between stages"),
+    "overall": _("Overall table"),
+    "time_zone": _("Time zone"),
+    "visibility": _("Visibility"),
+    "entry_open": _("Takes new entries"),
+    "entries_per_player": _("Entries per player"),
+    "capacity": _("Capacity"),
+    "approval": _("Entries need approval"),
+    "plan_settings": _("Format"),
+    "budget": _("Budget"),
+    "seeds": _("Seeds"),
+    "opens_at": _("Opens at"),
+    "deadline": _("Deadline"),
+    "duration": _("Time for sheets"),
+    "style": _("Style"),
+    "events": _("Events"),
+    "warning_minutes": _("Minutes of warning"),
+    "active": _("Active"),
+    "is_active": _("Can sign in"),
+    "is_superuser": _("Site admin"),
+    "role": _("Role"),
+    "status": _("Status"),
+}
+
+VALUES = {
+    "role": {"organiser": _("Organiser"), "auditor": _("Auditor")},
+    "status": {"pending": _("Awaiting approval"), "approved": _("Approved"), "rejected": _("Rejected")},
+    "visibility": {"public": _("Public"), "private": _("Private")},
+}
+
+CHECK_STATES = {
+    "running": _("Under way"),
+    "agrees": _("Everything agrees"),
+    "differs": _("Differences found"),
+    "incomplete": _("Partly checked"),
+    "overtaken": _("Overtaken by a ruling"),
+    "failed": _("Could not finish"),
+}

@@ -1,0 +1,154 @@
+"""A page of trail records in plain sentences, for a fixed number of queries."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from engine.game import Json
+from leagues.audit.models import Record
+from leagues.players.models import Player
+from leagues.seasons.models import League, Stage
+from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, RULINGS, SETTINGS, VALUES
+from leagues.web.templatetags.site import when
+
+_ONE_VALUE = {
+    "staff.changed": "role",
+    "entry.renamed": "name",
+    "entry.approved": "status",
+    "entry.rejected": "status",
+}
+_LONGEST_RAW = 2000
+
+
+@dataclass(frozen=True)
+class Told:
+    record: Record
+    sentence: SafeString
+    notes: list[str]
+    changes: list[tuple[str, str, str]]
+    """Each setting, with its old and its new value."""
+
+    @property
+    def raw(self) -> str:
+        """A lock's record holds its whole lineup."""
+        text = json.dumps(self.record.details, ensure_ascii=False, indent=1)
+        return text if len(text) <= _LONGEST_RAW else f"{text[:_LONGEST_RAW]}…"
+
+
+def tell(league: League, records: Sequence[Record]) -> list[Told]:
+    teller = _Teller(league, records)
+    return [
+        Told(each, teller.sentence(each), list(teller.notes(each)), list(teller.changes(each)))
+        for each in records
+    ]
+
+
+class _Teller:
+    def __init__(self, league: League, records: Sequence[Record]) -> None:
+        self.league = league
+        self.stages = {stage.number: stage.name for stage in league.stages.all()}
+        self.entries = dict(league.entries.values_list("pk", "name"))
+        ids = {
+            account for each in records for account in (each.actor, each.details.get("account")) if account
+        }
+        # The trail names accounts by id. Only those that the league's pages name anyway get their names here.
+        named = Q(pk__in=league.staff.values("player")) | Q(pk__in=league.entries.values("owner"))
+        players = Player.objects.filter(named, opaque_id__in=ids, deleted_at=None)
+        self.accounts = {str(player.opaque_id): player.username for player in players}
+
+    def sentence(self, record: Record) -> SafeString:
+        return self._fill(ACTIONS[record.action], {**record.details, "who": record.actor})
+
+    def notes(self, record: Record) -> Iterator[str]:
+        details = record.details
+        if record.action == "ruling.made":
+            yield self._fill(RULINGS[_kind_of_ruling(details)], details["details"])
+        if record.action == "stage.held":
+            yield Stage.Hold(details["reason"]).label
+        elif details.get("reason"):
+            yield self._fill(_("Reason given: %(reason)s"), details)
+        if record.action == "invitation.made" and details["account"]:
+            yield self._fill(_("It is for %(account)s."), details)
+        if record.action == "stage.opened" and details["deadline"]:
+            yield self._fill(_("Sheets are due by %(time)s."), {"time": details["deadline"]})
+        if details.get("url_changed"):
+            yield _("Its address was changed. The trail never holds addresses.")
+        if "receipt" in details:
+            yield self._fill(_("Receipt: %(receipt)s"), details)
+        if details.get("replaces"):
+            yield self._fill(_("It replaces: %(replaces)s"), details)
+
+    def changes(self, record: Record) -> Iterator[tuple[str, str, str]]:
+        one = _ONE_VALUE.get(record.action)
+        for name, change in ({one: record.details} if one else record.details.get("changes", {})).items():
+            yield str(SETTINGS[name]), self._setting(name, change["old"]), self._setting(name, change["new"])
+
+    def _fill(self, message: Any, values: Json) -> SafeString:
+        shown = {key: self._word(key, value) for key, value in values.items() if f"%({key})s" in message}
+        return SafeString(escape(message) % shown)
+
+    def _word(self, key: str, value: Any) -> str:
+        """Always escaped."""
+        match key:
+            case "who" | "account":
+                return self._account(value)
+            case "entry" | "winner":
+                return self._entries([value])
+            case "entries":
+                return self._entries(value)
+            case "stage":
+                return _link(reverse("stage", args=[self.league.slug, value]), self.stages[value])
+            case "receipt" | "replaces":
+                return format_html("<code>{}</code>", value)
+            case "time":
+                return self._setting("deadline", value)
+            case "state":
+                value = CHECK_STATES[value]
+            case "lineup" | "absent":
+                value = len(value)
+        return format_html("<bdi>{}</bdi>", value)
+
+    def _account(self, account: object) -> str:
+        if account is None:
+            return format_html("<b>{}</b>", _("The service"))
+        name = self.accounts.get(str(account)) or _("Account %(id)s") % {"id": str(account)[:8]}
+        return _link(f"?actor={account}", name)
+
+    def _entries(self, ids: Iterable[int]) -> str:
+        links = (
+            [_link(reverse("entry", args=[self.league.slug, pk]), self.entries.get(pk, f"#{pk}"))]
+            for pk in ids
+        )
+        return format_html_join(", ", "{}", links)
+
+    def _setting(self, name: str, value: Any) -> str:
+        if value in (None, "", [], {}):
+            return _("(none)")
+        if isinstance(value, bool):
+            return _("Yes") if value else _("No")
+        if name in ("deadline", "opens_at"):
+            return when(datetime.fromisoformat(value), self.league.time_zone)
+        if name == "seeds":
+            return self._entries(value)
+        if isinstance(value, dict | list):
+            return format_html("<code>{}</code>", json.dumps(value, ensure_ascii=False))
+        return str(VALUES.get(name, {}).get(value, value))
+
+
+def _link(path: str, name: str) -> SafeString:
+    return format_html('<a href="{}"><bdi>{}</bdi></a>', path, name)
+
+
+def _kind_of_ruling(made: Json) -> str:
+    kind, details = made["kind"], made["details"]
+    if kind == "disqualify":
+        return f"{kind}.{details['penalty']}"
+    return f"{kind}.draw" if kind == "overrule" and details["winner"] is None else str(kind)

@@ -1,0 +1,104 @@
+"""What whoever can see a league may audit: its trail, matches and bundle; and an entry's submissions."""
+
+import json
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from leagues.audit.heads import present_head, signer
+from leagues.audit.selectors import about_entry, with_action
+from leagues.matches.models import Match
+from leagues.matches.selectors import searching
+from leagues.players.actors import Actor
+from leagues.seasons.models import League
+from leagues.seasons.selectors.entries import entries_of, get_entry, is_staff
+from leagues.seasons.selectors.leagues import get_league, get_stage, trail_of
+from leagues.seasons.selectors.submissions import account_for, submissions_to_audit
+from leagues.web.auditing.forms import MatchFilter, TrailFilter
+from leagues.web.auditing.telling import tell
+from leagues.web.pages import page, paged
+
+MATCHES_ON_A_PAGE = 50
+
+
+def show(request: HttpRequest, league: League, name: str, /, **context: object) -> HttpResponse:
+    context |= {"league": league, "on_staff": is_staff(Actor.of(request), league), "shown": name}
+    return render(request, f"web/auditing/{name}.html", context)
+
+
+@page("GET")
+def trail(request: HttpRequest, slug: str) -> HttpResponse:
+    league = get_league(Actor.of(request), slug)
+    form, records = TrailFilter(league, request.GET), trail_of(league).order_by("-number")
+    if not form.is_valid():
+        records = records.none()
+    asked = form.cleaned_data
+    if asked.get("action"):
+        records = with_action(records, asked["action"])
+    if asked.get("entry"):
+        records = about_entry(records, asked["entry"])
+    if asked.get("stage"):
+        records = records.filter(details__stage=asked["stage"])
+    if asked.get("actor"):
+        records = records.filter(actor=asked["actor"])
+    rows, head = paged(request, records), present_head(league.slug, league.trail_id)
+    told = tell(league, list(rows))
+    return show(request, league, "trail", form=form, page=rows, told=told, head=head, saved=json.dumps(head))
+
+
+@page("GET")
+def matches(request: HttpRequest, slug: str) -> HttpResponse:
+    """Paged by the last id shown, and never counted: a league can have millions."""
+    league = get_league(Actor.of(request), slug)
+    form = MatchFilter(league, request.GET)
+    found = list(_search(league, form.cleaned_data)[: MATCHES_ON_A_PAGE + 1]) if form.is_valid() else []
+    rows = found[:MATCHES_ON_A_PAGE]
+    return show(
+        request, league, "matches", form=form, matches=rows, after=rows[-1].pk if found != rows else None
+    )
+
+
+def _search(league: League, asked: dict[str, Any]) -> QuerySet[Match]:
+    stages = [get_stage(league, asked["stage"])] if asked["stage"] else list(league.stages.all())
+    entry, superseded, after = asked["entry"], asked["superseded"], asked["after"] or 0
+    found = searching.matches_in(stages, entry_id=entry, superseded=superseded, after=after + 1)
+    if entry and after and found.query.annotations:  # An entry's matches are not found by their ids.
+        found = found.filter(in_order__gt=after)  # type: ignore[misc]
+    if asked["round"]:
+        found = found.filter(round=asked["round"])
+        found = found if superseded else searching.in_round(found, stages, asked["round"])
+    if asked["outcome"]:
+        found = searching.with_outcome(found, asked["outcome"], entry)
+    return searching.with_ruling(found, stages, asked["ruling"]) if asked["ruling"] else found
+
+
+@page("GET")
+def disputes(request: HttpRequest, slug: str) -> HttpResponse:
+    """The entries whose submissions the viewer may open."""
+    actor = Actor.of(request)
+    league = get_league(actor, slug)
+    entries = entries_of(league).order_by("name", "pk")
+    if not is_staff(actor, league):
+        entries = entries.filter(owner=actor.player) if actor.player else entries.none()
+    name = request.GET.get("name", "").replace("\0", "")[:120]
+    return show(
+        request, league, "disputes", name=name, page=paged(request, entries.filter(name__icontains=name))
+    )
+
+
+@page("GET")
+def submissions(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
+    actor = Actor.of(request)
+    league = get_league(actor, slug)
+    entry = get_entry(league, entry_id)
+    rows = paged(request, submissions_to_audit(actor, entry).reverse(), 20)
+    return show(
+        request, league, "submissions", entry=entry, page=rows, sent=account_for(actor, entry, list(rows))
+    )
+
+
+@page("GET")
+def bundle(request: HttpRequest, slug: str) -> HttpResponse:
+    return show(request, get_league(Actor.of(request), slug), "bundle", key=signer().public_key)

@@ -1,0 +1,25 @@
+"""Tags for the auditor's pages."""
+
+import json
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from leagues.proof.models import Check
+from leagues.web.auditing.sentences import CHECK_STATES
+
+register = template.Library()
+
+_TONES = {"agrees": ("good", "✓"), "differs": ("bad", "✕"), "running": ("", "…")}
+
+
+@register.simple_tag
+def check_state(check: Check) -> SafeString:
+    tone, mark = _TONES.get(check.state, ("warn", "!"))
+    return format_html('<span class="tag {}">{} {}</span>', tone, mark, CHECK_STATES[check.state])
+
+
+@register.filter
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
