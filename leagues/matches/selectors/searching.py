@@ -52,7 +52,8 @@ def matches_in(
     shown = shown.prefetch_related("stage__generations")
     if entry_id is not None:
         # The same order, in a form that no index gives, or PostgreSQL may walk the whole table to get it.
-        return shown.annotate(in_order=F("pk") + 0).order_by("in_order")
+        ordered = shown.annotate(in_order=F("pk") + 0).order_by("in_order")
+        return ordered.filter(in_order__gte=after) if after else ordered
     return shown.order_by("pk")
 
 

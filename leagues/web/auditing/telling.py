@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import Q
-from django.urls import reverse
+from django.urls import NoReverseMatch, reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from engine.game import Json
 from leagues.audit.models import Record
 from leagues.players.models import Player
+from leagues.proof.checks.findings import DAMAGE
 from leagues.seasons.models import League, Stage
 from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, RULINGS, SETTINGS, VALUES
 from leagues.web.templatetags.site import when
@@ -44,30 +45,28 @@ class Told:
 
 
 def tell(league: League, records: Sequence[Record]) -> list[Told]:
-    teller = _Teller(league, records)
-    return [
-        Told(each, teller.sentence(each), list(teller.notes(each)), list(teller.changes(each)))
-        for each in records
-    ]
+    teller = _Teller(league)
+    return [teller.tell(record) for record in records]
 
 
 class _Teller:
-    def __init__(self, league: League, records: Sequence[Record]) -> None:
+    def __init__(self, league: League) -> None:
         self.league = league
         self.stages = {stage.number: stage.name for stage in league.stages.all()}
         self.entries = dict(league.entries.values_list("pk", "name"))
-        ids = {
-            account for each in records for account in (each.actor, each.details.get("account")) if account
-        }
         # The trail names accounts by id. Only those that the league's pages name anyway get their names here.
         named = Q(pk__in=league.staff.values("player")) | Q(pk__in=league.entries.values("owner"))
-        players = Player.objects.filter(named, opaque_id__in=ids, deleted_at=None)
-        self.accounts = {str(player.opaque_id): player.username for player in players}
+        players = Player.objects.filter(named, deleted_at=None).values_list("opaque_id", "username")
+        self.accounts = {str(account): username for account, username in players}
 
-    def sentence(self, record: Record) -> SafeString:
-        return self._fill(ACTIONS[record.action], {**record.details, "who": record.actor})
+    def tell(self, record: Record) -> Told:
+        try:
+            sentence = self._fill(ACTIONS[record.action], {**record.details, "who": record.actor})
+            return Told(record, sentence, list(self._notes(record)), list(self._changes(record)))
+        except (*DAMAGE, NoReverseMatch):  # A trail that was tampered with is the one most worth reading.
+            return Told(record, escape(_("This record is damaged. Verify the league's bundle.")), [], [])
 
-    def notes(self, record: Record) -> Iterator[str]:
+    def _notes(self, record: Record) -> Iterator[str]:
         details = record.details
         if record.action == "ruling.made":
             yield self._fill(RULINGS[_kind_of_ruling(details)], details["details"])
@@ -86,7 +85,7 @@ class _Teller:
         if details.get("replaces"):
             yield self._fill(_("It replaces: %(replaces)s"), details)
 
-    def changes(self, record: Record) -> Iterator[tuple[str, str, str]]:
+    def _changes(self, record: Record) -> Iterator[tuple[str, str, str]]:
         one = _ONE_VALUE.get(record.action)
         for name, change in ({one: record.details} if one else record.details.get("changes", {})).items():
             yield str(SETTINGS[name]), self._setting(name, change["old"]), self._setting(name, change["new"])

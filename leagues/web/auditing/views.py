@@ -62,10 +62,10 @@ def matches(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _search(league: League, asked: dict[str, Any]) -> QuerySet[Match]:
     stages = [get_stage(league, asked["stage"])] if asked["stage"] else list(league.stages.all())
-    entry, superseded, after = asked["entry"], asked["superseded"], asked["after"] or 0
-    found = searching.matches_in(stages, entry_id=entry, superseded=superseded, after=after + 1)
-    if entry and after and found.query.annotations:  # An entry's matches are not found by their ids.
-        found = found.filter(in_order__gt=after)  # type: ignore[misc]
+    entry, superseded, after = asked["entry"], asked["superseded"], asked["after"]
+    found = searching.matches_in(
+        stages, entry_id=entry, superseded=superseded, after=after + 1 if after else 0
+    )
     if asked["round"]:
         found = found.filter(round=asked["round"])
         found = found if superseded else searching.in_round(found, stages, asked["round"])
