@@ -9,7 +9,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models.functions import Coalesce
+from django.db.models import F, Q
 from django.utils import timezone
 
 from leagues.audit.models import Record
@@ -26,7 +26,7 @@ _MOST_LEAGUES = 50
 
 
 def follow_trails() -> None:
-    behind = League.objects.filter(trail__length__gt=Coalesce("mail_bookmark__cursor", 0))
+    behind = League.objects.filter(Q(mail_bookmark=None) | Q(trail__length__gt=F("mail_bookmark__cursor")))
     # A few at a time, for when mail is first set up on a site with a long past; at random, so none starves.
     for league_id in behind.order_by("?").values_list("pk", flat=True)[:_MOST_LEAGUES]:
         try:

@@ -50,7 +50,7 @@ def test_every_action_in_the_source_has_a_sentence():
         for path in Path(leagues.__file__).parent.rglob("*.py")
         if "web" not in path.relative_to(Path(leagues.__file__).parent).parts
     )
-    calls = re.findall(r"\b(?:record|note_in_trails)\([^)]*|\*\(\([^)]*, each\)", source)
+    calls = re.findall(r"\b(?:record|note_in_trails)\((?:[^()]|\([^()]*\))*|\*\(\([^)]*, each\)", source)
     actions = {action for call in calls for action in re.findall(r'"([a-z]+\.[a-z_]+)"', call)}
     assert actions == set(sentences.ACTIONS)
     assert {action.partition(".")[0] for action in actions} == set(sentences.KINDS)
@@ -84,7 +84,10 @@ def test_a_busy_trail_reads_as_sentences_with_old_and_new_values(client, season,
     season.rule("undo", undoes=3)
     auditor.post(f"{season.path}stages/1/checks/")
     owner.delete(f"{season.path}entries/{season.entry['id']}/")
-    page, overruled = soup(client.get(AUDIT)), Match.objects.get(verdict__reason=Reason.OVERRULED)
+    page, overruled = (
+        soup(client.get(AUDIT)),
+        Match.objects.get(verdict__winner__name="Birch", verdict__reason=Reason.OVERRULED),
+    )
     assert set(texts(page, ".trail p")) >= {
         "organiser created the league.",
         "owner sealed a sheet of Ash for Stage 1.",
