@@ -103,7 +103,7 @@ VALUES = {
 }
 
 CHECK_STATES = {
-    "running": _("Under way"),
+    "running": _("Being checked"),
     "agrees": _("Everything agrees"),
     "differs": _("Differences found"),
     "incomplete": _("Partly checked"),

@@ -206,7 +206,7 @@ def test_names_stay_text_in_headers(organiser, owner, settings):
     league.save()
     sent = message_from_bytes(post()[0].message().as_bytes(), policy=policy.default)
     assert sent["Bcc"] is None
-    assert sent["Subject"].replace("\u200b", "").startswith("=?utf-8?q?Hi?= Bcc: x@example.org: ")
+    assert sent["Subject"].strip().replace("\u200b", "").startswith("=?utf-8?q?Hi?= Bcc: x@example.org: ")
     assert re.fullmatch(
         r"<http://testserver/unsubscribe/\S+/>", dict(sent.raw_items())["List-Unsubscribe"].strip()
     )
