@@ -5,6 +5,8 @@ from rest_framework import serializers
 from api.serializers.base import Input, Output
 from api.serializers.players import CharacterOut, PlayerOut, TokenOut
 from api.serializers.profiles import ExportedProfileOut
+from leagues.seasons.models import Absence
+from leagues.seasons.selectors.entries import problems_in_language
 
 
 def _password(help_text: str) -> Any:
@@ -77,7 +79,10 @@ class ExportedPlaceOut(Output):
 class ExportedAbsenceOut(Output):
     stage = serializers.IntegerField(source="stage.number")
     reason = serializers.CharField()
-    problems = serializers.ListField(child=serializers.DictField())
+    problems = serializers.SerializerMethodField()
+
+    def get_problems(self, absence: Absence) -> list[dict[str, Any]]:
+        return problems_in_language(absence)
 
 
 class ExportedCharacterOut(ExportedProfileOut, CharacterOut):  # type: ignore[misc]

@@ -100,10 +100,17 @@ def sealed_problems(actor: Actor, absence: Absence) -> list[Json]:
         return []
     latest = absence.entry.submissions.filter(stage__number__lte=absence.stage.number).order_by("pk").last()
     return (
-        list(absence.problems.get(language()) or absence.problems[settings.LANGUAGE_CODE])
+        problems_in_language(absence)
         if latest and readable_submissions(actor, absence.entry).contains(latest)
         else []
     )
+
+
+def problems_in_language(absence: Absence) -> list[Json]:
+    """They are stored in every language. Check first that the reader may see the sheet."""
+    if not absence.problems:
+        return []
+    return list(absence.problems.get(language()) or absence.problems[settings.LANGUAGE_CODE])
 
 
 def usage_of(actor: Actor, entry: Entry) -> list[Usage]:
