@@ -16,6 +16,8 @@ ACTIONS = {
     "entry.returned": _("%(who)s brought %(entry)s back."),
     "entry.approved": _("%(who)s approved %(entry)s."),
     "entry.rejected": _("%(who)s rejected %(entry)s."),
+    "entry.profile_changed": _("%(who)s changed the story or picture of %(entry)s."),
+    "entry.profile_removed": _("%(who)s removed the story and picture of %(entry)s."),
     "sheet.submitted": _("%(who)s sealed a sheet of %(entry)s for %(stage)s."),
     "stage.changed": _("%(who)s changed the settings of %(stage)s."),
     "stage.opened": _("%(stage)s opened."),
