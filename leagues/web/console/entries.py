@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from leagues.errors import NotFound
-from leagues.names import name_key
 from leagues.seasons.models import Entry
 from leagues.seasons.selectors.entries import entries_of, get_entry
 from leagues.seasons.services.entries import enter, submit_sheet
 from leagues.seasons.services.membership import approve_entry, reject_entry, withdraw
 from leagues.web.console.desk import Desk, console_page
 from leagues.web.console.fields import NameField, ReasonForm, lines
+from leagues.web.following.asking import named
 from leagues.web.forms import Form
 from leagues.web.pages import paged
 
@@ -56,9 +56,7 @@ def entries(desk: Desk) -> HttpResponse:
     form, found = SearchForm(desk.request.GET), entries_of(desk.league).order_by("pk")
     if form.is_valid():
         found = found.filter(_STATUSES.get(form.cleaned_data["status"], Q()))
-        if text := form.cleaned_data["q"]:
-            character = Q(name__icontains=text) | Q(name_key__contains=name_key(text))
-            found = found.filter(character | Q(owner__username__icontains=text) | Q(guest__icontains=text))
+        found = found.filter(named(form.cleaned_data["q"]))
     can_change = not desk.league.cancelled_at and not all(s.is_locked for s in desk.league.stages.all())
     return desk.show("entries", form=form, page=paged(desk.request, found), can_change=can_change)
 

@@ -14,7 +14,7 @@ from leagues.web.console.desk import Desk, console_page
 from leagues.web.console.fields import ReasonForm
 from leagues.web.console.founding import time_zones
 from leagues.web.console.league_forms import CopyForm, SettingsForm
-from leagues.web.console.stage_forms import FORMATS
+from leagues.web.following.wording import plan_in_short
 
 
 @console_page("GET")
@@ -25,7 +25,7 @@ def front(desk: Desk) -> HttpResponse:
         "front",
         steps=list(agenda(desk, now)),
         notices=notices(desk.league),
-        stages=[(stage, FORMATS[stage.plan.format]) for stage in stages],
+        stages=[(stage, " · ".join(plan_in_short(stage))) for stage in stages],
         now=now,
         progress=progress_of(now) if now and now.is_locked else None,
         link=desk.request.build_absolute_uri(desk.league.get_absolute_url()),

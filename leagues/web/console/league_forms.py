@@ -123,7 +123,7 @@ class _LeagueForm(Form):
 
     def clean_description(self) -> str:
         """A browser sends every line break as CRLF, which the trail would record as a change."""
-        return normalize_newlines(self.cleaned_data["description"])
+        return str(normalize_newlines(self.cleaned_data["description"]))
 
     def clean_rules(self) -> Json:
         """Every number, so that a house rule that was deleted goes back to the original's."""

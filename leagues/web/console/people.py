@@ -1,9 +1,10 @@
 """Invitations and staff."""
 
+from urllib.parse import urlencode
+
 from django import forms
 from django.http import HttpResponse
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 

@@ -16,8 +16,8 @@ from leagues.matches.selectors.searching import matches_in
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import table_of
-from leagues.web.console.docket import Docket
 from leagues.web.console.fields import NamesField, described, reason_field
+from leagues.web.following.wording import rulings_told
 from leagues.web.forms import Form
 
 
@@ -140,9 +140,10 @@ class Replay(RulingForm):
 
 class Undo(RulingForm):
     def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
-        docket = Docket(self.stage)
         standing = [
-            (r.number, f"{r.number}. {docket.sentence(r)}") for r in docket.rulings if docket.holds(r)
+            (told.ruling.number, f"{told.ruling.number}. {told.sentence}")
+            for told in rulings_told(self.stage)
+            if not told.undone and told.ruling.kind != Ruling.Kind.UNDO
         ]
         if not standing:
             self.nothing_to_rule = _("This stage has no ruling in force.")

@@ -5,11 +5,12 @@ from django.utils.translation import gettext as _
 
 from leagues.matches.models import Ruling
 from leagues.matches.repairs import Move, Repair
+from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.services.ruling import make_ruling
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.web.console.desk import Desk, console_page
-from leagues.web.console.docket import Docket
 from leagues.web.console.ruling_forms import KINDS
+from leagues.web.following.wording import rulings_told
 from leagues.web.pages import paged
 
 _MOST_MOVES = 200
@@ -18,10 +19,7 @@ _MOST_MOVES = 200
 @console_page("GET")
 def rulings(desk: Desk, number: int) -> HttpResponse:
     stage = get_stage(desk.league, number)
-    docket = Docket(stage)
-    page = paged(desk.request, docket.rulings[::-1])
-    rows = [(ruling, docket.sentence(ruling), docket.holds(ruling)) for ruling in page]
-    return desk.show("rulings", stage=stage, page=page, rows=rows)
+    return desk.show("rulings", stage=stage, page=paged(desk.request, rulings_told(stage)[::-1]))
 
 
 @console_page("GET", "POST", post="practice")
@@ -47,9 +45,8 @@ def _rule(desk: Desk, number: int, *, apply: bool) -> HttpResponse:
     form = KINDS[kind][0](desk.posted, stage, query)
     context = {"stage": stage, "form": form, "kind": kind, "kinds": {k: v[1] for k, v in KINDS.items()}}
     if form.is_valid():
-        docket = Docket(stage)
         # A preview holds only until the next ruling, which also keeps a double click from making two.
-        is_stale = apply and posted.get("previewed") != str(len(docket.rulings) + 1)
+        is_stale = apply and posted.get("previewed") != str(rulings_of(stage).count() + 1)
         with form.showing_problems():
             outcome = make_ruling(
                 stage=stage,
@@ -59,13 +56,12 @@ def _rule(desk: Desk, number: int, *, apply: bool) -> HttpResponse:
                 replay_later="replay_later" in posted,
                 **form.asked(),
             )
-            sentence = docket.sentence(outcome.ruling)
             if outcome.ruling.pk:
                 return desk.done(_("The ruling is made."), desk.url("console-rulings", number))
             repairs = [_abridged(repair) for repair in outcome.repairs]
             context |= {
                 "ruling": outcome.ruling,
-                "sentence": sentence,
+                "sentence": rulings_told(stage, outcome.ruling)[-1].sentence,
                 "repairs": repairs,
                 "is_stale": is_stale,
             }

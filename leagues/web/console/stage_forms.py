@@ -17,7 +17,7 @@ from leagues.seasons.models import Stage
 from leagues.web.console.fields import NameField, NamesField, reason_field
 from leagues.web.forms import Form
 
-FORMATS = {
+_FORMATS = {
     Format.ROUND_ROBIN: _("Round robin"),
     Format.SINGLE_ELIMINATION: _("Single elimination"),
     Format.DOUBLE_ELIMINATION: _("Double elimination"),
@@ -45,7 +45,7 @@ def _award(label: Any, usual: int) -> forms.FloatField:
 
 class StageForm(Form):
     name = NameField(label=_("Name"), max_length=120, required=False)
-    format = forms.ChoiceField(label=_("Format"), choices=list(FORMATS.items()))
+    format = forms.ChoiceField(label=_("Format"), choices=list(_FORMATS.items()))
     groups = _number(_("Groups"), _("One, if left empty."))
     rounds = _number(_("Rounds"), _("If left empty, enough for the field."))
     third_place = forms.BooleanField(label=_("Play a match for third place"), required=False)
@@ -127,7 +127,7 @@ class StageChangeForm(StageForm):
 
     def changes(self) -> Json:
         """Only these are sent, since a field shows a time to the minute and would round the rest."""
-        old = self._settings(self.initial) | {"seeds": self.seeded}
+        old = self._settings(dict(self.initial)) | {"seeds": self.seeded}
         new = self.settings() | {"seeds": self.cleaned_data["seeds"]}
         return {key: value for key, value in new.items() if value != old.get(key)}
 

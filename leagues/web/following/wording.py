@@ -69,8 +69,8 @@ class Told:
     undone: bool
 
 
-def rulings_told(stage: Stage) -> list[Told]:
-    rulings = list(rulings_of(stage))
+def rulings_told(stage: Stage, *previewed: Ruling) -> list[Told]:
+    rulings = [*rulings_of(stage), *previewed]
     names = dict(stage.places.values_list("entry", "name")) if rulings else {}
     standing = in_force([(ruling.kind, ruling.details) for ruling in rulings])
     return [
