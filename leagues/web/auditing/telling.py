@@ -71,7 +71,7 @@ class _Teller:
         if record.action == "ruling.made":
             yield self._fill(RULINGS[_kind_of_ruling(details)], details["details"])
         if record.action == "stage.held":
-            yield Stage.Hold(details["reason"]).label
+            yield str(Stage.Hold(details["reason"]).label)
         elif details.get("reason"):
             yield self._fill(_("Reason given: %(reason)s"), details)
         if record.action == "invitation.made" and details["account"]:
