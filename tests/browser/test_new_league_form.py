@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.cast import PASSWORD
 from tests.processes.harness.client import Client
+
+pytestmark = pytest.mark.browser
 
 
 def test_the_form_follows_the_organiser_and_enter_creates_the_league(visitor, server):
