@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 
+from engine.house_rules import tidy_house_rules
 from engine.remarks import Remark, located
 from leagues.players.actors import Actor
 from leagues.web.pages import page
@@ -54,6 +55,7 @@ def workshop(request: HttpRequest) -> HttpResponse:
         "unread": unread,
         "texts": texts,
         "sheet_text": next(iter(texts.values())),
+        "house_rules": json.dumps(tidy_house_rules(game, game.write_rules(rules))),
         # Names the browser's copy of the draft, which is stale once the stored sheet has changed.
         "origin": salted_hmac("workshop", json.dumps(bench.start, sort_keys=True)).hexdigest(),
     }
