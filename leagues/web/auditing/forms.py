@@ -31,7 +31,7 @@ class _Filter(Form):
     def __init__(self, league: League, query: Any) -> None:
         super().__init__(query)
         fields: dict[str, Any] = self.fields
-        fields["stage"].choices = [_ALL, *((stage.number, stage.name) for stage in league.stages.all())]
+        fields["stage"].choices = [_ALL, *((stage.number, stage.title) for stage in league.stages.all())]
         fields["entry"].choices = [_ALL, *league.entries.order_by("name", "pk").values_list("pk", "name")]
 
 
@@ -99,4 +99,4 @@ class CheckForm(Form):
     def __init__(self, stages: list[Stage], data: Any) -> None:
         super().__init__(data)
         fields: dict[str, Any] = self.fields
-        fields["stage"].choices = [(stage.number, stage.name) for stage in reversed(stages)]
+        fields["stage"].choices = [(stage.number, stage.title) for stage in reversed(stages)]

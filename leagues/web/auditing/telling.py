@@ -52,7 +52,7 @@ def tell(league: League, records: Sequence[Record]) -> list[Told]:
 class _Teller:
     def __init__(self, league: League) -> None:
         self.league = league
-        self.stages = {stage.number: stage.name for stage in league.stages.all()}
+        self.stages = {stage.number: stage.title for stage in league.stages.all()}
         self.entries = dict(league.entries.values_list("pk", "name"))
         # The trail names accounts by id. Only those that the league's pages name anyway get their names here.
         named = Q(pk__in=league.staff.values("player")) | Q(pk__in=league.entries.values("owner"))

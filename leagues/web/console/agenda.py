@@ -36,7 +36,7 @@ def agenda(desk: Desk, stage: Stage | None) -> Iterator[Step]:
     if stage.state == Stage.State.OPEN:
         yield _open(desk, stage)
     elif stage.state == Stage.State.WAITING:
-        title = _("'%(stage)s' has not opened yet.") % {"stage": stage.name}
+        title = _("'%(stage)s' has not opened yet.") % {"stage": stage.title}
         link = (_("Change the opening time"), desk.url("edit-stage", stage.number))
         yield Step(title, _("It opens by itself when its time comes."), [link])
 
@@ -46,7 +46,7 @@ def _playing(desk: Desk, stage: Stage) -> Step:
     if progress_of(stage).failed:
         text = _("Nobody loses by it. The stage finishes once they have been tried again.")
         return Step(_("Some matches could not be played"), text, [(_("See the failed work"), work)])
-    title = _("%(stage)s is being played") % {"stage": stage.name}
+    title = _("%(stage)s is being played") % {"stage": stage.title}
     return Step(title, _("There is nothing to do until it finishes."), [(_("See the progress"), work)])
 
 
@@ -55,7 +55,7 @@ def _open(desk: Desk, stage: Stage) -> Step:
     label = _("Move the deadline") if stage.deadline else _("Set a deadline")
     deadline = (label, desk.url("edit-stage", stage.number) + "#id_deadline")
     if stage.hold:
-        title = _("%(stage)s is waiting for you") % {"stage": stage.name}
+        title = _("%(stage)s is waiting for you") % {"stage": stage.title}
         return Step(title, _("Its deadline has passed, and it has not locked."), [deadline, lock])
     count, least = desk.league.entries.active().count(), stage.plan.smallest_field
     if count < least:
@@ -70,4 +70,4 @@ def _open(desk: Desk, stage: Stage) -> Step:
         text = _("It locks by itself at the deadline. You can lock it sooner.")
     else:
         text = _("It has no deadline, so it plays only when you lock it.")
-    return Step(_("%(stage)s is taking sheets") % {"stage": stage.name}, text, [lock, deadline])
+    return Step(_("%(stage)s is taking sheets") % {"stage": stage.title}, text, [lock, deadline])

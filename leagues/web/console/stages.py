@@ -59,7 +59,7 @@ def lock(desk: Desk, number: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             lock_stage(stage=stage, actor=desk.actor)
-            return desk.done(_("%(stage)s is locked.") % {"stage": stage.name}, desk.url("console"))
+            return desk.done(_("%(stage)s is locked.") % {"stage": stage.title}, desk.url("console"))
     if stage.state != Stage.State.OPEN and not form.errors:
         return redirect(desk.url("console"))
     rows = _readiness(desk, stage) if stage.state == Stage.State.OPEN else []
