@@ -1,33 +1,13 @@
 """The original's worked match, as a tutorial."""
 
 from engine.display.viewer import Lesson
-from engine.duel.reading import read_sheet
+from engine.duel.display.samples import originals
 from engine.duel.rules import Rules
 from engine.i18n import gettext as _
 
-_LAURA = {
-    "hp": 15,
-    "skills": [
-        {"skill": "additional", "target": "attack"},
-        "attack",
-        {"skill": "stun", "target": "sonic"},
-        {"skill": "breakthrough", "target": "sonic"},
-        "sonic",
-    ],
-    "lines": [["additional", "attack"], ["stun", "breakthrough", "sonic"]],
-}
-_FRAPPLE = {
-    "hp": 30,
-    "skills": [{"skill": "trap", "label": "trap-a"}, "sonic", {"skill": "trap", "label": "trap-b"}],
-    "lines": [["trap-a", "sonic", "trap-b"]],
-}
-
 
 def lesson() -> Lesson:
-    rules = Rules()
-    laura = read_sheet({"name": _("Laura"), **_LAURA}, rules)
-    frapple = read_sheet({"name": _("Frapple"), **_FRAPPLE}, rules)
-    return Lesson(laura, frapple, rules, _notes())
+    return Lesson(*originals(), Rules(), _notes())
 
 
 def _notes() -> dict[int, str]:

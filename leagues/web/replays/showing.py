@@ -13,19 +13,26 @@ from django.shortcuts import render
 from engine.game import AnyGame, Json
 from engine.remarks import InputError
 from leagues.matches.selectors.viewing import Pairing
+from leagues.seasons.models import Stage
 from leagues.web.replays.parts import MOST_EVENTS, events_by_turn, parts_of
 
 
 def replay_page(
-    request: HttpRequest, game: AnyGame, a: Any, b: Any, rules: Any, *, back: str | None = None
+    request: HttpRequest,
+    game: AnyGame,
+    a: Any,
+    b: Any,
+    rules: Any,
+    *,
+    back: str | None = None,
+    stage: Stage | None = None,
 ) -> HttpResponse:
-    """A practice match between two loaded sheets. `back` is a URL to return to.
+    """A practice match between two loaded sheets. `back` is a URL to return to, and `stage` gave the rules.
 
     To reach a turn without JavaScript, the page repeats its request, GET or POST, with a field `turn`.
     """
-    return render(
-        request, "web/replays/practice.html", viewing(request, Pairing(game, a, b, rules)) | {"back": back}
-    )
+    context = viewing(request, Pairing(game, a, b, rules)) | {"back": back, "stage": stage}
+    return render(request, "web/replays/practice.html", context)
 
 
 def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | None = None) -> Json:

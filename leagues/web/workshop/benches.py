@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from engine.game import AnyGame, Json
 from engine.games import DEFAULT_GAME, get_game
 from leagues.characters.models import Character
-from leagues.characters.selectors import get_character
+from leagues.characters.selectors import get_character, library
 from leagues.errors import Conflict, invalid
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
@@ -18,6 +18,8 @@ from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.entries import current_submission, get_entry, require_keeper
 from leagues.seasons.selectors.leagues import get_league, open_stage_of
 from leagues.seasons.selectors.revealed import get_place
+
+CHARACTERS_OFFERED = 8
 
 
 class Address(forms.Form):
@@ -46,6 +48,7 @@ class Bench:
     league: League | None = None
     entry: Entry | None = None
     entries: list[Entry] = field(default_factory=list)
+    characters: list[Character] = field(default_factory=list)
     closed: str = ""
 
 
@@ -98,6 +101,8 @@ def _build_for(bench: Bench, actor: Actor, league: League, entry_id: int | None)
     elif actor.player:
         mine = league.entries.taking_room().filter(owner=actor.player)
         bench.entries = list(mine.order_by("pk"))
+        latest = library(actor).filter(game=league.game).only("name").order_by("-updated_at")
+        bench.characters = list(latest[:CHARACTERS_OFFERED])
         if len(bench.entries) == 1 == league.entries_per_player:
             bench.entry = bench.entries[0]
     try:

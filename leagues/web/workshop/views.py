@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
@@ -63,15 +63,17 @@ def workshop(request: HttpRequest) -> HttpResponse:
     return render(request, f"web/workshop/{name}.html", context)
 
 
-@page("POST", post="practice")
+@page("GET", "POST", post="practice")
 @never_cache
 def spar(request: HttpRequest) -> HttpResponse:
+    back = f"{reverse('workshop', query=request.GET)}#sparring"
+    if request.method != "POST":  # Signing in and changing language both come back here, with no sheet.
+        return redirect(back)
     actor = Actor.of(request)
     bench = bench_for(actor, request.GET)
     other = partner(actor, bench, request.POST.get("partner", ""))
     sheet = bench.game.read_sheet(request.POST.get("sheet", ""), bench.rules)
-    back = f"{reverse('workshop', query=request.GET)}#sparring"
-    return replay_page(request, bench.game, sheet, other, bench.rules, back=back)
+    return replay_page(request, bench.game, sheet, other, bench.rules, back=back, stage=bench.stage)
 
 
 def _first_draft(bench: Bench) -> Any:

@@ -39,7 +39,7 @@ def test_the_page_has_the_apis_whole_log_with_each_rule(client, season):
     page = soup(client.get(path))
     assert [
         (line.summary.contents[0].strip(), line.a["href"]) for line in page.select("[data-log] details")
-    ] == [(event["text"], f"{reverse('rules')}#{event['rule']['id']}") for event in events]
+    ] == [(event["text"], f"/leagues/cup/rules/?stage=1#{event['rule']['id']}") for event in events]
     assert "Replay checked" in page.text
 
 

@@ -3,6 +3,7 @@ from bs4 import BeautifulSoup
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from engine.duel import read_sheet
 from leagues.seasons.models import Place
@@ -164,3 +165,28 @@ def test_a_sheet_built_for_a_league_is_handed_on_under_its_rules(organiser, owne
     body = {each["name"]: each["value"] for each in visit.page.select("#handover input")}
     visit.show(visit.client.post(visit.page.find(id=button)["formaction"], body))
     assert visit.texts(".vitals dd") == ["90", "1", "20/20"]
+
+
+def test_a_library_character_enters_from_the_workshop_with_its_story(organiser, owner):
+    Season(organiser)
+    owner.post("me/characters/", {"sheet": sheet("Kept"), "story": "Raised by crows."})
+    visit = Visit(Visit("?league=cup", owner).page.select_one("#from-library a")["href"], owner)
+    button = visit.page.find(id="enter")
+    body = {"sheet": visit.sheet, button["name"]: button["value"]}
+    assert visit.show(visit.client.post(button["formaction"], body)).texts(".story") == ["Raised by crows."]
+
+
+def test_changing_language_at_a_sparring_replay_returns_to_the_workshop(client):
+    reply = client.post(
+        reverse("language"), {"language": "ja", "next": "/workshop/spar/?game=flipflop"}, follow=True
+    )
+    assert reply.redirect_chain[-1][0] == "/workshop/?game=flipflop#sparring"
+    assert BeautifulSoup(reply.text, "html.parser").select_one(".bouts bdi").text == "ローラ"
+
+
+def test_building_and_sparring_for_a_league_link_to_its_own_rule_book(organiser):
+    Season(organiser)
+    visit, book = Visit("?league=cup"), 'a[href^="/leagues/cup/rules/?stage=1"]'
+    assert visit.page.select(book)
+    visit.show(visit.client.post("/workshop/spar/?league=cup", {"sheet": LAURA, "partner": "sample 1"}))
+    assert len(visit.page.select(book)) == len(visit.page.select("[data-log] details")) > 0
