@@ -21,8 +21,8 @@ def message_of(letter: Letter) -> EmailMessage:
     reader, stage, league = letter.subscription, letter.stage, letter.stage.league
     site = settings.PUBLIC_URL or reader.site
     leave = site + reverse("unsubscribe", args=[unsubscribe_key(reader.player)])
-    names = {"league": _as_text(league.name), "stage": _as_text(stage.title)}
     with translation.override(reader.language):
+        names = {"league": _as_text(league.name), "stage": _as_text(stage.title)}
         if letter.event == Letter.Event.OPENED:
             subject = _("%(league)s: %(stage)s is open") % names
             news = [_deadline(stage), "", _("Check or change your sheet:"), site + reverse("my-leagues")]

@@ -70,6 +70,7 @@ def test_each_hears_in_their_language_once_for_all_their_entries_and_sees_no_she
     season.lock()
     [letter] = post()
     assert "終了しました" in letter.subject
+    assert "Stage" not in letter.subject + letter.body
     assert re.findall("Ash|Aspen|Birch|zz-", letter.body.split("-- ")[0]) == ["Ash", "Aspen"]
 
 
