@@ -36,7 +36,8 @@ def reencode(upload: bytes) -> bytes:
                 raise Image.DecompressionBombError
             image.draft(None, (SIDE, SIDE))
             orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-            small = image.convert("RGBA")
+            # Pillow clips 16-bit grey to white, unless it is scaled first.
+            small = (image.point(lambda grey: grey / 256) if image.mode == "I;16" else image).convert("RGBA")
             small.thumbnail((SIDE, SIDE))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels() from None

@@ -74,3 +74,10 @@ def test_a_damaged_file_is_refused_or_reencoded_and_never_a_fault(format):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {b"WEBP", "refused"}
+
+
+def test_a_sixteen_bit_grey_scan_keeps_its_shade():
+    file = BytesIO()
+    Image.new("I;16", (8, 8), 0x8000).save(file, "PNG")
+    shade = Image.open(BytesIO(reencode(file.getvalue()))).convert("L").getpixel((4, 4))
+    assert shade == pytest.approx(128, abs=2)
