@@ -7,7 +7,7 @@ from django.shortcuts import render
 from api.guards import addresses
 from api.guards.limits import TooManyRequests
 from api.guards.routes import limit_of, route_of, spend_for
-from leagues.web.pages import page_limit
+from leagues.web.pages import is_dry_run, page_limit
 
 
 class RateLimits:
@@ -29,7 +29,7 @@ class RateLimits:
             limit := page_limit(view, method) or limit_of(method, route_of(request))
         ):
             try:
-                spend_for(request, limit)
+                spend_for(request, "practice" if is_dry_run(view, request) else limit)
             except TooManyRequests as error:
                 return self.process_exception(request, error)
         return None

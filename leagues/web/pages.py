@@ -26,6 +26,16 @@ def page(*methods: str, **limits: str) -> Callable[[View], View]:
     return declare
 
 
+def dry_until_confirmed(view: View) -> View:
+    """A POST with no `confirm` stores nothing, so it spends what the API's dry runs do."""
+    vars(view)["dry_until_confirmed"] = True
+    return view
+
+
+def is_dry_run(view: object, request: HttpRequest) -> bool:
+    return hasattr(view, "dry_until_confirmed") and request.method == "POST" and "confirm" not in request.POST
+
+
 def page_limit(view: object, method: str) -> str | None:
     limits: dict[str, str | None] = getattr(view, "limits", {})
     return limits.get("GET" if method == "HEAD" else method)

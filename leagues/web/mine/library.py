@@ -13,7 +13,7 @@ from leagues.characters.services import change_character, delete_character, save
 from leagues.seasons.selectors.agenda import leagues_to_enter
 from leagues.web.mine.finding import player_of, posted
 from leagues.web.mine.forms import CharacterForm, ProfileForm, SheetForm
-from leagues.web.pages import page, paged
+from leagues.web.pages import dry_until_confirmed, page, paged
 
 _LEAGUES_OFFERED = 8
 
@@ -50,6 +50,7 @@ def delete(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @page("GET", "POST")
+@dry_until_confirmed
 def save(request: HttpRequest) -> HttpResponse:
     """A sheet alone is checked and shown. It is stored once it comes back with `confirm`."""
     actor, sent = player_of(request), SheetForm(posted(request))

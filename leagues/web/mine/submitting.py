@@ -23,16 +23,18 @@ from leagues.seasons.services.entries import enter, submit_sheet
 from leagues.seasons.services.sealing import Acknowledgement
 from leagues.web.mine.finding import kept_entry, player_of, posted
 from leagues.web.mine.forms import SheetForm, as_text
-from leagues.web.pages import page
+from leagues.web.pages import dry_until_confirmed, page
 
 
 @page("GET", "POST", post="submission")
+@dry_until_confirmed
 def enter_league(request: HttpRequest, slug: str) -> HttpResponse:
     actor = player_of(request)
     return take_sheet(request, actor, get_league(actor, slug), None, SheetForm(posted(request)))
 
 
 @page("GET", "POST", post="submission")
+@dry_until_confirmed
 def replace_sheet(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
     actor = player_of(request)
     entry, form = kept_entry(actor, slug, entry_id), SheetForm(posted(request))

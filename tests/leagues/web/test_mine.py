@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from typer.testing import CliRunner
 
 from flipflop.cli import app
+from flipflop.rates import read_rates
 from leagues.seasons.models import Entry, Submission
 from tests.cast import Season, picture, sheet
 
@@ -223,3 +224,15 @@ def test_the_owner_hears_why_an_organiser_removed_their_story(browser, organiser
     said = words(browser.get(path))
     assert "Rude." in said
     assert "A storm." not in said
+
+
+@pytest.mark.parametrize(("path", "limit"), [(ENTER, "submission"), ("/my/library/save/", "write")])
+def test_checking_a_sheet_spends_practice_and_only_confirming_spends_more(
+    browser, organiser, settings, path, limit
+):
+    Season(organiser)
+    settings.RATE_LIMITS = read_rates(f"{limit}=1/h,practice=2/h")
+    checks = [browser.post(path, text(COMBO)) for _ in range(3)]
+    assert [reply.status_code for reply in checks] == [200, 200, 429]
+    assert confirm(browser, checks[0]).redirect_chain
+    assert confirm(browser, checks[1]).status_code == 429
