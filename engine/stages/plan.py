@@ -71,7 +71,8 @@ class Plan:
             )
         elif self.cuts:
             message = _(
-                "This stage needs at least %(least)d entrants, and %(size)d can come. Remove its 'take'."
+                "This stage needs at least %(least)d entrants, and %(size)d can come. "
+                "Let it take everyone from the stage before."
             )
         else:
             message = _("This stage needs at least %(least)d entrants, and has %(size)d. Wait for more.")

@@ -38,7 +38,8 @@ def _faults(
     if plan.cuts and before is None:
         yield "take_on_first_stage", _("The first stage has no stage before it to take entrants from.")
     elif plan.take_per_group and before and before.format.is_knockout:
-        yield "no_groups_before", _("Stage %(stage)d follows a knockout, which has no groups. Use 'take'.")
+        message = _("Stage %(stage)d follows a knockout, which has no groups. Take the best overall.")
+        yield "no_groups_before", message
     elif most is None:
         return
     elif most < plan.smallest_field:

@@ -57,7 +57,7 @@ def read_plan(settings: Mapping[str, Any]) -> Plan:
         with located(gather=problems):
             read[key] = _read_setting(key, value, format)
     if "take" in given and "take_per_group" in given:
-        message = _("Give 'take' or 'take_per_group', not both.")
+        message = _("Take the best overall or the best of each group, not both.")
         problems.append(Remark("two_takes", message, ("take_per_group",)))
     if problems or format is None:
         raise InputError(problems)

@@ -98,7 +98,7 @@ def _match(stage: Stage, lineup: Mapping[str, int], asked: Mapping[str, Any]) ->
     if not found:
         raise invalid("no_such_match", _("No such match stands in this stage."), key)
     if len(found) > 1:
-        message = _("They met in rounds %(rounds)s. Say which as 'round'.")
+        message = _("They met in rounds %(rounds)s. Say which round.")
         raise invalid("several_matches", message % {"rounds": listed(str(m.round) for m in found)}, "round")
     return found[0]
 
@@ -109,7 +109,7 @@ def _overrule(match: Match, winner: str | None) -> Json:
     sides = {match.a.name: match.a.entry_id, match.b.name: match.b.entry_id}
     keys = {name_key(name): entry for name, entry in sides.items()}
     if winner is not None and name_key(winner) not in keys:
-        message = _("The winner must be '%(a)s' or '%(b)s', or null for a draw.")
+        message = _("The winner must be '%(a)s' or '%(b)s', or nobody for a draw.")
         raise invalid("not_in_match", message % {"a": match.a.name, "b": match.b.name}, "winner")
     return {
         "group": match.group,

@@ -32,4 +32,4 @@ def checks_in(actor: Actor, league: League) -> QuerySet[Check]:
 def get_check(actor: Actor, stage: Stage, check_id: int) -> Check:
     if check := checks_of(actor, stage).filter(pk=check_id).first():
         return check
-    raise NotFound("no_such_check", _("This stage has no check with that id."))
+    raise NotFound("no_such_check", _("This stage has no re-verification with that id."))

@@ -50,16 +50,16 @@ def start_check(*, stage: Stage, actor: Actor, sample: int | None = None, seed: 
     require_staff(actor, stage.league)
     if sample is None and seed is not None:
         raise invalid(
-            "needs_sample", _("A seed draws a sample. Add 'sample', or leave the seed out."), "seed"
+            "needs_sample", _("A seed draws a sample. Give the sample's size, or leave the seed out."), "seed"
         )
     if sample is not None and seed is None:
         seed = secrets.randbelow(LARGEST_SEED + 1)
     with league_lock(stage.league_id) as league:
         stage = get_stage(league, stage.number)
         if stage.state != Stage.State.FINISHED:
-            raise Conflict("stage_not_finished", _("A stage can be checked once it has finished."))
+            raise Conflict("stage_not_finished", _("A stage can be re-verified once it has finished."))
         if running := stage.checks.filter(state=Check.State.RUNNING).first():
-            message = _("Check %(id)d of this stage is still running. Wait for its report.")
+            message = _("Re-verification %(id)d of this stage is still running. Wait for its report.")
             raise Conflict("check_running", message % {"id": running.pk})
         check = stage.checks.create(
             generation=stage.generation,

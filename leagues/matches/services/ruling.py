@@ -65,8 +65,8 @@ def make_ruling(
         return Outcome(ruling, repairs)
     if len(repairs) > 1 and not replay_later:
         message = _(
-            "This changes who plays in '%(stage)s', which has locked. Add 'replay_later: true' to have it "
-            "replayed, with its frozen sheets and the last revealed sheet of anyone newly through."
+            "This changes who plays in '%(stage)s', which has locked. Agree to replay later stages, and it "
+            "is played again with its frozen sheets and the last revealed sheet of anyone newly through."
         )
         raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.title}, "replay_later")
 

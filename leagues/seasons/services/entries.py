@@ -65,7 +65,7 @@ def enter(
         except Conflict:
             if owner and (own := league.entries.filter(owner=owner, name_key=name_key(draft.name)).first()):
                 message = _(
-                    "You have entered '%(name)s' already. Send its new sheet to entries/%(id)d/sheet/."
+                    "You have entered '%(name)s' already. Replace the sheet of that entry (no. %(id)d)."
                 )
                 raise Conflict("already_entered", message % {"name": own.name, "id": own.pk}) from None
             raise

@@ -61,7 +61,7 @@ def create_league(
     try:
         league.save()
     except IntegrityError:
-        message = _("Another league has the slug '%(slug)s'. Choose another.") % {"slug": slug}
+        message = _("Another league has the address '%(slug)s'. Choose another.") % {"slug": slug}
         raise Conflict("slug_taken", message, "slug") from None
     Stage.objects.bulk_create(planned)
     if league.created_by:

@@ -24,7 +24,7 @@ def require_within_limits(league: League, newcomers: int = 0) -> None:
         if size > stage.plan.largest_field:
             message = _(
                 "'%(stage)s' holds at most %(limit)d entrants: a round-robin group holds %(group)d, and a "
-                "Swiss %(swiss)d. An organiser can give it more groups, or a 'take'."
+                "Swiss %(swiss)d. An organiser can give it more groups, or have it take only the best."
             )
             limits = {"limit": stage.plan.largest_field, "group": LARGEST_GROUP, "swiss": LARGEST_SWISS}
             raise Conflict("stage_full", message % {"stage": stage.title, **limits})
