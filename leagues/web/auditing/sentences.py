@@ -98,6 +98,18 @@ SETTINGS = {
     "status": _("Status"),
 }
 
+PLAN = {
+    "format": _("Format"),
+    "groups": _("Groups"),
+    "rounds": _("Rounds"),
+    "third_place": _("Play a match for third place"),
+    "final_reset": _("Replay the grand final after an upset"),
+    "take": _("Take the best overall"),
+    "take_per_group": _("Take the best of each group"),
+    "points": _("Points for a win, a draw and a loss"),
+    "criteria": _("Ranked by"),
+}
+
 VALUES = {
     "role": {"organiser": _("Organiser"), "auditor": _("Auditor")},
     "status": {"pending": _("Awaiting approval"), "approved": _("Approved"), "rejected": _("Rejected")},

@@ -17,7 +17,8 @@ from leagues.audit.models import Record
 from leagues.players.models import Player
 from leagues.proof.checks.findings import DAMAGE
 from leagues.seasons.models import League, Stage
-from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, RULINGS, SETTINGS, VALUES
+from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, RULINGS, SETTINGS
+from leagues.web.auditing.values import in_words, parts_of
 from leagues.web.templatetags.site import when
 
 _ONE_VALUE = {
@@ -88,7 +89,11 @@ class _Teller:
     def _changes(self, record: Record) -> Iterator[tuple[str, str, str]]:
         one = _ONE_VALUE.get(record.action)
         for name, change in ({one: record.details} if one else record.details.get("changes", {})).items():
-            yield str(SETTINGS[name]), self._setting(name, change["old"]), self._setting(name, change["new"])
+            old, new = change["old"], change["new"]
+            if name in ("rules", "plan_settings"):
+                yield from parts_of(name, old, new)
+            else:
+                yield str(SETTINGS[name]), self._setting(name, old), self._setting(name, new)
 
     def _fill(self, message: Any, values: Json) -> SafeString:
         shown = {key: self._word(key, value) for key, value in values.items() if f"%({key})s" in message}
@@ -129,17 +134,9 @@ class _Teller:
         return format_html_join(", ", "{}", links)
 
     def _setting(self, name: str, value: Any) -> str:
-        if value in (None, "", [], {}):
-            return _("(none)")
-        if isinstance(value, bool):
-            return _("Yes") if value else _("No")
-        if name in ("deadline", "opens_at"):
+        if value and name in ("deadline", "opens_at"):
             return when(datetime.fromisoformat(value), self.league.time_zone)
-        if name == "seeds":
-            return self._entries(value)
-        if isinstance(value, dict | list):
-            return format_html("<code>{}</code>", json.dumps(value, ensure_ascii=False))
-        return str(VALUES.get(name, {}).get(value, value))
+        return self._entries(value) if value and name == "seeds" else in_words(name, value)
 
 
 def _link(path: str, name: str) -> SafeString:

@@ -1,6 +1,6 @@
 """A stage's settings as fields, and back again as the services take them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -138,7 +138,7 @@ def _values_of(stage: Stage) -> Json:
 
     chosen = stage.plan_settings
     values = {key: chosen.get(key) for key in PLAN_KEYS} | {
-        "name": stage.name,
+        "name": stage.title,
         "format": stage.plan.format,
         "budget": stage.budget,
         "deadline": local(stage.deadline),
@@ -147,7 +147,10 @@ def _values_of(stage: Stage) -> Json:
         **{f"criterion_{n}": ALIASES.get(key, key) for n, key in enumerate(chosen.get("criteria", ()), 1)},
     }
     if stage.duration and not stage.deadline:
-        seconds = int(stage.duration.total_seconds())
-        unit = next(unit for unit, size in _SECONDS.items() if seconds % size == 0)
-        values |= {"lasts": seconds // _SECONDS[unit], "unit": unit}
+        values["lasts"], values["unit"] = in_whole_units(stage.duration)
     return values
+
+
+def in_whole_units(length: timedelta) -> tuple[int, str]:
+    seconds = int(length.total_seconds())
+    return next((seconds // size, unit) for unit, size in _SECONDS.items() if seconds % size == 0)

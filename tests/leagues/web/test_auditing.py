@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 import leagues
-from engine.stages import Reason
+from engine.stages import PLAN_KEYS, Reason
 from leagues.accounts.administering import SETTINGS as ACCOUNT_SETTINGS
 from leagues.audit.services import record
 from leagues.matches.models import Match, Ruling
@@ -62,6 +62,7 @@ def test_every_setting_ruling_state_and_filter_has_its_words():
         "is_staff",
     }
     assert changed <= set(sentences.SETTINGS)
+    assert set(PLAN_KEYS) == set(sentences.PLAN)
     assert {kind.partition(".")[0] for kind in sentences.RULINGS} == set(Ruling.Kind.values)
     assert (set(sentences.CHECK_STATES), list(checks.STEPS)) == (set(Check.State.values), Check.Step.values)
     for key, words in (("outcome", searching.OUTCOMES), ("ruling", searching.RULINGS)):
@@ -105,6 +106,29 @@ def test_a_busy_trail_reads_as_sentences_with_old_and_new_values(client, season,
     assert not page.find("zz")
     assert not re.search("outsider|damaged", page.text)
     assert organiser.get(f"{season.path}head/")["signature"] in page.find(id="head").text
+
+
+def test_changed_settings_read_as_words_and_not_as_codes(client, organiser):
+    season = Season(organiser, stages=2, rules={"budget": 20})
+    rules = {"banned": ["stun", "trap"], "skills": {"attack": {"1": {"power": 2}}}}
+    organiser.patch(season.path, {"rules": rules, "levels": "off", "overall": "sum"})
+    plan = {"format": "swiss", "points": [2, 1, 0], "criteria": ["wins"], "deadline": "36 hours"}
+    organiser.patch(f"{season.path}stages/2/", plan)
+    hook = organiser.post(f"{season.path}webhooks/", HOOK | {"events": ["stage.opened"]})
+    organiser.patch(f"{season.path}webhooks/{hook['id']}/", {"events": ["stage.locked"], "style": "discord"})
+    rows = {tuple(texts(row, "th, td")) for row in soup(client.get(AUDIT)).select(".trail-changes tbody tr")}
+    assert rows == {
+        ("House rules: banned", "(default)", "trap, stun"),
+        ("House rules: skills › attack › 1 › power", "(default)", "2"),
+        ("Levels", "Chosen by each player", "Always Lv1"),
+        ("Overall table", "As suits the formats", "The sum of all stages"),
+        ("Format", "(default)", "Swiss"),
+        ("Points for a win, a draw and a loss", "(default)", "2 / 1 / 0"),
+        ("Ranked by", "(default)", "Wins"),
+        ("Time for sheets", "(none)", "36 hours"),
+        ("Events", "A stage opens", "A stage locks"),
+        ("Style", "Signed JSON", "A Discord message"),
+    }
 
 
 def test_a_damaged_record_leaves_the_rest_readable(client, season):

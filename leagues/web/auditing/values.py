@@ -1,0 +1,62 @@
+"""The settings that a record changed, one by one, in the words of the console's forms."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils.dateparse import parse_duration
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from engine.game import Json
+from engine.standings.criteria import ALIASES, CRITERIA
+from leagues.web.auditing.sentences import PLAN, SETTINGS, VALUES
+from leagues.web.console.league_forms import NewLeagueForm
+from leagues.web.console.stage_forms import StageForm, in_whole_units
+from leagues.web.console.webhooks import WebhookForm
+
+_FIELDS = NewLeagueForm.base_fields | StageForm.base_fields | WebhookForm.base_fields
+
+
+def parts_of(name: str, old: Any, new: Any) -> Iterator[tuple[str, str, str]]:
+    """For a stage's plan or the house rules: each part that differs, with its old and its new value."""
+    before, after = dict(_leaves(old)), dict(_leaves(new))
+    for path in before | after:
+        if before.get(path) != after.get(path):
+            if name == "rules":  # Its keys are the game's own, as the organiser types them.
+                title, key = f"{SETTINGS[name]}: {' › '.join(path)}", name
+            else:
+                title, key = str(PLAN[path[0]]), path[0]
+            was, now = (
+                in_words(key, side[path]) if path in side else _("(default)") for side in (before, after)
+            )
+            yield title, was, now
+
+
+def _leaves(tree: Json, *path: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, *path, key)
+        else:
+            yield (*path, key), value
+
+
+def in_words(name: str, value: Any) -> str:
+    """Plain text, not yet escaped."""
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if isinstance(value, list) and value:
+        return (" / " if name == "points" else ", ").join(in_words(name, each) for each in value)
+    if name == "criteria":
+        return _(CRITERIA[ALIASES.get(value, value)].title) if value else _("(none)")
+    if name == "duration" and value and (length := parse_duration(value)):
+        count, unit = in_whole_units(length)
+        return {
+            "d": ngettext("%(count)d day", "%(count)d days", count),
+            "h": ngettext("%(count)d hour", "%(count)d hours", count),
+            "m": ngettext("%(count)d minute", "%(count)d minutes", count),
+            "s": ngettext("%(count)d second", "%(count)d seconds", count),
+        }[unit] % {"count": count}
+    words = VALUES.get(name) or dict(getattr(_FIELDS.get(name), "choices", ()))
+    if value in (None, "", []):
+        return str(words.get("", _("(none)")))
+    return str(words.get(value, value))
