@@ -15,6 +15,11 @@ class Renderer(TemplatesSetting):
     form_template_name = "web/forms/form.html"
     field_template_name = "web/forms/field.html"
 
+    def get_template(self, template_name: str) -> Any:
+        """Django's own select renders two templates for each option, which is most of a long form's time."""
+        is_select = template_name == forms.Select.template_name
+        return super().get_template("web/forms/select.html" if is_select else template_name)
+
 
 class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:

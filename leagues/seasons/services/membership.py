@@ -1,9 +1,11 @@
 """Whether an entry plays on: withdrawing, approving and rejecting."""
 
+from collections.abc import Iterable
+
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from leagues.audit.services import record
+from leagues.audit.services import record, record_all
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.actors import Actor
@@ -44,6 +46,19 @@ def approve_entry(*, entry: Entry, actor: Actor) -> None:
         entry.status, entry.rejected_for = Entry.Status.APPROVED, ""
         entry.save()
         record(league.trail_id, actor, "entry.approved", entry=entry.pk, old=old, new=entry.status)
+
+
+def approve_pending(*, league: League, actor: Actor, entry_ids: Iterable[int]) -> int:
+    """Approve those that still wait, and count them. One rejected or withdrawn meanwhile stays so."""
+    require_organiser(actor, league)
+    with league_lock(league.pk) as league:
+        _require_a_stage_to_come(league)
+        old, new = Entry.Status.PENDING, Entry.Status.APPROVED
+        waiting = league.entries.taking_room().filter(pk__in=entry_ids, status=old)
+        ids = sorted(waiting.values_list("pk", flat=True))
+        waiting.update(status=new)
+        changes = [("entry.approved", {"entry": pk, "old": old, "new": new}) for pk in ids]
+        return len(record_all(league.trail_id, actor, changes)) if ids else 0
 
 
 def reject_entry(*, entry: Entry, actor: Actor, reason: str) -> None:

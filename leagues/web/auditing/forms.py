@@ -16,17 +16,9 @@ _ALL = ("", _("All"))
 _LARGEST_ROUND = 2**15 - 1
 
 
-class _LongSelect(forms.Select):
-    """Django's own renders a template for each option, which is slow for a thousand entries."""
-
-    template_name = "web/auditing/long_select.html"
-
-
 class _Filter(Form):
     stage = forms.TypedChoiceField(label=_("Stage"), coerce=int, empty_value=None, required=False)
-    entry = forms.TypedChoiceField(
-        label=_("Entry"), coerce=int, empty_value=None, required=False, widget=_LongSelect
-    )
+    entry = forms.TypedChoiceField(label=_("Entry"), coerce=int, empty_value=None, required=False)
 
     def __init__(self, league: League, query: Any) -> None:
         super().__init__(query)

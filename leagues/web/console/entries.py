@@ -5,15 +5,15 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from leagues.errors import NotFound
 from leagues.seasons.models import Entry
 from leagues.seasons.selectors.entries import entries_of, get_entry
 from leagues.seasons.services.entries import enter, submit_sheet
-from leagues.seasons.services.membership import approve_entry, reject_entry, withdraw
+from leagues.seasons.services.membership import approve_entry, approve_pending, reject_entry, withdraw
 from leagues.web.console.desk import Desk, console_page
-from leagues.web.console.fields import NameField, ReasonForm, lines
+from leagues.web.console.fields import NameField, ReasonForm, is_id, lines
 from leagues.web.following.asking import named
 from leagues.web.forms import Form
 from leagues.web.pages import paged
@@ -58,7 +58,9 @@ def entries(desk: Desk) -> HttpResponse:
         found = found.filter(_STATUSES.get(form.cleaned_data["status"], Q()))
         found = found.filter(named(form.cleaned_data["q"]))
     can_change = not desk.league.cancelled_at and not all(s.is_locked for s in desk.league.stages.all())
-    return desk.show("entries", form=form, page=paged(desk.request, found), can_change=can_change)
+    page = paged(desk.request, found)
+    waiting = [each.pk for each in page if each.status == Entry.Status.PENDING and not each.withdrawn_at]
+    return desk.show("entries", form=form, page=page, can_change=can_change, waiting=waiting)
 
 
 def _list_url(desk: Desk) -> str:
@@ -72,6 +74,18 @@ def approve(desk: Desk, entry_id: int) -> HttpResponse:
     with desk.telling_of_conflicts():
         approve_entry(entry=entry, actor=desk.actor)
         return desk.done(_("%(name)s is approved.") % {"name": entry.name}, _list_url(desk))
+    return redirect(_list_url(desk))
+
+
+@console_page("POST")
+def approve_shown(desk: Desk) -> HttpResponse:
+    """Only those that the organiser saw, and none that has come since."""
+    ids = [int(pk) for pk in desk.request.POST.getlist("entry") if is_id(pk)]
+    with desk.telling_of_conflicts():
+        count = approve_pending(league=desk.league, actor=desk.actor, entry_ids=ids)
+        message = ngettext("%(count)d entry is approved.", "%(count)d entries are approved.", count)
+        told = message % {"count": count} if count else _("None of them awaits approval any more.")
+        return desk.done(told, _list_url(desk))
     return redirect(_list_url(desk))
 
 

@@ -19,6 +19,10 @@ def lines(rows: int, **attrs: str) -> forms.Textarea:
     return forms.Textarea({"rows": rows, **attrs})
 
 
+def is_id(text: str) -> bool:
+    return text.isdecimal() and len(text) < 19
+
+
 def described(options: Iterable[tuple[str, object, object]]) -> list[tuple[str, str]]:
     """Choices whose label is a title above a sentence."""
     return [(key, format_html("<b>{}</b> <small>{}</small>", title, text)) for key, title, text in options]

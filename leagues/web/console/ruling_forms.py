@@ -16,7 +16,7 @@ from leagues.matches.selectors.searching import matches_in
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import table_of
-from leagues.web.console.fields import NamesField, described, reason_field
+from leagues.web.console.fields import NamesField, described, is_id, reason_field
 from leagues.web.following.wording import rulings_told
 from leagues.web.forms import Form
 
@@ -67,8 +67,7 @@ class Overrule(RulingForm):
     def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
         fields: dict[str, forms.Field] = {}
         if wanted := query.get("match"):
-            is_id = wanted.isdecimal() and len(wanted) < 19
-            self.match = matches_in([self.stage]).filter(pk=int(wanted)).first() if is_id else None
+            self.match = matches_in([self.stage]).filter(pk=int(wanted)).first() if is_id(wanted) else None
             if self.match is None:
                 raise NotFound("no_such_match", _("No such match stands in this stage."))
             a, b = self.match.a.name, self.match.b.name

@@ -15,6 +15,7 @@ _console = [
     path("stages/<int:number>/rulings/new/", rulings.preview, name="new-ruling"),
     path("stages/<int:number>/rulings/apply/", rulings.apply, name="apply-ruling"),
     path("entries/", entries.entries, name="console-entries"),
+    path("entries/approve/", entries.approve_shown, name="approve-entries"),
     path("entries/guest/", entries.seal_guest, name="add-guest"),
     path("entries/guest/check/", entries.check_guest, name="check-guest"),
     path("entries/<int:entry_id>/approve/", entries.approve, name="approve-entry"),

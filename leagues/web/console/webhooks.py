@@ -1,5 +1,8 @@
 """A league's webhooks and their deliveries."""
 
+import json
+from typing import Any
+
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -12,10 +15,16 @@ from leagues.seasons.services.changes import settings_of
 from leagues.web.console.desk import Desk, console_page
 from leagues.web.forms import Form
 from leagues.web.pages import paged
-from leagues.webhooks.models import Event, Webhook
+from leagues.webhooks.models import Delivery, Event, Webhook
 from leagues.webhooks.selectors import deliveries_of, get_webhook, webhooks_of
 from leagues.webhooks.services import add_webhook, change_webhook, delete_webhook, ping_webhook
 
+_EVENTS: dict[str, Any] = {
+    Event.OPENED: gettext_lazy("A stage opens"),
+    Event.DEADLINE_NEAR: gettext_lazy("A deadline is near"),
+    Event.LOCKED: gettext_lazy("A stage locks"),
+    Event.FINISHED: gettext_lazy("A stage finishes"),
+}
 _FAULTS = {
     "refused": gettext_lazy("The receiver refused it."),
     "redirected": gettext_lazy("The receiver redirected it, and redirects are never followed."),
@@ -40,12 +49,7 @@ class WebhookForm(Form):
     )
     events = forms.MultipleChoiceField(
         label=gettext_lazy("Send when"),
-        choices=[
-            (Event.OPENED, gettext_lazy("A stage opens")),
-            (Event.DEADLINE_NEAR, gettext_lazy("A deadline is near")),
-            (Event.LOCKED, gettext_lazy("A stage locks")),
-            (Event.FINISHED, gettext_lazy("A stage finishes")),
-        ],
+        choices=list(_EVENTS.items()),
         initial=Event.values,
         widget=forms.CheckboxSelectMultiple,
     )
@@ -68,6 +72,17 @@ def webhooks(desk: Desk) -> HttpResponse:
     return desk.show("webhooks", form=form, webhooks=webhooks_of(desk.actor, desk.league).order_by("pk"))
 
 
+def _told(delivery: Delivery) -> tuple[Delivery, str, str, str]:
+    """With its event and its fault in words, and its body laid out so that Japanese can be read."""
+    event, fault = _EVENTS.get(delivery.event, _("A test")), _FAULTS.get(delivery.fault, delivery.fault)
+    return (
+        delivery,
+        str(event),
+        str(fault),
+        json.dumps(json.loads(delivery.body), ensure_ascii=False, indent=1),
+    )
+
+
 @console_page("GET", "POST")
 def webhook(desk: Desk, webhook_id: int) -> HttpResponse:
     hook = get_webhook(desk.actor, desk.league, webhook_id)
@@ -83,7 +98,7 @@ def webhook(desk: Desk, webhook_id: int) -> HttpResponse:
         webhook=hook,
         is_silent=hook.set_by and not is_organiser(Actor(hook.set_by), desk.league),
         page=page,
-        deliveries=[(delivery, _FAULTS.get(delivery.fault, delivery.fault)) for delivery in page],
+        deliveries=[_told(delivery) for delivery in page],
         is_sending=any(each.due_at and each.fault in ("", "unanswered") for each in page),
     )
 

@@ -3,7 +3,7 @@
 from urllib.parse import urljoin
 
 import pytest
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, SoupStrainer
 from django.test import Client
 
 from tests.cast import workers_running
@@ -16,7 +16,10 @@ class Clerk:
 
     def _arrive(self, reply, path):
         assert reply.status_code == 200
-        self.reply, self.page = reply, BeautifulSoup(reply.content, "html.parser").main
+        self.reply, self.page = (
+            reply,
+            BeautifulSoup(reply.text, "html.parser", parse_only=SoupStrainer("main")),
+        )
         self.path = urljoin(path, reply.redirect_chain[-1][0]) if reply.redirect_chain else path
         return self
 
@@ -32,7 +35,7 @@ class Clerk:
 
     def press(self, label, **typed):
         """A `__` in a field's name stands for a hyphen."""
-        button = next(each for each in self.page("button") if label in each.text)
+        button = min((each for each in self.page("button") if label in each.text), key=lambda b: len(b.text))
         form = button.find_parent("form")
         typed = {name.replace("__", "-"): value for name, value in typed.items()}
         assert typed.keys() <= {control.get("name") for control in form(True)}
@@ -58,7 +61,7 @@ class Clerk:
 
 def _values(form):
     values = {}
-    for control in form.select("[name]:is(input, select, textarea):not([disabled])"):
+    for control in form(["input", "select", "textarea"], attrs={"name": True, "disabled": False}):
         if control.name == "select":
             value = (control.find(selected=True) or control.option)["value"]
         elif control.name == "textarea":
@@ -74,5 +77,7 @@ def _values(form):
 
 
 @pytest.fixture
-def clerk(organiser):
+def clerk(organiser, monkeypatch):
+    # The test client copies the context of every template that it sees drawn, and a form draws hundreds.
+    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)
     return Clerk(organiser)

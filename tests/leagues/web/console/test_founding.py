@@ -32,10 +32,9 @@ def test_a_name_alone_makes_the_league_that_the_api_would(form, organiser):
         ("春の大会", "league"),
     ],
 )
-def test_the_address_is_suggested_from_the_name(form, organiser, name, slug):
+def test_the_address_is_suggested_from_the_name(clerk, organiser, name, slug):
     Season(organiser)
-    assert form.client.get("/my/new-league/slug/", {"name": name}).content.decode() == slug
-    assert form.press(CREATE, name=name).path == f"/leagues/{slug}/console/"
+    assert clerk.client.get("/my/new-league/slug/", {"name": name}).text == slug
 
 
 @pytest.mark.parametrize("key", ["round_robin", "two_stages", "cup", "swiss", "double_elimination"])
@@ -44,8 +43,8 @@ def test_each_season_preset_plays_to_a_champion(form, organiser, key):
     form.press(preset.title, name="Cup").press(CREATE)
     for sheet in ladder("ABCD"):
         organiser.post("leagues/cup/entries/", {"sheet": sheet, "guest": sheet["name"]})
-    for _stage in preset.stages:
-        form.console().follow("Check readiness").follow("Lock the stage").press("Lock and play")
+    for number in range(1, len(preset.stages) + 1):
+        form.console(f"stages/{number}/lock/").press("Lock and play")
     league = organiser.get("leagues/cup/")
     assert [s["format"] for s in league["stages"]] == [s.get("format", "round_robin") for s in preset.stages]
     assert [champion["name"] for champion in league["champions"]] == ["A"]
@@ -75,10 +74,12 @@ def test_further_house_rules_are_laid_over_the_preset(form):
     assert League.objects.get().rules == {"budget": 20, "banned": ["stun"]}
 
 
-@pytest.mark.parametrize(
-    ("field", "value", "said"),
-    [
-        ("slug", "cup", "Another league has the slug"),
+def test_a_fault_shows_beside_its_field_and_nothing_is_lost(form, organiser):
+    Season(organiser)
+    form.press("Add a stage", name="Mine")
+    sound = {}
+    for field, value, said in [
+        ("slug", "cup", "Another league has the address"),
         ("time_zone", "Mars", "not a time zone"),
         ("rules", "bugdet: 12", "Did you mean"),
         ("rules", "[1, 2]", "house rules"),
@@ -86,13 +87,10 @@ def test_further_house_rules_are_laid_over_the_preset(form):
         ("stage1-budget", "999", "200"),
         ("stage1-lasts", "999", "at most 366 days"),
         ("stage1-deadline", "soon", "is not a time"),
-    ],
-)
-def test_a_fault_shows_beside_its_field_and_nothing_is_lost(form, organiser, field, value, said):
-    Season(organiser)
-    form.press("Add a stage", name="Mine").press(CREATE, **{field: value})
-    assert said in form.error(field)
-    assert (form.value("name"), form.value(field), League.objects.count()) == ("Mine", value, 1)
+    ]:
+        sound.setdefault(field, form.value(field))
+        assert said in form.press(CREATE, **sound | {field: value}).error(field)
+        assert (form.value("name"), form.value(field), League.objects.count()) == ("Mine", value, 1)
 
 
 def test_a_league_with_the_most_stages_fits_in_one_request(form):

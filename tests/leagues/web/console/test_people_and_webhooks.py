@@ -9,7 +9,7 @@ from tests.cast import Season
 def season(organiser, monkeypatch):
     # Only the sweep delivers webhooks, and none runs. If one did, it would find no address to call.
     monkeypatch.setattr("leagues.webhooks.transport.resolve", lambda *_: [])
-    return Season(organiser, visibility="private")
+    return Season(organiser, visibility="private", name="冬の杯")
 
 
 def test_an_invitation_link_is_shown_once_and_lets_a_player_in(clerk, owner):
@@ -53,7 +53,9 @@ def test_a_webhook_is_added_with_its_secret_shown_once_then_changed_pinged_and_d
     assert "still on its way" in clerk.press("Send a test").press("Send a test").text
     Delivery.objects.update(state="failed", fault="timed_out", due_at=None)
     [row] = clerk.open(clerk.path).rows()
+    assert row.startswith("A test Failed")
     assert "took too long" in row
+    assert "冬の杯" in row
     clerk.follow("Delete").press("Delete")
     assert not Webhook.objects.exists()
 

@@ -27,6 +27,14 @@ def test_saving_untouched_forms_changes_nothing(clerk, organiser):
     assert season.trail() == trail
 
 
+def test_a_default_name_is_edited_in_the_readers_language_and_saved_only_if_changed(clerk, organiser):
+    season = Season(organiser)
+    clerk.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "ja"
+    assert clerk.console("stages/1/").value("name") == "ステージ1"
+    assert clerk.press("設定を保存する").path == "/leagues/cup/console/"
+    assert "stage.changed" not in [record["action"] for record in season.trail()]
+
+
 def test_a_deleted_house_rule_goes_back_to_the_original(clerk, organiser):
     Season(organiser, rules={"budget": 13, "banned": ["stun"]})
     clerk.console("settings/").press(SAVE, rules="budget: 14")
@@ -75,6 +83,24 @@ def test_the_front_page_leads_through_approval_to_the_lock(clerk, organiser, own
     assert season.stage()["state"] == "open"
     clerk.press("Lock and play")
     assert season.stage()["state"] == "finished"
+
+
+def test_approving_all_takes_only_those_seen_that_still_wait(clerk, organiser, owner):
+    season = Season(organiser, approval=True, entries_per_player=9)
+    ash, birch, cedar, date = (season.enter(owner, each)["id"] for each in ladder("ABCD"))
+    clerk.console("entries/")
+    organiser.post(f"{season.path}entries/{cedar}/reject/", {"reason": "No."})
+    owner.delete(f"{season.path}entries/{date}/")
+    season.enter(owner, sheet("Late"))
+    assert "2 entries are approved" in clerk.press("Approve all 4").reply.text
+    statuses = [entry["status"] for entry in organiser.all(f"{season.path}entries/")]
+    assert statuses == ["approved", "approved", "rejected", "pending", "pending"]
+    elsewhere = Season(organiser, "other", approval=True).enter(owner, sheet("Elm"))["id"]
+    again = clerk.client.post(
+        f"{clerk.path}approve/", {"entry": [ash, elsewhere, "x", "9" * 30]}, follow=True
+    )
+    assert "None of them" in again.text
+    assert [r["details"]["entry"] for r in season.trail() if r["action"] == "entry.approved"] == [ash, birch]
 
 
 def test_entries_are_found_by_character_or_player(clerk, organiser, owner):
