@@ -114,7 +114,9 @@ def rounds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return _instead(request, stage, _("An elimination stage's rounds are in its bracket."))
     swiss = stage.plan.format is Format.SWISS
     waiting = _("Each round appears here when it has been played.")
-    if not stage.is_locked or (stage.state != Stage.State.FINISHED and not swiss):
+    if not swiss and stage.state != Stage.State.FINISHED:
+        return _not_yet(request, stage, _("The rounds appear when the stage has finished."))
+    if not stage.is_locked:
         return _not_yet(request, stage, waiting)
     finder = Finder(request, entrants_of(stage))
     found = finder.named_by("name")

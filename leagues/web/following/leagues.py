@@ -26,7 +26,8 @@ def home(request: HttpRequest) -> HttpResponse:
     asked = asked_in(request)
     leagues = directory(Actor.of(request), phase=asked["phase"], name=asked["q"])
     context = {"page": paged(request, leagues.prefetch_related("stages"), _LEAGUES), "phases": Phase.choices}
-    return render(request, "web/following/home.html", context | {"asked": asked})
+    browsing = not request.GET.keys().isdisjoint({"q", "phase", "page"})
+    return render(request, "web/following/home.html", context | {"asked": asked, "browsing": browsing})
 
 
 def call_to_enter(actor: Actor, league: League) -> dict[str, Any]:

@@ -28,6 +28,8 @@ def plan_in_short(stage: Stage) -> Iterator[str]:
         yield ngettext("%(count)d round", "%(count)d rounds", plan.rounds) % {"count": plan.rounds}
     if plan.third_place:
         yield _("with a match for third place")
+    if plan.final_reset:
+        yield _("with a second final if the losers' side wins the first")
     if plan.take:
         yield _("the top %(count)d of the stage before") % {"count": plan.take}
     if plan.take_per_group:

@@ -81,6 +81,7 @@ def test_a_page_polls_until_its_stage_moves_on_and_is_then_reloaded(client, orga
         lock_stage(stage=Stage.objects.get(), actor=organiser.actor)
         playing = polled()
         assert texts(read(client, playing), "#played") == ["Matches played: 0 of 3."]
+        assert read(client, playing).find(id="preparing")
         assert texts(read(client, STAGE), ".lineup li") == ["A", "B", "C"]
     assert client.get(playing)["HX-Refresh"] == "true"
     assert not read(client, STAGE).select("[hx-get]")
@@ -213,3 +214,51 @@ def test_a_stage_and_an_entry_both_say_why_it_sat_out(client, organiser, owner):
     assert read(client, STAGE).find("a", href=f"{STAGE}absences/")
     assert texts(read(client, f"{STAGE}absences/"), ".facts > *") == ["Ash", "No organiser has approved it."]
     assert "No organiser has approved it." in read(client, f"{LEAGUE}entries/{entry['id']}/").text
+
+
+def test_a_match_that_counts_for_nobody_is_not_called_a_draw(client, organiser):
+    Season(organiser).play(*ladder("AB")).rule("disqualify", entry="B", penalty="strike")
+    assert texts(read(client, f"{STAGE}matches/"), ".outcome .tag") == ["Not counted"]
+
+
+def test_a_default_stage_name_is_japanese_in_the_tabs_and_the_overall_table(client, organiser):
+    Season(organiser).play(*ladder("AB"))
+    page = client.get(f"{LEAGUE}overall/", headers={"Accept-Language": "ja"}).text
+    assert page.count("ステージ1") == 2
+    assert "Stage 1" not in page
+
+
+@pytest.mark.parametrize(
+    ("format_", "diagrams"),
+    [("round_robin", ["Crosstable", "Rounds"]), ("swiss", ["Rounds"]), ("single_elimination", ["Bracket"])],
+)
+def test_a_stage_has_a_tab_for_each_diagram_of_its_format(client, organiser, format_, diagrams):
+    Season(organiser, stages=[{"format": format_}]).play(*ladder("ABCD"))
+    assert texts(read(client, STAGE), "[aria-label=Stage] a")[1:-2] == diagrams
+
+
+def test_a_record_shows_the_bye_that_its_points_include(client, organiser):
+    season = Season(organiser, stages=[{"format": "swiss", "rounds": 1}]).play(*ladder("ABC"))
+    entry = next(row["entry"] for row in season.rows("standings") if row["byes"])
+    assert "0 +1 bye" in " ".join(texts(read(client, STAGE), ".narrow-only"))
+    assert "Points 3 · won 0, drew 0, lost 0 +1 bye" in read(client, f"{LEAGUE}entries/{entry}/").text
+
+
+def test_a_cancelled_league_promises_nothing(client, organiser):
+    season = Season(organiser)
+    [entry] = season.enter_guests(sheet("A"))
+    organiser.post(f"{season.path}cancel/", {"reason": "Rain."})
+    for path in (f"{LEAGUE}overall/", f"{LEAGUE}entries/{entry['id']}/", f"{STAGE}matches/"):
+        assert "was cancelled" in read(client, path).select_one(".empty").text
+
+
+@pytest.mark.django_db
+def test_the_welcome_gives_way_to_a_search_but_not_to_a_shared_links_query(client):
+    assert read(client, "/?from=chat").select(".hero")
+    assert not read(client, "/?phase=open").select(".hero")
+
+
+def test_only_the_last_stages_bracket_crowns_a_champion(client, organiser):
+    Season(organiser, stages=[{"format": "single_elimination"}] * 2).play(*ladder("AB")).play()
+    crowns = [texts(read(client, f"{LEAGUE}stages/{number}/bracket/"), ".crowned") for number in (1, 2)]
+    assert crowns == [["★ Stage winner A"], ["★ Champion A"]]
