@@ -1,0 +1,1 @@
+"""Results and settings as files for other programs: spreadsheets, JSON, forums and league files."""

@@ -1,0 +1,42 @@
+"""Rows as CSV that a spreadsheet opens as it was written, Japanese Excel included."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+
+CONTENT_TYPE = "text/csv; charset=utf-8"
+_ROWS_AT_ONCE = 1000
+
+# An apostrophe is among them so that taking one off always gives the text back.
+_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@'\N{MINUS SIGN}]")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_VALUE = re.compile(
+    rf"""true | false | \#[a-z/0]+[!?]?
+    | (?=.*\d) (?:{_MONTH}|[mtshr]|明治|大正|昭和|平成|令和|午前|午後)?
+      [-+\d\s.,:/%()$¥\\€£e年月日時分秒]+ (?:[ap]m?|{_MONTH}[-\d\s,/]*)?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def csv_chunks(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    """UTF-8 with the byte-order mark that Excel needs. Give numbers as numbers: every `str` stays text."""
+    yield codecs.BOM_UTF8
+    left = iter(rows)
+    while some := list(islice(left, _ROWS_AT_ONCE)):
+        lines = io.StringIO()
+        csv.writer(lines).writerows(
+            [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in some
+        )
+        yield lines.getvalue().encode()
+
+
+@lru_cache(maxsize=4096)
+def as_text(text: str) -> str:
+    """With an apostrophe first, if a spreadsheet would run it, or read it as a number, date or time."""
+    plain = unicodedata.normalize("NFKC", text)
+    return f"'{text}" if _FORMULA.match(plain) or _VALUE.fullmatch(plain.strip()) else text
