@@ -1,7 +1,8 @@
-from api.urls import accounts, auditing, core, profiles, proof, webhooks
+from api.urls import accounts, auditing, claims, core, profiles, proof, webhooks
 
 urlpatterns = [
     *core.urlpatterns,
+    *claims.urlpatterns,
     *profiles.urlpatterns,
     *proof.urlpatterns,
     *auditing.urlpatterns,

@@ -25,6 +25,12 @@ class Entry:
     withdrawn: bool = False
     holds_name: bool = True
     """False once it has left without playing; it is then not even listed as absent."""
+    claimed_by: str | None = None
+    claimed_after: int = 0
+    """So many stages had locked by its claim. They see the guest for ever, in a replay too."""
+
+    def owner_in(self, stage: int) -> str | int | None:
+        return self.claimed_by if self.claimed_by and stage > self.claimed_after else self.owner
 
 
 @dataclass

@@ -105,7 +105,7 @@ def check_recorded(books: Books, stage: Stage, recorded: Any) -> None:
 
 
 def _seat(books: Books, stage: Stage, playing: set[int], qualified: lineup.Qualifiers) -> None:
-    owners = {entry: books.entries[entry].owner for entry in playing}
+    owners = {entry: books.entries[entry].owner_in(stage.number) for entry in playing}
     for place in stage.places.values():
         place.seed = None
     for entry, seat in lineup.seating(stage.plan, owners, qualified, stage.settings["seeds"]).items():

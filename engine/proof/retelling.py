@@ -37,6 +37,7 @@ class Retelling:
             "league.changed": self._league_changed,
             "league.cancelled": self._league_cancelled,
             "entry.created": self._entry_created,
+            "entry.claimed": self._entry_claimed,
             "entry.renamed": self._entry_renamed,
             "entry.withdrawn": self._entry_withdrawn,
             "entry.returned": self._entry_returned,
@@ -99,6 +100,14 @@ class Retelling:
         self._require(details["entry"] not in self._books.entries, _("that entry existed already."))
         owner = details["owner"] or details["guest"]
         self._books.entries[details["entry"]] = Entry(details["name"], owner, details["status"])
+
+    def _entry_claimed(self, details: Json) -> None:
+        entry = self._books.entries[details["entry"]]
+        self._require(
+            not (entry.claimed_by or isinstance(entry.owner, str)), _("that entry had an owner already.")
+        )
+        entry.claimed_by = details["owner"]
+        entry.claimed_after = sum(bool(stage.versions) for stage in self._books.stages)
 
     def _entry_renamed(self, details: Json) -> None:
         self._books.entries[details["entry"]].name = details["new"]

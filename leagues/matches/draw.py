@@ -102,7 +102,7 @@ def cut_earlier(stage: Stage) -> set[int]:
 def seat(stage: Stage, places: Sequence[Place], qualified: Qualifiers) -> list[Place]:
     """Put `places` in seed order, and give each its seed, group, origin and stable."""
     by_entry = {place.entry_id: place for place in places}
-    owners = {entry: place.entry.owner_key for entry, place in by_entry.items()}
+    owners = {entry: place.entry.owner_key_in(stage) for entry, place in by_entry.items()}
     seats = seating(stage.plan, owners, qualified, stage.seeds)
     for entry, place in by_entry.items():
         place.seed, place.group, place.origin, place.stable = seats[entry]

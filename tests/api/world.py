@@ -45,6 +45,8 @@ class World:
         season.play(sheet(f"Birch{suffix}", hp=10), sheet("Cedar", hp=5))
         season.submit(owner, entry, ash)
         self.code = organiser.post(f"{season.path}invitations/")["code"]
+        cedar = organiser.all(f"{season.path}entries/?name=Cedar")[0]["id"]
+        self.claim = organiser.post(f"{season.path}claim-links/", {"entry": cedar})["links"][0]["code"]
         self.ids = {
             "slug": season.slug,
             "number": 1,
@@ -82,6 +84,7 @@ class World:
             "PUT me/characters/{character_id}/": {"sheet": sheet("Date")},
             "PUT me/characters/{character_id}/picture/": picture(),
             "POST me/invitations/": {"code": self.code},
+            "POST me/claims/": {"code": self.claim},
             "POST leagues/": {"slug": "new", "name": "New", "stages": [{}]},
             "PATCH ": {"name": "Renamed"},
             "POST copy/": {"slug": "copy"},

@@ -17,10 +17,11 @@ _LONGEST_WAIT = timedelta(hours=1)
 
 def check_places(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
     names, owners = defaultdict(set), {}
-    records = trail_of(stage.league).filter(action__in=["entry.created", "entry.renamed"])
-    for action, details in records.values_list("action", "details"):
-        names[details["entry"]].add(details["name" if action == "entry.created" else "new"])
-        if action == "entry.created":
+    records = trail_of(stage.league).filter(action__in=["entry.created", "entry.renamed", "entry.claimed"])
+    for action, details in records.order_by("number").values_list("action", "details"):
+        if action != "entry.claimed":
+            names[details["entry"]].add(details["name" if action == "entry.created" else "new"])
+        if action != "entry.renamed":
             owners[details["entry"]] = details["owner"]
     accounts = dict(stage.places.values_list("entry", "entry__owner__opaque_id"))
     groups = dict(enumerate(stage.plan.groups_of(stage.entrants).tolist(), start=1))

@@ -14,6 +14,94 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Entry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("story", models.TextField(blank=True)),
+                (
+                    "guest",
+                    models.CharField(
+                        blank=True, help_text="The player, if they have no account.", max_length=150
+                    ),
+                ),
+                (
+                    "former_guest",
+                    models.PositiveBigIntegerField(
+                        help_text="Once claimed: its guest's first entry.", null=True
+                    ),
+                ),
+                (
+                    "claimed_after",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="Stages that locked before its claim."
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("name_key", models.TextField(help_text="Empty once the name is free again.", null=True)),
+                ("entered_at", models.DateTimeField()),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("approved", "Approved"), ("rejected", "Rejected")],
+                        default="approved",
+                        max_length=20,
+                    ),
+                ),
+                ("rejected_for", models.TextField(blank=True, verbose_name="reason for rejecting")),
+                (
+                    "profile_removed_for",
+                    models.TextField(blank=True, verbose_name="reason for removing its profile"),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "picture",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="%(class)s",
+                        to="characters.picture",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "entries",
+            },
+        ),
+        migrations.CreateModel(
+            name="ClaimLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(help_text="Of its code.", max_length=64, unique=True)),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="claim_link",
+                        to="seasons.entry",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="League",
             fields=[
                 (
@@ -93,70 +181,15 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Entry",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "guest",
-                    models.CharField(
-                        blank=True, help_text="The player, if they have no account.", max_length=150
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("name_key", models.TextField(help_text="Empty once the name is free again.", null=True)),
-                ("entered_at", models.DateTimeField()),
-                ("withdrawn_at", models.DateTimeField(null=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[("pending", "Pending"), ("approved", "Approved"), ("rejected", "Rejected")],
-                        default="approved",
-                        max_length=20,
-                    ),
-                ),
-                ("story", models.TextField(blank=True)),
-                (
-                    "picture",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="%(class)s",
-                        to="characters.picture",
-                    ),
-                ),
-                (
-                    "profile_removed_for",
-                    models.TextField(blank=True, verbose_name="reason for removing its profile"),
-                ),
-                ("rejected_for", models.TextField(blank=True, verbose_name="reason for rejecting")),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="entries",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "league",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="entries",
-                        to="seasons.league",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "entries",
-            },
+        migrations.AddField(
+            model_name="entry",
+            name="league",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="entries",
+                to="seasons.league",
+            ),
         ),
         migrations.CreateModel(
             name="OverallStanding",

@@ -1,4 +1,4 @@
-from leagues.seasons.models.entries import Entry, Submission
+from leagues.seasons.models.entries import ClaimLink, Entry, Submission
 from leagues.seasons.models.leagues import Invitation, League, Staff
 from leagues.seasons.models.lineups import Absence, Place, UseCount
 from leagues.seasons.models.stages import Stage
@@ -6,6 +6,7 @@ from leagues.seasons.models.tables import OverallStanding, Standing
 
 __all__ = [
     "Absence",
+    "ClaimLink",
     "Entry",
     "Invitation",
     "League",

@@ -29,6 +29,12 @@ class Entry(Profile):
     league = models.ForeignKey(League, models.PROTECT, related_name="entries", db_index=False)
     owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="entries")
     guest = models.CharField(max_length=150, blank=True, help_text="The player, if they have no account.")
+    former_guest = models.PositiveBigIntegerField(
+        null=True, help_text="Once claimed: its guest's first entry."
+    )
+    claimed_after = models.PositiveSmallIntegerField(
+        default=0, help_text="Stages that locked before its claim."
+    )
     name = models.TextField()
     name_key = models.TextField(null=True, help_text="Empty once the name is free again.")  # noqa: DJ001
     entered_at = models.DateTimeField()
@@ -68,6 +74,22 @@ class Entry(Profile):
     def owner_key(self) -> int | str | None:
         """Equal for one player's entries; None for a guest with no name."""
         return self.owner_id or name_key(self.guest) or None
+
+    def owner_key_in(self, stage: Stage) -> int | str | None:
+        """As it was when the stage locked, so that no later claim changes a replay."""
+        if self.former_guest and stage.number <= self.claimed_after:
+            return -self.former_guest  # Negative, so that it is no account's id.
+        return self.owner_key
+
+
+class ClaimLink(models.Model):
+    """Hands all of one guest's entries to whoever uses it. It belongs to the first of them."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="claim_link")
+    digest = models.CharField(max_length=64, unique=True, help_text="Of its code.")
+
+    def __str__(self) -> str:
+        return str(self.entry)
 
 
 class Submission(models.Model):

@@ -69,7 +69,7 @@ def current_submission(actor: Actor, entry: Entry) -> Submission:
         .first()
     ):
         return submission
-    if readable_submissions(actor, entry).exists():
+    if entry.is_guest and readable_submissions(actor, entry).exists():
         raise Forbidden(
             "sealed", _("Another organiser has replaced the sheet that you sent, and theirs is sealed.")
         )

@@ -108,6 +108,7 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
     with league_lock(entry.league_id) as league:
         now = require_in_time(league, stage.number, actor)
         entry = league.entries.get(pk=entry.pk)
+        require_keeper(actor, entry)  # It may have been claimed meanwhile.
         if entry.status == Entry.Status.REJECTED:
             message = _("An organiser rejected this entry: %(reason)s")
             raise Conflict("entry_rejected", message % {"reason": entry.rejected_for})

@@ -21,6 +21,7 @@ def withdraw(*, entry: Entry, actor: Actor) -> None:
     require_keeper(actor, entry)
     with league_lock(entry.league_id) as league:
         entry = league.entries.get(pk=entry.pk)
+        require_keeper(actor, entry)  # It may have been claimed meanwhile.
         if entry.withdrawn_at:
             return
         _require_a_stage_to_come(league)

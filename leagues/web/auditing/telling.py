@@ -116,7 +116,7 @@ class _Teller:
                 return self._setting("deadline", value)
             case "state":
                 value = CHECK_STATES[value]
-            case "lineup" | "absent":
+            case "lineup" | "absent" | "guests":
                 value = len(value)
         return format_html("<bdi>{}</bdi>", value)
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from leagues.web.console import entries, founding, league, people, rulings, stages, webhooks
+from leagues.web.console import claim_links, entries, founding, league, people, rulings, stages, webhooks
 
 _console = [
     path("", league.front, name="console"),
@@ -23,6 +23,7 @@ _console = [
     path("entries/<int:entry_id>/withdraw/", entries.withdraw_guest, name="withdraw-guest"),
     path("entries/<int:entry_id>/sheet/", entries.seal_guest, name="guest-sheet"),
     path("entries/<int:entry_id>/sheet/check/", entries.check_guest, name="check-guest-sheet"),
+    path("claim-links/", claim_links.claim_links, name="claim-links"),
     path("invitations/", people.invitations, name="invitations"),
     path("invitations/<int:invitation_id>/revoke/", people.revoke, name="revoke-invitation"),
     path("staff/", people.staff, name="staff"),

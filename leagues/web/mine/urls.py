@@ -1,11 +1,12 @@
 from django.urls import path
 
-from leagues.web.mine import entries, leagues, levels, library, submitting
+from leagues.web.mine import claiming, entries, leagues, levels, library, submitting
 
 _ENTRY = "my/leagues/<slug:slug>/entries/<int:entry_id>"
 
 urlpatterns = [
     path("my/leagues/", leagues.my_leagues, name="my-leagues"),
+    path("claim/", claiming.claim_entries, name="claim"),
     path("my/invitations/", leagues.accept, name="accept-invitation"),
     path("my/leagues/<slug:slug>/enter/", submitting.enter_league, name="enter"),
     path(f"{_ENTRY}/", entries.my_entry, name="my-entry"),
