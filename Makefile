@@ -5,7 +5,7 @@ PYTEST_ARGS ?=
 
 BIN := .venv/bin
 
-CATALOGUE := flipflop/locale/ja/LC_MESSAGES/django.po
+CATALOGUES := $(wildcard flipflop/locale/*/LC_MESSAGES/*.po)
 
 .PHONY: help install run test test-all bench lint format messages pins
 
@@ -47,7 +47,7 @@ pins: | $(BIN)/pip ## Pin new dependencies in constraints.txt (UPGRADE=1 renews 
 	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make pins" --output-file constraints.txt $(if $(UPGRADE),--upgrade)
 
-.venv/installed-run .venv/installed-test .venv/installed-lint: .venv/installed-%: pyproject.toml constraints.txt $(CATALOGUE) | $(BIN)/pip
+.venv/installed-run .venv/installed-test .venv/installed-lint: .venv/installed-%: pyproject.toml constraints.txt $(CATALOGUES) | $(BIN)/pip
 	@echo "Installing into .venv; the first time takes a minute or so."
 	@$(BIN)/python -m pip install -qq --disable-pip-version-check --constraint constraints.txt \
 		--editable ".$(if $(filter-out run,$*),[$*])"

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from leagues.players.models import Player
 from leagues.seasons.models import League, Stage
@@ -28,8 +29,8 @@ class Letter(models.Model):
     """News that one player is owed. It is worded when it is sent, and then deleted."""
 
     class Event(models.TextChoices):
-        OPENED = "stage.opened"
-        FINISHED = "stage.finished"
+        OPENED = "stage.opened", _("A stage opened")
+        FINISHED = "stage.finished", _("A stage finished")
 
     subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="letters")
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="+", db_index=False)

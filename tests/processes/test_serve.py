@@ -49,7 +49,7 @@ def test_the_printed_link_makes_one_admin(stack):
     web = stack.serve()
     link = web.wait_for_output(r"one-time link: (\S+)")[1]
     with Browser(web.address) as first, Browser(web.address) as second:
-        assert first.submit(link, username="admin", password=PASSWORD).url.path == "/admin/"
+        assert first.submit(link, username="admin", password=PASSWORD).url.path == "/"
         first.check_page("/admin/")
         assert second.get(link).status_code == 403
     assert "one-time link" not in web.restart().output

@@ -74,7 +74,8 @@ class Migration(migrations.Migration):
                 (
                     "event",
                     models.CharField(
-                        choices=[("stage.opened", "Opened"), ("stage.finished", "Finished")], max_length=40
+                        choices=[("stage.opened", "A stage opened"), ("stage.finished", "A stage finished")],
+                        max_length=40,
                     ),
                 ),
                 ("happened_at", models.DateTimeField()),
