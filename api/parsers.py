@@ -51,3 +51,15 @@ class FormParser(JsonParser):
             if len(values) > 1:
                 raise ParseError(_("The key '%(key)s' is given twice.") % {"key": key[:60]}, "repeated_key")
         return {key: values[0] for key, values in fields.items()}
+
+
+class FileParser(BaseParser):
+    """The whole body is one file. A byte past `most_bytes` is read, so that the service sees the excess."""
+
+    media_type = "*/*"
+    most_bytes: int
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        return stream.read(self.most_bytes + 1)

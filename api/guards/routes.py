@@ -19,6 +19,7 @@ LIMITED = {
     ("POST", "/admin/password_change/"): "password_check",
     ("POST", f"{_LEAGUE}entries/"): "submission",
     ("PUT", f"{_LEAGUE}entries/{{entry_id}}/sheet/"): "submission",
+    ("POST", f"{_LEAGUE}roster/"): "export",
     ("GET", f"{_LEAGUE}bundle/"): "export",
     ("GET", f"{_API}me/export/"): "export",
     ("POST", f"{_LEAGUE}stages/{{number}}/checks/"): "export",

@@ -1,16 +1,15 @@
-"""Stories and pictures. A picture travels as the whole body, so it alone may pass the limit on bodies."""
+"""Stories and pictures. A picture travels as the whole body, so it may pass the limit on bodies."""
 
-from collections.abc import Mapping
-from typing import IO, Any
+from typing import Any
 
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.parsers import FileParser
 from api.serializers.entries import EntryOut
 from api.serializers.leagues import ReasonIn
 from api.serializers.players import CharacterOut
@@ -29,17 +28,12 @@ _UPLOAD = {"application/octet-stream": OpenApiTypes.BINARY}
 _DOWNLOAD = {(200, MEDIA_TYPE): OpenApiTypes.BINARY}
 
 
-class _FileParser(BaseParser):
-    media_type = "*/*"
-
-    def parse(
-        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
-    ) -> Any:
-        return stream.read(MOST_BYTES + 1)
+class _PictureParser(FileParser):
+    most_bytes = MOST_BYTES
 
 
 class _Picture(Endpoint):
-    parser_classes = [_FileParser]
+    parser_classes = [_PictureParser]
     queries = {"GET": PictureQuery}
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:

@@ -87,6 +87,7 @@ class World:
             "POST me/claims/": {"code": self.claim},
             "POST leagues/": {"slug": "new", "name": "New", "stages": [{}]},
             "PATCH ": {"name": "Renamed"},
+            "POST roster/": b'player,sheet\nAoi,"{name: Date, hp: 20, skills: [attack], lines: [[attack]]}"',
             "POST copy/": {"slug": "copy"},
             "POST cancel/": reason,
             "POST staff/": {"username": "player", "role": "auditor"},

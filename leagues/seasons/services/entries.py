@@ -71,7 +71,7 @@ def enter(
             raise
         if dry_run:
             return Acknowledgement(stage, draft)
-        [submission] = _add_entries(league, stage, actor, owner, [(guest or "", draft)], now)
+        [submission] = add_entries(league, stage, actor, owner, [(guest or "", draft)], now)
         if character and owner:
             ProfileChange.copying(character).save_to(submission.entry)
     return Acknowledgement(stage, draft, submission.entry, submission)
@@ -97,7 +97,7 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
         if problems:
             raise IllegalError(sorted(problems, key=lambda problem: problem.location[0]))
         named = [(guests[index].player, draft) for index, draft in drafts.items()]
-        return [submission.entry for submission in _add_entries(league, stage, actor, None, named, now)]
+        return [submission.entry for submission in add_entries(league, stage, actor, None, named, now)]
 
 
 def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: bool = False) -> Acknowledgement:
@@ -134,7 +134,7 @@ def _first_entries_of_guests(league: League) -> dict[str, int]:
     return {key: entry for guest, entry in named if (key := name_key(guest))}
 
 
-def _add_entries(
+def add_entries(
     league: League,
     stage: Stage,
     actor: Actor,

@@ -49,9 +49,17 @@ class Acknowledgement:
 def check_sheet(
     source: SheetSource, stage: Stage, rules: Any, history: History, *, hints: bool = True
 ) -> Draft:
+    with located("sheet"):
+        sheet = stage.game.read_to_admit(source, rules)
+    return admit_sheet(sheet, source, stage, rules, history, hints=hints)
+
+
+def admit_sheet(
+    sheet: Any, source: SheetSource, stage: Stage, rules: Any, history: History, *, hints: bool
+) -> Draft:
+    """The rest of `check_sheet`, for a caller that had to read the sheet to know whose it is."""
     game = stage.game
     with located("sheet"):
-        sheet = game.read_to_admit(source, rules)
         admission = game.admit(sheet, history, rules, stage.league.growth)
     return Draft(
         name=game.sheet_name(sheet),

@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from leagues.web.console import claim_links, entries, founding, league, people, rulings, stages, webhooks
+from leagues.web.console import (
+    claim_links,
+    entries,
+    founding,
+    league,
+    people,
+    rosters,
+    rulings,
+    stages,
+    webhooks,
+)
 
 _console = [
     path("", league.front, name="console"),
@@ -16,6 +26,7 @@ _console = [
     path("stages/<int:number>/rulings/apply/", rulings.apply, name="apply-ruling"),
     path("entries/", entries.entries, name="console-entries"),
     path("entries/approve/", entries.approve_shown, name="approve-entries"),
+    path("entries/roster/", rosters.roster, name="import-roster"),
     path("entries/guest/", entries.seal_guest, name="add-guest"),
     path("entries/guest/check/", entries.check_guest, name="check-guest"),
     path("entries/<int:entry_id>/approve/", entries.approve, name="approve-entry"),

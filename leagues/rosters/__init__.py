@@ -1,0 +1,1 @@
+"""Guests from a spreadsheet: reading it, and entering its rows."""

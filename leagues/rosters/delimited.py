@@ -1,0 +1,54 @@
+"""CSV and TSV."""
+
+import csv
+import re
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+
+from django.utils.translation import gettext as _
+
+from engine.decoding import NotText, decode
+from engine.remarks import MalformedError
+from leagues.rosters.cells import MOST_COLUMNS, Lines, on_row, unreadable
+from leagues.rosters.headings import SEARCHED_ROWS, find_headings
+
+_SEPARATORS = ",;\t|"
+_DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
+_SEARCHED_CHARACTERS = 50_000
+
+
+def lines_of_text(data: bytes) -> Lines:
+    try:
+        text = decode(data)
+    except NotText:
+        message = _("This file is not CSV, TSV or XLSX that can be read. Save it as XLSX or 'CSV UTF-8'.")
+        raise unreadable("not_a_roster", message) from None
+    if declared := _DECLARED.match(text):  # Excel hides this line, so it has no row number.
+        return _lines(text[declared.end() :], declared[1], strict=True)
+    top = text[:_SEARCHED_CHARACTERS]
+    return _lines(text, min(_SEPARATORS, key=lambda separator: _doubt(top, separator)), strict=True)
+
+
+def _doubt(top: str, separator: str) -> float:
+    """Sheets are full of commas, so the separator is the one under which the headings make sense."""
+    headings = find_headings(list(islice(_lines(top, separator, strict=False), SEARCHED_ROWS)))
+    return headings.doubt if headings else float("inf")
+
+
+def _lines(text: str, separator: str, *, strict: bool) -> Lines:
+    rows: Iterator[list[str]] = csv.reader(
+        StringIO(text, newline=None), delimiter=separator, skipinitialspace=separator != " ", strict=strict
+    )
+    number = 0
+    try:
+        for number, cells in enumerate(rows, 1):
+            if "".join(cells).strip():
+                yield number, list(cells[:MOST_COLUMNS])
+    except csv.Error:
+        cause = _(
+            "A cell's quotation marks do not pair up, or it holds over %(limit)d characters. "
+            "Put the whole cell in quotation marks, and double any inside it."
+        )
+        problem = on_row(number + 1, "broken_cell", cause % {"limit": csv.field_size_limit()})
+        raise MalformedError([problem]) from None

@@ -1,0 +1,159 @@
+"""Importing a roster: all of its rows, or none."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from engine.remarks import IllegalError, Remark
+from leagues.audit.services import record_all
+from leagues.errors import Conflict
+from leagues.names import name_key
+from leagues.players.actors import Actor
+from leagues.rosters.candidates import Candidate, blaming, choose
+from leagues.rosters.cells import on_row
+from leagues.rosters.outcomes import Action, Outcome, Report
+from leagues.rosters.reading import read_roster
+from leagues.rosters.selectors import claimed_entries, known_sheets
+from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.selectors.history import histories
+from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
+from leagues.seasons.selectors.tables import qualifiers
+from leagues.seasons.services.entries import add_entries
+from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.room import name_clashes, require_qualified, require_room
+from leagues.seasons.services.sealing import Draft, admit_sheet, require_in_time, seal
+
+
+def import_roster(
+    *, league: League, actor: Actor, file: bytes, dry_run: bool = False, previewed: str | None = None
+) -> Report:
+    """Enter each row as a guest in the open stage. Problems are located at `("rows", number)`.
+
+    With `previewed`, a dry run's fingerprint, it saves only if it would do just what that showed.
+    """
+    require_organiser(actor, league)
+    stage, roster = open_stage_of(league), read_roster(file)
+    rules, problems = stage.rules_in_force(), list(roster.problems)
+    chosen = choose(roster, stage.game, rules, problems)
+    checked = _check([candidate for candidate, _earlier in chosen], stage, rules)
+    with league_lock(league.pk) as league:
+        now = require_in_time(league, stage.number, actor)
+        outcomes = _plan([c for c, _earlier in chosen], get_stage(league, stage.number), actor, problems)
+        changes = [each for each in outcomes if each.action in (Action.ADD, Action.REPLACE)]
+        drafts = {}
+        for change in changes:
+            if isinstance(draft := checked[change.row.number], Draft):
+                drafts[change.row.number] = draft
+            else:
+                problems += draft
+        if problems:
+            raise IllegalError(sorted(problems, key=lambda problem: problem.location))
+        if newcomers := sum(change.action == Action.ADD for change in changes):
+            require_room(league, None, newcomers)
+        outcomes += [_superseded(each, by) for by, earlier in chosen for each in earlier]
+        report = Report(stage, sorted(outcomes, key=lambda outcome: outcome.row.number), saved=False)
+        if dry_run:
+            return report
+        if previewed is not None and previewed != report.fingerprint:
+            message = _("The file or the league has changed since the preview. Preview it again.")
+            raise Conflict("stale_preview", message)
+        _save(league, stage, actor, [(change, drafts[change.row.number]) for change in changes], now)
+    return replace(report, saved=True)
+
+
+def _check(candidates: list[Candidate], stage: Stage, rules: Any) -> dict[int, Draft | list[Remark]]:
+    """By row, before the lock is taken. A row's problems matter only if it turns out to change something."""
+    ids = dict(stage.league.entries.values_list("name_key", "pk"))
+    history = histories(stage.league, stage.league.entries.all())
+    checked: dict[int, Draft | list[Remark]] = {}
+    for each in candidates:
+        checked[each.row.number] = problems = list[Remark]()
+        with blaming(each.row, problems):
+            played = history[ids.get(name_key(each.name), 0)]
+            checked[each.row.number] = admit_sheet(
+                each.sheet, each.row.sheet, stage, rules, played, hints=False
+            )
+    return checked
+
+
+def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: list[Remark]) -> list[Outcome]:
+    league = stage.league
+    entries = {entry.name_key: entry for entry in league.entries.defer("story")}
+    known, claimed = known_sheets(actor, stage), claimed_entries(league)
+    active = {entry.pk for entry in entries.values() if entry.is_active}
+    through = qualifiers(stage, active).entries if stage.plan.cuts else active
+    firsts: dict[str, int] = {}
+    outcomes = []
+    for each in candidates:
+        key, row = name_key(each.name), each.row
+        entry = entries.get(key)
+        if (first := firsts.setdefault(key, row.number)) != row.number:
+            cause = _("Row %(row)d also has a character called '%(name)s', and is not the same player's.")
+            problems.append(on_row(row.number, "name_taken", cause % {"row": first, "name": each.name}))
+        elif entry is None or not _is_from_row(entry, row.player, claimed):
+            with blaming(row, problems):
+                require_qualified(stage, None)
+                outcomes.append(Outcome(row, each.name, Action.ADD))
+        elif why := _why_left_alone(entry, entry.pk in through):
+            outcomes.append(Outcome(row, each.name, Action.SKIP, why, entry))
+        elif entry.pk not in known:
+            note = _("It replaces a sheet that you cannot see, which may or may not differ.")
+            outcomes.append(Outcome(row, each.name, Action.REPLACE, note, entry))
+        elif known[entry.pk] != stage.game.write_sheet(each.sheet):
+            outcomes.append(Outcome(row, each.name, Action.REPLACE, _("Its sheet has changed."), entry))
+        else:
+            outcomes.append(Outcome(row, each.name, Action.KEEP, "", entry))
+    new = [outcome for outcome in outcomes if outcome.action == Action.ADD]
+    for index, clash in name_clashes(league, [outcome.name for outcome in new]).items():
+        problems.append(on_row(new[index].row.number, clash.code, clash.message))
+    _note_second_characters(new, [entry for entry in entries.values() if entry.is_active])
+    return outcomes
+
+
+def _is_from_row(entry: Entry, player: str, claimed: set[int]) -> bool:
+    same_player = name_key(entry.guest) == name_key(player)
+    return same_player if entry.is_guest else entry.pk in claimed and (same_player or not entry.guest)
+
+
+def _why_left_alone(entry: Entry, qualified: bool) -> str:
+    if not entry.is_guest:
+        return _("A player has claimed this entry, and now sends its sheets.")
+    if entry.status == Entry.Status.REJECTED:
+        return _("This entry was rejected, and stays so.")
+    if entry.withdrawn_at:
+        return _("This entry was withdrawn, and stays so.")
+    return "" if qualified else _("This entry did not qualify for the open stage.")
+
+
+def _note_second_characters(new: list[Outcome], entries: list[Entry]) -> None:
+    """A renamed character looks like a second one, and only the organiser can tell."""
+    names = {name_key(entry.guest): entry.name for entry in entries}
+    for outcome in new:
+        player = name_key(outcome.row.player)
+        if player and (other := names.setdefault(player, outcome.name)) != outcome.name:
+            outcome.note = _("This player also has '%(name)s'. Both will be entered.") % {"name": other}
+
+
+def _superseded(earlier: Candidate, by: Candidate) -> Outcome:
+    note = _("Row %(row)d is this character's latest, and counts instead.") % {"row": by.row.number}
+    return Outcome(earlier.row, earlier.name, Action.SKIP, note)
+
+
+def _save(
+    league: League, stage: Stage, actor: Actor, changes: list[tuple[Outcome, Draft]], now: datetime
+) -> None:
+    new = [(outcome.row.player, draft) for outcome, draft in changes if outcome.entry is None]
+    old = [(outcome.entry, draft) for outcome, draft in changes if outcome.entry is not None]
+    submissions = add_entries(league, stage, actor, None, new, now) if new else []
+    if respelt := [(entry, draft.name) for entry, draft in old if entry.name != draft.name]:
+        renamings = [("entry.renamed", {"entry": e.pk, "old": e.name, "new": name}) for e, name in respelt]
+        record_all(league.trail_id, actor, renamings)
+        for entry, name in respelt:
+            entry.name = name
+        Entry.objects.bulk_update([entry for entry, _name in respelt], ["name"])
+    submissions += seal(stage, actor, old, now) if old else []
+    by_name = {submission.entry.name: submission for submission in submissions}
+    for outcome, draft in changes:
+        outcome.entry, outcome.receipt = by_name[draft.name].entry, by_name[draft.name].receipt
