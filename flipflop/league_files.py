@@ -21,6 +21,9 @@ from leagues.errors import Refusal, invalid
 from leagues.matches.motions import check_keys
 from leagues.names import find_named
 from leagues.players.actors import OPERATOR
+from leagues.rosters.cells import on_row
+from leagues.rosters.outcomes import Outcome
+from leagues.rosters.services import import_roster
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.slugs import free_slug
@@ -45,7 +48,7 @@ class _StageInFile(StageIn):
 class _LeagueFile(LeagueIn):
     slug = serializers.SlugField(max_length=60, required=False)
     stages = serializers.ListField(child=_StageInFile(), min_length=1, max_length=MOST_STAGES)
-    entries = serializers.ListField(child=_EntryInFile())
+    entries = serializers.ListField(child=_EntryInFile(), required=False)
 
 
 @dataclass(frozen=True)
@@ -53,16 +56,17 @@ class StoredFile:
     league: League
     rulings: list[list[Json]]
     """For each stage, to be made once it has been played."""
+    roster: list[Outcome]
 
 
-def store_league(text: str, *, slug: str | None = None) -> StoredFile:
-    """Store the file's league with its entries as guests, whole or not at all."""
+def store_league(text: str, *, slug: str | None = None, roster: bytes | None = None) -> StoredFile:
+    """Store the file's league with its entries and then the roster's as guests, whole or not at all."""
     document = read_document(text, max_chars=MOST_CHARACTERS)
     if not isinstance(document, dict):
         message = _("A league file needs the keys name, stages and entries, each at the start of a line.")
         raise MalformedError([Remark("not_a_league", message)])
     with in_file():
-        return _store(document | ({"slug": slug} if slug else {}))
+        return _store(document | ({"slug": slug} if slug else {}), roster)
 
 
 @contextmanager
@@ -75,12 +79,14 @@ def in_file(*parents: str | int) -> Iterator[None]:
 
 
 @transaction.atomic
-def _store(document: dict[str, Any]) -> StoredFile:
+def _store(document: dict[str, Any], roster: bytes | None) -> StoredFile:
     serializer = _LeagueFile(data=document)
     if not serializer.is_valid():
         raise IllegalError(faults_of(serializer.errors))
     plan = dict(serializer.validated_data)
-    guests = [Guest(entry["sheet"], entry.get("player") or "") for entry in plan.pop("entries")]
+    if roster is None and "entries" not in plan:
+        raise invalid("required", _("List the entries, or give a roster with --roster."), "entries")
+    guests = [Guest(entry["sheet"], entry.get("player") or "") for entry in plan.pop("entries", [])]
     rulings = [stage.pop("rulings", []) for stage in plan["stages"]]
     seeds = [stage.pop("seeds", []) for stage in plan["stages"]]
     league = create_league(actor=OPERATOR, slug=plan.pop("slug", None) or free_slug(plan["name"]), **plan)
@@ -89,7 +95,9 @@ def _store(document: dict[str, Any]) -> StoredFile:
         change_stage(stage=stage, actor=OPERATOR, deadline=None, **dates)
     league = get_league(OPERATOR, league.slug)
     with located("entries"):
-        entries = enter_guests(league=league, actor=OPERATOR, guests=guests)
+        enter_guests(league=league, actor=OPERATOR, guests=guests)
+    rows = [] if roster is None else import_roster(league=league, actor=OPERATOR, file=roster).outcomes
+    entries = list(league.entries.all())
 
     problems: list[Remark] = []
     names = {entry.name: entry.pk for entry in entries}
@@ -104,9 +112,12 @@ def _store(document: dict[str, Any]) -> StoredFile:
             with located("stages", index, "rulings", number, gather=problems):
                 _check_ruling(ruling, names)
     problems += _lowered_budgets(league, guests)
+    imported = [each.row for each in rows if each.receipt]
+    for problem in _lowered_budgets(league, [Guest(row.sheet) for row in imported]):
+        problems.append(on_row(imported[int(problem.location[1])].number, problem.code, problem.message))
     if problems:
         raise IllegalError(problems)
-    return StoredFile(get_league(OPERATOR, league.slug), rulings)
+    return StoredFile(get_league(OPERATOR, league.slug), rulings, rows)
 
 
 def _check_ruling(ruling: Json, names: dict[str, int]) -> None:
@@ -141,6 +152,8 @@ def _lowered_budgets(league: League, guests: list[Guest]) -> list[Remark]:
 
 def _placed(problem: Remark) -> Remark:
     path = problem.location
+    if path[:1] == ("rows",) and len(path) > 1:  # A roster's messages begin with their row.
+        return problem
     if "sheet" in path:  # A sheet's own messages say the rest.
         path = path[: path.index("sheet") + 1]
     place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in path)

@@ -1,6 +1,7 @@
 """Reading the files that commands are given."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from engine.i18n import gettext as _
@@ -17,3 +18,12 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         message = _("%(path)s is not UTF-8 text. Save it as UTF-8 and try again.") % {"path": path}
         raise MalformedError([Remark("not_utf8", message)]) from error
+
+
+def read_bytes(path: Path, most: int = -1) -> bytes:
+    try:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            return file.read(most)
+    except OSError as error:
+        message = _("Cannot read %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
+        raise MalformedError([Remark("unreadable_file", message)]) from error

@@ -11,11 +11,14 @@ import typer
 from engine.i18n import gettext as _
 from engine.remarks import MalformedError, Remark
 from flipflop import boot
-from flipflop.cli.files import read_text
+from flipflop.cli.files import read_bytes, read_text
 
 
 def run(
     league_file: Annotated[Path, typer.Argument(help="YAML or JSON; - reads standard input.")],
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also enter the rows of a CSV, TSV or XLSX roster.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the standings as JSON.")] = False,
     matches: Annotated[bool, typer.Option("--matches", help="With --json, add every match.")] = False,
     bundle: Annotated[
@@ -25,16 +28,22 @@ def run(
     """Store a league file's league, play every stage and print the standings."""
     if matches and not as_json:
         raise typer.BadParameter("it needs --json too.", param_hint="--matches")
+    if str(roster) == str(league_file) == "-":
+        raise typer.BadParameter("standard input is the league file's already.", param_hint="--roster")
     text = read_text(league_file)
     if bundle:
-        _require_writable(bundle, league_file)
+        _require_writable(bundle, {"league file": league_file, "roster": roster})
     boot.start()
     from flipflop import background
     from flipflop.cli import reports, season
     from flipflop.league_files import store_league
     from leagues.proof.bundles import write_bundle
+    from leagues.rosters.cells import MOST_BYTES, on_row
 
-    stored = store_league(text)
+    stored = store_league(text, roster=read_bytes(roster, MOST_BYTES + 1) if roster else None)
+    for outcome in stored.roster:
+        if outcome.note:
+            typer.echo(on_row(outcome.row.number, outcome.action, outcome.note).message, err=True)
     background.start_worker()  # With Redis it joins any other workers, so the command never waits for one.
     with background.sweeping():
         league = season.play_out(stored.league, stored.rulings)
@@ -48,12 +57,13 @@ def run(
         reports.print_standings(league)
 
 
-def _require_writable(bundle: Path, league_file: Path) -> None:
+def _require_writable(bundle: Path, inputs: dict[str, Path | None]) -> None:
     """Before any play, so that a slip in the path costs nothing."""
     with _writing(bundle):
         existed = bundle.exists()
-        if existed and league_file.exists() and bundle.samefile(league_file):
-            raise typer.BadParameter("that is the league file. Name another.", param_hint="--bundle")
+        for what, path in inputs.items():
+            if existed and path and path.exists() and bundle.samefile(path):
+                raise typer.BadParameter(f"that is the {what}. Name another.", param_hint="--bundle")
         bundle.open("ab").close()
         if not existed:
             bundle.unlink()

@@ -4,7 +4,7 @@ from django.db.models import Exists, Max, OuterRef, Q
 
 from engine.game import Json
 from leagues.players.actors import Actor
-from leagues.seasons.models import League, Place, Stage, Submission
+from leagues.seasons.models import Place, Stage, Submission
 
 
 def known_sheets(actor: Actor, stage: Stage) -> dict[int, Json]:
@@ -18,13 +18,3 @@ def known_sheets(actor: Actor, stage: Stage) -> dict[int, Json]:
     if actor.player:
         known |= Q(stage=stage, submitted_by=actor.player)
     return dict(Submission.objects.filter(known, pk__in=latest).values_list("entry", "sheet"))
-
-
-def claimed_entries(league: League) -> set[int]:
-    """Those that have an owner now, and began as a guest's: someone else sent a sheet for them."""
-    owned = Submission.objects.filter(entry__league=league).exclude(entry__owner=None)
-    return {
-        entry
-        for entry, owner, sender in owned.values_list("entry", "entry__owner", "submitted_by")
-        if owner != sender
-    }

@@ -15,7 +15,7 @@ from leagues.rosters.candidates import Candidate, blaming, choose
 from leagues.rosters.cells import on_row
 from leagues.rosters.outcomes import Action, Outcome, Report
 from leagues.rosters.reading import read_roster
-from leagues.rosters.selectors import claimed_entries, known_sheets
+from leagues.rosters.selectors import known_sheets
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.history import histories
 from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
@@ -81,7 +81,7 @@ def _check(candidates: list[Candidate], stage: Stage, rules: Any) -> dict[int, D
 def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: list[Remark]) -> list[Outcome]:
     league = stage.league
     entries = {entry.name_key: entry for entry in league.entries.defer("story")}
-    known, claimed = known_sheets(actor, stage), claimed_entries(league)
+    known = known_sheets(actor, stage)
     active = {entry.pk for entry in entries.values() if entry.is_active}
     through = qualifiers(stage, active).entries if stage.plan.cuts else active
     firsts: dict[str, int] = {}
@@ -92,7 +92,7 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
         if (first := firsts.setdefault(key, row.number)) != row.number:
             cause = _("Row %(row)d also has a character called '%(name)s', and is not the same player's.")
             problems.append(on_row(row.number, "name_taken", cause % {"row": first, "name": each.name}))
-        elif entry is None or not _is_from_row(entry, row.player, claimed):
+        elif entry is None or not _is_from_row(entry, row.player):
             with blaming(row, problems):
                 require_qualified(stage, None)
                 outcomes.append(Outcome(row, each.name, Action.ADD))
@@ -112,9 +112,9 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
     return outcomes
 
 
-def _is_from_row(entry: Entry, player: str, claimed: set[int]) -> bool:
-    same_player = name_key(entry.guest) == name_key(player)
-    return same_player if entry.is_guest else entry.pk in claimed and (same_player or not entry.guest)
+def _is_from_row(entry: Entry, player: str) -> bool:
+    """A claimed entry no longer has its guest's name, so the character's must do."""
+    return name_key(entry.guest) == name_key(player) if entry.is_guest else entry.former_guest is not None
 
 
 def _why_left_alone(entry: Entry, qualified: bool) -> str:
