@@ -21,8 +21,7 @@ def notices(league: League) -> list[Remark]:
         found.append(Remark("league_cancelled", message))
     if len(stages) == 1 and league.growth.levels != Levels.OFF:
         message = _(
-            "This league has one stage, so levels never apply: they change only between stages. "
-            "Lv2 needs at least two stages."
+            "This league has one stage, so every skill plays at Lv1. Skills level up only between stages."
         )
         found.append(Remark("levels_never_apply", message, ("stages",)))
     return found

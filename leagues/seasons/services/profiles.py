@@ -20,6 +20,7 @@ def change_profile(
     change = ProfileChange.read(story, picture)
     with league_lock(entry.league_id) as league:
         entry = league.entries.get(pk=entry.pk)
+        require_keeper(actor, entry)  # It may have been claimed meanwhile.
         if entry.status == Entry.Status.REJECTED and (change.story or change.picture):
             raise Conflict("entry_rejected", _("A rejected entry cannot be given a story or a picture."))
         entry.profile_removed_for = ""

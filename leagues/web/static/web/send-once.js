@@ -1,8 +1,13 @@
 // A double click would save a character or make a token twice, or answer its own deletion with "not found".
+// The guard lapses by itself, since a download leaves the page where it is.
 const DOUBLE_CLICK_MS = 2000;
-let lastSent = -Infinity;
-document.addEventListener("submit", (event) => {
-  if (event.timeStamp - lastSent < DOUBLE_CLICK_MS) event.preventDefault();
-  else lastSent = event.timeStamp;
+let lastSent = new WeakMap();
+
+// On the window, so that htmx and a page's own script have had their say.
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  if (event.timeStamp - (lastSent.get(form) ?? -Infinity) < DOUBLE_CLICK_MS) event.preventDefault();
+  else lastSent.set(form, event.timeStamp);
 });
-addEventListener("pageshow", () => { lastSent = -Infinity; });
+addEventListener("pageshow", () => { lastSent = new WeakMap(); });

@@ -6,11 +6,17 @@ const clock = new Intl.DateTimeFormat(language, {
 const relative = new Intl.RelativeTimeFormat(language);
 const SECONDS = { day: 86400, hour: 3600, minute: 60, second: 1 };
 
+// Two units, since "in 2 days" is most of a day short, and rounding up would promise time that a player lacks.
 function fromNow(time) {
-  const seconds = (time - Date.now()) / 1000;
-  const unit = Object.keys(SECONDS).find((each) => Math.abs(seconds) >= 2 * SECONDS[each]) ?? "second";
-  // Rounding up would promise time that a player does not have.
-  return relative.format(Math.trunc(seconds / SECONDS[unit]), unit);
+  const seconds = Math.trunc((time - Date.now()) / 1000);
+  const units = Object.keys(SECONDS);
+  const unit = units.find((each) => Math.abs(seconds) >= SECONDS[each]) ?? "second";
+  const whole = Math.trunc(seconds / SECONDS[unit]);
+  const smaller = units[units.indexOf(unit) + 1];
+  const rest = smaller && Math.trunc((seconds % SECONDS[unit]) / SECONDS[smaller]);
+  if (!rest) return relative.format(whole, unit);
+  const larger = new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay: "long" }).format(Math.abs(whole));
+  return relative.formatToParts(rest, smaller).map(({ type, value }) => (type === "integer" ? `${larger} ${value}` : value)).join("");
 }
 
 function showTimes(selector) {
