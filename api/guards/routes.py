@@ -6,6 +6,7 @@ from django.http import HttpRequest
 
 from api.guards import addresses
 from api.guards.limits import spend
+from leagues.exports.files import LEAGUE_FILES, LOG_FILE, STAGE_FILES
 from leagues.players.models import Player
 
 _API, _LEAGUE = "/api/v1/", "/api/v1/leagues/{slug}/"
@@ -21,6 +22,9 @@ LIMITED = {
     ("PUT", f"{_LEAGUE}entries/{{entry_id}}/sheet/"): "submission",
     ("POST", f"{_LEAGUE}roster/"): "export",
     ("GET", f"{_LEAGUE}bundle/"): "export",
+    **{("GET", f"{_LEAGUE}exports/{file}"): "export" for file in LEAGUE_FILES},
+    **{("GET", f"{_LEAGUE}stages/{{number}}/exports/{file}"): "export" for file in STAGE_FILES},
+    ("GET", f"{_API}matches/{{match_id}}/exports/{LOG_FILE}"): "export",
     ("GET", f"{_API}me/export/"): "export",
     ("POST", f"{_LEAGUE}stages/{{number}}/checks/"): "export",
     ("GET", f"{_API}matches/{{match_id}}/log/"): "replay",

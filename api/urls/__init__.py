@@ -1,9 +1,10 @@
-from api.urls import accounts, auditing, claims, core, profiles, proof, rosters, webhooks
+from api.urls import accounts, auditing, claims, core, exports, profiles, proof, rosters, webhooks
 
 urlpatterns = [
     *core.urlpatterns,
     *claims.urlpatterns,
     *profiles.urlpatterns,
+    *exports.urlpatterns,
     *proof.urlpatterns,
     *rosters.urlpatterns,
     *auditing.urlpatterns,

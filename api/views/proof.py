@@ -1,6 +1,6 @@
 """What an outsider needs to prove a result: the server's key, the trail's head and the bundle."""
 
-from tempfile import TemporaryFile
+from functools import partial
 
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from api.serializers.proof import HeadOut, SigningKeyOut
 from api.views.base import Endpoint
+from api.views.files import spooled
 from leagues.audit.heads import present_head, signer
 from leagues.proof.bundles import write_bundle
 
@@ -30,14 +31,5 @@ class Bundle(Endpoint):
     @extend_schema(operation_id="get_bundle", responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, slug: str) -> FileResponse:
         """Everything that `flipflop verify` needs, as one signed JSON document."""
-        league = self.league
-        file = TemporaryFile()  # noqa: SIM115  # The response closes it.
-        try:
-            write_bundle(league, file)
-        except BaseException:
-            file.close()
-            raise
-        file.seek(0)
-        return FileResponse(
-            file, as_attachment=True, filename=f"{league.slug}.bundle.json", content_type="application/json"
-        )
+        write, name = partial(write_bundle, self.league), f"{self.league.slug}.bundle.json"
+        return spooled(write, as_attachment=True, filename=name, content_type="application/json")

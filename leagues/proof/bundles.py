@@ -4,11 +4,9 @@ Nothing here is worked out again. It is the stored rows, so that `flipflop verif
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 
 import numpy as np
-from django.db import connection, transaction
 
 from engine.game import Json
 from engine.proof.writing import FORMAT, FORMAT_VERSION, ROWS_AT_ONCE, Rows, exact, match_rows, signed
@@ -20,6 +18,7 @@ from leagues.seasons.selectors.leagues import trail_of
 from leagues.seasons.services.changes import settings_of
 from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 from leagues.seasons.services.stages import STAGE_SETTINGS
+from leagues.snapshots import snapshot
 
 _PLACE_KEYS = ("entry", "name", "seed", "group", "origin", "stable", "disqualified", "carried_over", "sheet")
 _MATCH_FIELDS = ("id", "generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
@@ -27,29 +26,10 @@ _MATCH_FIELDS = ("id", "generation", "group", "round", "slot", "a", "b", "score_
 
 def write_bundle(league: League, file: IO[bytes]) -> None:
     """Open to whoever sees the league. Give a file, not a socket: a slow reader would hold the snapshot."""
-    with _snapshot():
+    with snapshot():
         league = League.objects.prefetch_related("stages").get(pk=league.pk)
         for piece in signed(_content(league), signer()):
             file.write(piece)
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """A transaction that sees one moment throughout, and keeps no writer waiting."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
-    else:
-        # `atomic` begins IMMEDIATE here, which takes SQLite's one write lock.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
 
 
 def _content(league: League) -> Json:

@@ -7,6 +7,7 @@ AREAS = (
     "following",
     "diagrams",
     "replays",
+    "sharing",
     "workshop",
     "rule_book",
     "mine",

@@ -1,0 +1,18 @@
+from rest_framework import serializers
+
+from api.serializers.base import Output
+
+
+class ExportedRulingOut(Output):
+    stage = serializers.IntegerField()
+    number = serializers.IntegerField()
+    kind = serializers.CharField()
+    details = serializers.DictField(help_text="Entries are named by id.")
+    reason = serializers.CharField()
+
+
+class ExportOut(Output):
+    league = serializers.CharField()
+    stage = serializers.IntegerField(allow_null=True)
+    rulings = ExportedRulingOut(many=True, help_text="Those in force.")
+    rows = serializers.ListField(child=serializers.DictField())

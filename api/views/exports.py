@@ -1,0 +1,75 @@
+"""Results and settings as files. A route's last part names its file, and so its form."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import IO, Any
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+
+from api.serializers.exports import ExportOut
+from api.views.base import Endpoint
+from api.views.files import spooled
+from leagues.exports.files import CONTENT_TYPES, disposition, write_export, write_log
+from leagues.matches.selectors.matches import get_match
+from leagues.seasons.models import League
+
+
+class _WhateverIsAccepted(BaseContentNegotiation):
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type
+
+
+class _Export(Endpoint):
+    content_negotiation_class = _WhateverIsAccepted
+    file = ""
+
+    @classmethod
+    def of(cls, file: str, scope: str) -> Any:
+        """The view of one file, as an operation of its own."""
+        what, form = file.split(".")
+        shape = ExportOut if form == "json" else OpenApiTypes.STR
+        schema = extend_schema(
+            operation_id=f"export_{scope}_{what}_{form}",
+            description=cls.__doc__,
+            tags=["Exports"],
+            responses={(200, CONTENT_TYPES[form].partition(";")[0]): shape},
+        )
+        view: Any = extend_schema_view(get=schema)(type(cls.__name__, (cls,), {"file": file}))
+        return view.as_view()
+
+    def send(self, league: League, prefix: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
+        response = spooled(write, content_type=CONTENT_TYPES[self.file.partition(".")[2]])
+        response["Content-Disposition"] = disposition(league, prefix + self.file)
+        response["Cache-Control"] = "private, no-cache"
+        return response
+
+
+class LeagueExport(_Export):
+    """The overall table, or a league file: `league.yaml` adds the first stage's revealed sheets."""
+
+    def get(self, request: Request, slug: str) -> FileResponse:
+        return self.send(self.league, "", partial(write_export, self.league, None, self.file))
+
+
+class StageExport(_Export):
+    """A table of a finished stage, with its rulings applied."""
+
+    def get(self, request: Request, slug: str, number: int) -> FileResponse:
+        write = partial(write_export, self.league, number, self.file)
+        return self.send(self.league, f"stage-{number}-", write)
+
+
+class LogExport(_Export):
+    """A match's log, to post on a forum."""
+
+    def get(self, request: Request, match_id: int) -> FileResponse:
+        match = get_match(self.actor, match_id)
+        return self.send(match.stage.league, f"match-{match_id}-", partial(write_log, match))

@@ -1,0 +1,56 @@
+"""A league's settings, as the file that `flipflop run` reads."""
+
+from collections.abc import Iterator, Mapping
+from zoneinfo import ZoneInfo
+
+import yaml
+from django.utils.duration import duration_iso_string
+from django.utils.translation import gettext as _
+
+from engine.game import Json
+from leagues.errors import Conflict
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.services.changes import settings_of
+from leagues.seasons.services.leagues import LEAGUE_SETTINGS
+
+
+def league_file(league: League, *, entries: bool) -> Iterator[str]:
+    """The entries are the first stage's lineup: its lock revealed them, and they owe nothing to a history."""
+    stages = list(league.stages.all())
+    if entries and not stages[0].is_locked:
+        message = _("Every sheet is sealed until the first stage locks. Export the settings alone for now.")
+        raise Conflict("sheets_sealed", message)
+    lineup = lineup_of(stages[0])
+    names = dict(lineup.values_list("entry", "name")) if entries else {}
+    settings = settings_of(league, ["name", "game", *LEAGUE_SETTINGS])
+    yield _yaml(_given(settings) | {"stages": [_stage(stage, names) for stage in stages]})
+    if not entries:
+        yield f"# {_('List the entries here, each with its sheet, before running this file.')}\nentries: []\n"
+        return
+    yield "entries:\n"
+    for place in lineup.select_related("entry__owner").iterator():
+        yield _yaml([_given({"player": place.entry.player_name, "sheet": place.sheet})])
+
+
+def _stage(stage: Stage, names: Mapping[int, str]) -> Json:
+    zone = ZoneInfo(stage.league.time_zone)
+    opens_at, deadline = (t and t.astimezone(zone).isoformat(" ") for t in (stage.opens_at, stage.deadline))
+    return _given(
+        {
+            "name": stage.name,
+            **stage.plan_settings,
+            "budget": stage.budget,
+            "opens_at": opens_at,
+            "deadline": duration_iso_string(stage.duration) if stage.duration else deadline,
+            "seeds": [names[entry] for entry in stage.seeds if entry in names] or None,
+        }
+    )
+
+
+def _given(settings: Json) -> Json:
+    return {key: value for key, value in settings.items() if value not in (None, "")}
+
+
+def _yaml(document: object) -> str:
+    return yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=1000)

@@ -1,0 +1,94 @@
+"""The tables with a row for each entry, or for each of its skills."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from engine.stages.explaining import placed_by
+from engine.standings import criterion_named
+from leagues.errors import Conflict
+from leagues.exports.tables import Column, Table, flag, rulings_in_force, stage_table
+from leagues.seasons.models import League, Stage, UseCount
+from leagues.seasons.selectors.tables import overall_standings_of, standings_of
+
+
+def standings(stage: Stage) -> Table:
+    criteria = [name for name in stage.plan.criteria if name not in ("points", "wins")]
+    columns = [
+        Column("group", _("Group"), in_brief=stage.plan.groups > 1),
+        *_who(),
+        Column("points", _("Points"), in_brief=True),
+        Column("wins", _("Wins"), in_brief=True),
+        Column("draws", _("Draws"), in_brief=True),
+        Column("losses", _("Losses"), in_brief=True),
+        Column("byes", _("Byes"), in_brief=bool(stage.passes)),
+        *(Column(name, _(criterion_named(name).title)) for name in criteria),
+        Column("rating", _("Rating")),
+        Column("reached", None),
+        Column("decided_by", None),
+        Column(None, _("Placed by"), in_brief=True),
+        flag("disqualified", _("Disqualified")),
+    ]
+
+    def rows() -> Iterator[list[Any]]:
+        for standing in standings_of(stage).iterator():
+            row, place = standing.stage_row, standing.place
+            yield [
+                *(row.group, row.rank, row.tied, place.entry_id, place.name, place.entry.player_name),
+                *(row.points, row.wins, row.draws, row.losses, row.byes),
+                *map(row.values.get, criteria),
+                *(standing.rating, row.reached, row.decided_by, placed_by(row), row.disqualified),
+            ]
+
+    return stage_table(stage, _("Standings"), columns, rows())
+
+
+def overall(league: League) -> Table:
+    finished = [stage for stage in league.stages.all() if stage.state == Stage.State.FINISHED]
+    if not finished:
+        raise Conflict("stage_not_finished", _("No stage has finished, so there is no table to export."))
+    columns = [
+        *_who(),
+        *(Column(f"stage_{stage.number}", stage.title, in_brief=True) for stage in finished),
+        Column("points", _("Points"), in_brief=True),
+        Column("decided_by", None),
+        flag("disqualified", _("Disqualified")),
+    ]
+
+    def rows() -> Iterator[list[Any]]:
+        for standing in overall_standings_of(league).iterator():
+            row, entry = standing.row, standing.entry
+            yield [
+                *(row["rank"], row["tied"], entry.pk, entry.name, entry.player_name),
+                *(*row["stage_points"], row["points"], row["decided_by"], row["disqualified"]),
+            ]
+
+    rulings = [ruling for stage in finished for ruling in rulings_in_force(stage)]
+    return Table(_("Overall table"), league, None, columns, rows(), rulings)
+
+
+def uses(stage: Stage) -> Table:
+    columns = [
+        Column("entry", _("Entry ID")),
+        Column("name", _("Character")),
+        Column("label", _("Skill")),
+        Column("firings", _("Firings")),
+        Column("matches", _("Matches in which it fired")),
+        flag("disqualified", _("Disqualified")),
+    ]
+    counts = UseCount.objects.filter(place__stage=stage).order_by("place__seed", "pk")
+    rows = counts.values_list(
+        "place__entry", "place__name", "label", "firings", "matches", "place__disqualified"
+    )
+    return stage_table(stage, _("Use counts"), columns, rows.iterator())
+
+
+def _who() -> list[Column]:
+    return [
+        Column("rank", _("Rank"), in_brief=True),
+        flag("tied", _("Tied")),
+        Column("entry", _("Entry ID")),
+        Column("name", _("Character"), in_brief=True),
+        Column("player", _("Player"), in_brief=True),
+    ]

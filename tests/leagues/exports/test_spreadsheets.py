@@ -1,0 +1,33 @@
+import csv
+import io
+from itertools import count, islice
+
+import pytest
+
+from leagues.exports.spreadsheets import csv_chunks
+
+
+def read_back(*row):
+    written = b"".join(csv_chunks([row]))
+    assert written.startswith(b"\xef\xbb\xbf")
+    return next(csv.reader(io.StringIO(written.decode("utf-8-sig"), newline="")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{sign}SUM(A1)" for sign in "=+-@＝＋－＠\t\r\n'"),
+        *(" =1", "007", "００７", "1:30", "1-2", "1e5", "50%", "Mar 1", "1-Mar", "3月4日", "TRUE", "#N/A"),
+    ],
+)
+def test_what_a_spreadsheet_would_run_or_convert_is_marked_as_text(text):
+    assert read_back(text) == [f"'{text}"]
+
+
+def test_other_text_and_negative_numbers_are_left_alone():
+    names = ["No", "ローラ", "R2D2", "May", 'a,"b"\nc', "Agent 007"]
+    assert read_back(*names, -3, -0.5, None) == [*names, "-3", "-0.5", ""]
+
+
+def test_rows_are_written_before_the_last_is_read():
+    assert list(islice(csv_chunks([n] for n in count()), 2))[1].startswith(b"0\r\n1\r\n")
