@@ -61,7 +61,8 @@ def round_title(code: str) -> str:
 
 def fixture_name(bracket: Bracket, fixture: Fixture) -> MatchName:
     code = round_code(bracket, fixture)
-    title = heading = round_title(code)
+    # As a round reached, the same code is the placing, which Japanese words differently.
+    title = heading = _("Third-place match") if code == "third_place" else round_title(code)
     if code in _NUMBERED:
         title = _(_NUMBERED[code]) % {"match": fixture.number}
     elif ":" in code:

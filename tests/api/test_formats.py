@@ -22,7 +22,7 @@ def test_groups_feed_a_bracket_that_keeps_group_mates_apart(organiser):
     assert all(home[m["a"]] != home[m["b"]] for m in season.rows("matches", 2) if m["round"] == 1)
     assert [(bye["kind"], bye["name"]) for bye in season.rows("byes", 2)] == [("bye", "A"), ("bye", "B")]
     assert season.ranks(2)[:3] == [(1, "A"), (2, "B"), (3, "C")]
-    assert {"Final", "Third place"} <= {match["title"] for match in season.rows("matches", 2)}
+    assert {"Final", "Third-place match"} <= {match["title"] for match in season.rows("matches", 2)}
 
     league = organiser.get(season.path)
     assert (league["overall"], [champion["name"] for champion in league["champions"]]) == (

@@ -98,7 +98,7 @@ def test_fields_follow_the_cuts_and_anyone_may_join_a_stage_with_none():
         ({"groups": 2}, (2, 3, 1), "G2.R3.1", "Group 2, round 3, match 1"),
         ({"format": SINGLE}, (1, 1, 5), "W1.5", "Round of 16, match 5"),
         ({"format": SINGLE}, (1, 3, 1), "W3.1", "Semi-final 1"),
-        ({"format": SINGLE, "third_place": True}, (1, 4, 2), "T1.1", "Third place"),
+        ({"format": SINGLE, "third_place": True}, (1, 4, 2), "T1.1", "Third-place match"),
         ({"format": DOUBLE}, (1, 2, 5), "L1.1", "Losers' round 1, match 1"),
         ({"format": DOUBLE}, (1, 7, 1), "L6.1", "Losers' final"),
         ({"format": DOUBLE, "final_reset": True}, (1, 9, 1), "GF2.1", "Grand final reset"),
