@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from benchmarks.figures import Figure
 from benchmarks.seed import field
 from benchmarks.site import running
-from engine.duel import write_yaml
+from engine.duel import write_text
 
 SIZE = 10_000
 Rows = list[tuple[str, str]]
@@ -30,7 +30,7 @@ def as_xlsx(rows: Rows) -> bytes:
 
 
 def measure() -> list[Figure]:
-    rows = [("player", "sheet"), *((f"guest {n}", write_yaml(sheet)) for n, sheet in enumerate(field(SIZE)))]
+    rows = [("player", "sheet"), *((f"guest {n}", write_text(sheet)) for n, sheet in enumerate(field(SIZE)))]
     figures = []
     with running(embedded=True) as site:
         [organiser] = site.seed("seed", 0)

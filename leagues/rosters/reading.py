@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from unicodedata import normalize
 
 from django.utils.translation import gettext as _
 
@@ -58,7 +59,7 @@ def read_roster(data: bytes) -> Roster:
             problems.append(on_row(number, *fault))
         elif isinstance(player, str) and isinstance(sheet, str) and sheet.strip():
             if data.startswith(_ZIP) or not any(map(_filled, cells[len(headings.cells) :])):
-                rows.append(Row(number, " ".join(player.split()), sheet))
+                rows.append(Row(number, " ".join(normalize("NFC", player).split()), normalize("NFC", sheet)))
             else:
                 cause = _("It has more cells than there are headings. Put the sheet in quotation marks.")
                 problems.append(on_row(number, "too_many_cells", cause))

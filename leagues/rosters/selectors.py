@@ -3,8 +3,10 @@
 from django.db.models import Exists, Max, OuterRef, Q
 
 from engine.game import Json
+from leagues.audit.models import Record
+from leagues.names import name_key
 from leagues.players.actors import Actor
-from leagues.seasons.models import Place, Stage, Submission
+from leagues.seasons.models import Entry, League, Place, Stage, Submission
 
 
 def known_sheets(actor: Actor, stage: Stage) -> dict[int, Json]:
@@ -18,3 +20,20 @@ def known_sheets(actor: Actor, stage: Stage) -> dict[int, Json]:
     if actor.player:
         known |= Q(stage=stage, submitted_by=actor.player)
     return dict(Submission.objects.filter(known, pk__in=latest).values_list("entry", "sheet"))
+
+
+class Entered:
+    """Finds the entry that a row made before, even if it has since left, been claimed or been renamed."""
+
+    def __init__(self, league: League) -> None:
+        self.entries = {entry.pk: entry for entry in league.entries.defer("story").order_by("pk")}
+        renamings = Record.objects.filter(trail=league.trail_id, action="entry.renamed")
+        names = [(self.entries[r["entry"]], r["old"]) for r in renamings.values_list("details", flat=True)]
+        # Later ones win, so an entry that holds its name comes before one that gave it up.
+        names += [(e, e.name) for e in sorted(self.entries.values(), key=lambda e: e.name_key is not None)]
+        self._guests = {(name_key(e.guest), name_key(name)): e for e, name in names if e.is_guest}
+        self._claimed = {name_key(name): e for e, name in names if e.former_guest}
+
+    def find(self, player: str, name: str) -> Entry | None:
+        """A claimed entry no longer has its guest's name, so the character's must do."""
+        return self._guests.get((name_key(player), name_key(name))) or self._claimed.get(name_key(name))

@@ -15,7 +15,7 @@ from leagues.rosters.candidates import Candidate, blaming, choose
 from leagues.rosters.cells import on_row
 from leagues.rosters.outcomes import Action, Outcome, Report
 from leagues.rosters.reading import read_roster
-from leagues.rosters.selectors import known_sheets
+from leagues.rosters.selectors import Entered, known_sheets
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.history import histories
 from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
@@ -80,7 +80,8 @@ def _check(candidates: list[Candidate], stage: Stage, rules: Any) -> dict[int, D
 
 def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: list[Remark]) -> list[Outcome]:
     league = stage.league
-    entries = {entry.name_key: entry for entry in league.entries.defer("story")}
+    entered = Entered(league)
+    entries = entered.entries
     known = known_sheets(actor, stage)
     active = {entry.pk for entry in entries.values() if entry.is_active}
     through = qualifiers(stage, active).entries if stage.plan.cuts else active
@@ -88,16 +89,16 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
     outcomes = []
     for each in candidates:
         key, row = name_key(each.name), each.row
-        entry = entries.get(key)
-        if (first := firsts.setdefault(key, row.number)) != row.number:
+        entry = entered.find(row.player, each.name)
+        if entry and (why := _why_left_alone(entry, key, entry.pk in through)):
+            outcomes.append(Outcome(row, each.name, Action.SKIP, why, entry))
+        elif (first := firsts.setdefault(key, row.number)) != row.number:
             cause = _("Row %(row)d also has a character called '%(name)s', and is not the same player's.")
             problems.append(on_row(row.number, "name_taken", cause % {"row": first, "name": each.name}))
-        elif entry is None or not _is_from_row(entry, row.player):
+        elif entry is None:
             with blaming(row, problems):
                 require_qualified(stage, None)
                 outcomes.append(Outcome(row, each.name, Action.ADD))
-        elif why := _why_left_alone(entry, entry.pk in through):
-            outcomes.append(Outcome(row, each.name, Action.SKIP, why, entry))
         elif entry.pk not in known:
             note = _("It replaces a sheet that you cannot see, which may or may not differ.")
             outcomes.append(Outcome(row, each.name, Action.REPLACE, note, entry))
@@ -112,18 +113,15 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
     return outcomes
 
 
-def _is_from_row(entry: Entry, player: str) -> bool:
-    """A claimed entry no longer has its guest's name, so the character's must do."""
-    return name_key(entry.guest) == name_key(player) if entry.is_guest else entry.former_guest is not None
-
-
-def _why_left_alone(entry: Entry, qualified: bool) -> str:
+def _why_left_alone(entry: Entry, key: str, qualified: bool) -> str:
     if not entry.is_guest:
         return _("A player has claimed this entry, and now sends its sheets.")
     if entry.status == Entry.Status.REJECTED:
         return _("This entry was rejected, and stays so.")
     if entry.withdrawn_at:
         return _("This entry was withdrawn, and stays so.")
+    if entry.name_key != key:
+        return _("This entry has been renamed '%(name)s'.") % {"name": entry.name}
     return "" if qualified else _("This entry did not qualify for the open stage.")
 
 
