@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import yaml
 
 from engine.i18n import gettext as _
+from engine.mending import mend, unwrap
 from engine.remarks import Location, MalformedError, Remark
 
 MAX_DEPTH = 20
@@ -22,7 +23,6 @@ VALUE_WEIGHT = 8
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _TEXT_TAG = "tag:yaml.org,2002:str"
-_FALSE_SPACING = re.compile(r"^[ -]*+(?:[\xa0\u3000]|\w++(?:：|:[\xa0\u3000]))")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s,:\[\]{}]+')
 
 
@@ -34,13 +34,16 @@ def read_document(text: str, *, max_chars: int) -> Any:
     return document
 
 
-def read_despite_repeats(text: str, *, max_chars: int) -> tuple[Any, list[Remark]]:
+def read_despite_repeats(text: str, *, max_chars: int, mended: bool = True) -> tuple[Any, list[Remark]]:
     """As `read_document`, but hands back repeated keys, for a caller that has more problems to add."""
     check_length(text, max_chars)
-    text = text.removeprefix("\ufeff")
+    text = unwrap(text)
     builder = _Builder(max_chars)
     # JSON is not quite a subset of YAML: tabs and surrogate pairs set them apart.
-    (_feed_json if _is_json(text) else _feed_yaml)(text, builder)
+    if _is_json(text):
+        _feed_json(text, builder)
+    else:
+        _feed_yaml(mend(text) if mended else text, builder)
     return builder.document, builder.repeats
 
 
@@ -195,11 +198,6 @@ def _refuse_syntax(error: Exception, text: str, builder: _Builder) -> NoReturn:
         builder.line = min(mark.line + 1, len(lines))
     if "\t" in "".join(lines[builder.line - 1 : builder.line]) and not text.lstrip().startswith(("{", "[")):
         builder.refuse("syntax", _("Line %(line)d is not valid YAML. Indent with spaces, not tabs."))
-    for number in (builder.line, builder.line - 1):  # A false key is often noticed only at the next one.
-        if number and _FALSE_SPACING.search(lines[min(number, len(lines)) - 1]):
-            builder.line = number
-            message = _("Line %(line)d has a no-break or full-width space or colon. Type an ordinary one.")
-            builder.refuse("syntax", message)
     message = _(
         "Line %(line)d is not valid YAML or JSON (%(reason)s). "
         "Check the indents, brackets and quotes there and just above."

@@ -1,10 +1,10 @@
 """House rules: only what a league changes in its game."""
 
-import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
 from engine.game import AnyGame, Json
+from engine.spelling import spelling
 
 
 def tidy_house_rules(game: AnyGame, typed: Mapping[str, Any], over: Json | None = None) -> Json:
@@ -13,13 +13,9 @@ def tidy_house_rules(game: AnyGame, typed: Mapping[str, Any], over: Json | None 
     Rules that `typed` does not name stay as they are in `over`. Raises `InputError` if it is not valid.
     """
     original, chosen = (game.write_rules(game.read_rules(each)) for each in ({}, typed))
-    named = set(map(_spelling, typed))
-    kept = {key: value for key, value in (over or {}).items() if _spelling(key) not in named}
+    named = set(map(spelling, typed))
+    kept = {key: value for key, value in (over or {}).items() if spelling(key) not in named}
     return kept | _differences(chosen, original)
-
-
-def _spelling(key: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", key).casefold()))
 
 
 def _differences(new: Json, old: Json) -> Json:

@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from api.problems import faults_of
-from api.serializers.base import Input, Name, SheetField
+from api.serializers.base import Name, Settings, SheetField
 from api.serializers.leagues import LeagueIn
 from api.serializers.rulings import RulingIn
 from api.serializers.stages import StageIn
-from engine.documents import read_document
+from engine.documents import read_despite_repeats
 from engine.game import Json
 from engine.remarks import IllegalError, InputError, MalformedError, Remark, located
+from flipflop.league_faults import further_faults
 from leagues.errors import Refusal, invalid
 from leagues.matches.motions import check_keys
 from leagues.names import find_named
@@ -36,7 +37,7 @@ from leagues.seasons.services.stages import change_stage
 MOST_CHARACTERS = 32 * 1024 * 1024
 
 
-class _EntryInFile(Input):
+class _EntryInFile(Settings):
     player = Name(max_length=150, required=False, allow_blank=True, allow_null=True)
     sheet = SheetField()
 
@@ -61,11 +62,11 @@ class StoredFile:
 
 def store_league(text: str, *, slug: str | None = None, roster: bytes | None = None) -> StoredFile:
     """Store the file's league with its entries and then the roster's as guests, whole or not at all."""
-    document = read_document(text, max_chars=MOST_CHARACTERS)
+    document, repeats = read_despite_repeats(text, max_chars=MOST_CHARACTERS)
     if not isinstance(document, dict):
         message = _("A league file needs the keys name, stages and entries, each at the start of a line.")
         raise MalformedError([Remark("not_a_league", message)])
-    with in_file():
+    with in_file(), _with_every_fault(document, repeats):
         return _store(document | ({"slug": slug} if slug else {}), roster)
 
 
@@ -78,7 +79,21 @@ def in_file(*parents: str | int) -> Iterator[None]:
         raise IllegalError(_placed(problem.under(*parents)) for problem in error.problems) from None
 
 
-@transaction.atomic
+@contextmanager
+def _with_every_fault(document: Json, repeats: list[Remark]) -> Iterator[None]:
+    """Storing stops at the first step that fails, so the rest of the file is then checked too."""
+    problems = list(repeats)
+    with located(gather=problems), transaction.atomic():
+        yield
+        if repeats:
+            raise IllegalError([])
+    if problems:
+        told = {problem.location[:3] for problem in problems[len(repeats) :]}
+        raise IllegalError(
+            problems + [new for new in further_faults(document) if new.location[:3] not in told]
+        )
+
+
 def _store(document: dict[str, Any], roster: bytes | None) -> StoredFile:
     serializer = _LeagueFile(data=document)
     if not serializer.is_valid():

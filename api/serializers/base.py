@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import Any, ClassVar
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -15,10 +16,11 @@ from rest_framework.exceptions import ErrorDetail, ValidationError
 from api.problems import pointer
 from engine.i18n import listed
 from engine.remarks import Remark
-from leagues.names import name_key
+from engine.spelling import keyword
 
 LARGEST_ID = 2**53
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+_YES_AND_NO = {"はい": "yes", "あり": "yes", "いいえ": "no", "なし": "no"}
 
 
 class Output(serializers.Serializer[Any]):
@@ -56,21 +58,77 @@ class Input(serializers.Serializer[Any]):
         return _("'%(key)s' is not a known key. The keys here are: %(known)s.") % {"key": key, "known": known}
 
 
+class Settings(Input):
+    """Input that people also type by hand, in league files: `Time Zone` is `time_zone`."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return super().to_internal_value(data)
+        tidied: dict[str, Any] = {}
+        errors: dict[str, Any] = {}
+        for typed, value in data.items():
+            key = typed if typed in self.fields else keyword(str(typed), self.fields) or typed
+            if key in tidied:
+                errors[key] = [
+                    ErrorDetail(_("The key '%(key)s' is given twice.") % {"key": key}, "repeated_key")
+                ]
+            tidied.setdefault(key, self.tidy(key, value))
+        try:
+            values = super().to_internal_value(tidied)
+        except ValidationError as error:
+            raise ValidationError(dict(error.detail) | errors) from None  # type: ignore[arg-type]
+        if errors:
+            raise ValidationError(errors)
+        return values
+
+    def tidy(self, key: str, value: Any) -> Any:
+        """A number, or a yes or no, as its field reads it."""
+        return _tidy(self.fields.get(key), value)
+
+
+def _tidy(field: object, value: Any) -> Any:
+    if isinstance(field, serializers.ListField) and isinstance(field.child, Number | Keyword):
+        items = re.split("[,，、]", value) if isinstance(value, str) else value
+        return [_tidy(field.child, item) for item in items] if isinstance(items, list) else value
+    if isinstance(value, str) and isinstance(field, serializers.BooleanField):
+        word = unicodedata.normalize("NFKC", value).strip().lower()
+        return _YES_AND_NO.get(word, word)
+    if isinstance(value, str) and isinstance(field, serializers.IntegerField | serializers.FloatField):
+        return unicodedata.normalize("NFKC", value).replace("−", "-").strip()
+    return value
+
+
+class Keyword(serializers.CharField):
+    """One of `words` however it is typed. Any other text is left for the service to refuse."""
+
+    def __init__(self, words: Collection[str], **options: Any) -> None:
+        super().__init__(**options)
+        self.words = words
+
+    def to_internal_value(self, data: Any) -> str:
+        typed = super().to_internal_value(data)
+        return keyword(typed, self.words) or typed
+
+
 class Choice(serializers.ChoiceField):
     """Names the choices when given another."""
 
     def to_internal_value(self, data: Any) -> Any:
-        word = re.sub("[ -]", "_", name_key(str(data)))
-        if word not in self.choices:
+        word = keyword(data, self.choices) if isinstance(data, str) else None
+        if word is None:
             message = _("'%(word)s' is not one of: %(choices)s.")
             raise ValidationError(
-                message % {"word": word[:60], "choices": listed(self.choices)}, "invalid_choice"
+                message % {"word": str(data)[:60], "choices": listed(self.choices)}, "invalid_choice"
             )
         return word
 
 
 class Name(serializers.CharField):
     """One line of text. Control characters are refused, since a terminal would obey them."""
+
+    default_error_messages = {
+        "null": gettext_lazy("The name is empty. If it is null or ~, or starts with #, put it in quotes.")
+    }
 
     def to_internal_value(self, data: Any) -> str:
         name = " ".join(super().to_internal_value(data).split())

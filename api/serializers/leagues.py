@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import OPTIONAL, Choice, Input, Name, Output, RemarkOut
+from api.serializers.base import OPTIONAL, Choice, Input, Name, Output, RemarkOut, Settings
 from api.serializers.stages import StageIn, StageOut
 from engine.game import BetweenStages, Json, Levels, Use
 from engine.games import GAMES
@@ -15,7 +15,7 @@ from leagues.seasons.selectors.notices import notices
 from leagues.seasons.services.limits import MOST_ENTRIES, MOST_STAGES
 
 
-class _Settings(Input):
+class _Settings(Settings):
     advice = {"stages": gettext_lazy("Change a stage at its own route, stages/{n}/.")}
 
     name = Name(max_length=120)
@@ -44,7 +44,7 @@ class CopyIn(_Settings):
     name = Name(max_length=120, required=False)
 
 
-class ReasonIn(Input):
+class ReasonIn(Settings):
     reason = serializers.CharField(max_length=2000, help_text="It is as public as the league.")
 
 

@@ -4,9 +4,10 @@ from django.utils.duration import duration_iso_string
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import OPTIONAL, Choice, Input, Name, Number, Output, RemarkOut
+from api.serializers.base import OPTIONAL, Choice, Keyword, Name, Number, Output, RemarkOut, Settings
 from engine.game import Json
 from engine.stages import Format, write_plan
+from engine.standings.criteria import ALIASES, CRITERIA
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.notices import stage_notices
@@ -14,7 +15,7 @@ from leagues.seasons.services.limits import MOST_ENTRIES
 from leagues.seasons.times import show_time
 
 
-class StageIn(Input):
+class StageIn(Settings):
     name = Name(max_length=120, required=False)
     format = Choice(list(map(str, Format)), required=False)
     groups = serializers.IntegerField(**OPTIONAL, help_text="Round robin.")
@@ -36,7 +37,9 @@ class StageIn(Input):
         **OPTIONAL,
         help_text="For a win, a draw and a loss.",
     )
-    criteria = serializers.ListField(child=serializers.CharField(max_length=40), max_length=20, **OPTIONAL)
+    criteria = serializers.ListField(
+        child=Keyword([*CRITERIA, *ALIASES], max_length=40), max_length=20, **OPTIONAL
+    )
 
 
 class StageChangeIn(StageIn):

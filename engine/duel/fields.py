@@ -10,6 +10,7 @@ from engine.duel.skills import KINDS_BY_NAME, Kind
 from engine.i18n import gettext as _
 from engine.i18n import language, listed
 from engine.remarks import Location, Remark
+from engine.spelling import keyword
 
 MAX_KEYS = 50
 _LARGEST = 10**9
@@ -122,6 +123,10 @@ class Problems:
         for typed, item in value.items():
             key = re.sub(r"[\s-]+", "_", fold(typed[:_SHOWN])) if isinstance(typed, str) else show(typed)
             key = (synonyms or {}).get(key, key)
+            if (
+                key not in keys and not key.lstrip("_")[:1].isdigit()
+            ):  # -1 and 1.0 are not ways to spell a level.
+                key = keyword(key, keys) or key
             if key not in keys:
                 message = _("%(what)s has the unknown key %(key)s. %(advice)s")
                 place = (*where, unquoted(typed))

@@ -51,7 +51,7 @@ _DETAIL = re.compile(
     rf"|(?:→|->|>) ?(?P<target>{_QUOTED}|{_WORDS})) ?",
     re.IGNORECASE,
 )
-_YAML_SIGN = re.compile(r"\A\s*+\{|^ ?lines ?:", re.IGNORECASE | re.MULTILINE)
+_YAML_SIGN = re.compile(r"\A\s*+\{|^ ?(?:lines|ライン) ?:", re.IGNORECASE | re.MULTILINE)
 _NOTATION_SIGN = re.compile(
     r"^ ?(?:(?:名前|素早さ|すばやさ|スキル|所持|owns) ?:"
     r"|(?:skills? ?: ?)?(?:\( ?\d++ ?\)|\d++ ?:)|skills? ?: ?[〔【])",
@@ -219,7 +219,7 @@ class _Reader:
             )
             self.problems.add("count_disagrees", ("skills",), message, stated=show(stated), count=len(skills))
         return {
-            **{field: self.fields.get(field) for field in ("name", "hp", "speed")},
+            **{field: self.fields[field] for field in ("name", "hp", "speed") if field in self.fields},
             "skills": skills,
             "lines": [[m.label + (f"*{m.cells}" if m.cells else "") for m in line] for line in self.lines],
         }

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,12 +27,20 @@ from engine.duel.sheet import (
 from engine.duel.skills import LEVELS, Kind, Phase
 from engine.duel.wording import label_name
 from engine.i18n import gettext as _
-from engine.remarks import IllegalError, Location, MalformedError, Remark
+from engine.mending import mend, unwrap
+from engine.remarks import IllegalError, InputError, Location, MalformedError, Remark
 
 # Controls, line breaks, lone surrogates, non-characters, and marks that reverse the text around a name.
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
 _LEVEL_PREFIX = re.compile(r"^\s*lv\.?", re.IGNORECASE)
-_CODE_FENCE = re.compile(r"^```\w*+[ \r]*+$", re.MULTILINE)
+_JAPANESE_KEYS = {
+    "名前": "name",
+    "素早さ": "speed",
+    "すばやさ": "speed",
+    "スキル": "skills",
+    "ライン": "lines",
+}
+_JAPANESE_SKILL_KEYS = {"スキル": "skill", "ラベル": "label", "レベル": "level", "対象": "target"}
 _LONGEST_TEXT = 200
 
 
@@ -49,6 +58,17 @@ def read_to_admit(source: str | Mapping[str, Any], rules: Rules) -> Sheet:
 
 
 def _read(source: str | Mapping[str, Any], rules: Rules, *, to_admit: bool) -> Sheet:
+    if isinstance(source, str):
+        check_length(source, MAX_SHEET_CHARS)
+        source = unwrap(source)
+        if not is_notation(source) and (mended := mend(source)) != source:
+            with suppress(InputError):  # A sheet that is sound as typed means what it says.
+                return _read_exactly(source, rules, to_admit)
+            source = mended
+    return _read_exactly(source, rules, to_admit)
+
+
+def _read_exactly(source: str | Mapping[str, Any], rules: Rules, to_admit: bool) -> Sheet:
     problems = Problems()
     document = _read_text(source, problems) if isinstance(source, str) else source
     if not isinstance(document, Mapping):
@@ -62,12 +82,9 @@ def _read(source: str | Mapping[str, Any], rules: Rules, *, to_admit: bool) -> S
 
 
 def _read_text(text: str, problems: Problems) -> object:
-    check_length(text, MAX_SHEET_CHARS)
-    # Sheets are pasted from forums and chats. The fences' rows stay, so that row numbers still fit.
-    text = _CODE_FENCE.sub("", text.removeprefix("\ufeff"))
     if is_notation(text):
         return read_notation(text, problems)
-    document, repeats = read_despite_repeats(text, max_chars=MAX_SHEET_CHARS)
+    document, repeats = read_despite_repeats(text, max_chars=max(len(text), MAX_SHEET_CHARS), mended=False)
     problems.found += repeats
     return document
 
@@ -85,8 +102,9 @@ class _Draft:
 def _read_mapping(
     document: Mapping[str, Any], rules: Rules, problems: Problems, to_admit: bool
 ) -> Sheet | None:
-    given = problems.mapping(document, ("name", "hp", "speed", "skills", "lines"), _("The sheet"), ())
-    name = _read_name(given.get("name"), problems)
+    keys = ("name", "hp", "speed", "skills", "lines")
+    given = problems.mapping(document, keys, _("The sheet"), (), _JAPANESE_KEYS)
+    name = _read_name(given, problems)
     hp = _read_hp(given.get("hp"), rules, problems)
     listed = problems.items(given.get("skills"), MAX_BUDGET, "skills", ("skills",))
     drafts = [_read_skill(item, index, problems) for index, item in enumerate(listed)]
@@ -129,7 +147,12 @@ def _check_wording(text: str | None, limit: int, what: str, where: Location, pro
     return False
 
 
-def _read_name(value: object, problems: Problems) -> str | None:
+def _read_name(given: Mapping[str, Any], problems: Problems) -> str | None:
+    value = given.get("name")
+    if value is None and "name" in given:
+        message = _("The name is empty. If it is null or ~, or starts with #, put it in quotes.")
+        problems.add("missing", ("name",), message)
+        return None
     if value is None:
         problems.add("missing", ("name",), _("The sheet has no name. Add one, such as 'name: Laura'."))
         return None
@@ -152,7 +175,7 @@ def _read_skill(item: object, index: int, problems: Problems) -> _Draft:
     given: dict[str, Any] = {"skill": item}
     if isinstance(item, Mapping):
         keys = ("skill", "label", "level", "target")
-        given = problems.mapping(item, keys, _("Skill %(number)d") % number, where)
+        given = problems.mapping(item, keys, _("Skill %(number)d") % number, where, _JAPANESE_SKILL_KEYS)
 
     kind = None
     if given.get("skill") is None:

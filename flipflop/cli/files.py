@@ -4,20 +4,19 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
+from engine.decoding import NotText, decode
 from engine.i18n import gettext as _
 from engine.remarks import MalformedError, Remark
 
 
 def read_text(path: Path) -> str:
-    """A UTF-8 file's text, with or without a byte-order mark; `-` is standard input."""
+    """A file's text; `-` is standard input."""
     try:
-        return (sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()).decode("utf-8-sig")
-    except OSError as error:
-        message = _("Cannot read %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
-        raise MalformedError([Remark("unreadable_file", message)]) from error
-    except UnicodeDecodeError as error:
-        message = _("%(path)s is not UTF-8 text. Save it as UTF-8 and try again.") % {"path": path}
-        raise MalformedError([Remark("not_utf8", message)]) from error
+        return decode(read_bytes(path))
+    except NotText as error:
+        message = _("%(path)s is not text in UTF-8, UTF-16 or Shift-JIS. Save it as UTF-8 and try again.")
+        message %= {"path": path}
+        raise MalformedError([Remark("not_text", message)]) from error
 
 
 def read_bytes(path: Path, most: int = -1) -> bytes:

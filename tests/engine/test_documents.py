@@ -57,8 +57,6 @@ STAIRS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in ran
 REFUSALS = {
     "unclosed": ("a: 1\nb: [2\n", "Line 2 is not valid YAML or JSON"),
     "tab": ("a:\n\tb: 1", "Line 2 is not valid YAML. Indent with spaces"),
-    "no_break_space": ("a:\xa0x\nb: 1", "Line 1 has a no-break or full-width"),
-    "full_width_colon": ("a: 1\nb：2\nc: 3", "Line 2 has a no-break or full-width"),
     "nul": ("a: 1\nb: \x00", "Line 2 holds the control character"),
     "surrogate": ("a: \ud800", "Line 1 holds the control character"),
     "escape": ('a: "\\UFFFFFFFF"', "Line 1 is not valid"),

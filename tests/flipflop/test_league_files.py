@@ -141,3 +141,72 @@ def test_a_ruling_that_fails_in_play_is_placed_and_leaves_no_stage_open():
 def test_the_demo_is_stored_once_even_if_a_player_has_its_slug(organiser):
     Season(organiser, "demo")
     assert [demo_league().slug for _ in range(2)] == ["demo-2", "demo-2"]
+
+
+TYPED = """\
+```yaml
+Name：冬の【公式】リーグ
+Time Zone: JST
+ＬＥＶＥＬＳ：　Automatic
+entry-open: いいえ
+Approval: ＹＥＳ
+Rules:
+　Budget：１２
+　Banned：［ｽﾀﾝ、Trap］
+Stages:
+　- Name:No
+　  Format: Round Robin
+　  Points: ３，１．５，０
+　  Criteria: [Points, Sonneborn-Berger]
+　  Deadline: 2030年1月31日(木) 午後7時
+Entries:
+　- Sheet: {Name：007、HP：４０、Skills：［アタック］、Lines：［［アタック］］}
+　- Sheet: |
+　　　名前:フラプル HP:30
+　　　1:【ｿﾆｯｸ】
+```"""
+
+
+def test_a_file_is_read_as_people_type_it():
+    league = store_league(TYPED.replace("\n", "\r\n")).league
+    stage = league.stages.get()
+    assert (league.name, league.time_zone, league.levels) == ("冬の【公式】リーグ", "Asia/Tokyo", "automatic")
+    assert (league.entry_open, league.approval) == (False, True)
+    assert league.rules == {"budget": 12, "banned": ["trap", "stun"]}
+    assert (stage.name, stage.plan.points) == ("No", (3, 1.5, 0))
+    assert stage.plan.criteria == ("points", "sonneborn_berger")
+    assert set(league.entries.values_list("name", flat=True)) == {"007", "フラプル"}
+
+
+def faults(text):
+    with pytest.raises(InputError) as refusal:
+        store_league(text)
+    assert not League.objects.exists()
+    return sorted((problem.location[:3], problem.code) for problem in refusal.value.problems)
+
+
+def test_faults_of_every_kind_come_at_once():
+    changes = {
+        "Name": "Again",
+        "colour": "red",
+        "time_zone": "Mars",
+        "stages": [{"format": "cup", "third_place": True, "deadline": "01/02/2030 19:00"}],
+        "entries": [*ENTRIES, {"sheet": sheet("Cedar", hp=7)}],
+    }
+    assert [place for place, _ in faults(yaml.dump(LEAGUE | changes))] == [
+        ("colour",),
+        ("entries", 2, "sheet"),
+        ("name",),
+        ("stages", 0, "deadline"),
+        ("stages", 0, "format"),
+        ("time_zone",),
+    ]
+
+
+def test_a_repeated_key_alone_saves_nothing():
+    assert faults(yaml.dump(LEAGUE) + "name: Again") == [(("name",), "repeated_key")]
+
+
+def test_sheets_are_not_blamed_for_a_misspelt_setting():
+    changes = {"rulse": {"budget": 30}, "entries": [*ENTRIES, {"sheet": sheet("Cedar", hp=100)}]}
+    assert faults(yaml.dump(LEAGUE | changes)) == [(("rulse",), "unknown_key")]

@@ -109,7 +109,7 @@ def test_a_deadline_is_read_on_the_leagues_clock(typed, meant):
     [
         ("2030-11-03 01:30", "ambiguous_time"),
         ("2030-03-10 02:30", "ambiguous_time"),
-        ("2030-03-10", "invalid_time"),
+        ("2030-03-10", "missing_clock_time"),
         ("2030-02-30 10:00", "invalid_time"),
         ("9999-12-31 23:59", "invalid_time"),
         ("1:30", "invalid_time"),
