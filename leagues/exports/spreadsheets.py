@@ -7,10 +7,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 
 CONTENT_TYPE = "text/csv; charset=utf-8"
-_ROWS_AT_ONCE = 1000
+_CHARACTERS_AT_ONCE = 2**16
 
 # An apostrophe is among them so that taking one off always gives the text back.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@'\N{MINUS SIGN}]")
@@ -26,13 +25,15 @@ _VALUE = re.compile(
 def csv_chunks(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     """UTF-8 with the byte-order mark that Excel needs. Give numbers as numbers: every `str` stays text."""
     yield codecs.BOM_UTF8
-    left = iter(rows)
-    while some := list(islice(left, _ROWS_AT_ONCE)):
-        lines = io.StringIO()
-        csv.writer(lines).writerows(
-            [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in some
-        )
-        yield lines.getvalue().encode()
+    lines = io.StringIO()
+    writer = csv.writer(lines)
+    for row in rows:
+        writer.writerow([as_text(cell) if isinstance(cell, str) else cell for cell in row])
+        if lines.tell() >= _CHARACTERS_AT_ONCE:
+            yield lines.getvalue().encode()
+            lines.seek(0)
+            lines.truncate()
+    yield lines.getvalue().encode()
 
 
 @lru_cache(maxsize=4096)

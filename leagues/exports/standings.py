@@ -48,12 +48,13 @@ def overall(league: League) -> Table:
     finished = [stage for stage in league.stages.all() if stage.state == Stage.State.FINISHED]
     if not finished:
         raise Conflict("stage_not_finished", _("No stage has finished, so there is no table to export."))
+    rulings = [ruling for stage in finished for ruling in rulings_in_force(stage)]
     columns = [
         *_who(),
         *(Column(f"stage_{stage.number}", stage.title, in_brief=True) for stage in finished),
         Column("points", _("Points"), in_brief=True),
         Column("decided_by", None),
-        flag("disqualified", _("Disqualified")),
+        flag("disqualified", _("Disqualified"), in_brief=bool(rulings)),
     ]
 
     def rows() -> Iterator[list[Any]]:
@@ -64,7 +65,6 @@ def overall(league: League) -> Table:
                 *(*row["stage_points"], row["points"], row["decided_by"], row["disqualified"]),
             ]
 
-    rulings = [ruling for stage in finished for ruling in rulings_in_force(stage)]
     return Table(_("Overall table"), league, None, columns, rows(), rulings)
 
 

@@ -48,8 +48,8 @@ class Table:
         return ({key: row[at] for at, key in keys} for row in self.rows)
 
 
-def flag(key: str, heading: str) -> Column:
-    return Column(key, heading, {True: _("Yes"), False: _("No")}.get)
+def flag(key: str, heading: str, *, in_brief: bool = False) -> Column:
+    return Column(key, heading, {True: _("Yes"), False: _("No")}.get, in_brief)
 
 
 def stage_table(stage: Stage, title: str, columns: Sequence[Column], rows: Iterable[Sequence[Any]]) -> Table:

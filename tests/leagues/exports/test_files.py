@@ -102,6 +102,7 @@ def test_users_text_stays_text_on_a_forum(organiser):
     season.rule("disqualify", entry=names[1], penalty="forfeit", reason="One\n\n# two ![](x) &amp;")
     log = organiser.client.get(f"/api/v1/matches/{season.rows('matches')[0]['id']}/exports/log.md")
     posts = [fetch(season, f"{under}exports/standings.md") for under in ("", "stages/1/")]
+    assert all("Disqualified" in post for post in posts)
     for post in [*posts, log.getvalue().decode()]:
         page = rendered(post)
         assert page(["a", "b", "i", "em", "code", "img", "h1"]) == []

@@ -31,3 +31,9 @@ def test_other_text_and_negative_numbers_are_left_alone():
 
 def test_rows_are_written_before_the_last_is_read():
     assert list(islice(csv_chunks([n] for n in count()), 2))[1].startswith(b"0\r\n1\r\n")
+
+
+def test_wide_rows_come_in_small_pieces_with_none_lost():
+    pieces = list(csv_chunks([[1] * 1000] * 200))
+    assert max(map(len, pieces)) < 100_000
+    assert b"".join(pieces).decode("utf-8-sig") == f"{','.join('1' * 1000)}\r\n" * 200
