@@ -16,14 +16,16 @@ _TAGS = {
     "Webhooks": r"/webhooks/",
     "Proof": r"/(audit|bundle|head|checks|submissions|signing-key)/",
     "Results": r"/(matches|standings|statistics|byes|rulings)/",
-    "Entries": r"/entries/",
+    "Entries": r"/(entries|claim-links|claims)/",
     "Stages": r"/stages/",
     "Leagues": r"/(leagues|invitations)/",
     "Library": r"/characters/",
     "Accounts": r"",
 }
 _WITH_ETAGS = r"/(matches|standings|statistics|byes)/"
-_PRIVATE_READS = r"^/api/v1/me/|/(sheet|submissions|invitations|webhooks|readiness|batches|checks)/"
+_PRIVATE_READS = (
+    r"^/api/v1/me/|/(sheet|submissions|invitations|claim-links|webhooks|readiness|batches|checks)/"
+)
 _PROBLEMS = {
     400: "The body, the query or a header is wrong. `errors` lists each fault.",
     401: "The token or the password is wrong, or this needs a signed-in player.",
