@@ -72,6 +72,14 @@ def test_a_short_shift_jis_file_is_decoded(typed):
 
 
 @pytest.mark.parametrize(
+    ("name", "encoding"), [("太郎", "cp932"), ("★彡", "cp932"), ("Дима", "utf-8"), ("José", "cp1252")]
+)
+def test_one_name_among_plain_sheets_is_decoded(name, encoding):
+    typed = text([HEAD, [name, "name: Ash\nhp: 20\nskills: [attack, sonic]\nlines: [[attack], [sonic]]"]])
+    assert decode(typed.encode(encoding)) == typed
+
+
+@pytest.mark.parametrize(
     "headings",
     [
         [" ＰＬＡＹＥＲ ", "Sheet *", "Notes"],
