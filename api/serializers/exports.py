@@ -11,7 +11,7 @@ class ExportedRulingOut(Output):
     reason = serializers.CharField()
 
 
-class ExportOut(Output):
+class ExportedTableOut(Output):
     league = serializers.CharField()
     stage = serializers.IntegerField(allow_null=True)
     rulings = ExportedRulingOut(many=True, help_text="Those in force.")

@@ -11,7 +11,7 @@ from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from api.serializers.exports import ExportOut
+from api.serializers.exports import ExportedTableOut
 from api.views.base import Endpoint
 from api.views.files import spooled
 from leagues.exports.files import CONTENT_TYPES, disposition, write_export, write_log
@@ -35,7 +35,7 @@ class _Export(Endpoint):
     def of(cls, file: str, scope: str) -> Any:
         """The view of one file, as an operation of its own."""
         what, form = file.split(".")
-        shape = ExportOut if form == "json" else OpenApiTypes.STR
+        shape = ExportedTableOut if form == "json" else OpenApiTypes.STR
         schema = extend_schema(
             operation_id=f"export_{scope}_{what}_{form}",
             description=cls.__doc__,
