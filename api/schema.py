@@ -22,7 +22,7 @@ _TAGS = {
     "Library": r"/characters/",
     "Accounts": r"",
 }
-_WITH_ETAGS = r"/(matches|standings|statistics|byes)/"
+_WITH_ETAGS = r"/(matches|standings|statistics|byes)/(?!.*/exports/)"
 _PRIVATE_READS = (
     r"^/api/v1/me/|/(sheet|submissions|invitations|claim-links|webhooks|readiness|batches|checks)/"
 )
