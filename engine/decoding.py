@@ -1,8 +1,9 @@
 """Turn the bytes of a file that someone saved into text."""
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
-ENCODINGS = ["utf_8", "cp932", "utf_16", "cp1252"]  # The first that fits is taken.
+# Tried in order, after any byte-order mark. Guessing by statistics misreads short files of names.
+ENCODINGS = ["utf-8", "cp932", "cp1252"]
 
 
 class NotText(ValueError):
@@ -11,9 +12,9 @@ class NotText(ValueError):
 
 def decode(data: bytes) -> str:
     """Return the text, without its byte-order mark."""
-    # The library's own ranking is made for prose: it takes sheets for noise, and Shift-JIS for Windows-1252.
-    fitting = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
-    best = min(fitting, key=lambda match: ENCODINGS.index(match.encoding), default=None)
-    if best is None:
+    if not data:
+        return ""
+    read = UnicodeDammit(data, user_encodings=ENCODINGS)
+    if read.unicode_markup is None or read.contains_replacement_characters:
         raise NotText("it is not text in UTF-8, UTF-16, Shift-JIS or Windows-1252")
-    return str(best)
+    return read.unicode_markup
