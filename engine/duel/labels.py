@@ -9,6 +9,9 @@ from engine.duel.skills import KINDS_BY_NAME, Kind
 
 JAPANESE_REST = "休み"
 _PLAIN_SUFFIX = re.compile(r"(?!.*(?:lv|level|レベル)\d)[^\W_]*")
+_MISLEADING_SUFFIX = re.compile(
+    r"[,、+/⇒⇨➡➔➝⟶←]|\(\d+\)|(?<![a-z])[xl] ?\d|\d ?(?:x$|[回個連]|マス|ターン|cell|turn|time)"
+)
 
 
 def tidy(label: str) -> str:
@@ -30,11 +33,18 @@ def standard_label(text: str) -> tuple[Kind | None, str]:
     return None, folded
 
 
+def has_misleading_suffix(kind: Kind, label: str) -> bool:
+    """`smash-x3` or `stun-sonic` was more likely meant as a count, a level, a target or a second step."""
+    suffix = label.removeprefix(kind).removeprefix("-")
+    return bool(_MISLEADING_SUFFIX.search(suffix)) or is_rest(suffix) or suffix in KINDS_BY_NAME
+
+
 def japanese_label(kind: Kind, label: str) -> str | None:
     """`トラップA` for a Trap labelled `trap-a`; None for a label that no such name stands for."""
     suffix = label.removeprefix(kind).removeprefix("-")
     name = kind.japanese + suffix.upper()
-    return name if _PLAIN_SUFFIX.fullmatch(suffix) and standard_label(name) == (kind, label) else None
+    is_plain = _PLAIN_SUFFIX.fullmatch(suffix) and not has_misleading_suffix(kind, label)
+    return name if is_plain and standard_label(name) == (kind, label) else None
 
 
 class Labels:

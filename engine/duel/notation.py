@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.duel.fields import Problems, show, whole_number
-from engine.duel.labels import is_rest, standard_label, tidy
+from engine.duel.labels import has_misleading_suffix, is_rest, standard_label, tidy
 from engine.duel.rules import MAX_BUDGET
 from engine.duel.sheet import MAX_STEPS, REST
 from engine.duel.wording import show_label
@@ -35,7 +35,7 @@ _MAX_FAULTS = 20
 _QUOTED = r'"(?:[^"\\\n]|\\.){0,200}+"'
 _KEY = rf"(?a:{'|'.join(_FIELDS)}) ?:"
 _LEVEL = r"(?:lv\.?|level|レベル) ?"
-_WORDS = rf'(?:(?!{_LEVEL}\d|->)[^*="→>])++'
+_WORDS = rf'(?:(?!{_LEVEL}\d|->)[^*×✕✖="→>])++'
 
 _WIDE = re.compile(rf"({_QUOTED})|[\uff01-\uffee]++|[^\S\n]++")
 _FIELD = re.compile(rf"({_KEY}) ?", re.IGNORECASE)
@@ -47,7 +47,7 @@ _BRACKET = re.compile(rf"[〔\[【]((?:{_QUOTED}|[^〔〕\[\]【】])*+)[〕\]�
 _GAP = re.compile(r"[ ,、]*+")
 _HEAD = re.compile(_WORDS, re.IGNORECASE)
 _DETAIL = re.compile(
-    rf"(?:{_LEVEL}(?P<level>\d++)|\* ?(?P<cells>\d++)|= ?(?P<label>{_QUOTED})"
+    rf"(?:{_LEVEL}(?P<level>\d++)|[*×✕✖] ?(?P<cells>\d++)|= ?(?P<label>{_QUOTED})"
     rf"|(?:→|->|>) ?(?P<target>{_QUOTED}|{_WORDS})) ?",
     re.IGNORECASE,
 )
@@ -109,6 +109,8 @@ def read_mention(inside: str) -> Mention | None:
     if is_rest(head[0]):
         return Mention(None, REST, cells=details.get("cells")) if set(details) <= {"cells"} else None
     kind, label = standard_label(head[0])
+    if kind and has_misleading_suffix(kind, label):
+        return None
     return Mention(kind.value if kind else head[0].strip(), tidy(details.pop("label", label)), **details)
 
 
@@ -205,7 +207,10 @@ class _Reader:
             self.lines.append(self.current)
         mention = read_mention(bracket[1])
         if mention is None or (self.current is self.owned and (mention.cells or not mention.skill)):
-            message = _("Row %(row)d: %(text)s cannot be read. Write a skill like 〔stun Lv2→sonic〕.")
+            message = _(
+                "Row %(row)d: %(text)s cannot be read. "
+                "Write one skill in each pair of brackets, like 〔stun Lv2→sonic〕 or 〔smash*3〕."
+            )
             self.fault("syntax", message, text=show(bracket[0]))
         else:
             self.current.append(mention)

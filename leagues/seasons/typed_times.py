@@ -54,6 +54,9 @@ def take_apart(text: str) -> TypedTime:
         raise invalid("missing_clock_time", message % {"text": text})
     if clock is None:
         raise not_a_time(text)
+    if _may_be_span(clock):
+        message = _("'%(text)s' could be a span of time. Give one time, and write an offset as UTC-5.")
+        raise invalid("ambiguous_time", message % {"text": text})
     rest = _JAPANESE_DATE.sub(_western, _without(clock))
     if weekday := _WEEKDAY.search(rest):
         rest = _without(weekday)
@@ -81,6 +84,14 @@ def not_a_time(text: str) -> IllegalError:
 def _unclear_twelve(text: str) -> IllegalError:
     message = _("People read '%(text)s' in different ways. Use 0:00, 12:00, or 24:00 for the day's end.")
     return invalid("ambiguous_time", message % {"text": text})
+
+
+def _may_be_span(clock: re.Match[str]) -> bool:
+    """`9:00-11:00` is more often two hours of a morning than nine o'clock at UTC-11."""
+    end = re.fullmatch(r"-(\d\d?)(:\d\d)?", clock["offset"] or "")
+    if end is None or clock["second"] or re.search(r"t| -|\(", clock[0], re.IGNORECASE):
+        return False
+    return int(end[1]) >= int(clock["hour"]) or len(end[1]) == 1
 
 
 def _without(match: re.Match[str]) -> str:
@@ -125,6 +136,8 @@ def _read_clock(clock: re.Match[str], text: str) -> timedelta:
     minute = int(clock["minute"] or clock["fun"] or clock["dotted"] or (30 if clock["half"] else 0))
     second = float(clock["second"] or clock["byo"] or 0)
     half = (clock["before"] or clock["after"] or "").lower()
+    if clock["before"] and clock["after"]:
+        raise not_a_time(text)
     if hour == 12 and half not in ("", "p"):
         raise _unclear_twelve(text)
     if hour > (_LAST_HOUR if not half else 11 if half in ("a", "午前") else 23) or max(minute, second) >= 60:

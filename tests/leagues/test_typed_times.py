@@ -2,8 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from engine.remarks import InputError
+from engine.remarks import IllegalError, InputError
 from leagues.seasons.times import read_deadline, read_time, read_time_zone, show_time
+from leagues.seasons.typed_times import take_apart
 
 SEVEN_IN_TOKYO = """\
 2030-01-31T19:00
@@ -94,7 +95,7 @@ def test_a_duration_may_be_english_or_japanese(typed, hours):
         ("2030-13-01 19:00", "invalid_time"),
         ("2030-01-31 19:60", "invalid_time"),
         ("2030-01-31 19am", "invalid_time"),
-        ("2030-01-31 19:00-21:00", "invalid_time"),
+        ("2030-01-31 19:00-21:00", "ambiguous_time"),
         ("2030-01-31 19:00 or so", "invalid_time"),
         ("1ヶ月", "invalid_time"),
     ],
@@ -108,3 +109,14 @@ def test_what_is_unclear_is_named_and_never_guessed(typed, code):
 @pytest.mark.parametrize("typed", ["JST", "Ａｓｉａ／Ｔｏｋｙｏ", "日本時間"])
 def test_a_time_zone_may_be_typed_loosely(typed):
     assert read_time_zone(typed) == "Asia/Tokyo"
+
+
+@pytest.mark.parametrize("clock", ["9:00-11:00", "7pm-9", "11:00-1:00", "午前7:00 pm"])
+def test_two_times_are_not_taken_for_one(clock):
+    with pytest.raises(IllegalError, match=r"span of time|not a time"):
+        take_apart(f"2030-01-31 {clock}")
+
+
+@pytest.mark.parametrize("clock", ["T09:00-11:00", " 09:00:00-11:00", " 9:00 UTC-11", " 19:00-11:00"])
+def test_a_western_offset_is_not_taken_for_a_span(clock):
+    assert take_apart(f"2030-01-31{clock}").offset == timedelta(hours=-11)

@@ -71,3 +71,17 @@ def test_what_is_unclear_is_never_guessed(old, new, error, code):
 def test_a_japanese_slip_gets_a_japanese_suggestion():
     with pytest.raises(IllegalError, match="Did you mean 'ソニック'"):
         read_sheet(TEXT.replace("ソニック", "ソニク"))
+
+
+@pytest.mark.parametrize("count", ["×3", " × ３", "✕3"])
+def test_a_times_sign_gives_a_count(count):
+    text = "名前:X HP:5\n1:〔スマッシュ{0}〕〔休み{0}〕"
+    assert read_sheet(text.format(count)) == read_sheet(text.format("*3"))
+
+
+@pytest.mark.parametrize("suffix", ["x3", "3回", "(3)", "l2", "⇒ソニック", "、ソニック", "sonic", "休み"])
+def test_a_suffix_that_looks_like_something_else_is_a_label_only_in_quotes(suffix):
+    with pytest.raises(MalformedError, match="one skill in each pair"):
+        read_sheet(f"名前:X HP:5\n1:〔スマッシュ{suffix}〕")
+    labelled = sheet([{"skill": "smash", "label": f"smash-{suffix}"}], [f"smash-{suffix}"])
+    assert read_sheet(write_text(labelled, "notation")) == labelled
