@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,14 +57,16 @@ def read_to_admit(source: str | Mapping[str, Any], rules: Rules) -> Sheet:
 
 
 def _read(source: str | Mapping[str, Any], rules: Rules, *, to_admit: bool) -> Sheet:
-    if isinstance(source, str):
-        check_length(source, MAX_SHEET_CHARS)
-        source = unwrap(source)
-        if not is_notation(source) and (mended := mend(source)) != source:
-            with suppress(InputError):  # A sheet that is sound as typed means what it says.
-                return _read_exactly(source, rules, to_admit)
-            source = mended
-    return _read_exactly(source, rules, to_admit)
+    if not isinstance(source, str):
+        return _read_exactly(source, rules, to_admit)
+    check_length(source, MAX_SHEET_CHARS)
+    source = unwrap(source)
+    try:
+        return _read_exactly(source, rules, to_admit)  # A sheet that is sound as typed means what it says.
+    except InputError:
+        if is_notation(source) or (mended := mend(source)) == source:
+            raise
+    return _read_exactly(mended, rules, to_admit)
 
 
 def _read_exactly(source: str | Mapping[str, Any], rules: Rules, to_admit: bool) -> Sheet:

@@ -33,6 +33,11 @@ def actions(reply):
     return [row["action"] for row in reply["rows"]]
 
 
+def claim(season, person, entry):
+    [link] = season.organiser.post(f"{season.path}claim-links/", {"entry": entry})["links"]
+    person.post("me/claims/", {"code": link["code"]}, 200)
+
+
 @pytest.fixture
 def season(organiser):
     return Season(organiser, stages=2)
@@ -111,9 +116,20 @@ def test_withdrawn_rejected_and_claimed_entries_are_left_alone(season, organiser
     a, b, c = (row["entry"] for row in send(organiser, roster(*((n, sheet(n)) for n in names)))["rows"])
     organiser.delete(f"{season.path}entries/{a}/")
     organiser.post(f"{season.path}entries/{b}/reject/", {"reason": "Late."})
-    Entry.objects.filter(pk=c).update(owner=owner.player, guest="", former_guest=c, claimed_after=0)
+    claim(season, owner, c)
     assert actions(send(organiser, roster(*((n, sheet(n, "smash")) for n in names)))) == ["skip"] * 3
     assert Submission.objects.count() == 3
+
+
+@pytest.mark.parametrize("name", ["Ash", "Alder"])
+def test_importing_again_after_a_claim_adds_nothing(season, organiser, owner, name):
+    file = roster(ASH, BIRCH, ("Aoi", sheet("Cedar")))
+    ash = send(organiser, file)["rows"][0]["entry"]
+    claim(season, owner, ash)
+    season.submit(owner, {"id": ash}, sheet(name, "smash"))
+    before = season.trail()
+    assert actions(send(organiser, file)) == ["skip", "keep", "skip"]
+    assert season.trail() == before
 
 
 def test_a_renamed_entry_is_not_entered_again(season, organiser):
