@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.display import Display
+from engine.lab import Lab
 from engine.remarks import Remark
 
 Json = dict[str, Any]
@@ -123,6 +124,10 @@ class Game(Protocol[RulesT, SheetT]):
 
     @property
     def display(self) -> Display: ...
+
+    @property
+    def lab(self) -> Lab[RulesT, SheetT] | None:
+        """None for a game that has no lab."""
 
     def read_rules(self, house_rules: Mapping[str, Any]) -> RulesT:
         """The original rules with `house_rules` laid over them."""

@@ -11,6 +11,7 @@ from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
 from engine.duel.kernel.field import Field
 from engine.duel.kernel.loading import kernel_for
+from engine.duel.lab.tools import DuelLab
 from engine.duel.matches import play_many, referee_for, referee_tally, tally
 from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.replaying import replay
@@ -31,6 +32,7 @@ class DuelGame:
     name = "flipflop"
     version = 1
     display = Display(workshop=workshop, coach=coach, viewer=viewer, rule_book=rule_book)
+    lab = DuelLab()
 
     def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
         return read_rules(house_rules)

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from engine.remarks import InputError
-from flipflop.cli import processes, run, sheets, verify
+from flipflop.cli import lab, processes, run, sheets, verify
 from leagues.errors import Refusal
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app.command()(processes.serve)
 app.command()(run.run)
 app.command()(sheets.check)
 app.command()(sheets.duel)
+app.add_typer(lab.app, name="lab")
 app.command()(verify.verify)
 app.command()(processes.worker)
 app.command()(processes.scheduler)

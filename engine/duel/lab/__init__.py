@@ -1,0 +1,1 @@
+"""Flip-Flop's lab: searches of the legal builds, on the kernel."""

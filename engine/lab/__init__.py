@@ -1,0 +1,66 @@
+"""What the lab needs from a game: a field to spar with, a search for counters, and a balance report."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+RulesT_contra = TypeVar("RulesT_contra", contravariant=True)
+SheetT = TypeVar("SheetT")
+
+COUNTER_MATCHES = 1_000_000
+BALANCE_MATCHES = 50_000_000
+
+Progress = Callable[[int], None]
+"""Called at least about twice a second with the matches played so far. It may raise, to cancel."""
+
+
+@dataclass(frozen=True, slots=True)
+class Holding(Generic[SheetT]):
+    """Holds a search to what an entry may play next: the HP, speed and skills of `sheet`.
+
+    `unlocked` is each label's highest level. A skill that it leaves out may go up to its present level.
+    """
+
+    sheet: SheetT
+    unlocked: Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Build(Generic[SheetT]):
+    """`scores` are (mine, theirs) against each opponent, and `margin` is the worst of their differences."""
+
+    sheet: SheetT
+    scores: tuple[tuple[int, int], ...]
+    margin: int
+
+
+class Lab(Protocol[RulesT_contra, SheetT]):
+    """The same arguments always give the same answer. Bad ones raise `InputError`."""
+
+    def field(self, rules: RulesT_contra) -> list[SheetT]:
+        """The built-in field, legal under these rules."""
+
+    def counter(
+        self,
+        opponents: Sequence[SheetT],
+        rules: RulesT_contra,
+        *,
+        seed: int = 0,
+        matches: int = COUNTER_MATCHES,
+        count: int = 5,
+        max_level: int = 1,
+        holding: Holding[SheetT] | None = None,
+        progress: Progress | None = None,
+    ) -> list[Build[SheetT]]:
+        """Up to `count` distinct builds, best first. A `holding` sets the levels in place of `max_level`."""
+
+    def balance(
+        self,
+        rules: RulesT_contra,
+        *,
+        seed: int = 0,
+        matches: int = BALANCE_MATCHES,
+        max_level: int = 1,
+        progress: Progress | None = None,
+    ) -> dict[str, Any]:
+        """The balance report, as JSON with no translated text."""

@@ -1,0 +1,5 @@
+"""`flipflop lab`, whose commands need no database."""
+
+import typer
+
+app = typer.Typer(help="Test a sheet, find its counter, or measure the game's balance.", no_args_is_help=True)
