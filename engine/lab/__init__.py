@@ -7,8 +7,11 @@ from typing import Any, Generic, Protocol, TypeVar
 RulesT_contra = TypeVar("RulesT_contra", contravariant=True)
 SheetT = TypeVar("SheetT")
 
-COUNTER_MATCHES = 1_000_000
+COUNTER_MATCHES = 300_000
 BALANCE_MATCHES = 50_000_000
+MAX_MATCHES = 10_000_000_000
+MAX_OPPONENTS = 200
+MAX_BUILDS = 50
 
 Progress = Callable[[int], None]
 """Called at least about twice a second with the matches played so far. It may raise, to cancel."""

@@ -1,4 +1,4 @@
 """The referee's results, compiled. `docs/kernel.md` says how and why.
 
-Only `loading` may import the modules that import numba, and it does so only for a job that deserves it.
+The modules that import numba are imported only through `loading`, and only for a job that deserves it.
 """

@@ -27,15 +27,17 @@ class Kernel:
     """Making one compiles it, or loads it from `cache`. Calls share nothing, so threads may overlap."""
 
     def __init__(self, cache: Path | None) -> None:
-        rules, words, int64s = _array(layout.RULES), _array(np.int32), _array(np.int64)
-        table, firings = _array(np.int64, 2), _array(layout.FIRING)
-        running = _array(layout.RUNNING_SKILL), _array(layout.RUNNING_LINE), _array(layout.FIRED)
-        built = _array(layout.ENTRANT), _array(layout.FORECAST, 2), firings
-        sides = _array(layout.SIDE), _array(layout.FIRING, 3), _array(layout.READY_ATTACK, 2)
+        rules, words, int64s = array_type(layout.RULES), array_type(np.int32), array_type(np.int64)
+        table, firings = array_type(np.int64, 2), array_type(layout.FIRING)
+        running = array_type(layout.RUNNING_SKILL), array_type(layout.RUNNING_LINE), array_type(layout.FIRED)
+        built = array_type(layout.ENTRANT), array_type(layout.FORECAST, 2), firings
+        sides = array_type(layout.SIDE), array_type(layout.FIRING, 3), array_type(layout.READY_ATTACK, 2)
         sheets = rules, words, int64s, *running
-        self._build = _compile(timetables.build_timetables, (*sheets, _array(layout.WAITING), *built), cache)
-        self._count = _compile(timetables.count_firings, (*sheets, table, int64s, table, table), cache)
-        self._play = _compile(turns.play_pairs, (rules, *built, table, *sides, table, int64s), cache)
+        self._build = compile_entry(
+            timetables.build_timetables, (*sheets, array_type(layout.WAITING), *built), cache
+        )
+        self._count = compile_entry(timetables.count_firings, (*sheets, table, int64s, table, table), cache)
+        self._play = compile_entry(turns.play_pairs, (rules, *built, table, *sides, table, int64s), cache)
 
     def build(self, rules: Array, words: Array, starts: Array) -> Timetables:
         """The timetables of the packed sheets at `starts`."""
@@ -81,11 +83,11 @@ def _plain(numbers: Array) -> Array:
     return np.require(numbers, np.int64, ["C", "A", "W"])
 
 
-def _array(dtype: Any, dimensions: int = 1) -> Any:
+def array_type(dtype: Any, dimensions: int = 1) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
 
 
-def _compile(function: Callable[..., Any], signature: tuple[Any, ...], cache: Path | None) -> Any:
+def compile_entry(function: Callable[..., Any], signature: tuple[Any, ...], cache: Path | None) -> Any:
     """One signature only, so that no later call can set off a compile."""
     # numba reads its cache folder from this setting when it decorates a function.
     settings: Any = numba.config

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from engine.duel.kernel import cache
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from engine.duel.kernel.compiled import Kernel
 
 Announce = Callable[[], AbstractContextManager[object]]
+Code = TypeVar("Code")
+FindFolder = Callable[[], Path | None]
 
 # About as many matches of the original game as the referee plays while the kernel loads, or compiles.
 WORTH_LOADING = 2_500
@@ -49,41 +51,52 @@ def kernel_for(matches: int, announce: Announce = log_compile) -> "Kernel | None
 def load(announce: Announce = log_compile) -> "Kernel":
     """The kernel, whatever it takes. A compile, or the wait for another's, is inside `with announce():`."""
     global _kernel
-    with _lock:
-        if _kernel is None:
-            folder = cache.find_folder()
-            _kernel = _read(folder)
-            if _kernel is None:
-                with announce():
-                    _kernel = _compile(folder)
-        return _kernel
+    if _kernel is None:  # Once it is loaded, nobody waits for the lock, which the lab's compile may hold.
+        with _lock:
+            _kernel = _kernel or read_or_compile(_make_kernel, cache.find_folder, announce)
+    return _kernel
 
 
-def _read(folder: Path | None) -> "Kernel | None":
-    if not cache.is_complete(folder):
-        return None
+def _make_kernel(folder: Path | None) -> "Kernel":
     from engine.duel.kernel.compiled import Kernel
 
+    return Kernel(folder)
+
+
+def read_or_compile(make: Callable[[Path | None], Code], find_folder: FindFolder, announce: Announce) -> Code:
+    """`make` imports and compiles some code, or loads it from the cache folder that it is given."""
+    with _lock:
+        folder = find_folder()
+        code = _read(make, folder)
+        if code is None:
+            with announce():
+                code = _compile(make, folder, find_folder)
+        return code
+
+
+def _read(make: Callable[[Path | None], Code], folder: Path | None) -> Code | None:
+    if not cache.is_complete(folder):
+        return None
     try:
-        return Kernel(folder)
+        return make(folder)
     except Exception:  # A damaged pickle can raise anything.
         logger.warning("The compiled kernel in %s cannot be read.", folder, exc_info=True)
         return None
 
 
-def _compile(folder: Path | None) -> "Kernel":
-    from engine.duel.kernel.compiled import Kernel
+def _compile(make: Callable[[Path | None], Code], folder: Path | None, find_folder: FindFolder) -> Code:
+    import engine.duel.kernel.compiled  # noqa: F401
 
-    if folder is not None and folder == cache.find_folder():  # The same sources, now that all are imported.
+    if folder is not None and folder == find_folder():  # The same sources, now that all are imported.
         try:
             with cache.sole_compiler(folder):
-                kernel = _read(folder)
-                if kernel is None:
+                code = _read(make, folder)
+                if code is None:
                     cache.clear(folder)
-                    kernel = Kernel(folder)
+                    code = make(folder)
                     cache.mark_complete(folder)
-                return kernel
+                return code
         except OSError as error:
             logger.warning("The compiled kernel cannot be written to %s: %s", folder, error)
     logger.warning("The kernel is compiled for this process only. Set NUMBA_CACHE_DIR to a writable folder.")
-    return Kernel(None)
+    return make(None)

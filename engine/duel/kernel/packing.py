@@ -11,7 +11,7 @@ from engine.duel.rules import LIMITS, MAX_BUDGET, Rules, number_limits
 from engine.duel.sheet import MAX_CELLS, Sheet
 from engine.duel.skills import LEVELS
 
-_CODES = {
+SKILL_CODES = {
     kind: {level: 16 * phase + 4 * column + level - 1 for level in LEVELS}
     for phase, kinds in COLUMNS.items()
     for column, kind in enumerate(kinds)
@@ -38,7 +38,7 @@ def pack_rules(rules: Rules) -> Array:
     packed["turn_limit"] = rules.turn_limit
     for kind, level, numbers in rules.table():
         for name in number_limits(kind, level):
-            packed[name][0, _CODES[kind][level]] = getattr(numbers, name)
+            packed[name][0, SKILL_CODES[kind][level]] = getattr(numbers, name)
     packed["longest_stance"] = packed["cooldown"][0, :BREAKTHROUGH].max()
     power, (first, second, third) = packed["power"][0], packed["amount"][0, GUARD : GUARD + 3]
     packed["damage"] = np.column_stack([power, power - first, power // second, power - third]).clip(0)
@@ -72,10 +72,10 @@ def _pack_sheet(sheet: Sheet) -> list[int] | None:
     words = [sheet.hp, len(skills), 0]
     try:
         for skill in skills:
-            code, target = _CODES[skill.kind][skill.level], NO_SKILL
+            code, target = SKILL_CODES[skill.kind][skill.level], NO_SKILL
             if skill.target is not None:
                 target = indexes[skill.target]
-                if not BREAKTHROUGH <= code < ATTACK <= _CODES[skills[target].kind][1]:
+                if not BREAKTHROUGH <= code < ATTACK <= SKILL_CODES[skills[target].kind][1]:
                     return None
             words += code, target
     except KeyError:

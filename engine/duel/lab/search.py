@@ -1,0 +1,163 @@
+"""The search for good builds: anneal, tidy the best, and confirm their scores through `play_many`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.duel.kernel.layout import Array
+from engine.duel.lab.annealing import Goal, anneal
+from engine.duel.lab.genes import Space, labelled
+from engine.duel.lab.tidying import plainer
+from engine.duel.matches import play_many
+from engine.duel.rules import Rules
+from engine.duel.sheet import Sheet
+from engine.lab import Progress
+
+_TIDYING_SHARE = 0.1
+_DRAFTS_AT_ONCE = 16
+_MATCHES_BETWEEN_REPORTS = 100_000
+
+
+class Found(NamedTuple):
+    sheet: Sheet
+    scores: Array  # (mine, theirs) against each opponent.
+    worth: float
+
+
+def heft(rules: Rules) -> float:
+    """How many matches of a search's allowance one match uses. Its work goes with points times turns."""
+    return max(1.0, rules.budget * rules.turn_limit / 2000)
+
+
+class Search:
+    """One run. It plays at most `matches`, or one against each opponent if that is more."""
+
+    def __init__(
+        self,
+        space: Space,
+        opponents: Sequence[Sheet],
+        goal: Goal,
+        matches: int,
+        progress: Progress | None = None,
+    ) -> None:
+        self._space, self._opponents, self._goal, self._progress = space, opponents, goal, progress
+        self._allowance = max(int(matches / heft(space.rules)), len(opponents))
+        self._next_report = self.played = 0
+
+    def run(self, *, seed: int, count: int, starts: Sequence[Sheet] = ()) -> list[Found]:
+        """From 1 to `count` builds, best first. No two use the same skills at the same levels."""
+        space, room = self._space, self._room()
+        tidying = max(int(room * _TIDYING_SHARE), min(room // 2, 60 * count), 1)
+        champions = anneal(
+            space,
+            self._opponents,
+            self._goal,
+            seed=seed,
+            candidates=room - tidying,
+            starts=starts,
+            spend=self._spend,
+        )
+        found: dict[object, Found] = {}
+        for sheet in map(space.decode, champions) if champions else [space.present()]:
+            if len(found) >= count or not self._room():
+                break
+            build = self._tidy(self._score([sheet])[0])
+            if found and not self._room():
+                break  # Its tidying was cut short.
+            picks = _picks(build.sheet)
+            if picks not in found or build.worth > found[picks].worth:
+                found[picks] = build
+        if self._progress:
+            self._progress(self.played)
+        return sorted(found.values(), key=lambda build: -build.worth)
+
+    def _room(self) -> int:
+        """How many more builds can be played."""
+        return (self._allowance - self.played) // len(self._opponents)
+
+    def _spend(self, matches: int) -> None:
+        self.played += matches
+        if self._progress and self.played >= self._next_report:
+            self._next_report = self.played + int(_MATCHES_BETWEEN_REPORTS / heft(self._space.rules) ** 1.3)
+            self._progress(self.played)
+
+    def _score(self, sheets: Sequence[Sheet]) -> list[Found]:
+        pairs = np.indices((len(sheets), len(self._opponents))).reshape(2, -1).T + np.array([0, len(sheets)])
+        hp, _turns = play_many([*sheets, *self._opponents], pairs, self._space.rules)
+        self._spend(len(pairs))
+        scores = hp.reshape(len(sheets), -1, 2)
+        worth = self._goal.worth((scores[..., 0] - scores[..., 1]).astype(np.float64))
+        return list(map(Found, sheets, scores, worth.tolist()))
+
+    def _tidy(self, build: Found) -> Found:
+        drafts = plainer(build.sheet, self._space.rules)
+        while batch := list(map(self._space.complete, islice(drafts, min(_DRAFTS_AT_ONCE, self._room())))):
+            best = max(self._score(batch), key=lambda draft: draft.worth)
+            if best.worth >= build.worth:
+                build, drafts = best, plainer(best.sheet, self._space.rules)
+        return build
+
+
+def _picks(sheet: Sheet) -> object:
+    named = {step.label for line in sheet.lines for step in line}
+    return tuple(sorted((skill.kind, skill.level) for skill in sheet.skills if skill.label in named))
+
+
+@dataclass(frozen=True)
+class _BeatTheMix:
+    weights: Array
+    hp_per_point: int
+
+    def value(self, margins: Array) -> Array:
+        return self._mean(np.sign(margins))
+
+    def worth(self, margins: Array) -> Array:
+        return self.value(margins) + 1e-5 * self._lead(margins)
+
+    def guide(self, margins: Array) -> Array:
+        return (self.value(margins) + self._lead(margins)) / MIX_HEAT
+
+    def _lead(self, margins: Array) -> Array:
+        return self._mean(margins / (np.abs(margins) + self.hp_per_point))
+
+    def _mean(self, results: Array) -> Array:
+        """Not a matrix product, whose rounding may depend on a row's place and on the processor."""
+        mean: Array = (results * self.weights).sum(axis=-1)
+        return mean
+
+
+MIX_HEAT = 0.15
+
+
+def best_responses(
+    opponents: Sequence[Sheet],
+    weights: ArrayLike,
+    rules: Rules,
+    *,
+    seed: int,
+    matches: int,
+    max_level: int,
+    count: int,
+    starts: Sequence[Sheet] = (),
+    progress: Progress | None = None,
+) -> tuple[list[tuple[Sheet, float]], int]:
+    """Up to `count` builds that do best against a mix, best first, and the number of matches played.
+
+    A build's value is its expected wins minus losses, from -1 to 1; HP margins break ties. Up to half of
+    the chains set out from `starts`.
+    """
+    shares = np.asarray(weights, np.float64)
+    if shares.shape != (len(opponents),) or not (shares > 0).any():
+        raise ValueError("A mix needs one weight for each opponent, and at least one above 0.")
+    playing = np.flatnonzero(shares > 0)
+    goal = _BeatTheMix(shares[playing] / shares[playing].sum(), rules.hp_per_point)
+    search = Search(Space(rules, max_level), [opponents[index] for index in playing], goal, matches, progress)
+    responses = [
+        (labelled(sheet, f"Response {number}"), float(goal.value(scores[:, 0] - scores[:, 1])))
+        for number, (sheet, scores, _worth) in enumerate(search.run(seed=seed, count=count, starts=starts), 1)
+    ]
+    return responses, search.played
