@@ -8,7 +8,7 @@ from django.conf import settings
 
 from flipflop import memory
 from flipflop.boot import choose_settings
-from leagues.matches.broker import RATE_STAGE
+from leagues.matches.broker import QUEUE, RATE_STAGE
 
 choose_settings()
 app = Celery("flipflop")
@@ -16,7 +16,7 @@ app.conf.update(
     # Messages are acknowledged on receipt and never redelivered: the sweep resends what was lost.
     task_ignore_result=True,
     task_publish_retry=False,
-    task_default_queue="matches",
+    task_default_queue=QUEUE,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_cancel_long_running_tasks_on_connection_loss=True,  # Cancels none of ours; unset, Celery warns.

@@ -74,6 +74,8 @@ BATCH_ATTEMPTS: int = env.int("FLIPFLOP_BATCH_ATTEMPTS", 5)
 LEASE_SECONDS: float = env.float("FLIPFLOP_LEASE_SECONDS", 15)
 RESEND_SECONDS: float = env.float("FLIPFLOP_RESEND_SECONDS", 10)
 SWEEP_SECONDS: float = env.float("FLIPFLOP_SWEEP_SECONDS", 2)
+LAB_QUOTA: int = int(env.str("FLIPFLOP_LAB_QUOTA", "") or 50)
+LAB_SECONDS: float = float(env.str("FLIPFLOP_LAB_SECONDS", "") or 600)
 
 # Mail and webhooks
 
@@ -106,6 +108,7 @@ INSTALLED_APPS = [
     "leagues.seasons",
     "leagues.matches",
     "leagues.proof",
+    "leagues.lab",
     "leagues.webhooks",
     "leagues.accounts",
     "leagues.notifications",

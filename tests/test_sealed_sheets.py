@@ -14,9 +14,10 @@ from django.contrib.admindocs.views import extract_views_from_urlpatterns, simpl
 from django.db import transaction
 from django.urls import get_resolver
 
+from leagues.lab.services import start_gauntlet
 from leagues.matches.models import Match
 from leagues.matches.services.sweeping import sweep
-from leagues.seasons.models import Submission
+from leagues.seasons.models import Stage, Submission
 from tests.api.world import HOOK
 from tests.cast import Person, Season, sheet, workers_running
 
@@ -47,6 +48,9 @@ def world(organiser, owner, rival, auditor):
     season.submit(owner, entry, marked("Ash", f"{SEALED}-next"))
     season.enter(owner, marked("Late", f"{SEALED}-late"))
     sweep()
+    with workers_running():
+        stage = Stage.objects.get(number=1)
+        start_gauntlet(actor=owner.actor, sheet=marked("Tried", f"{SEALED}-lab"), stage=stage)
     organiser.post(f"{season.path}stages/1/checks/")
     organiser.post(f"{season.path}webhooks/", HOOK)  # Only the webhooks' own sweep would call it.
     return season
@@ -73,6 +77,7 @@ def paths():
         "invitation_id": [1],
         "webhook_id": ids_of("webhooks.Webhook"),
         "check_id": ids_of("proof.Check"),
+        "job_id": ids_of("lab.Job"),
         "token_id": ids_of("players.Token"),
         "match_id": ids_of("matches.Match"),
         "app_label": ["seasons", "characters"],

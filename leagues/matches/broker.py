@@ -13,6 +13,7 @@ from redis import RedisError
 
 logger = logging.getLogger(__name__)
 
+QUEUE = "matches"
 PLAY_BATCH = "matches.play_batch"
 ADVANCE_STAGE = "matches.advance_stage"
 RATE_STAGE = "matches.rate_stage"
@@ -53,6 +54,17 @@ def has_room() -> bool:
     return waiting < LONGEST_QUEUE
 
 
+def is_empty(queue: str) -> bool:
+    """False, too, while the broker is unreachable."""
+    if time.monotonic() < _left_alone_until:
+        return False
+    try:
+        return not _queue_length(queue)
+    except _FAULTS as error:
+        _leave_alone(error)
+        return False
+
+
 def is_up() -> bool:
     try:
         _queue_length()
@@ -61,12 +73,12 @@ def is_up() -> bool:
     return True
 
 
-def _queue_length() -> int:
+def _queue_length(queue: str = QUEUE) -> int:
     with current_app.connection_for_write() as connection:
         connection.ensure_connection(max_retries=0)
         channel: Any = connection.default_channel
         try:
-            return int(channel.queue_declare(current_app.conf.task_default_queue, passive=True).message_count)
+            return int(channel.queue_declare(queue, passive=True).message_count)
         except ChannelError:  # Redis keeps no empty list.
             return 0
 

@@ -4,7 +4,9 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from tests.cast import PASSWORD, Person, Season, picture, sheet
+from leagues.lab.services import start_gauntlet
+from leagues.seasons.models import Stage
+from tests.cast import PASSWORD, Person, Season, picture, sheet, workers_running
 
 ROLES = ("stranger", "player", "owner", "auditor", "organiser", "admin")
 LEAGUE = "/api/v1/leagues/{slug}/"
@@ -47,7 +49,12 @@ class World:
         self.code = organiser.post(f"{season.path}invitations/")["code"]
         cedar = organiser.all(f"{season.path}entries/?name=Cedar")[0]["id"]
         self.claim = organiser.post(f"{season.path}claim-links/", {"entry": cedar})["links"][0]["code"]
+        with workers_running():
+            job = start_gauntlet(
+                actor=owner.actor, sheet=ash, stage=Stage.objects.get(league__slug=season.slug, number=1)
+            )
         self.ids = {
+            "job_id": job.pk,
             "slug": season.slug,
             "number": 1,
             "username": "auditor",

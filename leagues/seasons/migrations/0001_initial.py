@@ -150,6 +150,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "counter_search",
+                    models.BooleanField(default=True, help_text="Whether the lab may counter its sheets."),
+                ),
+                (
                     "overall",
                     models.CharField(
                         blank=True, help_text="Empty leaves it to the stages' formats.", max_length=20

@@ -28,6 +28,7 @@ class League(models.Model):
     entries_per_player = models.PositiveIntegerField(default=1)
     capacity = models.PositiveIntegerField(null=True, help_text="The most entries that it takes.")
     approval = models.BooleanField(default=False, help_text="Whether an organiser must approve each entry.")
+    counter_search = models.BooleanField(default=True, help_text="Whether the lab may counter its sheets.")
     overall = models.CharField(max_length=20, blank=True, help_text="Empty leaves it to the stages' formats.")
     champions = models.JSONField(
         default=list, help_text="Set when the last stage finishes; a tie has several."

@@ -37,6 +37,7 @@ LEAGUE_SETTINGS = (
     "entries_per_player",
     "capacity",
     "approval",
+    "counter_search",
 )
 
 

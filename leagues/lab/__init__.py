@@ -1,0 +1,1 @@
+"""The lab: a player's gauntlets, counter searches and balance reports, as jobs."""

@@ -1,0 +1,118 @@
+"""A player's own jobs. A job may hold a sealed sheet, so no role opens another's."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, Min, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from engine.game import AnyGame, Replay
+from engine.games import get_game
+from engine.lab import Lab
+from leagues.errors import Conflict, NotFound
+from leagues.lab.models import Job
+from leagues.players.actors import Actor
+from leagues.seasons.selectors.leagues import visible_leagues
+
+QUOTA_PERIOD = timedelta(days=1)
+UNFINISHED_AT_ONCE = 3
+_PATIENCE = 2  # Resends, before a waiting job is called unattended.
+
+
+@dataclass(frozen=True)
+class Quota:
+    """`frees_at` is when the oldest of the `used` stops counting."""
+
+    limit: int
+    used: int
+    unfinished: int
+    frees_at: datetime | None
+
+    @property
+    def left(self) -> int:
+        return max(0, self.limit - self.used)
+
+
+def lab_of(game: AnyGame) -> Lab[Any, Any]:
+    if game.lab is None:
+        raise Conflict("no_lab", _("The game '%(game)s' has no lab.") % {"game": game.name})
+    return game.lab
+
+
+def jobs_of(actor: Actor) -> QuerySet[Job]:
+    """Newest first, with `result` deferred. One about a league shows only while the league does."""
+    shown = Q(league=None) | Q(league__in=visible_leagues(actor))
+    jobs = Job.objects.filter(shown, owner=actor.signed_in())
+    return jobs.select_related("league").defer("field", "result").order_by("-pk")
+
+
+def jobs_with_results(actor: Actor) -> QuerySet[Job]:
+    return jobs_of(actor).defer(None).defer("field")
+
+
+def get_job(actor: Actor, job_id: int) -> Job:
+    if job := jobs_with_results(actor).filter(pk=job_id).first():
+        return job
+    raise NotFound("no_such_job", _("You have no lab job with that id."))
+
+
+def quota_of(actor: Actor) -> Quota:
+    # One that was cancelled before it began cost no work, but still takes a row; so it counts too.
+    recent = Q(created_at__gt=timezone.now() - QUOTA_PERIOD)
+    found = Job.objects.filter(owner=actor.signed_in()).aggregate(
+        used=Count("pk", filter=recent),
+        oldest=Min("created_at", filter=recent),
+        unfinished=Count("pk", filter=Q(state__in=Job.UNFINISHED)),
+    )
+    frees_at = found["oldest"] and found["oldest"] + QUOTA_PERIOD
+    return Quota(settings.LAB_QUOTA, found["used"], found["unfinished"], frees_at)
+
+
+def jobs_ahead(job: Job) -> int:
+    """How many unfinished jobs, of anyone's, came before this waiting one."""
+    waits = job.state == Job.State.WAITING
+    return Job.objects.filter(state__in=Job.UNFINISHED, pk__lt=job.pk).count() if waits else 0
+
+
+def is_unattended() -> bool:
+    """Whether jobs have been waiting for a while with no lab worker at work."""
+    now = timezone.now()
+    lately = now - timedelta(seconds=_PATIENCE * settings.RESEND_SECONDS)
+    at_work = Q(state=Job.State.RUNNING, due_at__gt=now) | Q(attempts__gt=0, finished_at__gt=lately)
+    waiting = Job.objects.filter(state=Job.State.WAITING, created_at__lte=lately)
+    return waiting.exists() and not Job.objects.filter(at_work).exists()
+
+
+def notice_for(job: Job) -> str:
+    """What to tell the owner of a job that nothing is taking up; else empty."""
+    if job.state == Job.State.WAITING and is_unattended():
+        return _("No lab worker is running. The job will start once the site's operator starts one.")
+    return ""
+
+
+def sides_of(job: Job, opponent: int, build: int = 0) -> tuple[AnyGame, Any, Any, Any]:
+    """The game, my sheet, theirs and the rules, for one match of a finished gauntlet or counter search.
+
+    `opponent` is a gauntlet match's "opponent", or an index into a search's opponents; `build` is an index
+    into its builds.
+    """
+    pair = None
+    if job.result and job.kind == Job.Kind.GAUNTLET:
+        met = {match["opponent"]: match["sheet"] for match in job.result["matches"]}
+        pair = (job.request["sheet"], met[opponent]) if opponent in met else None
+    elif job.result and job.kind == Job.Kind.COUNTER:
+        builds, opponents = job.result["builds"], job.request["opponents"]
+        if 0 <= build < len(builds) and 0 <= opponent < len(opponents):
+            pair = builds[build]["sheet"], opponents[opponent]["sheet"]
+    if pair is None:
+        raise NotFound("no_such_match", _("This job has no such match."))
+    game = get_game(job.game, job.rules_version)
+    return game, game.load_sheet(pair[0]), game.load_sheet(pair[1]), game.read_rules(job.request["rules"])
+
+
+def replay_of(job: Job, opponent: int, build: int = 0) -> Replay:
+    game, mine, theirs, rules = sides_of(job, opponent, build)
+    return game.replay(mine, theirs, rules)

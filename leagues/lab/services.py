@@ -1,0 +1,212 @@
+"""Starting and cancelling lab jobs. `Job` states the JSON of each request and result.
+
+Every sheet is copied into the job here, through the selectors that apply visibility.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from engine.game import AnyGame, Json
+from engine.games import DEFAULT_GAME
+from engine.i18n import language
+from engine.lab import BALANCE_MATCHES, COUNTER_MATCHES
+from engine.lab.gauntlet import check_field
+from engine.remarks import located
+from engine.stages import Format, Plan
+from leagues.errors import Conflict, NotSignedIn, invalid
+from leagues.lab import materials
+from leagues.lab.models import Job
+from leagues.lab.running import RUN_JOB, after
+from leagues.lab.selectors import UNFINISHED_AT_ONCE, get_job, lab_of, quota_of
+from leagues.matches import broker
+from leagues.players.actors import Actor
+from leagues.players.models import Player
+from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.selectors.revealed import get_place
+from leagues.seasons.services.sealing import SheetSource
+from leagues.seasons.times import show_time
+
+MOST_OPPONENTS = 16
+MOST_BUILDS = 10
+FEWEST_MATCHES = 1000
+MOST_COUNTER_MATCHES = 20 * COUNTER_MATCHES
+MOST_BALANCE_MATCHES = 2 * BALANCE_MATCHES
+LARGEST_SEED = 2**32 - 1
+HIGHEST_LEVEL = 99
+
+
+def start_gauntlet(
+    *,
+    actor: Actor,
+    sheet: SheetSource,
+    stage: Stage | None = None,
+    group: int | None = None,
+    league: League | None = None,
+    game: str = DEFAULT_GAME,
+    rules: Mapping[str, Any] | None = None,
+) -> Job:
+    """Against a locked `stage` or one `group` of it, under its rules.
+
+    With no stage, against the built-in field: under the rules of `league`, or else the house `rules`.
+    """
+    actor.signed_in()
+    bench = materials.bench_for(actor, league, stage, game, rules)
+    lab = lab_of(bench.game)
+    if group is not None and stage is None:
+        raise invalid("needs_stage", _("A group belongs to a stage. Name the stage too."), "group")
+    field = materials.field_of(stage, group) if stage else None
+    with located("sheet"):
+        mine = bench.game.read_sheet(sheet, bench.rules)
+    size = len(field["sheets"] if field else lab.field(bench.rules))
+    check_field(size)
+    is_round_robin = stage is not None and stage.plan.format is Format.ROUND_ROBIN
+    request = {
+        "rules": bench.game.write_rules(bench.rules),
+        "sheet": bench.game.write_sheet(mine),
+        "stage": stage.number if stage else None,
+        "group": group,
+        "exact": bool(stage and is_round_robin and (group or stage.plan.groups == 1)),
+    }
+    total = Plan().total(size + 1)
+    return _queue(actor, Job.Kind.GAUNTLET, bench.game, request, total, league=bench.league, field=field)
+
+
+def start_counter(
+    *,
+    actor: Actor,
+    places: Sequence[int] = (),
+    samples: Sequence[str] = (),
+    sheets: Sequence[SheetSource] = (),
+    league: League | None = None,
+    stage: Stage | None = None,
+    entry: Entry | None = None,
+    game: str = DEFAULT_GAME,
+    rules: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    matches: int = COUNTER_MATCHES,
+    count: int = 5,
+    max_level: int = 1,
+) -> Job:
+    """Search for builds that beat lineup `places` (ids), `samples` (names) and pasted `sheets`, all at once.
+
+    The league is the one given, or that of the stage, the entry or the places, which must all agree. The
+    rules are those of `stage`, else of the league's coming stage (or its last), else the house `rules`.
+    `entry` holds the search to that entry's skills and unlocked levels, in place of `max_level`.
+    """
+    actor.signed_in()
+    _check_search(seed, matches, MOST_COUNTER_MATCHES, max_level)
+    _within("count", count, 1, MOST_BUILDS)
+    if not 1 <= len(places) + len(samples) + len(sheets) <= MOST_OPPONENTS:
+        raise invalid("opponent_count", _("Choose from 1 to %(most)d opponents.") % {"most": MOST_OPPONENTS})
+    revealed = [get_place(actor, place_id) for place_id in dict.fromkeys(places)]
+    named = [league, stage and stage.league, entry and entry.league, *(p.stage.league for p in revealed)]
+    leagues = {each for each in named if isinstance(each, League)}
+    if len(leagues) > 1:
+        raise invalid("two_leagues", _("A search takes its sheets and its rules from one league."))
+    bench = materials.bench_for(actor, next(iter(leagues), None), stage, game, rules)
+    lab_of(bench.game)
+    if bench.league and not bench.league.counter_search:
+        raise Conflict(Job.Failure.COUNTER_OFF.value, str(Job.Failure.COUNTER_OFF.label))
+    request = {
+        "rules": bench.game.write_rules(bench.rules),
+        "stage": bench.stage.number if bench.stage else None,
+        "opponents": materials.opponents(bench, revealed, samples, sheets),
+        "entry": entry.pk if entry else None,
+        "holding": materials.holding_of(actor, entry, bench.game) if entry else None,
+        "seed": seed,
+        "matches": matches,
+        "count": count,
+        "max_level": max_level,
+    }
+    return _queue(actor, Job.Kind.COUNTER, bench.game, request, matches, league=bench.league)
+
+
+def start_balance(
+    *,
+    actor: Actor,
+    rule_sets: Sequence[Mapping[str, Any]],
+    game: str = DEFAULT_GAME,
+    seed: int = 0,
+    matches: int = BALANCE_MATCHES,
+    max_level: int = 1,
+) -> Job:
+    """One or two of `{"preset": key, "rules": house rules laid over it}`, where either may be left out.
+
+    Each gets up to `matches`.
+    """
+    actor.signed_in()
+    chosen = materials.game_named(game)
+    lab_of(chosen)
+    _check_search(seed, matches, MOST_BALANCE_MATCHES, max_level)
+    if len(rule_sets) not in (1, 2):
+        raise invalid("rule_set_count", _("Give one rule set, or two to compare."), "rule_sets")
+    read = []
+    for index, each in enumerate(rule_sets):
+        with located("rule_sets", index):
+            read.append(materials.rule_set(chosen, each.get("preset"), each.get("rules") or {}))
+    request = {"rule_sets": read, "seed": seed, "matches": matches, "max_level": max_level}
+    return _queue(actor, Job.Kind.BALANCE, chosen, request, matches * len(read))
+
+
+def cancel_job(*, job: Job, actor: Actor) -> Job:
+    """A running job stops at its next report of progress. Cancelling twice is no error."""
+    unfinished = Job.objects.filter(pk=job.pk, owner=actor.signed_in(), state__in=Job.UNFINISHED)
+    unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now(), field=None)
+    job = get_job(actor, job.pk)
+    if job.state != Job.State.CANCELLED:
+        raise Conflict("job_finished", _("This job has already finished."))
+    return job
+
+
+def _check_search(seed: int, matches: int, most_matches: int, max_level: int) -> None:
+    _within("seed", seed, 0, LARGEST_SEED)
+    _within("matches", matches, FEWEST_MATCHES, most_matches)
+    _within("max_level", max_level, 1, HIGHEST_LEVEL)
+
+
+def _within(key: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        message = _("Give '%(key)s' as a whole number from %(least)d to %(most)d.")
+        raise invalid(f"invalid_{key}", message % {"key": key, "least": least, "most": most}, key)
+
+
+@transaction.atomic
+def _queue(actor: Actor, kind: Job.Kind, game: AnyGame, request: Json, total: int, **more: Any) -> Job:
+    # The player's row lock makes their requests count one another, and orders this with a deletion.
+    owner = Player.objects.select_for_update(no_key=True).get(pk=actor.signed_in().pk)
+    if not owner.is_active:
+        raise NotSignedIn("account_closed", _("This account has been closed."))
+    _require_quota(actor)
+    job = Job.objects.create(
+        owner=owner,
+        kind=kind,
+        game=game.name,
+        rules_version=game.version,
+        language=language(),
+        request=request,
+        total=total,
+        created_at=timezone.now(),
+        due_at=after(settings.RESEND_SECONDS),
+        **more,
+    )
+    broker.wake(RUN_JOB, [job.pk])
+    return job
+
+
+def _require_quota(actor: Actor) -> None:
+    quota = quota_of(actor)
+    if not quota.limit:
+        raise Conflict("lab_closed", _("This site's operator has turned the lab off."))
+    if quota.frees_at and not quota.left:
+        message = _("You have used your lab quota (%(limit)d in 24 hours). The next job is free at %(time)s.")
+        raise Conflict(
+            "lab_quota", message % {"limit": quota.limit, "time": show_time(quota.frees_at, "UTC")}
+        )
+    if quota.unfinished >= UNFINISHED_AT_ONCE:
+        message = _("You have %(count)d unfinished lab jobs. Wait for one, or cancel it.")
+        raise Conflict("lab_busy", message % {"count": quota.unfinished})

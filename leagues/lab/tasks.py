@@ -1,0 +1,14 @@
+"""Celery's entrance to the lab. The task may arrive twice, or never."""
+
+from celery import shared_task
+from django.conf import settings
+
+from leagues.lab import running
+
+# A job ends itself on time. This ends the process of one that has stopped reporting its progress.
+HARD_LIMIT = settings.LAB_SECONDS + 120
+
+
+@shared_task(name=running.RUN_JOB, queue=running.QUEUE, time_limit=HARD_LIMIT)
+def run_job(job_id: int) -> None:
+    running.run_job(job_id)

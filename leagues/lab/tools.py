@@ -1,0 +1,72 @@
+"""Each kind of job, from its row to its result. Nothing here reads the database."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from engine.game import AnyGame, Json
+from engine.games import get_game
+from engine.lab import Holding, Progress
+from engine.lab.gauntlet import gauntlet
+from engine.stages import read_plan
+from engine.stages.docket import rulings_for
+from leagues.lab.models import Job
+from leagues.lab.selectors import lab_of
+
+
+def work(job: Job, progress: Progress) -> Json:
+    return _TOOLS[job.kind](job, get_game(job.game, job.rules_version), progress)
+
+
+def _gauntlet(job: Job, game: AnyGame, progress: Progress) -> Json:
+    rules, mine = game.read_rules(job.request["rules"]), game.load_sheet(job.request["sheet"])
+    game.warm_up(job.total, nullcontext)
+    if stage := job.field:
+        field = [game.load_sheet(sheet) for sheet in stage["sheets"]]
+        plan, rulings = read_plan(stage["plan"]), rulings_for(stage["docket"], stage["entries"])
+        result = gauntlet(
+            game, mine, field, rules, plan=plan, owners=stage["owners"], rulings=rulings, progress=progress
+        )
+    else:
+        field = lab_of(game).field(rules)
+        result = gauntlet(game, mine, field, rules, progress=progress)
+    for match in result["matches"]:
+        index = match["opponent"]
+        match |= {"sheet": game.write_sheet(field[index]), "place": None}
+        if stage:
+            match |= {"name": stage["names"][index], "place": stage["places"][index]}
+    return result
+
+
+def _counter(job: Job, game: AnyGame, progress: Progress) -> Json:
+    asked, held = job.request, job.request["holding"]
+    builds = lab_of(game).counter(
+        [game.load_sheet(opponent["sheet"]) for opponent in asked["opponents"]],
+        game.read_rules(asked["rules"]),
+        holding=Holding(game.load_sheet(held["sheet"]), held["unlocked"]) if held else None,
+        progress=progress,
+        **{key: asked[key] for key in ("seed", "matches", "count", "max_level")},
+    )
+    return {
+        "builds": [
+            {"sheet": game.write_sheet(b.sheet), "scores": b.scores, "margin": b.margin} for b in builds
+        ]
+    }
+
+
+def _balance(job: Job, game: AnyGame, progress: Progress) -> Json:
+    asked = {key: job.request[key] for key in ("seed", "matches", "max_level")}
+    reports: list[Json] = []
+
+    def overall(played: int) -> None:
+        progress(sum(report["matches"] for report in reports) + played)
+
+    for rule_set in job.request["rule_sets"]:
+        reports.append(lab_of(game).balance(game.read_rules(rule_set["rules"]), progress=overall, **asked))
+    return {"reports": reports}
+
+
+_TOOLS: dict[str, Callable[[Job, AnyGame, Progress], Json]] = {
+    Job.Kind.GAUNTLET: _gauntlet,
+    Job.Kind.COUNTER: _counter,
+    Job.Kind.BALANCE: _balance,
+}
