@@ -3,7 +3,7 @@ from rest_framework import serializers
 from api.serializers.base import Output
 
 
-class ExportedRulingOut(Output):
+class RulingNoteOut(Output):
     stage = serializers.IntegerField()
     number = serializers.IntegerField()
     kind = serializers.CharField()
@@ -14,5 +14,5 @@ class ExportedRulingOut(Output):
 class ExportedTableOut(Output):
     league = serializers.CharField()
     stage = serializers.IntegerField(allow_null=True)
-    rulings = ExportedRulingOut(many=True, help_text="Those in force.")
+    rulings = RulingNoteOut(many=True, help_text="Those in force.")
     rows = serializers.ListField(child=serializers.DictField())

@@ -50,7 +50,9 @@ def test_every_action_in_the_source_has_a_sentence():
         for path in Path(leagues.__file__).parent.rglob("*.py")
         if "web" not in path.relative_to(Path(leagues.__file__).parent).parts
     )
-    calls = re.findall(r"\b(?:record|note_in_trails)\((?:[^()]|\([^()]*\))*|\*\(\([^)]*, each\)", source)
+    calls = re.findall(
+        r"\b(?:record|note_in_trails)\((?:[^()]|\([^()]*\))*|\("[a - z._] + ", (?:each|\{)", source
+    )
     actions = {action for call in calls for action in re.findall(r'"([a-z]+\.[a-z_]+)"', call)}
     assert actions == set(sentences.ACTIONS)
     assert {action.partition(".")[0] for action in actions} == set(sentences.KINDS)
