@@ -10,10 +10,13 @@ from engine.spelling import spelling
 def tidy_house_rules(game: AnyGame, typed: Mapping[str, Any], over: Json | None = None) -> Json:
     """How the game differs from the original with `typed` set, in the game's own spelling.
 
-    Rules that `typed` does not name stay as they are in `over`. Raises `InputError` if it is not valid.
+    Rules that `typed` does not name stay as they are in `over`, unless it names a preset, which sets them
+    all. Raises `InputError` if it is not valid.
     """
     original, chosen = (game.write_rules(game.read_rules(each)) for each in ({}, typed))
     named = set(map(spelling, typed))
+    if "preset" in named:
+        over = None
     kept = {key: value for key, value in (over or {}).items() if spelling(key) not in named}
     return kept | _differences(chosen, original)
 

@@ -17,8 +17,8 @@ class Workshop(Protocol[RulesT, SheetT]):
     def describe(self, sheet: SheetT, rules: RulesT, turns: int = 30) -> dict[str, Any]:
         """For the templates `sheet_card` and `sheet_timeline`."""
 
-    def samples(self) -> Sequence[SheetT]:
-        """Sparring partners that are legal under the original rules."""
+    def samples(self, rules: RulesT) -> Sequence[SheetT]:
+        """Sparring partners for these rules. A famous one is kept as it is, even if they forbid it."""
 
     def new_draft(self, rules: RulesT) -> Any:
         """A small sheet to start from."""

@@ -6,6 +6,7 @@ from typing import Any
 from engine.display.rule_book import Preset
 from engine.duel import wording
 from engine.duel.citations import Rule
+from engine.duel.presets import PRESETS
 from engine.duel.rules import LIMITS, Rules
 from engine.duel.skills import LEVELS, Kind, Phase
 from engine.i18n import gettext as _
@@ -90,24 +91,20 @@ def pick_title(pick: str) -> str:
 
 
 def presets() -> list[Preset]:
-    return [
-        Preset("original", _("The original game"), _("10 points, every skill, and up to 100 turns."), {}),
-        Preset(
-            "heavyweight",
+    words = {
+        "original": (_("The original game"), _("10 points, every skill, and up to 100 turns.")),
+        "balanced": (
+            _("Balanced"),
+            _("A few numbers retuned in the lab, so that more skills are worth buying."),
+        ),
+        "heavyweight": (
             _("Heavyweight"),
             _("20 points: room for more HP, more lines and longer combinations."),
-            {"budget": 20},
         ),
-        Preset(
-            "sprint",
+        "sprint": (
             _("Sprint"),
             _("Matches end after 20 turns, so an early lead counts and slow skills are a risk."),
-            {"turn_limit": 20},
         ),
-        Preset(
-            "first_steps",
-            _("First steps"),
-            _("No Filter, Delay or Stun: fewer surprises, for new players."),
-            {"banned": ["filter", "delay", "stun"]},
-        ),
-    ]
+        "first_steps": (_("First steps"), _("No Filter, Delay or Stun: fewer surprises, for new players.")),
+    }
+    return [Preset(key, *words[key], house_rules) for key, house_rules in PRESETS.items()]

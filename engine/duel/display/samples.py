@@ -1,9 +1,11 @@
-"""Sparring partners: the original's two characters, and one for each main idea of the game."""
+"""Sparring partners: the original's two characters, and the lab's built-in field."""
 
 from dataclasses import replace
 from functools import cache
 
+from engine.duel.lab.field import field
 from engine.duel.reading import read_sheet
+from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.i18n import gettext as _
 
@@ -15,17 +17,9 @@ def originals() -> tuple[Sheet, Sheet]:
     )
 
 
-def samples() -> tuple[Sheet, ...]:
-    """Named in the reader's language."""
-    return (
-        *originals(),
-        _sample(_("Old Anvil"), "HP:40 1:[smash][rest]"),
-        _sample(_("Wasp"), "HP:25 1:[attack] 2:[sonic A][sonic B]"),
-        _sample(_("Bastion"), "HP:30 1:[guard] 2:[smash][rest]"),
-        _sample(_("Magpie"), "HP:25 1:[unlock][attack] 2:[smash][rest]"),
-        _sample(_("Looking Glass"), "HP:25 1:[filter][sonic] 2:[smash][rest]"),
-        _sample(_("Hourglass"), "HP:25 1:[delay][attack] 2:[smash][rest]"),
-    )
+def samples(rules: Rules) -> tuple[Sheet, ...]:
+    """Named in the reader's language. The field is fitted to `rules`; the original's two never change."""
+    return (*originals(), *field(rules))
 
 
 @cache

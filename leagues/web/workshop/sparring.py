@@ -52,7 +52,7 @@ class Bout:
 
 def partner(actor: Actor, bench: Bench, key: str) -> Any:
     kind, _space, number = key.partition(" ")
-    samples = bench.game.display.workshop.samples()
+    samples = bench.game.display.workshop.samples(bench.rules)
     match kind, int(number) if number.isdecimal() and len(number) < 19 else None:
         case "sample", int(index) if index < len(samples):
             return samples[index]
@@ -84,7 +84,7 @@ def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> d
     elif among == "library" and actor.player:
         kind, rows = "character", library(actor).filter(game=game.name).order_by("name", "pk")
     else:
-        kind, among, rows = "sample", "samples", list(enumerate(game.display.workshop.samples()))
+        kind, among, rows = "sample", "samples", list(enumerate(game.display.workshop.samples(bench.rules)))
     if kind != "sample":
         rows = rows.filter(name__icontains=search).values_list("pk", "sheet")
     listed = f"{among}/{stage and stage.pk}/{search}"

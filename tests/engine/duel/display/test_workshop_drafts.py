@@ -60,7 +60,7 @@ def test_each_copy_gets_its_own_label_and_hp_moves_by_whole_points():
 
 def test_a_sheet_comes_back_whole_from_the_fields_and_from_each_text():
     random = Random(1)
-    for sheet in [*workshop.samples(), *(random_sheet(random, RULES) for _ in range(40))]:
+    for sheet in [*workshop.samples(RULES), *(random_sheet(random, RULES) for _ in range(40))]:
         draft = workshop.read_draft(fields_of(workshop.draft_of(sheet)))
         forms = [workshop.source(draft), *workshop.texts(draft, RULES).values()]
         assert [read_sheet(form) for form in forms] == [sheet] * 3

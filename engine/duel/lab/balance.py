@@ -1,0 +1,112 @@
+"""The balance report, by double oracle: solve the game among the builds found, then search for their counters."""
+
+from dataclasses import replace
+from random import Random
+
+from engine.duel.fields import Problems
+from engine.duel.lab.equilibrium import Weights
+from engine.duel.lab.pool import TOLERANCE, Pool, meet, outcomes_of
+from engine.duel.lab.report import report, report_matches
+from engine.duel.lab.search import best_responses, heft
+from engine.duel.random_sheets import random_field
+from engine.duel.rules import Rules
+from engine.duel.sheet import Sheet, write_sheet
+from engine.duel.skills import LEVELS
+from engine.game import Json
+from engine.lab import BALANCE_MATCHES, Progress
+from engine.remarks import IllegalError
+
+MATCH_LIMITS = 10_000, 999_999_999
+
+_FIRST_BUILDS = 30
+_FOUND_A_SEARCH = 12
+_TRIED_A_SEARCH = 6_000  # Builds, each of which meets the whole mix.
+_MOST_A_SEARCH = 400_000  # Matches.
+_CHECKING_SHARE = 10  # One match in this many is kept for the search against the final mix.
+
+
+def balance(
+    rules: Rules,
+    *,
+    seed: int = 0,
+    matches: int = BALANCE_MATCHES,
+    max_level: int = 1,
+    progress: Progress | None = None,
+) -> Json:
+    """Plays at most `matches`, and fewer under rules that make them long.
+
+    It has `converged` if a tenth of them found no counter to its final mix.
+    """
+    _check(matches, max_level)
+    matches = max(int(matches / heft(rules)), MATCH_LIMITS[0])
+    random, pool, checking = Random(seed), Pool(rules), matches // _CHECKING_SHARE
+    played = pool.add(random_field(seed, _FIRST_BUILDS, rules, levels=LEVELS[:max_level]))
+    mix, weights = pool.solve()
+    iterations, fruitless, best, best_edge = 1, 0, mix[0], 0.0
+
+    def tell(searched: int) -> None:
+        if progress:
+            progress(played + searched)
+
+    while fruitless < checking:
+        left = matches - played - report_matches(mix) - _FOUND_A_SEARCH * len(mix)
+        effort = min(_TRIED_A_SEARCH * len(mix), _MOST_A_SEARCH, checking, left)
+        if effort < _FOUND_A_SEARCH * len(mix):
+            break
+        found, spent = best_responses(
+            mix,
+            weights,
+            rules,
+            seed=random.getrandbits(31),
+            matches=int(effort * heft(rules)),
+            max_level=max_level,
+            count=_FOUND_A_SEARCH,
+            starts=_starts(mix, random),
+            progress=tell,
+        )
+        sheets = [sheet for sheet, _value in found]
+        edges = _edges(sheets, mix, weights, rules)
+        played += spent + len(sheets) * len(mix)
+        counters = [sheet for sheet, edge in zip(sheets, edges, strict=True) if edge > TOLERANCE]
+
+        if not counters:
+            fruitless += effort
+        elif matches - played > checking + _most_to_admit(counters, mix, pool):
+            played += pool.add(counters)
+            mix, weights = pool.solve()
+            iterations, fruitless, best, best_edge = iterations + 1, 0, mix[0], 0.0
+        elif edges.max() > best_edge:
+            best, best_edge = sheets[edges.argmax()], float(edges.max())
+
+    return {
+        "seed": seed,
+        "max_level": max_level,
+        "matches": played + report_matches(mix),
+        "iterations": iterations,
+        "converged": fruitless >= checking and not best_edge,
+        "best_counter": {"sheet": write_sheet(replace(best, name="#0")), "margin": round(best_edge, 6)},
+        **report(mix, weights, rules, max_level),
+    }
+
+
+def _check(matches: int, max_level: int) -> None:
+    problems = Problems()
+    problems.number(matches, MATCH_LIMITS, "matches", ("matches",))
+    problems.number(max_level, (LEVELS[0], LEVELS[-1]), "max_level", ("max_level",))
+    if problems.found:
+        raise IllegalError(problems.found)
+
+
+def _starts(mix: list[Sheet], random: Random) -> list[Sheet]:
+    """Every build of the mix already breaks even against it, so a small change to one is often a counter."""
+    return random.sample(mix, random.randint(0, len(mix)))
+
+
+def _edges(sheets: list[Sheet], mix: list[Sheet], weights: Weights, rules: Rules) -> Weights:
+    edges: Weights = outcomes_of(meet(sheets, mix, rules)[0]) @ weights
+    return edges
+
+
+def _most_to_admit(counters: list[Sheet], mix: list[Sheet], pool: Pool) -> int:
+    """The matches to play `counters` into the pool, and to report on whatever mix comes of it."""
+    return len(counters) * (len(pool.sheets) + len(counters)) + report_matches([*mix, *counters])

@@ -1,0 +1,11 @@
+"""House rules that have a name. A league stores their numbers, so a change here alters no league."""
+
+from typing import Any
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "original": {},
+    "balanced": {"skills": {"stun": {"1": {"charge": 1}}}},
+    "heavyweight": {"budget": 20},
+    "sprint": {"turn_limit": 20},
+    "first_steps": {"banned": ["filter", "delay", "stun"]},
+}
