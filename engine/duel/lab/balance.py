@@ -1,4 +1,4 @@
-"""The balance report, by double oracle: solve the game among the builds found, then search for their counters."""
+"""The balance report, by double oracle: solve the game among the builds found, then seek their counters."""
 
 from dataclasses import replace
 from random import Random

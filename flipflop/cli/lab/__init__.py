@@ -2,4 +2,7 @@
 
 import typer
 
+from flipflop.cli.lab import balance
+
 app = typer.Typer(help="Test a sheet, find its counter, or measure the game's balance.", no_args_is_help=True)
+app.command()(balance.balance)
