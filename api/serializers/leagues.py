@@ -30,6 +30,7 @@ class _Settings(Settings):
     entries_per_player = serializers.IntegerField(min_value=1, max_value=100, required=False)
     capacity = serializers.IntegerField(min_value=2, max_value=MOST_ENTRIES, **OPTIONAL)
     approval = serializers.BooleanField(required=False, help_text="An organiser must approve each entry.")
+    counter_search = serializers.BooleanField(required=False, help_text="The lab may counter its sheets.")
     overall = Choice(list(map(str, Method)), required=False)
 
 
@@ -74,6 +75,7 @@ class LeagueOut(Output):
     entries_per_player = serializers.IntegerField()
     capacity = serializers.IntegerField(allow_null=True)
     approval = serializers.BooleanField()
+    counter_search = serializers.BooleanField()
     overall = serializers.CharField(source="overall_method")
     champions = ChampionOut(many=True, help_text="None until the last stage finishes; several in a tie.")
     cancelled_at = serializers.DateTimeField(allow_null=True)

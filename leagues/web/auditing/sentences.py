@@ -85,6 +85,7 @@ SETTINGS = {
     "entries_per_player": _("Entries per player"),
     "capacity": _("Capacity"),
     "approval": _("Entries need approval"),
+    "counter_search": _("Allow the lab's counter search"),
     "plan_settings": _("Format"),
     "budget": _("Budget"),
     "seeds": _("Seeds"),

@@ -23,7 +23,7 @@ from leagues.web.forms import Form
 
 _LONGEST_RULES = 20_000
 _GROWTH = ("levels", "use", "between_stages", "overall")
-_ENTRY = ("visibility", "entries_per_player", "capacity", "entry_open", "approval")
+_ENTRY = ("visibility", "entries_per_player", "capacity", "entry_open", "approval", "counter_search")
 
 
 def _slug() -> forms.SlugField:
@@ -97,6 +97,11 @@ class _LeagueForm(Form):
     )
     entry_open = forms.BooleanField(label=_("Take new entries"), required=False)
     approval = forms.BooleanField(label=_("An organiser approves each entry"), required=False)
+    counter_search = forms.BooleanField(
+        label=_("Allow the lab's counter search"),
+        help_text=_("Even with this off, anyone can counter a revealed sheet on their own computer."),
+        required=False,
+    )
 
     def __init__(self, data: Any, league: League, typed: Json | None = None) -> None:
         self.game: AnyGame = get_game(league.game)
