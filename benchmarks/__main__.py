@@ -6,7 +6,7 @@ python -m benchmarks [NAME...]
 import importlib
 import sys
 
-NAMES = ("kernel", "league", "embedded", "rush", "swiss", "proof", "roster", "exports")
+NAMES = ("kernel", "counter", "league", "embedded", "rush", "swiss", "proof", "roster", "exports")
 
 
 def main(names: list[str]) -> int:

@@ -48,7 +48,7 @@ class Arena:
         self._own_words = self._words[len(words) :].reshape(size, width)
         self._starts = np.concatenate([starts, len(words) + width * np.arange(size)])
         self._pairs = np.ascontiguousarray(
-            np.indices((size, len(starts))).reshape(2, -1).T + [len(starts), 0]
+            np.indices((size, len(starts))).reshape(2, -1).T + np.array([len(starts), 0])
         )
 
     def play(self, parents: Array) -> tuple[Array, Array]:

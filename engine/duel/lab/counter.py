@@ -15,7 +15,8 @@ from engine.i18n import gettext as _
 from engine.lab import COUNTER_MATCHES, MAX_BUILDS, MAX_MATCHES, MAX_OPPONENTS, Build, Holding, Progress
 from engine.remarks import IllegalError
 
-HEAT = 0.4
+_HEAT = 0.4  # The first temperature, in points of HP.
+_TOO_ALIKE = 0.75  # Builds that share this much of their skills are one idea.
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class _WidestMargin:
         return worth
 
     def guide(self, margins: Array) -> Array:
-        guide: Array = (0.7 * margins.min(axis=1) + 0.3 * margins.mean(axis=1)) / (HEAT * self.unit)
+        guide: Array = (0.7 * margins.min(axis=1) + 0.3 * margins.mean(axis=1)) / (_HEAT * self.unit)
         return guide
 
 
@@ -45,7 +46,7 @@ def counter(
     holding: Holding[Sheet] | None = None,
     progress: Progress | None = None,
 ) -> list[Build[Sheet]]:
-    """Best first. No two use the same skills at the same levels, so there may be fewer than `count`."""
+    """Best first. Any two differ in both skills and scores, so there may be fewer than `count`."""
     problems = Problems()
     problems.number(len(opponents), (1, MAX_OPPONENTS), _("The number of opponents"), ("opponents",))
     problems.number(matches, (max(1, len(opponents)), MAX_MATCHES), "matches", ("matches",))
@@ -59,7 +60,9 @@ def counter(
 
     space = Space(rules, max_level, holding)
     search = Search(space, opponents, _WidestMargin(rules.hp_per_point), matches, progress)
-    found = search.run(seed=seed, count=count, starts=[space.present()])
+    found = search.run(
+        seed=seed, count=count, starts=[space.present()], too_alike=1 if holding else _TOO_ALIKE
+    )
     return [
         Build(
             sheet if holding else labelled(sheet, f"Counter {number}"),

@@ -22,7 +22,7 @@ CODE, TARGET, PLACE = range(3)  # A slot's. PLACE is its index among the skills 
 LINE, SLOT, CELLS = range(3)  # A step's. SLOT is NO_SKILL for a rest, and CELLS is 0 for the default.
 
 BOUNDS = np.dtype([(name, "i8") for name in ("budget", "hp_per_point", "fixed_hp", "lines")])
-# A chain's working record. `digest` is a hash of its latest child, and `picks` one of just that child's skills.
+# A chain's working record. `digest` is a hash of its latest child, and `picks` one of just its skills.
 CHAIN = np.dtype(
     [(name, "i8") for name in ("dice", "changes", "count", "lines", "picks", "digest", "parent_digest")]
 )
@@ -54,7 +54,9 @@ class Space:
     def blank(self) -> Array:
         """The genes of a build with no steps."""
         choices = self.choices().tolist()
-        genes = np.zeros((1 + len(choices) + min(MAX_STEPS, 16 + 2 * len(choices)), 3), np.int32)
+        held = sum(map(len, self.holding.sheet.lines)) if self.holding else 0
+        steps = min(MAX_STEPS, max(held, 16 + 2 * len(choices)))
+        genes = np.zeros((1 + len(choices) + steps, 3), np.int32)
         for slot, bits in enumerate(choices):
             genes[1 + slot] = bits.bit_length() - 1, NO_SKILL, NO_SKILL
         return genes

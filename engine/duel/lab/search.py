@@ -1,8 +1,9 @@
 """The search for good builds: anneal, tidy the best, and confirm their scores through `play_many`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.lab import Progress
 
+_MIX_HEAT = 0.03  # The first temperature, in expected wins.
 _TIDYING_SHARE = 0.1
 _DRAFTS_AT_ONCE = 16
 _MATCHES_BETWEEN_REPORTS = 100_000
@@ -48,8 +50,10 @@ class Search:
         self._allowance = max(int(matches / heft(space.rules)), len(opponents))
         self._next_report = self.played = 0
 
-    def run(self, *, seed: int, count: int, starts: Sequence[Sheet] = ()) -> list[Found]:
-        """From 1 to `count` builds, best first. No two use the same skills at the same levels."""
+    def run(
+        self, *, seed: int, count: int, starts: Sequence[Sheet] = (), too_alike: float = 1
+    ) -> list[Found]:
+        """From 1 to `count` builds, best first. Any two differ in scores, and are not `too_alike`."""
         space, room = self._space, self._room()
         tidying = max(int(room * _TIDYING_SHARE), min(room // 2, 60 * count), 1)
         champions = anneal(
@@ -61,19 +65,24 @@ class Search:
             starts=starts,
             spend=self._spend,
         )
-        found: dict[object, Found] = {}
+        found: list[Found] = []
         for sheet in map(space.decode, champions) if champions else [space.present()]:
             if len(found) >= count or not self._room():
                 break
+            if any(_likeness(sheet, other.sheet) >= too_alike for other in found):
+                continue
             build = self._tidy(self._score([sheet])[0])
             if found and not self._room():
                 break  # Its tidying was cut short.
-            picks = _picks(build.sheet)
-            if picks not in found or build.worth > found[picks].worth:
-                found[picks] = build
+            twins = [
+                _likeness(build.sheet, other.sheet) >= too_alike or np.array_equal(build.scores, other.scores)
+                for other in found
+            ]
+            if all(build.worth > twin.worth for twin in compress(found, twins)):
+                found = [*(other for other, twin in zip(found, twins, strict=True) if not twin), build]
         if self._progress:
             self._progress(self.played)
-        return sorted(found.values(), key=lambda build: -build.worth)
+        return sorted(found, key=lambda build: -build.worth)
 
     def _room(self) -> int:
         """How many more builds can be played."""
@@ -102,9 +111,15 @@ class Search:
         return build
 
 
-def _picks(sheet: Sheet) -> object:
+def _likeness(one: Sheet, other: Sheet) -> float:
+    """The skills in use that both have at the same level, as a share of the longer list."""
+    mine, theirs = _picks(one), _picks(other)
+    return (mine & theirs).total() / max(mine.total(), theirs.total()) if mine or theirs else 1.0
+
+
+def _picks(sheet: Sheet) -> Counter[object]:
     named = {step.label for line in sheet.lines for step in line}
-    return tuple(sorted((skill.kind, skill.level) for skill in sheet.skills if skill.label in named))
+    return Counter((skill.kind, skill.level) for skill in sheet.skills if skill.label in named)
 
 
 @dataclass(frozen=True)
@@ -119,7 +134,7 @@ class _BeatTheMix:
         return self.value(margins) + 1e-5 * self._lead(margins)
 
     def guide(self, margins: Array) -> Array:
-        return (self.value(margins) + self._lead(margins)) / MIX_HEAT
+        return (self.value(margins) + self._lead(margins)) / _MIX_HEAT
 
     def _lead(self, margins: Array) -> Array:
         return self._mean(margins / (np.abs(margins) + self.hp_per_point))
@@ -128,9 +143,6 @@ class _BeatTheMix:
         """Not a matrix product, whose rounding may depend on a row's place and on the processor."""
         mean: Array = (results * self.weights).sum(axis=-1)
         return mean
-
-
-MIX_HEAT = 0.15
 
 
 def best_responses(
