@@ -35,6 +35,8 @@ def _plainer_lines(line: Line, charges: dict[str, int]) -> Iterator[Line]:
     for index, step in enumerate(line):
         before, after = line[:index], line[index + 1 :]
         yield before + after
+        if step.label:  # It may only be passing the time.
+            yield before + _rested((step,), step.label, charges[step.label]) + after
         if step.cells:
             yield (*before, Step(step.label), *after)
         if after and after[0].label == step.label:
