@@ -26,9 +26,9 @@ def test_a_printed_build_reads_back_as_a_sheet(counter):
 
 
 def test_holding_raises_only_the_unlocked_skills(counter):
-    _code, out, _err = counter(FRAPPLE, "--json", "--holding", LAURA, "--unlocked", "Attack=3")
+    _code, out, _err = counter(FRAPPLE, "--json", "--holding", LAURA, "--unlocked", "Sonic=3")
     skills = [skill for build in json.loads(out)["builds"] for skill in build["sheet"]["skills"]]
-    assert {skill["label"] for skill in skills if skill["level"] > 1} == {"attack"}
+    assert {skill["label"] for skill in skills if skill["level"] > 1} == {"sonic"}
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,8 @@
 
 import typer
 
-from flipflop.cli.lab import balance
+from flipflop.cli.lab import balance, counter
 
 app = typer.Typer(help="Test a sheet, find its counter, or measure the game's balance.", no_args_is_help=True)
 app.command()(balance.balance)
-from flipflop.cli.lab import counter
-
-app = typer.Typer(help="Test a sheet, find its counter, or measure the game's balance.", no_args_is_help=True)
 app.command()(counter.counter)

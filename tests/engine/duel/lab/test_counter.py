@@ -112,7 +112,7 @@ def test_raising_from_progress_cancels():
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        counter([LAURA], RULES, matches=10**9, progress=cancel)
+        counter([LAURA], RULES, matches=10**8, progress=cancel)
 
 
 def test_the_advisers_builds_are_admitted_and_use_the_levels_earned():
