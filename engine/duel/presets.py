@@ -4,7 +4,7 @@ from typing import Any
 
 PRESETS: dict[str, dict[str, Any]] = {
     "original": {},
-    "balanced": {"skills": {"stun": {"1": {"charge": 1}}}},
+    "balanced": {"skills": {"trap": {"1": {"charge": 1, "cooldown": 0}}, "stun": {"1": {"charge": 1}}}},
     "heavyweight": {"budget": 20},
     "sprint": {"turn_limit": 20},
     "first_steps": {"banned": ["filter", "delay", "stun"]},
