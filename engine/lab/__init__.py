@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 RulesT_contra = TypeVar("RulesT_contra", contravariant=True)
 SheetT = TypeVar("SheetT")
 
-COUNTER_MATCHES = 300_000
+COUNTER_MATCHES = 150_000
 BALANCE_MATCHES = 50_000_000
 MAX_MATCHES = 500_000_000
 MAX_OPPONENTS = 200

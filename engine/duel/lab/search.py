@@ -134,7 +134,8 @@ class _BeatTheMix:
         return self.value(margins) + 1e-5 * self._lead(margins)
 
     def guide(self, margins: Array) -> Array:
-        return (self.value(margins) + self._lead(margins)) / _MIX_HEAT
+        guide: Array = (self.value(margins) + self._lead(margins)) / _MIX_HEAT
+        return guide
 
     def _lead(self, margins: Array) -> Array:
         return self._mean(margins / (np.abs(margins) + self.hp_per_point))
@@ -165,7 +166,7 @@ def best_responses(
     shares = np.asarray(weights, np.float64)
     if shares.shape != (len(opponents),) or not (shares > 0).any():
         raise ValueError("A mix needs one weight for each opponent, and at least one above 0.")
-    playing = np.flatnonzero(shares > 0)
+    playing = np.flatnonzero(shares > 0).tolist()
     goal = _BeatTheMix(shares[playing] / shares[playing].sum(), rules.hp_per_point)
     search = Search(Space(rules, max_level), [opponents[index] for index in playing], goal, matches, progress)
     responses = [

@@ -39,7 +39,7 @@ def builds():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_laura_is_beaten_by_23_on_a_fifth_of_the_usual_matches(seed):
+def test_laura_is_beaten_by_23_on_under_half_of_the_usual_matches(seed):
     assert counter([LAURA], RULES, seed=seed, matches=60_000, count=1)[0].margin >= 23
 
 
