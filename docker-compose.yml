@@ -15,6 +15,8 @@ x-flipflop: &flipflop
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-}
     FLIPFLOP_PRIVATE_WEBHOOKS: ${FLIPFLOP_PRIVATE_WEBHOOKS:-false}
+    FLIPFLOP_LAB_QUOTA: ${FLIPFLOP_LAB_QUOTA:-}
+    FLIPFLOP_LAB_SECONDS: ${FLIPFLOP_LAB_SECONDS:-}
     FLIPFLOP_LOG_LEVEL: ${FLIPFLOP_LOG_LEVEL:-}
   volumes:
     - data:/data
@@ -91,6 +93,15 @@ services:
     healthcheck:
       <<: *checked
       test: [CMD-SHELL, find /tmp/worker-pulse -mmin -1 | grep -q .]
+
+  lab:
+    <<: *flipflop
+    command: [flipflop, worker, --lab, --pulse, /tmp/lab-pulse]
+    # A process's own priority counts only within its container.
+    cpu_shares: 2
+    healthcheck:
+      <<: *checked
+      test: [CMD-SHELL, find /tmp/lab-pulse -mmin -1 | grep -q .]
 
   scheduler:
     <<: *flipflop

@@ -13,6 +13,7 @@ from api.guards.routes import limit_of
 from api.serializers.base import Output, RemarkOut
 
 _TAGS = {
+    "Lab": r"/me/lab/",
     "Webhooks": r"/webhooks/",
     "Proof": r"/(audit|bundle|head|checks|submissions|signing-key)/",
     "Results": r"/(matches|standings|statistics|byes|rulings)/",

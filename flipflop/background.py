@@ -9,7 +9,10 @@ from django.conf import settings
 from django.db import close_old_connections, connections
 
 from api.guards import sweeping as guards_sweeping
+from flipflop import lab_process
 from flipflop.celery import app
+from leagues.lab import sweeping as lab_sweeping
+from leagues.matches.broker import QUEUE
 from leagues.matches.services import sweeping as matches_sweeping
 from leagues.notifications import sweeping as mail_sweeping
 from leagues.proof import sweeping as proof_sweeping
@@ -24,9 +27,16 @@ def start_worker() -> None:
     It needs no goodbye: a batch cut short is rolled back, and the next sweep sends it again.
     """
     worker = app.WorkController(
-        pool="solo", concurrency=1, without_heartbeat=True, without_mingle=True, without_gossip=True
+        queues=[QUEUE],
+        pool="solo",
+        concurrency=1,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
     )
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    if not settings.REDIS_URL:
+        threading.Thread(target=lab_process.relay, name="lab", daemon=True).start()
 
 
 def sweep_until(stop: threading.Event) -> None:
@@ -37,6 +47,7 @@ def sweep_until(stop: threading.Event) -> None:
             proof_sweeping,
             webhooks_sweeping,
             mail_sweeping,
+            lab_sweeping,
             guards_sweeping,
         ):
             try:

@@ -15,7 +15,7 @@ def formatter() -> logging.Formatter:
             structlog.stdlib.add_logger_name,
             # Only these: libraries attach whole requests and task arguments to their records.
             structlog.stdlib.ExtraAdder(
-                ["league", "stage", "batch", "attempt", "matches", "seconds", "task"]
+                ["league", "stage", "batch", "attempt", "matches", "seconds", "task", "job", "state", "where"]
             ),
             # A plain traceback, since the richer ones show local variables, and so sealed sheets.
             structlog.processors.format_exc_info,

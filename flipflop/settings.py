@@ -206,7 +206,17 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "TAGS": [
         {"name": name}
-        for name in ("Accounts", "Library", "Leagues", "Entries", "Stages", "Results", "Proof", "Webhooks")
+        for name in (
+            "Accounts",
+            "Library",
+            "Leagues",
+            "Entries",
+            "Stages",
+            "Results",
+            "Proof",
+            "Lab",
+            "Webhooks",
+        )
     ],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

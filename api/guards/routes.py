@@ -28,6 +28,7 @@ LIMITED = {
     ("GET", f"{_API}me/export/"): "export",
     ("POST", f"{_LEAGUE}stages/{{number}}/checks/"): "export",
     ("GET", f"{_API}matches/{{match_id}}/log/"): "replay",
+    ("GET", f"{_API}me/lab/jobs/{{job_id}}/log/"): "replay",
 }
 _BY_ADDRESS = {"sign_up", "password_reset"}
 

@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from api.serializers.base import Input, Output
+from api.serializers.lab import ExportedJobOut
 from api.serializers.players import CharacterOut, PlayerOut, TokenOut
 from api.serializers.profiles import ExportedProfileOut
 from leagues.seasons.models import Absence
@@ -141,4 +142,5 @@ class ExportOut(Output):
     roles = ExportedRoleOut(many=True)
     invitations = ExportedInvitationOut(many=True)
     rulings = ExportedRulingOut(many=True)
+    lab_jobs = ExportedJobOut(many=True)
     actions = ExportedActionOut(many=True)

@@ -1,4 +1,4 @@
-from api.urls import accounts, auditing, claims, core, exports, profiles, proof, rosters, webhooks
+from api.urls import accounts, auditing, claims, core, exports, lab, profiles, proof, rosters, webhooks
 
 urlpatterns = [
     *core.urlpatterns,
@@ -8,6 +8,7 @@ urlpatterns = [
     *proof.urlpatterns,
     *rosters.urlpatterns,
     *auditing.urlpatterns,
+    *lab.urlpatterns,
     *accounts.urlpatterns,
     *webhooks.urlpatterns,
 ]

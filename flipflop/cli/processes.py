@@ -68,8 +68,9 @@ def serve(
 
 def worker(
     concurrency: Annotated[
-        int | None, typer.Option("--concurrency", "-c", min=1, help="Default: one per core.")
+        int | None, typer.Option("--concurrency", "-c", min=1, help="Default: one per core; one for the lab.")
     ] = None,
+    lab: Annotated[bool, typer.Option("--lab", help="Run only the lab's jobs, at low priority.")] = False,
     pulse: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Touch this file while connected, for a health check.")
     ] = None,
@@ -80,7 +81,10 @@ def worker(
     from django.conf import settings
 
     from flipflop.celery import app
+    from flipflop.lab_process import step_back
     from flipflop.pulse import keep_pulse
+    from leagues.lab.running import QUEUE as LAB_QUEUE
+    from leagues.matches.broker import QUEUE
 
     if not settings.REDIS_URL:
         raise typer.BadParameter("a worker needs REDIS_URL. Without it, `flipflop serve` plays the matches.")
@@ -91,8 +95,12 @@ def worker(
         "--without-mingle",
         "--without-heartbeat",
         f"--hostname=worker-{os.getpid()}@%h",
+        f"--queues={LAB_QUEUE if lab else QUEUE}",
     ]
     memory.settle()
+    if lab:
+        concurrency = concurrency or 1
+        step_back()
     app.start(["--quiet", "worker", *options, *([f"--concurrency={concurrency}"] if concurrency else [])])
 
 

@@ -7,6 +7,8 @@ from django.db.models import Prefetch, QuerySet
 from leagues.audit.models import Record
 from leagues.characters.models import Character
 from leagues.characters.selectors import library
+from leagues.lab.models import Job
+from leagues.lab.selectors import jobs_with_results
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
@@ -24,6 +26,7 @@ class Export:
     roles: QuerySet[Staff]
     invitations: QuerySet[Invitation]
     rulings: QuerySet[Ruling]
+    lab_jobs: QuerySet[Job]
     actions: QuerySet[Record]
 
 
@@ -46,5 +49,6 @@ def export_account(actor: Actor) -> Export:
         roles=player.posts.select_related("league").order_by("pk"),
         invitations=player.invitations.select_related("league").order_by("pk"),
         rulings=Ruling.objects.filter(made_by=player).select_related("stage__league").order_by("pk"),
+        lab_jobs=jobs_with_results(actor),
         actions=actions.defer("details").order_by("pk"),
     )

@@ -10,7 +10,7 @@ from engine.game import AnyGame, Json
 from engine.games import get_game
 from engine.house_rules import tidy_house_rules
 from engine.i18n import listed
-from engine.remarks import located
+from engine.remarks import IllegalError, located
 from leagues.errors import Conflict, invalid
 from leagues.matches.selectors.rulings import docket_of
 from leagues.players.actors import Actor
@@ -34,6 +34,12 @@ class Bench:
 def game_named(name: str) -> AnyGame:
     with located("game"):
         return get_game(name)
+
+
+def needs_league(key: str) -> IllegalError:
+    return invalid(
+        "needs_league", _("'%(key)s' belongs to a league. Name the league too.") % {"key": key}, key
+    )
 
 
 def bench_for(

@@ -92,7 +92,7 @@ def _held(job: Job) -> QuerySet[Job]:
 
 def _finish(job: Job, state: Job.State, **outcome: Any) -> None:
     if _held(job).update(state=state, played=job.played, finished_at=timezone.now(), field=None, **outcome):
-        logger.info("Lab job finished", extra={"job": job.pk, "kind": job.kind, "state": state.value})
+        logger.info("Lab job finished", extra={"job": job.pk, "state": state.value})
 
 
 def _lease(job: Job) -> datetime:

@@ -60,7 +60,6 @@ def get_job(actor: Actor, job_id: int) -> Job:
 
 
 def quota_of(actor: Actor) -> Quota:
-    # One that was cancelled before it began cost no work, but still takes a row; so it counts too.
     recent = Q(created_at__gt=timezone.now() - QUOTA_PERIOD)
     found = Job.objects.filter(owner=actor.signed_in()).aggregate(
         used=Count("pk", filter=recent),
@@ -79,6 +78,8 @@ def jobs_ahead(job: Job) -> int:
 
 def is_unattended() -> bool:
     """Whether jobs have been waiting for a while with no lab worker at work."""
+    if not settings.REDIS_URL:  # The server starts its own.
+        return False
     now = timezone.now()
     lately = now - timedelta(seconds=_PATIENCE * settings.RESEND_SECONDS)
     at_work = Q(state=Job.State.RUNNING, due_at__gt=now) | Q(attempts__gt=0, finished_at__gt=lately)
@@ -113,6 +114,6 @@ def sides_of(job: Job, opponent: int, build: int = 0) -> tuple[AnyGame, Any, Any
     return game, game.load_sheet(pair[0]), game.load_sheet(pair[1]), game.read_rules(job.request["rules"])
 
 
-def replay_of(job: Job, opponent: int, build: int = 0) -> Replay:
+def replay_of(job: Job, opponent: int = 0, build: int = 0) -> Replay:
     game, mine, theirs, rules = sides_of(job, opponent, build)
     return game.replay(mine, theirs, rules)

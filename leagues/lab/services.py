@@ -154,13 +154,10 @@ def start_balance(
 
 
 def cancel_job(*, job: Job, actor: Actor) -> Job:
-    """A running job stops at its next report of progress. Cancelling twice is no error."""
+    """A running job stops at its next report of progress. One that has finished stays as it is."""
     unfinished = Job.objects.filter(pk=job.pk, owner=actor.signed_in(), state__in=Job.UNFINISHED)
     unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now(), field=None)
-    job = get_job(actor, job.pk)
-    if job.state != Job.State.CANCELLED:
-        raise Conflict("job_finished", _("This job has already finished."))
-    return job
+    return get_job(actor, job.pk)
 
 
 def _check_search(seed: int, matches: int, most_matches: int, max_level: int) -> None:

@@ -79,7 +79,7 @@ def test_a_stage_is_played_through_the_files_commands(stack):
     compose = LocalCompose(stack)
     compose.up()
     lasting = {name for name, service in compose.services.items() if "healthcheck" in service}
-    assert lasting == {"postgres", "redis", "web", "worker", "scheduler"}
+    assert lasting == {"postgres", "redis", "web", "worker", "lab", "scheduler"}
     for name in sorted(lasting):
         compose.wait_until_healthy(name)
 

@@ -46,6 +46,9 @@ class Stack(ExitStack):
     def worker(self, concurrency=1, env=None):
         return self.start("worker", ["flipflop", "worker", "-c", concurrency], env=env, kind=Worker)
 
+    def lab_worker(self):
+        return self.start("lab", ["flipflop", "worker", "--lab"], kind=Worker)
+
     def scheduler(self, env=None):
         return self.start("scheduler", ["flipflop", "scheduler"], env=env)
 

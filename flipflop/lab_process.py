@@ -1,0 +1,93 @@
+"""The lab's worker when there is no Redis: a child of the server, so that it shares no interpreter lock.
+
+The server passes it the ids from the in-memory queue, a line each. It ends when that pipe closes, however
+the server died, and when it has been idle for a while. What it drops, the sweep sends again.
+"""
+
+import logging
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import nullcontext
+
+from engine.games import GAMES, get_game
+from engine.lab import COUNTER_MATCHES
+from flipflop import boot, memory
+
+logger = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 300
+_LOWEST_PRIORITY = 19
+
+
+def step_back() -> None:
+    """From here on, this process and its children get only the time that others leave."""
+    # First, since a league that needs the compiled kernel waits for whichever process is compiling it.
+    for game in map(get_game, GAMES):
+        if game.lab:
+            game.warm_up(COUNTER_MATCHES, nullcontext)
+    if hasattr(os, "nice"):
+        os.nice(_LOWEST_PRIORITY)
+
+
+def relay() -> None:
+    """The server's side, on a thread. It starts the child at the first job."""
+    from flipflop.celery import app
+    from leagues.lab.running import QUEUE
+
+    child = None
+    # Windows sets a priority only at the start; it has no lock on the compiler either.
+    flags = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
+    with app.connection_for_read(transport_options={"polling_interval": 0.1}) as connection:
+        messages = connection.SimpleQueue(app.amqp.queues[QUEUE], no_ack=True)
+        while True:
+            try:
+                [job_id], *_rest = messages.get(timeout=10).payload
+                if child is None or child.poll() is not None:
+                    command = [sys.executable, "-m", __name__]
+                    child = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, creationflags=flags)
+                assert child.stdin
+                child.stdin.write(b"%d\n" % job_id)
+            except queue.Empty:
+                if child:
+                    child.poll()  # Reaps one that has ended.
+            except OSError as error:
+                logger.warning("The lab's process is unreachable, so the sweep will resend: %s", error)
+
+
+def _work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
+    ids: queue.SimpleQueue[int] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[ids], daemon=True).start()
+    boot.setup()
+    from django.db import close_old_connections
+
+    from leagues.lab.tasks import HARD_LIMIT, run_job
+
+    memory.settle()
+    step_back()
+    while True:
+        try:
+            job_id = ids.get(timeout=_IDLE_SECONDS)
+        except queue.Empty:
+            os._exit(0)
+        limit = threading.Timer(HARD_LIMIT, os._exit, [1])
+        limit.daemon = True
+        limit.start()
+        close_old_connections()
+        run_job.apply([job_id])
+        limit.cancel()
+
+
+def _listen(ids: queue.SimpleQueue[int]) -> None:
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as pipe:
+        for line in pipe:
+            ids.put(int(line))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _work()
