@@ -129,6 +129,7 @@ class UsageOut(Output):
 
 
 class PlaceOut(Output):
+    id = serializers.IntegerField(help_text="For the lab's counter search.")
     seed = serializers.IntegerField()
     group = serializers.IntegerField()
     entry = serializers.IntegerField(source="entry_id")

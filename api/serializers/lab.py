@@ -58,9 +58,7 @@ class BalanceIn(_InGame, _Search):
 
 
 class LabMatchIn(Input):
-    opponent = _whole(
-        0, LARGEST_ID, "A gauntlet match's `opponent`, or an index into a search's. Default: 0."
-    )
+    opponent = _whole(0, LARGEST_ID, "A gauntlet match's `opponent`, or an index into a search. Default: 0.")
     build = _whole(0, services.MOST_BUILDS - 1, "An index into a search's builds. Default: 0.")
 
 

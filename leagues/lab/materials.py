@@ -80,7 +80,7 @@ def opponents(
     bench: Bench, places: Sequence[Place], samples: Sequence[str], sheets: Sequence[SheetSource]
 ) -> list[Json]:
     game, unplaced = bench.game, []
-    known = {game.sheet_name(sample): sample for sample in game.display.workshop.samples()}
+    known = {game.sheet_name(s): s for s in game.display.workshop.samples(bench.rules)} if samples else {}
     for index, name in enumerate(samples):
         if name not in known:
             message = _("There is no sample '%(name)s'. Choose from: %(names)s.")
@@ -98,7 +98,7 @@ def opponents(
 
 
 def holding_of(actor: Actor, entry: Entry, game: AnyGame) -> Json:
-    """The sheet that the entry played last; before it has played, its sealed one, if the actor may read it."""
+    """The sheet that the entry played last; before that, its sealed one, if the actor may read it."""
     require_keeper(actor, entry)
     history = history_of(entry)
     sheet = history[-1].sheet if history else game.load_sheet(current_submission(actor, entry).sheet)

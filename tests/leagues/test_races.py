@@ -11,6 +11,7 @@ import pytest
 from django.db import IntegrityError, connection
 
 from leagues.errors import Conflict
+from leagues.lab.services import start_gauntlet
 from leagues.matches import broker
 from leagues.matches.models import Batch, Match
 from leagues.matches.services.advancing import advance_stage
@@ -224,3 +225,18 @@ class TestTwoWorkersAdvancing:
     def test_without_the_lock_the_step_is_taken_again(self, cup, workers, caplog):
         race(*workers, without=LEAGUE_LOCK)
         assert "IntegrityError" in caplog.text or times_recorded(cup, "stage.finished") == 2
+
+
+class TestTheLastOfALabQuota:
+    @pytest.fixture
+    def requests(self, cup, owner, settings):
+        settings.LAB_QUOTA = 1
+        return [lambda: start_gauntlet(actor=owner.actor, sheet=sheet("Elm")) for _ in range(2)]
+
+    def test_one_request_gets_it(self, requests, owner):
+        _first, second = race(*requests)
+        assert (code(second), owner.get("me/lab/")["used"]) == ("lab_quota", 1)
+
+    def test_without_the_lock_both_do(self, requests, owner):
+        race(*requests, without=FOUNDER_LOCK)
+        assert owner.get("me/lab/")["used"] == 2

@@ -1,0 +1,94 @@
+"""A gauntlet's field, from sheets, a league file or a bundle."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.documents import read_document
+from engine.game import AnyGame, Json
+from engine.games import DEFAULT_GAME, get_game
+from engine.i18n import gettext as _
+from engine.lineup import rules_at_lock
+from engine.proof.reading import read_bundle
+from engine.proof.writing import FORMAT
+from engine.remarks import IllegalError, InputError, MalformedError, Remark
+from engine.spelling import spelling
+from engine.stages import read_plan
+from engine.stages.docket import rulings_for
+
+_MOST_CHARACTERS = 32 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Gathered:
+    game: AnyGame
+    rules: Any
+    sheets: Sequence[Any]
+    options: Json = field(default_factory=dict)
+    """For `gauntlet`: the plan, owners and rulings."""
+
+
+def league_in(text: str, stage: int | None, group: int | None) -> Gathered | None:
+    """None if the text is neither a bundle nor a league file, and so may be a sheet."""
+    try:
+        if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
+            return _from_bundle(read_bundle(text.encode()), stage, group)
+        try:
+            document = read_document(text, max_chars=_MOST_CHARACTERS)
+        except InputError:
+            if "stages:" in text:
+                raise
+            return None
+        if not isinstance(document, dict) or "stages" not in _keyed(document):
+            return None
+        return _from_league_file(_keyed(document), stage, group)
+    except (LookupError, TypeError, AttributeError):
+        message = _(
+            "This file is damaged. `flipflop run` checks a league file, and `flipflop verify` a bundle."
+        )
+        raise MalformedError([Remark("damaged_file", message)]) from None
+
+
+def _from_bundle(bundle: Json, number: int | None, group: int | None) -> Gathered:
+    stage = _chosen([each for each in bundle["stages"] if each["lineup"]], number, default=-1)
+    game = get_game(bundle["league"]["game"], stage["rules_version"])
+    seated = [place for place in stage["lineup"] if place["seed"] and group in (None, place["group"])]
+    if not seated:
+        raise IllegalError(
+            [Remark("no_such_group", _("This stage has no group %(group)d.") % {"group": group})]
+        )
+    seated.sort(key=lambda place: place["seed"])
+    docket = [(ruling["kind"], ruling["details"]) for ruling in stage["rulings"]]
+    rulings = rulings_for(docket, [place["entry"] for place in seated])
+    owners = [place["stable"] for place in seated]
+    options = {"plan": read_plan(stage["plan_settings"]), "owners": owners, "rulings": rulings}
+    sheets = [game.load_sheet(place["sheet"]) for place in seated]
+    return Gathered(game, game.read_rules(stage["rules"]), sheets, options)
+
+
+def _from_league_file(league: Json, number: int | None, group: int | None) -> Gathered:
+    """The entries as they are written: nothing is played first, so nobody has qualified or levelled up."""
+    if group is not None:
+        raise IllegalError([Remark("needs_bundle", _("Only a bundle has groups. Leave --group out."))])
+    stages = [_keyed(stage) for stage in league["stages"]]
+    stage = _chosen(stages, number, default=0)
+    game = get_game(league.get("game", DEFAULT_GAME))
+    budgets = [each.get("budget") for each in stages[: number or 1]]
+    rules = rules_at_lock(game, league.get("rules") or {}, budgets)
+    entries = [_keyed(entry) for entry in league.get("entries") or []]
+    players = [entry.get("player") for entry in entries]
+    owners = [players.index(player) + 1 if player else 0 for player in players]
+    plan = read_plan({key: stage.get(key) for key in ("format", "points", "criteria")})
+    sheets = [game.read_sheet(entry["sheet"], rules) for entry in entries]
+    return Gathered(game, rules, sheets, {"plan": plan, "owners": owners})
+
+
+def _chosen(stages: Sequence[Json], number: int | None, default: int) -> Json:
+    if not stages or (number or 0) > len(stages):
+        message = _("This file has no sheets for stage %(number)d.") % {"number": number or 1}
+        raise IllegalError([Remark("no_such_stage", message)])
+    return stages[number - 1 if number else default]
+
+
+def _keyed(typed: Mapping[Any, Any]) -> Json:
+    return {spelling(str(key)): value for key, value in typed.items()}

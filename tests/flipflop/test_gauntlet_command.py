@@ -1,0 +1,53 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from engine.remarks import InputError
+from flipflop.cli import app
+from tests.cast import ladder
+
+
+@pytest.fixture
+def gauntlet(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    a, b, c = ladder("ABC")
+    league = {"name": "Cup", "Stages": [{}, {"points": [7, 1, 0]}], "entries": [{"sheet": a}, {"sheet": c}]}
+    for name, content in {"a": a, "b": b, "c": c, "league": league, "bad": {"stages": [3]}}.items():
+        (tmp_path / name).write_text(json.dumps(content))
+    return lambda words: CliRunner().invoke(app, f"lab gauntlet {words}", catch_exceptions=False).stdout
+
+
+def test_it_shows_the_rank_and_numbers_each_loss_for_a_replay(gauntlet):
+    shown = gauntlet("b c a")
+    assert "B would rank 2 of 3." in shown
+    assert "2  A (rank 1)" in shown
+    [loss, _win] = json.loads(gauntlet("b c a --json"))["matches"]
+    assert json.loads(gauntlet("b c a --replay 2 --json"))[-1]["hp"] == loss["scores"]
+
+
+def test_a_league_file_brings_its_stages_points(gauntlet):
+    assert [json.loads(gauntlet(f"b league --stage {n} --json"))["points"] for n in (1, 2)] == [3, 7]
+
+
+def test_the_built_in_field_is_the_default(gauntlet):
+    result = json.loads(gauntlet("a --json"))
+    assert len(result["matches"]) == result["of"] - 1 > 3
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        ("b league a", "not_alone"),
+        ("b league --budget 5", "not_alone"),
+        ("b league --stage 3", "no_such_stage"),
+        ("b league --group 1", "needs_bundle"),
+        ("b a --stage 1", "needs_league"),
+        ("b a --replay 2", "no_such_match"),
+        ("b bad", "damaged_file"),
+    ],
+)
+def test_a_field_that_makes_no_sense_is_refused(gauntlet, words, code):
+    with pytest.raises(InputError) as refused:
+        gauntlet(words)
+    assert refused.value.problems[0].code == code
