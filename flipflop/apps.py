@@ -14,6 +14,7 @@ class ProjectConfig(AppConfig):
 
         app.set_default()  # `current_app` is per thread, and requests run on many.
         app.autodiscover_tasks(
-            ["leagues.matches", "leagues.proof", "leagues.webhooks", "leagues.accounts"], force=True
+            ["leagues.matches", "leagues.proof", "leagues.webhooks", "leagues.accounts", "leagues.lab"],
+            force=True,
         )
         i18n.translate_with(translation)

@@ -20,7 +20,8 @@ def run(person, tool, **body):
 
 
 def refusal(person, tool, status, **body):
-    return person.post(f"me/lab/{tool}/", body, status)["code"]
+    problem = person.post(f"me/lab/{tool}/", body, status)
+    return faults(problem)[0][0] if status == 400 else problem["code"]
 
 
 def command(*words):
@@ -64,7 +65,7 @@ def test_a_held_search_keeps_my_skills_and_uses_the_leagues_rules(organiser, own
     season = Season(organiser, stages=[{}, {"budget": 12}])
     entry = season.enter(owner, MINE)
     place = season.play(FIELD[0]).lineup()["Ash"]["id"]
-    job = run(owner, "counter", places=[place], league="cup", entry=entry["id"], matches=1000)
+    job = run(owner, "counter", places=[place], league="cup", entry=entry["id"], matches=10_000)
     assert job["request"]["rules"]["budget"] == 12
     assert job["request"]["holding"]["unlocked"] == {"attack": 2}
     best = job["result"]["builds"][0]
@@ -84,7 +85,7 @@ def test_two_rule_sets_get_a_report_each(owner):
 
 def test_no_tool_reaches_a_sealed_sheet(organiser, owner, rival, superuser):
     entry = Season(organiser).enter(owner, MINE)["id"]
-    held = {"sheets": [MINE], "league": "cup", "entry": entry, "matches": 1000}
+    held = {"sheets": [MINE], "league": "cup", "entry": entry, "matches": 10_000}
     job = run(owner, "counter", **held)
     for person in (rival, organiser, superuser):
         assert refusal(person, "gauntlet", 409, sheet=MINE, league="cup", stage=1) == "stage_not_locked"

@@ -1,5 +1,6 @@
 """A gauntlet's field, from sheets, a league file or a bundle."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,7 +43,9 @@ def league_in(text: str, stage: int | None, group: int | None) -> Gathered | Non
         if not isinstance(document, dict) or "stages" not in _keyed(document):
             return None
         return _from_league_file(_keyed(document), stage, group)
-    except (LookupError, TypeError, AttributeError):
+    except InputError:
+        raise
+    except (LookupError, TypeError, AttributeError, ValueError):
         message = _(
             "This file is damaged. `flipflop run` checks a league file, and `flipflop verify` a bundle."
         )
@@ -78,7 +81,9 @@ def _from_league_file(league: Json, number: int | None, group: int | None) -> Ga
     entries = [_keyed(entry) for entry in league.get("entries") or []]
     players = [entry.get("player") for entry in entries]
     owners = [players.index(player) + 1 if player else 0 for player in players]
-    plan = read_plan({key: stage.get(key) for key in ("format", "points", "criteria")})
+    points = [float(award) for award in _items(stage.get("points"))]
+    format, criteria = stage.get("format"), _items(stage.get("criteria"))
+    plan = read_plan({"format": format, "points": points or None, "criteria": criteria or None})
     sheets = [game.read_sheet(entry["sheet"], rules) for entry in entries]
     return Gathered(game, rules, sheets, {"plan": plan, "owners": owners})
 
@@ -88,6 +93,12 @@ def _chosen(stages: Sequence[Json], number: int | None, default: int) -> Json:
         message = _("This file has no sheets for stage %(number)d.") % {"number": number or 1}
         raise IllegalError([Remark("no_such_stage", message)])
     return stages[number - 1 if number else default]
+
+
+def _items(typed: Any) -> list[Any]:
+    return (
+        [item.strip() for item in re.split("[,，、]", typed)] if isinstance(typed, str) else list(typed or ())
+    )
 
 
 def _keyed(typed: Mapping[Any, Any]) -> Json:
