@@ -13,10 +13,10 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, write_sheet
 from engine.duel.skills import LEVELS
 from engine.game import Json
-from engine.lab import BALANCE_MATCHES, Progress
+from engine.lab import BALANCE_MATCHES, MAX_MATCHES, Progress
 from engine.remarks import IllegalError
 
-MATCH_LIMITS = 10_000, 999_999_999
+MATCH_LIMITS = 1_000, MAX_MATCHES
 
 _FIRST_BUILDS = 30
 _FOUND_A_SEARCH = 12
@@ -40,7 +40,7 @@ def balance(
     _check(matches, max_level)
     matches = max(int(matches / heft(rules)), MATCH_LIMITS[0])
     random, pool, checking = Random(seed), Pool(rules), matches // _CHECKING_SHARE
-    played = pool.add(random_field(seed, _FIRST_BUILDS, rules, levels=LEVELS[:max_level]))
+    played = pool.add(_first_builds(rules, seed, matches, max_level))
     mix, weights = pool.solve()
     iterations, fruitless, best, best_edge = 1, 0, mix[0], 0.0
 
@@ -73,7 +73,11 @@ def balance(
             fruitless += effort
         elif matches - played > checking + _most_to_admit(counters, mix, pool):
             played += pool.add(counters)
-            mix, weights = pool.solve()
+            solved = pool.solve()
+            if played + report_matches(solved[0]) > matches:  # Older builds came back into the mix.
+                best, best_edge = sheets[edges.argmax()], float(edges.max())
+                break
+            mix, weights = solved
             iterations, fruitless, best, best_edge = iterations + 1, 0, mix[0], 0.0
         elif edges.max() > best_edge:
             best, best_edge = sheets[edges.argmax()], float(edges.max())
@@ -97,6 +101,13 @@ def _check(matches: int, max_level: int) -> None:
         raise IllegalError(problems.found)
 
 
+def _first_builds(rules: Rules, seed: int, matches: int, max_level: int) -> list[Sheet]:
+    sheets = random_field(seed, _FIRST_BUILDS, rules, levels=LEVELS[:max_level])
+    while len(sheets) ** 2 + report_matches(sheets) > matches // 2:
+        sheets.pop()
+    return sheets
+
+
 def _starts(mix: list[Sheet], random: Random) -> list[Sheet]:
     """Every build of the mix already breaks even against it, so a small change to one is often a counter."""
     return random.sample(mix, random.randint(0, len(mix)))
@@ -108,5 +119,5 @@ def _edges(sheets: list[Sheet], mix: list[Sheet], weights: Weights, rules: Rules
 
 
 def _most_to_admit(counters: list[Sheet], mix: list[Sheet], pool: Pool) -> int:
-    """The matches to play `counters` into the pool, and to report on whatever mix comes of it."""
+    """The matches to play `counters` into the pool, and to report on a mix with them in it."""
     return len(counters) * (len(pool.sheets) + len(counters)) + report_matches([*mix, *counters])

@@ -70,6 +70,13 @@ def test_a_seed_gives_the_same_report_within_its_matches_and_tells_its_progress(
     assert 90_000 < told[-1] < found["matches"] <= 100_000
 
 
+@pytest.mark.parametrize("budget", [1, 10, 200])
+def test_the_fewest_matches_still_give_a_report(budget):
+    made = balance(Rules(budget=budget), matches=1000)
+    assert made["mix"]
+    assert made["matches"] <= 1000
+
+
 def test_a_game_with_one_best_build_converges_on_it_early():
     made = balance(read_rules({"budget": 3, "skills": {"attack": {1: {"power": 50}}}}), matches=20_000)
     assert made["converged"]
@@ -82,7 +89,7 @@ def test_a_game_with_no_skills_is_all_time_outs():
     assert made["rates"] == {"draws": 1, "double_knockouts": 0, "time_outs": 1}
 
 
-@pytest.mark.parametrize("passenger", ["[unlock]", "[stun*1]", "[rest*90][sonic]"])
+@pytest.mark.parametrize("passenger", ["[unlock]", "[breakthrough]", "[rest*90][sonic]"])
 def test_a_skill_that_is_not_worth_its_point_has_no_share(passenger):
     assert shares(about(f"HP:10 1:[smash][rest] 2:{passenger}")) == {"smash": 1}
 
