@@ -21,6 +21,15 @@ def tidy_house_rules(game: AnyGame, typed: Mapping[str, Any], over: Json | None 
     return kept | _differences(chosen, original)
 
 
+def laid_over(under: Json, over: Json) -> Json:
+    return under | {
+        key: laid_over(under[key], value)
+        if isinstance(value, dict) and isinstance(under.get(key), dict)
+        else value
+        for key, value in over.items()
+    }
+
+
 def _differences(new: Json, old: Json) -> Json:
     return {
         key: _differences(value, old[key]) if isinstance(value, dict) else value

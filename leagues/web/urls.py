@@ -9,6 +9,7 @@ AREAS = (
     "replays",
     "sharing",
     "workshop",
+    "lab",
     "rule_book",
     "mine",
     "console",

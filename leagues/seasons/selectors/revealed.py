@@ -15,6 +15,10 @@ def leagues_with_lineups(actor: Actor, game: str) -> QuerySet[League]:
     return visible_leagues(actor).filter(Exists(locked), game=game).order_by("-pk")
 
 
+def revealed_in(league: League) -> QuerySet[Place]:
+    return Place.objects.filter(stage__league=league)
+
+
 def get_place(actor: Actor, place_id: int) -> Place:
     visible = Place.objects.filter(stage__league__in=visible_leagues(actor))
     if place := visible.filter(pk=place_id).select_related("stage__league").first():

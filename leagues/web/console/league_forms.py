@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from engine.documents import read_document
 from engine.game import AnyGame, BetweenStages, Json, Levels, Use
 from engine.games import get_game
-from engine.house_rules import tidy_house_rules
+from engine.house_rules import laid_over, tidy_house_rules
 from engine.lineup import FIXED_SETTINGS
 from engine.remarks import InputError
 from engine.stages import Method
@@ -135,22 +135,13 @@ class _LeagueForm(Form):
         try:
             typed = read_document(self.cleaned_data["rules"] or "{}", max_chars=_LONGEST_RULES) or {}
             self.game.read_rules(typed)
-            chosen = _laid_over(self.presets.get(self.cleaned_data.get("preset", ""), {}), typed)
+            chosen = laid_over(self.presets.get(self.cleaned_data.get("preset", ""), {}), typed)
             return self.game.write_rules(self.game.read_rules(chosen))
         except InputError as error:
             raise forms.ValidationError([problem.message for problem in error.problems]) from None
 
     def settings(self) -> Json:
         return {name: self.cleaned_data[name] for name in LEAGUE_SETTINGS}
-
-
-def _laid_over(under: Json, over: Json) -> Json:
-    return under | {
-        key: _laid_over(under[key], value)
-        if isinstance(value, dict) and isinstance(under.get(key), dict)
-        else value
-        for key, value in over.items()
-    }
 
 
 class NewLeagueForm(_LeagueForm):

@@ -25,13 +25,18 @@ def replay_page(
     rules: Any,
     *,
     back: str | None = None,
+    back_title: str = "",
     stage: Stage | None = None,
 ) -> HttpResponse:
     """A practice match between two loaded sheets. `back` is a URL to return to, and `stage` gave the rules.
 
     To reach a turn without JavaScript, the page repeats its request, GET or POST, with a field `turn`.
     """
-    context = viewing(request, Pairing(game, a, b, rules)) | {"back": back, "stage": stage}
+    context = viewing(request, Pairing(game, a, b, rules)) | {
+        "back": back,
+        "back_title": back_title,
+        "stage": stage,
+    }
     return render(request, "web/replays/practice.html", context)
 
 

@@ -12,12 +12,14 @@ from engine.games import DEFAULT_GAME, get_game
 from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
 from leagues.errors import Conflict, invalid
+from leagues.lab.selectors import get_job
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.entries import current_submission, get_entry, require_keeper
 from leagues.seasons.selectors.leagues import get_league, open_stage_of
 from leagues.seasons.selectors.revealed import get_place
+from leagues.web.lab.builds import build_of, game_of
 
 CHARACTERS_OFFERED = 8
 
@@ -29,6 +31,9 @@ class Address(forms.Form):
     character = forms.IntegerField(required=False)
     place = forms.IntegerField(required=False)
     against = forms.IntegerField(required=False)
+    job = forms.IntegerField(required=False)
+    build = forms.IntegerField(required=False)
+    report = forms.IntegerField(required=False)
 
     def clean(self) -> None:
         if self.data.get("entry") and not self.data.get("league"):
@@ -61,10 +66,14 @@ def bench_for(actor: Actor, query: QueryDict) -> Bench:
     league = get_league(actor, asked["league"]) if "league" in asked else None
     character = get_character(actor, asked["character"]) if "character" in asked else None
     place, against = (get_place(actor, asked[key]) if key in asked else None for key in ("place", "against"))
+    job = get_job(actor, asked["job"]) if "job" in asked else None
+    built, rules = build_of(job, asked.get("build", 0), asked.get("report", 0)) if job else (None, None)
 
     if league:
         bench = _under(coming_stage(league) or list(league.stages.all())[-1])
         _build_for(bench, actor, league, asked.get("entry"))
+    elif job:
+        bench = Bench(game_of(job), rules)
     elif character:
         game = get_game(character.game)
         bench = Bench(game, game.read_rules(character.rules))
@@ -74,12 +83,13 @@ def bench_for(actor: Actor, query: QueryDict) -> Bench:
         game = get_game(asked.get("game", DEFAULT_GAME))
         bench = Bench(game, game.read_rules({}))
 
-    for each in (character, *(found.stage.league for found in (place, against) if found)):
+    for each in (character, job, *(found.stage.league for found in (place, against) if found)):
         if each:
             require_same_game(bench, each.game)
     bench.character, bench.against = character, against
     if first := character or place:
         bench.start = first.sheet
+    bench.start = built or bench.start
     return bench
 
 

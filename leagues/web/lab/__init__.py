@@ -1,0 +1,1 @@
+"""The gauntlet, the counter search and the balance report."""

@@ -1,0 +1,59 @@
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from engine.game import Json
+from engine.house_rules import laid_over, tidy_house_rules
+from engine.lab import BALANCE_MATCHES
+from engine.remarks import located
+from leagues.lab.materials import bench_for
+from leagues.lab.models import Job
+from leagues.lab.services import MOST_BALANCE_MATCHES, start_balance
+from leagues.players.actors import Actor
+from leagues.seasons.selectors.leagues import get_league
+from leagues.web.lab.forms import RulesField, SearchForm, matches_field
+
+_OVER = _("In YAML or JSON. They are laid over your choice above.")
+
+
+class BalanceForm(SearchForm):
+    """A rule set starts from `preset KEY` or `league SLUG`. `?league=` chooses the first."""
+
+    from_a = forms.ChoiceField(label=_("Start from"))
+    rules_a = RulesField(label=_("Further house rules"), help_text=_OVER)
+    from_b = forms.ChoiceField(label=_("Start from"), required=False)
+    rules_b = RulesField(label=_("Further house rules"), help_text=_OVER)
+    matches = matches_field(BALANCE_MATCHES, MOST_BALANCE_MATCHES)
+
+    def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:
+        super().__init__(actor, query, posted)
+        self.presets = {f"preset {each.key}": each for each in self.played.display.rule_book.presets()}
+        groups = {
+            gettext("Presets"): [(key, each.title) for key, each in self.presets.items()],
+            gettext("Leagues"): [(f"league {each.slug}", each.name) for each in self.leagues()],
+        }
+        choices = [each for each in groups.items() if each[1]]
+        self.offer("from_a", choices)
+        self.offer("from_b", [("", gettext("Nothing to compare")), *choices])
+        if self.chosen:
+            self.initial.setdefault("from_a", f"league {self.chosen.slug}")
+
+    def _rule_set(self, source: str, field: str) -> Json:
+        game, typed = self.played, self.cleaned_data[field]
+        if source in self.presets:
+            rules = game.read_rules(self.presets[source].house_rules)
+        else:
+            league = get_league(self.actor, source.removeprefix("league "))
+            rules = bench_for(self.actor, league, None, game.name, None).rules
+        under = tidy_house_rules(game, game.write_rules(rules))
+        with located(field):
+            game.read_rules(typed)
+            return {"rules": game.write_rules(game.read_rules(laid_over(under, typed)))}
+
+    def start(self) -> Job:
+        asked = self.cleaned_data
+        rule_sets = [self._rule_set(asked["from_a"], "rules_a")]
+        if asked["from_b"] or asked["rules_b"]:  # Numbers typed with no second choice vary the first.
+            rule_sets.append(self._rule_set(asked["from_b"] or asked["from_a"], "rules_b"))
+        return start_balance(actor=self.actor, rule_sets=rule_sets, game=self.played.name, **self.search())

@@ -1,0 +1,28 @@
+"""The sheets in a job, by their numbers, so that no address need carry one."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from engine.game import AnyGame, Json
+from engine.games import get_game
+from leagues.errors import NotFound
+from leagues.lab.models import Job
+
+
+def game_of(job: Job) -> AnyGame:
+    return get_game(job.game, job.rules_version)
+
+
+def build_of(job: Job, build: int, report: int = 0) -> tuple[Json, Any]:
+    """A gauntlet's own sheet, a search's build, or one of a report's mix; and its rules."""
+    result = job.result or {}
+    found = {
+        Job.Kind.GAUNTLET.value: [([job.request], job.request)],
+        Job.Kind.COUNTER.value: [(result.get("builds", []), job.request)],
+        Job.Kind.BALANCE.value: [(each["mix"], each) for each in result.get("reports", [])],
+    }[job.kind]
+    if not (0 <= report < len(found) and 0 <= build < len(found[report][0])):
+        raise NotFound("no_such_build", _("This job has no such build."))
+    builds, setting = found[report]
+    return builds[build]["sheet"], game_of(job).read_rules(setting["rules"])

@@ -1,0 +1,116 @@
+"""What the tools' forms share: the game and league that they are about, and house rules as text."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from engine.documents import read_document
+from engine.game import Json
+from engine.games import DEFAULT_GAME, get_game
+from engine.remarks import InputError
+from leagues.errors import invalid
+from leagues.lab.models import Job
+from leagues.lab.selectors import lab_of
+from leagues.lab.services import FEWEST_MATCHES, LARGEST_SEED
+from leagues.players.actors import Actor
+from leagues.seasons.models import League
+from leagues.seasons.selectors.leagues import get_league, visible_leagues
+from leagues.web.console.fields import is_id, lines
+from leagues.web.forms import Form
+from leagues.web.workshop.sparring import LEAGUES_LISTED
+
+_LONGEST_RULES = 20_000
+# lab/form.html redraws the form when such a control changes, since other choices depend on it.
+REDRAWS = {"class": "redraws"}
+
+
+def number_in(query: QueryDict, name: str) -> int:
+    text = query.get(name) or "0"
+    if not is_id(text):
+        message = gettext("This address has a bad value for: %(names)s.") % {"names": name}
+        raise invalid("bad_address", message)
+    return int(text)
+
+
+def code(rows: int) -> forms.Textarea:
+    return lines(rows, spellcheck="false", **{"class": "code"})
+
+
+class RulesField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=code(4), **options)
+
+    def clean(self, value: Any) -> Json:
+        try:
+            typed = read_document(super().clean(value) or "{}", max_chars=_LONGEST_RULES) or {}
+        except InputError as error:
+            raise forms.ValidationError([problem.message for problem in error.problems]) from None
+        if not isinstance(typed, dict):
+            raise forms.ValidationError(gettext("House rules must be a mapping."))
+        return typed
+
+
+def league_field() -> forms.ChoiceField:
+    return forms.ChoiceField(label=_("League"), required=False, widget=forms.Select(REDRAWS))
+
+
+def matches_field(usual: int, most: int) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=_("Most matches"), initial=usual, min_value=FEWEST_MATCHES, max_value=most
+    )
+
+
+class JobForm(Form):
+    """The address gives the first choices. A sheet comes only in the body, since it may be sealed."""
+
+    game = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:
+        super().__init__(posted if "confirm" in posted else None)
+        self.actor = actor
+        slug = posted.get("league", self.league_in(query))
+        self.chosen = get_league(actor, slug) if slug else None
+        named = posted.get("game") or query.get("game") or DEFAULT_GAME
+        self.played = get_game(self.chosen.game if self.chosen else named)
+        lab_of(self.played)
+        self.initial = {
+            name: field.widget.value_from_datadict(posted, {}, name)  # type: ignore[arg-type]
+            for name, field in self.fields.items()
+            if name in posted
+        } | {"game": self.played.name, "league": slug}
+        if "league" in self.fields:
+            leagues = [(each.slug, each.name) for each in self.leagues()]
+            self.offer("league", [("", gettext("No league")), *leagues])
+            if self.chosen:  # It brings its own.
+                del self.fields["rules"]
+
+    def league_in(self, query: QueryDict) -> str:
+        return query.get("league", "")
+
+    def leagues(self) -> list[League]:
+        """The newest, and the chosen one."""
+        visible = visible_leagues(self.actor).filter(game=self.played.name).order_by("-pk")
+        return list(dict.fromkeys([*visible[:LEAGUES_LISTED], *filter(None, [self.chosen])]))
+
+    def offer(self, name: str, choices: list[Any]) -> None:
+        self.fields[name].choices = choices  # type: ignore[attr-defined]
+
+    def start(self) -> Job:
+        raise NotImplementedError
+
+
+class SearchForm(JobForm):
+    max_level = forms.IntegerField(label=_("Highest level"), initial=1, min_value=1)
+    seed = forms.IntegerField(
+        label=_("Random seed"),
+        help_text=_("The same seed gives the same answer."),
+        initial=0,
+        min_value=0,
+        max_value=LARGEST_SEED,
+    )
+
+    def search(self) -> Json:
+        return {name: self.cleaned_data[name] for name in ("seed", "matches", "max_level")}

@@ -1,0 +1,26 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import PHONE, Member
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_counter_search_runs_to_its_replay(visitor):
+    player = Member(visitor, "searcher", **PHONE)
+    page = player.page
+    player.follow("Lab")
+    player.follow("Find a counter")
+    page.fill("[name=matches]", "5000")
+    page.get_by_label("League", exact=True).select_option(label="Demo Season")
+    page.locator("label:has([name=places])", has_text="Laura").click()
+    expect(page.locator("[name=matches]")).to_have_value("5000")
+    player.press("Find a counter")
+
+    best = page.locator(".build").first
+    expect(best.locator(".meetings")).to_contain_text("Won")
+    player.go(best.get_by_role("link", name="Watch"))
+    expect(page.locator("h1")).to_contain_text("v Laura")
+    player.step_to_the_end()
+    player.follow("Back to the lab")
+    expect(best).to_be_visible()
