@@ -51,7 +51,7 @@ def test_every_action_in_the_source_has_a_sentence():
         if "web" not in path.relative_to(Path(leagues.__file__).parent).parts
     )
     calls = re.findall(
-        r"\b(?:record|note_in_trails)\((?:[^()]|\([^()]*\))*|\("[a - z._] + ", (?:each|\{)", source
+        r'\b(?:record|note_in_trails)\((?:[^()]|\([^()]*\))*|\("[a-z._]+", (?:each|\{)', source
     )
     actions = {action for call in calls for action in re.findall(r'"([a-z]+\.[a-z_]+)"', call)}
     assert actions == set(sentences.ACTIONS)
