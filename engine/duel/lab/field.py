@@ -24,11 +24,50 @@ def _read(build: str) -> Sheet:
 
 
 def _builds() -> list[tuple[str, str]]:
+    """The heaviest of `flipflop lab balance --preset original --seed 0 --matches 30000000`, in order."""
     return [
-        (_("Old Anvil"), "HP:40 1:[smash][rest]"),
-        (_("Wasp"), "HP:25 1:[attack] 2:[sonic A][sonic B]"),
-        (_("Bastion"), "HP:30 1:[guard] 2:[smash][rest]"),
-        (_("Magpie"), "HP:25 1:[unlock][attack] 2:[smash][rest]"),
-        (_("Looking Glass"), "HP:25 1:[filter][sonic] 2:[smash][rest]"),
-        (_("Hourglass"), "HP:25 1:[delay][attack] 2:[smash][rest]"),
+        (_("Tortoise"), "HP:10 1:[guard-1][guard-2][guard-3][guard-4] 2:[guard-5][smash*3]"),
+        (_("Armadillo"), "HP:10 1:[guard-1][guard-2][guard-3][guard-4] 2:[breakthrough][smash]"),
+        (_("Lynx"), "HP:25 1:[sonic][additional] 2:[smash*11][sonic][smash*13]"),
+        (_("Bison"), "HP:20 1:[additional>smash-2] 2:[smash-1] 3:[smash-2]"),
+        (_("Hornet"), "HP:20 1:[sonic-1][additional-1] 2:[additional-2][sonic-2][additional-2][sonic-1]"),
+        (
+            _("Otter"),
+            "HP:25 1:[additional] 2:[sonic][smash][sonic][smash][sonic][smash][sonic][smash*14][rest]"
+            "[smash][rest]",
+        ),
+        (_("Badger"), "HP:25 1:[additional][guard][additional*7] 2:[smash*7][guard*2][smash*8]"),
+        (
+            _("Mantis"),
+            "HP:20 1:[sonic][additional-1*9][sonic] 2:[additional-2][breakthrough][additional-2][sonic]",
+        ),
+        (
+            _("Falcon"),
+            "HP:15 1:[sonic-1][additional-1] 2:[sonic-2][additional-2][breakthrough][additional-2]",
+        ),
+        (
+            _("Chameleon"),
+            "HP:20 1:[additional][breakthrough][additional][filter*1][additional][breakthrough][additional]"
+            "[filter] 2:[filter][smash][filter*1][smash*11]",
+        ),
+        (_("Scorpion"), "HP:25 1:[additional] 2:[trap][smash]"),
+        (
+            _("Jackal"),
+            "HP:20 1:[rest][smash][breakthrough][smash][additional][smash] 2:[sonic][additional]"
+            "[breakthrough][additional][sonic][additional*4]",
+        ),
+        (
+            _("Spider"),
+            "HP:25 1:[additional][trap][additional][rest*2][additional*4][trap][additional] 2:[smash*7]"
+            "[trap][smash*5]",
+        ),
+        (
+            _("Swallow"),
+            "HP:20 1:[sonic-1][sonic-2][additional-1*9] 2:[additional-2][sonic-2][additional-2][sonic-1]"
+            "[sonic-2][additional-2][rest][sonic-1][additional-2*3][rest][additional-2][sonic-1]",
+        ),
+        (_("Hedgehog"), "HP:20 1:[trap][filter][breakthrough] 2:[rest][smash]"),
+        (_("Rhino"), "HP:25 1:[smash-1] 2:[smash-2][breakthrough]"),
+        (_("Boar"), "HP:25 1:[additional][breakthrough] 2:[smash]"),
+        (_("Shrike"), "HP:20 1:[additional][breakthrough] 2:[sonic][smash]"),
     ]
