@@ -24,7 +24,7 @@ class BalanceForm(SearchForm):
     rules_a = RulesField(label=_("Further house rules"), help_text=_OVER)
     from_b = forms.ChoiceField(label=_("Start from"), required=False)
     rules_b = RulesField(label=_("Further house rules"), help_text=_OVER)
-    matches = matches_field(BALANCE_MATCHES, MOST_BALANCE_MATCHES)
+    most_matches = matches_field(BALANCE_MATCHES, MOST_BALANCE_MATCHES)
 
     def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:
         super().__init__(actor, query, posted)

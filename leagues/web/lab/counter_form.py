@@ -55,7 +55,7 @@ class CounterForm(SearchForm):
         label=_("House rules"), help_text=_("In YAML or JSON. Leave it empty for the original.")
     )
     count = forms.IntegerField(label=_("Builds to show"), initial=4, min_value=1, max_value=MOST_BUILDS)
-    matches = matches_field(COUNTER_MATCHES, MOST_COUNTER_MATCHES)
+    most_matches = matches_field(COUNTER_MATCHES, MOST_COUNTER_MATCHES)
 
     def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:
         self.place = get_place(actor, number_in(query, "place")) if query.get("place") else None

@@ -58,6 +58,7 @@ def league_field() -> forms.ChoiceField:
 
 
 def matches_field(usual: int, most: int) -> forms.IntegerField:
+    """Never name it `matches`: a control hides its form's method of the same name from scripts."""
     return forms.IntegerField(
         label=_("Most matches"), initial=usual, min_value=FEWEST_MATCHES, max_value=most
     )
@@ -113,4 +114,5 @@ class SearchForm(JobForm):
     )
 
     def search(self) -> Json:
-        return {name: self.cleaned_data[name] for name in ("seed", "matches", "max_level")}
+        asked = self.cleaned_data
+        return {"seed": asked["seed"], "matches": asked["most_matches"], "max_level": asked["max_level"]}

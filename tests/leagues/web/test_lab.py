@@ -12,7 +12,7 @@ from leagues.web.mine.forms import as_text
 from tests.cast import Person, Season, sheet, workers_running
 from tests.leagues.web.test_every_page import MARKUP, faults_in
 
-SEARCH = {"confirm": 1, "seed": 0, "matches": 2000, "max_level": 1, "count": 2}
+SEARCH = {"confirm": 1, "seed": 0, "most_matches": 2000, "max_level": 1, "count": 2}
 
 
 class Visitor:
@@ -133,7 +133,7 @@ def test_a_waiting_job_shows_progress_until_it_is_cancelled(me):
 
 
 def test_a_comparison_shows_the_numbers_that_differ_and_replays_a_cell(me):
-    asked = {"from_a": "preset sprint", "rules_b": "skills: {attack: {1: {power: 2}}}", "matches": 20_000}
+    asked = {"from_a": "preset sprint", "rules_b": "skills: {attack: {1: {power: 2}}}", "most_matches": 20_000}
     page = me.post("/my/lab/balance/", SEARCH | asked)
     assert [cell.text for cell in page.select("#differences tbody tr > *")] == [
         "skills.attack.1.power",
