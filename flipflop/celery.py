@@ -8,6 +8,7 @@ from django.conf import settings
 
 from flipflop import memory
 from flipflop.boot import choose_settings
+from leagues import lab
 from leagues.matches.broker import QUEUE, RATE_STAGE
 
 choose_settings()
@@ -17,6 +18,7 @@ app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
     task_default_queue=QUEUE,
+    task_routes={lab.RUN_JOB: {"queue": lab.QUEUE}},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_cancel_long_running_tasks_on_connection_loss=True,  # Cancels none of ours; unset, Celery warns.

@@ -36,13 +36,13 @@ def step_back() -> None:
 def relay() -> None:
     """The server's side, on a thread. It starts the child at the first job."""
     from flipflop.celery import app
-    from leagues.lab.running import QUEUE
+    from leagues.lab import QUEUE
 
     child = None
     # Windows sets a priority only at the start; it has no lock on the compiler either.
     flags = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
     with app.connection_for_read(transport_options={"polling_interval": 0.1}) as connection:
-        messages = connection.SimpleQueue(app.amqp.queues[QUEUE], no_ack=True)
+        messages = connection.SimpleQueue(app.amqp.queues[QUEUE], no_ack=True)  # type: ignore[arg-type]
         while True:
             try:
                 [job_id], *_rest = messages.get(timeout=10).payload

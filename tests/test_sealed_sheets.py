@@ -136,7 +136,7 @@ def test_the_same_search_finds_the_owners_sheets_for_the_owner(world, owner):
     found = {
         label for _where, text in everything_shown_to(owner) for label in re.findall(rf"{SEALED}-(\w+)", text)
     }
-    assert found >= {"library", "banned", "withdrawn", "next", "late"}
+    assert found >= {"library", "banned", "withdrawn", "next", "late", "lab"}
 
 
 @pytest.mark.parametrize(

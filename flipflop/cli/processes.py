@@ -83,7 +83,7 @@ def worker(
     from flipflop.celery import app
     from flipflop.lab_process import step_back
     from flipflop.pulse import keep_pulse
-    from leagues.lab.running import QUEUE as LAB_QUEUE
+    from leagues.lab import QUEUE as LAB_QUEUE
     from leagues.matches.broker import QUEUE
 
     if not settings.REDIS_URL:

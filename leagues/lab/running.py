@@ -16,8 +16,6 @@ from leagues.lab.models import Job
 
 logger = logging.getLogger(__name__)
 
-QUEUE = "lab"
-RUN_JOB = "lab.run_job"
 ATTEMPTS = 3
 _REPORT_SECONDS = 1
 

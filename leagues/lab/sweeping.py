@@ -7,8 +7,9 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from leagues.lab import QUEUE, RUN_JOB
 from leagues.lab.models import Job
-from leagues.lab.running import QUEUE, RUN_JOB, after
+from leagues.lab.running import after
 from leagues.lab.selectors import is_unattended
 from leagues.matches import broker
 
