@@ -74,7 +74,7 @@ def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
     return redirect("lab-job", job_id)
 
 
-@page("GET", get="practice")
+@page("GET", get="replay")
 @never_cache
 def replay(request: HttpRequest, job_id: int) -> HttpResponse:
     job = get_job(player_of(request), job_id)
@@ -113,7 +113,6 @@ def _counter(actor: Actor, job: Job, result: Json) -> Json:
     builds = [
         {
             "sheet": game.load_sheet(build["sheet"]),
-            "name": game.sheet_name(game.load_sheet(build["sheet"])),
             "text": as_text(build["sheet"]),
             "margin": build["margin"],
             "meetings": [

@@ -133,7 +133,11 @@ def test_a_waiting_job_shows_progress_until_it_is_cancelled(me):
 
 
 def test_a_comparison_shows_the_numbers_that_differ_and_replays_a_cell(me):
-    asked = {"from_a": "preset sprint", "rules_b": "skills: {attack: {1: {power: 2}}}", "most_matches": 20_000}
+    asked = {
+        "from_a": "preset sprint",
+        "rules_b": "skills: {attack: {1: {power: 2}}}",
+        "most_matches": 20_000,
+    }
     page = me.post("/my/lab/balance/", SEARCH | asked)
     assert [cell.text for cell in page.select("#differences tbody tr > *")] == [
         "skills.attack.1.power",
