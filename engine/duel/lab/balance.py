@@ -22,6 +22,7 @@ _FIRST_BUILDS = 30
 _FOUND_A_SEARCH = 12
 _TRIED_A_SEARCH = 6_000  # Builds, each of which meets the whole mix.
 _MOST_A_SEARCH = 400_000  # Matches.
+_TRIED_TO_CONVERGE = 20_000  # Builds. A short search often misses a counter that exists.
 _CHECKING_SHARE = 10  # One match in this many is kept for the search against the final mix.
 
 
@@ -35,7 +36,7 @@ def balance(
 ) -> Json:
     """Plays at most `matches`, and fewer under rules that make them long.
 
-    It has `converged` if a tenth of them found no counter to its final mix.
+    It has `converged` if a long search found no counter to its final mix.
     """
     _check(matches, max_level)
     matches = max(int(matches / heft(rules)), MATCH_LIMITS[0])
@@ -48,7 +49,7 @@ def balance(
         if progress:
             progress(played + searched)
 
-    while fruitless < checking:
+    while not (searched_out := fruitless >= max(checking, _TRIED_TO_CONVERGE * len(mix))):
         left = matches - played - report_matches(mix) - _FOUND_A_SEARCH * len(mix)
         effort = min(_TRIED_A_SEARCH * len(mix), _MOST_A_SEARCH, checking, left)
         if effort < _FOUND_A_SEARCH * len(mix):
@@ -87,7 +88,7 @@ def balance(
         "max_level": max_level,
         "matches": played + report_matches(mix),
         "iterations": iterations,
-        "converged": fruitless >= checking and not best_edge,
+        "converged": searched_out and not best_edge,
         "best_counter": {"sheet": write_sheet(replace(best, name="#0")), "margin": round(best_edge, 6)},
         **report(mix, weights, rules, max_level),
     }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import getitem
+from typing import Any, cast
 
 from rich import box
 from rich.console import Console
@@ -27,13 +28,15 @@ def print_reports(reports: Sequence[tuple[str, Json]]) -> None:
 
 def _summary(reports: Sequence[tuple[str, Json]]) -> Table:
     columns = [Column(Text(title), justify="right", overflow="fold") for title, _report in reports]
-    table = Table("", *columns, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
+    table = Table(
+        Column(overflow="fold"), *columns, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False
+    )
 
     def row(title: str, figure: Callable[[Json], object]) -> None:
         table.add_row(title, *(str(figure(report)) for _title, report in reports))
 
     def shares(title: str, *path: str | int) -> None:
-        row(title, lambda report: f"{reduce(getitem, path, report):.1%}")
+        row(title, lambda report: f"{reduce(getitem, path, cast(Any, report)):.1%}")
 
     row(_("Seed"), lambda report: report["seed"])
     table.add_section()

@@ -77,10 +77,15 @@ def test_the_fewest_matches_still_give_a_report(budget):
     assert made["matches"] <= 1000
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_search_too_short_to_find_a_counter_does_not_claim_to_have_converged(seed):
+    assert not balance(RULES, seed=seed, matches=3000)["converged"]
+
+
 def test_a_game_with_one_best_build_converges_on_it_early():
-    made = balance(read_rules({"budget": 3, "skills": {"attack": {1: {"power": 50}}}}), matches=20_000)
+    made = balance(read_rules({"budget": 3, "skills": {"attack": {1: {"power": 50}}}}), matches=100_000)
     assert made["converged"]
-    assert made["matches"] < 15_000
+    assert made["matches"] < 60_000
     assert shares(made) == {"attack": 1}
 
 
