@@ -11,10 +11,10 @@ def test_a_counter_search_runs_to_its_replay(visitor):
     page = player.page
     player.follow("Lab")
     player.follow("Find a counter")
-    page.fill("[name=most_matches]", "5000")
+    page.fill("[name=most_matches]", "20000")
     page.get_by_label("League", exact=True).select_option(label="Demo Season")
     page.locator("label:has([name=places])", has_text="Laura").click()
-    expect(page.locator("[name=most_matches]")).to_have_value("5000")
+    expect(page.locator("[name=most_matches]")).to_have_value("20000")
     player.press("Find a counter")
 
     best = page.locator(".build").first

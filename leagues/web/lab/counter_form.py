@@ -83,11 +83,11 @@ class CounterForm(SearchForm):
 
     def _begin(self, entry: str, stages: list[Stage]) -> None:
         if self.place:
-            self.initial |= {"stage": str(self.place.stage_id), "places": [str(self.place.pk)]}
+            self.initial.update({"stage": str(self.place.stage_id), "places": [str(self.place.pk)]})
         elif entry in self.entries:
             rivals = _ranked(stages[0]) if stages else []
             leaders = [str(each.pk) for each in rivals[: _RIVALS + 1] if str(each.entry_id) != entry]
-            self.initial |= {"entry": entry, "places": leaders[:_RIVALS]}
+            self.initial.update({"entry": entry, "places": leaders[:_RIVALS]})
 
     def _list_places(self, league: League, stage: Stage) -> None:
         """The stage's first few that fit the name, and whichever are ticked already."""

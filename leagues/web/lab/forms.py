@@ -78,7 +78,7 @@ class JobForm(Form):
         self.played = get_game(self.chosen.game if self.chosen else named)
         lab_of(self.played)
         self.initial = {
-            name: field.widget.value_from_datadict(posted, {}, name)  # type: ignore[arg-type]
+            name: field.widget.value_from_datadict(posted, {}, name)
             for name, field in self.fields.items()
             if name in posted
         } | {"game": self.played.name, "league": slug}

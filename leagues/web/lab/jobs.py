@@ -16,7 +16,6 @@ from leagues.lab.services import cancel_job
 from leagues.lab.sweeping import KEPT_FOR
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.agenda import coming_stage
-from leagues.seasons.selectors.entries import entries_of
 from leagues.web.lab.balance import IN_USE, compared, rules_title
 from leagues.web.lab.builds import build_of, game_of
 from leagues.web.lab.forms import number_in
@@ -108,7 +107,7 @@ def _counter(actor: Actor, job: Job, result: Json) -> Json:
     game, league = game_of(job), job.league
     entries = []
     if league and coming_stage(league):
-        mine = entries_of(league).taking_room().filter(owner=actor.player).order_by("pk")
+        mine = league.entries.taking_room().filter(owner=actor.player).order_by("pk")
         entries = [each for each in mine if job.request["entry"] in (None, each.pk)]
     builds = [
         {

@@ -6,13 +6,14 @@ from django.test import Client
 
 from engine.games import get_game
 from leagues.lab.models import Job
+from leagues.lab.services import FEWEST_MATCHES
 from leagues.seasons.models import Place
 from leagues.web.lab.balance import compared
 from leagues.web.mine.forms import as_text
 from tests.cast import Person, Season, sheet, workers_running
 from tests.leagues.web.test_every_page import MARKUP, faults_in
 
-SEARCH = {"confirm": 1, "seed": 0, "most_matches": 2000, "max_level": 1, "count": 2}
+SEARCH = {"confirm": 1, "seed": 0, "most_matches": FEWEST_MATCHES, "max_level": 1, "count": 2}
 
 
 class Visitor:
@@ -136,7 +137,6 @@ def test_a_comparison_shows_the_numbers_that_differ_and_replays_a_cell(me):
     asked = {
         "from_a": "preset sprint",
         "rules_b": "skills: {attack: {1: {power: 2}}}",
-        "most_matches": 20_000,
     }
     page = me.post("/my/lab/balance/", SEARCH | asked)
     assert [cell.text for cell in page.select("#differences tbody tr > *")] == [
