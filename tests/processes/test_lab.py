@@ -29,6 +29,7 @@ def play_a_league_meanwhile_then_cancel(player, job):
     assert watch(player, short, lambda seen: seen["result"])["state"] == "done"
 
 
+@pytest.mark.slow
 def test_embedded_the_lab_is_a_low_priority_child_that_dies_with_the_server(stack):
     stack.env |= QUICK
     web = stack.serve()

@@ -17,7 +17,7 @@ from engine.i18n import gettext as _
 from engine.lab import BALANCE_MATCHES
 from flipflop.cli.lab.balance_views import print_reports
 from flipflop.cli.language import in_the_locales_language
-from flipflop.cli.sheets import _read_rules, _write
+from flipflop.cli.sheet_io import rules_from, write
 
 
 @in_the_locales_language()
@@ -47,7 +47,7 @@ def balance(
     """Search for the mix of builds that nothing beats, and show each skill's share of it."""
     names = presets or ([] if rules_files else ["original"])
     rule_sets = [(name, read_rules({"preset": name})) for name in names]
-    rule_sets += [(str(path), _read_rules(path, None)) for path in rules_files or ()]
+    rule_sets += [(str(path), rules_from(path, None)) for path in rules_files or ()]
     runs = [(title, rules, seed) for title, rules in rule_sets for seed in seeds or [0]]
 
     reports: list[tuple[str, Json]] = []
@@ -64,7 +64,7 @@ def balance(
             )
         reports.append((title, report))
         if as_json:
-            _write(json.dumps(report, ensure_ascii=False) + "\n")
+            write(json.dumps(report, ensure_ascii=False) + "\n")
     if not as_json:
         print_reports(reports)
     typer.echo(

@@ -18,14 +18,14 @@ from engine.i18n import gettext as _
 from engine.lab import COUNTER_MATCHES, Build, Holding
 from engine.remarks import IllegalError
 from flipflop.cli.language import in_the_locales_language
-from flipflop.cli.sheets import (
+from flipflop.cli.sheet_io import (
     SHEET_HELP,
     Budget,
     RulesFile,
-    _print_sections,
-    _read_rules,
-    _read_sheet,
-    _write,
+    print_sections,
+    rules_from,
+    sheet_from,
+    write,
 )
 
 
@@ -50,9 +50,9 @@ def counter(
     """Search for the builds whose worst margin against these sheets is widest."""
     if unlocked and not holding:
         raise typer.BadParameter("It needs --holding.", param_hint="--unlocked")
-    rules = _read_rules(rules_file, budget)
-    opponents = [_read_sheet(path, rules) for path in dict.fromkeys(sheets)]
-    held = _hold(_read_sheet(holding, rules), unlocked or [], max_level) if holding else None
+    rules = rules_from(rules_file, budget)
+    opponents = [sheet_from(path, rules) for path in dict.fromkeys(sheets)]
+    held = _hold(sheet_from(holding, rules), unlocked or [], max_level) if holding else None
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -71,9 +71,9 @@ def counter(
     if as_json:
         written = [{"sheet": write_sheet(b.sheet), "margin": b.margin, "scores": b.scores} for b in builds]
         document = {"builds": written, "opponents": [sheet.name for sheet in opponents], "seed": seed}
-        _write(json.dumps(document, ensure_ascii=False) + "\n")
+        write(json.dumps(document, ensure_ascii=False) + "\n")
         return
-    _print_sections(
+    print_sections(
         *(_describe(rank, build, opponents, rules) for rank, build in enumerate(builds, 1)),
         ["# " + _("This is a search, not a proof: more matches or another seed may find a better build.")],
     )

@@ -16,7 +16,7 @@ from engine.remarks import IllegalError, InputError, Remark
 from flipflop.cli.files import read_text
 from flipflop.cli.lab.fields import Gathered, league_in
 from flipflop.cli.language import in_the_locales_language
-from flipflop.cli.sheets import SHEET_HELP, Budget, RulesFile, _in_file, _read_rules, _write
+from flipflop.cli.sheet_io import SHEET_HELP, Budget, RulesFile, in_file, rules_from, write
 
 
 @in_the_locales_language()
@@ -52,16 +52,16 @@ def gauntlet(
             _refuse("no_such_match", _("The field has no opponent %(number)d.") % {"number": replay})
         events = game.replay(mine, against.sheets[replay - 1], against.rules).events
         lines = [f"{event['turn']:>3}  {event['text']}" for event in events]
-        _write((json.dumps(events, ensure_ascii=False) if as_json else "\n".join(lines)) + "\n")
+        write((json.dumps(events, ensure_ascii=False) if as_json else "\n".join(lines)) + "\n")
         return
     result = run_gauntlet(game, mine, against.sheets, against.rules, **against.options)
     if as_json:
         for match in result["matches"]:
             match["sheet"] = game.write_sheet(against.sheets[match["opponent"]])
         asked = {"sheet": game.write_sheet(mine), "rules": game.write_rules(against.rules)}
-        _write(json.dumps(result | asked, ensure_ascii=False) + "\n")
+        write(json.dumps(result | asked, ensure_ascii=False) + "\n")
     else:
-        _write("\n".join(_told(game.sheet_name(mine), result)) + "\n")
+        write("\n".join(_told(game.sheet_name(mine), result)) + "\n")
 
 
 def _gather(
@@ -76,7 +76,7 @@ def _gather(
                 return league
     if stage or group:
         _refuse("needs_league", _("--stage and --group need a league file or a bundle."))
-    game, rules, sheets = get_game(DEFAULT_GAME), _read_rules(rules_file, budget), []
+    game, rules, sheets = get_game(DEFAULT_GAME), rules_from(rules_file, budget), []
     for path, text in texts.items():
         with _naming(path):
             sheets.append(game.read_sheet(text, rules))
@@ -101,7 +101,7 @@ def _naming(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise _in_file(path, error) from error
+        raise in_file(path, error) from error
 
 
 def _refuse(code: str, message: str) -> None:

@@ -1,0 +1,54 @@
+"""What the commands that take sheets share: their options, reading their files, and printing."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.documents import read_document
+from engine.duel import Rules, Sheet, read_rules, read_sheet
+from engine.duel.sheet import MAX_SHEET_CHARS
+from engine.remarks import InputError
+from flipflop.cli.files import read_text
+
+SHEET_HELP = "A sheet in YAML, JSON or the original's notation; - is standard input."
+Budget = Annotated[
+    int | None, typer.Option(metavar="N", help="Points to spend, in place of the rules' (10).")
+]
+RulesFile = Annotated[
+    Path | None, typer.Option("--rules", metavar="FILE", help="House rules, in YAML or JSON.")
+]
+
+
+def rules_from(path: Path | None, budget: int | None) -> Rules:
+    rules = Rules()
+    if path:
+        text = read_text(path)
+        try:
+            rules = read_rules(read_document(text, max_chars=MAX_SHEET_CHARS))
+        except InputError as error:
+            raise in_file(path, error) from error
+    return rules if budget is None else replace(rules, budget=budget)
+
+
+def sheet_from(path: Path, rules: Rules) -> Sheet:
+    text = read_text(path)
+    try:
+        return read_sheet(text, rules)
+    except InputError as error:
+        raise in_file(path, error) from error
+
+
+def in_file(path: Path, error: InputError) -> InputError:
+    prefix = "" if str(path) == "-" else f"{path}: "
+    return type(error)(replace(problem, message=prefix + problem.message) for problem in error.problems)
+
+
+def print_sections(*sections: list[str]) -> None:
+    write("\n\n".join("\n".join(section) for section in sections if section) + "\n")
+
+
+def write(text: str) -> None:
+    """As UTF-8 in any locale, so that saved output reads back; and never as markup, since it holds names."""
+    typer.echo(text.encode(), nl=False)
