@@ -13,7 +13,7 @@ from engine.stages import Field, Plan, Rulings, conclude, next_pairs
 from engine.stages.plan import LARGEST_GROUP
 from engine.standings import DEFAULT_CRITERIA
 
-_MATCHES_AT_ONCE = 25_000
+_MATCHES_AT_ONCE = 2_000  # Few enough that Cancel is heard promptly under the heaviest rules.
 
 
 def check_field(size: int) -> None:

@@ -41,7 +41,10 @@ def sheet_from(path: Path, rules: Rules) -> Sheet:
 
 
 def in_file(path: Path, error: InputError) -> InputError:
-    prefix = "" if str(path) == "-" else f"{path}: "
+    return prefixed("" if str(path) == "-" else f"{path}: ", error)
+
+
+def prefixed(prefix: str, error: InputError) -> InputError:
     return type(error)(replace(problem, message=prefix + problem.message) for problem in error.problems)
 
 

@@ -135,3 +135,30 @@ def test_a_game_with_no_lab_says_so(owner, monkeypatch):
     monkeypatch.setattr(DuelGame, "lab", None)
     asked = {"gauntlet": {"sheet": MINE}, "counter": {"sheets": [MINE]}, "balance": {"rule_sets": [{}]}}
     assert {refusal(owner, tool, 409, **body) for tool, body in asked.items()} == {"no_lab"}
+
+
+def test_a_search_meets_a_revealed_sheet_that_its_own_budget_could_not_buy(organiser, owner):
+    season = Season(organiser, stages=[{"budget": 10}, {"budget": 30}]).play(*FIELD[:2])
+    place = season.play(sheet("Giant", hp=140)).lineup(2)["Giant"]["id"]
+    job = run(owner, "counter", places=[place], league="cup", stage=1, matches=10_000)
+    assert owner.get(f"me/lab/jobs/{job['id']}/log/")["scores"] == job["result"]["builds"][0]["scores"][0]
+
+
+def test_odd_input_is_refused_as_bad(owner):
+    for odd in ("\0", "\ud800", 10**400, -1, [[]], {"\0": None}):
+        for tool, body in (
+            ("gauntlet", {"sheet": odd}),
+            ("gauntlet", {"sheet": MINE, "rules": {"budget": odd}}),
+            ("gauntlet", {"sheet": MINE, "game": odd}),
+            ("counter", {"sheets": [odd]}),
+            ("counter", {"samples": [odd]}),
+            ("counter", {"places": [odd]}),
+            ("counter", {"sheets": [MINE], "seed": odd}),
+            ("balance", {"rule_sets": [odd]}),
+            ("balance", {"rule_sets": [{"preset": odd}]}),
+            ("balance", {"rule_sets": [{"rules": {"skills": odd}}]}),
+        ):
+            reply = owner.client.post(
+                f"/api/v1/me/lab/{tool}/", json.dumps(body), content_type="application/json"
+            )
+            assert reply.status_code == 400, (tool, body)

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from engine.remarks import InputError
 from flipflop.cli import app
-from tests.cast import ladder
+from tests.cast import ladder, sheet
 
 
 @pytest.fixture
@@ -28,6 +28,13 @@ def test_it_shows_the_rank_and_numbers_each_loss_for_a_replay(gauntlet):
 
 def test_a_league_file_brings_its_stages_points(gauntlet):
     assert [json.loads(gauntlet(f"b league --stage {n} --json"))["points"] for n in (1, 2)] == [3, 7]
+
+
+def test_an_illegal_sheet_in_a_league_file_is_named_by_its_number(gauntlet, tmp_path):
+    entries = [{"sheet": sheet("Ash")}, {"sheet": sheet("Giant", hp=500)}]
+    (tmp_path / "dear").write_text(json.dumps({"stages": [{}], "entries": entries}))
+    with pytest.raises(InputError, match=r"dear: Entry no\. 2: This sheet costs"):
+        gauntlet("b dear")
 
 
 def test_the_built_in_field_is_the_default(gauntlet):

@@ -16,6 +16,7 @@ from engine.remarks import IllegalError, InputError, MalformedError, Remark
 from engine.spelling import spelling
 from engine.stages import read_plan
 from engine.stages.docket import rulings_for
+from flipflop.cli.sheet_io import prefixed
 
 _MOST_CHARACTERS = 32 * 1024 * 1024
 
@@ -84,8 +85,15 @@ def _from_league_file(league: Json, number: int | None, group: int | None) -> Ga
     points = [float(award) for award in _items(stage.get("points"))]
     format, criteria = stage.get("format"), _items(stage.get("criteria"))
     plan = read_plan({"format": format, "points": points or None, "criteria": criteria or None})
-    sheets = [game.read_sheet(entry["sheet"], rules) for entry in entries]
+    sheets = [_sheet_of(number, entry, game, rules) for number, entry in enumerate(entries, 1)]
     return Gathered(game, rules, sheets, {"plan": plan, "owners": owners})
+
+
+def _sheet_of(number: int, entry: Json, game: AnyGame, rules: Any) -> Any:
+    try:
+        return game.read_sheet(entry["sheet"], rules)
+    except InputError as error:
+        raise prefixed(_("Entry no. %(number)d: ") % {"number": number}, error) from error
 
 
 def _chosen(stages: Sequence[Json], number: int | None, default: int) -> Json:
