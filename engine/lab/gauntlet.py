@@ -1,6 +1,7 @@
 """A sheet against a whole field: where it would have come, had they all played a round robin."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -83,6 +84,7 @@ def _play(
     rules: RulesT,
     progress: Progress | None,
 ) -> Results:
+    game.warm_up(len(pairs), nullcontext)  # By the whole job: no one batch would repay it.
     prepared = game.prepare(sheets, rules)
     scores, lengths = np.empty((len(pairs), 2), np.int64), np.empty(len(pairs), np.int16)
     for start in range(0, len(pairs), _MATCHES_AT_ONCE):

@@ -1,7 +1,6 @@
 """Each kind of job, from its row to its result. Nothing here reads the database."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 
 from engine.game import AnyGame, Json
 from engine.games import get_game
@@ -19,7 +18,6 @@ def work(job: Job, progress: Progress) -> Json:
 
 def _gauntlet(job: Job, game: AnyGame, progress: Progress) -> Json:
     rules, mine = game.read_rules(job.request["rules"]), game.load_sheet(job.request["sheet"])
-    game.warm_up(job.total, nullcontext)
     if stage := job.field:
         field = [game.load_sheet(sheet) for sheet in stage["sheets"]]
         plan, rulings = read_plan(stage["plan"]), rulings_for(stage["docket"], stage["entries"])
