@@ -78,7 +78,7 @@ def _work() -> None:
         limit.daemon = True
         limit.start()
         close_old_connections()
-        run_job.apply([job_id])
+        run_job.apply((job_id,))
         limit.cancel()
 
 
