@@ -27,10 +27,11 @@ class Lesson:
     b: Any
     rules: Any
     notes: Mapping[int, str]
+    seed: str | None = None
 
 
 class Viewer(Protocol[RulesT, SheetT]):
-    def film(self, a: SheetT, b: SheetT, rules: RulesT) -> Film:
+    def film(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> Film:
         """Has the same replay as `Game.replay`, and raises `InputError` when that does."""
 
     def lesson(self) -> Lesson: ...

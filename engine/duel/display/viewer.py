@@ -28,7 +28,7 @@ class Span:
     last: int
 
 
-def film(a: Sheet, b: Sheet, rules: Rules) -> Film:
+def film(a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> Film:
     frames: tuple[list[Frame], list[Frame]] = [], []
 
     def watch(bout: Bout) -> None:

@@ -27,12 +27,13 @@ def replay_page(
     back: str | None = None,
     back_title: str = "",
     stage: Stage | None = None,
+    seed: str | None = None,
 ) -> HttpResponse:
     """A practice match between two loaded sheets. `back` is a URL to return to, and `stage` gave the rules.
 
     To reach a turn without JavaScript, the page repeats its request, GET or POST, with a field `turn`.
     """
-    context = viewing(request, Pairing(game, a, b, rules)) | {
+    context = viewing(request, Pairing(game, a, b, rules, seed)) | {
         "back": back,
         "back_title": back_title,
         "stage": stage,
@@ -50,7 +51,7 @@ def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | N
         "seats": {seat: {"sheet": sheet, "name": game.sheet_name(sheet)} for seat, sheet in sheets.items()},
     }
     try:
-        film = game.display.viewer.film(pairing.a, pairing.b, pairing.rules)
+        film = game.display.viewer.film(pairing.a, pairing.b, pairing.rules, pairing.seed)
     except InputError as error:
         return context | {"trouble": str(error)}
 
