@@ -18,6 +18,7 @@ class Pairing:
     a: Any
     b: Any
     rules: Any
+    seed: str | None = None
 
 
 def pairing_of(match: Match) -> Pairing:
