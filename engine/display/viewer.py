@@ -1,6 +1,6 @@
 """Watching a match."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -13,10 +13,15 @@ SheetT = TypeVar("SheetT", contravariant=True)
 
 @dataclass(frozen=True, slots=True)
 class Film:
-    """A match played once. `scene` gives what the game's templates draw for some turns; 0 is the start."""
+    """A match played once. `scene` gives what the game's templates draw for some turns; 0 is the start.
+
+    `title` names a turn. `parts` are the turns that share a page, for a game that has its own way to cut.
+    """
 
     replay: "Replay"
     scene: Callable[[range], dict[str, Any]]
+    title: Callable[[int], str]
+    parts: Sequence[range] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +33,28 @@ class Lesson:
     rules: Any
     notes: Mapping[int, str]
     seed: str | None = None
+
+
+@dataclass(slots=True)
+class Span:
+    """Something that stays the same from turn `first` to turn `last`."""
+
+    what: Any
+    first: int
+    last: int
+
+
+def spans_of(by_turn: Iterable[tuple[int, Iterable[Hashable]]]) -> list[Span]:
+    spans: list[Span] = []
+    latest: dict[Hashable, Span] = {}
+    for turn, things in by_turn:
+        for thing in things:
+            if thing in latest and latest[thing].last == turn - 1:
+                latest[thing].last = turn
+            else:
+                latest[thing] = Span(thing, turn, turn)
+                spans.append(latest[thing])
+    return spans
 
 
 class Viewer(Protocol[RulesT, SheetT]):

@@ -1,10 +1,8 @@
 """A duel as the replay page draws it."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
-from engine.display.viewer import Film
+from engine.display.viewer import Film, Span, spans_of
 from engine.duel.display.frames import Frame, Role, frame_of
 from engine.duel.display.lesson import lesson
 from engine.duel.display.tracks import fates_of, tracks_of
@@ -13,19 +11,11 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout
 from engine.game import Json
+from engine.i18n import gettext as _
 
 __all__ = ["film", "lesson"]
 
 _CHART_HEIGHT = 1000
-
-
-@dataclass(slots=True)
-class Span:
-    """Something that stays the same from turn `first` to turn `last`."""
-
-    what: Any
-    first: int
-    last: int
 
 
 def film(a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> Film:
@@ -55,34 +45,25 @@ def film(a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> Film:
             )
         return {"sides": sides, "top": top, "chart_height": _CHART_HEIGHT}
 
-    return Film(played, scene)
+    return Film(played, scene, _title)
+
+
+def _title(turn: int) -> str:
+    return _("Turn %(turn)s") % {"turn": turn} if turn else _("Before the first turn")
 
 
 def _condition(frames: Sequence[Frame], turns: range) -> Json:
     """`bar` is the percentage of HP left at each of `turns`, rounded up so that a living side has some."""
     full = frames[0].hp
-    tokens = _spans((turn, frames[turn].tokens) for turn in turns)
+    tokens = spans_of((turn, frames[turn].tokens) for turn in turns)
     losses = {turn: frames[turn - 1].hp - frames[turn].hp for turn in turns if turn}
     return {
         "full": full,
-        "hp": _spans((turn, [frames[turn].hp]) for turn in turns),
+        "hp": spans_of((turn, [frames[turn].hp]) for turn in turns),
         "bar": [-(-100 * max(frames[turn].hp, 0) // full) for turn in turns],
         "hits": [Span(lost, turn, turn) for turn, lost in losses.items() if lost],
         "tokens": sorted(tokens, key=lambda span: list(Role).index(span.what.role)),
     }
-
-
-def _spans(by_turn: Iterable[tuple[int, Iterable[Hashable]]]) -> list[Span]:
-    spans: list[Span] = []
-    latest: dict[Hashable, Span] = {}
-    for turn, things in by_turn:
-        for thing in things:
-            if thing in latest and latest[thing].last == turn - 1:
-                latest[thing].last = turn
-            else:
-                latest[thing] = Span(thing, turn, turn)
-                spans.append(latest[thing])
-    return spans
 
 
 def _curve(frames: Sequence[Frame], top: int) -> str:

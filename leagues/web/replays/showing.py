@@ -2,6 +2,7 @@
 
 A game supplies the templates `arena`, `timelines`, `chart` and `replay_head`, which get its own `scene`.
 They move with the match through the `during` and `series` tags, and the CSS variable `--turn`.
+Its `replay_words` has the wording that differs by game, for the `say` tag.
 """
 
 from collections.abc import Mapping
@@ -48,6 +49,7 @@ def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | N
     context = {
         "game": game,
         "rules": pairing.rules,
+        "seed": pairing.seed,
         "seats": {seat: {"sheet": sheet, "name": game.sheet_name(sheet)} for seat, sheet in sheets.items()},
     }
     try:
@@ -59,7 +61,7 @@ def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | N
     asked = _turn(fields.get("turn") or "0", film.replay.length)
     turn = asked or 0
     events = events_by_turn(film.replay)
-    parts = parts_of(events)
+    parts = film.parts or parts_of(events)
     part = next(each for each in parts if turn in each)
     noted = sorted(notes)
     return context | {
@@ -69,9 +71,11 @@ def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | N
         "no_such_turn": asked is None,
         "part": part,
         "parts": parts,
+        "cut_for_length": len(parts) > 1 and not film.parts,
         "log": [
             {
                 "turn": each,
+                "title": film.title(each),
                 "note": notes.get(each),
                 "events": events[each][:MOST_EVENTS],
                 "left_out": len(events[each][MOST_EVENTS:]),
@@ -79,7 +83,7 @@ def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | N
             for each in part
         ],
         "notes": [
-            {"text": notes[first], "first": first, "last": until - 1}
+            {"text": notes[first], "title": film.title(first), "first": first, "last": until - 1}
             for first, until in zip(noted, [*noted[1:], len(events)], strict=False)
         ],
         "repeated": [(name, value) for name in fields if name != "turn" for value in fields.getlist(name)],

@@ -1,7 +1,7 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.games import DEFAULT_GAME, get_game
+from engine.games import DEFAULT_GAME, GAMES, get_game
 from leagues.matches.selectors.matches import Log, get_match
 from leagues.matches.selectors.viewing import Pairing, pairing_of, rulings_on
 from leagues.players.actors import Actor
@@ -29,7 +29,9 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
 
 @page("GET")
 def tutorial(request: HttpRequest) -> HttpResponse:
-    game = get_game(DEFAULT_GAME)
+    if (name := request.GET.get("game", DEFAULT_GAME)) not in GAMES:
+        raise Http404
+    game = get_game(name)
     lesson = game.display.viewer.lesson()
-    context = viewing(request, Pairing(game, lesson.a, lesson.b, lesson.rules), lesson.notes)
+    context = viewing(request, Pairing(game, lesson.a, lesson.b, lesson.rules, lesson.seed), lesson.notes)
     return render(request, "web/replays/tutorial.html", context)
