@@ -7,22 +7,18 @@ Which it is can depend on the events around it, so a log is cited as a whole.
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import Enum
 
 from engine.duel import events
 from engine.duel.events import Ending, Event, Origin, Seat
 from engine.duel.skills import Kind
 from engine.duel.strikes import find
-from engine.game import Json
-from engine.i18n import gettext as _
 from engine.i18n import gettext_noop
+from engine.logs import Citation
 
 _ORIGINAL, _OURS = False, True
 
 
-class Rule(Enum):
-    """Ids are published, so a member is never renamed."""
-
+class Rule(Citation):
     FIRING = gettext_noop("A skill fires at full charge"), _ORIGINAL
     DELAY = gettext_noop("Delay holds an activation"), _ORIGINAL
     HELD_FIRST = gettext_noop("Holding comes before voiding"), _OURS
@@ -57,16 +53,6 @@ class Rule(Enum):
     FREE_REFLECTION = gettext_noop("Reflection needs no damage"), _OURS
     KNOCKOUT = gettext_noop("The match ends at 0 HP"), _ORIGINAL
     TURN_LIMIT = gettext_noop("The match ends at the turn limit"), _ORIGINAL
-
-    def __init__(self, title: str, is_ruling: bool) -> None:
-        self.title, self.is_ruling = title, is_ruling
-
-    @property
-    def id(self) -> str:
-        return self.name.lower().replace("_", "-")
-
-    def as_json(self) -> Json:
-        return {"id": self.id, "title": _(self.title), "ruling": self.is_ruling}
 
 
 USUAL_RULES: dict[type[Event], Rule] = {

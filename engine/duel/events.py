@@ -1,23 +1,17 @@
 """What happens in a match, in enough detail to draw it without knowing the rules."""
 
-import re
-from dataclasses import dataclass, fields
-from enum import IntEnum, StrEnum
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from engine.duel.rules import Numbers
 from engine.duel.skills import Kind, Phase
-
-
-class Seat(IntEnum):
-    """An index into a match's pairs, such as `hp`. Written as "a" and "b"."""
-
-    A = 0
-    B = 1
+from engine.logs import LogEvent, Record, plain
+from engine.logs import Seat as Seat
 
 
 @dataclass(frozen=True, slots=True)
-class SkillInPlay:
+class SkillInPlay(Record):
     """A skill of the character in `seat`, with its numbers under the match's rules."""
 
     seat: Seat
@@ -27,6 +21,9 @@ class SkillInPlay:
     target: str | None
     phase: Phase
     numbers: Numbers
+
+    def as_json(self) -> dict[str, Any]:
+        return {"seat": plain(self.seat), "label": self.label, "skill": self.kind.value, "level": self.level}
 
 
 Enchantments = tuple[SkillInPlay, ...]
@@ -39,31 +36,11 @@ class Origin(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class Event(LogEvent):
     """`hp` is what both sides have left just after it. In a wave, seat A's attack is told first."""
 
     turn: int
     hp: tuple[int, int]
-
-    @property
-    def type(self) -> str:
-        return re.sub(r"(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
-
-    def as_json(self) -> dict[str, Any]:
-        return {"type": self.type} | {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
-
-
-def _plain(value: object) -> object:
-    match value:
-        case SkillInPlay(seat, label, kind, level):
-            return {"seat": _plain(seat), "label": label, "skill": kind.value, "level": level}
-        case Seat():
-            return value.name.lower()
-        case StrEnum():
-            return value.value
-        case tuple():
-            return [_plain(item) for item in value]
-    return value
 
 
 @dataclass(frozen=True, slots=True)
