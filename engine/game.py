@@ -18,6 +18,8 @@ from engine.remarks import Remark
 
 Json = dict[str, Any]
 Integers = NDArray[np.integer[Any]]
+Seeds = Sequence[str] | None
+"""For a game with dice, 64 hexadecimal digits for each pair."""
 RulesT = TypeVar("RulesT")
 SheetT = TypeVar("SheetT")
 
@@ -66,6 +68,10 @@ class Appearance(Generic[RulesT, SheetT]):
     sheet: SheetT
     rules: RulesT
     tallies: tuple[Tally, ...]
+    seed: str | None = None
+    """For a game with dice, that stage's breakdown seed."""
+    entry_number: int = 0
+    """For a game with dice: from 1, in order of entering the league."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,8 +115,9 @@ class Levelling:
     played: int
 
 
-Referee = Callable[[int, int], tuple[int, int, int] | None]
-"""Plays two sheets, by index: their scores and the length, or None if that is too much work to wait for."""
+class Referee(Protocol):
+    def __call__(self, a: int, b: int, seed: str | None = None, /) -> tuple[int, int, int] | None:
+        """Plays two sheets, by index: their scores and the length, or None if that is too much work."""
 
 
 class Game(Protocol[RulesT, SheetT]):
@@ -118,6 +125,18 @@ class Game(Protocol[RulesT, SheetT]):
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def title(self) -> str:
+        """In the current language."""
+
+    @property
+    def has_dice(self) -> bool:
+        """Whether a match needs a seed."""
+
+    @property
+    def largest_group(self) -> int:
+        """The most entrants in one group of a round robin."""
 
     @property
     def version(self) -> int: ...
@@ -166,15 +185,15 @@ class Game(Protocol[RulesT, SheetT]):
         """The same sheets, immutable, keeping whatever `play_pairs` and `tally` work out about them."""
 
     def play_pairs(
-        self, sheets: Sequence[SheetT], pairs: Integers, rules: RulesT
+        self, sheets: Sequence[SheetT], pairs: Integers, rules: RulesT, seeds: Seeds = None
     ) -> tuple[Integers, Integers]:
         """Scores, shaped (n, 2), and lengths for `pairs`, which are (n, 2) indexes into `sheets`."""
 
-    def replay(self, a: SheetT, b: SheetT, rules: RulesT) -> Replay:
+    def replay(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> Replay:
         """Raises `InputError` if extreme house rules make the log too long to show."""
 
     def tally(
-        self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT
+        self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT, seeds: Seeds = None
     ) -> list[tuple[Tally, ...]]:
         """Each sheet's tallies over the given played matches, without playing them again."""
 
@@ -182,7 +201,7 @@ class Game(Protocol[RulesT, SheetT]):
         """A second opinion on `play_pairs`: the game's plain definition, with none of its fast path."""
 
     def referee_tally(
-        self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT
+        self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT, seeds: Seeds = None
     ) -> list[tuple[Tally, ...]]:
         """A second opinion on `tally`, in the same way."""
 

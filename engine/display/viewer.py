@@ -33,6 +33,7 @@ class Lesson:
     rules: Any
     notes: Mapping[int, str]
     seed: str | None = None
+    seed: str | None = None
 
 
 @dataclass(slots=True)

@@ -19,8 +19,10 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.skills import Kind
 from engine.duel.wording import skill_title
-from engine.game import Admission, Growth, Integers, Json, Levelling, Referee, Replay, Tally, Usage
+from engine.game import Admission, Growth, Integers, Json, Levelling, Referee, Replay, Seeds, Tally, Usage
+from engine.i18n import gettext as _
 from engine.remarks import Remark
+from engine.stages.plan import LARGEST_GROUP
 
 # A second or two of a worker's time; a usual match takes about a ten-thousandth of this.
 REFEREE_ALLOWANCE = 1_000_000
@@ -33,6 +35,12 @@ class DuelGame:
     version = 1
     display = Display(workshop=workshop, coach=coach, viewer=viewer, rule_book=rule_book)
     lab = DuelLab()
+    has_dice = False
+    largest_group = LARGEST_GROUP
+
+    @property
+    def title(self) -> str:
+        return _("Flip-Flop")
 
     def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
         return read_rules(house_rules)
@@ -70,14 +78,16 @@ class DuelGame:
     def prepare(self, sheets: Sequence[Sheet], rules: Rules) -> Sequence[Sheet]:
         return Field.of(sheets, rules)
 
-    def play_pairs(self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules) -> tuple[Integers, Integers]:
+    def play_pairs(
+        self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules, seeds: Seeds = None
+    ) -> tuple[Integers, Integers]:
         return play_many(sheets, pairs, rules)
 
-    def replay(self, a: Sheet, b: Sheet, rules: Rules) -> Replay:
+    def replay(self, a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> Replay:
         return replay(a, b, rules)
 
     def tally(
-        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules
+        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
     ) -> list[tuple[Tally, ...]]:
         return tally(sheets, pairs, lengths, rules)
 
@@ -85,7 +95,7 @@ class DuelGame:
         return referee_for(sheets, rules, allowance=REFEREE_ALLOWANCE)
 
     def referee_tally(
-        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules
+        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
     ) -> list[tuple[Tally, ...]]:
         return referee_tally(sheets, pairs, lengths, rules)
 

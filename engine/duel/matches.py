@@ -109,7 +109,7 @@ def referee_for(sheets: Sequence[Sheet], rules: Rules, *, allowance: float = inf
     def seated(index: int, seat: Seat) -> Seated:
         return take_seat(sheets[index], seat, rules)
 
-    def play_pair(a: int, b: int) -> tuple[int, int, int] | None:
+    def play_pair(a: int, b: int, _seed: str | None = None) -> tuple[int, int, int] | None:
         bout = Bout(seated(a, Seat.A), seated(b, Seat.B), rules, allowance=allowance)
         try:
             return (*deque(play_turns(bout), maxlen=1)[0], bout.turn)
