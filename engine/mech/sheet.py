@@ -1,0 +1,158 @@
+"""A squad as it was built, what it costs and weighs, and its canonical form."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from engine.mech.rules import FACTIONS, PARTS, PLATE, WEAPONS, Rules
+
+MAX_MECHS = 3
+MAX_LINES = 6
+MAX_DISTANCE = 4
+
+SECTIONS = (1, 2, 3, 4, 5, 6)
+CHEST = 1
+SLOTS = ("right", "left", "fcs", "gear")
+WEAPON_SLOTS = ("right", "left")
+SLOT_SECTIONS = {"fcs": 1, "gear": 2, "right": 3, "left": 4}
+SLOT_CHOICES = {
+    slot: tuple(WEAPONS if slot in WEAPON_SLOTS else (name for name in PARTS if PARTS[name].slot == slot))
+    for slot in SLOTS
+}
+TARGETS = ("nearest", "weakest", "lightest", "heaviest")
+CONDITIONS = ("always", "near", "far", "hurt", "fired", "behind")
+DISTANCE_CONDITIONS = ("near", "far")
+ACTIONS = (
+    *("fire", "snipe", "advance", "centre", "retreat", "dodge", "climb", "hide"),
+    *("support", "jam", "unjam"),
+)
+
+Broken = tuple[tuple[int, str], ...]
+"""Parts that do not work: the mech's index, from 0, and the slot."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A weapon always has a faction, and nothing else has one."""
+
+    name: str
+    faction: str | None = None
+    marked: bool = False
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, ("marked" if self.marked else None, self.faction, self.name)))
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of doctrine. Only `near` and `far` have a distance."""
+
+    condition: str
+    distance: int | None
+    action: str
+
+    def __str__(self) -> str:
+        distance = "" if self.distance is None else f" {self.distance}"
+        return f"{self.condition}{distance} -> {self.action}"
+
+
+@dataclass(frozen=True, slots=True)
+class Mech:
+    frame: str
+    legs: str
+    faction: str = "west"
+    right: Part | None = None
+    left: Part | None = None
+    fcs: Part | None = None
+    gear: Part | None = None
+    plates: tuple[int, ...] = ()
+    target: str = "nearest"
+    aim: int = CHEST
+    doctrine: tuple[Line, ...] = ()
+
+    def parts(self) -> Iterator[tuple[str, Part]]:
+        """The filled slots, in the order right, left, fcs, gear."""
+        return ((slot, part) for slot in SLOTS if (part := getattr(self, slot)))
+
+    @property
+    def has_set(self) -> bool:
+        return {part.faction for part in (self.right, self.left) if part} == {self.faction}
+
+    def part_cost(self, part: Part, rules: Rules) -> int:
+        surcharge = rules.marked_set_cost if self.has_set else rules.marked_cost
+        return rules.item(part.name).cost + surcharge * part.marked
+
+    def cost(self, rules: Rules) -> int:
+        body = rules.frames[self.frame].cost + rules.legs[self.legs].cost
+        parts = sum(self.part_cost(part, rules) for _, part in self.parts())
+        return body + parts + len(self.plates) * rules.parts[PLATE].cost
+
+    def weights(self, rules: Rules) -> tuple[int, ...]:
+        """What is mounted on each section, chest first."""
+        mounted = {SLOT_SECTIONS[slot]: rules.item(part.name).weight for slot, part in self.parts()}
+        return tuple(mounted.get(s, 0) + rules.parts[PLATE].weight * (s in self.plates) for s in SECTIONS)
+
+    def weight(self, rules: Rules) -> int:
+        return sum(self.weights(rules))
+
+    def durability(self, rules: Rules) -> tuple[int, ...]:
+        """Of each section at the start of a game, chest first."""
+        frame = rules.frames[self.frame]
+        chest, *others = self.weights(rules)
+        bonus = rules.factions[self.faction].set_chest * self.has_set
+        return (frame.chest + chest + bonus, *(frame.other + weight for weight in others))
+
+
+@dataclass(frozen=True, slots=True)
+class Squad:
+    name: str
+    mechs: tuple[Mech, ...]
+    broken: Broken = ()
+
+    def cost(self, rules: Rules) -> int:
+        return sum(mech.cost(rules) for mech in self.mechs)
+
+
+def write_sheet(squad: Squad) -> dict[str, Any]:
+    """The canonical form. Only a squad admitted to a stage can have `broken`, with mechs counted from 1."""
+    written: dict[str, Any] = {"name": squad.name, "mechs": [_write_mech(mech) for mech in squad.mechs]}
+    if squad.broken:
+        written["broken"] = [{"mech": index + 1, "slot": slot} for index, slot in squad.broken]
+    return written
+
+
+def _write_mech(mech: Mech) -> dict[str, Any]:
+    return {
+        "frame": mech.frame,
+        "legs": mech.legs,
+        "faction": mech.faction,
+        **dict.fromkeys(SLOTS),
+        **{slot: str(part) for slot, part in mech.parts()},
+        "plates": sorted(mech.plates),
+        "target": mech.target,
+        "aim": mech.aim,
+        "doctrine": [str(line) for line in mech.doctrine],
+    }
+
+
+def load_sheet(canonical: Mapping[str, Any]) -> Squad:
+    """Undo `write_sheet`, with no checks."""
+    broken = tuple((item["mech"] - 1, item["slot"]) for item in canonical.get("broken", ()))
+    return Squad(canonical["name"], tuple(map(_load_mech, canonical["mechs"])), broken)
+
+
+def _load_mech(written: Mapping[str, Any]) -> Mech:
+    parts = {slot: _load_part(written[slot]) for slot in SLOTS if written[slot]}
+    lists = {"plates": tuple(written["plates"]), "doctrine": tuple(map(_load_line, written["doctrine"]))}
+    fields: dict[str, Any] = {**written, **parts, **lists}
+    return Mech(**fields)
+
+
+def _load_part(text: str) -> Part:
+    *before, name = text.split()
+    return Part(name, next((word for word in before if word in FACTIONS), None), "marked" in before)
+
+
+def _load_line(text: str) -> Line:
+    condition, *distance, _, action = text.split()
+    return Line(condition, int(distance[0]) if distance else None, action)
