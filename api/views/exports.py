@@ -35,7 +35,7 @@ class _Export(Endpoint):
     def of(cls, file: str, scope: str) -> Any:
         """The view of one file, as an operation of its own."""
         what, form = file.split(".")
-        shape = ExportedTableOut if form == "json" else OpenApiTypes.STR
+        shape = {"json": ExportedTableOut, "yaml": OpenApiTypes.OBJECT}.get(form, OpenApiTypes.STR)
         schema = extend_schema(
             operation_id=f"export_{scope}_{what}_{form}",
             description=cls.__doc__,

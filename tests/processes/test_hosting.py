@@ -71,7 +71,7 @@ def test_a_league_is_served_through_the_proxy(stack, guide):
     trust = start_proxy(stack, guide)
     with Browser(guide.address, verify=trust) as browser:
         link = web.wait_for_output(r"one-time link: (\S+)")[1]
-        assert browser.submit(link, username="admin", password=PASSWORD).url == f"{guide.address}/admin/"
+        assert browser.submit(link, username="admin", password=PASSWORD).url == f"{guide.address}/"
         browser.check_page("/admin/")
 
     with Browser(guide.address, verify=trust) as browser:

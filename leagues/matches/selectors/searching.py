@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import comb
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import BigIntegerField, ExpressionWrapper, F, Q, QuerySet
 
 from engine.stages import Format, Reason
 from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, first_match_id
@@ -52,7 +52,9 @@ def matches_in(
     shown = shown.prefetch_related("stage__generations")
     if entry_id is not None:
         # The same order, in a form that no index gives, or PostgreSQL may walk the whole table to get it.
-        ordered = shown.annotate(in_order=F("pk") + 0).order_by("in_order")
+        # Untyped, the sum counts as 32 bits, and Django answers a filter past that with no rows.
+        in_order = ExpressionWrapper(F("pk") + 0, BigIntegerField())
+        ordered = shown.annotate(in_order=in_order).order_by("in_order")
         return ordered.filter(in_order__gte=after) if after else ordered
     return shown.order_by("pk")
 
