@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from engine.duel.fields import Problems, show
 from engine.duel.legality import cost, hp_points
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import Kind
 from engine.duel.wording import show_label
+from engine.fields import Problems, show
 from engine.game import Appearance
 from engine.i18n import gettext as _
 from engine.i18n import ngettext

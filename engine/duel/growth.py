@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.duel.carry_over import check_same_build, describe_changes
-from engine.duel.fields import Problems
 from engine.duel.legality import check_build
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import LEVELS
 from engine.duel.wording import show_label
+from engine.fields import Problems
 from engine.game import Admission, Appearance, BetweenStages, Growth, Levelling, Levels, Usage, Use
 from engine.i18n import gettext as _
 from engine.i18n import ngettext

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.duel.fields import MAX_KEYS, Problems, show
+from engine.duel.kinds import read_kind
 from engine.duel.presets import PRESETS
 from engine.duel.rules import LIMITS, Numbers, Rules, number_limits
 from engine.duel.skills import KINDS_BY_NAME, LEVELS, Kind
+from engine.fields import MAX_KEYS, Problems, show
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError
 from engine.spelling import keyword
@@ -28,7 +29,7 @@ def read_rules(house_rules: Mapping[str, Any] | None) -> Rules:
     changes = problems.mapping(given.get("skills"), list(Kind), "skills", ("skills",), KINDS_BY_NAME)
     skills = tuple(_read_levels(kind, changes.get(kind), base, problems) for kind in Kind)
     names = problems.items(given.get("banned", list(base.banned)), MAX_KEYS, "banned", ("banned",))
-    banned = [problems.kind(name, ("banned", index)) for index, name in enumerate(names)]
+    banned = [read_kind(name, ("banned", index), problems) for index, name in enumerate(names)]
     if problems.found:
         raise IllegalError(problems.found)
     return Rules(**numbers, skills=skills, banned=frozenset(kind for kind in banned if kind))

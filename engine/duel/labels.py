@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from engine.duel.fields import fold
 from engine.duel.sheet import REST
 from engine.duel.skills import KINDS_BY_NAME, Kind
+from engine.fields import fold
 
 JAPANESE_REST = "休み"
 _PLAIN_SUFFIX = re.compile(r"(?!.*(?:lv|level|レベル)\d)[^\W_]*")

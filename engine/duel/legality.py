@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.duel.fields import Problems
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import Kind
+from engine.fields import Problems
 from engine.i18n import gettext as _
 
 

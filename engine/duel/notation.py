@@ -9,11 +9,11 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from engine.duel.fields import Problems, show, whole_number
 from engine.duel.labels import has_misleading_suffix, is_rest, standard_label, tidy
 from engine.duel.rules import MAX_BUDGET
 from engine.duel.sheet import MAX_STEPS, REST
 from engine.duel.wording import show_label
+from engine.fields import Problems, show, whole_number
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop
 from engine.remarks import MalformedError

@@ -1,13 +1,12 @@
 """Reading a sheet from any of its forms, and finding everything that is wrong with it."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from engine.documents import check_length, read_despite_repeats
-from engine.duel.fields import Problems, show, unquoted, whole_number
+from engine.duel.kinds import read_kind
 from engine.duel.labels import Labels, is_rest, tidy
 from engine.duel.legality import check_build
 from engine.duel.notation import is_notation, read_notation
@@ -15,8 +14,6 @@ from engine.duel.rules import MAX_BUDGET, Rules
 from engine.duel.sheet import (
     MAX_CELLS,
     MAX_LABEL_CHARS,
-    MAX_NAME_CHARS,
-    MAX_SHEET_CHARS,
     MAX_STEPS,
     Line,
     Sheet,
@@ -25,12 +22,12 @@ from engine.duel.sheet import (
 )
 from engine.duel.skills import LEVELS, Kind, Phase
 from engine.duel.wording import label_name
+from engine.fields import Problems, show, unquoted, whole_number
 from engine.i18n import gettext as _
 from engine.mending import mend, unwrap
-from engine.remarks import IllegalError, InputError, Location, MalformedError, Remark
+from engine.remarks import IllegalError, InputError, MalformedError, Remark
+from engine.sheets import MAX_SHEET_CHARS, as_text, check_wording, read_name
 
-# Controls, line breaks, lone surrogates, non-characters, and marks that reverse the text around a name.
-_FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
 _LEVEL_PREFIX = re.compile(r"^\s*lv\.?", re.IGNORECASE)
 _JAPANESE_KEYS = {
     "名前": "name",
@@ -105,7 +102,7 @@ def _read_mapping(
 ) -> Sheet | None:
     keys = ("name", "hp", "speed", "skills", "lines")
     given = problems.mapping(document, keys, _("The sheet"), (), _JAPANESE_KEYS)
-    name = _read_name(given, problems)
+    name = read_name(given, problems)
     hp = _read_hp(given.get("hp"), rules, problems)
     listed = problems.items(given.get("skills"), MAX_BUDGET, "skills", ("skills",))
     drafts = [_read_skill(item, index, problems) for index, item in enumerate(listed)]
@@ -125,40 +122,6 @@ def _read_mapping(
         if draft.kind and draft.label and draft.level
     )
     return Sheet(name, hp, skills, lines)
-
-
-def _as_text(value: object) -> str | None:
-    """JSON from a program may hold a name or label such as 7 as a number."""
-    if isinstance(value, int) and whole_number(value) is not None:
-        return str(value)
-    return value if isinstance(value, str) else None
-
-
-def _check_wording(text: str | None, limit: int, what: str, where: Location, problems: Problems) -> bool:
-    if text is not None and len(text) > limit:
-        message = _("%(what)s is longer than %(limit)d characters. Shorten it.")
-        problems.add("text_too_long", where, message, what=what, limit=limit)
-    elif text and (found := _FORBIDDEN.search(text)):
-        message = _("%(what)s holds the control character %(character)s. Remove it.")
-        problems.add("control_character", where, message, what=what, character=show(found.group()))
-    elif not text or all(unicodedata.category(character) in ("Cf", "Zs") for character in text):
-        problems.add("not_text", where, _("%(what)s must be text, and not empty."), what=what)
-    else:
-        return True
-    return False
-
-
-def _read_name(given: Mapping[str, Any], problems: Problems) -> str | None:
-    value = given.get("name")
-    if value is None and "name" in given:
-        message = _("The name is empty. If it is null or ~, or starts with #, put it in quotes.")
-        problems.add("missing", ("name",), message)
-        return None
-    if value is None:
-        problems.add("missing", ("name",), _("The sheet has no name. Add one, such as 'name: Laura'."))
-        return None
-    name = (_as_text(value) or "").strip()
-    return name if _check_wording(name, MAX_NAME_CHARS, _("The name"), ("name",), problems) else None
 
 
 def _read_hp(value: object, rules: Rules, problems: Problems) -> int | None:
@@ -183,7 +146,7 @@ def _read_skill(item: object, index: int, problems: Problems) -> _Draft:
         message = _("Skill %(number)d does not say which skill it is. Add, for example, 'skill: attack'.")
         problems.add("missing", (*where, "skill"), message, **number)
     else:
-        kind = problems.kind(given["skill"], (*where, "skill") if isinstance(item, Mapping) else where)
+        kind = read_kind(given["skill"], (*where, "skill") if isinstance(item, Mapping) else where, problems)
 
     label: str | None
     if given.get("label") is not None:
@@ -202,8 +165,8 @@ def _read_skill(item: object, index: int, problems: Problems) -> _Draft:
 
 def _read_label(value: object, index: int, problems: Problems) -> str | None:
     where, what = ("skills", index, "label"), _("The label of skill %(number)d") % {"number": index + 1}
-    label = tidy((_as_text(value) or "")[:_LONGEST_TEXT])
-    if not _check_wording(label, MAX_LABEL_CHARS, what, where, problems):
+    label = tidy((as_text(value) or "")[:_LONGEST_TEXT])
+    if not check_wording(label, MAX_LABEL_CHARS, what, where, problems):
         return None
     if "*" in label or is_rest(label):
         message = _("%(what)s cannot be %(label)s: in a line, 'rest' and * have meanings of their own.")
@@ -232,7 +195,7 @@ def _read_target(index: int, drafts: Sequence[_Draft], labels: Labels, problems:
         problems.add("needless_target", where, message, **values)
         return None
     attacks = [d.label for d in drafts if d.label and (d.kind is None or d.kind.phase is Phase.ATTACK)]
-    target = labels.find((_as_text(draft.target) or "")[:_LONGEST_TEXT])
+    target = labels.find((as_text(draft.target) or "")[:_LONGEST_TEXT])
     if target not in attacks:
         advice = (
             _advise_label(draft.target, attacks, problems)
@@ -266,7 +229,7 @@ def _read_lines(value: object, labels: Labels, problems: Problems) -> tuple[Line
 
 def _read_step(value: object, line: int, position: int, labels: Labels, problems: Problems) -> Step:
     where, place = ("lines", line, position), {"line": line + 1, "step": position + 1}
-    text = tidy((_as_text(value) or "")[:_LONGEST_TEXT])
+    text = tidy((as_text(value) or "")[:_LONGEST_TEXT])
     name, star, count = text.partition("*")
     if not name:
         message = _("Step %(step)d of line %(line)d must be a label, 'label*N' or 'rest', not %(value)s.")

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.duel.fields import Problems
+from engine.duel.kinds import read_kind
 from engine.duel.skills import LEVELS, Kind
+from engine.fields import Problems
 from engine.remarks import IllegalError
 
 
@@ -76,7 +77,7 @@ class Rules:
             for name, limits in number_limits(kind, level).items():
                 where = ("skills", kind.value, str(level), name)
                 problems.number(getattr(numbers, name), limits, ".".join(where), where)
-        banned = frozenset(problems.kind(name, ("banned",)) for name in self.banned)
+        banned = frozenset(read_kind(name, ("banned",), problems) for name in self.banned)
         object.__setattr__(self, "banned", banned)
         if problems.found:
             raise IllegalError(problems.found)

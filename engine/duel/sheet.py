@@ -8,8 +8,6 @@ from engine.duel.skills import Kind
 
 REST = "rest"
 
-MAX_SHEET_CHARS = 100_000
-MAX_NAME_CHARS = 60
 MAX_LABEL_CHARS = 32
 MAX_STEPS = 500
 MAX_CELLS = 1000

@@ -6,11 +6,11 @@ In Japanese the three families are 攻撃 (attacks), 補助 (defences, the origi
 import re
 from functools import lru_cache
 
-from engine.duel.fields import show
 from engine.duel.labels import JAPANESE_REST, japanese_label, standard_label
 from engine.duel.rules import Rules
 from engine.duel.sheet import REST
 from engine.duel.skills import Kind, Phase
+from engine.fields import show
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop, language, pgettext
 

@@ -8,8 +8,8 @@ import typer
 
 from engine.documents import read_document
 from engine.duel import Rules, Sheet, read_rules, read_sheet
-from engine.duel.sheet import MAX_SHEET_CHARS
 from engine.remarks import InputError
+from engine.sheets import MAX_SHEET_CHARS
 from flipflop.cli.files import read_text
 
 SHEET_HELP = "A sheet in YAML, JSON or the original's notation; - is standard input."

@@ -6,11 +6,11 @@ from typing import Any
 
 from engine.duel import wording
 from engine.duel.display.timeline import timeline
-from engine.duel.fields import Problems
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import LEVELS
 from engine.duel.timetable import timetable
+from engine.fields import Problems
 from engine.game import Usage
 from engine.remarks import IllegalError
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from engine.duel.fields import whole_number
 from engine.duel.labels import is_rest, tidy
 from engine.duel.rules import MAX_BUDGET
 from engine.duel.sheet import MAX_CELLS, MAX_STEPS, REST, Sheet, Skill, Step
 from engine.duel.skills import LEVELS, Kind, Phase
+from engine.fields import whole_number
 from engine.i18n import gettext as _
 from engine.remarks import MalformedError, Remark
 

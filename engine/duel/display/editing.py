@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from engine.duel.display.drafts import Draft, Pick, Run, free_label
-from engine.duel.fields import whole_number
 from engine.duel.legality import hp_points
 from engine.duel.rules import MAX_BUDGET, Rules
 from engine.duel.sheet import MAX_CELLS, MAX_STEPS
 from engine.duel.skills import KINDS_BY_NAME, Kind
+from engine.fields import whole_number
 
 
 def edit(draft: Draft, command: str, rules: Rules) -> str | None:

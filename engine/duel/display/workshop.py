@@ -20,11 +20,12 @@ from engine.duel.display.samples import samples
 from engine.duel.display.timeline import timeline, title
 from engine.duel.legality import cost
 from engine.duel.rules import MAX_BUDGET, Rules
-from engine.duel.sheet import MAX_LABEL_CHARS, MAX_NAME_CHARS, MAX_STEPS, Sheet, Skill
+from engine.duel.sheet import MAX_LABEL_CHARS, MAX_STEPS, Sheet, Skill
 from engine.duel.skills import LEVELS, Kind, Phase
 from engine.duel.writing import Form, write_text
 from engine.i18n import gettext as _
 from engine.remarks import Remark
+from engine.sheets import MAX_NAME_CHARS
 
 __all__ = ["describe", "draft_of", "edit", "editor", "new_draft", "read_draft", "samples", "source", "texts"]
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from random import Random
 
-from engine.duel.fields import Problems
 from engine.duel.lab.equilibrium import Weights
 from engine.duel.lab.pool import TOLERANCE, Pool, meet, outcomes_of
 from engine.duel.lab.report import report, report_matches
@@ -12,6 +11,7 @@ from engine.duel.random_sheets import random_field
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, write_sheet
 from engine.duel.skills import LEVELS
+from engine.fields import Problems
 from engine.game import Json
 from engine.lab import BALANCE_MATCHES, MAX_MATCHES, Progress
 from engine.remarks import IllegalError

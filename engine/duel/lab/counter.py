@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.duel.fields import Problems
 from engine.duel.kernel.layout import Array
 from engine.duel.lab.genes import Space, labelled
 from engine.duel.lab.search import Search
@@ -11,6 +10,7 @@ from engine.duel.legality import check_build
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import LEVELS
+from engine.fields import Problems
 from engine.i18n import gettext as _
 from engine.lab import COUNTER_MATCHES, MAX_BUILDS, MAX_MATCHES, MAX_OPPONENTS, Build, Holding, Progress
 from engine.remarks import IllegalError

@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from engine.duel import Form, Rules, Sheet, write_sheet, write_text
-from engine.duel.fields import Problems, show
 from engine.duel.lab.tools import DuelLab
 from engine.duel.labels import Labels
 from engine.duel.skills import LEVELS
+from engine.fields import Problems, show
 from engine.i18n import gettext as _
 from engine.lab import COUNTER_MATCHES, Build, Holding
 from engine.remarks import IllegalError

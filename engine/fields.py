@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from engine.duel.skills import KINDS_BY_NAME, Kind
 from engine.i18n import gettext as _
 from engine.i18n import language, listed
 from engine.remarks import Location, Remark
@@ -82,21 +81,15 @@ class Problems:
         self.add("bad_number", where, message, what=what, low=low, high=high, value=shown)
         return None
 
-    def kind(self, value: object, where: Location) -> Kind | None:
-        if isinstance(value, str) and (kind := KINDS_BY_NAME.get(fold(value[:_SHOWN]))):
-            return kind
-        advice = self.advice(value, KINDS_BY_NAME, offered=[kind.word for kind in Kind])
-        message = _("There is no skill called %(name)s. %(advice)s")
-        self.add("unknown_skill", where, message, name=show(value), advice=advice)
-        return None
-
-    def items(self, value: object, limit: int, what: str, where: Location) -> Sequence[Any]:
+    def items(
+        self, value: object, limit: int, what: str, where: Location, example: str = "[attack, sonic]"
+    ) -> Sequence[Any]:
         """A list. One that was left out is empty."""
         if value is None:
             return ()
         if not isinstance(value, list | tuple):
-            message = _("%(what)s must be a list, such as [attack, sonic], not %(value)s.")
-            self.add("not_a_list", where, message, what=what, value=show(value))
+            message = _("%(what)s must be a list, such as %(example)s, not %(value)s.")
+            self.add("not_a_list", where, message, what=what, example=example, value=show(value))
             return ()
         if len(value) > limit:
             message = _("%(what)s has %(count)d items; the limit is %(limit)d.")

@@ -1,0 +1,91 @@
+"""Reading a sheet's words, parts and doctrine lines. Each reader notes its problem and hands back None."""
+
+import re
+from collections.abc import Collection
+
+from engine.fields import Problems, fold, show
+from engine.i18n import gettext as _
+from engine.mech.rules import FACTIONS
+from engine.mech.sheet import (
+    ACTIONS,
+    CONDITIONS,
+    DISTANCE_CONDITIONS,
+    MAX_DISTANCE,
+    SLOT_CHOICES,
+    WEAPON_SLOTS,
+    Line,
+    Part,
+)
+from engine.remarks import Location
+
+_LONGEST_PHRASE = 200
+_ARROW = re.compile(r"[-−–ー=] ?>|[→⇒]")
+_DISTANCE = re.compile(r"(?<=[a-z])(?=\d)")
+
+
+def _tidy(value: object) -> str:
+    """Empty for whatever cannot be a phrase."""
+    text = " ".join(value.split()) if isinstance(value, str) else ""
+    return fold(text) if len(text) <= _LONGEST_PHRASE else ""
+
+
+def read_word(
+    value: object, choices: Collection[str], what: str, where: Location, problems: Problems
+) -> str | None:
+    if (word := _tidy(value)) in choices:
+        return word
+    if value is None:
+        message = _("%(what)s is missing. %(advice)s")
+        problems.add("missing", where, message, what=what, advice=problems.advice(value, choices))
+    else:
+        message = _("%(what)s cannot be %(value)s. %(advice)s")
+        advice = problems.advice(value, choices)
+        problems.add("unknown_word", where, message, what=what, value=show(value), advice=advice)
+    return None
+
+
+def read_part(
+    value: object, slot: str, faction: str, what: str, where: Location, problems: Problems
+) -> Part | None:
+    """`faction` is the mech's, which a weapon takes unless it names its own."""
+    *before, typed = _tidy(value).split() or [value]
+    name = read_word(typed, SLOT_CHOICES[slot], what, where, problems)
+    if marked := before[:1] == ["marked"]:
+        del before[0]
+    is_weapon = slot in WEAPON_SLOTS
+    if len(before) > 1 or (before and before[0] not in FACTIONS):
+        message = _("%(what)s must read '[marked] [faction] name', as in %(example)s, not %(value)s.")
+        example = show(str(Part(name or SLOT_CHOICES[slot][0], "east" if is_weapon else None, marked=True)))
+        problems.add("bad_part", where, message, what=what, example=example, value=show(value))
+    elif before and not is_weapon:
+        message = _("%(what)s names a faction, which only a weapon has. Remove %(word)s.")
+        problems.add("needless_faction", where, message, what=what, word=show(before[0]))
+    if name is None:
+        return None
+    own = next((word for word in before if word in FACTIONS), faction)
+    return Part(name, own if is_weapon else None, marked)
+
+
+def read_line(value: object, mech: int, index: int, problems: Problems) -> Line | None:
+    where, place = ("mechs", mech, "doctrine", index), {"mech": mech + 1, "line": index + 1}
+    halves = [half.strip() for half in _ARROW.split(_tidy(value))]
+    if len(halves) != 2:
+        message = _(
+            "Doctrine line %(line)d of mech %(mech)d must read 'condition -> action', "
+            "as in 'near 1 -> fire', not %(value)s."
+        )
+        problems.add("bad_line", where, message, value=show(value), **place)
+        return None
+    typed, _space, number = _DISTANCE.sub(" ", halves[0]).partition(" ")
+    what = _("The condition in doctrine line %(line)d of mech %(mech)d") % place
+    condition = read_word(typed or None, CONDITIONS, what, where, problems)
+    distance = None
+    if condition in DISTANCE_CONDITIONS:
+        what = _("The distance in doctrine line %(line)d of mech %(mech)d") % place
+        distance = problems.number(number or None, (0, MAX_DISTANCE), what, where)
+    elif condition and number:
+        message = _("%(what)s takes no distance. Remove %(word)s.")
+        problems.add("needless_distance", where, message, what=what, word=show(number))
+    what = _("The action in doctrine line %(line)d of mech %(mech)d") % place
+    action = read_word(halves[1] or None, ACTIONS, what, where, problems)
+    return Line(condition, distance, action) if condition and action else None

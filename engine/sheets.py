@@ -1,0 +1,50 @@
+"""What every game's sheet has in common: a size limit and a name."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from engine.fields import Problems, show, whole_number
+from engine.i18n import gettext as _
+from engine.remarks import Location
+
+MAX_SHEET_CHARS = 100_000
+MAX_NAME_CHARS = 60
+
+# Controls, line breaks, lone surrogates, non-characters, and marks that reverse the text around a name.
+_FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def as_text(value: object) -> str | None:
+    """JSON from a program may hold a name or label such as 7 as a number."""
+    if isinstance(value, int) and whole_number(value) is not None:
+        return str(value)
+    return value if isinstance(value, str) else None
+
+
+def check_wording(text: str | None, limit: int, what: str, where: Location, problems: Problems) -> bool:
+    if text is not None and len(text) > limit:
+        message = _("%(what)s is longer than %(limit)d characters. Shorten it.")
+        problems.add("text_too_long", where, message, what=what, limit=limit)
+    elif text and (found := _FORBIDDEN.search(text)):
+        message = _("%(what)s holds the control character %(character)s. Remove it.")
+        problems.add("control_character", where, message, what=what, character=show(found.group()))
+    elif not text or all(unicodedata.category(character) in ("Cf", "Zs") for character in text):
+        problems.add("not_text", where, _("%(what)s must be text, and not empty."), what=what)
+    else:
+        return True
+    return False
+
+
+def read_name(given: Mapping[str, Any], problems: Problems) -> str | None:
+    value = given.get("name")
+    if value is None and "name" in given:
+        message = _("The name is empty. If it is null or ~, or starts with #, put it in quotes.")
+        problems.add("missing", ("name",), message)
+        return None
+    if value is None:
+        problems.add("missing", ("name",), _("The sheet has no name. Add one, such as 'name: Laura'."))
+        return None
+    name = (as_text(value) or "").strip()
+    return name if check_wording(name, MAX_NAME_CHARS, _("The name"), ("name",), problems) else None
