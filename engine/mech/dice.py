@@ -22,3 +22,6 @@ class Stream:
 
     def die(self) -> int:
         return self.draw(6) + 1
+
+    def roll(self, dice: int) -> list[int]:
+        return [self.draw(6) + 1 for _die in range(dice)]

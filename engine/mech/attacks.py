@@ -1,0 +1,114 @@
+"""Attacks: accuracy against evasion, then each hit's section."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.mech.battle import ACTIONS, CHEST, HIDDEN, RIGHT_LEG, Battle, Fighter
+from engine.mech.board import DISTANCE
+
+if TYPE_CHECKING:
+    from engine.mech.builds import Gun, Order
+
+MOST_EVASION = 6
+EVASION_FACTORS = ("size", "mobility", "moving", "forest", "overfull", "legs")
+ACCURACY_FACTORS = ("weapon", "set", "fire_control", "band", "high_ground", "boost", "jam")
+
+
+def fire(battle: Battle, mech: Fighter, order: Order) -> bool:
+    return _shoot(battle, mech, order, mech.build.guns, sniping=False)
+
+
+def snipe(battle: Battle, mech: Fighter, order: Order) -> bool:
+    return mech.actions == ACTIONS and _shoot(battle, mech, order, mech.build.sniping_guns, sniping=True)
+
+
+def _shoot(battle: Battle, mech: Fighter, order: Order, guns: tuple[Gun, ...], *, sniping: bool) -> bool:
+    for gun in guns:
+        arm = gun.arm
+        if arm in mech.used or not mech.durability[arm] or (mech.hiding and arm in HIDDEN):
+            continue
+        if target := mech.preferred(gun.least, gun.most):
+            mech.used += (arm,)
+            mech.fired = True
+            mech.actions -= ACTIONS if sniping else 1
+            attack(battle, mech, order, gun, target, sniping)
+            return True
+    return False
+
+
+def evasion_terms(battle: Battle, mech: Fighter) -> tuple[int, ...]:
+    """In the order of `EVASION_FACTORS`."""
+    build, card = mech.build, battle.board[mech.area]
+    return (
+        build.size,
+        build.mobility,
+        mech.moving,
+        card.terrain == "forest" and not build.flies,
+        -(battle.filled[mech.area] > card.capacity),
+        -mech.lost_legs,
+    )
+
+
+def accuracy_terms(mech: Fighter, gun: Gun, target: Fighter, distance: int) -> tuple[int, ...]:
+    """In the order of `ACCURACY_FACTORS`."""
+    build = mech.build
+    return (
+        gun.accuracy,
+        build.set_accuracy[distance],
+        min(build.rank, target.build.size),
+        -(distance not in build.band),
+        mech.high and not target.high and not gun.melee,
+        mech.boost,
+        -mech.jam,
+    )
+
+
+def attack(battle: Battle, mech: Fighter, order: Order, gun: Gun, target: Fighter, sniping: bool) -> None:
+    distance = DISTANCE[mech.area][target.area]
+    aiming, evading = accuracy_terms(mech, gun, target, distance), evasion_terms(battle, target)
+    evasion = min(max(sum(evading), 0), MOST_EVASION)
+    needs = min(max(evasion - sum(aiming) + 1, 2), 6)  # A 6 always hits, and a 1 always misses.
+    keeps_higher = sniping and gun.scoped
+    dice = battle.dice.roll(2 if keeps_higher else gun.burst)
+    hits = 0
+    for die in [max(dice)] if keeps_higher else dice:
+        hits += die >= needs
+    if battle.log:
+        battle.log.attacked(
+            mech, order, gun, target, aiming, evading, evasion, needs, dice, keeps_higher, hits
+        )
+    for _hit in range(hits):
+        hit(battle, mech, gun, target, aimed=sniping or gun.melee)
+        if not target.durability[CHEST]:
+            wreck(battle, target, mech)
+            return
+
+
+def hit(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, *, aimed: bool) -> None:
+    dice = [battle.dice.die()]
+    if aimed and dice[0] != mech.build.aim:
+        dice.append(battle.dice.die())
+    section = dice[-1] - 1
+    if target.hiding and section in HIDDEN and mech.area != target.area:
+        if battle.log:
+            battle.log.shielded(target, mech, dice)
+        return
+    durability = target.durability
+    if not durability[section]:
+        section = CHEST
+    damage = gun.plated_damage if target.build.plated[section] else gun.damage
+    if damage < durability[section]:
+        durability[section] -= damage
+    else:
+        durability[section] = 0
+        target.lost_legs += section >= RIGHT_LEG
+    if battle.log:
+        battle.log.hit(target, mech, dice, section, gun.damage - damage, damage)
+
+
+def wreck(battle: Battle, mech: Fighter, attacker: Fighter) -> None:
+    mech.side.survivors.remove(mech)
+    battle.filled[mech.area] -= mech.build.fills
+    if battle.log:
+        battle.log.wrecked(mech, attacker)

@@ -1,0 +1,128 @@
+"""What the referee needs of each mech, worked out once from its sheet and the catalogue."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.mech.board import DISTANCE, SUITS
+from engine.mech.doctrine import ACTS, CONDITIONS, MEASURES, Act, Measure, Test
+from engine.mech.rules import FLIGHT, SUPER, Rules
+from engine.mech.sheet import SECTIONS, SLOT_SECTIONS, WEAPON_SLOTS, Mech, Part, Squad
+
+SET_ACCURACY_FROM = 2
+_DISTANCES = range(max(map(max, DISTANCE)) + 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Gun:
+    """A working weapon, with its faction's figures. `arm` is an index into durability."""
+
+    name: str
+    slot: str
+    arm: int
+    burst: int
+    damage: int
+    plated_damage: int
+    accuracy: int
+    least: int
+    most: int
+    melee: bool
+    scoped: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """A line of doctrine. `holds` is None for `always`."""
+
+    number: int
+    holds: Test | None
+    distance: int
+    action: str
+    act: Act
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    """A broken part is absent here, but for its share of `cost`, `durability` and the set bonus."""
+
+    cost: int
+    size: int
+    move: int
+    load: int
+    mobility: int
+    terrain: dict[str, int]
+    flies: bool
+    fills: int
+    activations: int
+    durability: tuple[int, ...]
+    plated: tuple[bool, ...]
+    guns: tuple[Gun, ...]
+    sniping_guns: tuple[Gun, ...]
+    set_accuracy: tuple[int, ...]
+    rank: int
+    band: frozenset[int]
+    gear: str | None
+    broken: tuple[str, ...]
+    aim: int
+    measure: Measure
+    doctrine: tuple[Order, ...]
+
+
+@lru_cache(maxsize=1024)
+def build_squad(squad: Squad, rules: Rules) -> tuple[Build, ...]:
+    return tuple(
+        _build(mech, tuple(slot for owner, slot in squad.broken if owner == index), rules)
+        for index, mech in enumerate(squad.mechs)
+    )
+
+
+def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
+    frame, legs = rules.frames[mech.frame], rules.legs[mech.legs]
+    working = {slot: part for slot, part in mech.parts() if slot not in broken}
+    guns = tuple(_gun(slot, working[slot], mech, rules) for slot in WEAPON_SLOTS if slot in working)
+    control = rules.parts[working["fcs"].name] if "fcs" in working else None
+    set_accuracy = rules.factions[mech.faction].set_accuracy * mech.has_set
+    return Build(
+        cost=mech.cost(rules),
+        size=frame.size,
+        move=frame.move,
+        load=frame.load,
+        mobility=legs.mobility,
+        terrain={terrain: getattr(legs, terrain) for terrain in SUITS.values()},
+        flies=mech.legs == FLIGHT,
+        fills=2 if mech.frame == SUPER else 1,
+        activations=2 if mech.frame == SUPER else 1,
+        durability=mech.durability(rules),
+        plated=tuple(section in mech.plates for section in SECTIONS),
+        guns=guns,
+        sniping_guns=tuple(gun for gun in guns if gun.burst == 1 and not gun.melee),
+        set_accuracy=tuple(set_accuracy * (distance >= SET_ACCURACY_FROM) for distance in _DISTANCES),
+        rank=control.rank if control else 0,
+        band=frozenset(range(control.min_band, control.max_band + 1) if control else ()),
+        gear=working["gear"].name if "gear" in working else None,
+        broken=broken,
+        aim=mech.aim,
+        measure=MEASURES[mech.target],
+        doctrine=tuple(
+            Order(number, CONDITIONS[line.condition], line.distance or 0, line.action, ACTS[line.action])
+            for number, line in enumerate(mech.doctrine, 1)
+        ),
+    )
+
+
+def _gun(slot: str, part: Part, mech: Mech, rules: Rules) -> Gun:
+    weapon, faction = rules.weapons[part.name], rules.factions[part.faction or mech.faction]
+    damage = max(0, weapon.damage + faction.damage)
+    cancelled = 2 if part.name == "mg" else 1
+    return Gun(
+        name=part.name,
+        slot=slot,
+        arm=SLOT_SECTIONS[slot] - 1,
+        burst=weapon.burst,
+        damage=damage,
+        plated_damage=max(damage - cancelled, min(damage, 1)),
+        accuracy=weapon.accuracy + faction.accuracy,
+        least=weapon.min_range,
+        most=weapon.max_range + (0 if weapon.melee else faction.max_range),
+        melee=weapon.melee,
+        scoped=part.name == "sniper",
+    )

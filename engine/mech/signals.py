@@ -1,0 +1,65 @@
+"""Support and jamming."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.mech.battle import WAIST, Battle, Fighter
+
+if TYPE_CHECKING:
+    from engine.mech.builds import Order
+
+DICE, SUCCESS, JAM_RANGE = 3, 4, 2
+
+
+def support(battle: Battle, mech: Fighter, order: Order) -> bool:
+    squad = mech.side.survivors
+    if len(squad) == 1 or not _can_use(mech, "link"):
+        return False
+    target = squad[(squad.index(mech) + 1) % len(squad)]
+    dice, result = _roll(battle, mech)
+    target.boost = max(target.boost, result)
+    mech.actions -= 1
+    if battle.log:
+        battle.log.supported(mech, order, target, dice, result)
+    return True
+
+
+def jam(battle: Battle, mech: Fighter, order: Order) -> bool:
+    if not _can_use(mech, "jammer") or not (target := mech.preferred(0, JAM_RANGE)):
+        return False
+    dice, result = _roll(battle, mech)
+    target.jam = max(target.jam, result)
+    if battle.log:
+        battle.log.jammed(mech, order, target, dice, result)
+    return True
+
+
+def unjam(battle: Battle, mech: Fighter, order: Order) -> bool:
+    if not _can_use(mech, "jammer"):
+        return False
+    target = max(mech.side.survivors, key=lambda friend: friend.jam)
+    if not target.jam:
+        return False
+    dice, result = _roll(battle, mech)
+    target.jam = max(0, target.jam - result)
+    if battle.log:
+        battle.log.unjammed(mech, order, target, dice, result)
+    return True
+
+
+def fade(battle: Battle, mech: Fighter) -> None:
+    """As its activation ends."""
+    mech.boost, mech.jam = max(0, mech.boost - 1), max(0, mech.jam - 1)
+    if battle.log:
+        battle.log.faded(mech)
+
+
+def _can_use(mech: Fighter, gear: str) -> bool:
+    return mech.build.gear == gear and mech.durability[WAIST] > 0 and WAIST not in mech.used
+
+
+def _roll(battle: Battle, mech: Fighter) -> tuple[list[int], int]:
+    mech.used += (WAIST,)
+    dice = battle.dice.roll(DICE + mech.boost)
+    return dice, len([die for die in dice if die >= SUCCESS])
