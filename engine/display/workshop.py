@@ -20,6 +20,9 @@ class Workshop(Protocol[RulesT, SheetT]):
     def samples(self, rules: RulesT) -> Sequence[SheetT]:
         """Sparring partners for these rules. A famous one is kept as it is, even if they forbid it."""
 
+    def practice(self, rules: RulesT) -> tuple[Any, int]:
+        """The rules to spar under, which keep a match short, and how many games such a match has."""
+
     def new_draft(self, rules: RulesT) -> Any:
         """A small sheet to start from."""
 
@@ -38,4 +41,4 @@ class Workshop(Protocol[RulesT, SheetT]):
         """The draft in each form that can be pasted, by the form's title."""
 
     def editor(self, draft: Any, rules: RulesT, problems: Sequence[Remark]) -> dict[str, Any]:
-        """For the editor's templates."""
+        """For the editor's templates. Its `words` give the page `sheet`, `samples`, `paste` and `save_as_new`."""

@@ -45,6 +45,10 @@ def describe(sheet: Sheet, rules: Rules, turns: int = 30) -> dict[str, Any]:
     }
 
 
+def practice(rules: Rules) -> tuple[Rules, int]:
+    return rules, 1
+
+
 def new_draft(rules: Rules) -> Draft:
     """Half the budget in HP and one skill on one line, as far as the budget and the bans allow."""
     draft = Draft(_("New character"), str(max(1, rules.budget // 2) * rules.hp_per_point))
@@ -79,6 +83,12 @@ def editor(draft: Draft, rules: Rules, problems: Sequence[Remark]) -> dict[str, 
         for line in draft.lines
     ]
     return {
+        "words": {
+            "sheet": _("Character"),
+            "samples": _("Sample characters"),
+            "paste": _("Paste a sheet, in either form"),
+            "save_as_new": _("Save as a new character"),
+        },
         "draft": draft,
         "hidden": hidden_fields(draft),
         "rules": rules,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django import forms
@@ -18,6 +18,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.revealed import get_place, leagues_with_lineups
 from leagues.web.workshop.benches import Bench, require_same_game
+from leagues.web.workshop.odds import GAMES_OFFERED, Odds, odds_against, practice_seed
 
 PARTNERS_AT_ONCE = 10
 LEAGUES_LISTED = 200
@@ -31,19 +32,23 @@ class Choice(forms.Form):
     search = forms.CharField(required=False, max_length=60)
     page = forms.IntegerField(required=False)
     listed = forms.CharField(required=False, strip=False)
+    games = forms.TypedChoiceField(required=False, coerce=int, choices=[(n, n) for n in GAMES_OFFERED])
 
 
 @dataclass(frozen=True)
 class Bout:
-    """`replay` is None if the sheet is not legal, or the match is too long to show."""
+    """A game of dice has `odds`, and any other a `replay` unless it is too long. An illegal sheet has neither."""
 
     key: str
     name: str
     is_legal: bool
     replay: Replay | None
+    odds: Odds | None = None
 
     @property
     def outcome(self) -> str | None:
+        if self.odds:
+            return self.odds.outcome
         if self.replay is None:
             return None
         mine, theirs = self.replay.scores
@@ -64,7 +69,19 @@ def partner(actor: Actor, bench: Bench, key: str) -> Any:
             place = get_place(actor, pk)
             require_same_game(bench, place.stage.league.game)
             return bench.game.load_sheet(place.sheet)
-    raise invalid("no_such_partner", _("Choose a sparring partner from the workshop's list."))
+    raise _no_such_partner()
+
+
+def seeded_partner(actor: Actor, bench: Bench, key: str) -> tuple[Any, str | None]:
+    """In a game of dice, a key may end with the number of a practice seed, as `sample 2/3` does."""
+    key, _slash, number = key.partition("/")
+    if number and not (number.isdecimal() and len(number) < 4):
+        raise _no_such_partner()
+    return partner(actor, bench, key), practice_seed(int(number or 1)) if bench.game.has_dice else None
+
+
+def _no_such_partner() -> Exception:
+    return invalid("no_such_partner", _("Choose a sparring partner from the workshop's list."))
 
 
 def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> dict[str, Any]:
@@ -96,10 +113,19 @@ def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> d
     if bench.against:
         partners = {f"place {bench.against.pk}": game.load_sheet(bench.against.sheet)} | partners
     bouts = [_bout(bench, sheet, key, other) for key, other in partners.items()]
+    games = asked.get("games") or GAMES_OFFERED[0]
+    overall = None
+    if game.has_dice and sheet is not None and bouts:
+        odds = odds_against(game, sheet, list(partners.values()), bench.rules, games)
+        bouts = [replace(bout, odds=each) for bout, each in zip(bouts, odds, strict=True)]
+        overall = Odds([row for each in odds for row in each.scores], sum(each.games for each in odds))
     newest = list(leagues.only("slug", "name")[:LEAGUES_LISTED])
     return {
         "bouts": bouts,
         "record": dict(Counter(bout.outcome for bout in bouts if bout.outcome)),
+        "overall": overall,
+        "games": games,
+        "games_offered": GAMES_OFFERED,
         "leagues": dict.fromkeys([*newest, league] if league else newest),
         "among": among,
         "league": league,
@@ -114,7 +140,7 @@ def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> d
 def _bout(bench: Bench, sheet: Any, key: str, other: Any) -> Bout:
     game, replay, is_legal = bench.game, None, False
     with suppress(InputError):
-        replay = None if sheet is None else game.replay(sheet, other, bench.rules)
+        replay = None if sheet is None or game.has_dice else game.replay(sheet, other, bench.rules)
     with suppress(InputError):
         game.read_sheet(game.write_sheet(other), bench.rules)
         is_legal = True

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 
+from engine.games import GAMES, get_game
 from engine.house_rules import tidy_house_rules
 from engine.remarks import Remark, located
 from leagues.players.actors import Actor
@@ -16,7 +17,7 @@ from leagues.web.pages import page
 from leagues.web.replays.showing import replay_page
 from leagues.web.workshop.benches import Bench, bench_for
 from leagues.web.workshop.checking import check
-from leagues.web.workshop.sparring import partner, ring
+from leagues.web.workshop.sparring import partner, ring, seeded_partner
 
 
 @page("GET", "POST", get="practice", post="practice")
@@ -47,6 +48,7 @@ def workshop(request: HttpRequest) -> HttpResponse:
     context = {
         "bench": bench,
         "game": game.name,
+        "games": [get_game(name) for name in GAMES] if set(request.GET) <= {"game"} else [],
         "report": report,
         "editor": tools.editor(draft, rules, report.problems),
         "ring": ring(actor, bench, report.sheet, fields),
@@ -57,7 +59,7 @@ def workshop(request: HttpRequest) -> HttpResponse:
         "sheet_text": next(iter(texts.values())),
         "house_rules": json.dumps(tidy_house_rules(game, game.write_rules(rules))),
         # Names the browser's copy of the draft, which is stale once the stored sheet has changed.
-        "origin": salted_hmac("workshop", json.dumps(bench.start, sort_keys=True)).hexdigest(),
+        "origin": salted_hmac("workshop", json.dumps([game.name, bench.start], sort_keys=True)).hexdigest(),
     }
     name = "changes" if "HX-Request" in request.headers else "page"
     return render(request, f"web/workshop/{name}.html", context)
@@ -71,9 +73,10 @@ def spar(request: HttpRequest) -> HttpResponse:
         return redirect(back)
     actor = Actor.of(request)
     bench = bench_for(actor, request.GET)
-    other = partner(actor, bench, request.POST.get("partner", ""))
+    other, seed = seeded_partner(actor, bench, request.POST.get("partner", ""))
     sheet = bench.game.read_sheet(request.POST.get("sheet", ""), bench.rules)
-    return replay_page(request, bench.game, sheet, other, bench.rules, back=back, stage=bench.stage)
+    rules, _games = bench.game.display.workshop.practice(bench.rules)
+    return replay_page(request, bench.game, sheet, other, rules, seed=seed, back=back, stage=bench.stage)
 
 
 def _first_draft(bench: Bench) -> Any:
