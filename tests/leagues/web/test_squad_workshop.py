@@ -34,7 +34,7 @@ def test_each_game_has_a_tab_and_a_draft_of_its_own():
 def test_a_pasted_squad_survives_the_form_and_shows_its_figures(visit):
     assert read_sheet(visit.send().sheet) == read_sheet(PAIR)
     assert visit.texts(".points") == ["15 points left"]
-    assert visit.texts(".anatomy b") == [*"25 13 19 17 13 13".split(), *"14 7 7 6 6 6".split()]
+    assert visit.texts(".anatomy b") == [*["25", "13", "19", "17", "13", "13"], *["14", "7", "7", "6", "6", "6"]]
     assert visit.texts(".set-bonus .tag") == ["No set bonus", "✓ Set bonus"]
 
 
@@ -46,7 +46,9 @@ def test_buttons_reorder_add_and_remove_lines_plates_and_mechs(visit):
     assert read_sheet(visit.send("drop-mech 1").send("copy-mech 0").sheet).mechs == (first, first)
 
 
-@pytest.mark.parametrize("command", ["drop-mech 2", "raise-line 0 0", "lower-line 1 1", "plate 0 7", "select x"])
+@pytest.mark.parametrize(
+    "command", ["drop-mech 2", "raise-line 0 0", "lower-line 1 1", "plate 0 7", "select x"]
+)
 def test_a_button_that_no_longer_applies_does_nothing(visit, command):
     assert read_sheet(visit.send(command).sheet) == read_sheet(PAIR)
 
