@@ -41,4 +41,4 @@ class Workshop(Protocol[RulesT, SheetT]):
         """The draft in each form that can be pasted, by the form's title."""
 
     def editor(self, draft: Any, rules: RulesT, problems: Sequence[Remark]) -> dict[str, Any]:
-        """For the editor's templates. Its `words` give the page `sheet`, `samples`, `paste` and `save_as_new`."""
+        """For the editor's templates. Its `words` are `sheet`, `samples`, `paste` and `save_as_new`."""

@@ -1,1 +1,1 @@
-"""Mech squads as the pages see them. Each module implements its namesake in `engine.display`, or helps one."""
+"""Mech squads as the pages see them. Each module implements its namesake in `engine.display`."""

@@ -9,7 +9,7 @@ from engine.mech.display import cards, drafts
 from engine.mech.display.controls import controls
 from engine.mech.display.drafts import RECRUIT, Draft
 from engine.mech.rules import PLATE, STANDARD, Rules
-from engine.mech.samples import samples
+from engine.mech.samples import SAMPLES
 from engine.mech.sheet import MAX_MECHS, Squad, write_sheet
 from engine.mech.writing import write_text
 from engine.remarks import Remark
@@ -21,7 +21,7 @@ class SquadWorkshop:
         return cards.describe(sheet, rules)
 
     def samples(self, rules: Rules) -> Sequence[Squad]:
-        return samples()
+        return SAMPLES
 
     def practice(self, rules: Rules) -> tuple[Rules, int]:
         games = min(rules.games, STANDARD.games)

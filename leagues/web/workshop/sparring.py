@@ -37,7 +37,7 @@ class Choice(forms.Form):
 
 @dataclass(frozen=True)
 class Bout:
-    """A game of dice has `odds`, and any other a `replay` unless it is too long. An illegal sheet has neither."""
+    """A game of dice has `odds`, any other a `replay` unless it is too long. Both need a legal sheet."""
 
     key: str
     name: str

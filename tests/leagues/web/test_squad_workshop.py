@@ -34,7 +34,7 @@ def test_each_game_has_a_tab_and_a_draft_of_its_own():
 def test_a_pasted_squad_survives_the_form_and_shows_its_figures(visit):
     assert read_sheet(visit.send().sheet) == read_sheet(PAIR)
     assert visit.texts(".points") == ["15 points left"]
-    assert visit.texts(".anatomy b") == [*["25", "13", "19", "17", "13", "13"], *["14", "7", "7", "6", "6", "6"]]
+    assert " ".join(visit.texts(".anatomy b")) == "25 13 19 17 13 13 14 7 7 6 6 6"
     assert visit.texts(".set-bonus .tag") == ["No set bonus", "✓ Set bonus"]
 
 
