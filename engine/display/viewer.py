@@ -12,16 +12,27 @@ SheetT = TypeVar("SheetT", contravariant=True)
 
 
 @dataclass(frozen=True, slots=True)
+class Die:
+    """Its `role` is "hit", "miss" or "plain", and its `title` says so in words."""
+
+    value: int
+    role: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
 class Film:
     """A match played once. `scene` gives what the game's templates draw for some turns; 0 is the start.
 
     `title` names a turn. `parts` are the turns that share a page, for a game that has its own way to cut.
+    `dice` gives those that an event rolled.
     """
 
     replay: "Replay"
     scene: Callable[[range], dict[str, Any]]
     title: Callable[[int], str]
     parts: Sequence[range] = ()
+    dice: Callable[[dict[str, Any]], Sequence[Die]] = lambda _event: ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,3 +47,19 @@ def test_a_replay_steps_without_javascript(visitor):
     page.get_by_role("link", name="Turn 2", exact=True).click()
     page.get_by_role("button", name="Next turn").click()
     expect_turn(page, 3, (12, 26))
+
+
+def test_a_mech_replay_steps_by_round_and_on_into_the_next_game(visitor):
+    page = visitor()
+    page.goto("/tutorial/?game=mech")
+    expect(page.locator(".field-stroke:visible")).to_have_count(0)
+    page.get_by_role("link", name="Game 1, round 4", exact=True).click()
+    expect(page.locator(".field-clock b:visible")).to_have_text("4")
+    expect(page.locator(".field-stroke:visible")).not_to_have_count(0)
+    expect(page.locator(".field-token:visible")).to_have_count(5)
+    page.locator(".field-rounds button").last.click()
+    expect(page.locator(".field-verdict b")).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("[data-log] [aria-current] h3")).to_have_text("Game 2, round 1")
+    page.locator(".field-games button").first.click()
+    expect(page.locator(".field-clock b:visible")).to_have_text("0")

@@ -22,7 +22,7 @@ function show(next) {
   turn = scrub.value = player.dataset.turn = next;
   entry().setAttribute("aria-current", "step");
   player.style.setProperty("--turn", turn);
-  for (const span of spans) span.hidden = turn < Number(span.dataset.from) || turn > Number(span.dataset.to);
+  for (const span of spans) span.toggleAttribute("hidden", turn < Number(span.dataset.from) || turn > Number(span.dataset.to));
   for (const [element, values] of series) element.style.setProperty("--value", values[turn - first]);
   for (const counter of all("[data-counter]")) counter.textContent = turn;
   // Only the panels scroll: the page stays where its reader put it.

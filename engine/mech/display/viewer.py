@@ -1,0 +1,147 @@
+"""A pairing as the replay page draws it, a game at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from engine.display.viewer import Film, Lesson, Span, spans_of
+from engine.game import Json
+from engine.i18n import gettext as _
+from engine.i18n import pgettext
+from engine.mech.display.frames import Condition, Who, frames_of
+from engine.mech.display.lesson import lesson
+from engine.mech.display.rolls import dice_of
+from engine.mech.display.table import cards_of, drawn, spot
+from engine.mech.pairings import replay
+from engine.mech.rules import Rules
+from engine.mech.sheet import Mech, Squad
+from engine.mech.wording import frame_name, section_name
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One game. Its `turns` are its rounds as the pairing counts them; the first game's also have turn 0."""
+
+    number: int
+    turns: range
+    rounds: int
+    winner: str | None
+    verdict: str
+    events: Sequence[Json] = field(compare=False)
+
+    def round_at(self, turn: int) -> int:
+        return self.rounds - (self.turns[-1] - turn)
+
+
+class SquadViewer:
+    def film(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> Film:
+        if seed is None:
+            raise ValueError("A mech pairing needs a seed.")
+        pairing, squads = replay(a, b, rules, seed), {"a": a, "b": b}
+        games = [
+            _played(list(events), squads) for _game, events in groupby(pairing.events, lambda each: each["game"])
+        ]
+
+        def game_at(turn: int) -> Played:
+            return next(game for game in games if turn in game.turns)
+
+        def title(turn: int) -> str:
+            if not turn:
+                return _("Before the first round")
+            game = game_at(turn)
+            return _("Game %(game)d, round %(round)d") % {"game": game.number, "round": game.round_at(turn)}
+
+        def scene(turns: range) -> Json:
+            return {"games": games} | _scene(game_at(turns.start), squads, rules)
+
+        return Film(pairing, scene, title, [game.turns for game in games], dice_of)
+
+    def lesson(self) -> Lesson:
+        return lesson()
+
+
+def _played(events: Sequence[Json], squads: dict[str, Squad]) -> Played:
+    end = next(event for event in events if event["type"] == "game_ended")
+    verdict = {
+        "wrecks": _("%(name)s wins by wrecking every enemy"),
+        "centre": _("%(name)s wins on centre points"),
+        "cost": _("%(name)s wins on the cost of its survivors"),
+        "draw": _("Nobody wins this game"),
+    }[end["cause"]] % {"name": end["winner"] and squads[end["winner"]].name}
+    first = end["turn"] - end["round"] + 1 if end["game"] else 0
+    return Played(end["game"] + 1, range(first, end["turn"] + 1), end["round"], end["winner"], verdict, events)
+
+
+def _scene(game: Played, squads: dict[str, Squad], rules: Rules) -> Json:
+    dealt = game.events[0]
+    flyers = {
+        Who(seat, place)
+        for seat, squad in squads.items()
+        for place, mech in enumerate(squad.mechs)
+        if rules.legs[mech.legs].flies
+    }
+    left, frames = dealt["side_a"], frames_of(dealt, game.events, flyers)
+    shown = {turn: frames[game.round_at(turn)] for turn in game.turns}
+    sides = [
+        {
+            "seat": seat,
+            "name": squad.name,
+            "edge": "left" if seat == left else "right",
+            "points": spans_of((turn, [frame.points[index]]) for turn, frame in shown.items()),
+            "mechs": [
+                _mech(Who(seat, place), mech, [frame.mechs[Who(seat, place)] for frame in frames], game, left)
+                for place, mech in enumerate(squad.mechs)
+            ],
+        }
+        for index, (seat, squad) in enumerate(squads.items())
+    ]
+    rounds = [
+        {
+            "turn": turn,
+            "number": game.round_at(turn),
+            "scorer": frame.scorer,
+            "strokes": [drawn(stroke, left) for stroke in frame.strokes],
+        }
+        for turn, frame in shown.items()
+    ]
+    return {"game": game, "cards": cards_of(dealt["cards"]), "sides": sides, "rounds": rounds}
+
+
+def _mech(who: Who, mech: Mech, by_round: Sequence[Condition], game: Played, left: str) -> Json:
+    shown = {turn: by_round[game.round_at(turn)] for turn in game.turns}
+    spots = [spot(who, now.area, left) for now in shown.values()]
+    losses = {
+        turn: sum(by_round[game.round_at(turn) - 1].durability) - sum(now.durability)
+        for turn, now in shown.items()
+        if turn
+    }
+    return {
+        "label": who.place + 1,
+        "title": frame_name(mech.frame),
+        "across": [x for x, _y in spots],
+        "down": [y for _x, y in spots],
+        "postures": spans_of((turn, [now.posture]) for turn, now in shown.items()),
+        "states": spans_of((turn, _states(now)) for turn, now in shown.items()),
+        "losses": [Span(lost, turn, turn) for turn, lost in losses.items() if lost],
+        "sections": [
+            {
+                "number": index + 1,
+                "title": section_name(index + 1),
+                "full": full,
+                "left": spans_of((turn, [now.durability[index]]) for turn, now in shown.items()),
+            }
+            for index, full in enumerate(by_round[0].durability)
+        ],
+    }
+
+
+def _states(now: Condition) -> list[str]:
+    states = [
+        (now.posture.wrecked, "✕ " + pgettext("mech state", "wrecked")),
+        (now.posture.high, "▲ " + pgettext("mech state", "high")),
+        (now.posture.hidden, "▣ " + pgettext("mech state", "cover")),
+        (now.posture.moving, "» " + pgettext("mech state", "moving")),
+        (now.boost > 0, _("boost %(amount)d") % {"amount": now.boost}),
+        (now.jam > 0, _("jam %(amount)d") % {"amount": now.jam}),
+    ]
+    return [text for holds, text in states if holds]

@@ -1,0 +1,41 @@
+import pytest
+
+from engine.games import get_game
+from tests.leagues.web.test_replays import soup, visible
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(scope="module")
+def film():
+    viewer = get_game("mech").display.viewer
+    lesson = viewer.lesson()
+    return viewer.film(lesson.a, lesson.b, lesson.rules, lesson.seed)
+
+
+def test_a_page_holds_one_game_with_its_whole_log_and_dice(client, film):
+    first = soup(client.get("/tutorial/?game=mech"))
+    for number, button in enumerate(first.select(".field-games button")):
+        page = soup(client.get("/tutorial/", {"game": "mech", "turn": button["value"]}))
+        events = [event for event in film.replay.events if event["game"] == number]
+        lines = page.select("[data-log] summary")
+        assert [line.contents[0].strip() for line in lines] == [event["text"] for event in events]
+        assert [[die["class"][1] for die in line.select(".die")] for line in lines] == [
+            [f"die-{value}" for value in event.get("dice", [])] for event in events
+        ]
+        assert len(page.select(".field-card")) == 13
+    assert number == 1
+    assert "0" * 64 in first.select_one(".player-seed").text
+
+
+def test_a_link_to_a_round_needs_no_script(client, film):
+    page = soup(client.get("/tutorial/", {"game": "mech", "turn": film.replay.length}))
+    end = film.replay.events[-2]
+    assert visible(page, "[data-points]") == [str(points) for points in end["points"]]
+    assert visible(page, ".field-clock b") == [str(end["round"])]
+    chests = [visible(page, f".side-{seat} .section-1") for seat in "ab"]
+    assert [sum(int(text.split()[-1]) for text in side) for side in chests] == end["hp"]
+
+
+def test_an_unknown_game_has_no_tutorial(client):
+    assert client.get("/tutorial/?game=chess").status_code == 404
