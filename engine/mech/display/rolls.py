@@ -19,7 +19,9 @@ def dice_of(event: Json) -> list[Die]:
     # Every roll succeeds from the top down, so the count says which dice did.
     best = sorted(range(len(values)), key=lambda index: -values[index])[:successes]
     return [
-        Die(value, "hit", _("Rolled %(value)d: counts") % {"value": value}) if index in best else _failure(value)
+        Die(value, "hit", _("Rolled %(value)d: counts") % {"value": value})
+        if index in best
+        else _failure(value)
         for index, value in enumerate(values)
     ]
 

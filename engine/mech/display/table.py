@@ -46,7 +46,11 @@ def drawn(stroke: Stroke, left: str) -> Json:
     # A shot bends to one side, so that return fire does not cover it.
     bend = 0 if stroke.kind == "step" else 1
     via = (x + to_x) // 2 + bend * (to_y - y) // 6, (y + to_y) // 2 + bend * (x - to_x) // 6
-    return {"kind": stroke.kind, "seat": stroke.mech.seat, "path": f"M{x} {y}Q{via[0]} {via[1]} {to_x} {to_y}"}
+    return {
+        "kind": stroke.kind,
+        "seat": stroke.mech.seat,
+        "path": f"M{x} {y}Q{via[0]} {via[1]} {to_x} {to_y}",
+    }
 
 
 def _corner(area: int) -> tuple[int, int]:

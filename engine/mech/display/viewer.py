@@ -13,7 +13,7 @@ from engine.mech.display.lesson import lesson
 from engine.mech.display.rolls import dice_of
 from engine.mech.display.table import cards_of, drawn, spot
 from engine.mech.pairings import replay
-from engine.mech.rules import Rules
+from engine.mech.rules import FLIGHT, Rules
 from engine.mech.sheet import Mech, Squad
 from engine.mech.wording import frame_name, section_name
 
@@ -39,7 +39,8 @@ class SquadViewer:
             raise ValueError("A mech pairing needs a seed.")
         pairing, squads = replay(a, b, rules, seed), {"a": a, "b": b}
         games = [
-            _played(list(events), squads) for _game, events in groupby(pairing.events, lambda each: each["game"])
+            _played(list(events), squads)
+            for _game, events in groupby(pairing.events, lambda each: each["game"])
         ]
 
         def game_at(turn: int) -> Played:
@@ -52,7 +53,7 @@ class SquadViewer:
             return _("Game %(game)d, round %(round)d") % {"game": game.number, "round": game.round_at(turn)}
 
         def scene(turns: range) -> Json:
-            return {"games": games} | _scene(game_at(turns.start), squads, rules)
+            return {"games": games} | _scene(game_at(turns.start), squads)
 
         return Film(pairing, scene, title, [game.turns for game in games], dice_of)
 
@@ -69,16 +70,18 @@ def _played(events: Sequence[Json], squads: dict[str, Squad]) -> Played:
         "draw": _("Nobody wins this game"),
     }[end["cause"]] % {"name": end["winner"] and squads[end["winner"]].name}
     first = end["turn"] - end["round"] + 1 if end["game"] else 0
-    return Played(end["game"] + 1, range(first, end["turn"] + 1), end["round"], end["winner"], verdict, events)
+    return Played(
+        end["game"] + 1, range(first, end["turn"] + 1), end["round"], end["winner"], verdict, events
+    )
 
 
-def _scene(game: Played, squads: dict[str, Squad], rules: Rules) -> Json:
+def _scene(game: Played, squads: dict[str, Squad]) -> Json:
     dealt = game.events[0]
     flyers = {
         Who(seat, place)
         for seat, squad in squads.items()
         for place, mech in enumerate(squad.mechs)
-        if rules.legs[mech.legs].flies
+        if mech.legs == FLIGHT
     }
     left, frames = dealt["side_a"], frames_of(dealt, game.events, flyers)
     shown = {turn: frames[game.round_at(turn)] for turn in game.turns}

@@ -34,7 +34,9 @@ def card_under(scene, x, y):
 @pytest.mark.parametrize("squads", [(LESSON.a, LESSON.b), (LESSON.b, ODD_ONES), (ODD_ONES, LESSON.a)])
 def test_each_game_is_drawn_ending_as_the_referee_left_it(squads, monkeypatch):
     battles, play_game = [], pairings.play_game
-    monkeypatch.setattr(pairings, "play_game", lambda battle, *rest: battles.append(battle) or play_game(battle, *rest))
+    monkeypatch.setattr(
+        pairings, "play_game", lambda battle, *rest: battles.append(battle) or play_game(battle, *rest)
+    )
     film = SquadViewer().film(*squads, Rules(), "7" * 64)
     assert len(battles) == 10
     for number, (battle, part) in enumerate(zip(battles, film.parts, strict=True)):
@@ -52,7 +54,9 @@ def test_each_game_is_drawn_ending_as_the_referee_left_it(squads, monkeypatch):
                     f"boost {fighter.boost}": fighter.boost,
                     f"jam {fighter.jam}": fighter.jam,
                 }
-                expected = {text for text in states if states[text]} if fighter in side.survivors else {"✕ wrecked"}
+                expected = (
+                    {text for text in states if states[text]} if fighter in side.survivors else {"✕ wrecked"}
+                )
                 assert set(at(mech["states"], end)) == expected
 
 
