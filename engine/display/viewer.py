@@ -25,7 +25,7 @@ class Film:
     """A match played once. `scene` gives what the game's templates draw for some turns; 0 is the start.
 
     `title` names a turn. `parts` are the turns that share a page, for a game that has its own way to cut.
-    `dice` gives those that an event rolled.
+    `dice` gives those that an event rolled, and `seat` whose event it is.
     """
 
     replay: "Replay"
@@ -33,6 +33,7 @@ class Film:
     title: Callable[[int], str]
     parts: Sequence[range] = ()
     dice: Callable[[dict[str, Any]], Sequence[Die]] = lambda _event: ()
+    seat: Callable[[dict[str, Any]], str | None] = lambda event: event.get("side")
 
 
 @dataclass(frozen=True, slots=True)

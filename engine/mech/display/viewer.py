@@ -55,10 +55,15 @@ class SquadViewer:
         def scene(turns: range) -> Json:
             return {"games": games} | _scene(game_at(turns.start), squads)
 
-        return Film(pairing, scene, title, [game.turns for game in games], dice_of)
+        return Film(pairing, scene, title, [game.turns for game in games], dice_of, _seat)
 
     def lesson(self) -> Lesson:
         return lesson()
+
+
+def _seat(event: Json) -> str | None:
+    seat: str | None = event.get("mech", event).get("seat")
+    return seat
 
 
 def _played(events: Sequence[Json], squads: dict[str, Squad]) -> Played:

@@ -77,7 +77,9 @@ def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | N
                 "turn": each,
                 "title": film.title(each),
                 "note": notes.get(each),
-                "lines": [(event, film.dice(event)) for event in events[each][:MOST_EVENTS]],
+                "lines": [
+                    (event, film.seat(event), film.dice(event)) for event in events[each][:MOST_EVENTS]
+                ],
                 "left_out": len(events[each][MOST_EVENTS:]),
             }
             for each in part
