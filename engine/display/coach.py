@@ -1,13 +1,22 @@
 """What an entry can change between stages."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 if TYPE_CHECKING:
-    from engine.game import Usage
+    from engine.game import Appearance, Usage
 
 RulesT = TypeVar("RulesT", contravariant=True)
 SheetT = TypeVar("SheetT")
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """One field of `Growth` in the current language: its label, and the values worth offering."""
+
+    label: str
+    choices: dict[str, str]
 
 
 class Coach(Protocol[RulesT, SheetT]):
@@ -17,3 +26,9 @@ class Coach(Protocol[RulesT, SheetT]):
 
     def choose(self, sheet: SheetT, choices: Mapping[str, Any]) -> SheetT:
         """The sheet with `choices` made. Whether they are earned is for `Game.admit` to say."""
+
+    def settings(self) -> dict[str, Setting]:
+        """The fields of `Growth` that mean something in this game, by name."""
+
+    def report(self, played: "Appearance[Any, SheetT]", rules: RulesT) -> dict[str, Any] | None:
+        """What befell the sheet after a stage, if anything can. `rules` are those of the next stage."""

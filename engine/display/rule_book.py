@@ -16,12 +16,51 @@ class Preset:
     house_rules: dict[str, Any]
 
 
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A number in force, beside the one that holds with no house rules."""
+
+    value: int | str
+    original: int | str
+
+    @property
+    def changed(self) -> bool:
+        return self.value != self.original
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """What the pages that all games share call this game's things, in the current language."""
+
+    pitch: str
+    entrant: str
+    first_entrant: str
+    second_entrant: str
+    build: str
+    build_here: str
+    choose: str
+    find: str
+    enter_another: str
+    tell_story: str
+    delete: str
+    lengths: str
+    pick: str
+    statistics: str
+    tallies: str
+    between_stages: str
+    change_rules: str
+    two_stages: str
+    two_stages_summary: str
+
+
 class RuleBook(Protocol[RulesT]):
     def tables(self, rules: RulesT) -> dict[str, Any]:
         """What the game's `rule_book` template draws."""
 
     def presets(self) -> list[Preset]:
         """The original game first."""
+
+    def words(self) -> Words: ...
 
     def pick_title(self, pick: str) -> str:
         """One of `Game.picks`, or a `Usage.skill`, as a heading in the current language."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from engine.display.coach import Setting
 from engine.duel import wording
 from engine.duel.display.timeline import timeline
 from engine.duel.rules import Rules
@@ -11,7 +12,8 @@ from engine.duel.sheet import Sheet
 from engine.duel.skills import LEVELS
 from engine.duel.timetable import timetable
 from engine.fields import Problems
-from engine.game import Usage
+from engine.game import Appearance, BetweenStages, Levels, Usage, Use
+from engine.i18n import gettext as _
 from engine.remarks import IllegalError
 
 TURNS = 30
@@ -35,6 +37,35 @@ def choose(sheet: Sheet, choices: Mapping[str, Any]) -> Sheet:
     if problems.found:
         raise IllegalError(problems.found)
     return replace(sheet, skills=tuple(skills))
+
+
+def settings() -> dict[str, Setting]:
+    return {
+        "levels": Setting(
+            _("Skill levels"),
+            {
+                Levels.CHOSEN: _("Chosen by each player"),
+                Levels.AUTOMATIC: _("Always the highest unlocked"),
+                Levels.OFF: _("Always Lv1"),
+            },
+        ),
+        "use": Setting(
+            _("One use of a skill is"),
+            {
+                Use.STAGE: _("A stage in which it fired"),
+                Use.MATCH: _("A match in which it fired"),
+                Use.FIRING: _("Each firing"),
+            },
+        ),
+        "between_stages": Setting(
+            _("Between stages"),
+            {BetweenStages.LEVELS: _("Keep the same build"), BetweenStages.REBUILD: _("Rebuild freely")},
+        ),
+    }
+
+
+def report(played: Appearance[Any, Sheet], rules: Rules) -> None:
+    """Nothing befalls a character between stages."""
 
 
 def _field(label: str) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.display.rule_book import Preset
+from engine.display.rule_book import Figure, Preset, Words
 from engine.duel import wording
 from engine.duel.citations import Rule
 from engine.duel.presets import PRESETS
@@ -14,16 +14,6 @@ from engine.i18n import gettext as _
 _ORIGINAL = Rules()
 
 label_name = wording.label_name
-
-
-@dataclass(frozen=True, slots=True)
-class Figure:
-    value: int | str
-    original: int | str
-
-    @property
-    def changed(self) -> bool:
-        return self.value != self.original
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +78,33 @@ def _row(kind: Kind, rules: Rules) -> SkillRow:
 
 def pick_title(pick: str) -> str:
     return wording.skill_title(Kind(pick))
+
+
+def words() -> Words:
+    return Words(
+        pitch=_(
+            "Two characters, no dice and no moves. "
+            "You write a timetable of skills, and the two sheets decide the whole duel."
+        ),
+        entrant=_("Character"),
+        first_entrant=_("The first character"),
+        second_entrant=_("The second character"),
+        build=_("Build a character"),
+        build_here=_("Build a character under these rules"),
+        choose=_("Choose a character"),
+        find=_("Find a character"),
+        enter_another=_("Enter another character"),
+        tell_story=_("Tell the league who your character is."),
+        delete=_("Delete this character"),
+        lengths=_("Turns"),
+        pick=_("Skill"),
+        statistics=_("Skill statistics"),
+        tallies=_("Use counts"),
+        between_stages=_("Level up"),
+        change_rules=_("Change numbers, or ban skills"),
+        two_stages=_("Two stages with level-ups"),
+        two_stages_summary=_("Skills used in the first half can reach Lv2 in the second."),
+    )
 
 
 def presets() -> list[Preset]:

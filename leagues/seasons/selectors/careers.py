@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.game import Usage
+from engine.game import Json, Usage
 from engine.remarks import Remark
 from leagues.seasons.models import Absence, Entry, Place, Stage, Standing, UseCount
 from leagues.seasons.selectors.history import history_of
@@ -49,3 +49,15 @@ def career_of(entry: Entry) -> list[Outing | Missed]:
             career.append(Missed(stage, absences.get(stage.pk)))
         played += place is not None
     return career
+
+
+def reports_of(entry: Entry) -> list[tuple[Stage, Json]]:
+    """What befell it after each stage that it finished, newest first. Nothing follows the last stage."""
+    stages, placed = list(entry.league.stages.all()), set(entry.places.values_list("stage", flat=True))
+    finished = [s for s in stages if s.pk in placed and s.state == Stage.State.FINISHED]
+    return [
+        (stage, report)
+        for stage, played in zip(finished, history_of(entry), strict=False)
+        for following in stages[stage.number : stage.number + 1]
+        if (report := stage.game.display.coach.report(played, following.rules_in_force()))
+    ][::-1]

@@ -19,7 +19,7 @@ STEPS = {
     Check.Step.TRAIL: _("The trail is one unbroken chain"),
     Check.Step.LINEUP: _("Each sheet is the one that was submitted"),
     Check.Step.STANDINGS: _("The standings follow from the matches"),
-    Check.Step.USE_COUNTS: _("The use counts follow from the matches"),
+    Check.Step.USE_COUNTS: _("Each entry's tallies follow from the matches"),
     Check.Step.RESULTS: _("Playing the matches again gives the same results"),
 }
 

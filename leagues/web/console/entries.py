@@ -26,7 +26,7 @@ _STATUSES = {
 
 
 class SearchForm(Form):
-    q = forms.CharField(label=gettext_lazy("Character or player"), max_length=150, required=False)
+    q = forms.CharField(label=gettext_lazy("Entry or player"), max_length=150, required=False)
     status = forms.ChoiceField(
         label=gettext_lazy("Show"),
         required=False,

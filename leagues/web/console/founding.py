@@ -31,11 +31,12 @@ def time_zones() -> list[str]:
 
 @page("GET", "POST")
 def new_league(request: HttpRequest) -> HttpResponse:
-    actor, posted, seasons = Actor.of(request), request.POST, season_presets()
+    actor, posted = Actor.of(request), request.POST
     actor.signed_in()
     blank = League(game=posted.get("game", DEFAULT_GAME))
     prefixes = [prefix for n in range(MOST_STAGES) if f"{(prefix := f'stage{n}')}-format" in posted]
     form = NewLeagueForm(posted or None, blank)
+    seasons = season_presets(form.game)
     stages = [StageForm(posted, prefix=prefix) for prefix in prefixes]
     season = posted.get("season") or posted.get("chosen", "round_robin")
 
@@ -52,6 +53,8 @@ def new_league(request: HttpRequest) -> HttpResponse:
         typed = _typed(form) if posted else {}
         if typed.get("preset") not in form.presets:  # It was another game's.
             typed.pop("preset", None)
+        if "switch" in posted and "counter_search" not in posted:  # The last game may have had no lab.
+            typed.pop("counter_search", None)
         form = NewLeagueForm(None, blank, typed)
         stages = [StageForm(initial=values, prefix=f"stage{n}") for n, values in enumerate(planned)]
 

@@ -1,5 +1,6 @@
 """A league's own settings, when it is founded, changed or copied."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
@@ -8,7 +9,7 @@ from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
 from engine.documents import read_document
-from engine.game import AnyGame, BetweenStages, Json, Levels, Use
+from engine.game import AnyGame, Json
 from engine.games import get_game
 from engine.house_rules import laid_over, tidy_house_rules
 from engine.lineup import FIXED_SETTINGS
@@ -52,29 +53,6 @@ class _LeagueForm(Form):
         required=False,
         widget=lines(5, spellcheck="false", **{"class": "code"}),
     )
-    levels = forms.ChoiceField(
-        label=_("Skill levels"),
-        choices=[
-            (Levels.CHOSEN, _("Chosen by each player")),
-            (Levels.AUTOMATIC, _("Always the highest unlocked")),
-            (Levels.OFF, _("Always Lv1")),
-        ],
-    )
-    use = forms.ChoiceField(
-        label=_("One use of a skill is"),
-        choices=[
-            (Use.STAGE, _("A stage in which it fired")),
-            (Use.MATCH, _("A match in which it fired")),
-            (Use.FIRING, _("Each firing")),
-        ],
-    )
-    between_stages = forms.ChoiceField(
-        label=_("Between stages"),
-        choices=[
-            (BetweenStages.LEVELS, _("Keep the same build")),
-            (BetweenStages.REBUILD, _("Rebuild freely")),
-        ],
-    )
     overall = forms.ChoiceField(
         label=_("Overall standings"),
         required=False,
@@ -110,6 +88,15 @@ class _LeagueForm(Form):
         initial = settings_of(league, LEAGUE_SETTINGS) | self._rules_as_fields(league.rules) | (typed or {})
         super().__init__(data, initial=initial)
         self.fields["preset"].choices = described((p.key, p.title, p.summary) for p in presets)  # type: ignore[attr-defined]
+        for name, setting in self.game.display.coach.settings().items():
+            if self.initial[name] not in setting.choices:  # Another game's, or set through the API.
+                self.initial[name] = next(iter(setting.choices))
+            self.fields[name] = forms.ChoiceField(label=setting.label, choices=setting.choices.items())
+        if not self.game.lab:
+            del self.fields["counter_search"]
+
+    def _shown(self, names: Iterable[str]) -> list[forms.BoundField]:
+        return [self[name] for name in names if name in self.fields]
 
     def _rules_as_fields(self, rules: Json) -> Json:
         by_rules = [key for wanted in (rules, {}) for key, each in self.presets.items() if each == wanted]
@@ -118,13 +105,13 @@ class _LeagueForm(Form):
         return {"preset": by_rules[0], "rules": text}
 
     def growth_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in _GROWTH]
+        return self._shown(_GROWTH)
 
     def entry_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in _ENTRY]
+        return self._shown(_ENTRY)
 
     def has_more_to_show(self) -> bool:
-        return any(self[name].errors for name in ("description", *_GROWTH, *_ENTRY))
+        return any(field.errors for field in self._shown(("description", *_GROWTH, *_ENTRY)))
 
     def clean_description(self) -> str:
         """A browser sends every line break as CRLF, which the trail would record as a change."""
@@ -141,7 +128,11 @@ class _LeagueForm(Form):
             raise forms.ValidationError([problem.message for problem in error.problems]) from None
 
     def settings(self) -> Json:
-        return {name: self.cleaned_data[name] for name in LEAGUE_SETTINGS}
+        return {
+            name: self.cleaned_data[name]
+            for name in LEAGUE_SETTINGS
+            if name in self.fields and not self.fields[name].disabled
+        }
 
 
 class NewLeagueForm(_LeagueForm):
@@ -154,8 +145,8 @@ class SettingsForm(_LeagueForm):
     def __init__(self, data: Any, league: League) -> None:
         super().__init__(data, league)
         self.is_fixed = league.stages.all()[0].is_locked
-        for name in FIXED_SETTINGS:
-            self.fields[name].disabled = self.is_fixed
+        for field in self._shown(FIXED_SETTINGS):
+            field.field.disabled = self.is_fixed
 
 
 class CopyForm(Form):

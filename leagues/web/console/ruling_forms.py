@@ -29,7 +29,7 @@ class RulingForm(Form):
 
     def __init__(self, data: QueryDict | None, stage: Stage, query: QueryDict) -> None:
         super().__init__(data)
-        self.stage = stage
+        self.stage, self.words = stage, stage.game.display.rule_book.words()
         self.names = {str(entry): name for entry, name in lineup_of(stage).values_list("entry", "name")}
         self.fields = self.own_fields(query) | self.fields
 
@@ -56,7 +56,7 @@ class Disqualify(RulingForm):
             ("strike", _("Strike out its matches"), _("They count for nobody.")),
         ]
         return {
-            "entry": self.entrant(_("Character"), query.get("entry")),
+            "entry": self.entrant(self.words.entrant, query.get("entry")),
             "penalty": _one_of(_("Penalty"), described(penalties), "forfeit"),
         }
 
@@ -72,7 +72,7 @@ class Overrule(RulingForm):
                 raise NotFound("no_such_match", _("No such match stands in this stage."))
             a, b = self.match.a.name, self.match.b.name
         else:
-            a, b = _("The first character"), _("The second character")
+            a, b = self.words.first_entrant, self.words.second_entrant
             fields = {
                 "a": self.entrant(a, query.get("entry")),
                 "b": self.entrant(b),

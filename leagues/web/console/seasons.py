@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from engine.game import Json
+from engine.game import AnyGame, Json
 from engine.stages import Format
 
 
@@ -15,7 +15,8 @@ class Season:
     stages: list[Json]
 
 
-def season_presets() -> dict[str, Season]:
+def season_presets(game: AnyGame) -> dict[str, Season]:
+    words = game.display.rule_book.words()
     return {
         "round_robin": Season(
             _("One round robin"),
@@ -23,8 +24,8 @@ def season_presets() -> dict[str, Season]:
             [{"name": _("Round robin")}],
         ),
         "two_stages": Season(
-            _("Two stages with level-ups"),
-            _("Skills used in the first half can reach Lv2 in the second."),
+            words.two_stages,
+            words.two_stages_summary,
             [{"name": _("First half")}, {"name": _("Second half")}],
         ),
         "cup": Season(

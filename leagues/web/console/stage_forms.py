@@ -112,7 +112,7 @@ class StageForm(Form):
 class StageChangeForm(StageForm):
     seeds = NamesField(
         label=_("Seeds"),
-        help_text=_("Characters' names, one on each line, best first. The rest follow in the usual order."),
+        help_text=_("Entries' names, one on each line, best first. The rest follow in the usual order."),
         required=False,
     )
     reason = reason_field(required=False)

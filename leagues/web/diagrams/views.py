@@ -146,7 +146,7 @@ def rounds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def statistics(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     stage = _stage(request, slug, number)
     if stage.state != Stage.State.FINISHED:
-        return _not_yet(request, stage, _("Skill statistics appear when the stage has finished."))
+        return _not_yet(request, stage, _("Statistics appear when the stage has finished."))
     if stage.statistics is None:
         message = _("The statistics are being worked out. They will appear here in a moment.")
         return _show(request, stage, "instead", message=message, waiting=True)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from engine.game import BetweenStages, Json, Levels, Use
+from engine.game import Json, Levels
+from engine.games import get_game
 from engine.stages import Format
 from engine.stages.docket import in_force
 from leagues.matches.models import Ruling
@@ -41,24 +42,10 @@ def plan_in_short(stage: Stage) -> Iterator[str]:
 def settings_in_short(league: League) -> Iterator[tuple[str, object]]:
     growth = league.growth
     if len(league.stages.all()) > 1:
-        levels = {
-            Levels.CHOSEN: _("Players choose among those unlocked"),
-            Levels.AUTOMATIC: _("Rise by themselves"),
-            Levels.OFF: _("Lv1 only"),
-        }
-        yield _("Levels"), levels[growth.levels]
-        if growth.levels != Levels.OFF:
-            uses = {
-                Use.STAGE: _("A stage in which the skill fired"),
-                Use.MATCH: _("A match in which the skill fired"),
-                Use.FIRING: _("Each firing of the skill"),
-            }
-            yield _("One use"), uses[growth.use]
-        keeps = growth.between_stages == BetweenStages.LEVELS
-        yield (
-            _("Between stages"),
-            _("Characters keep their build") if keeps else _("Characters may be rebuilt"),
-        )
+        for name, setting in get_game(league.game).display.coach.settings().items():
+            if name != "use" or growth.levels != Levels.OFF:
+                first = next(iter(setting.choices.values()))
+                yield setting.label, setting.choices.get(getattr(growth, name), first)
     yield _("Entries per player"), league.entries_per_player
     if league.approval:
         yield _("Approval"), _("An organiser approves each entry")

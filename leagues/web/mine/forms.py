@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.documents import read_document
 from engine.game import Json
-from engine.games import DEFAULT_GAME, GAMES
+from engine.games import DEFAULT_GAME, GAMES, get_game
 from leagues.characters import pictures
 from leagues.characters.models import Character, Profile
 from leagues.characters.profiles import MOST_STORY_CHARS
@@ -80,7 +80,7 @@ class CharacterForm(SheetForm, ProfileForm):
     """`rules` are the house rules that the sheet was built for, as JSON."""
 
     game = forms.ChoiceField(
-        choices=[(name, name) for name in GAMES], required=False, widget=forms.HiddenInput
+        label=_("Game"), choices=lambda: [(name, get_game(name).title) for name in GAMES], required=False
     )
     rules = forms.CharField(required=False, widget=forms.HiddenInput)
 

@@ -1,4 +1,4 @@
-"""Choosing levels between stages. A choice is as secret as a sheet, so even its preview is a POST."""
+"""Between stages: the game's report, and its choices. Even a preview is a POST, as sheets are secret."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,6 +9,7 @@ from leagues.web.mine.finding import kept_entry, player_of
 from leagues.web.mine.forms import SheetForm, as_text
 from leagues.web.mine.submitting import take_sheet
 from leagues.web.pages import page
+from leagues.web.templatetags.site import game_template
 
 
 @page("GET", "POST", get="practice", post="practice")
@@ -33,7 +34,7 @@ def level_up(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
         options = game.display.coach.options(ahead.sheet, rules, ahead.usage)
         return render(request, "web/mine/levels.html", context | {"options": options})
     if "HX-Request" in request.headers:
-        return render(request, "web/mine/before_and_after.html", context)
+        return render(request, game_template(league.game, "before_and_after"), context)
     if "confirm" in request.POST:  # Sealing spends another limit, so it has its own page.
         return redirect("level-up", slug, entry_id)
     form = SheetForm({"sheet": as_text(game.write_sheet(context["after"]))})

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from django import template
 from django.template import Context
 
-from engine.game import Usage
+from engine.game import Json, Usage
 from engine.games import get_game
 from leagues.players.actors import Actor
-from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors import directory
+from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.selectors import careers, directory
 from leagues.seasons.selectors.leagues import is_organiser
 from leagues.web.following import wording
 
@@ -41,3 +41,8 @@ def skill_title(league: League, usage: Usage) -> str:
     """Its owner's label, or else its name in the viewer's language."""
     unlabelled = usage.label == usage.skill
     return get_game(league.game).display.rule_book.pick_title(usage.skill) if unlabelled else usage.label
+
+
+@register.simple_tag
+def reports_of(entry: Entry) -> list[tuple[Stage, Json]]:
+    return careers.reports_of(entry)

@@ -32,4 +32,4 @@ def series(context: Context, values: Sequence[int]) -> SafeString:
 def say(context: Context, what: str, **values: Any) -> SafeString:
     """A phrase in the words of the page's game."""
     words = game_template(context["game"].name, "replay_words")
-    return mark_safe(render_to_string(words, {"what": what, **values}).strip())  # noqa: S308
+    return mark_safe(render_to_string(words, {"what": what, **values}).strip())

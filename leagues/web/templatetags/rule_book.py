@@ -1,4 +1,4 @@
-"""The marks that any game's rule book uses."""
+"""A game's own words on shared pages, and the marks that any rule book uses. `game` is a name."""
 
 from django import template
 from django.utils.html import format_html
@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from engine.game import Json
+from engine.games import GAMES, get_game
 
 register = template.Library()
 
@@ -20,3 +21,30 @@ def rule_term(rule: Json) -> SafeString:
     """The name of a rule that logs cite, with the anchor that they link to."""
     mark = our_ruling() if rule["ruling"] else ""
     return format_html('<dt id="{0}"><a href="#{0}">{1}</a> {2}</dt>', rule["id"], rule["title"], mark)
+
+
+@register.simple_tag
+def game_names() -> tuple[str, ...]:
+    return GAMES
+
+
+@register.filter
+def game_title(game: str) -> str:
+    return get_game(game).title
+
+
+@register.filter
+def has_dice(game: str) -> bool:
+    return get_game(game).has_dice
+
+
+@register.filter
+def has_levels(game: str) -> bool:
+    """Levels are earned by uses, so a game that counts none has none."""
+    return "use" in get_game(game).display.coach.settings()
+
+
+@register.filter
+def word(game: str, name: str) -> str:
+    """One of the game's `Words`."""
+    return str(getattr(get_game(game).display.rule_book.words(), name))

@@ -204,7 +204,7 @@ def test_a_character_is_saved_with_a_large_photo_then_edited_then_deleted(browse
     assert read(browser.get("/my/library/")).img["src"] == kept["picture"]
     browser.post(f"/my/library/{kept['id']}/", {"story": "", "remove_picture": "on"})
     assert not read(browser.get("/my/library/")).img
-    assert "No characters yet" in words(browser.post(f"/my/library/{kept['id']}/delete/", follow=True))
+    assert "Nothing here yet" in words(browser.post(f"/my/library/{kept['id']}/delete/", follow=True))
 
 
 def test_a_character_built_for_a_league_keeps_its_rules(browser, owner):

@@ -2,6 +2,7 @@ import pytest
 
 from leagues.seasons.models import League
 from leagues.seasons.services.limits import MOST_STAGES
+from engine.games import get_game
 from leagues.web.console.seasons import season_presets
 from tests.cast import Season, ladder
 
@@ -39,7 +40,7 @@ def test_the_address_is_suggested_from_the_name(clerk, organiser, name, slug):
 
 @pytest.mark.parametrize("key", ["round_robin", "two_stages", "cup", "swiss", "double_elimination"])
 def test_each_season_preset_plays_to_a_champion(form, organiser, key):
-    preset = season_presets()[key]
+    preset = season_presets(get_game("flipflop"))[key]
     form.press(preset.title, name="Cup").press(CREATE)
     for sheet in ladder("ABCD"):
         organiser.post("leagues/cup/entries/", {"sheet": sheet, "guest": sheet["name"]})
