@@ -45,7 +45,7 @@ def seconds_to_seal() -> float:
     rules = game.read_rules({})
     sheets = game.prepare(field(SIZE), rules)
     played = play_out(
-        plan, entrants, no_results(), Rulings(), lambda sides: game.play_pairs(sheets, sides, rules)
+        plan, entrants, no_results(), Rulings(), lambda pairs: game.play_pairs(sheets, pairs.sides, rules)
     )
     places = [Place(entry, "", "", False, game.write_sheet(sheet)) for entry, sheet in enumerate(sheets)]
     conclusion = conclude(plan, entrants, played, Rulings())

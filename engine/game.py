@@ -132,7 +132,7 @@ class Game(Protocol[RulesT, SheetT]):
 
     @property
     def has_dice(self) -> bool:
-        """Whether a match needs a seed."""
+        """Whether a match needs a seed. Such a game's tallies are wear, so a ruling can lower them."""
 
     @property
     def largest_group(self) -> int:

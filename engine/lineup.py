@@ -116,3 +116,21 @@ def sheet_to_play(
     if submitted is None and not history:
         raise IllegalError([Remark("no_sheet", _("No sheet was submitted for this stage."))])
     return game.admit(history[-1].sheet if submitted is None else submitted, history, rules, growth).sheet
+
+
+def sheet_brought_through(
+    game: Game[RulesT, SheetT], written: Json, last: Appearance[RulesT, SheetT], rules: RulesT, growth: Growth
+) -> Json:
+    """What an entry plays when a ruling brings it into a locked stage: `written`, the sheet of `last`.
+
+    With dice, it has the breakdowns that it would have had at the lock. Raises `InputError` if it is illegal.
+    """
+    if game.has_dice:
+        return game.write_sheet(sheet_to_play(game, None, [last], rules, growth))
+    game.read_sheet(written, rules)
+    return written
+
+
+def entry_numbers(entries: Iterable[int]) -> dict[int, int]:
+    """From the ids of all a league's entries, those that left too, so that no number ever changes."""
+    return {entry: number for number, entry in enumerate(sorted(entries), start=1)}

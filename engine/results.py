@@ -6,6 +6,8 @@ import numpy as np
 
 from engine.game import Integers
 
+Rows = slice | Integers | np.typing.NDArray[np.bool_]
+
 
 @dataclass(frozen=True, slots=True)
 class Pairs:
@@ -19,7 +21,7 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.sides)
 
-    def __getitem__(self, rows: slice | Integers | np.typing.NDArray[np.bool_]) -> "Pairs":
+    def __getitem__(self, rows: Rows) -> "Pairs":
         return Pairs(self.group[rows], self.round[rows], self.slot[rows], self.sides[rows])
 
     @classmethod

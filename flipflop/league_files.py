@@ -1,4 +1,4 @@
-"""League files: the API's league, plus `entries`, and each stage's `rulings`."""
+"""League files: the API's league, plus `entries`, a `seed` for its dice, and each stage's `rulings`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,6 +48,7 @@ class _StageInFile(StageIn):
 
 class _LeagueFile(LeagueIn):
     slug = serializers.SlugField(max_length=60, required=False)
+    seed = serializers.CharField(source="stated_seed", max_length=200, required=False)
     stages = serializers.ListField(child=_StageInFile(), min_length=1, max_length=MOST_STAGES)
     entries = serializers.ListField(child=_EntryInFile(), required=False)
 

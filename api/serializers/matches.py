@@ -44,6 +44,7 @@ class MatchOut(_Fixture):
         child=serializers.IntegerField(), help_text="The engine's result, which nothing changes."
     )
     turns = serializers.IntegerField(source="length")
+    seed = serializers.CharField(required=False, help_text="Of its dice, in a game that has them.")
     verdict = VerdictOut(source="ruled", allow_null=True)
 
     def to_representation(self, instance: Match) -> Json:
@@ -64,7 +65,7 @@ class MatchOut(_Fixture):
             "turns": match.length,
             "verdict": verdict
             and {"reason": verdict.reason, "counts": verdict.counts, "message": str(verdict)},
-        }
+        } | ({"seed": seed} if (seed := match.seed) else {})
 
 
 class LeagueMatchOut(MatchOut):

@@ -52,6 +52,14 @@ class ProgressOut(Output):
     failed = serializers.IntegerField(help_text="Matches that wait for an organiser's retry.")
 
 
+class DiceOut(Output):
+    commitment = serializers.CharField(allow_null=True, help_text="To the secret, made when the stage opens.")
+    stated_seed = serializers.CharField(allow_null=True, help_text="A league file's, in place of a secret.")
+    secret = serializers.CharField(**OPTIONAL, help_text="Null until the lock, as are the two seeds.")
+    seed = serializers.CharField(**OPTIONAL)
+    breakdown_seed = serializers.CharField(**OPTIONAL)
+
+
 class StageOut(Output):
     """Settings that belong to another format are null."""
 
@@ -80,6 +88,7 @@ class StageOut(Output):
     locked_at = serializers.DateTimeField(allow_null=True)
     finished_at = serializers.DateTimeField(allow_null=True)
     entrants = serializers.IntegerField()
+    dice = DiceOut(allow_null=True, help_text="Null until it opens, and in a game with no dice.")
 
     def to_representation(self, instance: Stage) -> Json:
         return super().to_representation(instance) | write_plan(instance.plan)

@@ -8,10 +8,11 @@ from engine.following import AtLock
 from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
 from engine.games import get_game
 from engine.i18n import gettext as _
-from engine.lineup import Seat
+from engine.lineup import Seat, entry_numbers
 from engine.proof.findings import Unsupported
 from engine.remarks import InputError
 from engine.results import Results
+from engine.seeds import breakdown_seed
 from engine.stages import Plan, StageRow, no_results, read_plan
 
 
@@ -69,6 +70,7 @@ class Stage:
     settings: Json
     state: str = "waiting"
     rules: Json | None = None
+    dice: Json | None = None
     versions: list[int] = field(default_factory=list)
     """The rules version of each generation."""
     sent: dict[int, str] = field(default_factory=dict)
@@ -138,22 +140,29 @@ class Books:
     def stage(self, number: int) -> Stage:
         return {stage.number: stage for stage in self.stages}[number]
 
-    def game(self, version: int) -> AnyGame:
+    def game(self, version: int | None) -> AnyGame:
         try:
             return get_game(self.settings["game"], version)
         except InputError as error:
             raise Unsupported(str(error)) from None
 
     def histories(self) -> defaultdict[int, list[Appearance[Any, Any]]]:
-        """As they stand at this record of the trail. A disqualification in force leaves no uses."""
-        found = defaultdict(list)
+        """As they stand at this record of the trail. A disqualification leaves no uses, only wear."""
+        found, numbers = defaultdict(list), entry_numbers(self.entries)
         rules = {
             each.number: self.game(each.versions[-1]).read_rules(each.rules or {}) for each in self.finished
         }
         for stage in self.finished:
             game = self.game(stage.versions[-1])
             for entry, place in stage.places.items():
+                if game.has_dice:
+                    found[entry].append(self.appearance(stage, place, rules[stage.number], numbers[entry]))
+                    continue
                 tallies = () if place.disqualified else tuple(place.uses.values())
                 sent_under = rules[self.receipts[place.receipt].stage]
                 found[entry].append(Appearance(game.load_sheet(place.sheet), sent_under, tallies))
         return found
+
+    def appearance(self, stage: Stage, place: Place, rules: Any, number: int) -> Appearance[Any, Any]:
+        sheet = self.game(stage.versions[-1]).load_sheet(place.sheet)
+        return Appearance(sheet, rules, tuple(place.uses.values()), breakdown_seed(stage.dice), number)

@@ -72,9 +72,14 @@ def redraw(books: Books, stage: Stage, before: Stage) -> bool:
     game = books.game(stage.versions[-1])
     rules, seated = game.read_rules(stage.rules or {}), [(p.entry_id, p.origin) for p in stage.lineup]
 
+    numbers, rules_before = lineup.entry_numbers(books.entries), game.read_rules(before.rules or {})
+    brought: dict[int, Json] = {}
+
     def is_legal(entry: int) -> bool:
+        place = before.places[entry]
+        last = books.appearance(before, place, rules_before, numbers[entry])
         try:
-            game.read_sheet(before.places[entry].sheet, rules)
+            brought[entry] = lineup.sheet_brought_through(game, place.sheet, last, rules, books.growth)
         except InputError:
             return False
         return True
@@ -90,7 +95,7 @@ def redraw(books: Books, stage: Stage, before: Stage) -> bool:
         is_legal=is_legal,
     )
     for entry in following.playing - stage.places.keys():
-        stage.places[entry] = replace(before.places[entry], carried_over=True, uses={})
+        stage.places[entry] = replace(before.places[entry], sheet=brought[entry], carried_over=True, uses={})
     _seat(books, stage, following.playing, following.order)
     if [(place.entry_id, place.origin) for place in stage.lineup] == seated:
         return False

@@ -14,7 +14,8 @@ from engine.proof.books import Books, Stage
 from engine.proof.findings import Mismatch, require_same, show
 from engine.proof.seals import seal
 from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, match_rows, written
-from engine.results import Results
+from engine.results import Pairs, Results
+from engine.seeds import pairing_seeds
 from engine.stages import Conclusion, Field, conclude, join_results, play_out
 from engine.stages.docket import disqualified, rulings_for
 
@@ -32,20 +33,26 @@ def play_generation(books: Books, stage: Stage, stored: Json, announce: Announce
     field = Field(len(places), [place.stable for place in places], [place.origin for place in places])
     rulings = rulings_for(stage.docket, [place.entry_id for place in places])
 
-    fresh = play_out(plan, field, stage.played, rulings, lambda sides: game.play_pairs(sheets, sides, rules))
+    def play(pairs: Pairs) -> tuple[Integers, Integers]:
+        return game.play_pairs(sheets, pairs.sides, rules, pairing_seeds(stage.dice, pairs))
+
+    fresh = play_out(plan, field, stage.played, rulings, play)
     _check_matches(stage, stored["matches"], fresh)
     stage.played = played = join_results([stage.played, fresh])
     conclusion = conclude(plan, field, played, rulings)
     stands = conclusion.stands
-    tallies = game.tally(sheets, played.pairs.sides[stands], played.lengths[stands], rules)
+    seeds = pairing_seeds(stage.dice, played.pairs, stands)
+    tallies = game.tally(sheets, played.pairs.sides[stands], played.lengths[stands], rules, seeds)
 
     stage.table = {places[row.entrant].entry_id: row for row in conclusion.rows}
     stage.tie_breaks, stage.standing = [list(order) for order in rulings.tie_breaks], int(stands.sum())
     out = disqualified(stage.docket)
     for entry, place in stage.places.items():
         place.disqualified = entry in out
+        if game.has_dice:  # Wear is that of the matches that stand.
+            place.uses = {}
     for place, skills in zip(places, tallies, strict=True):
-        for new in skills:  # Counts only ever rise.
+        for new in skills:  # Uses only ever rise.
             old = place.uses.get(new.label, new)
             place.uses[new.label] = Tally(
                 new.label, max(old.firings, new.firings), max(old.matches, new.matches)

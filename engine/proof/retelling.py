@@ -6,7 +6,7 @@ from engine.digests import digest
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.lineup import FIXED_SETTINGS, rules_at_lock
-from engine.proof import lineups
+from engine.proof import dice, lineups
 from engine.proof.books import Books, Entry, Sent, Stage
 from engine.proof.chain import record_name
 from engine.proof.findings import Mismatch, examining, require_same
@@ -87,7 +87,7 @@ class Retelling:
             settings[name] = change["new"]
 
     def _league_changed(self, details: Json) -> None:
-        fixed = {"slug", "game", *(FIXED_SETTINGS if self._books.stages[0].versions else ())}
+        fixed = {"slug", "game", "stated_seed", *(FIXED_SETTINGS if self._books.stages[0].versions else ())}
         self._require(fixed.isdisjoint(details["changes"]), _("it changes a setting that was fixed."))
         self._change(self._books.settings, details["changes"])
 
@@ -150,6 +150,7 @@ class Retelling:
         stage = self._stage(details, "waiting")
         self._require(len(self._books.finished) == stage.number - 1, _("an earlier stage had not finished."))
         stage.state, stage.settings["deadline"] = "open", details["deadline"]
+        dice.commit(self._books, stage, details)
 
     def _stage_locked(self, details: Json) -> None:
         books, stage = self._books, self._stage(details, "open")
@@ -163,6 +164,8 @@ class Retelling:
             require_same("settings", f"{stage.title}, {key}", stored[key], derived)
         require_same("settings", f"{self._where}, rules", details["rules"], digest(stage.rules))
         lineups.draw(books, stage, self._sheets, details)
+        dice.reveal(stage, details)
+        dice.check_stored(stage, stored)
         check_places(stage, stored, seats=False)
 
     def _stage_finished(self, details: Json) -> None:

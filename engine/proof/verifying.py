@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.lineup import ILLEGAL_SHEET
+from engine.proof import dice
 from engine.proof.books import Books, Stage
 from engine.proof.chain import check_chain
 from engine.proof.findings import Mismatch, examining, require_same
@@ -26,6 +27,16 @@ class Verified:
     @property
     def matches(self) -> int:
         return sum(len(stage["matches"]) for stage in self.bundle["stages"])
+
+    def about_the_dice(self) -> list[str]:
+        if stated := self.books.settings.get("stated_seed"):
+            message = _(
+                "The league's file stated the seed '%(seed)s', so its dice could be known beforehand."
+            )
+            return [message % {"seed": stated}]
+        if any(stage.dice and stage.versions for stage in self.books.stages):
+            return [_("The dice of each locked stage follow from the secret committed to when it opened.")]
+        return []
 
     def taken_on_trust(self) -> list[str]:
         message = _("%(stage)s: %(name)s sat out with a sheet said to be illegal, which stays sealed.")
@@ -60,6 +71,7 @@ def verify(bundle: Json, *, key: str | None = None, announce: Announce = nullcon
 def _check_stage(stage: Stage, stored: Json) -> None:
     """Whatever playing it again has not compared already."""
     check_places(stage, stored, seats=True)
+    dice.check_stored(stage, stored)
     absences = sorted([*stage.absences.items(), *((entry, ILLEGAL_SHEET) for entry in stage.absent_since)])
     derived = {
         "number": stage.number,

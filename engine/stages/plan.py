@@ -60,6 +60,12 @@ class Plan:
             return min(LARGEST_GROUP * self.groups, LARGEST_FIELD)
         return LARGEST_SWISS if self.format is Format.SWISS else LARGEST_FIELD
 
+    def holds(self, largest_group: int) -> int:
+        """`largest_field`, in a game whose groups hold only so many."""
+        if self.format is Format.ROUND_ROBIN:
+            return min(largest_group * self.groups, self.largest_field)
+        return self.largest_field
+
     def check_field(self, size: int) -> None:
         """Raises `InputError` if `size` entrants are too few. Too many are refused on entry, never here."""
         if size >= self.smallest_field:

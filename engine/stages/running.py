@@ -28,12 +28,12 @@ def play_out(
     field: Field,
     played: Results,
     rulings: Rulings,
-    play: Callable[[Integers], tuple[Integers, Integers]],
+    play: Callable[[Pairs], tuple[Integers, Integers]],
 ) -> Results:
-    """The new matches that finish the stage. `play` takes (n, 2) sides, and gives scores and lengths."""
+    """The new matches that finish the stage. `play` gives the pairs' scores and lengths."""
     fresh: list[Results] = []
     while len(pairs := next_pairs(plan, field, join_results([played, *fresh]), rulings)):
-        scores, lengths = play(pairs.sides)
+        scores, lengths = play(pairs)
         fresh.append(Results(pairs, np.asarray(scores), np.asarray(lengths)))
     return join_results(fresh)
 

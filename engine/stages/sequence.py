@@ -6,10 +6,10 @@ import numpy as np
 
 from engine.i18n import gettext as _
 from engine.remarks import InputError, Remark
-from engine.stages.plan import Plan
+from engine.stages.plan import LARGEST_GROUP, Plan
 
 
-def check_sequence(plans: Sequence[Plan]) -> None:
+def check_sequence(plans: Sequence[Plan], largest_group: int = LARGEST_GROUP) -> None:
     """Raises `InputError` with every problem, each at `("stages", index, key)`."""
     problems = []
     before, most_before = None, None
@@ -17,15 +17,16 @@ def check_sequence(plans: Sequence[Plan]) -> None:
         most = plan.take
         if before and plan.take_per_group:
             most = plan.take_per_group * before.groups
+        largest = plan.holds(largest_group)
         figures = {
             "stage": index + 1,
             "most": most,
             "before": most_before,
             "least": plan.smallest_field,
-            "largest": plan.largest_field,
+            "largest": largest,
         }
         key = "take_per_group" if plan.take_per_group else "take"
-        for code, message in _faults(plan, most, before, most_before):
+        for code, message in _faults(plan, most, before, most_before, largest):
             problems.append(Remark(code, message % figures, ("stages", index, key)))
         before, most_before = plan, most if before else None
     if problems:
@@ -33,7 +34,7 @@ def check_sequence(plans: Sequence[Plan]) -> None:
 
 
 def _faults(
-    plan: Plan, most: int | None, before: Plan | None, most_before: int | None
+    plan: Plan, most: int | None, before: Plan | None, most_before: int | None, largest: int
 ) -> Iterator[tuple[str, str]]:
     if plan.cuts and before is None:
         yield "take_on_first_stage", _("The first stage has no stage before it to take entrants from.")
@@ -44,7 +45,7 @@ def _faults(
         return
     elif most < plan.smallest_field:
         yield "take_too_few", _("Stage %(stage)d needs at least %(least)d entrants, and takes only %(most)d.")
-    elif most > plan.largest_field:
+    elif most > largest:
         yield "take_too_many", _("Stage %(stage)d holds at most %(largest)d entrants, and takes %(most)d.")
     elif most_before is not None and most > most_before:
         message = _("Stage %(stage)d takes %(most)d entrants, and the stage before has at most %(before)d.")

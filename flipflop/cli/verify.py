@@ -64,6 +64,7 @@ def _summary(verified: verifying.Verified) -> Iterator[str]:
         yield _("It is signed with the key given.")
     else:
         yield _("It is signed with the key %(public_key)s. Check that this is the server's.") % head
+    yield from verified.about_the_dice()
     yield from verified.taken_on_trust()
 
 

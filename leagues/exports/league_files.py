@@ -23,7 +23,7 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
         raise Conflict("sheets_sealed", message)
     lineup = lineup_of(stages[0])
     names = dict(lineup.values_list("entry", "name")) if entries else {}
-    settings = settings_of(league, ["name", "game", *LEAGUE_SETTINGS])
+    settings = settings_of(league, ["name", "game", *LEAGUE_SETTINGS]) | {"seed": league.stated_seed}
     yield _yaml(_given(settings) | {"stages": [_stage(stage, names) for stage in stages]})
     if not entries:
         yield f"# {_('List the entries here, each with its sheet, before running this file.')}\nentries: []\n"

@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.game import AnyGame, Integers
+from engine.game import AnyGame, Integers, Json
+from engine.results import Pairs
+from engine.seeds import pairing_seeds
 from engine.stages import Field
 from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.history import lineup_of
@@ -27,20 +29,21 @@ class Lineup:
     places: Sequence[Place]
     sheets: Sequence[Any]
     field: Field
+    dice: Json | None
 
     @classmethod
     def of(cls, stage: Stage, places: Sequence[Place]) -> "Lineup":
         game, rules = stage.game, stage.rules_in_force()
         sheets = game.prepare([game.load_sheet(place.sheet) for place in places], rules)
         field = Field(len(places), [place.stable for place in places], [place.origin for place in places])
-        return cls(game, rules, places, sheets, field)
+        return cls(game, rules, places, sheets, field, stage.dice)
 
     @property
     def place_ids(self) -> Integers:
         return np.array([place.pk for place in self.places])
 
-    def play(self, sides: Integers) -> tuple[Integers, Integers]:
-        return self.game.play_pairs(self.sheets, sides, self.rules)
+    def play(self, pairs: Pairs) -> tuple[Integers, Integers]:
+        return self.game.play_pairs(self.sheets, pairs.sides, self.rules, pairing_seeds(self.dice, pairs))
 
 
 def load_lineup(stage: Stage) -> Lineup:

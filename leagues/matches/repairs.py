@@ -7,13 +7,16 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from engine.following import AtLock, follow
-from engine.game import Json
+from engine.game import Appearance, Json
+from engine.lineup import sheet_brought_through
 from engine.remarks import InputError
 from engine.results import Results
+from engine.seeds import breakdown_seed
 from engine.stages import StageRow, join_results, no_results, play_out
 from engine.stages.docket import Docket, rules_version, rulings_for
 from leagues.errors import Conflict
@@ -25,7 +28,7 @@ from leagues.matches.selectors.rulings import docket_of
 from leagues.matches.services.concluding import Ending, work_out
 from leagues.matches.store import read_matches
 from leagues.seasons.models import Absence, Place, Stage
-from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.history import lineup_of, numbers_of
 from leagues.seasons.selectors.tables import Table, table_of
 
 
@@ -107,11 +110,13 @@ def _follow(stage: Stage, before: Repair) -> Repair | None:
     seated = sorted((place.seed, entry, place.origin) for entry, place in placed.items() if place.seed)
     last = {place.entry_id: place for place in before.ending.lineup.places}
     game, rules, absences = stage.game, stage.rules_in_force(), []
+    appearances, growth = _appearances(before), stage.league.growth
+    brought: dict[int, Json] = {}
 
     def is_legal(entry: int) -> bool:
-        read = partial(game.read_sheet, last[entry].sheet, rules)
+        read = partial(sheet_brought_through, game, last[entry].sheet, appearances[entry], rules, growth)
         try:
-            read()
+            brought[entry] = read()
         except InputError:
             absences.append(illegal(stage, last[entry].entry, read, at_lock=False))
             return False
@@ -127,7 +132,7 @@ def _follow(stage: Stage, before: Repair) -> Repair | None:
         active={entry for entry, place in last.items() if place.entry.is_active},
         is_legal=is_legal,
     )
-    places = [placed.get(entry) or _brought_through(stage, last[entry]) for entry in following.playing]
+    places = [placed.get(e) or _brought_through(stage, last[e], brought[e]) for e in following.playing]
     places = seat(stage, places, following.order)
     if [(place.seed, place.entry_id, place.origin) for place in places] == seated:
         return None
@@ -144,6 +149,16 @@ def _follow(stage: Stage, before: Repair) -> Repair | None:
     return repair
 
 
+def _appearances(repair: Repair) -> dict[int, Appearance[Any, Any]]:
+    """By entry, in the stage as repaired."""
+    lineup, numbers = repair.ending.lineup, numbers_of(repair.stage.league)
+    seed = breakdown_seed(lineup.dice)
+    return {
+        place.entry_id: Appearance(sheet, lineup.rules, tuple(tallies), seed, numbers[place.entry_id])
+        for place, sheet, tallies in zip(lineup.places, lineup.sheets, repair.ending.tallies, strict=True)
+    }
+
+
 def _at_lock(stage: Stage, places: Iterable[Place]) -> AtLock:
     locked = sorted(
         ((place.at_lock, place.entry_id) for place in places if place.at_lock), key=lambda p: p[0]["seed"]
@@ -155,13 +170,12 @@ def _at_lock(stage: Stage, places: Iterable[Place]) -> AtLock:
     )
 
 
-def _brought_through(stage: Stage, last: Place) -> Place:
-    """With its last revealed sheet."""
+def _brought_through(stage: Stage, last: Place, sheet: Json) -> Place:
     return Place(
         stage=stage,
         entry=last.entry,
         name=last.name,
         submission=last.submission,
-        sheet=last.sheet,
+        sheet=sheet,
         carried_over=True,
     )

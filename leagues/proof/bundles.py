@@ -16,7 +16,7 @@ from leagues.matches.models import Match, first_match_id
 from leagues.seasons.models import League, Place, Stage, Submission, UseCount
 from leagues.seasons.selectors.leagues import trail_of
 from leagues.seasons.services.changes import settings_of
-from leagues.seasons.services.leagues import LEAGUE_SETTINGS
+from leagues.seasons.services.leagues import recorded_settings
 from leagues.seasons.services.stages import STAGE_SETTINGS
 from leagues.snapshots import snapshot
 
@@ -40,7 +40,7 @@ def _content(league: League) -> Json:
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "head": present_head(league.slug, league.trail_id),
-        "league": settings_of(league, ["slug", "game", *LEAGUE_SETTINGS])
+        "league": recorded_settings(league)
         | {"cancelled_for": league.cancelled_for if league.cancelled_at else None},
         "trail": (record.content() | {"hash": record.hash} for record in records.iterator()),
         "entries": (
@@ -64,6 +64,7 @@ def _stage(stage: Stage) -> Json:
         **as_recorded(settings_of(stage, STAGE_SETTINGS)),
         **settings_of(stage, ["number", "state", "rules", "rules_version", "entrants", "superseded"]),
         **settings_of(stage, ["passes", "tie_breaks"]),
+        **({"dice": stage.dice} if stage.dice else {}),
         "rules_versions": list(stage.generations.values_list("rules_version", flat=True)),
         "lineup": (
             {key: place[key] for key in _PLACE_KEYS} | {"receipt": place["submission__receipt"]}

@@ -104,11 +104,11 @@ class Reversed(DuelGame):
 
     version = 2
 
-    def play_pairs(self, sheets, pairs, rules):
+    def play_pairs(self, sheets, pairs, rules, seeds=None):
         scores, lengths = super().play_pairs(sheets, pairs, rules)
         return -scores, lengths
 
-    def replay(self, a, b, rules):
+    def replay(self, a, b, rules, seed=None):
         replay = super().replay(a, b, rules)
         return replace(replay, scores=(-replay.scores[0], -replay.scores[1]))
 

@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from engine.seeds import pairing_seed
 from engine.stages import MatchName, Reason
 from leagues.seasons.models import Place, Stage
 
@@ -67,6 +68,10 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
+
+    @property
+    def seed(self) -> str | None:
+        return pairing_seed(self.stage.dice, self.group, self.round, self.slot)
 
     @property
     def played_in(self) -> Generation:

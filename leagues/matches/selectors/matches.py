@@ -54,6 +54,6 @@ def get_match(actor: Actor, match_id: int) -> Match:
 def log_of(match: Match) -> Log:
     pairing = pairing_of(match)
     try:
-        return Log(match, pairing.game.replay(pairing.a, pairing.b, pairing.rules))
+        return Log(match, pairing.game.replay(pairing.a, pairing.b, pairing.rules, pairing.seed))
     except InputError as error:
         raise Conflict(error.problems[0].code, str(error)) from None

@@ -25,7 +25,7 @@ def pairing_of(match: Match) -> Pairing:
     """As it was frozen, so that the match replays the same for ever."""
     game = get_game(match.stage.league.game, match.played_in.rules_version)
     a, b = game.load_sheet(match.a.sheet), game.load_sheet(match.b.sheet)
-    return Pairing(game, a, b, game.read_rules(match.stage.rules or {}))
+    return Pairing(game, a, b, game.read_rules(match.stage.rules or {}), match.seed)
 
 
 def rulings_on(match: Match) -> list[Ruling]:

@@ -25,6 +25,9 @@ from leagues.seasons.services.stages import open_next_stage
 
 logger = logging.getLogger(__name__)
 
+DICE_BATCH_SIZE = 200
+"""Rolled pairings are slow: these take a second or two, well within a lease."""
+
 
 def advance_stage(stage_id: int) -> None:
     """Safe to call at any time and from many workers at once.
@@ -67,9 +70,10 @@ def _unmoved(seen: Stage) -> Iterator[Stage | None]:
 def _plan(seen: Stage, pairs: Pairs) -> None:
     first_match = first_match_id(seen.pk) + seen.planned
     due_at = timezone.now() + timedelta(seconds=settings.RESEND_SECONDS)
+    size = min(settings.BATCH_SIZE, DICE_BATCH_SIZE) if seen.dice else settings.BATCH_SIZE
     batches = []
-    for start in range(0, len(pairs), settings.BATCH_SIZE):
-        some = pairs[start : start + settings.BATCH_SIZE]
+    for start in range(0, len(pairs), size):
+        some = pairs[start : start + size]
         batches.append(
             Batch(
                 stage=seen,

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from engine.game import Tally
 from engine.results import Results
+from engine.seeds import pairing_seeds
 from engine.stages import Conclusion, Rulings, conclude, overall
 from engine.stages.docket import disqualified
 from leagues.bulk import insert_rows
@@ -45,8 +46,9 @@ def work_out(stage: Stage, lineup: Lineup, played: Results, rulings: Rulings) ->
     """The slow part, which needs no lock."""
     conclusion = conclude(stage.plan, lineup.field, played, rulings)
     standing = slice(None) if conclusion.stands.all() else conclusion.stands
+    seeds = pairing_seeds(lineup.dice, played.pairs, standing)
     tallies = lineup.game.tally(
-        lineup.sheets, played.pairs.sides[standing], played.lengths[standing], lineup.rules
+        lineup.sheets, played.pairs.sides[standing], played.lengths[standing], lineup.rules, seeds
     )
     return Ending(lineup, rulings, conclusion, tallies)
 
@@ -89,11 +91,13 @@ def store_ending(stage: Stage, ending: Ending) -> None:
 
 
 def _store_use_counts(stage: Stage, place_ids: Sequence[int], tallies: Sequence[Sequence[Tally]]) -> None:
-    """Counts only ever rise, so that a ruling never takes away another entry's unlocks."""
+    """Uses only ever rise, so that a ruling never takes away another entry's unlocks.
+
+    With dice the counts are wear, which is only ever that of the matches that stand.
+    """
     stored = UseCount.objects.filter(place__stage=stage)
-    counts = {
-        (count.place_id, count.label): (count.firings, count.matches) for count in stored.order_by("pk")
-    }
+    kept = stored.none() if stage.dice else stored.order_by("pk")
+    counts = {(count.place_id, count.label): (count.firings, count.matches) for count in kept}
     for place, skills in zip(place_ids, tallies, strict=True):
         for tally in skills:
             firings, matches = counts.get((place, tally.label), (0, 0))

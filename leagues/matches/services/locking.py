@@ -20,6 +20,7 @@ from leagues.matches.services.concluding import begin_generation
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, League, Place, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser, trail_of
+from leagues.seasons.services.dice import reveal_dice
 from leagues.seasons.services.locking import league_lock
 
 logger = logging.getLogger(__name__)
@@ -97,6 +98,7 @@ def _lock(stage: Stage, actor: Actor) -> None:
         write_plan(plan),
     )
     stage.entrants, stage.total = len(places), plan.total(len(places))
+    dice = reveal_dice(stage, (place.submission.receipt for place in places))
     begin_generation(stage)
     record(
         stage.league.trail_id,
@@ -107,6 +109,7 @@ def _lock(stage: Stage, actor: Actor) -> None:
         rules_version=stage.rules_version,
         lineup=lineup_record(places),
         absent=[{"entry": absence.entry_id, "reason": absence.reason} for absence in absences],
+        **dice,
     )
     logger.info(
         "Stage locked", extra={"league": stage.league.slug, "stage": stage.pk, "matches": stage.total}

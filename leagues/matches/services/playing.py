@@ -86,7 +86,7 @@ def _claim(batch_id: int) -> Batch | None:
 def _play(stage: Stage, batch: Batch) -> None:
     warm_up(stage)
     pairs, lineup = batch.pairs, load_lineup(stage)
-    results = Results(pairs, *lineup.play(pairs.sides))
+    results = Results(pairs, *lineup.play(pairs))
     with transaction.atomic():
         # Any attempt may store, even past its lease: all give the same results, and this update picks one.
         unfinished = Batch.objects.filter(pk=batch.pk).exclude(state=Batch.State.DONE)

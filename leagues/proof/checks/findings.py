@@ -27,6 +27,8 @@ _MESSAGES = {
     "receipt_not_last": _("'%(name)s' did not play the last submission that the trail holds for it."),
     "sheet_differs": _("The sheet of '%(name)s' in the lineup is not the one that it submitted."),
     "levels_differ": _("The automatic levels of '%(name)s' are not those that it had earned."),
+    "breakdowns_differ": _("The breakdowns of '%(name)s' are not those that the dice gave."),
+    "dice_differ": _("The stage's dice do not follow from the commitment and the receipts in the trail."),
     "standing_differs": _("Row %(position)s of the standings is not what the matches give."),
     "verdict_differs": _("The verdict on match %(match)s is not what the rulings give."),
     "summary_differs": _("The stage's '%(what)s' is not what its matches and rulings give."),

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from engine import digests
-from engine.game import Json, Levels
+from engine import digests, seeds
+from engine.game import AnyGame, Json, Levels
 from engine.remarks import InputError
 from leagues.proof.checks.findings import Chunk, finding
 from leagues.proof.checks.provenance import check_places, check_submissions
@@ -22,6 +22,7 @@ def check_lineup(check: Check) -> Chunk:
     return Chunk.whole(
         [
             *_against_the_lock(stage, places),
+            *_dice(stage),
             *_rulings(stage),
             *_receipts(stage, places),
             *_sheets(stage, places),
@@ -43,6 +44,16 @@ def _against_the_lock(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
     for seed, (now, then) in enumerate(zip_longest(seated, noted), start=1):
         if now != then:
             yield finding("lineup_differs", seed=seed, stored=now, expected=then)
+
+
+def _dice(stage: Stage) -> Iterator[Json]:
+    if not stage.game.has_dice:
+        return
+    [opened], [locked] = recorded(stage, "stage.opened"), recorded(stage, "stage.locked")
+    secret, stated = locked["dice"]["secret"], stage.league.stated_seed or None
+    due = seeds.at_lock(secret, stated, stage.number, (each["receipt"] for each in locked["lineup"]))
+    if opened["dice"] != seeds.at_opening(secret, stated) or not stage.dice == locked["dice"] == due:
+        yield finding("dice_differ", stored=stage.dice, expected=due)
 
 
 def _rulings(stage: Stage) -> Iterator[Json]:
@@ -75,12 +86,10 @@ def _receipts(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
 
 
 def _sheets(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
-    automatic = stage.league.growth.levels is Levels.AUTOMATIC and stage.number > 1
     game, sound = stage.game, []
+    automatic = (game.has_dice or stage.league.growth.levels is Levels.AUTOMATIC) and stage.number > 1
     for place in places:
-        if place.sheet == place.submission.sheet or (
-            automatic and game.levellings(*map(game.load_sheet, (place.submission.sheet, place.sheet)))
-        ):
+        if place.sheet == place.submission.sheet or (automatic and _changed_by_itself(game, place)):
             sound.append(place)
         else:
             yield finding("sheet_differs", entry=place.entry_id, name=place.name)
@@ -89,6 +98,12 @@ def _sheets(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
     # That is asked last, so that it covers a ruling made meanwhile.
     if not stage.league.stages.filter(number__lt=stage.number, generation__gt=1).exists():
         yield from unearned
+
+
+def _changed_by_itself(game: AnyGame, place: Place) -> bool:
+    """Only by levels raised, or by breakdowns."""
+    raised = game.levellings(*map(game.load_sheet, (place.submission.sheet, place.sheet)))
+    return raised is not None if game.has_dice else bool(raised)
 
 
 def _automatic_levels(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
@@ -103,4 +118,8 @@ def _automatic_levels(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
         except InputError:
             earned = None
         if earned is None or game.write_sheet(earned) != place.sheet:
-            yield finding("levels_differ", entry=place.entry_id, name=place.name)
+            yield finding(
+                "breakdowns_differ" if game.has_dice else "levels_differ",
+                entry=place.entry_id,
+                name=place.name,
+            )

@@ -9,6 +9,7 @@ from random import Random
 
 from engine.game import Json, Referee
 from engine.games import get_game
+from engine.seeds import pairing_seed
 from leagues.matches.models import Match, first_match_id
 from leagues.proof.checks.findings import DAMAGE, TOO_LONG, Chunk, finding
 from leagues.proof.models import Check
@@ -26,6 +27,7 @@ class _Bench:
     seats: dict[int, int]
     referees: dict[int, Referee]
     """By generation."""
+    dice: Json | None
 
 
 def sample_of(stored: int, sample: int | None, seed: int | None) -> Sequence[int]:
@@ -40,7 +42,7 @@ def check_results(check: Check) -> Chunk:
         matches = matches.filter(pk__range=(ids[0], ids[-1]))
     else:
         matches = matches.filter(pk__in=ids)
-    columns = ("generation", "a", "b", "score_a", "score_b", "length")
+    columns = ("generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
     rows = {pk: row for pk, *row in matches.values_list("pk", *columns)}
 
     found, position, until = [], check.position, time.monotonic() + CHUNK_SECONDS
@@ -56,9 +58,10 @@ def check_results(check: Check) -> Chunk:
 def _replay(bench: _Bench, match_id: int, row: Sequence[int] | None) -> Json | None:
     if row is None:
         return finding("match_missing", match=match_id)
-    generation, a, b, *stored = row
+    generation, group, round, slot, a, b, *stored = row
     try:
-        result = bench.referees[generation](bench.seats[a], bench.seats[b])
+        seed = pairing_seed(bench.dice, group, round, slot)
+        result = bench.referees[generation](bench.seats[a], bench.seats[b], seed)
     except DAMAGE:
         return finding("match_unreadable", match=match_id)
     if result is None:
@@ -87,4 +90,5 @@ def _bench(check: Check, _started_at: datetime) -> _Bench:
         sample_of(check.stored, check.sample, check.seed),
         {place: seat for seat, place in enumerate(places)},
         {generation: referees[version] for generation, version in versions.items()},
+        stage.dice,
     )

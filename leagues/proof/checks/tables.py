@@ -11,6 +11,7 @@ import numpy as np
 from engine.game import Json
 from engine.proof.seals import seal
 from engine.results import Results
+from engine.seeds import pairing_seeds
 from engine.stages import Conclusion, Field, Rulings, conclude
 from engine.stages.docket import rulings_for
 from leagues.matches.models import SUPERSEDED, current_ids
@@ -97,7 +98,11 @@ def _seal(stage: Stage, places: Sequence[Place], played: Results, conclusion: Co
         docket=docket_of(stage),
         conclusion=conclusion,
         tallies=game.referee_tally(
-            sheets, played.pairs.sides[stands], played.lengths[stands], stage.rules_in_force()
+            sheets,
+            played.pairs.sides[stands],
+            played.lengths[stands],
+            stage.rules_in_force(),
+            pairing_seeds(stage.dice, played.pairs, stands),
         ),
     )
     sealed = recorded(stage, "stage.sealed")

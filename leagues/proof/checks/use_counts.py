@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.game import Json
+from engine.seeds import pairing_seeds
 from leagues.matches.models import SUPERSEDED, Match, first_match_id
 from leagues.matches.store import read_matches
 from leagues.proof.checks.findings import Chunk, finding
@@ -17,7 +18,7 @@ def check_use_counts(check: Check) -> Chunk:
     """A count is the highest that any generation gave, so it lies between two bounds.
 
     It is at least that of the first generation and of the present one, and at most that of every match ever
-    played. The bounds are equal until a ruling supersedes a match.
+    played. The bounds are equal until a ruling supersedes a match. With dice, both are the present count.
     """
     stage, game, rules = check.stage, check.stage.game, check.stage.rules_in_force()
     places = list(stage.places.order_by("pk"))
@@ -27,21 +28,28 @@ def check_use_counts(check: Check) -> Chunk:
     played = read_matches(unreplayed, np.array([place.pk for place in places]))
 
     def counts(rows: Any) -> dict[tuple[int, str], list[int]]:
-        tallies = game.referee_tally(sheets, played.pairs.sides[rows], played.lengths[rows], rules)
+        seeds = pairing_seeds(stage.dice, played.pairs, rows)
+        tallies = game.referee_tally(sheets, played.pairs.sides[rows], played.lengths[rows], rules, seeds)
         return {
             (place.pk, tally.label): [tally.firings, tally.matches]
             for place, skills in zip(places, tallies, strict=True)
             for tally in skills
         }
 
-    most = at_first = at_present = counts(slice(None))
-    if stage.generation > 1:
+    if stage.generation == 1:
+        most = at_first = at_present = counts(slice(None))
+    else:
         first_id = first_match_id(stage.pk)
         stands = np.arange(len(played)) >= stage.superseded
         fallen = stage.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
         stands[[match - first_id for match in fallen]] = False
         original = Match.objects.filter(pk__range=(first_id, first_id + len(played)), generation=1).count()
-        at_first, at_present = counts(slice(original)), counts(stands)
+        at_present = counts(stands)
+        if game.has_dice:
+            seated = {place.pk for place in places if place.seed}
+            most = at_first = {key: count for key, count in at_present.items() if key[0] in seated}
+        else:
+            most, at_first = counts(slice(None)), counts(slice(original))
 
     rows = UseCount.objects.filter(place__stage=stage).values_list("place", "label", "firings", "matches")
     stored = {(place, label): [firings, matches] for place, label, firings, matches in rows}

@@ -160,6 +160,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "stated_seed",
+                    models.CharField(blank=True, help_text="Only a league file gives one.", max_length=200),
+                ),
+                (
                     "champions",
                     models.JSONField(
                         default=list, help_text="Set when the last stage finishes; a tie has several."
@@ -337,6 +341,12 @@ class Migration(migrations.Migration):
                     models.JSONField(help_text="Every number, copied at lock and never changed.", null=True),
                 ),
                 ("rules_version", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "dice",
+                    models.JSONField(
+                        help_text="A commitment from its opening; the seeds from its lock.", null=True
+                    ),
+                ),
                 ("entrants", models.PositiveIntegerField(default=0, help_text="The size of the lineup.")),
                 (
                     "total",
@@ -687,5 +697,21 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="usecount",
             constraint=models.UniqueConstraint(fields=("place", "label"), name="one_count_per_skill"),
+        ),
+        migrations.CreateModel(
+            name="DiceSecret",
+            fields=[
+                (
+                    "stage",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="seasons.stage",
+                    ),
+                ),
+                ("value", models.CharField(max_length=64)),
+            ],
         ),
     ]

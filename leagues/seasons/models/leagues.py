@@ -30,6 +30,7 @@ class League(models.Model):
     approval = models.BooleanField(default=False, help_text="Whether an organiser must approve each entry.")
     counter_search = models.BooleanField(default=True, help_text="Whether the lab may counter its sheets.")
     overall = models.CharField(max_length=20, blank=True, help_text="Empty leaves it to the stages' formats.")
+    stated_seed = models.CharField(max_length=200, blank=True, help_text="Only a league file gives one.")
     champions = models.JSONField(
         default=list, help_text="Set when the last stage finishes; a tie has several."
     )

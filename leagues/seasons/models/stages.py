@@ -60,6 +60,7 @@ class Stage(models.Model):
     finished_at = models.DateTimeField(null=True)
     rules = models.JSONField(null=True, help_text="Every number, copied at lock and never changed.")
     rules_version = models.PositiveSmallIntegerField(null=True)
+    dice = models.JSONField(null=True, help_text="A commitment from its opening; the seeds from its lock.")
     entrants = models.PositiveIntegerField(default=0, help_text="The size of the lineup.")
     total = models.PositiveIntegerField(
         default=0, help_text="The most matches to play; at the end, those that stand."
@@ -122,3 +123,13 @@ class Stage(models.Model):
             return self.game.read_rules(self.rules)
         budgets = [stage.budget for stage in self.league.stages.all() if stage.number <= self.number]
         return rules_at_lock(self.game, self.league.rules, budgets)
+
+
+class DiceSecret(models.Model):
+    """Apart from its stage, so that nothing that shows a stage can show it. Only the lock reads it."""
+
+    stage = models.OneToOneField(Stage, models.PROTECT, primary_key=True, related_name="+")
+    value = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"The secret of stage {self.pk}"

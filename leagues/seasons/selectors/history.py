@@ -6,13 +6,15 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from engine.game import Appearance, Tally
+from engine.lineup import entry_numbers
+from engine.seeds import breakdown_seed
 from leagues.seasons.models import Absence, Entry, League, Place, Stage, UseCount
 
 History = list[Appearance[Any, Any]]
 
 
 def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, History]:
-    """Each entry's finished stages, oldest first, by entry id. A disqualification leaves no uses."""
+    """Each entry's finished stages, oldest first, by id. A disqualification leaves no uses, only wear."""
     found: defaultdict[int, History] = defaultdict(list)
     finished = {s.pk: s for s in league.stages.all() if s.state == Stage.State.FINISHED}
     if not finished:
@@ -20,16 +22,29 @@ def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, Hist
     rules = {pk: stage.rules_in_force() for pk, stage in finished.items()}
     places = Place.objects.filter(stage__in=finished, entry__in=entries)
     tallies = defaultdict(list)
-    counts = UseCount.objects.filter(place__in=places.filter(disqualified=False)).order_by("pk")
+    has_dice = next(iter(finished.values())).game.has_dice
+    numbers = numbers_of(league) if has_dice else {}
+    counted = places if has_dice else places.filter(disqualified=False)
+    counts = UseCount.objects.filter(place__in=counted).order_by("pk")
     for place_id, *tally in counts.values_list("place", "label", "firings", "matches"):
         tallies[place_id].append(Tally(*tally))  # type: ignore[arg-type]
-    # A sheet keeps the rules that it was sent under, so carrying it over forfeits no rise in the budget.
     for place in places.annotate(sent_for=F("submission__stage")).order_by("stage__number"):
-        sheet = finished[place.stage_id].game.load_sheet(place.sheet)
+        stage = finished[place.stage_id]
         found[place.entry_id].append(
-            Appearance(sheet=sheet, rules=rules[place.sent_for], tallies=tuple(tallies[place.pk]))
+            Appearance(
+                sheet=stage.game.load_sheet(place.sheet),
+                # A sheet that grows keeps the rules that it was sent under, and so any later rise in budget.
+                rules=rules[stage.pk if has_dice else place.sent_for],
+                tallies=tuple(tallies[place.pk]),
+                seed=breakdown_seed(stage.dice),
+                entry_number=numbers.get(place.entry_id, 0),
+            )
         )
     return found
+
+
+def numbers_of(league: League) -> dict[int, int]:
+    return entry_numbers(league.entries.values_list("pk", flat=True))
 
 
 def history_of(entry: Entry) -> History:

@@ -43,12 +43,29 @@ LEAGUE_SETTINGS = (
 
 @transaction.atomic
 def create_league(
-    *, actor: Actor, slug: str, stages: Sequence[Mapping[str, Any]], game: str = DEFAULT_GAME, **settings: Any
+    *,
+    actor: Actor,
+    slug: str,
+    stages: Sequence[Mapping[str, Any]],
+    game: str = DEFAULT_GAME,
+    stated_seed: str = "",
+    **settings: Any,
 ) -> League:
-    """The actor becomes its organiser, and its first stage opens unless it has a later opening time."""
-    league = League(slug=slug, game=game, created_by=None if actor.is_operator else actor.signed_in())
+    """The actor becomes its organiser, and its first stage opens unless it has a later opening time.
+
+    A `stated_seed` makes the dice known beforehand, so only a league file may give one.
+    """
+    league = League(
+        slug=slug,
+        game=game,
+        stated_seed=stated_seed,
+        created_by=None if actor.is_operator else actor.signed_in(),
+    )
     problems: list[Remark] = []
     _configure(league, settings, problems)
+    if stated_seed and not (actor.is_operator and get_game(game).has_dice):
+        message = _("Only the file of a league whose game has dice can state a seed. Leave it out.")
+        problems.append(Remark("no_dice", message, ("seed",)))
     planned = []
     for index, plan in enumerate(stages):
         planned.append(Stage(league=league, number=index + 1, name=Stage.default_name(index + 1)))
@@ -56,7 +73,7 @@ def create_league(
             configure_stage(planned[-1], plan)
     if problems:
         raise IllegalError(problems)
-    check_sequence([stage.plan for stage in planned])
+    check_sequence([stage.plan for stage in planned], get_game(game).largest_group)
 
     league.trail = Trail.objects.create()
     try:
@@ -71,12 +88,18 @@ def create_league(
         league.trail_id,
         actor,
         "league.created",
-        **settings_of(league, ["slug", "game", *LEAGUE_SETTINGS]),
+        **recorded_settings(league),
         organiser=league.created_by.opaque_id if league.created_by else None,
         stages=[settings_of(stage, STAGE_SETTINGS) for stage in planned],
     )
     open_next_stage(league, actor)
     return league
+
+
+def recorded_settings(league: League) -> Json:
+    """As the trail and a bundle hold them."""
+    stated = ["stated_seed"] if league.stated_seed else []
+    return settings_of(league, ["slug", "game", *LEAGUE_SETTINGS, *stated])
 
 
 def change_league(*, league: League, actor: Actor, reason: str = "", **settings: Any) -> League:

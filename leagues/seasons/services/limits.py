@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from engine.stages.plan import LARGEST_GROUP, LARGEST_SWISS
+from engine.stages.plan import LARGEST_SWISS
 from leagues.errors import Conflict
 from leagues.players.models import Player
 from leagues.seasons.models import League
@@ -21,12 +21,13 @@ def require_within_limits(league: League, newcomers: int = 0) -> None:
             "league_full", _("A league holds at most %(limit)d entries.") % {"limit": MOST_ENTRIES}
         )
     for stage, size in coming_fields(league, entries):
-        if size > stage.plan.largest_field:
+        group = stage.game.largest_group
+        if size > (limit := stage.plan.holds(group)):
             message = _(
                 "'%(stage)s' holds at most %(limit)d entrants: a round-robin group holds %(group)d, and a "
                 "Swiss %(swiss)d. An organiser can give it more groups, or have it take only the best."
             )
-            limits = {"limit": stage.plan.largest_field, "group": LARGEST_GROUP, "swiss": LARGEST_SWISS}
+            limits = {"limit": limit, "group": group, "swiss": LARGEST_SWISS}
             raise Conflict("stage_full", message % {"stage": stage.title, **limits})
     require_quota(league, entries)
 

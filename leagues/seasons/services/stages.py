@@ -16,6 +16,7 @@ from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.services.changes import apply
+from leagues.seasons.services.dice import commit_to_dice
 from leagues.seasons.services.limits import require_within_limits
 from leagues.seasons.services.locking import league_lock
 from leagues.seasons.times import read_deadline, read_time
@@ -95,7 +96,7 @@ def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: An
                 raise invalid("deadline_in_the_past", message, "deadline")
             changed |= apply(stage, {"hold": ""}, ["hold"])
         if "plan_settings" in changed:
-            check_sequence([each.plan for each in league.stages.all()])
+            check_sequence([each.plan for each in league.stages.all()], stage.game.largest_group)
             require_within_limits(league)
         if changed:
             stage.save()
@@ -121,7 +122,14 @@ def open_next_stage(league: League, actor: Actor) -> None:
         stage.deadline = now + stage.duration
     if stage.deadline and stage.deadline <= now:
         stage.hold = Stage.Hold.DEADLINE_MISSED  # Nobody has had a chance to send a sheet.
+    dice = commit_to_dice(stage)
     stage.save()
     record(
-        league.trail_id, actor, "stage.opened", stage=stage.number, deadline=stage.deadline, hold=stage.hold
+        league.trail_id,
+        actor,
+        "stage.opened",
+        stage=stage.number,
+        deadline=stage.deadline,
+        hold=stage.hold,
+        **dice,
     )

@@ -48,6 +48,13 @@ ACTIONS = {
     "account.reset_link_used": _("The operator's link was used to reset the password of %(account)s."),
 }
 
+DICE = {
+    "stated_seed": _("The league's file stated the seed of its dice: %(stated_seed)s"),
+    "commitment": _("Commitment to the dice's secret: %(commitment)s"),
+    "secret": _("The secret, now revealed: %(secret)s"),
+    "seed": _("The stage's seed: %(seed)s"),
+}
+
 RULINGS = {
     "disqualify.forfeit": _("%(entry)s is disqualified, and forfeits its matches."),
     "disqualify.strike": _("%(entry)s is disqualified, and its matches are struck from the table."),

@@ -17,7 +17,7 @@ from leagues.audit.models import Record
 from leagues.players.models import Player
 from leagues.proof.checks.findings import DAMAGE
 from leagues.seasons.models import League, Stage
-from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, RULINGS, SETTINGS
+from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, DICE, RULINGS, SETTINGS
 from leagues.web.auditing.values import in_words, parts_of
 from leagues.web.templatetags.site import when
 
@@ -79,6 +79,10 @@ class _Teller:
             yield self._fill(_("It is for %(account)s."), details)
         if record.action == "stage.opened" and details["deadline"]:
             yield self._fill(_("Sheets are due by %(time)s."), {"time": details["deadline"]})
+        dice = details.get("dice") or {}
+        if stated := dice.get("stated_seed") or details.get("stated_seed"):
+            yield self._fill(DICE["stated_seed"], {"stated_seed": stated})
+        yield from (self._fill(DICE[key], dice) for key in ("commitment", "secret", "seed") if dice.get(key))
         if details.get("url_changed"):
             yield _("Its address was changed. The trail never holds addresses.")
         if "receipt" in details:

@@ -64,7 +64,8 @@ class Staged:
         fresh = play_out(self.plan, self.field, self.played, rulings, self._play)
         return replace(self, played=join_results([self.played, fresh]), rulings=rulings)
 
-    def _play(self, sides):
+    def _play(self, pairs):
+        sides = pairs.sides
         return np.array([self.beats(a, b) for a, b in sides.tolist()]), np.ones(len(sides), dtype=int)
 
     def only(self, rows):
