@@ -15,18 +15,19 @@ EVASION_FACTORS = ("size", "mobility", "moving", "forest", "overfull", "legs")
 ACCURACY_FACTORS = ("weapon", "set", "fire_control", "band", "high_ground", "boost", "jam")
 
 
-def fire(battle: Battle, mech: Fighter, order: Order) -> bool:
-    return _shoot(battle, mech, order, mech.build.guns, sniping=False)
-
-
 def snipe(battle: Battle, mech: Fighter, order: Order) -> bool:
-    return mech.actions == ACTIONS and _shoot(battle, mech, order, mech.build.sniping_guns, sniping=True)
+    return mech.actions == ACTIONS and fire(battle, mech, order, sniping=True)
 
 
-def _shoot(battle: Battle, mech: Fighter, order: Order, guns: tuple[Gun, ...], *, sniping: bool) -> bool:
-    for gun in guns:
+def fire(battle: Battle, mech: Fighter, order: Order, sniping: bool = False) -> bool:
+    for gun in mech.build.sniping_guns if sniping else mech.build.guns:
         arm = gun.arm
-        if arm in mech.used or not mech.durability[arm] or (mech.hiding and arm in HIDDEN):
+        if (
+            gun.most < mech.gap
+            or arm in mech.used
+            or not mech.durability[arm]
+            or (mech.hiding and arm in HIDDEN)
+        ):
             continue
         if target := mech.preferred(gun.least, gun.most):
             mech.used += (arm,)
@@ -56,7 +57,7 @@ def accuracy_terms(mech: Fighter, gun: Gun, target: Fighter, distance: int) -> t
     return (
         gun.accuracy,
         build.set_accuracy[distance],
-        min(build.rank, target.build.size),
+        build.rank if build.rank < target.build.size else target.build.size,
         -(distance not in build.band),
         mech.high and not target.high and not gun.melee,
         mech.boost,
@@ -67,8 +68,8 @@ def accuracy_terms(mech: Fighter, gun: Gun, target: Fighter, distance: int) -> t
 def attack(battle: Battle, mech: Fighter, order: Order, gun: Gun, target: Fighter, sniping: bool) -> None:
     distance = DISTANCE[mech.area][target.area]
     aiming, evading = accuracy_terms(mech, gun, target, distance), evasion_terms(battle, target)
-    evasion = min(max(sum(evading), 0), MOST_EVASION)
-    needs = min(max(evasion - sum(aiming) + 1, 2), 6)  # A 6 always hits, and a 1 always misses.
+    evasion = _clamp(sum(evading), 0, MOST_EVASION)
+    needs = _clamp(evasion - sum(aiming) + 1, 2, 6)  # A 6 always hits, and a 1 always misses.
     keeps_higher = sniping and gun.scoped
     dice = battle.dice.roll(2 if keeps_higher else gun.burst)
     hits = 0
@@ -78,14 +79,15 @@ def attack(battle: Battle, mech: Fighter, order: Order, gun: Gun, target: Fighte
         battle.log.attacked(
             mech, order, gun, target, aiming, evading, evasion, needs, dice, keeps_higher, hits
         )
-    for _hit in range(hits):
-        hit(battle, mech, gun, target, aimed=sniping or gun.melee)
+    while hits:
+        hits -= 1
+        hit(battle, mech, gun, target, sniping or gun.melee)
         if not target.durability[CHEST]:
             wreck(battle, target, mech)
             return
 
 
-def hit(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, *, aimed: bool) -> None:
+def hit(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, aimed: bool) -> None:
     dice = [battle.dice.die()]
     if aimed and dice[0] != mech.build.aim:
         dice.append(battle.dice.die())
@@ -109,6 +111,11 @@ def hit(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, *, aimed: bool
 
 def wreck(battle: Battle, mech: Fighter, attacker: Fighter) -> None:
     mech.side.survivors.remove(mech)
+    attacker.gap = attacker.nearest(attacker.area)
     battle.filled[mech.area] -= mech.build.fills
     if battle.log:
         battle.log.wrecked(mech, attacker)
+
+
+def _clamp(value: int, least: int, most: int) -> int:
+    return least if value < least else most if value > most else value

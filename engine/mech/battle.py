@@ -33,17 +33,21 @@ class Side:
 
 
 class Fighter:
-    """A mech on the map. `used` holds the sections whose weapon or gear has worked this activation."""
+    """A mech on the map.
+
+    During its activation, `gap` is the distance to the nearest enemy, and `used` holds the sections whose
+    weapon or gear has worked.
+    """
 
     __slots__ = (
-        "actions", "area", "boost", "build", "durability", "enemy", "fired", "hiding", "high", "jam",
-        "lost_legs", "moving", "progress", "side", "used",
+        "actions", "area", "boost", "build", "durability", "enemy", "fired", "gap", "hiding", "high",
+        "jam", "lost_legs", "moving", "progress", "side", "used",
     )  # fmt: skip
 
     def __init__(self, build: Build, side: Side, enemy: Side, area: int) -> None:
         self.build, self.side, self.enemy, self.area = build, side, enemy, area
         self.durability = list(build.durability)
-        self.progress = self.boost = self.jam = self.lost_legs = self.actions = 0
+        self.progress = self.boost = self.jam = self.lost_legs = self.actions = self.gap = 0
         self.moving = self.hiding = self.fired = False
         self.high = build.flies
         self.used: tuple[int, ...] = ()
@@ -59,12 +63,12 @@ class Fighter:
     def preferred(self, least: int = 0, most: int = OUT_OF_REACH) -> Fighter | None:
         """The enemy that the sheet's `target` picks within a range: then the nearest, then the first."""
         steps, measure = DISTANCE[self.area], self.build.measure
-        choice, best = None, None
+        choice, best = None, 0
         for enemy in self.enemy.survivors:
             distance = steps[enemy.area]
             if least <= distance <= most:
-                rank = measure(enemy), distance
-                if best is None or rank < best:
+                rank = measure(enemy) * OUT_OF_REACH + distance if measure else distance
+                if choice is None or rank < best:
                     choice, best = enemy, rank
         return choice
 

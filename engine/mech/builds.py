@@ -6,7 +6,7 @@ from functools import lru_cache
 from engine.mech.board import DISTANCE, SUITS
 from engine.mech.doctrine import ACTS, CONDITIONS, MEASURES, Act, Measure, Test
 from engine.mech.rules import FLIGHT, SUPER, Rules
-from engine.mech.sheet import SECTIONS, SLOT_SECTIONS, WEAPON_SLOTS, Mech, Part, Squad
+from engine.mech.sheet import SECTIONS, SLOT_SECTIONS, WEAPON_SLOTS, Line, Mech, Part, Squad
 
 SET_ACCURACY_FROM = 2
 _DISTANCES = range(max(map(max, DISTANCE)) + 1)
@@ -31,11 +31,12 @@ class Gun:
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    """A line of doctrine. `holds` is None for `always`."""
+    """A line of doctrine. It needs the nearest enemy `least` to `most` away, and any other test to hold."""
 
     number: int
     holds: Test | None
-    distance: int
+    least: int
+    most: int
     action: str
     act: Act
 
@@ -63,7 +64,7 @@ class Build:
     gear: str | None
     broken: tuple[str, ...]
     aim: int
-    measure: Measure
+    measure: Measure | None
     doctrine: tuple[Order, ...]
 
 
@@ -101,12 +102,16 @@ def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
         gear=working["gear"].name if "gear" in working else None,
         broken=broken,
         aim=mech.aim,
-        measure=MEASURES[mech.target],
-        doctrine=tuple(
-            Order(number, CONDITIONS[line.condition], line.distance or 0, line.action, ACTS[line.action])
-            for number, line in enumerate(mech.doctrine, 1)
-        ),
+        measure=MEASURES.get(mech.target),
+        doctrine=tuple(_order(number, line) for number, line in enumerate(mech.doctrine, 1)),
     )
+
+
+def _order(number: int, line: Line) -> Order:
+    distance = line.distance or 0
+    least = distance if line.condition == "far" else 0
+    most = distance if line.condition == "near" else _DISTANCES[-1]
+    return Order(number, CONDITIONS.get(line.condition), least, most, line.action, ACTS[line.action])
 
 
 def _gun(slot: str, part: Part, mech: Mech, rules: Rules) -> Gun:

@@ -1,6 +1,6 @@
 """The rule behind each event.
 
-An event cites one of our rulings where the designer's notes alone would not have settled it, and else the notes.
+An event cites one of our rulings where the designer's notes alone would not have settled it.
 """
 
 from engine.i18n import gettext_noop

@@ -24,4 +24,9 @@ class Stream:
         return self.draw(6) + 1
 
     def roll(self, dice: int) -> list[int]:
-        return [self.draw(6) + 1 for _die in range(dice)]
+        """As that many calls of `die`. Games spend much of their time here, so the loop is kept bare."""
+        text, start, rolled = self._text, self._counter, []
+        self._counter += dice
+        for counter in range(start, start + dice):
+            rolled.append(_first_eight_bytes(sha256(text % counter).digest())[0] % 6 + 1)
+        return rolled

@@ -11,18 +11,16 @@ from engine.mech.battle import CHEST, Battle, Fighter
 if TYPE_CHECKING:
     from engine.mech.builds import Order
 
-Test = Callable[[Fighter, int], bool]
+Test = Callable[[Fighter], bool]
 Act = Callable[[Battle, Fighter, "Order"], bool]
 Measure = Callable[[Fighter], int]
 
-CONDITIONS: dict[str, Test | None] = {
-    "always": None,
-    "near": lambda mech, distance: mech.nearest(mech.area) <= distance,
-    "far": lambda mech, distance: mech.nearest(mech.area) >= distance,
-    "hurt": lambda mech, _distance: 2 * mech.durability[CHEST] <= mech.build.durability[CHEST],
-    "fired": lambda mech, _distance: mech.fired,
-    "behind": lambda mech, _distance: mech.side.points < mech.enemy.points,
+CONDITIONS: dict[str, Test] = {
+    "hurt": lambda mech: 2 * mech.durability[CHEST] <= mech.build.durability[CHEST],
+    "fired": lambda mech: mech.fired,
+    "behind": lambda mech: mech.side.points < mech.enemy.points,
 }
+"""The others, `near` and `far`, bound the distance to the nearest enemy; `always` asks nothing."""
 
 ACTS: dict[str, Act] = {
     "fire": attacks.fire,
@@ -39,9 +37,8 @@ ACTS: dict[str, Act] = {
 }
 
 MEASURES: dict[str, Measure] = {
-    "nearest": lambda _enemy: 0,
     "weakest": lambda enemy: enemy.durability[CHEST],
     "lightest": lambda enemy: enemy.build.load,
     "heaviest": lambda enemy: -enemy.build.load,
 }
-"""The enemy that measures least is preferred."""
+"""The enemy that measures least is preferred. `nearest` measures nothing, since ties go to the nearest."""

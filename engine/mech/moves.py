@@ -24,8 +24,8 @@ def centre(battle: Battle, mech: Fighter, order: Order) -> bool:
 
 
 def retreat(battle: Battle, mech: Fighter, order: Order) -> bool:
-    now = mech.nearest(mech.area)
-    return move(battle, mech, order, [step for step in NEIGHBOURS[mech.area] if mech.nearest(step) > now])
+    away = [step for step in NEIGHBOURS[mech.area] if mech.nearest(step) > mech.gap]
+    return move(battle, mech, order, away)
 
 
 def move(battle: Battle, mech: Fighter, order: Order, steps: Sequence[int]) -> bool:
@@ -36,7 +36,8 @@ def move(battle: Battle, mech: Fighter, order: Order, steps: Sequence[int]) -> b
     for step in steps[1:]:
         if (other := step_cost(battle, mech, step)) < cost:
             to, cost = step, other
-    mech.progress += max(1, mech.build.move - mech.lost_legs)
+    speed = mech.build.move - mech.lost_legs
+    mech.progress += speed if speed > 1 else 1
     mech.moving = True
     mech.actions -= 1
     if battle.log:
@@ -44,7 +45,7 @@ def move(battle: Battle, mech: Fighter, order: Order, steps: Sequence[int]) -> b
     if mech.progress >= cost:
         battle.filled[area] -= mech.build.fills
         battle.filled[to] += mech.build.fills
-        mech.area, mech.progress = to, 0
+        mech.area, mech.progress, mech.gap = to, 0, mech.nearest(to)
         mech.high, mech.hiding = mech.build.flies, False
     return True
 
@@ -54,6 +55,8 @@ def step_cost(battle: Battle, mech: Fighter, step: int) -> int:
     cost = terrain[left.terrain] + terrain[entered.terrain]
     if not mech.build.flies:
         cost += left.cover + entered.cover
+    if mech.gap > 1:
+        return cost
     leaving = entering = 0
     for enemy in mech.enemy.survivors:
         if enemy.area == mech.area:

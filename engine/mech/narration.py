@@ -9,6 +9,7 @@ from engine.i18n import ngettext
 from engine.mech import events
 from engine.mech.citations import cite
 from engine.mech.events import Ending, Event, MechId
+from engine.mech.wording import item_name, section_name
 
 Names = tuple[str, str]
 
@@ -35,6 +36,10 @@ def _worded(field: str, value: object, names: Names) -> object:
             return names[seat]
         case "game", int(game):
             return game + 1
+        case "section", int(section):
+            return section_name(section)
+        case "weapon", str(weapon):
+            return item_name(weapon)
         case "dice", tuple(dice):
             return " ".join(map(str, dice))
         case "points" | "costs" | "wins", tuple(pair):
@@ -59,11 +64,11 @@ def _of_an_action(event: events.Acted) -> str:
         case events.Hid():
             return _("%(mech)s takes cover.")
         case events.Attacked(hits=0):
-            return _("%(mech)s attacks %(target)s (%(weapon)s), needs %(needs)d and rolls %(dice)s: a miss.")
+            return _("%(mech)s fires its %(weapon)s at %(target)s: rolls %(dice)s for %(needs)d+, a miss.")
         case events.Attacked():
             return ngettext(
-                "%(mech)s attacks %(target)s (%(weapon)s), needs %(needs)d and rolls %(dice)s: %(hits)d hit.",
-                "%(mech)s attacks %(target)s (%(weapon)s), needs %(needs)d and rolls %(dice)s: %(hits)d hits.",
+                "%(mech)s fires its %(weapon)s at %(target)s: rolls %(dice)s for %(needs)d+, %(hits)d hit.",
+                "%(mech)s fires its %(weapon)s at %(target)s: rolls %(dice)s for %(needs)d+, %(hits)d hits.",
                 event.hits,
             )
         case events.Supported():
@@ -84,9 +89,7 @@ def _of_an_outcome(event: Event) -> str:
         case events.Shielded():
             return _("Cover hides %(mech)s's %(section)s, and the hit is lost.")
         case events.Hit() if event.section != event.dice[-1]:
-            return _(
-                "A hit on a destroyed section passes to %(mech)s's chest: %(damage)d damage, %(durability)d left."
-            )
+            return _("The hit passes to %(mech)s's chest: %(damage)d damage, %(durability)d left.")
         case events.Hit(cancelled=0):
             return _("%(mech)s's %(section)s takes %(damage)d damage, and has %(durability)d left.")
         case events.Hit():

@@ -40,12 +40,17 @@ def activation_order(battle: Battle) -> list[Fighter]:
 def activate(battle: Battle, mech: Fighter) -> None:
     mech.actions, mech.used = ACTIONS, ()
     mech.moving = mech.fired = False
+    mech.gap = mech.nearest(mech.area)
     if battle.log:
         battle.log.activated(mech)
     doctrine, enemies = mech.build.doctrine, mech.enemy.survivors
     while mech.actions:
         for order in doctrine:
-            if (order.holds is None or order.holds(mech, order.distance)) and order.act(battle, mech, order):
+            if (
+                order.least <= mech.gap <= order.most
+                and (order.holds is None or order.holds(mech))
+                and order.act(battle, mech, order)
+            ):
                 break
         else:
             break
@@ -56,14 +61,18 @@ def activate(battle: Battle, mech: Fighter) -> None:
 
 
 def score_centre(battle: Battle) -> None:
-    if not battle.filled[CENTRE]:
-        return
-    there = {mech.side for side in battle.sides for mech in side.survivors if mech.area == CENTRE}
-    if len(there) == 1:
-        side = there.pop()
-        side.points += 1
+    holder = None
+    for side in battle.sides:
+        for mech in side.survivors:
+            if mech.area == CENTRE:
+                if holder:
+                    return
+                holder = side
+                break
+    if holder:
+        holder.points += 1
         if battle.log:
-            battle.log.scored(side)
+            battle.log.scored(holder)
 
 
 def judge(battle: Battle, rounds: int) -> Verdict:
