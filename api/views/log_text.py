@@ -52,6 +52,8 @@ def _heading(log: Json) -> list[str]:
         if log["verified"]
         else _("THE REPLAY DISAGREES WITH THE STORED RESULT: %(hp)s on turn %(turns)d.") % log,
     ]
+    if "seed" in log:
+        lines.append(_("The seed of its dice: %(seed)s") % log)
     return lines + ([log["verdict"]["message"]] if log["verdict"] else [])
 
 

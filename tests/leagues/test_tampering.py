@@ -81,7 +81,9 @@ def test_a_result_falsified_before_it_was_sealed_is_caught(organiser, monkeypatc
     season = Season(organiser)
     with monkeypatch.context() as crooked:
         play = DuelGame.play_pairs
-        crooked.setattr(DuelGame, "play_pairs", lambda self, s, pairs, r: play(self, s, pairs[:, ::-1], r))
+        crooked.setattr(
+            DuelGame, "play_pairs", lambda self, s, pairs, *more: play(self, s, pairs[:, ::-1], *more)
+        )
         season.play(*ladder("AB"))
     assert finding(download(season)).code == "result"
 
