@@ -4,10 +4,11 @@ from engine.duel.game import DuelGame
 from engine.game import AnyGame
 from engine.i18n import gettext as _
 from engine.i18n import listed
+from engine.mech.game import MechGame
 from engine.remarks import IllegalError, Remark
 
 # A version is never removed: a finished stage is replayed under the one that it recorded.
-_VERSIONS: tuple[AnyGame, ...] = (DuelGame(),)
+_VERSIONS: tuple[AnyGame, ...] = (DuelGame(), MechGame())
 
 GAMES = tuple(dict.fromkeys(game.name for game in _VERSIONS))
 DEFAULT_GAME = "flipflop"

@@ -1,0 +1,117 @@
+"""Mech squads as a league sees them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from engine.display import Display
+from engine.game import Admission, Growth, Integers, Json, Levelling, Referee, Replay, Seeds, Tally, Usage
+from engine.i18n import gettext as _
+from engine.mech.display.coach import SquadCoach
+from engine.mech.display.rule_book import SquadRuleBook
+from engine.mech.display.viewer import SquadViewer
+from engine.mech.display.workshop import SquadWorkshop
+from engine.mech.hints import hints
+from engine.mech.house_rules import read_rules, write_rules
+from engine.mech.matches import Field, needed, play_many, tally
+from engine.mech.pairings import play, replay
+from engine.mech.reading import read_sheet, read_to_admit
+from engine.mech.rules import FRAMES, LEGS, Rules
+from engine.mech.season import History, admit, changes, usage
+from engine.mech.sheet import Squad, load_sheet, write_sheet
+from engine.mech.wording import frame_name, item_name, legs_name
+from engine.remarks import Remark
+
+
+class MechGame:
+    """Implements `engine.game.Game[Rules, Squad]`. A change that alters any result needs a new version."""
+
+    name = "mech"
+    version = 1
+    has_dice = True
+    largest_group = 200
+    display = Display(
+        workshop=SquadWorkshop(), coach=SquadCoach(), viewer=SquadViewer(), rule_book=SquadRuleBook()
+    )
+    lab = None
+
+    @property
+    def title(self) -> str:
+        return _("Mech squads")
+
+    def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
+        return read_rules(house_rules)
+
+    def write_rules(self, rules: Rules) -> Json:
+        return write_rules(rules)
+
+    def read_sheet(self, source: str | Mapping[str, Any], rules: Rules) -> Squad:
+        return read_sheet(source, rules)
+
+    def read_to_admit(self, source: str | Mapping[str, Any], rules: Rules) -> Squad:
+        return read_to_admit(source, rules)
+
+    def write_sheet(self, sheet: Squad) -> Json:
+        return write_sheet(sheet)
+
+    def load_sheet(self, canonical: Mapping[str, Any]) -> Squad:
+        return load_sheet(canonical)
+
+    def sheet_name(self, sheet: Squad) -> str:
+        return sheet.name
+
+    def picks(self, sheet: Squad) -> list[tuple[str, int]]:
+        return [
+            (name, 1)
+            for mech in sheet.mechs
+            for name in (mech.frame, mech.legs, *(part.name for _slot, part in mech.parts()))
+        ]
+
+    def pick_name(self, pick: str) -> str:
+        return frame_name(pick) if pick in FRAMES else legs_name(pick) if pick in LEGS else item_name(pick)
+
+    def hints(self, sheet: Squad, rules: Rules) -> tuple[Remark, ...]:
+        return hints(sheet, rules)
+
+    def warm_up(self, matches: int, announce: Callable[[], AbstractContextManager[object]]) -> None:
+        """There is nothing to compile."""
+
+    def prepare(self, sheets: Sequence[Squad], rules: Rules) -> Sequence[Squad]:
+        return Field.of(sheets, rules)
+
+    def play_pairs(
+        self, sheets: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds = None
+    ) -> tuple[Integers, Integers]:
+        return play_many(sheets, pairs, rules, seeds)
+
+    def replay(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> Replay:
+        return replay(a, b, rules, needed(seed))
+
+    def tally(
+        self, sheets: Sequence[Squad], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
+    ) -> list[tuple[Tally, ...]]:
+        return tally(sheets, pairs, rules, seeds)
+
+    def referee(self, sheets: Sequence[Squad], rules: Rules) -> Referee:
+        def judge(a: int, b: int, seed: str | None = None, /) -> tuple[int, int, int]:
+            pairing = play(sheets[a], sheets[b], seed=needed(seed), rules=rules, log=False)
+            return *pairing.wins, pairing.length
+
+        return judge
+
+    def referee_tally(
+        self, sheets: Sequence[Squad], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
+    ) -> list[tuple[Tally, ...]]:
+        return tally(list(sheets), pairs, rules, seeds)  # A plain list remembers no wrecks.
+
+    def levellings(self, submitted: Squad, played: Squad) -> list[Levelling] | None:
+        return [] if (submitted.name, submitted.mechs) == (played.name, played.mechs) else None
+
+    def usage(self, sheet: Squad, history: History, growth: Growth) -> list[Usage]:
+        return usage(sheet, history)
+
+    def changes(self, played: Squad, history: History, growth: Growth) -> tuple[Remark, ...]:
+        return changes(played, history)
+
+    def admit(self, sheet: Squad, history: History, rules: Rules, growth: Growth) -> Admission[Squad]:
+        return admit(sheet, history, rules, growth)
