@@ -45,7 +45,6 @@ class Lesson:
     rules: Any
     notes: Mapping[int, str]
     seed: str | None = None
-    seed: str | None = None
 
 
 @dataclass(slots=True)

@@ -69,7 +69,7 @@ def frames_of(dealt: Json, events: Iterable[Json], flyers: Container[Who]) -> li
             frames[-1].points, frames[-1].scorer = tuple(event["points"]), event["seat"]
         elif "mech" in event:
             _trace(frames[-1], event)
-            who = Who.of(event.get("target", event["mech"]))
+            who = Who.of(event["target" if "target" in event else "mech"])
             frames[-1].mechs[who] = _after(frames[-1].mechs[who], event, flies=who in flyers)
     return frames
 

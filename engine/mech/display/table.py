@@ -36,7 +36,7 @@ def cards_of(cards: Sequence[Json]) -> list[Json]:
 
 
 def spot(who: Who, area: int, left: str) -> tuple[int, int]:
-    """Each mech has its own spot on every card, so all six fit on one. `left` is the seat that starts there."""
+    """Each mech has its own spot on every card, so all six fit. The seat `left` starts on the left."""
     x, y = _corner(area)
     return x + (21 if who.seat == left else 79), y + 41 + 29 * who.place
 

@@ -12,9 +12,12 @@ LESSON = SquadViewer().lesson()
 ODD_ONES = read_sheet("""
 name: Odd ones
 mechs:
-  - {frame: light, legs: flight, right: mg, gear: jammer, doctrine: [always -> unjam, always -> fire, always -> centre]}
-  - {frame: medium, legs: multi, right: sniper, doctrine: [always -> hide, always -> snipe, near 1 -> retreat]}
-  - {frame: medium, legs: biped, right: rifle, doctrine: [always -> climb, always -> fire, far 2 -> advance]}
+  - {frame: light, legs: flight, right: mg, gear: jammer,
+     doctrine: [always -> unjam, always -> fire, always -> centre]}
+  - {frame: medium, legs: multi, right: sniper,
+     doctrine: [always -> hide, always -> snipe, near 1 -> retreat]}
+  - {frame: medium, legs: biped, right: rifle,
+     doctrine: [always -> climb, always -> fire, far 2 -> advance]}
 """, Rules())  # fmt: skip
 
 
