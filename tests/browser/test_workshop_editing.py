@@ -72,3 +72,29 @@ def test_a_sheet_is_built_by_keyboard_and_survives_a_replay_and_signing_in(visit
     page.reload()
     expect(page.locator("#sign-in-to-keep")).to_be_visible()
     assert "Kite" not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_a_squad_is_built_by_keyboard_and_survives_a_replay(visitor):
+    page = visitor()
+    page.goto("/workshop/")
+    page.locator("#games [href='?game=mech']").click()
+    text = page.locator("#text-1")
+
+    page.locator("#select-1").press("Enter")
+    page.locator("#frame-1").select_option("light")
+    page.locator("#plate-1-1").press("Enter")
+    expect(page.locator("#verdict")).to_contain_text("Mech 2 carries weight 4; its load is 3")
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict")).to_contain_text("Ready to play")
+
+    page.locator("#add-line-1").press("Enter")
+    expect(page.locator("#condition-2-1")).to_be_focused()
+    page.locator("#condition-2-1").select_option("hurt")
+    page.locator("#raise-line-1-2").press("Enter")
+    expect(page.locator("#raise-line-1-1")).to_be_focused()
+    expect(text).to_contain_text("- always -> fire - hurt -> dodge - always -> centre")
+
+    page.locator("#watch-1-2").click()
+    page.wait_for_url("**/workshop/spar/**")
+    page.go_back()
+    expect(text).to_contain_text("hurt -> dodge")
