@@ -81,9 +81,10 @@ def test_a_squad_is_built_by_keyboard_and_survives_a_replay(visitor):
     text = page.locator("#text-1")
 
     page.locator("#select-1").press("Enter")
-    page.locator("#frame-1").select_option("light")
+    page.locator("#frame-1").select_option("medium")
+    page.locator("#plate-1-2").press("Enter")
     page.locator("#plate-1-1").press("Enter")
-    expect(page.locator("#verdict")).to_contain_text("Mech 2 carries weight 4; its load is 3")
+    expect(page.locator("#verdict")).to_contain_text("Mech 2 carries weight 10; its load is 8")
     page.keyboard.press("Enter")
     expect(page.locator("#verdict")).to_contain_text("Ready to play")
 

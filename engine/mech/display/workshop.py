@@ -10,7 +10,7 @@ from engine.mech.display.controls import controls
 from engine.mech.display.drafts import RECRUIT, Draft
 from engine.mech.rules import PLATE, STANDARD, Rules
 from engine.mech.samples import SAMPLES
-from engine.mech.sheet import MAX_MECHS, Squad, write_sheet
+from engine.mech.sheet import MAX_MECHS, Part, Squad, write_sheet
 from engine.mech.writing import write_text
 from engine.remarks import Remark
 from engine.sheets import MAX_NAME_CHARS
@@ -28,8 +28,9 @@ class SquadWorkshop:
         return replace(rules, games=games), games
 
     def new_draft(self, rules: Rules) -> Draft:
-        """Two plain mechs, or one if that is all that the budget allows."""
-        return Draft(_("New squad"), [RECRUIT] * (2 if 2 * RECRUIT.cost(rules) <= rules.budget else 1))
+        """A plain pair that wins some games, or one cheap mech if the budget is too small for that."""
+        heavy = replace(RECRUIT, frame="heavy", left=Part("cannon", "west"))
+        return Draft(_("New squad"), [heavy, heavy] if 2 * heavy.cost(rules) <= rules.budget else [RECRUIT])
 
     def draft_of(self, sheet: Squad) -> Draft:
         return Draft(sheet.name, list(sheet.mechs))
