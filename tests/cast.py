@@ -7,6 +7,8 @@ from django.test import TestCase
 from PIL import Image
 from rest_framework.test import APIClient
 
+from engine.mech.samples import SAMPLES
+from engine.mech.sheet import write_sheet
 from leagues.players.actors import Actor
 from leagues.players.services import issue_token, sign_up
 
@@ -21,6 +23,10 @@ def sheet(name, skill="attack", *, level=1, hp=20, **more):
 def ladder(names):
     """Sheets of which each beats all those after it, by outlasting them. Needs a budget of len(names) + 2."""
     return [sheet(name, hp=5 * (len(names) - index)) for index, name in enumerate(names)]
+
+
+def squads(count):
+    return [write_sheet(squad) for squad in SAMPLES[:count]]
 
 
 def picture(size=(8, 8), format="PNG", **options):
@@ -138,6 +144,11 @@ class Season:
 
     def trail(self):
         return self.organiser.all(f"{self.path}audit/")
+
+
+def mech_season(organiser, stages=1, **settings):
+    """With two games to a pairing, to be quick."""
+    return Season(organiser, stages=stages, game="mech", rules={"games": 2}, **settings)
 
 
 def faults(problem):

@@ -30,5 +30,5 @@ class Coach(Protocol[RulesT, SheetT]):
     def settings(self) -> dict[str, Setting]:
         """The fields of `Growth` that mean something in this game, by name."""
 
-    def report(self, played: "Appearance[Any, SheetT]", rules: RulesT) -> dict[str, Any] | None:
-        """What befell the sheet after a stage, if anything can. `rules` are those of the next stage."""
+    def report(self, played: "Appearance[Any, SheetT]") -> dict[str, Any] | None:
+        """What befell the sheet after a stage, if anything can."""

@@ -72,8 +72,8 @@ CRITERIA = {
         Measure.WINS,
     ),
     "hp_difference": Criterion(
-        gettext_noop("HP difference"),
-        gettext_noop("Own final HP minus the opponent's, summed over every match."),
+        gettext_noop("Score difference"),
+        gettext_noop("Own score minus the opponent's, summed over every match."),
         Measure.DIFFERENCE,
     ),
 }

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from leagues.lab.services import start_gauntlet
 from leagues.seasons.models import Stage
-from tests.cast import PASSWORD, Person, Season, picture, sheet, workers_running
+from tests.cast import PASSWORD, Person, Season, picture, sheet, squads, workers_running
 
 ROLES = ("stranger", "player", "owner", "auditor", "organiser", "admin")
 LEAGUE = "/api/v1/leagues/{slug}/"
@@ -27,34 +27,37 @@ class World:
     Names and labels end in `suffix`.
     """
 
-    def __init__(self, monkeypatch, suffix="", **settings):
+    def __init__(self, monkeypatch, suffix="", game="flipflop", **settings):
         # Only the sweep delivers webhooks, and none runs. If one did, it would find no address to call.
         monkeypatch.setattr("leagues.webhooks.transport.resolve", lambda *_: [])
         self.people = {
             role: Person(None if role == "stranger" else role, superuser=role == "admin") for role in ROLES
         }
         organiser, owner = self.people["organiser"], self.people["owner"]
-        season = Season(organiser, stages=2, entries_per_player=2, **settings)
+        season = Season(organiser, stages=2, game=game, entries_per_player=2, **settings)
         organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
         invitation = organiser.post(f"{season.path}invitations/", {"username": "owner"})
         label = f"attack{suffix}"
         ash = sheet(f"Ash{suffix}", skills=[{"skill": "attack", "label": label}], lines=[[label]])
-        kept = owner.post("me/characters/", {"sheet": sheet(f"Kept{suffix}"), "story": f"Once{suffix}"})
+        spare, rivals = sheet(f"Kept{suffix}"), [sheet(f"Birch{suffix}", hp=10), sheet("Cedar", hp=5)]
+        if game == "mech":
+            named = zip(squads(4), (ash, spare, *rivals), strict=True)
+            ash, spare, *rivals = (squad | {"name": each["name"]} for squad, each in named)
+        kept = owner.post("me/characters/", {"sheet": spare, "game": game, "story": f"Once{suffix}"})
         owner.put(f"me/characters/{kept['id']}/picture/", picture())
         entry = season.enter(owner, ash)
         owner.put(f"{season.path}entries/{entry['id']}/story/", {"story": f"Once{suffix}"})
         owner.put(f"{season.path}entries/{entry['id']}/picture/", picture())
-        season.play(sheet(f"Birch{suffix}", hp=10), sheet("Cedar", hp=5))
+        season.play(*rivals)
         season.submit(owner, entry, ash)
         self.code = organiser.post(f"{season.path}invitations/")["code"]
         cedar = organiser.all(f"{season.path}entries/?name=Cedar")[0]["id"]
         self.claim = organiser.post(f"{season.path}claim-links/", {"entry": cedar})["links"][0]["code"]
+        stage = Stage.objects.get(league__slug=season.slug, number=1)
         with workers_running():
-            job = start_gauntlet(
-                actor=owner.actor, sheet=ash, stage=Stage.objects.get(league__slug=season.slug, number=1)
-            )
+            job_id = start_gauntlet(actor=owner.actor, sheet=ash, stage=stage).pk if stage.game.lab else 0
         self.ids = {
-            "job_id": job.pk,
+            "job_id": job_id,
             "slug": season.slug,
             "number": 1,
             "username": "auditor",

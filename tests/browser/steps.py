@@ -47,9 +47,15 @@ class Member:
         self.go(self.page.locator(".brand"))
         self.go(self.main.get_by_role("link", name=name, exact=True))
 
-    def create_league(self, name):
-        """Two stages, with level-ups between them."""
+    def create_league(self, name, game=None, house_rules=None):
+        """Two stages."""
         self.follow("New league")
+        if game:
+            with self.page.expect_navigation():
+                self.page.select_option("#game", label=self.word(game))
+        if house_rules:
+            self.page.click("details:has([name=rules]) > summary")
+            self.page.fill("[name=rules]", house_rules)
         self.page.get_by_label(self.word("League name")).fill(name)
         self.page.click("#season-two_stages")
         self.page.wait_for_selector("#stage1")
@@ -85,10 +91,13 @@ class Member:
         self.press("Lock and play")
         expect(self.page.locator("#agenda:not([hx-get])")).to_be_visible()
 
-    def open_standings(self, league, number):
-        """Its rows, each as a name and its points."""
+    def open_stage(self, league, number):
         self.open_league(league)
         self.go(self.page.locator(".stages a").nth(number - 1))
+
+    def open_standings(self, league, number):
+        """Its rows, each as a name and its points."""
+        self.open_stage(league, number)
         self.page.wait_for_selector(".standings")
         self.page.wait_for_selector("#live:not([hx-get])", state="attached")  # No reload is still to come.
         self.page.wait_for_load_state()

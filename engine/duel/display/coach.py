@@ -64,7 +64,7 @@ def settings() -> dict[str, Setting]:
     }
 
 
-def report(played: Appearance[Any, Sheet], rules: Rules) -> None:
+def report(played: Appearance[Any, Sheet]) -> None:
     """Nothing befalls a character between stages."""
 
 

@@ -58,6 +58,5 @@ def reports_of(entry: Entry) -> list[tuple[Stage, Json]]:
     return [
         (stage, report)
         for stage, played in zip(finished, history_of(entry), strict=False)
-        for following in stages[stage.number : stage.number + 1]
-        if (report := stage.game.display.coach.report(played, following.rules_in_force()))
+        if stage != stages[-1] and (report := stage.game.display.coach.report(played))
     ][::-1]

@@ -1,5 +1,6 @@
 """What holds for all pages. They come from the URL table, so a new one is covered as it is added."""
 
+import re
 from fnmatch import fnmatchcase
 
 import pytest
@@ -8,6 +9,7 @@ from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.test import Client
 
 from api.guards.routes import template
+from engine.games import GAMES
 from leagues.web.urls import urlpatterns
 from tests.api.access import roles, rows_under
 from tests.api.world import ROLES, World, undone
@@ -93,8 +95,9 @@ def faults_in(page):
 
 
 @pytest.mark.parametrize(("role", "language"), [("owner", "ja"), ("organiser", "en")])
-def test_every_page_is_labelled_and_keeps_users_text_as_text(db, monkeypatch, role, language):
-    world = World(monkeypatch, suffix=MARKUP, name=MARKUP)
+@pytest.mark.parametrize("game", GAMES)
+def test_every_page_is_labelled_and_keeps_users_text_as_text(db, monkeypatch, role, language, game):
+    world = World(monkeypatch, suffix=MARKUP, game=game, name=MARKUP)
     wrong = []
     for method, route, reply in replies_to(world, role, REQUESTS, language):
         assert "default-src 'self'" in reply["Content-Security-Policy"]
@@ -102,3 +105,16 @@ def test_every_page_is_labelled_and_keeps_users_text_as_text(db, monkeypatch, ro
             page = BeautifulSoup(reply.text_sent, "html.parser")
             wrong += [(method, route, fault) for fault in faults_in(page)]
     assert wrong == []
+
+
+@pytest.mark.parametrize("role", ["owner", "organiser"])
+def test_a_mech_leagues_pages_use_none_of_flip_flops_words(db, monkeypatch, role):
+    asked = [(m, route) for m, route in REQUESTS if m == "GET" and re.search("{slug}|{match_id}", route)]
+    theirs = re.compile(r"(?i)\b(hp|skills?|lv\d|level[- ]up|duels?|use counts?|no dice|a character)\b")
+    found = {
+        (route, word)
+        for _, route, reply in replies_to(World(monkeypatch, game="mech"), role, asked)
+        if reply.get("Content-Type", "").startswith("text/html")
+        for word in theirs.findall(BeautifulSoup(reply.text_sent, "html.parser").get_text(" "))
+    }
+    assert found == set()

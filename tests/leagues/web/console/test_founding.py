@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 
 from leagues.seasons.models import League
 from leagues.seasons.services.limits import MOST_STAGES
@@ -104,7 +105,11 @@ def test_a_league_with_the_most_stages_fits_in_one_request(form):
     assert League.objects.get().stages.count() == MOST_STAGES
 
 
-def test_a_choice_of_game_is_offered_only_among_several(form, monkeypatch):
-    assert not form.page.select("[name=game]")
-    monkeypatch.setattr("leagues.web.console.founding.GAMES", ("flipflop", "other"))
-    assert form.open(form.path).rows("[name=game] option") == ["flipflop", "other"]
+def test_the_games_are_offered_by_title(form):
+    assert form.rows("[name=game] option") == [get_game(name).title for name in ("flipflop", "mech")]
+
+
+def test_a_mech_league_is_asked_only_what_bears_on_it(form):
+    page = BeautifulSoup(form.client.post(form.path, {"game": "mech", "switch": ""}).content, "html.parser")
+    assert [option["value"] for option in page.select("[name=levels] option")] == ["chosen", "off"]
+    assert page.select("[name=use], [name=between_stages], [name=counter_search]") == []
