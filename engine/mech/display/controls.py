@@ -29,7 +29,7 @@ def controls(mech: Mech, index: int, rules: Rules, faulty: Collection[object]) -
         extras = [select(f"{slot}-grade", _("Grade"), GRADES[part.marked], grades)]
         if part.faction:
             maker = "" if part.faction == mech.faction else part.faction
-            makers = {"": _("The mech's faction")} | factions
+            makers = {"": _("Same faction")} | factions
             extras.append(select(f"{slot}-faction", _("Faction"), maker, makers))
         return select(slot, wording.slot_name(slot), part.name, stock, _note(part, rules)) | {
             "extras": extras
