@@ -1,7 +1,9 @@
 import pytest
 
 from engine.games import get_game
-from tests.leagues.web.test_replays import soup, visible
+from leagues.matches.models import Match
+from tests.cast import Season
+from tests.leagues.web.test_replays import path_of, soup, visible
 
 pytestmark = pytest.mark.django_db
 
@@ -33,9 +35,24 @@ def test_a_link_to_a_round_needs_no_script(client, film):
     end = film.replay.events[-2]
     assert visible(page, "[data-points]") == [str(points) for points in end["points"]]
     assert visible(page, ".field-clock b") == [str(end["round"])]
-    chests = [visible(page, f".side-{seat} .section-1") for seat in "ab"]
+    chests = [visible(page, f".side-{seat} .field-doll .section-1") for seat in "ab"]
     assert [sum(int(text.split()[-1]) for text in side) for side in chests] == end["hp"]
 
 
 def test_an_unknown_game_has_no_tutorial(client):
     assert client.get("/tutorial/?game=chess").status_code == 404
+
+
+def test_a_stored_pairing_is_replayed_from_its_seed_and_lists_its_ten_games(client, organiser):
+    game = get_game("mech")
+    lesson = game.display.viewer.lesson()
+    season = Season(organiser, game="mech").play(game.write_sheet(lesson.a), game.write_sheet(lesson.b))
+    page = soup(client.get(path_of(season, "Anvil", "Wasps")))
+    match = Match.objects.get()
+    assert "Replay checked" in page.text
+    assert match.seed in page.select_one(".player-seed").text
+    assert len(page.select(".field-results li")) == 10
+    assert [len(page.select(f".field-results .side-{seat}")) for seat in "ab"] == [
+        match.score_a,
+        match.score_b,
+    ]
