@@ -16,7 +16,7 @@ def _squad(name: str, *mechs: dict[str, Any]) -> Squad:
 
 _HOLD = "always -> fire; always -> centre; always -> climb; always -> dodge"
 _HUNT = "always -> fire; far 2 -> advance; always -> centre; always -> dodge"
-_CHARGE = "near 0 -> snipe; always -> fire; always -> advance; always -> dodge"
+_CHARGE = "always -> fire; always -> advance; always -> dodge"
 _SNIPE = "near 0 -> fire; always -> snipe; always -> centre; always -> climb"
 _JAM = "always -> unjam; always -> jam; always -> fire; always -> centre; always -> dodge"
 _SPOT = "near 2 -> support; always -> fire; far 2 -> centre; always -> dodge"
@@ -44,7 +44,7 @@ SAMPLES = (
     _squad(
         "Thunder Choir",
         _mech("heavy", "tracks", _HOLD, faction="east", right="cannon", left="rifle", fcs="close"),
-        _mech("light", "biped", _SPOT, gear="link"),
+        _mech("light", "biped", "near 2 -> support; far 2 -> centre; always -> dodge", gear="link"),
         _SPOTTER,
     ),
     _squad(
