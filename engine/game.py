@@ -131,6 +131,10 @@ class Game(Protocol[RulesT, SheetT]):
         """In the current language."""
 
     @property
+    def sheet_key(self) -> str:
+        """A key that its sheets have, and no other game's."""
+
+    @property
     def has_dice(self) -> bool:
         """Whether a match needs a seed. Such a game's tallies are wear, so a ruling can lower them."""
 

@@ -1,11 +1,15 @@
 """The games that a league can play, by name and rules version."""
 
+import re
+
+from engine.documents import read_despite_repeats
 from engine.duel.game import DuelGame
 from engine.game import AnyGame
 from engine.i18n import gettext as _
 from engine.i18n import listed
 from engine.mech.game import MechGame
-from engine.remarks import IllegalError, Remark
+from engine.remarks import IllegalError, InputError, Remark
+from engine.sheets import MAX_SHEET_CHARS
 
 # A version is never removed: a finished stage is replayed under the one that it recorded.
 _VERSIONS: tuple[AnyGame, ...] = (DuelGame(), MechGame())
@@ -27,3 +31,13 @@ def get_game(name: str, version: int | None = None) -> AnyGame:
         message %= {"version": version, "name": name, "newest": max(versions)}
         raise IllegalError([Remark("unknown_rules_version", message)])
     return versions[version]
+
+
+def game_of(text: str) -> AnyGame | None:
+    """The game that a sheet's keys belong to, even if the sheet is faulty, so that its own game says why."""
+    try:
+        document, _repeats = read_despite_repeats(text, max_chars=MAX_SHEET_CHARS)
+        keys = list(document) if isinstance(document, dict) else []
+    except InputError:
+        keys = re.findall(r'(?m)^"?(\w+)"?:', text[:MAX_SHEET_CHARS])
+    return next((game for game in map(get_game, GAMES) if game.sheet_key in map(str.lower, keys)), None)

@@ -35,6 +35,7 @@ class DuelGame:
     version = 1
     display = Display(workshop=workshop, coach=coach, viewer=viewer, rule_book=rule_book)
     lab = DuelLab()
+    sheet_key = "lines"
     has_dice = False
     largest_group = LARGEST_GROUP
 

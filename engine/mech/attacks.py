@@ -88,9 +88,9 @@ def attack(battle: Battle, mech: Fighter, order: Order, gun: Gun, target: Fighte
 
 
 def hit(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, aimed: bool) -> None:
-    dice = [battle.dice.die()]
+    dice = battle.dice.roll(1)
     if aimed and dice[0] != mech.build.aim:
-        dice.append(battle.dice.die())
+        dice += battle.dice.roll(1)
     section = dice[-1] - 1
     if target.hiding and section in HIDDEN and mech.area != target.area:
         if battle.log:

@@ -67,6 +67,8 @@ class Fighter:
         for enemy in self.enemy.survivors:
             distance = steps[enemy.area]
             if least <= distance <= most:
+                if not measure and distance == self.gap:
+                    return enemy
                 rank = measure(enemy) * OUT_OF_REACH + distance if measure else distance
                 if choice is None or rank < best:
                     choice, best = enemy, rank

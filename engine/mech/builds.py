@@ -103,14 +103,16 @@ def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
         broken=broken,
         aim=mech.aim,
         measure=MEASURES.get(mech.target),
-        doctrine=tuple(_order(number, line) for number, line in enumerate(mech.doctrine, 1)),
+        doctrine=tuple(_order(number, line, guns) for number, line in enumerate(mech.doctrine, 1)),
     )
 
 
-def _order(number: int, line: Line) -> Order:
+def _order(number: int, line: Line, guns: tuple[Gun, ...]) -> Order:
     distance = line.distance or 0
     least = distance if line.condition == "far" else 0
     most = distance if line.condition == "near" else _DISTANCES[-1]
+    if line.action in ("fire", "snipe"):  # Spares trying each weapon while every enemy is out of reach.
+        most = min(most, max((gun.most for gun in guns), default=-1))
     return Order(number, CONDITIONS.get(line.condition), least, most, line.action, ACTS[line.action])
 
 

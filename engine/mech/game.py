@@ -28,6 +28,7 @@ class MechGame:
 
     name = "mech"
     version = 1
+    sheet_key = "mechs"
     has_dice = True
     largest_group = 200
     display = Display(

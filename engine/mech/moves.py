@@ -30,12 +30,13 @@ def retreat(battle: Battle, mech: Fighter, order: Order) -> bool:
 
 def move(battle: Battle, mech: Fighter, order: Order, steps: Sequence[int]) -> bool:
     """`steps` are those that qualify, lowest first."""
-    if not steps:
-        return False
-    area, to, cost = mech.area, steps[0], step_cost(battle, mech, steps[0])
-    for step in steps[1:]:
-        if (other := step_cost(battle, mech, step)) < cost:
+    area, to, cost = mech.area, None, 0
+    for step in steps:
+        other = step_cost(battle, mech, step)
+        if to is None or other < cost:
             to, cost = step, other
+    if to is None:
+        return False
     speed = mech.build.move - mech.lost_legs
     mech.progress += speed if speed > 1 else 1
     mech.moving = True

@@ -2,40 +2,43 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from engine.documents import read_document
-from engine.duel import Rules, Sheet, read_rules, read_sheet
+from engine.game import AnyGame
+from engine.games import DEFAULT_GAME, get_game
 from engine.remarks import InputError
 from engine.sheets import MAX_SHEET_CHARS
 from flipflop.cli.files import read_text
 
+_DEFAULT = get_game(DEFAULT_GAME)
 SHEET_HELP = "A sheet in YAML, JSON or the original's notation; - is standard input."
-Budget = Annotated[
-    int | None, typer.Option(metavar="N", help="Points to spend, in place of the rules' (10).")
-]
+Budget = Annotated[int | None, typer.Option(metavar="N", help="Points to spend, in place of the rules'.")]
 RulesFile = Annotated[
     Path | None, typer.Option("--rules", metavar="FILE", help="House rules, in YAML or JSON.")
 ]
 
 
-def rules_from(path: Path | None, budget: int | None) -> Rules:
-    rules = Rules()
+def rules_from(path: Path | None, budget: int | None, game: AnyGame = _DEFAULT) -> Any:
+    rules = game.read_rules({})
     if path:
         text = read_text(path)
         try:
-            rules = read_rules(read_document(text, max_chars=MAX_SHEET_CHARS))
+            rules = game.read_rules(read_document(text, max_chars=MAX_SHEET_CHARS))
         except InputError as error:
             raise in_file(path, error) from error
-    return rules if budget is None else replace(rules, budget=budget)
+    return rules if budget is None else game.read_rules(game.write_rules(rules) | {"budget": budget})
 
 
-def sheet_from(path: Path, rules: Rules) -> Sheet:
-    text = read_text(path)
+def sheet_from(path: Path, rules: Any) -> Any:
+    return sheet_in(read_text(path), path, rules, _DEFAULT)
+
+
+def sheet_in(text: str, path: Path, rules: Any, game: AnyGame) -> Any:
     try:
-        return read_sheet(text, rules)
+        return game.read_sheet(text, rules)
     except InputError as error:
         raise in_file(path, error) from error
 

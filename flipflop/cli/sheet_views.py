@@ -1,93 +1,21 @@
-"""Timetables and match logs as rows of plain text."""
+"""How each game shows its sheets and matches in a terminal."""
 
-from dataclasses import replace
+from typing import Any, Protocol
 
-from rich.cells import cell_len
-
-from engine.duel import Match, Rules, Sheet, events
-from engine.duel.legality import cost
-from engine.duel.narration import Names, sentence
-from engine.duel.sheet import REST, Step
-from engine.duel.timetable import Cell, run_lines
-from engine.duel.wording import label_name
-from engine.i18n import gettext as _
-from engine.i18n import listed
-
-TURNS_PER_BLOCK = 50
-TURNS_PER_GROUP = 5
-# ASCII only: box and shape characters are two columns wide in some Japanese terminals and one in others.
-CHARGES, FIRES, COOLS, WASTED, IDLE = "+", "#", "-", "x", "."
+from engine.game import Json
+from flipflop.cli import duel_views, squad_views
 
 
-def character(sheet: Sheet, rules: Rules, turns: int) -> list[str]:
-    """A sheet's cost, its lines, and its timetable for the first `turns` turns."""
-    spent = cost(sheet, rules)
-    heading = _(
-        "%(name)s: %(life)d HP, %(total)d of %(budget)d points "
-        "(HP %(hp)d, speed %(speed)d, skills %(skills)d)"
-    )
-    values = {"name": sheet.name, "life": sheet.hp, "total": spent.total, "budget": rules.budget}
-    rows = [heading % (values | spent._asdict())]
-    for number, line in enumerate(sheet.lines, 1):
-        steps = listed(map(_step, line)) or _("(empty)")
-        rows.append("  " + _("Line %(number)d: %(steps)s") % {"number": number, "steps": steps})
-    return rows + (_timetable(sheet, rules, turns) if sheet.skills else [])
+class Views(Protocol):
+    """A module. Sheets and rules are its own game's; text comes as sections of rows."""
+
+    def written(self, sheet: Any, form: Any, rules: Any) -> str: ...
+
+    def summary(self, sheet: Any, rules: Any, turns: int) -> list[list[str]]: ...
+
+    def match_text(self, a: Any, b: Any, rules: Any, seed: str) -> list[list[str]]: ...
+
+    def match_json(self, a: Any, b: Any, rules: Any, seed: str) -> Json: ...
 
 
-def _step(step: Step) -> str:
-    return str(replace(step, label=label_name(step.label or REST)))
-
-
-def legend() -> str:
-    message = _(
-        "%(charges)s charges   %(fires)s fires   %(cools)s cools   %(wasted)s wasted cell   %(idle)s idle"
-    )
-    return message % {"charges": CHARGES, "fires": FIRES, "cools": COOLS, "wasted": WASTED, "idle": IDLE}
-
-
-def _timetable(sheet: Sheet, rules: Rules, turns: int) -> list[str]:
-    titles = [_("Turn")]
-    for skill in sheet.skills:
-        kind = "" if skill.label.startswith(skill.kind) else f" ({skill.kind.word})"
-        target = f" > {label_name(skill.target)}" if skill.target else ""
-        titles.append(f"{label_name(skill.label)}{kind} Lv{skill.level}{target}")
-    width = max(map(cell_len, titles))
-    strips = _strips(sheet, rules)
-    rows = []
-    for start in range(0, turns, TURNS_PER_BLOCK):
-        groups = range(start, min(start + TURNS_PER_BLOCK, turns), TURNS_PER_GROUP)
-        table = [[str(group + 1).ljust(TURNS_PER_GROUP) for group in groups]]
-        table += [
-            [strip[group : min(group + TURNS_PER_GROUP, turns)] for group in groups] for strip in strips
-        ]
-        rows.append("")
-        for title, cells in zip(titles, table, strict=True):
-            rows.append(f"  {title}{' ' * (width - cell_len(title))}  {' '.join(cells)}".rstrip())
-    return rows
-
-
-def _strips(sheet: Sheet, rules: Rules) -> list[str]:
-    """For each skill, one symbol a turn."""
-    strips = [[IDLE] * rules.turn_limit for _skill in sheet.skills]
-    for turn, _line, index, outcome in run_lines(sheet, rules):
-        strip, skill = strips[index], sheet.skills[index]
-        if outcome is Cell.FIRES:
-            cooldown = rules.numbers(skill.kind, skill.level).cooldown
-            strip[turn - 1 : turn + cooldown] = FIRES + COOLS * cooldown
-        elif outcome is not Cell.DOUBLED:  # The earlier line's cell already says what happened this turn.
-            strip[turn - 1] = CHARGES if outcome is Cell.CHARGES else WASTED
-    return ["".join(strip) for strip in strips]
-
-
-def log(match: Match, names: Names) -> list[str]:
-    """Turn by turn, then the result. Firings are left to the timetables: what came of each is told here."""
-    rows, turn = [], 0
-    *story, ending = match.events
-    for event in story:
-        if isinstance(event, events.Fired | events.AttackEnchanted):
-            continue
-        if event.turn != turn:
-            turn = event.turn
-            rows.append(_("Turn %(turn)d") % {"turn": turn})
-        rows.append("  " + sentence(event, names))
-    return [*rows, *[""] * bool(rows), sentence(ending, names)]
+VIEWS: dict[str, Views] = {"flipflop": duel_views, "mech": squad_views}

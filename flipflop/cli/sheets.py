@@ -1,20 +1,30 @@
 """`flipflop check` and `flipflop duel`, which need no database."""
 
 import json
+import secrets
 import sys
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from engine.duel import Form, Sheet, hints, play, write_sheet, write_text
-from engine.duel.narration import narrated_log
+from engine.duel import Form
+from engine.game import AnyGame
+from engine.games import DEFAULT_GAME, GAMES, game_of, get_game
 from engine.i18n import gettext as _
-from engine.remarks import IllegalError, InputError, Remark
-from flipflop.cli import sheet_views as views
+from engine.remarks import IllegalError, InputError, MalformedError, Remark
+from flipflop.cli.files import read_text
 from flipflop.cli.language import in_the_locales_language
-from flipflop.cli.sheet_io import SHEET_HELP, Budget, RulesFile, print_sections, rules_from, sheet_from, write
+from flipflop.cli.sheet_io import SHEET_HELP, Budget, RulesFile, print_sections, rules_from, sheet_in, write
+from flipflop.cli.sheet_views import VIEWS
+
+GameName = Annotated[
+    str | None,
+    typer.Option(
+        "--game", metavar="NAME", help=f"{' or '.join(GAMES)}; by default, as the sheet's keys say."
+    ),
+]
 
 
 @in_the_locales_language()
@@ -26,21 +36,23 @@ def check(
     turns: Annotated[int, typer.Option(min=1, metavar="N", help="How many turns to show.")] = 30,
     budget: Budget = None,
     rules_file: RulesFile = None,
+    game_name: GameName = None,
 ) -> None:
-    """Validate a sheet, and show its cost, timetable and hints."""
-    rules = rules_from(rules_file, budget)
+    """Validate a sheet, and show its cost, its timetable or mechs, and hints."""
+    text = read_text(sheet)
+    game = _game(game_name, [text])
+    rules, views = rules_from(rules_file, budget, game), VIEWS[game.name]
     try:
-        character = sheet_from(sheet, rules)
+        built = sheet_in(text, sheet, rules, game)
     except IllegalError as error:
         print(error, file=sys.stderr)
         raise typer.Exit(1) from error
     if form:
-        write(write_text(character, form, rules))
+        write(views.written(built, form, rules))
         return
     print_sections(
-        views.character(character, rules, min(turns, rules.turn_limit)),
-        [views.legend()],
-        [_("Hint: %(hint)s") % {"hint": hint.message} for hint in hints(character, rules)],
+        *views.summary(built, rules, turns),
+        [_("Hint: %(hint)s") % {"hint": hint.message} for hint in game.hints(built, rules)],
         [_("This sheet is legal.")],
     )
 
@@ -52,40 +64,45 @@ def duel(
     as_json: Annotated[bool, typer.Option("--json", help="Print the match as JSON.")] = False,
     budget: Budget = None,
     rules_file: RulesFile = None,
+    game_name: GameName = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="HEX", help="For a game with dice: 64 digits. Random by default.")
+    ] = None,
 ) -> None:
-    """Play two sheets, and show their timetables, the log and the result."""
-    rules = rules_from(rules_file, budget)
-    sheets: dict[Path, Sheet] = {}
+    """Play two sheets, and show them, the log and the result."""
+    texts, sheets = {}, {}
     problems: list[Remark] = []
     for path in dict.fromkeys((a, b)):
         try:
-            sheets[path] = sheet_from(path, rules)
+            texts[path] = read_text(path)
         except InputError as error:
             problems += error.problems
+    game = _game(game_name, texts.values())
+    rules, views = rules_from(rules_file, budget, game), VIEWS[game.name]
+    for path, text in texts.items():
+        try:
+            sheets[path] = sheet_in(text, path, rules, game)
+        except InputError as error:
+            problems += error.problems
+    if seed is not None and not game.has_dice:
+        problems.append(
+            Remark("no_dice", _("%(game)s has no dice, so it takes no seed.") % {"game": game.title})
+        )
     if problems:
         raise InputError(problems)
 
-    first, second = sheets[a], sheets[b]
-    match = play(first, second, rules)
-    names = first.name, second.name
-    if first.name == second.name:
-        names = f"{first.name} (A)", f"{second.name} (B)"
+    match = sheets[a], sheets[b], rules, secrets.token_hex(32) if seed is None else seed
     if as_json:
-        document = {
-            "a": write_sheet(first),
-            "b": write_sheet(second),
-            "winner": None if match.winner is None else match.winner.name.lower(),
-            "hp": match.hp,
-            "turns": match.turns,
-            "hp_by_turn": match.hp_by_turn,
-            "firings": match.firings,
-            "events": narrated_log(match.events, names),
-        }
-        write(json.dumps(document, ensure_ascii=False) + "\n")
-        return
-    print_sections(
-        views.character(replace(first, name=names[0]), rules, match.turns),
-        views.character(replace(second, name=names[1]), rules, match.turns),
-        [views.legend()],
-        views.log(match, names),
-    )
+        played = {"a": game.write_sheet(sheets[a]), "b": game.write_sheet(sheets[b])}
+        write(json.dumps(played | views.match_json(*match), ensure_ascii=False) + "\n")
+    else:
+        print_sections(*views.match_text(*match))
+
+
+def _game(name: str | None, texts: Iterable[str]) -> AnyGame:
+    if name is not None:
+        return get_game(name)
+    games = {game.name: game for game in map(game_of, texts) if game}
+    if len(games) > 1:
+        raise MalformedError([Remark("different_games", _("These sheets are for different games."))])
+    return next(iter(games.values()), get_game(DEFAULT_GAME))

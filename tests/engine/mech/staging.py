@@ -25,11 +25,8 @@ def unit(*doctrine, at=6, frame="medium", legs="tracks", **parts):
 class LoadedDice(list):
     """Rolls what it holds, and then 1s."""
 
-    def die(self):
-        return self.pop(0) if self else 1
-
     def roll(self, dice):
-        return [self.die() for _ in range(dice)]
+        return [self.pop(0) if self else 1 for _ in range(dice)]
 
 
 class Stage:
