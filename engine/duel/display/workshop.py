@@ -27,7 +27,18 @@ from engine.i18n import gettext as _
 from engine.remarks import Remark
 from engine.sheets import MAX_NAME_CHARS
 
-__all__ = ["describe", "draft_of", "edit", "editor", "new_draft", "read_draft", "samples", "source", "texts"]
+__all__ = [
+    "describe",
+    "draft_of",
+    "edit",
+    "editor",
+    "new_draft",
+    "practice",
+    "read_draft",
+    "samples",
+    "source",
+    "texts",
+]
 
 _FAMILIES = (Phase.ATTACK, Phase.DEFENCE, Phase.ENCHANTMENT)
 
