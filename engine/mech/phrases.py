@@ -48,7 +48,8 @@ def read_part(
     value: object, slot: str, faction: str, what: str, where: Location, problems: Problems
 ) -> Part | None:
     """`faction` is the mech's, which a weapon takes unless it names its own."""
-    *before, typed = _tidy(value).split() or [value]
+    words = _tidy(value).split()
+    before, typed = words[:-1], words[-1] if words else value
     name = read_word(typed, SLOT_CHOICES[slot], what, where, problems)
     if marked := before[:1] == ["marked"]:
         del before[0]
