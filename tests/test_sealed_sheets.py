@@ -17,9 +17,9 @@ from django.urls import get_resolver
 from leagues.lab.services import start_gauntlet
 from leagues.matches.models import Match
 from leagues.matches.services.sweeping import sweep
-from leagues.seasons.models import Stage, Submission
+from leagues.seasons.models import DiceSecret, Stage, Submission
 from tests.api.world import HOOK
-from tests.cast import Person, Season, sheet, workers_running
+from tests.cast import Person, Season, mech_season, sheet, squads, workers_running
 
 SEALED = "zzsealed"
 REVEALED = "zzrevealed"
@@ -130,6 +130,18 @@ def test_no_route_shows_a_sealed_sheet(request, world, role, caplog):
     assert [where for where, text in shown.items() if any(secret in text for secret in hidden)] == []
     assert SEALED not in caplog.text
     assert REVEALED in shown[f"get /api/v1/matches/{Match.objects.get().pk}/log/"]
+
+
+def test_no_route_shows_the_dices_secret_before_its_lock(organiser, owner, superuser, caplog):
+    """An admin sees all that an organiser does. Stage 2 has too few entries, so its lock is refused."""
+    caplog.set_level(logging.DEBUG, "leagues")
+    season = mech_season(organiser, [{}, {"groups": 2}]).play(*squads(2))
+    organiser.post(f"{season.path}webhooks/", HOOK)
+    revealed, hidden = DiceSecret.objects.order_by("stage").values_list("value", flat=True)
+    shown = dict(everything_shown_to(superuser))
+    assert [where for where, text in shown.items() if hidden in text] == []
+    assert hidden not in caplog.text + json.dumps(season.trail())  # Webhooks and mail read the trail.
+    assert revealed in shown["get /api/v1/leagues/cup/stages/1/"]
 
 
 def test_the_same_search_finds_the_owners_sheets_for_the_owner(world, owner):

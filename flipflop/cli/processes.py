@@ -18,7 +18,7 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 
 
 def serve(
-    demo: Annotated[bool, typer.Option("--demo", help="Play the demo season first, once.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Play the demo seasons first, once.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     public_url: Annotated[
@@ -39,7 +39,7 @@ def serve(
     from django.conf import settings
     from django.urls import reverse
 
-    from flipflop import background
+    from flipflop import background, demos
     from flipflop.cli import reports, season
     from leagues.players.services import first_admin_key
 
@@ -52,9 +52,10 @@ def serve(
     with background.sweeping() if sweep else nullcontext():
         if demo:
             logging.disable(logging.INFO)  # The progress bars tell the same story.
-            league = season.play_out(season.demo_league())
+            played = [season.play_out(demos.demo_league()), season.play_out(demos.mech_demo_league())]
             logging.disable(logging.NOTSET)
-            reports.print_standings(league)
+            for league in played:
+                reports.print_standings(league)
         shown_host = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)
         port = getattr(server, "effective_port", port)
         address = settings.PUBLIC_URL or f"http://{shown_host}:{port}"

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.resources import files
 
 import typer
 from django.utils.translation import gettext as _
@@ -12,7 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from engine.game import Json, Levels
 from engine.remarks import InputError
-from flipflop.league_files import in_file, store_league
+from flipflop.league_files import in_file
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
 from leagues.matches.services.locking import lock_stage
@@ -22,18 +21,10 @@ from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.selectors.slugs import free_slug
 from leagues.seasons.selectors.tables import coming_fields
 from leagues.seasons.services.leagues import cancel_league
 
 _POLL_SECONDS = 0.03
-
-
-def demo_league() -> League:
-    """The demo season, stored on first use. A player may have taken the plain slug."""
-    stored = League.objects.filter(slug__regex=r"^demo(-\d+)?$", created_by=None).order_by("pk").first()
-    text = files("flipflop").joinpath("demo.yaml").read_text(encoding="utf-8")
-    return stored or store_league(text, slug=free_slug("demo")).league
 
 
 def play_out(league: League, rulings: Sequence[Sequence[Json]] = ()) -> League:

@@ -5,7 +5,8 @@ import yaml
 
 from engine.remarks import InputError
 from flipflop.cli.reports import report
-from flipflop.cli.season import demo_league, play_out
+from flipflop.cli.season import play_out
+from flipflop.demos import demo_league
 from flipflop.league_files import store_league
 from leagues.seasons.models import League
 from tests.cast import Season, ladder, sheet

@@ -38,7 +38,8 @@ def test_the_demo_plays_once_and_survives_a_restart(stack):
 
     web.start()
     assert re.search(printed_row, web.output)
-    assert [league["slug"] for league in Client(web.address).all("leagues/")] == ["demo"]
+    assert sorted(league["slug"] for league in Client(web.address).all("leagues/")) == ["demo", "mech-demo"]
+    assert Client(web.address).all("leagues/mech-demo/stages/2/standings/")
     assert demo_stages(web.address) == stages
     assert key_file.read_text() == key
     assert web.stop(signal.SIGTERM) == 0
