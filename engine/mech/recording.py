@@ -64,9 +64,9 @@ class Recorder:
         hits: int,
     ) -> None:
         shot = self._ids[target], gun.slot, gun.name, DISTANCE[mech.area][target.area]
-        odds = sum(aiming), _terms(ACCURACY_FACTORS, aiming), evasion, _terms(EVASION_FACTORS, evading), needs
+        odds = sum(aiming), _terms(ACCURACY_FACTORS, aiming), evasion, _terms(EVASION_FACTORS, evading)
         self.events.append(
-            events.Attacked(*self._by(mech, order), *shot, *odds, tuple(dice), keeps_higher, hits)
+            events.Attacked(*self._by(mech, order), *shot, *odds, needs, tuple(dice), keeps_higher, hits)
         )
 
     def shielded(self, mech: Fighter, attacker: Fighter, dice: list[int]) -> None:
@@ -76,8 +76,8 @@ class Recorder:
         self, mech: Fighter, attacker: Fighter, dice: list[int], section: int, cancelled: int, damage: int
     ) -> None:
         left = mech.durability[section]
-        facts = self._ids[attacker], tuple(dice), section + 1, cancelled, damage, left
-        self.events.append(events.Hit(*self._to(mech), *facts))
+        facts = tuple(dice), section + 1, cancelled, damage, left
+        self.events.append(events.Hit(*self._to(mech), self._ids[attacker], *facts))
         if not left and section != CHEST:
             self.events.append(events.SectionDestroyed(*self._to(mech), section + 1))
 

@@ -22,12 +22,15 @@ def play_game(battle: Battle, rounds: int) -> Verdict:
     for number in range(1, rounds + 1):
         if battle.log:
             battle.log.round = number
+        stirred = False
         for mech in order:
             if mech.durability[CHEST]:
-                activate(battle, mech)
+                stirred |= activate(battle, mech)
                 if not mech.enemy.survivors:
                     return Verdict(mech.side, Ending.WRECKS, number)
-        score_centre(battle)
+        holder = score_centre(battle)
+        if not stirred and not battle.log and is_settled(battle, holder):
+            break
     return judge(battle, rounds)
 
 
@@ -37,7 +40,9 @@ def activation_order(battle: Battle) -> list[Fighter]:
     return [mech for pair in zip_longest(a, b) for mech in pair if mech]
 
 
-def activate(battle: Battle, mech: Fighter) -> None:
+def activate(battle: Battle, mech: Fighter) -> bool:
+    """Returns whether it did anything but dodge."""
+    stirred = False
     mech.actions, mech.used = ACTIONS, ()
     mech.moving = mech.fired = False
     mech.gap = mech.nearest(mech.area)
@@ -51,28 +56,36 @@ def activate(battle: Battle, mech: Fighter) -> None:
                 and (order.holds is None or order.holds(mech))
                 and order.act(battle, mech, order)
             ):
+                stirred = stirred or order.action != "dodge"
                 break
         else:
             break
         if not enemies:
-            return
+            return True
     if mech.boost or mech.jam:
         fade(battle, mech)
+    return stirred
 
 
-def score_centre(battle: Battle) -> None:
+def score_centre(battle: Battle) -> Side | None:
     holder = None
     for side in battle.sides:
         for mech in side.survivors:
             if mech.area == CENTRE:
                 if holder:
-                    return
+                    return None
                 holder = side
                 break
     if holder:
         holder.points += 1
         if battle.log:
             battle.log.scored(holder)
+    return holder
+
+
+def is_settled(battle: Battle, holder: Side | None) -> bool:
+    """A round of nothing but dodging repeats to the end, unless its point changes who is `behind`."""
+    return holder is None or holder.points - 1 > min(side.points for side in battle.sides)
 
 
 def judge(battle: Battle, rounds: int) -> Verdict:

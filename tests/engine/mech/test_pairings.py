@@ -1,6 +1,7 @@
 """The cases are model-generated: two independent programs written from the rule book agree on them all."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -65,3 +66,20 @@ def test_a_replay_counts_rounds_straight_through_and_tells_twins_apart():
     assert events[-1]["wins"] == list(played.scores)
     assert events[1]["text"] == f"{SAMPLES[0].name} (A) #1 activates."
     assert events[1]["rule"]["id"] == "activation"
+
+
+def test_a_stand_off_ends_the_same_without_a_log_even_if_being_behind_breaks_it():
+    def squad(*doctrine):
+        return mech.read_sheet(
+            {"name": "S", "mechs": [{"frame": "light", "legs": "biped", "doctrine": [*doctrine]}]}
+        )
+
+    squads = [
+        squad("always -> centre", "always -> dodge"),
+        squad("behind -> centre", "near 0 -> retreat"),
+        squad("behind -> advance", "far 3 -> centre", "always -> dodge"),
+        *SAMPLES[:3],
+    ]
+    for a, b in product(squads, repeat=2):
+        logged, silent = (mech.play(a, b, seed=SEED, games=2, log=log) for log in (True, False))
+        assert logged.games == silent.games
