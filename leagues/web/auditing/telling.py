@@ -13,6 +13,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from engine.game import Json
+from engine.games import get_game
 from leagues.audit.models import Record
 from leagues.players.models import Player
 from leagues.proof.checks.findings import DAMAGE
@@ -140,6 +141,8 @@ class _Teller:
     def _setting(self, name: str, value: Any) -> str:
         if value and name in ("deadline", "opens_at"):
             return when(datetime.fromisoformat(value), self.league.time_zone)
+        if setting := get_game(self.league.game).display.coach.settings().get(name):
+            return str(setting.choices.get(value, value))
         return self._entries(value) if value and name == "seeds" else in_words(name, value)
 
 
