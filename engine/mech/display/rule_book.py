@@ -1,4 +1,4 @@
-"""The catalogue in force beside the standard one, for the rule book, and this game's words for shared pages."""
+"""The catalogue in force beside the standard one, and what shared pages call this game's things."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,9 +1,9 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from engine.games import get_game
 from leagues.seasons.models import League
 from leagues.seasons.services.limits import MOST_STAGES
-from engine.games import get_game
 from leagues.web.console.seasons import season_presets
 from tests.cast import Season, ladder
 
