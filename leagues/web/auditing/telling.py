@@ -97,6 +97,8 @@ class _Teller:
             old, new = change["old"], change["new"]
             if name in ("rules", "plan_settings"):
                 yield from parts_of(name, old, new)
+            elif setting := get_game(self.league.game).display.coach.settings().get(name):
+                yield setting.label, setting.choices.get(old, old), setting.choices.get(new, new)
             else:
                 yield str(SETTINGS[name]), self._setting(name, old), self._setting(name, new)
 

@@ -122,7 +122,7 @@ def test_changed_settings_read_as_words_and_not_as_codes(client, organiser):
     assert rows == {
         ("House rules: banned", "(default)", "trap, stun"),
         ("House rules: skills › attack › 1 › power", "(default)", "2"),
-        ("Levels", "Chosen by each player", "Always Lv1"),
+        ("Skill levels", "Chosen by each player", "Always Lv1"),
         ("Overall table", "As suits the formats", "The sum of all stages"),
         ("Format", "(default)", "Swiss"),
         ("Points for a win, a draw and a loss", "(default)", "2 / 1 / 0"),
