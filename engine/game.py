@@ -96,7 +96,7 @@ class Admission(Generic[SheetT]):
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """A match in full. Each event is JSON: its `type`, `turn`, `cause`, `hp`, own fields and a `text`.
+    """A match in full. Each event is JSON: its `type`, its `turn`, the game's own fields and a `text`.
 
     Its `rule` has an `id` from the rule book, a `title`, and whether it is a `ruling` of ours.
     """

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from engine.mech.battle import ACTIONS, CHEST, HIDDEN, RIGHT_LEG, Battle, Fighter
@@ -68,45 +69,50 @@ def accuracy_terms(mech: Fighter, gun: Gun, target: Fighter, distance: int) -> t
 def attack(battle: Battle, mech: Fighter, order: Order, gun: Gun, target: Fighter, sniping: bool) -> None:
     distance = DISTANCE[mech.area][target.area]
     aiming, evading = accuracy_terms(mech, gun, target, distance), evasion_terms(battle, target)
-    evasion = _clamp(sum(evading), 0, MOST_EVASION)
-    needs = _clamp(evasion - sum(aiming) + 1, 2, 6)  # A 6 always hits, and a 1 always misses.
+    evasion = sum(evading)
+    evasion = 0 if evasion < 0 else MOST_EVASION if evasion > MOST_EVASION else evasion
+    needs = evasion - sum(aiming) + 1
+    needs = 2 if needs < 2 else 6 if needs > 6 else needs  # A 6 always hits, and a 1 always misses.
     keeps_higher = sniping and gun.scoped
-    dice = battle.dice.roll(2 if keeps_higher else gun.burst)
-    hits = 0
-    for die in [max(dice)] if keeps_higher else dice:
-        hits += die >= needs
+    dice, hits = [], 0
+    for die in islice(battle.dice, 2 if keeps_higher else gun.burst):
+        dice.append(die)
+        if die >= needs:
+            hits = 1 if keeps_higher else hits + 1
     if battle.log:
         battle.log.attacked(
             mech, order, gun, target, aiming, evading, evasion, needs, dice, keeps_higher, hits
         )
+    if hits:
+        land(battle, mech, gun, target, hits, sniping or gun.melee)
+
+
+def land(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, hits: int, aimed: bool) -> None:
+    """Each hit in turn, until the target is wrecked."""
+    durability, log = target.durability, battle.log
     while hits:
         hits -= 1
-        hit(battle, mech, gun, target, sniping or gun.melee)
-        if not target.durability[CHEST]:
+        dice = [die := next(battle.dice)]
+        if aimed and die != mech.build.aim:
+            dice.append(die := next(battle.dice))
+        section = die - 1
+        if target.hiding and section in HIDDEN and mech.area != target.area:
+            if log:
+                log.shielded(target, mech, dice)
+            continue
+        if not durability[section]:
+            section = CHEST
+        damage = gun.plated_damage if target.build.plated[section] else gun.damage
+        if damage < durability[section]:
+            durability[section] -= damage
+        else:
+            durability[section] = 0
+            target.lost_legs += section >= RIGHT_LEG
+        if log:
+            log.hit(target, mech, dice, section, gun.damage - damage, damage)
+        if not durability[CHEST]:
             wreck(battle, target, mech)
             return
-
-
-def hit(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, aimed: bool) -> None:
-    dice = battle.dice.roll(1)
-    if aimed and dice[0] != mech.build.aim:
-        dice += battle.dice.roll(1)
-    section = dice[-1] - 1
-    if target.hiding and section in HIDDEN and mech.area != target.area:
-        if battle.log:
-            battle.log.shielded(target, mech, dice)
-        return
-    durability = target.durability
-    if not durability[section]:
-        section = CHEST
-    damage = gun.plated_damage if target.build.plated[section] else gun.damage
-    if damage < durability[section]:
-        durability[section] -= damage
-    else:
-        durability[section] = 0
-        target.lost_legs += section >= RIGHT_LEG
-    if battle.log:
-        battle.log.hit(target, mech, dice, section, gun.damage - damage, damage)
 
 
 def wreck(battle: Battle, mech: Fighter, attacker: Fighter) -> None:
@@ -115,7 +121,3 @@ def wreck(battle: Battle, mech: Fighter, attacker: Fighter) -> None:
     battle.filled[mech.area] -= mech.build.fills
     if battle.log:
         battle.log.wrecked(mech, attacker)
-
-
-def _clamp(value: int, least: int, most: int) -> int:
-    return least if value < least else most if value > most else value

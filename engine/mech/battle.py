@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from engine.mech.board import DISTANCE, Board
-from engine.mech.dice import Stream
 
 if TYPE_CHECKING:
     from engine.mech.builds import Build
@@ -80,7 +80,7 @@ class Battle:
 
     __slots__ = ("board", "dice", "filled", "log", "sides")
 
-    def __init__(self, board: Board, dice: Stream, log: Recorder | None) -> None:
+    def __init__(self, board: Board, dice: Iterator[int], log: Recorder | None) -> None:
         self.board, self.dice, self.log = board, dice, log
         self.sides = Side(), Side()
         self.filled = [0] * len(board)

@@ -31,12 +31,10 @@ class Gun:
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    """A line of doctrine. It needs the nearest enemy `least` to `most` away, and any other test to hold."""
+    """A line of doctrine. `holds` is its condition, unless that is only a matter of distance."""
 
     number: int
     holds: Test | None
-    least: int
-    most: int
     action: str
     act: Act
 
@@ -65,7 +63,8 @@ class Build:
     broken: tuple[str, ...]
     aim: int
     measure: Measure | None
-    doctrine: tuple[Order, ...]
+    doctrine: tuple[tuple[Order, ...], ...]
+    """For each distance to the nearest enemy, the lines that could run there."""
 
 
 @lru_cache(maxsize=1024)
@@ -103,17 +102,24 @@ def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
         broken=broken,
         aim=mech.aim,
         measure=MEASURES.get(mech.target),
-        doctrine=tuple(_order(number, line, guns) for number, line in enumerate(mech.doctrine, 1)),
+        doctrine=tuple(_orders(mech.doctrine, guns, gap) for gap in _DISTANCES),
     )
 
 
-def _order(number: int, line: Line, guns: tuple[Gun, ...]) -> Order:
-    distance = line.distance or 0
-    least = distance if line.condition == "far" else 0
-    most = distance if line.condition == "near" else _DISTANCES[-1]
-    if line.action in ("fire", "snipe"):  # Spares trying each weapon while every enemy is out of reach.
-        most = min(most, max((gun.most for gun in guns), default=-1))
-    return Order(number, CONDITIONS.get(line.condition), least, most, line.action, ACTS[line.action])
+def _orders(doctrine: tuple[Line, ...], guns: tuple[Gun, ...], gap: int) -> tuple[Order, ...]:
+    return tuple(
+        Order(number, CONDITIONS.get(line.condition), line.action, ACTS[line.action])
+        for number, line in enumerate(doctrine, 1)
+        if _could_run(line, guns, gap)
+    )
+
+
+def _could_run(line: Line, guns: tuple[Gun, ...], gap: int) -> bool:
+    if line.action in ("fire", "snipe") and all(gun.most < gap for gun in guns):
+        return False
+    if line.distance is None:
+        return True
+    return gap <= line.distance if line.condition == "near" else gap >= line.distance
 
 
 def _gun(slot: str, part: Part, mech: Mech, rules: Rules) -> Gun:

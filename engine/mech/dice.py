@@ -1,6 +1,8 @@
 """Dice that anyone can roll again: each draw is a hash of the seed, the stream's name and a counter."""
 
+from collections.abc import Iterator
 from hashlib import sha256
+from itertools import count, islice
 from struct import Struct
 
 _first_eight_bytes = Struct(">Q").unpack_from
@@ -18,31 +20,32 @@ _NUMERALS = _Numerals()
 
 
 class Stream:
-    __slots__ = ("_counter", "_start")
+    """`dice` rolls for ever, on the same counter as `draw`."""
+
+    __slots__ = ("_counters", "_start", "dice")
 
     def __init__(self, seed: str, name: str) -> None:
         """`seed` is 64 lowercase hexadecimal digits."""
-        self._start = sha256(f"mech1|{seed}|{name}|".encode("ascii"))
-        self._counter = 0
+        self._start = f"mech1|{seed}|{name}|".encode("ascii")
+        self._counters = map(_NUMERALS.__getitem__, count())
+        self.dice = _dice(self._start, self._counters)
 
     def draw(self, n: int) -> int:
         """From 0 to `n` - 1."""
-        hashed = self._start.copy()
-        hashed.update(_NUMERALS[self._counter])
-        number: int = _first_eight_bytes(hashed.digest())[0]
-        self._counter += 1
+        number: int = _first_eight_bytes(sha256(self._start + next(self._counters)).digest())[0]
         return number % n
 
     def die(self) -> int:
         return self.draw(6) + 1
 
     def roll(self, dice: int) -> list[int]:
-        """As that many calls of `die`. Games spend much of their time here, so the loop is kept bare."""
-        counter, rolled = self._counter, []
-        self._counter = end = counter + dice
-        while counter < end:
-            hashed = self._start.copy()
-            hashed.update(_NUMERALS[counter])
-            rolled.append(_first_eight_bytes(hashed.digest())[0] % 6 + 1)
-            counter += 1
-        return rolled
+        return list(islice(self.dice, dice))
+
+
+def _dice(start: bytes, counters: Iterator[bytes]) -> Iterator[int]:
+    """As `Stream.die`, over and over. Games spend much of their time here, so `start` is hashed once."""
+    resume = sha256(start).copy
+    for counter in counters:
+        hashed = resume()
+        hashed.update(counter)
+        yield _first_eight_bytes(hashed.digest())[0] % 6 + 1

@@ -67,7 +67,7 @@ def play(
         swapped = number % 2
         if not swapped:
             board = deal(Stream(seed, f"map:{number // 2}"))
-        battle = Battle(board, Stream(seed, f"game:{number}"), recorder)
+        battle = Battle(board, Stream(seed, f"game:{number}").dice, recorder)
         for side, area in enumerate(STARTS):
             for build in squads[side ^ swapped]:
                 battle.enter(build, side, area)

@@ -50,12 +50,8 @@ def activate(battle: Battle, mech: Fighter) -> bool:
         battle.log.activated(mech)
     doctrine, enemies = mech.build.doctrine, mech.enemy.survivors
     while mech.actions:
-        for order in doctrine:
-            if (
-                order.least <= mech.gap <= order.most
-                and (order.holds is None or order.holds(mech))
-                and order.act(battle, mech, order)
-            ):
+        for order in doctrine[mech.gap]:
+            if (order.holds is None or order.holds(mech)) and order.act(battle, mech, order):
                 stirred = stirred or order.action != "dodge"
                 break
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from engine.mech.battle import WAIST, Battle, Fighter
@@ -18,7 +19,8 @@ def support(battle: Battle, mech: Fighter, order: Order) -> bool:
         return False
     target = squad[(squad.index(mech) + 1) % len(squad)]
     dice, result = _roll(battle, mech)
-    target.boost = max(target.boost, result)
+    if result > target.boost:
+        target.boost = result
     mech.actions -= 1
     if battle.log:
         battle.log.supported(mech, order, target, dice, result)
@@ -29,17 +31,19 @@ def jam(battle: Battle, mech: Fighter, order: Order) -> bool:
     if not _can_use(mech, "jammer") or not (target := mech.preferred(0, JAM_RANGE)):
         return False
     dice, result = _roll(battle, mech)
-    target.jam = max(target.jam, result)
+    if result > target.jam:
+        target.jam = result
     if battle.log:
         battle.log.jammed(mech, order, target, dice, result)
     return True
 
 
 def unjam(battle: Battle, mech: Fighter, order: Order) -> bool:
-    if not _can_use(mech, "jammer"):
-        return False
-    target = max(mech.side.survivors, key=lambda friend: friend.jam)
-    if not target.jam:
+    target = mech.side.survivors[0]
+    for friend in mech.side.survivors:
+        if friend.jam > target.jam:
+            target = friend
+    if not target.jam or not _can_use(mech, "jammer"):
         return False
     dice, result = _roll(battle, mech)
     target.jam = max(0, target.jam - result)
@@ -50,7 +54,8 @@ def unjam(battle: Battle, mech: Fighter, order: Order) -> bool:
 
 def fade(battle: Battle, mech: Fighter) -> None:
     """As its activation ends."""
-    mech.boost, mech.jam = max(0, mech.boost - 1), max(0, mech.jam - 1)
+    mech.boost -= mech.boost > 0
+    mech.jam -= mech.jam > 0
     if battle.log:
         battle.log.faded(mech)
 
@@ -61,5 +66,8 @@ def _can_use(mech: Fighter, gear: str) -> bool:
 
 def _roll(battle: Battle, mech: Fighter) -> tuple[list[int], int]:
     mech.used += (WAIST,)
-    dice = battle.dice.roll(DICE + mech.boost)
-    return dice, len([die for die in dice if die >= SUCCESS])
+    dice, result = [], 0
+    for die in islice(battle.dice, DICE + mech.boost):
+        dice.append(die)
+        result += die >= SUCCESS
+    return dice, result

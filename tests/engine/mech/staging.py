@@ -22,11 +22,17 @@ def unit(*doctrine, at=6, frame="medium", legs="tracks", **parts):
     return at, {"frame": frame, "legs": legs, "doctrine": lines, **parts}
 
 
-class LoadedDice(list):
+class LoadedDice:
     """Rolls what it holds, and then 1s."""
 
-    def roll(self, dice):
-        return [self.pop(0) if self else 1 for _ in range(dice)]
+    def __init__(self, dice):
+        self.left = list(dice)
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        return self.left.pop(0) if self.left else 1
 
 
 class Stage:

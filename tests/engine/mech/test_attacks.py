@@ -142,7 +142,7 @@ def test_hits_stop_when_the_target_is_wrecked():
     stage = Stage(gunner(), dice=[6, 6, 6, 1, 2])
     stage.b.durability[0] = 1
     assert [event.type for event in stage.act()] == ["attacked", "hit", "wrecked"]
-    assert stage.battle.dice == [2]
+    assert stage.battle.dice.left == [2]
 
 
 def test_broken_parts_do_not_work_but_still_add_durability():
