@@ -23,6 +23,9 @@ class Workshop(Protocol[RulesT, SheetT]):
     def practice(self, rules: RulesT) -> tuple[Any, int]:
         """The rules to spar under, which keep a match short, and how many games such a match has."""
 
+    def most_practice_games(self, rules: RulesT, usual: int) -> int:
+        """Against one partner: about the work of `usual` games under the rule book's own figures."""
+
     def new_draft(self, rules: RulesT) -> Any:
         """A small sheet to start from."""
 

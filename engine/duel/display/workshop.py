@@ -60,6 +60,11 @@ def practice(rules: Rules) -> tuple[Rules, int]:
     return rules, 1
 
 
+def most_practice_games(rules: Rules, usual: int) -> int:
+    """With no dice, one match tells all."""
+    return 1
+
+
 def new_draft(rules: Rules) -> Draft:
     """Half the budget in HP and one skill on one line, as far as the budget and the bans allow."""
     draft = Draft(_("New character"), str(max(1, rules.budget // 2) * rules.hp_per_point))

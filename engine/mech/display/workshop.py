@@ -27,6 +27,13 @@ class SquadWorkshop:
         games = min(rules.games, STANDARD.games)
         return replace(rules, games=games), games
 
+    def most_practice_games(self, rules: Rules, usual: int) -> int:
+        """Fewer, by as much as more rounds or longer bursts can lengthen a game."""
+        burst, standard = (
+            max(weapon.burst for weapon in each.weapons.values()) for each in (rules, STANDARD)
+        )
+        return min(usual, usual * STANDARD.rounds * standard // (rules.rounds * max(burst, standard)))
+
     def new_draft(self, rules: Rules) -> Draft:
         """A plain pair that wins some games, or one cheap mech if the budget is too small for that."""
         heavy = replace(RECRUIT, frame="heavy", left=Part("cannon", "west"))

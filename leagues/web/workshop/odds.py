@@ -61,6 +61,12 @@ class Odds:
         return "won" if low > 0.5 else "lost" if high < 0.5 else "close"
 
 
+def games_offered(game: AnyGame, rules: Any) -> list[int]:
+    """Anyone may spar under any public league's rules, so those that make games long allow fewer."""
+    most = game.display.workshop.most_practice_games(rules, GAMES_OFFERED[-1])
+    return [games for games in GAMES_OFFERED if games <= most] or [most]
+
+
 def odds_against(game: AnyGame, sheet: Any, others: Sequence[Any], rules: Any, games: int) -> list[Odds]:
     """Plays whole pairings against each of `others`: the fewest that make up `games`."""
     if not others:

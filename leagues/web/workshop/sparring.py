@@ -18,7 +18,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.revealed import get_place, leagues_with_lineups
 from leagues.web.workshop.benches import Bench, require_same_game
-from leagues.web.workshop.odds import GAMES_OFFERED, Odds, odds_against, practice_seed
+from leagues.web.workshop.odds import GAMES_OFFERED, Odds, games_offered, odds_against, practice_seed
 
 PARTNERS_AT_ONCE = 10
 LEAGUES_LISTED = 200
@@ -113,7 +113,8 @@ def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> d
     if bench.against:
         partners = {f"place {bench.against.pk}": game.load_sheet(bench.against.sheet)} | partners
     bouts = [_bout(bench, sheet, key, other) for key, other in partners.items()]
-    games = asked.get("games") or GAMES_OFFERED[0]
+    offered = games_offered(game, bench.rules)
+    games = min(asked.get("games") or offered[0], offered[-1])
     overall = None
     if game.has_dice and sheet is not None and bouts:
         odds = odds_against(game, sheet, list(partners.values()), bench.rules, games)
@@ -125,7 +126,7 @@ def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> d
         "record": dict(Counter(bout.outcome for bout in bouts if bout.outcome)),
         "overall": overall,
         "games": games,
-        "games_offered": GAMES_OFFERED,
+        "games_offered": offered,
         "leagues": dict.fromkeys([*newest, league] if league else newest),
         "among": among,
         "league": league,

@@ -1,11 +1,14 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from engine.games import get_game
 from engine.mech import read_sheet
+from engine.mech.house_rules import LIMITS, TABLE_LIMITS
 from leagues.web.templatetags.sheets import sheet_card
 from leagues.web.workshop.odds import Odds, practice_seed, wilson
+from tests.cast import Season, sheet, squads
 from tests.leagues.web.workshop_visit import Visit
 
 pytestmark = pytest.mark.django_db
@@ -75,6 +78,69 @@ def test_more_games_extend_the_same_practice_pairings_and_each_opens_its_replay(
     assert "▶ {}–{}".format(*reply.context["replay"].scores) == many[2]
     assert practice_seed(3) in reply.text
     assert visit.send(games="9999").texts(".odds .count")[0].startswith("20 games")
+
+
+@pytest.mark.parametrize(
+    ("rules", "offered"),
+    [
+        ({"games": LIMITS["games"][1]}, ["20", "60", "200"]),
+        ({"rounds": LIMITS["rounds"][1]}, ["20", "60"]),
+        ({"weapons": {"pile": {"burst": TABLE_LIMITS["weapons"]["burst"][1]}}}, ["20", "60"]),
+        ({"rounds": 50, "games": 40, "weapons": {"mg": {"burst": 10}}}, ["20"]),
+    ],
+)
+def test_house_rules_that_lengthen_games_allow_a_stranger_fewer(organiser, monkeypatch, rules, offered):
+    Season(organiser, game="mech", rules=rules)
+    played = []
+
+    def play_pairs(self, sheets, pairs, rules, seeds):
+        played.append(len(pairs) * rules.games // (len(sheets) - 1))
+        return np.zeros((len(pairs), 2), int), None
+
+    monkeypatch.setattr(type(get_game("mech")), "play_pairs", play_pairs)
+    visit = Visit("?league=cup").send(games="200")
+    assert played == [20, int(offered[-1])]
+    assert visit.texts("[name=games] option") == offered
+
+
+def first_replay(visit):
+    watch = visit.page.select_one(".odds .seeds button")
+    reply = visit.client.post(watch["formaction"], {"sheet": visit.sheet, "partner": watch["value"]})
+    assert watch.text.split() == ["▶", "{}–{}".format(*reply.context["replay"].scores)]
+    return reply.text
+
+
+def test_a_squad_spars_against_its_owners_squads_but_not_their_characters(owner):
+    (kept,) = squads(1)
+    owner.post("me/characters/", {"sheet": kept, "game": "mech"})
+    duellist = owner.post("me/characters/", {"sheet": sheet("Ash")})
+    visit = Visit("?game=mech", owner).send(among="library")
+    assert visit.texts(".odds bdi") == [kept["name"]]
+    assert kept["name"] in first_replay(visit)
+    body = {"sheet": visit.sheet, "partner": f"character {duellist['id']}"}
+    assert visit.client.post("/workshop/spar/?game=mech", body).status_code == 400
+
+
+def test_a_leagues_squads_are_partners_only_once_revealed(organiser):
+    season, names = Season(organiser, game="mech"), {"Anvil", "Tongs"}
+    season.enter_guests(
+        *({**squad, "name": name} for squad, name in zip(squads(2), sorted(names), strict=True))
+    )
+    assert not names & set(Visit("?game=mech").send(among="league cup").texts(".odds bdi"))
+    season.lock()
+    visit = Visit("?game=mech").send(among="league cup")
+    assert set(visit.texts(".odds bdi")) == names
+    assert visit.texts(".odds bdi")[0] in first_replay(visit)
+
+
+@pytest.mark.parametrize("button", ["enter", "save"])
+def test_a_squad_built_for_a_league_is_handed_on_under_its_rules(organiser, owner, button):
+    Season(organiser, game="mech", rules={"budget": 150})
+    visit = Visit("?league=cup", owner).send("paste", pasted=PAIR).send("copy-mech 0")
+    assert visit.texts(".points") == ["12 points left"]
+    body = {each["name"]: each["value"] for each in visit.page.select("#handover input")}
+    visit.show(visit.client.post(visit.page.find(id=button)["formaction"], body))
+    assert "138/150" in visit.page.main.text
 
 
 def test_a_card_marks_only_the_broken_part():
