@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from django.conf import settings
 
 from engine.game import AnyGame, Integers, Json
 from engine.results import Pairs
@@ -18,6 +19,8 @@ from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.history import lineup_of
 
 logger = logging.getLogger(__name__)
+
+ROLLED_IN_A_LEASE = 1000
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,11 @@ def load_lineup(stage: Stage) -> Lineup:
 def _load(stage: Stage, _generation: int, _locked_at: datetime) -> Lineup:
     """The time is part of the key because a restored database can give another stage the same id."""
     return Lineup.of(stage, list(lineup_of(stage)))
+
+
+def seconds_to_tally(stage: Stage) -> float:
+    """What a lease needs on top of its usual length: with dice, a tally plays every pairing again."""
+    return settings.LEASE_SECONDS * (stage.total // ROLLED_IN_A_LEASE) if stage.dice else 0
 
 
 def warm_up(stage: Stage) -> None:

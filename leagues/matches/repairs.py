@@ -95,9 +95,11 @@ def _repair(stage: Stage, places: Sequence[Place], docket: Docket, version: int,
     kept = no_results() if replayed else read_matches(stage, lineup.place_ids)
     fresh = play_out(stage.plan, lineup.field, kept, rulings, lineup.play)
     played = join_results([kept, fresh])
-    ending = work_out(stage, lineup, played, rulings)
-    stands = ending.conclusion.stands[: len(kept)]
     old = stage.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
+    # Counting wear again would play every pairing while the organiser waits.
+    counted = bool(stage.dice) and not (replayed or len(fresh) or old)
+    ending = work_out(stage, lineup, played, rulings, counted=counted)
+    stands = ending.conclusion.stands[: len(kept)]
     fallen = sum(not stands[match - current_ids(stage).start] for match in old) if not replayed else 0
     superseded = stood if replayed else int((~stands).sum()) - fallen
     seal = seal_of(stage, ending, played, docket)

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_noop
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.matches import broker
+from leagues.matches.lineups import seconds_to_tally
 from leagues.matches.models import Batch
 from leagues.players.actors import OPERATOR, Actor
 from leagues.proof.checks.findings import DAMAGE, TOO_LONG, Chunk, finding
@@ -112,7 +113,9 @@ def _claim(check_id: int) -> Check | None:
     if check is None or (check.leased and timezone.now() < check.due_at):
         return None
     doublings = min(check.attempts, settings.BATCH_ATTEMPTS)
-    check.leased, check.due_at = True, after(settings.LEASE_SECONDS * 2**doublings)
+    tallies = check.step in (Check.Step.STANDINGS, Check.Step.USE_COUNTS)
+    lease = settings.LEASE_SECONDS + (seconds_to_tally(check.stage) if tallies else 0)
+    check.leased, check.due_at = True, after(lease * 2**doublings)
     check.attempts += 1
     check.save(update_fields=["leased", "due_at", "attempts"])
     return check

@@ -12,7 +12,7 @@ from engine.results import Pairs, Results
 from engine.stages import Rulings, next_pairs
 from leagues.audit.services import record
 from leagues.matches import broker
-from leagues.matches.lineups import Lineup, load_lineup, warm_up
+from leagues.matches.lineups import Lineup, load_lineup, seconds_to_tally, warm_up
 from leagues.matches.models import Batch, first_match_id
 from leagues.matches.seals import record_seal, seal_of
 from leagues.matches.services.concluding import store_ending, store_overall, work_out
@@ -43,7 +43,7 @@ def advance_stage(stage_id: int) -> None:
         # The sweep will try again; meanwhile the organiser should see why nothing moves.
         logger.exception("Stage could not advance", extra={"stage": stage.pk})
         Stage.objects.filter(pk=stage.pk, state=stage.state, planned=stage.planned).update(
-            error=type(error).__name__
+            error=type(error).__name__, woken_at=timezone.now()
         )
 
 
@@ -55,7 +55,7 @@ def _advance(stage: Stage) -> None:
     )  # Rulings come after a stage has finished.
     if len(pairs):
         _plan(stage, pairs)
-    else:
+    elif _claim_the_tally(stage):
         _finish(stage, lineup, played)
 
 
@@ -90,6 +90,15 @@ def _plan(seen: Stage, pairs: Pairs) -> None:
         stage.planned, stage.error = stage.planned + len(pairs), ""
         stage.save(update_fields=["planned", "error"])
         broker.wake(broker.PLAY_BATCH, [batch.pk for batch in batches])
+
+
+def _claim_the_tally(stage: Stage) -> bool:
+    """Puts off the sweep, which would set every worker to the same long tally, one after another."""
+    if not (seconds := seconds_to_tally(stage)):
+        return True
+    soon = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)  # Not now, since clocks differ.
+    free = Stage.objects.filter(pk=stage.pk, state=stage.state, woken_at__lte=soon)
+    return bool(free.update(woken_at=soon + timedelta(seconds=seconds)))
 
 
 def _finish(seen: Stage, lineup: Lineup, played: Results) -> None:

@@ -42,15 +42,26 @@ def begin_generation(stage: Stage) -> None:
     )
 
 
-def work_out(stage: Stage, lineup: Lineup, played: Results, rulings: Rulings) -> Ending:
-    """The slow part, which needs no lock."""
+def work_out(
+    stage: Stage, lineup: Lineup, played: Results, rulings: Rulings, *, counted: bool = False
+) -> Ending:
+    """The slow part, which needs no lock. `counted` says that the stored counts are those of all `played`."""
     conclusion = conclude(stage.plan, lineup.field, played, rulings)
+    if counted and conclusion.stands.all():
+        return Ending(lineup, rulings, conclusion, _stored_tallies(stage, lineup))
     standing = slice(None) if conclusion.stands.all() else conclusion.stands
     seeds = pairing_seeds(lineup.dice, played.pairs, standing)
     tallies = lineup.game.tally(
         lineup.sheets, played.pairs.sides[standing], played.lengths[standing], lineup.rules, seeds
     )
     return Ending(lineup, rulings, conclusion, tallies)
+
+
+def _stored_tallies(stage: Stage, lineup: Lineup) -> list[list[Tally]]:
+    tallies: dict[int, list[Tally]] = {place.pk: [] for place in lineup.places}
+    for count in UseCount.objects.filter(place__stage=stage).order_by("pk"):
+        tallies[count.place_id].append(Tally(count.label, count.firings, count.matches))
+    return list(tallies.values())
 
 
 def store_ending(stage: Stage, ending: Ending) -> None:
