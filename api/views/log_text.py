@@ -9,6 +9,7 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rich.cells import cell_len, set_cell_size
 
+from engine.display.rule_book import Words
 from engine.game import Json
 
 
@@ -26,7 +27,7 @@ class FormatFirst(DefaultContentNegotiation):
 
 
 class LogRenderer(BaseRenderer):
-    """Problems are whole responses, so none comes through here."""
+    """Its view gives the game's `words`. Problems are whole responses, so none comes through here."""
 
     media_type = "text/plain"
     format = "text"
@@ -39,9 +40,8 @@ class LogRenderer(BaseRenderer):
     ) -> bytes:
         if data is None:
             return b""
-        return "\n".join(
-            [*_heading(data), "", *_events(data["events"]), "", *_rules(data["events"]), ""]
-        ).encode()
+        events, words = data["events"], (renderer_context or {})["view"].words
+        return "\n".join([*_heading(data), "", *_events(events, words), "", *_rules(events), ""]).encode()
 
 
 def _heading(log: Json) -> list[str]:
@@ -57,15 +57,15 @@ def _heading(log: Json) -> list[str]:
     return lines + ([log["verdict"]["message"]] if log["verdict"] else [])
 
 
-def _events(events: list[Json]) -> list[str]:
-    rows = [(_("Turn"), _("HP"), _("Rule"), _("Event"))]
+def _events(events: list[Json], words: Words) -> list[str]:
+    rows = [(words.turn, words.health, _("Rule"), _("Event"))]
     rows += [(str(e["turn"]), ":".join(map(str, e["hp"])), _cited(e["rule"]), e["text"]) for e in events]
     widths = [max(cell_len(row[column]) for row in rows) for column in range(3)]
     return [
         "  ".join(
             [
                 " " * (widths[0] - cell_len(turn)) + turn,
-                hp.ljust(widths[1]),
+                set_cell_size(hp, widths[1]),
                 set_cell_size(rule, widths[2]),
                 text,
             ]

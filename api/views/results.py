@@ -25,6 +25,7 @@ from api.serializers.rulings import RulingIn, RulingOut, RulingOutcomeOut
 from api.serializers.tables import ExplainedOut, OverallOut, StandingOut, StatisticsOut, StepOut
 from api.views.base import Endpoint
 from api.views.log_text import FormatFirst, LogRenderer
+from leagues.exports.tables import words_of
 from leagues.matches.models import Match
 from leagues.matches.selectors.explanations import explanation_of, get_standing
 from leagues.matches.selectors.matches import get_match, log_of, passes_of
@@ -165,6 +166,7 @@ class MatchLog(_Results):
     )
     def get(self, request: Request, match_id: int) -> Response:
         match = get_match(self.actor, match_id)
+        self.words = words_of(match.stage.league)
         return self.stage_as_before(match.stage) or Response(LogOut(log_of(match)).data)
 
 

@@ -44,9 +44,14 @@ class Words:
     tell_story: str
     delete: str
     lengths: str
+    turn: str
+    health: str
     pick: str
     statistics: str
     tallies: str
+    tally_label: str
+    tally_firings: str
+    tally_matches: str
     between_stages: str
     change_rules: str
     two_stages: str

@@ -16,6 +16,7 @@ from api.serializers.tables import OverallOut, StandingOut
 from engine.game import Json
 from engine.i18n import listed
 from engine.stages.explaining import placed_by
+from leagues.exports.tables import words_of
 from leagues.matches.selectors.matches import passes_of
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.selectors.searching import matches_in
@@ -55,6 +56,7 @@ def _stage_report(stage: Stage, with_matches: bool) -> Json:
 
 def print_standings(league: League) -> None:
     console, stages = Console(), league.stages.all()
+    entrant = words_of(league).entrant
     for stage in stages:
         for group, standings in groupby(standings_of(stage), key=lambda standing: standing.place.group):
             title = f"{league.name}: {stage.name}"
@@ -69,10 +71,14 @@ def print_standings(league: League) -> None:
                 )
                 for s in standings
             ]
-            console.print(_table(title, [_("Points"), _("Won"), _("Drawn"), _("Lost")], rows, _("Placed by")))
+            console.print(
+                _table(title, [entrant, _("Points"), _("Won"), _("Drawn"), _("Lost")], rows, _("Placed by"))
+            )
     if len(stages) > 1 and league.overall_method == "sum":
         rows = [(s.row, s.entry.name, [s.row["points"]], "") for s in overall_standings_of(league)]
-        console.print(_table(_("%(league)s: overall") % {"league": league.name}, [_("Points")], rows, ""))
+        console.print(
+            _table(_("%(league)s: overall") % {"league": league.name}, [entrant, _("Points")], rows, "")
+        )
     if names := [champion["name"] for champion in league.champions]:
         console.print(Text(_("Champion: %(names)s") % {"names": listed(names)}, "bold"))
 
@@ -80,10 +86,10 @@ def print_standings(league: League) -> None:
 def _table(
     title: str, headings: Sequence[str], rows: Iterable[tuple[Json, str, list[float], str]], last: str
 ) -> Table:
-    numbers = [Column(heading, justify="right") for heading in headings]
+    numbers = [Column(heading, justify="right") for heading in headings[1:]]
     table = Table(
         Column("#", justify="right"),
-        _("Character"),
+        headings[0],
         *numbers,
         last,
         box=box.SIMPLE_HEAD,

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from engine.i18n import listed
 from leagues.exports.spreadsheets import CONTENT_TYPE, csv_chunks
+from leagues.exports.tables import words_of
 from leagues.seasons.models import League
 from leagues.seasons.services.claims import NewLink
 
@@ -23,7 +24,7 @@ def mailing_list(request: HttpRequest, league: League, links: Iterable[NewLink])
     """A row for each guest, so that nobody is mailed twice."""
     prefix = link_prefix(request)
     rows = [(each.guest.player, listed(each.guest.characters), prefix + each.code) for each in links]
-    chunks = csv_chunks([(_("Player"), _("Character"), _("Link")), *rows])
+    chunks = csv_chunks([(_("Player"), words_of(league).entrant, _("Link")), *rows])
     response = HttpResponse(b"".join(chunks), content_type=CONTENT_TYPE)
     response["Content-Disposition"] = content_disposition_header(True, f"{league.slug}-claim-links.csv") or ""
     add_never_cache_headers(response)

@@ -6,7 +6,7 @@ from html import escape
 
 from django.utils.translation import gettext as _
 
-from leagues.exports.tables import Table
+from leagues.exports.tables import Table, words_of
 from leagues.matches.models import Match
 from leagues.matches.selectors.matches import log_of
 from leagues.matches.selectors.viewing import rulings_on
@@ -42,7 +42,7 @@ def log_post(match: Match) -> Iterator[str]:
     if not log.verified:
         yield f"> **{_('This replay disagrees with the stored result.')}**\n\n"
     events = ([event["turn"], event["text"], *event["hp"]] for event in log.replay.events)
-    yield from _grid([[_("Turn"), _("Event"), match.a.name, match.b.name], *events])
+    yield from _grid([[words_of(stage.league).turn, _("Event"), match.a.name, match.b.name], *events])
     yield from _rulings([(stage.title, ruling.number, ruling.reason) for ruling in rulings_on(match)])
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext
 from engine.game import Json
 from engine.stages import Format, Reason
 from leagues.errors import Conflict
-from leagues.exports.tables import Column, Table, flag, stage_table
+from leagues.exports.tables import Column, Table, flag, stage_table, words_of
 from leagues.matches.models import SUPERSEDED, Match, current_ids
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.tables import standings_of
@@ -47,7 +47,7 @@ def matches(stage: Stage) -> Table:
         Column("b", _("Side B")),
         Column("score_a", _("Score A")),
         Column("score_b", _("Score B")),
-        Column("turns", _("Turns")),
+        Column("turns", words_of(stage.league).lengths),
         Column("winner", _("Winner")),
         flag("counts", _("Counts in the table")),
         Column("verdict", _("Note"), {reason.value: reason.sentence for reason in Reason}.get),
@@ -96,7 +96,7 @@ def crosstable(stage: Stage) -> Table:
         Column("group", _("Group")),
         Column("position", _("Position")),
         Column("entry", None),
-        Column("name", _("Character")),
+        Column("name", words_of(stage.league).entrant),
         Column("cells", None),
         *(Column(None, f"#{each}" if isinstance(each, int) else each, words) for each in headings),
     ]

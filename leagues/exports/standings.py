@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from engine.stages.explaining import placed_by
 from engine.standings import criterion_named
 from leagues.errors import Conflict
-from leagues.exports.tables import Column, Table, flag, rulings_in_force, stage_table
+from leagues.exports.tables import Column, Table, flag, rulings_in_force, stage_table, words_of
 from leagues.seasons.models import League, Stage, UseCount
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
 
@@ -17,7 +17,7 @@ def standings(stage: Stage) -> Table:
     criteria = [name for name in stage.plan.criteria if name not in ("points", "wins")]
     columns = [
         Column("group", _("Group"), in_brief=stage.plan.groups > 1),
-        *_who(),
+        *_who(stage.league),
         Column("points", _("Points"), in_brief=True),
         Column("wins", _("Wins"), in_brief=True),
         Column("draws", _("Draws"), in_brief=True),
@@ -50,7 +50,7 @@ def overall(league: League) -> Table:
         raise Conflict("stage_not_finished", _("No stage has finished, so there is no table to export."))
     rulings = [ruling for stage in finished for ruling in rulings_in_force(stage)]
     columns = [
-        *_who(),
+        *_who(league),
         *(Column(f"stage_{stage.number}", stage.title, in_brief=True) for stage in finished),
         Column("points", _("Points"), in_brief=True),
         Column("decided_by", None),
@@ -69,26 +69,27 @@ def overall(league: League) -> Table:
 
 
 def uses(stage: Stage) -> Table:
+    words = words_of(stage.league)
     columns = [
         Column("entry", _("Entry ID")),
-        Column("name", _("Character")),
-        Column("label", _("Skill")),
-        Column("firings", _("Firings")),
-        Column("matches", _("Matches in which it fired")),
+        Column("name", words.entrant),
+        Column("label", words.tally_label),
+        Column("firings", words.tally_firings),
+        Column("matches", words.tally_matches),
         flag("disqualified", _("Disqualified")),
     ]
     counts = UseCount.objects.filter(place__stage=stage).order_by("place__seed", "pk")
     rows = counts.values_list(
         "place__entry", "place__name", "label", "firings", "matches", "place__disqualified"
     )
-    return stage_table(stage, _("Use counts"), columns, rows.iterator())
+    return stage_table(stage, words.tallies, columns, rows.iterator())
 
 
-def _who() -> list[Column]:
+def _who(league: League) -> list[Column]:
     return [
         Column("rank", _("Rank"), in_brief=True),
         flag("tied", _("Tied")),
         Column("entry", _("Entry ID")),
-        Column("name", _("Character"), in_brief=True),
+        Column("name", words_of(league).entrant, in_brief=True),
         Column("player", _("Player"), in_brief=True),
     ]

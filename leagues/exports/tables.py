@@ -6,7 +6,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from engine.display.rule_book import Words
 from engine.game import Json
+from engine.games import get_game
 from engine.stages.docket import in_force
 from leagues.errors import Conflict
 from leagues.matches.selectors.rulings import rulings_of
@@ -50,6 +52,10 @@ class Table:
 
 def flag(key: str, heading: str, *, in_brief: bool = False) -> Column:
     return Column(key, heading, {True: _("Yes"), False: _("No")}.get, in_brief)
+
+
+def words_of(league: League) -> Words:
+    return get_game(league.game).display.rule_book.words()
 
 
 def stage_table(stage: Stage, title: str, columns: Sequence[Column], rows: Iterable[Sequence[Any]]) -> Table:

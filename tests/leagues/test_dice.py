@@ -1,6 +1,7 @@
 """A mech league from end to end: its secret, seeds, breakdowns and rulings, and the proof of them."""
 
 import json
+from datetime import timedelta
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -8,17 +9,24 @@ from types import SimpleNamespace
 import pytest
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from engine import seeds
 from engine.games import get_game
 from engine.mech.game import MechGame
 from engine.remarks import InputError
+from flipflop.cli.reports import print_standings
 from flipflop.league_files import store_league
 from leagues.audit.models import Record
 from leagues.exports.league_files import league_file
+from leagues.matches import broker
 from leagues.matches.models import Batch, Match
+from leagues.matches.services import advancing
 from leagues.matches.services.locking import lock_stage
+from leagues.matches.services.sweeping import sweep
 from leagues.players.actors import OPERATOR
+from leagues.proof import services as checking
+from leagues.proof.models import Check
 from leagues.seasons.models import DiceSecret, League, Place, Stage, UseCount
 from tests.cast import Season, mech_season, squads, workers_running
 from tests.leagues.test_checks import found, report
@@ -185,6 +193,67 @@ def test_rolled_pairings_go_in_small_batches(organiser, monkeypatch):
     monkeypatch.setattr("leagues.matches.services.advancing.DICE_BATCH_SIZE", 2)
     season = mech_season(organiser).play(*squads(3))
     assert (sorted(Batch.objects.values_list("size", flat=True)), verified(season).matches) == ([1, 2], 3)
+
+
+@pytest.fixture
+def _long_tallies(monkeypatch):
+    monkeypatch.setattr("leagues.matches.lineups.ROLLED_IN_A_LEASE", 1)
+
+
+@pytest.mark.usefixtures("_long_tallies")
+def test_a_long_tally_is_left_to_one_worker_until_its_lease_ends(organiser, monkeypatch):
+    began, sent, now = [], [], timezone.now
+    with monkeypatch.context() as patch:
+        patch.setattr(advancing, "_finish", lambda stage, *_: began.append(stage.pk))  # Its worker dies.
+        season = mech_season(organiser).play(*squads(3))
+        advancing.advance_stage(began[0])
+    assert len(began) == 1
+
+    monkeypatch.setattr(broker, "wake", lambda task, ids: sent.extend(ids))
+    for seconds, resent in [(50, []), (90, began)]:
+        monkeypatch.setattr(timezone, "now", lambda seconds=seconds: now() + timedelta(seconds=seconds))
+        sweep()
+        assert sent == resent
+    advancing.advance_stage(began[0])
+    assert season.stage()["state"] == "finished"
+
+
+@pytest.mark.usefixtures("_long_tallies")
+def test_a_check_has_a_longer_lease_for_the_steps_that_count_wrecks(organiser, settings):
+    mech_season(organiser).play(*squads(3))
+    check, leases = checking.start_check(stage=Stage.objects.get(), actor=OPERATOR), {}
+    for step in checking._STEPS:
+        Check.objects.update(step=step, leased=False, attempts=0)
+        left = checking._claim(check.pk).due_at - timezone.now()
+        leases[step] = round(left.total_seconds() / settings.LEASE_SECONDS)
+    assert list(leases.values()) == [1, 1, 4, 4, 1]
+
+
+def test_a_ruling_that_leaves_every_match_standing_plays_none_again(organiser, monkeypatch):
+    season = mech_season(organiser).play(*squads(3))
+    match = season.rows("matches")[0]
+    log = organiser.get(f"matches/{match['id']}/log/")
+    with monkeypatch.context() as patch:
+        patch.delattr("engine.mech.matches.play")
+        season.rule("disqualify", entry=match["a"], penalty="forfeit")
+    assert organiser.get(f"matches/{match['id']}/log/")["events"] == log["events"]
+    assert (report(season)["state"], verified(season).matches) == ("agrees", 3)
+
+
+def test_logs_and_tables_are_headed_in_the_games_own_words(organiser, capsys):
+    season = mech_season(organiser).play(*squads(2))
+    match, exports = f"matches/{season.rows('matches')[0]['id']}/", f"{season.path}stages/1/exports/"
+    for path, heading in [
+        (f"{match}log/?format=text", "Round  Chests  Rule"),
+        (f"{match}exports/log.md", "| Round | Event |"),
+        (f"{exports}standings.md", "| Squad |"),
+        (f"{exports}crosstable.csv", ",Squad,"),
+        (f"{exports}matches.csv", ",Rounds,"),
+        (f"{exports}uses.csv", ",Squad,Mech,Times wrecked,Games played,"),
+    ]:
+        assert heading in organiser.client.get(f"/api/v1/{path}").getvalue().decode(), path
+    print_standings(League.objects.get())
+    assert " Squad " in capsys.readouterr().out
 
 
 def test_a_roster_enters_squads_and_every_table_exports(organiser):
