@@ -32,6 +32,7 @@ __all__ = [
     "draft_of",
     "edit",
     "editor",
+    "most_practice_games",
     "new_draft",
     "practice",
     "read_draft",
