@@ -45,7 +45,8 @@ def test_a_mech_season_has_fair_dice_a_breakdown_and_a_replay(visitor):
     assert swallow.open_standings(LEAGUE, 2) == [("Gunners", 3), ("石像", 0)]
     swallow.open_replay()
     swallow.step_to_the_end()
-    expect(swallow.page.locator("[data-counter]")).not_to_have_text("0")
+    expect(swallow.page.locator("[data-log] [aria-current] h3")).to_contain_text("ゲーム10")
+    expect(swallow.page.locator(".field-verdict:visible")).to_contain_text("Gunners")
 
     organiser.open_league(LEAGUE)
     expect(organiser.page.locator(".champion a")).to_have_text(["Gunners"])
