@@ -16,7 +16,7 @@ from tests.api.world import World, undone
 pytestmark = pytest.mark.fuzz
 
 EXAMPLES = 8
-OWNERS_ROUTES = r"/me/|/entries/{entry_id}/(sheet/)?$"
+OWNERS_ROUTES = r"/me/|/entries/{entry_id}/(sheet/|story/|picture/)?$"
 
 
 @pytest.fixture

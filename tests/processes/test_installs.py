@@ -74,7 +74,8 @@ def test_the_installed_command_serves_the_demo(stack, install):
     assert api.get(f"matches/{match['id']}/log/")["verified"]
     assert api.get("schema/")["paths"]
     with Browser(web.address) as browser:
-        assert "Laura" in browser.check_page("/leagues/demo/")
+        browser.check_page("/leagues/demo/")
+        assert "Laura" in browser.check_page("/leagues/demo/stages/1/")
         for path in ("/", f"/matches/{match['id']}/", "/admin/login/"):
             browser.check_page(path)
     assert web.stop() == 0
