@@ -2,18 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
+from engine.documents import check_length
 from engine.fields import Problems, show, whole_number
 from engine.i18n import gettext as _
-from engine.remarks import Location
+from engine.mending import mend, unwrap
+from engine.remarks import InputError, Location
 
 MAX_SHEET_CHARS = 100_000
 MAX_NAME_CHARS = 60
 
 # Controls, line breaks, lone surrogates, non-characters, and marks that reverse the text around a name.
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+
+SheetT = TypeVar("SheetT")
 
 
 def as_text(value: object) -> str | None:
@@ -48,3 +52,22 @@ def read_name(given: Mapping[str, Any], problems: Problems) -> str | None:
         return None
     name = (as_text(value) or "").strip()
     return name if check_wording(name, MAX_NAME_CHARS, _("The name"), ("name",), problems) else None
+
+
+def read_as_typed(
+    source: str | Mapping[str, Any],
+    read: Callable[[str | Mapping[str, Any]], SheetT],
+    *,
+    is_final: Callable[[str], bool] = lambda _text: False,
+) -> SheetT:
+    """Call `read`, and again with the typing mended if it refuses. Text that `is_final` is never mended."""
+    if not isinstance(source, str):
+        return read(source)
+    check_length(source, MAX_SHEET_CHARS)
+    source = unwrap(source)
+    try:
+        return read(source)  # A sheet that is sound as typed means what it says.
+    except InputError:
+        if is_final(source) or (mended := mend(source)) == source:
+            raise
+    return read(mended)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from engine.documents import check_length, read_despite_repeats
+from engine.documents import read_despite_repeats
 from engine.duel.kinds import read_kind
 from engine.duel.labels import Labels, is_rest, tidy
 from engine.duel.legality import check_build
@@ -24,9 +24,8 @@ from engine.duel.skills import LEVELS, Kind, Phase
 from engine.duel.wording import label_name
 from engine.fields import Problems, show, unquoted, whole_number
 from engine.i18n import gettext as _
-from engine.mending import mend, unwrap
-from engine.remarks import IllegalError, InputError, MalformedError, Remark
-from engine.sheets import MAX_SHEET_CHARS, as_text, check_wording, read_name
+from engine.remarks import IllegalError, MalformedError, Remark
+from engine.sheets import MAX_SHEET_CHARS, as_text, check_wording, read_as_typed, read_name
 
 _LEVEL_PREFIX = re.compile(r"^\s*lv\.?", re.IGNORECASE)
 _JAPANESE_KEYS = {
@@ -54,16 +53,7 @@ def read_to_admit(source: str | Mapping[str, Any], rules: Rules) -> Sheet:
 
 
 def _read(source: str | Mapping[str, Any], rules: Rules, *, to_admit: bool) -> Sheet:
-    if not isinstance(source, str):
-        return _read_exactly(source, rules, to_admit)
-    check_length(source, MAX_SHEET_CHARS)
-    source = unwrap(source)
-    try:
-        return _read_exactly(source, rules, to_admit)  # A sheet that is sound as typed means what it says.
-    except InputError:
-        if is_notation(source) or (mended := mend(source)) == source:
-            raise
-    return _read_exactly(mended, rules, to_admit)
+    return read_as_typed(source, lambda each: _read_exactly(each, rules, to_admit), is_final=is_notation)
 
 
 def _read_exactly(source: str | Mapping[str, Any], rules: Rules, to_admit: bool) -> Sheet:

@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.documents import check_length, read_despite_repeats
+from engine.documents import read_despite_repeats
 from engine.fields import MAX_KEYS, Problems
 from engine.i18n import gettext as _
 from engine.mech.legality import check_build
 from engine.mech.phrases import read_line, read_part, read_word
 from engine.mech.rules import FACTIONS, FRAMES, LEGS, STANDARD, Rules
 from engine.mech.sheet import CHEST, MAX_LINES, MAX_MECHS, SECTIONS, SLOTS, TARGETS, Line, Mech, Squad
-from engine.mending import mend, unwrap
-from engine.remarks import IllegalError, InputError, Location, MalformedError, Remark
-from engine.sheets import MAX_SHEET_CHARS, read_name
+from engine.remarks import IllegalError, Location, MalformedError, Remark
+from engine.sheets import MAX_SHEET_CHARS, read_as_typed, read_name
 
 _MECH_KEYS = ("frame", "legs", "faction", *SLOTS, "plates", "target", "aim", "doctrine")
 _SECTION_LIMITS = (SECTIONS[0], SECTIONS[-1])
@@ -32,16 +31,7 @@ def read_to_admit(source: str | Mapping[str, Any], rules: Rules) -> Squad:
 
 
 def _read(source: str | Mapping[str, Any], rules: Rules, *, to_admit: bool) -> Squad:
-    if not isinstance(source, str):
-        return _read_exactly(source, rules, to_admit)
-    check_length(source, MAX_SHEET_CHARS)
-    source = unwrap(source)
-    try:
-        return _read_exactly(source, rules, to_admit)  # A sheet that is sound as typed means what it says.
-    except InputError:
-        if (mended := mend(source)) == source:
-            raise
-    return _read_exactly(mended, rules, to_admit)
+    return read_as_typed(source, lambda each: _read_exactly(each, rules, to_admit))
 
 
 def _read_exactly(source: str | Mapping[str, Any], rules: Rules, to_admit: bool) -> Squad:
