@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.duel.legality import cost
-from engine.duel.rules import Rules
+from engine.duel.rules import ORIGINAL, Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import Phase
 from engine.duel.timetable import Cell, run_lines, timetable
@@ -13,7 +13,7 @@ from engine.i18n import ngettext
 from engine.remarks import Remark
 
 
-def hints(sheet: Sheet, rules: Rules = Rules()) -> tuple[Remark, ...]:  # noqa: B008
+def hints(sheet: Sheet, rules: Rules = ORIGINAL) -> tuple[Remark, ...]:
     return (*_unspent(sheet, rules), *_idle_lines(sheet), *_idle_skills(sheet, rules), *_wasted(sheet, rules))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from engine.duel.kinds import read_kind
 from engine.duel.presets import PRESETS
 from engine.duel.rules import LIMITS, Numbers, Rules, number_limits
-from engine.duel.skills import KINDS_BY_NAME, LEVELS, Kind
+from engine.duel.skills import KINDS_BY_NAME, LEVELS, VERSIONS, Kind
 from engine.fields import MAX_KEYS, Problems, show
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError
@@ -16,35 +16,35 @@ _LEVEL_KEYS = [str(level) for level in LEVELS]
 _LEVEL_SYNONYMS = {prefix + key: key for key in _LEVEL_KEYS for prefix in ("lv", "lv_", "level_")}
 
 
-def read_rules(house_rules: Mapping[str, Any] | None) -> Rules:
+def read_rules(house_rules: Mapping[str, Any] | None, *, version: int = VERSIONS[-1]) -> Rules:
     """`house_rules` laid over their `preset`, or the original. Raises `IllegalError` with every problem."""
     problems = Problems()
     keys = [*LIMITS, "skills", "banned", "preset"]
     given = problems.mapping(house_rules, keys, _("The set of house rules"), ())
-    base = _read_preset(given.get("preset"), problems)
+    base = _read_preset(given.get("preset"), version, problems)
     numbers: dict[str, Any] = {
         name: problems.number(given[name], limits, name, (name,)) if name in given else getattr(base, name)
         for name, limits in LIMITS.items()
     }
-    changes = problems.mapping(given.get("skills"), list(Kind), "skills", ("skills",), KINDS_BY_NAME)
+    changes = problems.mapping(given.get("skills"), base.kinds, "skills", ("skills",), KINDS_BY_NAME)
     skills = tuple(_read_levels(kind, changes.get(kind), base, problems) for kind in Kind)
     names = problems.items(given.get("banned", list(base.banned)), MAX_KEYS, "banned", ("banned",))
     banned = [read_kind(name, ("banned", index), problems) for index, name in enumerate(names)]
     if problems.found:
         raise IllegalError(problems.found)
-    return Rules(**numbers, skills=skills, banned=frozenset(kind for kind in banned if kind))
+    return Rules(**numbers, skills=skills, banned=frozenset(kind for kind in banned if kind), version=version)
 
 
-def _read_preset(name: object, problems: Problems) -> Rules:
+def _read_preset(name: object, version: int, problems: Problems) -> Rules:
     if name is None:
-        return Rules()
+        return Rules(version=version)
     if isinstance(name, str) and (key := keyword(name, PRESETS)):
-        return read_rules(PRESETS[key])
+        return read_rules(PRESETS[key], version=version)
     message = _("There is no preset called %(name)s. %(advice)s")
     problems.add(
         "unknown_preset", ("preset",), message, name=show(name), advice=problems.advice(name, PRESETS)
     )
-    return Rules()
+    return Rules(version=version)
 
 
 def _read_levels(kind: Kind, value: object, base: Rules, problems: Problems) -> tuple[Numbers, ...]:
@@ -65,11 +65,11 @@ def _read_numbers(kind: Kind, level: int, value: object, base: Rules, problems: 
 
 def write_rules(rules: Rules) -> dict[str, Any]:
     """Every number, as JSON that `read_rules` reads back."""
-    skills: dict[str, dict[str, dict[str, int]]] = {kind.value: {} for kind in Kind}
+    skills: dict[str, dict[str, dict[str, int]]] = {kind.value: {} for kind in rules.kinds}
     for kind, level, numbers in rules.table():
         skills[kind][str(level)] = {name: getattr(numbers, name) for name in number_limits(kind, level)}
     return {
         **{name: getattr(rules, name) for name in LIMITS},
         "skills": skills,
-        "banned": [kind.value for kind in Kind if kind in rules.banned],
+        "banned": [kind.value for kind in rules.kinds if kind in rules.banned],
     }

@@ -34,8 +34,9 @@ def check_build(
     """Takes a sheet's parts, so that one with unreadable parts (None) still hears about the rest."""
     if hp is not None:
         _check_hp(hp, rules.hp_per_point, problems)
+    allowed = rules.allowed
     for index, kind in enumerate(kinds):
-        if kind and kind in rules.banned:
+        if kind and kind not in allowed:
             message = _("Skill %(number)d is %(skill)s, which these rules ban. Remove or replace it.")
             problems.add("banned_skill", ("skills", index), message, number=index + 1, skill=kind.word)
     spent = Cost(max(1, hp_points(hp or 0, rules)), speed, len(kinds))

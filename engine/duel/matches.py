@@ -14,7 +14,7 @@ from engine.duel.events import Event, Seat
 from engine.duel.kernel import loading
 from engine.duel.kernel.field import Field
 from engine.duel.referee import play_turns, winner
-from engine.duel.rules import Rules
+from engine.duel.rules import ORIGINAL, Rules
 from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout, OverlongError, Seated, take_seat
 from engine.duel.timetable import timetable
@@ -40,7 +40,7 @@ class Match:
         return winner(self.hp)
 
 
-def play(a: Sheet, b: Sheet, rules: Rules = Rules(), *, allowance: float = inf) -> Match:  # noqa: B008
+def play(a: Sheet, b: Sheet, rules: Rules = ORIGINAL, *, allowance: float = inf) -> Match:
     """The same sheets and rules always give the same match, and swapping the seats mirrors its result.
 
     Raises `OverlongError` once the work done, counted roughly in events, passes `allowance`.
@@ -57,11 +57,7 @@ def _firings(sheet: Sheet, last_turn: int, rules: Rules) -> dict[str, int]:
     return {skill.label: bisect_right(turns, last_turn) for skill, turns in by_skill}
 
 
-def play_many(
-    sheets: Sequence[Sheet],
-    pairs: ArrayLike,
-    rules: Rules = Rules(),  # noqa: B008
-) -> tuple[Int64s, Int64s]:
+def play_many(sheets: Sequence[Sheet], pairs: ArrayLike, rules: Rules = ORIGINAL) -> tuple[Int64s, Int64s]:
     """Final HP, shaped (n, 2), and turns, shaped (n,), for `pairs`: (n, 2) indexes into `sheets`.
 
     The kernel plays them if it is loaded or the job repays loading it, and else the referee: the results

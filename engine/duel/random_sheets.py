@@ -26,7 +26,7 @@ def random_sheet(
 
     An `untidy` one may also have rests, counts, repeated steps, empty lines and skills that no line names.
     """
-    allowed = [kind for kind in Kind if kind not in rules.banned]
+    allowed = rules.allowed
     spare = rules.budget - 1
     speed = random.randint(1, max(1, spare // 3)) if allowed and spare >= 2 else 0
     count = random.randint(speed, max(speed, (spare - speed) * 2 // 3)) if speed else 0
@@ -46,7 +46,7 @@ def random_sheet(
     return Sheet(name, hp, tuple(skills), tuple(map(tuple, lines)))
 
 
-def _random_skills(random: Random, allowed: list[Kind], count: int, levels: Sequence[int]) -> list[Skill]:
+def _random_skills(random: Random, allowed: Sequence[Kind], count: int, levels: Sequence[int]) -> list[Skill]:
     attacks = [kind for kind in allowed if kind.phase is Phase.ATTACK]
     kinds = [random.choice(attacks if attacks and index == 0 else allowed) for index in range(count)]
     labels = [f"{kind}-{number}" for number, kind in enumerate(kinds, 1)]

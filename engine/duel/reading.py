@@ -10,7 +10,7 @@ from engine.duel.kinds import read_kind
 from engine.duel.labels import Labels, is_rest, tidy
 from engine.duel.legality import check_build
 from engine.duel.notation import is_notation, read_notation
-from engine.duel.rules import MAX_BUDGET, Rules
+from engine.duel.rules import MAX_BUDGET, ORIGINAL, Rules
 from engine.duel.sheet import (
     MAX_CELLS,
     MAX_LABEL_CHARS,
@@ -39,7 +39,7 @@ _JAPANESE_SKILL_KEYS = {"スキル": "skill", "ラベル": "label", "レベル":
 _LONGEST_TEXT = 200
 
 
-def read_sheet(source: str | Mapping[str, Any], rules: Rules = Rules()) -> Sheet:  # noqa: B008
+def read_sheet(source: str | Mapping[str, Any], rules: Rules = ORIGINAL) -> Sheet:
     """A legal sheet from YAML, JSON, the original's notation or a mapping.
 
     Raises `MalformedError` if some of it cannot be read, else `IllegalError`, with every problem found.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.duel.kinds import read_kind
-from engine.duel.skills import LEVELS, Kind
+from engine.duel.skills import LEVELS, VERSIONS, Kind
 from engine.fields import Problems
 from engine.remarks import IllegalError
 
@@ -24,7 +24,7 @@ class Numbers(NamedTuple):
     amount: int = 0
 
 
-_ORIGINAL = {
+_NUMBERS = {
     Kind.ATTACK: (Numbers(1, 1, power=1), Numbers(3, 3, power=4), Numbers(5, 5, power=9)),
     Kind.SMASH: (Numbers(4, 1, power=4), Numbers(6, 2, power=8), Numbers(9, 3, power=16)),
     Kind.SONIC: (Numbers(1, 4, power=2), Numbers(2, 9, power=5), Numbers(3, 12, power=7)),
@@ -38,6 +38,7 @@ _ORIGINAL = {
     Kind.STUN: (Numbers(3, 1), Numbers(2, 1), Numbers(3, 3)),
 }
 _ROWS = {kind: row for row, kind in enumerate(Kind)}
+_KINDS = {version: tuple(kind for kind in Kind if kind.since <= version) for version in VERSIONS}
 
 MAX_BUDGET = 200
 MAX_TURNS = 1000
@@ -46,7 +47,7 @@ LIMITS = {"budget": (1, MAX_BUDGET), "hp_per_point": (1, 1000), "turn_limit": (1
 
 def number_limits(kind: Kind, level: int) -> dict[str, tuple[int, int]]:
     """The numbers that this skill has at this level, each with its lowest and highest value."""
-    original = _ORIGINAL[kind][level - 1]
+    original = _NUMBERS[kind][level - 1]
     limits = {"charge": (1, 100), "cooldown": (0, 100)}
     if original.power:
         limits["power"] = (0, 1000)
@@ -61,15 +62,19 @@ class Rules:
     """`Rules()` is the original game. A number past its limits raises `IllegalError`.
 
     `skills` has a row for each `Kind`, in order, of its three levels; `read_rules` changes single numbers.
+    `version` is the rules version, which is the game's to set and is no house rule.
     """
 
     budget: int = 10
     hp_per_point: int = 5
     turn_limit: int = 100
-    skills: tuple[tuple[Numbers, ...], ...] = tuple(_ORIGINAL[kind] for kind in Kind)
+    skills: tuple[tuple[Numbers, ...], ...] = tuple(_NUMBERS[kind] for kind in Kind)
     banned: frozenset[Kind] = frozenset()
+    version: int = VERSIONS[-1]
 
     def __post_init__(self) -> None:
+        if self.version not in VERSIONS:
+            raise ValueError(f"version must be one of {VERSIONS}, not {self.version!r}")
         problems = Problems()
         for name, limits in LIMITS.items():
             object.__setattr__(self, name, problems.number(getattr(self, name), limits, name, (name,)))
@@ -82,8 +87,21 @@ class Rules:
         if problems.found:
             raise IllegalError(problems.found)
 
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """The skills of this version, banned or not."""
+        return _KINDS[self.version]
+
+    @property
+    def allowed(self) -> tuple[Kind, ...]:
+        """The skills that a sheet may buy."""
+        return tuple(kind for kind in self.kinds if kind not in self.banned) if self.banned else self.kinds
+
     def numbers(self, kind: Kind, level: int) -> Numbers:
         return self.skills[_ROWS[kind]][level - 1]
 
     def table(self) -> Iterator[tuple[Kind, int, Numbers]]:
-        return ((kind, level, self.numbers(kind, level)) for kind in Kind for level in LEVELS)
+        return ((kind, level, self.numbers(kind, level)) for kind in self.kinds for level in LEVELS)
+
+
+ORIGINAL = Rules()

@@ -1,10 +1,13 @@
-"""The eleven kinds of skill, and their names."""
+"""The kinds of skill: their families, their names, and the rules version that brought each."""
 
 from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
 from engine.i18n import language
 
 LEVELS = (1, 2, 3)
+VERSIONS = (1,)
+"""The rules versions. Whatever alters a result or adds a skill is a new one, and none is ever removed."""
 
 
 class Phase(IntEnum):
@@ -30,11 +33,16 @@ class Kind(StrEnum):
 
     @property
     def phase(self) -> Phase:
-        return _PHASES[self]
+        return _FACTS[self].phase
 
     @property
     def japanese(self) -> str:
-        return _JAPANESE[self]
+        return _FACTS[self].japanese
+
+    @property
+    def since(self) -> int:
+        """The first rules version that has it."""
+        return _FACTS[self].since
 
     @property
     def word(self) -> str:
@@ -42,22 +50,23 @@ class Kind(StrEnum):
         return self.japanese if language() == "ja" else self.value
 
 
-_PHASES = {
-    **dict.fromkeys((Kind.ATTACK, Kind.SMASH, Kind.SONIC), Phase.ATTACK),
-    **dict.fromkeys((Kind.GUARD, Kind.TRAP, Kind.FILTER, Kind.DELAY), Phase.DEFENCE),
-    **dict.fromkeys((Kind.BREAKTHROUGH, Kind.UNLOCK, Kind.ADDITIONAL, Kind.STUN), Phase.ENCHANTMENT),
-}
-_JAPANESE = {
-    Kind.ATTACK: "アタック",
-    Kind.SMASH: "スマッシュ",
-    Kind.SONIC: "ソニック",
-    Kind.GUARD: "ガード",
-    Kind.TRAP: "トラップ",
-    Kind.FILTER: "フィルター",
-    Kind.DELAY: "ディレイ",
-    Kind.BREAKTHROUGH: "ブレイクスルー",
-    Kind.UNLOCK: "アンロック",
-    Kind.ADDITIONAL: "アディッショナル",
-    Kind.STUN: "スタン",
+class _Facts(NamedTuple):
+    phase: Phase
+    japanese: str
+    since: int = 1
+
+
+_FACTS = {
+    Kind.ATTACK: _Facts(Phase.ATTACK, "アタック"),
+    Kind.SMASH: _Facts(Phase.ATTACK, "スマッシュ"),
+    Kind.SONIC: _Facts(Phase.ATTACK, "ソニック"),
+    Kind.GUARD: _Facts(Phase.DEFENCE, "ガード"),
+    Kind.TRAP: _Facts(Phase.DEFENCE, "トラップ"),
+    Kind.FILTER: _Facts(Phase.DEFENCE, "フィルター"),
+    Kind.DELAY: _Facts(Phase.DEFENCE, "ディレイ"),
+    Kind.BREAKTHROUGH: _Facts(Phase.ENCHANTMENT, "ブレイクスルー"),
+    Kind.UNLOCK: _Facts(Phase.ENCHANTMENT, "アンロック"),
+    Kind.ADDITIONAL: _Facts(Phase.ENCHANTMENT, "アディッショナル"),
+    Kind.STUN: _Facts(Phase.ENCHANTMENT, "スタン"),
 }
 KINDS_BY_NAME = {kind.value: kind for kind in Kind} | {kind.japanese: kind for kind in Kind}

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from engine.duel.labels import JAPANESE_REST, japanese_label
-from engine.duel.rules import Rules
+from engine.duel.rules import ORIGINAL, Rules
 from engine.duel.sheet import Sheet, Skill, Step, write_sheet
 
 # Anything else might be taken for part of the notation, or be narrowed, and so goes in quotes.
@@ -21,7 +21,7 @@ class Form(StrEnum):
     NOTATION = "notation"
 
 
-def write_text(sheet: Sheet, form: Form | str = Form.YAML, rules: Rules = Rules()) -> str:  # noqa: B008
+def write_text(sheet: Sheet, form: Form | str = Form.YAML, rules: Rules = ORIGINAL) -> str:
     """`rules` only supply the notation's working for HP, as in `HP:30(6*5)`."""
     match Form(form):
         case Form.YAML:

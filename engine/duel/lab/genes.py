@@ -43,7 +43,7 @@ class Space:
         if self.holding:
             held, unlocked = self.holding.sheet.skills, self.holding.unlocked
             return np.array([_bits(s.kind, unlocked.get(s.label, s.level)) for s in held], np.int64)
-        anything = sum(_bits(kind, self.max_level) for kind in Kind if kind not in self.rules.banned)
+        anything = sum(_bits(kind, self.max_level) for kind in self.rules.allowed)
         return np.full(max(0, self.rules.budget - 2) if anything else 0, anything, np.int64)
 
     def bounds(self) -> Array:

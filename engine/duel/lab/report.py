@@ -53,7 +53,7 @@ def report(mix: Sequence[Sheet], weights: Weights, rules: Rules, max_level: int)
         "cycles": cycles(outcomes, weights, _CYCLES),
         "skills": [
             {"skill": kind.value, "share": share(kind), "levels": {str(n): share(kind, n) for n in levels}}
-            for kind in Kind
+            for kind in rules.kinds
         ],
         "levels": {str(level): share(level=level) for level in levels},
         "rates": {
