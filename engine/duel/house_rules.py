@@ -6,7 +6,7 @@ from typing import Any
 from engine.duel.kinds import read_kind
 from engine.duel.presets import PRESETS
 from engine.duel.rules import LIMITS, Numbers, Rules, number_limits
-from engine.duel.skills import KINDS_BY_NAME, LEVELS, VERSIONS, Kind
+from engine.duel.skills import KINDS_BY_NAME, LEVELS, NEWEST_VERSION, Kind
 from engine.fields import MAX_KEYS, Problems, show
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError
@@ -16,7 +16,7 @@ _LEVEL_KEYS = [str(level) for level in LEVELS]
 _LEVEL_SYNONYMS = {prefix + key: key for key in _LEVEL_KEYS for prefix in ("lv", "lv_", "level_")}
 
 
-def read_rules(house_rules: Mapping[str, Any] | None, *, version: int = VERSIONS[-1]) -> Rules:
+def read_rules(house_rules: Mapping[str, Any] | None, *, version: int = NEWEST_VERSION) -> Rules:
     """`house_rules` laid over their `preset`, or the original. Raises `IllegalError` with every problem."""
     problems = Problems()
     keys = [*LIMITS, "skills", "banned", "preset"]

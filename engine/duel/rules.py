@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from engine.duel.kinds import read_kind
-from engine.duel.skills import LEVELS, VERSIONS, Kind
+from engine.duel.skills import LEVELS, NEWEST_VERSION, Kind
 from engine.fields import Problems
 from engine.remarks import IllegalError
 
@@ -38,7 +39,6 @@ _NUMBERS = {
     Kind.STUN: (Numbers(3, 1), Numbers(2, 1), Numbers(3, 3)),
 }
 _ROWS = {kind: row for row, kind in enumerate(Kind)}
-_KINDS = {version: tuple(kind for kind in Kind if kind.since <= version) for version in VERSIONS}
 
 MAX_BUDGET = 200
 MAX_TURNS = 1000
@@ -57,6 +57,11 @@ def number_limits(kind: Kind, level: int) -> dict[str, tuple[int, int]]:
     return limits
 
 
+@cache
+def _kinds_of(version: int) -> tuple[Kind, ...]:
+    return tuple(kind for kind in Kind if kind.since <= version)
+
+
 @dataclass(frozen=True, slots=True)
 class Rules:
     """`Rules()` is the original game. A number past its limits raises `IllegalError`.
@@ -70,11 +75,9 @@ class Rules:
     turn_limit: int = 100
     skills: tuple[tuple[Numbers, ...], ...] = tuple(_NUMBERS[kind] for kind in Kind)
     banned: frozenset[Kind] = frozenset()
-    version: int = VERSIONS[-1]
+    version: int = NEWEST_VERSION
 
     def __post_init__(self) -> None:
-        if self.version not in VERSIONS:
-            raise ValueError(f"version must be one of {VERSIONS}, not {self.version!r}")
         problems = Problems()
         for name, limits in LIMITS.items():
             object.__setattr__(self, name, problems.number(getattr(self, name), limits, name, (name,)))
@@ -90,7 +93,7 @@ class Rules:
     @property
     def kinds(self) -> tuple[Kind, ...]:
         """The skills of this version, banned or not."""
-        return _KINDS[self.version]
+        return _kinds_of(self.version)
 
     @property
     def allowed(self) -> tuple[Kind, ...]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from engine.i18n import language
 
 LEVELS = (1, 2, 3)
-VERSIONS = (1,)
-"""The rules versions. Whatever alters a result or adds a skill is a new one, and none is ever removed."""
+NEWEST_VERSION = 1
+"""Of the rules. Whatever adds a skill or alters a result makes a new one, and the old ones stay playable."""
 
 
 class Phase(IntEnum):
