@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from engine.duel import Rules, read_rules, write_rules
+from engine.duel import Rules, read_rules, read_sheet, write_rules
 from engine.duel.rules import Numbers
-from engine.duel.skills import Kind
+from engine.duel.skills import NEWEST_VERSION, Kind
+from engine.games import get_game
 from engine.remarks import IllegalError
 
 HOUSE = {"budget": 12, "turn_limit": 60, "skills": {"attack": {1: {"power": 2}}}, "banned": ["stun"]}
@@ -25,6 +26,17 @@ def test_written_rules_hold_every_number_and_read_back():
     written = json.loads(json.dumps(write_rules(read_rules(HOUSE))))
     assert written["skills"]["additional"]["2"] == {"charge": 3, "cooldown": 1, "power": 2, "amount": 2}
     assert read_rules(written) == read_rules(HOUSE)
+
+
+def test_the_newest_rules_version_is_the_one_that_leagues_play():
+    assert get_game("flipflop").version == Rules().version == NEWEST_VERSION
+
+
+def test_rules_older_than_a_skill_neither_list_nor_allow_it():
+    before_any = read_rules({}, version=0)
+    assert write_rules(before_any)["skills"] == {}
+    with pytest.raises(IllegalError, match="these rules ban"):
+        read_sheet({"name": "Early", "hp": 5, "skills": ["attack"]}, before_any)
 
 
 def test_every_problem_is_reported_with_its_location():

@@ -1,0 +1,86 @@
+"""What a league assumes of any game. A new one is covered as soon as `engine/games.py` lists it."""
+
+import json
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from engine.game import Appearance, Growth
+from engine.games import GAMES, game_of, get_game
+from engine.remarks import InputError
+
+PAIRS = np.array(list(combinations(range(3), 2)))
+
+
+@pytest.fixture(params=GAMES)
+def game(request):
+    return get_game(request.param)
+
+
+@pytest.fixture
+def rules(game):
+    return game.read_rules({})
+
+
+@pytest.fixture
+def sheets(game, rules):
+    return game.display.workshop.samples(rules)[:3]
+
+
+@pytest.fixture
+def seeds(game):
+    return [f"{number:064x}" for number in range(len(PAIRS))] if game.has_dice else None
+
+
+def stored(value):
+    return json.loads(json.dumps(value))
+
+
+def test_rules_and_sheets_come_back_from_storage_unchanged(game, rules, sheets):
+    assert game.read_rules(stored(game.write_rules(rules))) == rules
+    for sheet in sheets:
+        written = stored(game.write_sheet(sheet))
+        assert game.load_sheet(written) == game.read_sheet(json.dumps(written), rules) == sheet
+
+
+def test_a_sheet_is_known_by_its_keys(game, sheets):
+    assert game_of(json.dumps(game.write_sheet(sheets[0]))) is game
+
+
+def test_bad_input_is_refused_with_its_place(game, rules, sheets):
+    with pytest.raises(InputError) as bad_rules:
+        game.read_rules({"colour": 1})
+    with pytest.raises(InputError) as bad_sheet:
+        game.read_sheet(game.write_sheet(sheets[0]) | {"colour": 1}, rules)
+    for refusal in (bad_rules, bad_sheet):
+        assert [problem.location for problem in refusal.value.problems] == [("colour",)]
+
+
+def test_the_fast_path_the_referee_the_log_and_the_film_agree(game, rules, sheets, seeds):
+    field = game.prepare(sheets, rules)
+    scores, lengths = game.play_pairs(field, PAIRS, rules, seeds)
+    seed = seeds and seeds[0]
+    replay = game.replay(*sheets[:2], rules, seed)
+    assert (
+        (*scores[0], lengths[0]) == (*replay.scores, replay.length) == game.referee(sheets, rules)(0, 1, seed)
+    )
+    assert game.display.viewer.film(*sheets[:2], rules, seed).replay == replay
+    tallies = game.tally(field, PAIRS, lengths, rules, seeds)
+    assert tallies == game.referee_tally(sheets, PAIRS, lengths, rules, seeds)
+
+
+def test_each_event_has_what_the_shared_pages_show(game, rules, sheets, seeds):
+    replay = game.replay(*sheets[:2], rules, seeds and seeds[0])
+    for event in stored(replay.events):
+        assert event.keys() >= {"type", "turn", "hp", "text", "rule"}
+        assert event["rule"].keys() == {"id", "title", "ruling"}
+    assert replay.events[-1]["turn"] == replay.length
+
+
+def test_a_sheet_is_admitted_as_it_is_and_may_play_again(game, rules, sheets, seeds):
+    lengths = game.play_pairs(sheets, PAIRS, rules, seeds)[1]
+    for sheet, tallies in zip(sheets, game.tally(sheets, PAIRS, lengths, rules, seeds), strict=True):
+        assert game.admit(sheet, [], rules, Growth()).sheet == sheet
+        history = [Appearance(sheet, rules, tallies, seeds and seeds[0], 1)]
+        assert game.levellings(sheet, game.admit(sheet, history, rules, Growth()).sheet) == []
