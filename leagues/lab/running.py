@@ -2,7 +2,7 @@
 
 import logging
 import traceback
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -11,8 +11,10 @@ from django.db.models import QuerySet
 from django.utils import timezone, translation
 
 from engine.remarks import InputError
+from leagues.jobs import after
 from leagues.lab import tools
 from leagues.lab.models import Job
+from leagues.seasons.models import League
 
 logger = logging.getLogger(__name__)
 
@@ -24,8 +26,9 @@ class _NoLongerMine(Exception):
     """The job was cancelled or deleted, or a later attempt has it."""
 
 
-class _OutOfTime(Exception):
-    pass
+class _Stopped(Exception):
+    def __init__(self, failure: Job.Failure) -> None:
+        self.failure = failure
 
 
 def run_job(job_id: int) -> None:
@@ -35,8 +38,6 @@ def run_job(job_id: int) -> None:
         return
     if job.attempts > ATTEMPTS:
         _finish(job, Job.State.FAILED, failure=Job.Failure.BROKEN)
-    elif job.kind == Job.Kind.COUNTER and job.league and not job.league.counter_search:
-        _finish(job, Job.State.FAILED, failure=Job.Failure.COUNTER_OFF)
     else:
         _attempt(job)
 
@@ -60,20 +61,24 @@ def _attempt(job: Job) -> None:
         nonlocal report_at
         job.played = int(played)
         if timezone.now() >= ends_at:
-            raise _OutOfTime
+            raise _Stopped(Job.Failure.OUT_OF_TIME)
         if timezone.now() >= report_at:
             report_at = after(_REPORT_SECONDS)
             # This also takes back a job whose lease ran out, if no other worker has claimed it.
             if not _held(job).update(state=Job.State.RUNNING, played=job.played, due_at=_lease(job)):
                 raise _NoLongerMine
+            _require_allowed(job)
 
     try:
+        _require_allowed(job)
         with translation.override(job.language):
-            _finish(job, Job.State.DONE, result=tools.work(job, progress))
+            result = tools.work(job, progress)
+        _require_allowed(job)
+        _finish(job, Job.State.DONE, result=result)
     except _NoLongerMine:
         pass
-    except _OutOfTime:
-        _finish(job, Job.State.FAILED, failure=Job.Failure.OUT_OF_TIME)
+    except _Stopped as stop:
+        _finish(job, Job.State.FAILED, failure=stop.failure)
     except InputError as error:
         reason = " ".join(problem.message for problem in error.problems)
         _finish(job, Job.State.FAILED, failure=Job.Failure.REFUSED, reason=reason)
@@ -82,6 +87,12 @@ def _attempt(job: Job) -> None:
         where = "".join(traceback.format_tb(error.__traceback__))
         logger.error("Lab job raised %s", type(error).__name__, extra={"job": job.pk, "where": where})
         _held(job).update(state=Job.State.WAITING, due_at=timezone.now())
+
+
+def _require_allowed(job: Job) -> None:
+    """Organisers can turn the counter search off while one waits or runs."""
+    if job.kind == Job.Kind.COUNTER and League.objects.filter(pk=job.league_id, counter_search=False):
+        raise _Stopped(Job.Failure.COUNTER_OFF)
 
 
 def _held(job: Job) -> QuerySet[Job]:
@@ -95,7 +106,3 @@ def _finish(job: Job, state: Job.State, **outcome: Any) -> None:
 
 def _lease(job: Job) -> datetime:
     return after(settings.LEASE_SECONDS * 2**job.attempts)
-
-
-def after(seconds: float) -> datetime:
-    return timezone.now() + timedelta(seconds=seconds)

@@ -19,9 +19,9 @@ from engine.lab.gauntlet import check_field
 from engine.remarks import located
 from engine.stages import Format, Plan
 from leagues.errors import Conflict, NotSignedIn, invalid
+from leagues.jobs import after
 from leagues.lab import RUN_JOB, materials
 from leagues.lab.models import Job
-from leagues.lab.running import after
 from leagues.lab.selectors import UNFINISHED_AT_ONCE, get_job, lab_of, quota_of
 from leagues.matches import broker
 from leagues.players.actors import Actor

@@ -4,12 +4,11 @@ import logging
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import transaction
 from django.utils import timezone
 
+from leagues.jobs import after, take_due
 from leagues.lab import QUEUE, RUN_JOB
 from leagues.lab.models import Job
-from leagues.lab.running import after
 from leagues.lab.selectors import is_unattended
 from leagues.matches import broker
 
@@ -28,14 +27,12 @@ def sweep() -> None:
 
 
 def _resend() -> None:
-    due = Job.objects.filter(state__in=Job.UNFINISHED, due_at__lte=timezone.now()).order_by("pk")
+    due = Job.objects.filter(state__in=Job.UNFINISHED, due_at__lte=timezone.now())
     if not due.exists():
         return
+    ids = take_due(due, state=Job.State.WAITING, due_at=after(settings.RESEND_SECONDS))
     # Jobs wait minutes for one another, so resending behind a queue that is not empty would only swell it.
-    resend = broker.is_empty(QUEUE)
-    with transaction.atomic():
-        ids = list(due.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
-        Job.objects.filter(pk__in=ids).update(state=Job.State.WAITING, due_at=after(settings.RESEND_SECONDS))
-        broker.wake(RUN_JOB, ids if resend else [])
+    if broker.is_empty(QUEUE):
+        broker.wake(RUN_JOB, ids)
     if is_unattended():
         logger.warning("Lab jobs are waiting, and no lab worker is running: see `flipflop worker --lab`")

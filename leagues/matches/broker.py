@@ -8,8 +8,11 @@ from typing import Any
 from celery import current_app
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from kombu.exceptions import ChannelError, OperationalError
 from redis import RedisError
+
+from leagues.jobs import take_due
 
 logger = logging.getLogger(__name__)
 
@@ -40,40 +43,47 @@ def _send(task: str, ids: list[int]) -> None:
         _leave_alone(error)
 
 
+def resend(task: str, due: QuerySet[Any], **changes: Any) -> list[int]:
+    """Send `task` again for rows that are due, after `changes` that put them off. Returns their ids."""
+    ids = take_due(due, **changes) if due.exists() and has_room() else []
+    if ids:
+        wake(task, ids)
+    return ids
+
+
 def has_room() -> bool:
     """Whether resending is of any use. While no worker runs, it would otherwise fill the broker's memory."""
-    if time.monotonic() < _left_alone_until:
-        return False
-    try:
-        waiting = _queue_length()
-    except _FAULTS as error:
-        _leave_alone(error)
-        return False
-    if waiting >= LONGEST_QUEUE:
+    waiting = _waiting(QUEUE)
+    if waiting is not None and waiting >= LONGEST_QUEUE:
         logger.warning("No worker is keeping up: %d tasks are waiting", waiting)
-    return waiting < LONGEST_QUEUE
+    return waiting is not None and waiting < LONGEST_QUEUE
 
 
 def is_empty(queue: str) -> bool:
     """False, too, while the broker is unreachable."""
-    if time.monotonic() < _left_alone_until:
-        return False
-    try:
-        return not _queue_length(queue)
-    except _FAULTS as error:
-        _leave_alone(error)
-        return False
+    return _waiting(queue) == 0
 
 
 def is_up() -> bool:
     try:
-        _queue_length()
+        _queue_length(QUEUE)
     except _FAULTS:
         return False
     return True
 
 
-def _queue_length(queue: str = QUEUE) -> int:
+def _waiting(queue: str) -> int | None:
+    """None while the broker is unreachable."""
+    if time.monotonic() < _left_alone_until:
+        return None
+    try:
+        return _queue_length(queue)
+    except _FAULTS as error:
+        _leave_alone(error)
+        return None
+
+
+def _queue_length(queue: str) -> int:
     with current_app.connection_for_write() as connection:
         connection.ensure_connection(max_retries=0)
         channel: Any = connection.default_channel

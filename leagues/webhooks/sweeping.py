@@ -4,15 +4,13 @@ Receivers are waited for on threads of their own. On the sweep's thread a slow o
 in a Celery task it would delay matches, since `flipflop serve` has one worker.
 """
 
-import logging
 import threading
+from functools import partial
 
-from django.db import connections
 from django.db.models import Min
 
+from leagues.jobs import start_sender
 from leagues.webhooks import delivering, events
-
-logger = logging.getLogger(__name__)
 
 MOST_SENDERS = 16
 MOST_SENDERS_PER_LEAGUE = 2
@@ -37,16 +35,5 @@ def _start_senders() -> None:
             return
         busy = [webhook for league, webhook in _senders if league == league_id]
         if webhook_id not in busy and len(busy) < MOST_SENDERS_PER_LEAGUE:
-            # It needs no goodbye: an attempt cut short is made again when its lease ends.
-            thread = threading.Thread(target=_send, args=[webhook_id], name="webhook", daemon=True)
-            thread.start()
-            _senders[league_id, webhook_id] = thread
-
-
-def _send(webhook_id: int) -> None:
-    try:
-        delivering.deliver_due(webhook_id)
-    except Exception:
-        logger.exception("Sending to webhook %d failed, and will be tried again", webhook_id)
-    finally:
-        connections.close_all()
+            send = partial(delivering.deliver_due, webhook_id)
+            _senders[league_id, webhook_id] = start_sender("webhook", send)

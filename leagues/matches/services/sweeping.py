@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from leagues.jobs import after
 from leagues.matches import broker
 from leagues.matches.models import Batch, Sweep
 from leagues.matches.services.locking import lock_if_due
@@ -25,7 +25,9 @@ def sweep() -> None:
     _lock_due_stages()
     _resend_batches()
     _wake_idle_stages()
-    Sweep.objects.update_or_create(pk=1, defaults={"at": timezone.now()})
+    # Not `update_or_create`: a scheduler that froze in its transaction would hold up the spare.
+    if not Sweep.objects.update(at=timezone.now()):
+        Sweep.objects.get_or_create(pk=1, defaults={"at": timezone.now()})
 
 
 def _open_due_stages() -> None:
@@ -58,35 +60,19 @@ def _bound_lock_waits() -> None:
 
 def _resend_batches() -> None:
     """A running batch that is due has lost its worker. Resending counts no attempt."""
-    now = timezone.now()
-    due = Batch.objects.filter(state__in=[Batch.State.WAITING, Batch.State.RUNNING], due_at__lte=now)
-    if not due.exists() or not broker.has_room():
-        return
-    with transaction.atomic():
-        # Waiting for a row that a hung worker holds would stop every league's deadlines.
-        batches = list(
-            due.select_for_update(no_key=True, skip_locked=True).order_by("pk").defer("packed_pairs")
-        )
-        ids = [batch.pk for batch in batches]
-        due.filter(pk__in=ids).update(
-            state=Batch.State.WAITING, due_at=now + timedelta(seconds=settings.RESEND_SECONDS)
-        )
-        broker.wake(broker.PLAY_BATCH, ids)
-    for batch in batches:
-        if batch.state == Batch.State.RUNNING:
-            logger.warning("Batch outlived its lease", extra=batch_fields(batch))
+    due = Batch.objects.filter(due_at__lte=timezone.now())
+    waiting = {"state": Batch.State.WAITING, "due_at": after(settings.RESEND_SECONDS)}
+    lost = broker.resend(broker.PLAY_BATCH, due.filter(state=Batch.State.RUNNING), **waiting)
+    for batch in Batch.objects.filter(pk__in=lost).defer("packed_pairs"):
+        logger.warning("Batch outlived its lease", extra=batch_fields(batch))
+    broker.resend(broker.PLAY_BATCH, due.filter(state=Batch.State.WAITING), **waiting)
 
 
 def _wake_idle_stages() -> None:
-    now = timezone.now()
     unfinished = Batch.objects.filter(stage=OuterRef("pk")).exclude(state=Batch.State.DONE)
-    quiet = Stage.objects.filter(woken_at__lte=now - timedelta(seconds=settings.RESEND_SECONDS))
+    quiet = Stage.objects.filter(woken_at__lte=after(-settings.RESEND_SECONDS))
     for task, idle in [
         (broker.ADVANCE_STAGE, quiet.filter(~Exists(unfinished), state=Stage.State.PLAYING)),
         (broker.RATE_STAGE, quiet.filter(state=Stage.State.FINISHED, statistics__isnull=True)),
     ]:
-        if idle.exists() and broker.has_room():
-            with transaction.atomic():
-                ids = list(idle.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
-                Stage.objects.filter(pk__in=ids).update(woken_at=now)
-                broker.wake(task, ids)
+        broker.resend(task, idle, woken_at=timezone.now())

@@ -157,6 +157,25 @@ def test_jobs_are_exported_and_deleted_with_the_account(owner, rival, sent):
     assert [job.pk for job in Job.objects.all()] == [theirs["id"]]
 
 
+@pytest.mark.parametrize("reports", [True, False])
+def test_a_running_search_stops_once_the_organiser_turns_searches_off(
+    organiser, owner, sent, monkeypatch, reports
+):
+    season = Season(organiser)
+    job = owner.post("me/lab/counter/", {"league": "cup", "sheets": [sheet("Ash")]})
+
+    def work(_job, progress):
+        organiser.patch(season.path, {"counter_search": False})
+        if reports:
+            progress(1)
+            pytest.fail("It went on.")
+        return {"builds": []}
+
+    monkeypatch.setattr(tools, "work", work)
+    running.run_job(job["id"])
+    assert [seen(owner, job)[key] for key in ("failure", "result")] == ["counter_search_off", None]
+
+
 def test_a_waiting_search_stops_once_the_organiser_turns_searches_off(organiser, owner, sent):
     season = Season(organiser)
     job = owner.post("me/lab/counter/", {"league": "cup", "sheets": [sheet("Ash")]})
