@@ -25,8 +25,12 @@ def body_of(webhook: Webhook, event: str, at: datetime, stage: Stage | None = No
         if event == Event.FINISHED:
             data |= _results(webhook.league, stage)
     message = {"type": event, "timestamp": _time(at), "data": data}
-    with translation.override(settings.LANGUAGE_CODE):  # A ping reads like the sweep's news, whoever asks.
-        return json.dumps(discord_message(message) if webhook.style == Webhook.Style.DISCORD else message)
+    if webhook.style != Webhook.Style.DISCORD:
+        return json.dumps(message)
+    with translation.override(webhook.language):
+        if stage:
+            data["stage"]["name"] = stage.title
+        return json.dumps(discord_message(message))
 
 
 def _league(league: League) -> Json:

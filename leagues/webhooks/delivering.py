@@ -74,7 +74,7 @@ def _attempt(delivery: Delivery) -> bool:
 
 
 def _is_stale(delivery: Delivery) -> bool:
-    """A warning of a deadline that has passed or moved would mislead."""
+    """Whether it is no longer wanted, or warns of a deadline that has passed or moved."""
     if delivery.warns_of:
         return warning_due(delivery.webhook)[1] != delivery.warns_of
-    return not delivery.webhook.active and delivery.event != PING
+    return delivery.event != PING and not delivery.webhook.wants(delivery.event)

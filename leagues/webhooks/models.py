@@ -20,7 +20,10 @@ PING = "ping"
 
 
 class Webhook(models.Model):
-    """Its URL is a secret, as a Discord one is, so it has no admin page and is never logged."""
+    """Its URL is a secret, as a Discord one is, so it has no admin page and is never logged.
+
+    `secret` cannot be stored as a digest, since signing needs the secret itself.
+    """
 
     class Style(models.TextChoices):
         STANDARD = "standard", pgettext_lazy("webhook style", "Standard")
@@ -33,6 +36,7 @@ class Webhook(models.Model):
     url = models.TextField()
     secret = models.CharField(max_length=64)
     style = models.CharField(max_length=20, choices=Style, default=Style.STANDARD)
+    language = models.CharField(max_length=10, help_text="Of Discord messages.")
     events = models.JSONField()
     warning_minutes = models.PositiveIntegerField(default=24 * 60, help_text="When a deadline is near.")
     active = models.BooleanField(default=True)

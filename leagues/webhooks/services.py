@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from engine.i18n import language
 from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
@@ -20,7 +21,7 @@ from leagues.webhooks.selectors import get_webhook
 from leagues.webhooks.signing import new_signing_secret
 
 MOST_WEBHOOKS = 5
-_OPEN_SETTINGS = ("style", "events", "warning_minutes", "active")
+_OPEN_SETTINGS = ("style", "language", "events", "warning_minutes", "active")
 
 
 def add_webhook(*, league: League, actor: Actor, url: str, **settings: Any) -> Webhook:
@@ -31,6 +32,7 @@ def add_webhook(*, league: League, actor: Actor, url: str, **settings: Any) -> W
             league=league,
             set_by=actor.player,
             secret=new_signing_secret(),
+            language=language(),
             events=Event.values,
             cursor=league.trail.length,
         )

@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("language", models.CharField(help_text="Of Discord messages.", max_length=10)),
                 ("events", models.JSONField()),
                 (
                     "warning_minutes",

@@ -6,11 +6,13 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from leagues.seasons.models import League
 from leagues.webhooks import delivering, events, sweeping, transport
 from leagues.webhooks.discord import discord_message
 from leagues.webhooks.models import Webhook
+from leagues.webhooks.services import add_webhook
 from tests.cast import Season, faults, ladder, sheet
 
 URL = "http://hooks.test/zzhidden"
@@ -233,6 +235,33 @@ def test_discord_shows_what_users_typed_as_text(organiser, receiver):
         r"1\. \<\@°1\> \`x\`",
         r"2\. \|\|B\|\|",
     ]
+
+
+def test_discord_hears_in_the_language_in_which_its_webhook_was_added(season, organiser, receiver):
+    with translation.override("ja"):
+        add_webhook(
+            league=League.objects.get(),
+            actor=organiser.actor,
+            url=URL,
+            style="discord",
+            events=["stage.locked"],
+        )
+    season.play(*ladder("AB"))
+    sweep()
+    [message] = heard(receiver)
+    assert not re.search("[a-z]", message["content"].removeprefix("**Cup**"))
+
+
+def test_a_dismissed_organisers_receiver_gets_no_retry(season, organiser, rival, receiver, wait):
+    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    rival.post(f"{season.path}webhooks/", {"url": URL, "events": ["stage.locked"]})
+    receiver.answer = 503
+    season.play(*ladder("AB"))
+    sweep()
+    organiser.delete(f"{season.path}staff/rival/")
+    wait(minutes=2)
+    sweep()
+    assert len(receiver.requests) == 1
 
 
 def test_a_discord_message_fits_its_limit_and_keeps_its_link():
