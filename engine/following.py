@@ -4,11 +4,17 @@ The answer rests on the lock and on that table as it now stands, so undoing ever
 whatever order they are undone. Entries are known by id. The service and the verifier both call this.
 """
 
-from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-from engine.lineup import INELIGIBLE, NOT_QUALIFIED, Qualifiers, who_qualifies
-from engine.stages import Plan, StageRow
+from engine.game import AnyGame, Appearance, Growth, Json
+from engine.lineup import INELIGIBLE, NOT_QUALIFIED, Qualifiers, Seat, seating, sheet_to_play, who_qualifies
+from engine.playing import Ending
+from engine.remarks import InputError
+from engine.seeds import breakdown_seed
+from engine.stages import Plan
 
 
 @dataclass(frozen=True)
@@ -21,40 +27,79 @@ class AtLock:
 
 
 @dataclass(frozen=True)
-class Following:
-    playing: set[int]
-    illegal: list[int]
-    """Newly through, with a sheet that this stage's rules forbid."""
-    order: Qualifiers
+class Later:
+    """The stage that a ruling may reach."""
+
+    game: AnyGame
+    rules: Any
+    growth: Growth
+    plan: Plan
+    listed: Sequence[int]
+    """The entries that the organiser seeds first."""
+    lock: AtLock
+    placed: Container[int]
+    """Those with a frozen sheet here."""
+    seated: Mapping[int, int]
+    """The lineup as it is now, in the form of `AtLock.seating`."""
+
+
+@dataclass(frozen=True)
+class Redrawn:
+    seats: dict[int, Seat]
+    """In seed order."""
+    brought: dict[int, Json]
+    """The sheets of those newly through."""
+    illegal: dict[int, Callable[[], Json]]
+    """Newly through, with a sheet that this stage's rules forbid. Each call raises the reason."""
 
 
 def follow(
-    plan: Plan,
-    lock: AtLock,
-    table: Mapping[int, StageRow],
-    tie_breaks: Sequence[Sequence[int]],
+    stage: Later,
+    before: Ending[Any],
     *,
-    placed: Container[int],
-    seated: Container[int],
     active: Container[int],
-    is_legal: Callable[[int], bool],
-) -> Following:
-    """`placed` have a frozen sheet here, and `seated` are in the lineup now.
+    numbers: Mapping[int, int],
+    owner_of: Callable[[int], Hashable],
+) -> Redrawn | None:
+    """None if the lineup stays as it is.
 
     One who was in neither that lineup nor the lock's comes in only if it is `active` today.
     """
+    lock, table = stage.lock, before.table
     absent = {entry for entry, reason in lock.absences.items() if reason != NOT_QUALIFIED}
     eligible = {
         entry
         for entry in table
         if lock.absences.get(entry) not in INELIGIBLE
-        and any(entry in each for each in (lock.seating, seated, absent, active))
+        and any(entry in each for each in (lock.seating, stage.seated, absent, active))
     }
-    order = who_qualifies(plan, table, tie_breaks, eligible)
+    order = who_qualifies(stage.plan, table, before.tie_breaks, eligible)
     latecomers = set(lock.seating) - set(lock.came_through)
-    through = (set(order.entries) if plan.cuts else latecomers | eligible) - absent
-    illegal = [entry for entry in sorted(through) if entry not in placed and not is_legal(entry)]
-    playing = through - set(illegal)
+    through = (set(order.entries) if stage.plan.cuts else latecomers | eligible) - absent
+
+    brought, illegal = {}, {}
+    for entry in sorted(entry for entry in through if entry not in stage.placed):
+        bring = partial(_sheet_brought_through, stage, before, table[entry].entrant, numbers[entry])
+        try:
+            brought[entry] = bring()
+        except InputError:
+            illegal[entry] = bring
+    playing = through - illegal.keys()
     if playing == lock.seating.keys():  # The lock's entrants get the lock's seeds.
         order = Qualifiers(dict(lock.seating), [])
-    return Following(playing, illegal, order)
+    seats = seating(stage.plan, {entry: owner_of(entry) for entry in playing}, order, stage.listed)
+    if [(entry, seat.origin) for entry, seat in seats.items()] == list(stage.seated.items()):
+        return None
+    return Redrawn(seats, brought, dict(illegal))
+
+
+def _sheet_brought_through(stage: Later, before: Ending[Any], entrant: int, number: int) -> Json:
+    """The sheet that it last played, with any wear that it would have had at the lock."""
+    game, lineup = stage.game, before.lineup
+    if not game.has_wear:
+        written: Json = lineup.places[entrant].sheet
+        game.read_sheet(written, stage.rules)
+        return written
+    seed = breakdown_seed(lineup.dice)
+    last = Appearance(lineup.sheets[entrant], lineup.rules, before.tallies[entrant], seed, number)
+    return game.write_sheet(sheet_to_play(game, None, [last], stage.rules, stage.growth))

@@ -20,6 +20,10 @@ Json = dict[str, Any]
 Integers = NDArray[np.integer[Any]]
 Seeds = Sequence[str] | None
 """For a game with dice, 64 hexadecimal digits for each pair."""
+Wear = Sequence[Sequence[int]]
+"""What one match did to each of its two sheets, in the game's own terms. It is stored beside the match."""
+Played = tuple[Integers, Integers, Sequence[Wear]]
+"""Scores, shaped (n, 2); lengths; and each match's wear, or none at all in a game that has none."""
 RulesT = TypeVar("RulesT")
 SheetT = TypeVar("SheetT")
 
@@ -136,7 +140,14 @@ class Game(Protocol[RulesT, SheetT]):
 
     @property
     def has_dice(self) -> bool:
-        """Whether a match needs a seed. Such a game's tallies are wear, so a ruling can lower them."""
+        """Whether a match needs a seed."""
+
+    @property
+    def has_wear(self) -> bool:
+        """Whether its tallies are wear, which follows the matches that stand, and not uses, which are earned.
+
+        Uses only ever rise, and a disqualified entry earns none.
+        """
 
     @property
     def largest_group(self) -> int:
@@ -193,11 +204,21 @@ class Game(Protocol[RulesT, SheetT]):
     ) -> tuple[Integers, Integers]:
         """Scores, shaped (n, 2), and lengths for `pairs`, which are (n, 2) indexes into `sheets`."""
 
+    def play_matches(
+        self, sheets: Sequence[SheetT], pairs: Integers, rules: RulesT, seeds: Seeds = None
+    ) -> Played:
+        """`play_pairs`, with the wear that `tally` will need."""
+
     def replay(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> Replay:
         """Raises `InputError` if extreme house rules make the log too long to show."""
 
     def tally(
-        self, sheets: Sequence[SheetT], pairs: Integers, lengths: Integers, rules: RulesT, seeds: Seeds = None
+        self,
+        sheets: Sequence[SheetT],
+        pairs: Integers,
+        lengths: Integers,
+        rules: RulesT,
+        wear: Sequence[Wear] = (),
     ) -> list[tuple[Tally, ...]]:
         """Each sheet's tallies over the given played matches, without playing them again."""
 

@@ -8,9 +8,10 @@ from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.game import Appearance, Game, Growth, Json, RulesT, SheetT
+from engine.game import Appearance, Game, Growth, Json, RulesT, SheetT, Tally
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, Remark
+from engine.seeds import breakdown_seed
 from engine.stages import Plan, StageRow, qualify, seed_order
 
 FIXED_SETTINGS = ("levels", "use", "between_stages", "overall")
@@ -118,17 +119,25 @@ def sheet_to_play(
     return game.admit(history[-1].sheet if submitted is None else submitted, history, rules, growth).sheet
 
 
-def sheet_brought_through(
-    game: Game[RulesT, SheetT], written: Json, last: Appearance[RulesT, SheetT], rules: RulesT, growth: Growth
-) -> Json:
-    """What an entry plays when a ruling brings it into a locked stage: `written`, the sheet of `last`.
+def appearance(
+    game: Game[RulesT, SheetT],
+    sheet: Json,
+    tallies: Iterable[Tally],
+    *,
+    disqualified: bool,
+    played_under: RulesT,
+    sent_under: RulesT,
+    dice: Json | None,
+    entry_number: int,
+) -> Appearance[RulesT, SheetT]:
+    """A finished stage, as the entry's later sheets are judged by it.
 
-    With dice, it has the breakdowns that it would have had at the lock. Raises `InputError` if it is illegal.
+    Wear is that of the stage's own rules, whatever became of the entry. A sheet that earns uses keeps the
+    rules that it was sent under, and so can still spend a later rise in budget.
     """
-    if game.has_dice:
-        return game.write_sheet(sheet_to_play(game, None, [last], rules, growth))
-    game.read_sheet(written, rules)
-    return written
+    kept = () if disqualified and not game.has_wear else tuple(tallies)
+    rules = played_under if game.has_wear else sent_under
+    return Appearance(game.load_sheet(sheet), rules, kept, breakdown_seed(dice), entry_number)
 
 
 def entry_numbers(entries: Iterable[int]) -> dict[int, int]:

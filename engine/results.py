@@ -1,10 +1,11 @@
 """Pairs and results as parallel arrays: the language that formats, games and standings share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from engine.game import Integers
+from engine.game import Integers, Wear
 
 Rows = slice | Integers | np.typing.NDArray[np.bool_]
 
@@ -35,14 +36,22 @@ class Pairs:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """Played matches: `scores` is (n, 2), and the higher one wins."""
+    """Played matches: `scores` is (n, 2), and the higher one wins.
+
+    Only a tally needs `wear`, so it is empty wherever none is made, as well as in a game that has none.
+    """
 
     pairs: Pairs
     scores: Integers
     lengths: Integers
+    wear: Sequence[Wear] = ()
 
     def __len__(self) -> int:
         return len(self.pairs)
+
+    def __getitem__(self, rows: Rows) -> "Results":
+        wear = [self.wear[row] for row in np.arange(len(self))[rows]] if self.wear else ()
+        return Results(self.pairs[rows], self.scores[rows], self.lengths[rows], wear)
 
     @classmethod
     def from_table(cls, table: Integers) -> "Results":

@@ -19,7 +19,20 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.skills import Kind
 from engine.duel.wording import skill_title
-from engine.game import Admission, Growth, Integers, Json, Levelling, Referee, Replay, Seeds, Tally, Usage
+from engine.game import (
+    Admission,
+    Growth,
+    Integers,
+    Json,
+    Levelling,
+    Played,
+    Referee,
+    Replay,
+    Seeds,
+    Tally,
+    Usage,
+    Wear,
+)
 from engine.i18n import gettext as _
 from engine.remarks import Remark
 from engine.stages.plan import LARGEST_GROUP
@@ -37,6 +50,7 @@ class DuelGame:
     lab = DuelLab()
     sheet_key = "lines"
     has_dice = False
+    has_wear = False
     largest_group = LARGEST_GROUP
 
     @property
@@ -84,11 +98,21 @@ class DuelGame:
     ) -> tuple[Integers, Integers]:
         return play_many(sheets, pairs, rules)
 
+    def play_matches(
+        self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules, seeds: Seeds = None
+    ) -> Played:
+        return *self.play_pairs(sheets, pairs, rules), ()
+
     def replay(self, a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> Replay:
         return replay(a, b, rules)
 
     def tally(
-        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
+        self,
+        sheets: Sequence[Sheet],
+        pairs: Integers,
+        lengths: Integers,
+        rules: Rules,
+        wear: Sequence[Wear] = (),
     ) -> list[tuple[Tally, ...]]:
         return tally(sheets, pairs, lengths, rules)
 

@@ -5,7 +5,20 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from engine.display import Display
-from engine.game import Admission, Growth, Integers, Json, Levelling, Referee, Replay, Seeds, Tally, Usage
+from engine.game import (
+    Admission,
+    Growth,
+    Integers,
+    Json,
+    Levelling,
+    Played,
+    Referee,
+    Replay,
+    Seeds,
+    Tally,
+    Usage,
+    Wear,
+)
 from engine.i18n import gettext as _
 from engine.mech.display.coach import SquadCoach
 from engine.mech.display.rule_book import SquadRuleBook
@@ -13,7 +26,7 @@ from engine.mech.display.viewer import SquadViewer
 from engine.mech.display.workshop import SquadWorkshop
 from engine.mech.hints import hints
 from engine.mech.house_rules import read_rules, write_rules
-from engine.mech.matches import Field, needed, play_many, tally
+from engine.mech.matches import needed, play_many, tally
 from engine.mech.pairings import play, replay
 from engine.mech.reading import read_sheet, read_to_admit
 from engine.mech.rules import FRAMES, LEGS, Rules
@@ -30,6 +43,7 @@ class MechGame:
     version = 1
     sheet_key = "mechs"
     has_dice = True
+    has_wear = True
     largest_group = 200
     display = Display(
         workshop=SquadWorkshop(), coach=SquadCoach(), viewer=SquadViewer(), rule_book=SquadRuleBook()
@@ -78,20 +92,30 @@ class MechGame:
         """There is nothing to compile."""
 
     def prepare(self, sheets: Sequence[Squad], rules: Rules) -> Sequence[Squad]:
-        return Field.of(sheets, rules)
+        return tuple(sheets)
 
     def play_pairs(
         self, sheets: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds = None
     ) -> tuple[Integers, Integers]:
+        return play_many(sheets, pairs, rules, seeds)[:2]
+
+    def play_matches(
+        self, sheets: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds = None
+    ) -> Played:
         return play_many(sheets, pairs, rules, seeds)
 
     def replay(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> Replay:
         return replay(a, b, rules, needed(seed))
 
     def tally(
-        self, sheets: Sequence[Squad], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
+        self,
+        sheets: Sequence[Squad],
+        pairs: Integers,
+        lengths: Integers,
+        rules: Rules,
+        wear: Sequence[Wear] = (),
     ) -> list[tuple[Tally, ...]]:
-        return tally(sheets, pairs, rules, seeds)
+        return tally(sheets, pairs, rules, wear)
 
     def referee(self, sheets: Sequence[Squad], rules: Rules) -> Referee:
         def judge(a: int, b: int, seed: str | None = None, /) -> tuple[int, int, int]:
@@ -103,7 +127,7 @@ class MechGame:
     def referee_tally(
         self, sheets: Sequence[Squad], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
     ) -> list[tuple[Tally, ...]]:
-        return tally(list(sheets), pairs, rules, seeds)  # A plain list remembers no wrecks.
+        return tally(sheets, pairs, rules, play_many(sheets, pairs, rules, seeds)[2])
 
     def levellings(self, submitted: Squad, played: Squad) -> list[Levelling] | None:
         return [] if (submitted.name, submitted.mechs) == (played.name, played.mechs) else None

@@ -1,6 +1,7 @@
 """A league as the verifier rebuilds it from the trail, a record at a time."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,11 +9,10 @@ from engine.following import AtLock
 from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
 from engine.games import get_game
 from engine.i18n import gettext as _
-from engine.lineup import Seat, entry_numbers
+from engine.lineup import Seat, appearance, entry_numbers
 from engine.proof.findings import Unsupported
 from engine.remarks import InputError
 from engine.results import Results
-from engine.seeds import breakdown_seed
 from engine.stages import Plan, StageRow, no_results, read_plan
 
 
@@ -56,10 +56,6 @@ class Place:
     origin: int = 0
     stable: int = 0
     disqualified: bool = False
-    uses: dict[str, Tally] = field(default_factory=dict)
-
-    def take(self, seat: Seat) -> None:
-        self.seed, self.group, self.origin, self.stable = seat
 
 
 @dataclass
@@ -88,6 +84,7 @@ class Stage:
     """Since its last replay, which superseded so many matches before these."""
     superseded: int = 0
     standing: int = 0
+    uses: dict[int, Sequence[Tally]] = field(default_factory=dict)
     table: dict[int, StageRow] = field(default_factory=dict)
     tie_breaks: list[list[int]] = field(default_factory=list)
 
@@ -110,6 +107,12 @@ class Stage:
     @property
     def docket(self) -> list[tuple[str, Json]]:
         return [(ruling["kind"], ruling["details"]) for ruling in self.rulings]
+
+    def seat(self, seats: Mapping[int, Seat]) -> None:
+        for entry, place in self.places.items():
+            place.seed = None
+            if entry in seats:
+                place.seed, place.group, place.origin, place.stable = seats[entry]
 
 
 @dataclass
@@ -147,7 +150,7 @@ class Books:
             raise Unsupported(str(error)) from None
 
     def histories(self) -> defaultdict[int, list[Appearance[Any, Any]]]:
-        """As they stand at this record of the trail. A disqualification leaves no uses, only wear."""
+        """As they stand at this record of the trail."""
         found, numbers = defaultdict(list), entry_numbers(self.entries)
         rules = {
             each.number: self.game(each.versions[-1]).read_rules(each.rules or {}) for each in self.finished
@@ -155,14 +158,16 @@ class Books:
         for stage in self.finished:
             game = self.game(stage.versions[-1])
             for entry, place in stage.places.items():
-                if game.has_dice:
-                    found[entry].append(self.appearance(stage, place, rules[stage.number], numbers[entry]))
-                    continue
-                tallies = () if place.disqualified else tuple(place.uses.values())
-                sent_under = rules[self.receipts[place.receipt].stage]
-                found[entry].append(Appearance(game.load_sheet(place.sheet), sent_under, tallies))
+                found[entry].append(
+                    appearance(
+                        game,
+                        place.sheet,
+                        stage.uses.get(entry, ()),
+                        disqualified=place.disqualified,
+                        played_under=rules[stage.number],
+                        sent_under=rules[self.receipts[place.receipt].stage],
+                        dice=stage.dice,
+                        entry_number=numbers[entry],
+                    )
+                )
         return found
-
-    def appearance(self, stage: Stage, place: Place, rules: Any, number: int) -> Appearance[Any, Any]:
-        sheet = self.game(stage.versions[-1]).load_sheet(place.sheet)
-        return Appearance(sheet, rules, tuple(place.uses.values()), breakdown_seed(stage.dice), number)

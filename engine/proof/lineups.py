@@ -1,13 +1,13 @@
 """Drawing a lineup again, from the trail's receipts and the sheets that a bundle reveals."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from engine import digests, lineup
-from engine.following import AtLock, follow
+from engine.following import AtLock, Later, follow
 from engine.game import AnyGame, Json
 from engine.i18n import gettext as _
+from engine.playing import Ending
 from engine.proof.books import Books, Place, Stage
 from engine.proof.findings import Mismatch, require_same
 from engine.remarks import InputError
@@ -59,7 +59,8 @@ def draw(books: Books, stage: Stage, sheets: Mapping[str, Json], locked: Json) -
         elif reason:
             stage.unlisted[key] = reason
 
-    _seat(books, stage, set(stage.places), qualified)
+    owners = {entry: books.entries[entry].owner_in(stage.number) for entry in stage.places}
+    stage.seat(lineup.seating(plan, owners, qualified, stage.settings["seeds"]))
     seating = {place.entry_id: place.origin for place in stage.lineup}
     stage.at_lock = AtLock(seating, seating.keys() & (earlier[-1].table if earlier else ()), stage.absences)
     check_recorded(books, stage, locked["lineup"])
@@ -67,39 +68,33 @@ def draw(books: Books, stage: Stage, sheets: Mapping[str, Json], locked: Json) -
     require_same("lineup", _("%(stage)s, absences") % {"stage": stage.title}, locked["absent"], absent)
 
 
-def redraw(books: Books, stage: Stage, before: Stage) -> bool:
+def redraw(books: Books, stage: Stage, before: Ending[Place]) -> bool:
     """Follow a ruling on the stage `before`. False if it changes nothing here."""
     game = books.game(stage.versions[-1])
-    rules, seated = game.read_rules(stage.rules or {}), [(p.entry_id, p.origin) for p in stage.lineup]
-
-    numbers, rules_before = lineup.entry_numbers(books.entries), game.read_rules(before.rules or {})
-    brought: dict[int, Json] = {}
-
-    def is_legal(entry: int) -> bool:
-        place = before.places[entry]
-        last = books.appearance(before, place, rules_before, numbers[entry])
-        try:
-            brought[entry] = lineup.sheet_brought_through(game, place.sheet, last, rules, books.growth)
-        except InputError:
-            return False
-        return True
-
-    following = follow(
-        stage.plan,
-        stage.at_lock,
-        before.table,
-        before.tie_breaks,
+    later = Later(
+        game=game,
+        rules=game.read_rules(stage.rules or {}),
+        growth=books.growth,
+        plan=stage.plan,
+        listed=stage.settings["seeds"],
+        lock=stage.at_lock,
         placed=stage.places,
-        seated=dict(seated),
-        active=books.active,
-        is_legal=is_legal,
+        seated={place.entry_id: place.origin for place in stage.lineup},
     )
-    for entry in following.playing - stage.places.keys():
-        stage.places[entry] = replace(before.places[entry], sheet=brought[entry], carried_over=True, uses={})
-    _seat(books, stage, following.playing, following.order)
-    if [(place.entry_id, place.origin) for place in stage.lineup] == seated:
+    redrawn = follow(
+        later,
+        before,
+        active=books.active,
+        numbers=lineup.entry_numbers(books.entries),
+        owner_of=lambda entry: books.entries[entry].owner_in(stage.number),
+    )
+    if redrawn is None:
         return False
-    stage.absent_since = following.illegal
+    for last in before.lineup.places:
+        if sheet := redrawn.brought.get(last.entry_id):
+            stage.places[last.entry_id] = Place(last.entry_id, last.name, last.receipt, True, sheet)
+    stage.seat(redrawn.seats)
+    stage.absent_since = list(redrawn.illegal)
     return True
 
 
@@ -107,14 +102,6 @@ def check_recorded(books: Books, stage: Stage, recorded: Any) -> None:
     drawn = [{"entry": place.entry_id, "receipt": place.receipt} for place in stage.lineup]
     where = _("%(stage)s, the trail's lineup") % {"stage": stage.title}
     require_same("lineup", where, recorded, drawn, stage.names)
-
-
-def _seat(books: Books, stage: Stage, playing: set[int], qualified: lineup.Qualifiers) -> None:
-    owners = {entry: books.entries[entry].owner_in(stage.number) for entry in playing}
-    for place in stage.places.values():
-        place.seed = None
-    for entry, seat in lineup.seating(stage.plan, owners, qualified, stage.settings["seeds"]).items():
-        stage.places[entry].take(seat)
 
 
 def _submitted(

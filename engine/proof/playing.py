@@ -8,67 +8,41 @@ from typing import Any
 
 import numpy as np
 
-from engine.game import Integers, Json, Tally
+from engine.game import Integers, Json
 from engine.i18n import gettext as _
-from engine.proof.books import Books, Stage
+from engine.playing import Ending, Lineup, work_out
+from engine.proof.books import Books, Place, Stage
 from engine.proof.findings import Mismatch, require_same, show
-from engine.proof.seals import seal
 from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, match_rows, written
-from engine.results import Pairs, Results
-from engine.seeds import pairing_seeds
-from engine.stages import Conclusion, Field, conclude, join_results, play_out
-from engine.stages.docket import disqualified, rulings_for
+from engine.results import Results
+from engine.stages import join_results
+from engine.stages.docket import disqualified
 
 Announce = Callable[[], AbstractContextManager[object]]
 
 
-def play_generation(books: Books, stage: Stage, stored: Json, announce: Announce) -> tuple[int, Json]:
-    """Play what the lineup and rulings call for, beyond `stage.played`. Returns how many, and the seal."""
+def play_generation(
+    books: Books, stage: Stage, stored: Json, announce: Announce
+) -> tuple[int, Ending[Place]]:
+    """Play what the lineup and rulings call for, beyond `stage.played`. Returns how many, and the ending."""
     game, plan, places = books.game(stage.versions[-1]), stage.plan, stage.lineup
     is_last = len(stage.versions) == len(stored["rules_versions"])
     check_places(stage, stored, seats=is_last)
     game.warm_up(plan.total(len(places)), announce)
-    rules = game.read_rules(stage.rules or {})
-    sheets = game.prepare([game.load_sheet(place.sheet) for place in places], rules)
-    field = Field(len(places), [place.stable for place in places], [place.origin for place in places])
-    rulings = rulings_for(stage.docket, [place.entry_id for place in places])
-
-    def play(pairs: Pairs) -> tuple[Integers, Integers]:
-        return game.play_pairs(sheets, pairs.sides, rules, pairing_seeds(stage.dice, pairs))
-
-    fresh = play_out(plan, field, stage.played, rulings, play)
+    lineup = Lineup(game, stage.rules or {}, plan, stage.dice, places)
+    fresh = lineup.play_out(stage.played, stage.docket)
     _check_matches(stage, stored["matches"], fresh)
-    stage.played = played = join_results([stage.played, fresh])
-    conclusion = conclude(plan, field, played, rulings)
-    stands = conclusion.stands
-    seeds = pairing_seeds(stage.dice, played.pairs, stands)
-    tallies = game.tally(sheets, played.pairs.sides[stands], played.lengths[stands], rules, seeds)
 
-    stage.table = {places[row.entrant].entry_id: row for row in conclusion.rows}
-    stage.tie_breaks, stage.standing = [list(order) for order in rulings.tie_breaks], int(stands.sum())
+    stage.played = join_results([stage.played, fresh])
+    ending = work_out(lineup, stage.played, stage.docket)
+    stage.table, stage.tie_breaks = ending.table, ending.tie_breaks
+    stage.standing, stage.uses = int(ending.conclusion.stands.sum()), ending.use_counts(stage.uses)
     out = disqualified(stage.docket)
     for entry, place in stage.places.items():
         place.disqualified = entry in out
-        if game.has_dice:  # Wear is that of the matches that stand.
-            place.uses = {}
-    for place, skills in zip(places, tallies, strict=True):
-        for new in skills:  # Uses only ever rise.
-            old = place.uses.get(new.label, new)
-            place.uses[new.label] = Tally(
-                new.label, max(old.firings, new.firings), max(old.matches, new.matches)
-            )
     if is_last:  # Only the last generation's tables are stored.
-        _check_ending(stage, stored, conclusion)
-    return len(fresh), seal(
-        rules=stage.rules or {},
-        rules_version=game.version,
-        plan=plan,
-        places=places,
-        played=played,
-        docket=stage.docket,
-        conclusion=conclusion,
-        tallies=tallies,
-    )
+        _check_ending(stage, stored, ending)
+    return len(fresh), ending
 
 
 def check_places(stage: Stage, stored: Json, *, seats: bool) -> None:
@@ -119,23 +93,22 @@ def _match_differs(stage: Stage, number: int, row: Any, due: list[Any]) -> Misma
     return Mismatch("result", where, message % {"stored": stored, "replayed": replayed})
 
 
-def _check_ending(stage: Stage, stored: Json, conclusion: Conclusion) -> None:
-    entries = [place.entry_id for place in stage.lineup]
-    verdicts: dict[int, tuple[int | None, bool, str]] = {
-        row: (None if verdict.winner is None else entries[verdict.winner], verdict.counts, verdict.reason)
-        for row, verdict in conclusion.verdicts.items()
-    }
-    verdicts |= dict.fromkeys(np.flatnonzero(~conclusion.stands).tolist(), (None, False, "superseded"))
+def _check_ending(stage: Stage, stored: Json, ending: Ending[Place]) -> None:
     derived = {
         "verdicts": [
-            {"match": stage.superseded + row + 1, "winner": winner, "counts": counts, "reason": reason}
-            for row, (winner, counts, reason) in sorted(verdicts.items())
+            {
+                "match": stage.superseded + row + 1,
+                "winner": won and won.entry_id,
+                "counts": counts,
+                "reason": why,
+            }
+            for row, won, counts, why in sorted(ending.verdicts())
         ],
-        "passes": [asdict(each) for each in conclusion.passes],
+        "passes": [asdict(each) for each in ending.conclusion.passes],
         "uses": [
-            {"entry": entry, **asdict(place.uses[label])}
-            for entry, place in sorted(stage.places.items())
-            for label in sorted(place.uses)
+            {"entry": entry, **asdict(tally)}
+            for entry, tallies in sorted(stage.uses.items())
+            for tally in sorted(tallies, key=lambda tally: tally.label)
         ],
         "standings": [{"entry": entry, **written(row)} for entry, row in stage.table.items()],
     }

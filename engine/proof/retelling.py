@@ -6,13 +6,15 @@ from engine.digests import digest
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.lineup import FIXED_SETTINGS, rules_at_lock
+from engine.playing import Ending
 from engine.proof import dice, lineups
-from engine.proof.books import Books, Entry, Sent, Stage
+from engine.proof.books import Books, Entry, Place, Sent, Stage
 from engine.proof.chain import record_name
 from engine.proof.findings import Mismatch, examining, require_same
 from engine.proof.playing import Announce, check_places, play_generation
+from engine.proof.seals import seal_of
 from engine.proof.writing import written
-from engine.stages import default_method, no_results, overall, write_plan
+from engine.stages import champions, default_method, no_results, overall, write_plan
 from engine.stages.docket import in_force, rules_version
 
 _NEVER_ALONE = ("league.created", "stage.sealed", "stage.repaired", "stage.replayed")
@@ -171,9 +173,9 @@ class Retelling:
     def _stage_finished(self, details: Json) -> None:
         stage = self._stage(details, "playing")
         stage.state = "finished"
-        played, sealed = play_generation(self._books, stage, self._stored[stage.number - 1], self._announce)
+        played, ending = play_generation(self._books, stage, self._stored[stage.number - 1], self._announce)
         require_same("trail", f"{self._where}, played", details["played"], played)
-        self._check_seal(stage, sealed)
+        self._check_seal(stage, ending)
         self._total_up()
 
     def _ruling_made(self, details: Json) -> None:
@@ -184,22 +186,21 @@ class Retelling:
             self._require(undone in in_force(stage.docket), _("it undoes no ruling in force."))
         stage.rulings.append({key: details[key] for key in ("kind", "details", "reason")})
         version = rules_version(stage.docket, stage.versions[0])
-        self._repair(stage, version, replayed=version != stage.versions[-1])
+        ending = self._repair(stage, version, replayed=version != stage.versions[-1])
         for later in books.stages[stage.number :]:
-            if not later.versions or not lineups.redraw(books, later, stage):
+            if not later.versions or not lineups.redraw(books, later, ending):
                 break
             self._require(later.state == "finished", _("it changes who plays in a stage being played."))
-            self._repair(later, later.versions[-1], replayed=True)
-            stage = later
+            ending = self._repair(later, later.versions[-1], replayed=True)
         self._total_up()
 
-    def _repair(self, stage: Stage, version: int, *, replayed: bool) -> None:
+    def _repair(self, stage: Stage, version: int, *, replayed: bool) -> Ending[Place]:
         details = self._expect("stage.replayed" if replayed else "stage.repaired")
         stage.versions.append(version)
         if replayed:
             lineups.check_recorded(self._books, stage, details.pop("lineup"))
             stage.superseded, stage.played = stage.superseded + len(stage.played), no_results()
-        played, sealed = play_generation(self._books, stage, self._stored[stage.number - 1], self._announce)
+        played, ending = play_generation(self._books, stage, self._stored[stage.number - 1], self._announce)
         derived = {
             "stage": stage.number,
             "generation": len(stage.versions),
@@ -207,11 +208,12 @@ class Retelling:
             "played": played,
         }
         require_same("trail", self._where, {key: details[key] for key in derived}, derived)
-        self._check_seal(stage, sealed)
+        self._check_seal(stage, ending)
+        return ending
 
-    def _check_seal(self, stage: Stage, sealed: Json) -> None:
+    def _check_seal(self, stage: Stage, ending: Ending[Place]) -> None:
         details = self._expect("stage.sealed")
-        derived = {"stage": stage.number, "generation": len(stage.versions), **sealed}
+        derived = {"stage": stage.number, "generation": len(stage.versions), **seal_of(ending)}
         require_same("seal", f"{stage.title}, {self._where}", details, derived)
 
     def _total_up(self) -> None:
@@ -220,5 +222,4 @@ class Retelling:
         rows = overall([s.table for s in finished], method, {s.number: s.tie_breaks for s in finished})
         books.overall = [written(row) for row in rows]
         if len(finished) == len(books.stages):
-            first = sorted(row.entry for row in rows if row.rank == 1 and not row.disqualified)
-            books.champions = [{"id": entry, "name": books.entries[entry].name} for entry in first]
+            books.champions = [{"id": entry, "name": books.entries[entry].name} for entry in champions(rows)]

@@ -129,7 +129,7 @@ def _appearances(verified: Verified, receipt: str, sent: Sent) -> list[str]:
             message = _("It is in the lineup of %(stage)s, which is being played.")
         elif place.sheet == submitted:
             message = _("It played unchanged in %(stage)s.")
-        elif stage.dice:
+        elif verified.books.game(stage.versions[0]).has_wear:
             message = _("It played in %(stage)s, unchanged but for its breakdowns.")
         else:
             message = _("It played in %(stage)s, with only its levels raised automatically.")

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 
 from engine.digests import digest
 from engine.game import Json, Tally
+from engine.playing import Ending, Seated
 from engine.proof.writing import ROWS_AT_ONCE, written
 from engine.results import Results
 from engine.stages import Conclusion, Plan, write_plan
@@ -15,17 +16,18 @@ from engine.stages.docket import Docket
 from engine.stages.verdicts import Flags
 
 
-class Seated(Protocol):
-    """A lineup place."""
-
-    @property
-    def entry_id(self) -> int: ...
-    @property
-    def sheet(self) -> Json: ...
-    @property
-    def origin(self) -> int: ...
-    @property
-    def stable(self) -> int: ...
+def seal_of(ending: Ending[Any]) -> Json:
+    lineup = ending.lineup
+    return seal(
+        rules=lineup.written_rules,
+        rules_version=lineup.game.version,
+        plan=lineup.plan,
+        places=lineup.places,
+        played=ending.played,
+        docket=ending.docket,
+        conclusion=ending.conclusion,
+        tallies=ending.tallies,
+    )
 
 
 def seal(

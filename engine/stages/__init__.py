@@ -15,7 +15,7 @@ from engine.stages.rulings import MatchKey, Penalty, Rulings, match_key
 from engine.stages.running import next_pairs, play_out
 from engine.stages.sequence import check_sequence, field_sizes
 from engine.stages.settings import PLAN_KEYS, read_plan, write_plan
-from engine.stages.totals import Method, OverallRow, default_method, overall
+from engine.stages.totals import Method, OverallRow, champions, default_method, overall
 from engine.stages.verdicts import Reason, Verdict, Verdicts
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "StageRow",
     "Verdict",
     "Verdicts",
+    "champions",
     "check_sequence",
     "conclude",
     "default_method",

@@ -66,6 +66,7 @@ def join_results(parts: Sequence[Results]) -> Results:
         join_pairs([part.pairs for part in parts]),
         np.concatenate([part.scores for part in parts]),
         np.concatenate([part.lengths for part in parts]),
+        [wear for part in parts for wear in part.wear],
     )
 
 

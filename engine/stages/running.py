@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.formats.round_robin import schedules
-from engine.game import Integers
+from engine.game import Integers, Played
 from engine.results import Pairs, Results
 from engine.stages.course import MISSING, Course, find_rows, join_pairs, join_results
 from engine.stages.field import Field
@@ -28,13 +28,12 @@ def play_out(
     field: Field,
     played: Results,
     rulings: Rulings,
-    play: Callable[[Pairs], tuple[Integers, Integers]],
+    play: Callable[[Pairs], Played | tuple[Integers, Integers]],
 ) -> Results:
-    """The new matches that finish the stage. `play` gives the pairs' scores and lengths."""
+    """The new matches that finish the stage. `play` gives the pairs' scores, lengths and any wear."""
     fresh: list[Results] = []
     while len(pairs := next_pairs(plan, field, join_results([played, *fresh]), rulings)):
-        scores, lengths = play(pairs)
-        fresh.append(Results(pairs, np.asarray(scores), np.asarray(lengths)))
+        fresh.append(Results(pairs, *play(pairs)))
     return join_results(fresh)
 
 

@@ -16,6 +16,9 @@ from engine.stages.rulings import Rulings, match_key
 
 Flags = NDArray[np.bool_]
 
+SUPERSEDED = "superseded"
+"""Stored in place of a `Reason`, beside a match that no longer stands."""
+
 
 class Reason(StrEnum):
     SAME_OWNER = "same_owner"

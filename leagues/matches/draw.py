@@ -1,6 +1,6 @@
 """Drawing up a stage's lineup: who plays, with which sheet, and in what order. Nothing here is saved."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
 
@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils import translation
 
 from engine.game import Json
-from engine.lineup import Qualifiers, left_behind, seating, sheet_to_play, why_absent
+from engine.lineup import Qualifiers, Seat, left_behind, seating, sheet_to_play, why_absent
 from engine.remarks import InputError
 from leagues.seasons.models import Absence, Entry, Place, Stage, Submission
 from leagues.seasons.selectors.history import histories
@@ -20,16 +20,17 @@ def draw_up(stage: Stage) -> tuple[list[Place], list[Absence]]:
     entries = list(stage.league.entries.order_by("pk"))
     qualified = qualifiers(stage, {entry.pk for entry in entries if entry.is_active})
     sent = set(stage.submissions.values_list("entry", flat=True))
-    places, absences = [], []
+    playing, absences = {}, []
     for fate in fates(stage, entries, qualified):
         if isinstance(fate, Place):
-            places.append(fate)
+            playing[fate.entry_id] = fate
         elif fate.entry.name_key is None:  # It left before it ever played.
             continue
         elif fate.reason != Absence.Reason.NOT_QUALIFIED or fate.entry_id in sent:
             absences.append(fate)
     before = set(stage.before.standings.values_list("place__entry", flat=True)) if stage.before else set()
-    places = seat(stage, places, qualified)
+    owners = {entry: place.entry.owner_key_in(stage) for entry, place in playing.items()}
+    places = seat(playing, seating(stage.plan, owners, qualified, stage.seeds))
     for place in places:
         place.at_lock = {"seed": place.seed, "origin": place.origin, "came_through": place.entry_id in before}
     return places, absences
@@ -99,14 +100,12 @@ def cut_earlier(stage: Stage) -> set[int]:
     return left_behind(plans, places.values_list("stage__number", "entry"))
 
 
-def seat(stage: Stage, places: Sequence[Place], qualified: Qualifiers) -> list[Place]:
-    """Put `places` in seed order, and give each its seed, group, origin and stable."""
-    by_entry = {place.entry_id: place for place in places}
-    owners = {entry: place.entry.owner_key_in(stage) for entry, place in by_entry.items()}
-    seats = seating(stage.plan, owners, qualified, stage.seeds)
-    for entry, place in by_entry.items():
-        place.seed, place.group, place.origin, place.stable = seats[entry]
-    return [by_entry[entry] for entry in seats]
+def seat(places: Mapping[int, Place], seats: Mapping[int, Seat]) -> list[Place]:
+    """Both are by entry. Returns the places that have a seat, in seed order."""
+    for entry, taken in seats.items():
+        place = places[entry]
+        place.seed, place.group, place.origin, place.stable = taken
+    return [places[entry] for entry in seats]
 
 
 def lineup_record(places: Sequence[Place]) -> list[Json]:

@@ -1,6 +1,8 @@
 """Moving matches between arrays and their table in bulk; the ORM takes ten times as long."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -11,7 +13,7 @@ from django.db.backends.utils import CursorWrapper
 from engine.game import Integers
 from engine.results import Pairs, Results
 from leagues.bulk import insert_rows
-from leagues.matches.models import Match, current_ids
+from leagues.matches.models import Match, Wear, current_ids
 from leagues.seasons.models import Stage
 
 _TABLE = Match._meta.db_table
@@ -28,13 +30,9 @@ _COPY_TRAILER = b"\xff\xff"
 def write_matches(stage: Stage, first_id: int, results: Results, place_ids: Integers) -> None:
     """`place_ids` is the lineup in seed order."""
     for start in range(0, len(results), _ROWS_AT_ONCE):
-        some = slice(start, start + _ROWS_AT_ONCE)
-        _write(
-            stage,
-            first_id + start,
-            Results(results.pairs[some], results.scores[some], results.lengths[some]),
-            place_ids,
-        )
+        _write(stage, first_id + start, results[start : start + _ROWS_AT_ONCE], place_ids)
+    if results.wear:
+        insert_rows(Wear, ["match_id", "counts"], enumerate(map(json.dumps, results.wear), start=first_id))
 
 
 def _write(stage: Stage, first_id: int, results: Results, place_ids: Integers) -> None:
@@ -76,6 +74,18 @@ def read_matches(stage: Stage, place_ids: Integers, ids: range | None = None) ->
             at = rows[:, 0] - first
             pairs[at], scores[at], lengths[at] = rows[:, 1:6], rows[:, 6:8], rows[:, 8]
     return Results(Pairs.from_table(pairs), scores, lengths)
+
+
+def with_wear(stage: Stage, played: Results) -> Results:
+    """Ready for a tally. `played` is all of `current_ids(stage)`."""
+    if not stage.game.has_wear:
+        return played
+    ids = current_ids(stage)
+    rows = Wear.objects.filter(pk__gte=ids.start, pk__lt=ids.stop).order_by("pk")
+    wear = list(rows.values_list("counts", flat=True))
+    if len(wear) != len(played):
+        raise LookupError(f"The wear of stage {stage.pk} is missing from its table.")
+    return replace(played, wear=wear)
 
 
 def _read_packed(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:

@@ -1,7 +1,6 @@
 """A mech league from end to end: its secret, seeds, breakdowns and rulings, and the proof of them."""
 
 import json
-from datetime import timedelta
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -13,17 +12,16 @@ from django.utils import timezone
 
 from engine import seeds
 from engine.games import get_game
+from engine.mech import matches as pairings
 from engine.mech.game import MechGame
 from engine.remarks import InputError
 from flipflop.cli.reports import print_standings
 from flipflop.league_files import store_league
 from leagues.audit.models import Record
 from leagues.exports.league_files import league_file
-from leagues.matches import broker
-from leagues.matches.models import Batch, Match
-from leagues.matches.services import advancing
+from leagues.matches.models import Batch, Match, Wear
+from leagues.matches.services import playing
 from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.sweeping import sweep
 from leagues.players.actors import OPERATOR
 from leagues.proof import services as checking
 from leagues.proof.models import Check
@@ -195,31 +193,8 @@ def test_rolled_pairings_go_in_small_batches(organiser, monkeypatch):
     assert (sorted(Batch.objects.values_list("size", flat=True)), verified(season).matches) == ([1, 2], 3)
 
 
-@pytest.fixture
-def _long_tallies(monkeypatch):
+def test_a_check_has_a_longer_lease_for_the_steps_that_count_wrecks(organiser, settings, monkeypatch):
     monkeypatch.setattr("leagues.matches.lineups.ROLLED_IN_A_LEASE", 1)
-
-
-@pytest.mark.usefixtures("_long_tallies")
-def test_a_long_tally_is_left_to_one_worker_until_its_lease_ends(organiser, monkeypatch):
-    began, sent, now = [], [], timezone.now
-    with monkeypatch.context() as patch:
-        patch.setattr(advancing, "_finish", lambda stage, *_: began.append(stage.pk))  # Its worker dies.
-        season = mech_season(organiser).play(*squads(3))
-        advancing.advance_stage(began[0])
-    assert len(began) == 1
-
-    monkeypatch.setattr(broker, "wake", lambda task, ids: sent.extend(ids))
-    for seconds, resent in [(50, []), (90, began)]:
-        monkeypatch.setattr(timezone, "now", lambda seconds=seconds: now() + timedelta(seconds=seconds))
-        sweep()
-        assert sent == resent
-    advancing.advance_stage(began[0])
-    assert season.stage()["state"] == "finished"
-
-
-@pytest.mark.usefixtures("_long_tallies")
-def test_a_check_has_a_longer_lease_for_the_steps_that_count_wrecks(organiser, settings):
     mech_season(organiser).play(*squads(3))
     check, leases = checking.start_check(stage=Stage.objects.get(), actor=OPERATOR), {}
     for step in checking._STEPS:
@@ -229,15 +204,31 @@ def test_a_check_has_a_longer_lease_for_the_steps_that_count_wrecks(organiser, s
     assert list(leases.values()) == [1, 1, 4, 4, 1]
 
 
-def test_a_ruling_that_leaves_every_match_standing_plays_none_again(organiser, monkeypatch):
-    season = mech_season(organiser).play(*squads(3))
-    match = season.rows("matches")[0]
-    log = organiser.get(f"matches/{match['id']}/log/")
-    with monkeypatch.context() as patch:
-        patch.delattr("engine.mech.matches.play")
-        season.rule("disqualify", entry=match["a"], penalty="forfeit")
-    assert organiser.get(f"matches/{match['id']}/log/")["events"] == log["events"]
-    assert (report(season)["state"], verified(season).matches) == ("agrees", 3)
+def test_each_pairing_is_played_once_through_the_finish_and_every_ruling(organiser, monkeypatch):
+    played, play = [], pairings.play
+    monkeypatch.setattr(pairings, "play", lambda *a, **k: played.append(k["seed"]) or play(*a, **k))
+    season = mech_season(organiser, [{"format": "single_elimination"}]).play(*squads(4))
+    semi = season.rows("matches")[0]
+    season.rule("overrule", match=semi["id"], winner=({semi["a"], semi["b"]} - {semi["winner"]}).pop())
+    season.rule("disqualify", entry=semi["a"], penalty="forfeit")
+    season.rule("undo", undoes=1)
+    assert played == [match.seed for match in Match.objects.order_by("pk")]
+    assert (len(played), Wear.objects.count()) == (4, 4)
+    assert (verified(season).matches, len(played)) == (4, 8)
+
+
+def test_wear_that_was_changed_before_it_was_added_up_is_caught(organiser, monkeypatch):
+    write = playing.write_matches
+
+    def crooked(*given):
+        write(*given)
+        [[ours, theirs]] = Wear.objects.values_list("counts", flat=True)
+        Wear.objects.update(counts=[[ours[0] + 1, *ours[1:]], theirs])
+
+    monkeypatch.setattr(playing, "write_matches", crooked)
+    season = mech_season(organiser).play(*squads(2))
+    assert finding(download(season)).code == "uses"
+    assert "use_count_differs" in found(season)
 
 
 def test_logs_and_tables_are_headed_in_the_games_own_words(organiser, capsys):

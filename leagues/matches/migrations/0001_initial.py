@@ -121,6 +121,26 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Wear",
+            fields=[
+                (
+                    "match",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="matches.match",
+                    ),
+                ),
+                ("counts", models.JSONField(help_text="A list for each side, in the game's own terms.")),
+            ],
+            options={
+                "verbose_name_plural": "wear",
+            },
+        ),
+        migrations.CreateModel(
             name="Generation",
             fields=[
                 (

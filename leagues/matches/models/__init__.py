@@ -1,5 +1,6 @@
+from engine.stages.verdicts import SUPERSEDED
 from leagues.matches.models.jobs import Batch, Sweep
-from leagues.matches.models.matches import SUPERSEDED, Generation, Match, Verdict, current_ids, first_match_id
+from leagues.matches.models.matches import Generation, Match, Verdict, Wear, current_ids, first_match_id
 from leagues.matches.models.rulings import Ruling
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "Ruling",
     "Sweep",
     "Verdict",
+    "Wear",
     "current_ids",
     "first_match_id",
 ]

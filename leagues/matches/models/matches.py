@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from engine.seeds import pairing_seed
 from engine.stages import MatchName, Reason
+from engine.stages.verdicts import SUPERSEDED
 from leagues.seasons.models import Place, Stage
 
 # A match's id is its stage's id times this, plus its serial number there. So the primary key alone finds a
@@ -15,9 +16,6 @@ IDS_PER_STAGE = 10**8
 
 def first_match_id(stage_id: int) -> int:
     return stage_id * IDS_PER_STAGE + 1
-
-
-SUPERSEDED = "superseded"
 
 
 def current_ids(stage: Stage) -> range:
@@ -100,6 +98,21 @@ class Match(models.Model):
         if verdict is None or verdict.reason == SUPERSEDED:
             return self.higher_scorer
         return {self.a_id: self.a, self.b_id: self.b}[verdict.winner_id] if verdict.winner_id else None
+
+
+class Wear(models.Model):
+    """Stands beside each match of a game that has wear, so that a tally only has to add up."""
+
+    match = models.OneToOneField(
+        Match, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"
+    )
+    counts = models.JSONField(help_text="A list for each side, in the game's own terms.")
+
+    class Meta:
+        verbose_name_plural = "wear"
+
+    def __str__(self) -> str:
+        return str(self.counts)
 
 
 class Verdict(models.Model):

@@ -8,17 +8,18 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from engine.playing import Lineup, work_out
+from engine.proof.seals import seal_of
 from engine.results import Pairs, Results
 from engine.stages import Rulings, next_pairs
 from leagues.audit.services import record
 from leagues.matches import broker
-from leagues.matches.lineups import Lineup, load_lineup, seconds_to_tally, warm_up
+from leagues.matches.lineups import ids_of, load_lineup, warm_up
 from leagues.matches.models import Batch, first_match_id
-from leagues.matches.seals import record_seal, seal_of
-from leagues.matches.services.concluding import store_ending, store_overall, work_out
-from leagues.matches.store import read_matches
+from leagues.matches.services.concluding import record_seal, store_ending, store_overall
+from leagues.matches.store import read_matches, with_wear
 from leagues.players.actors import OPERATOR
-from leagues.seasons.models import Stage
+from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.services.locking import league_lock
 from leagues.seasons.services.stages import open_next_stage
@@ -49,13 +50,11 @@ def advance_stage(stage_id: int) -> None:
 
 def _advance(stage: Stage) -> None:
     lineup = load_lineup(stage)
-    played = read_matches(stage, lineup.place_ids)
-    pairs = next_pairs(
-        stage.plan, lineup.field, played, Rulings()
-    )  # Rulings come after a stage has finished.
+    played = read_matches(stage, ids_of(lineup))
+    pairs = next_pairs(stage.plan, lineup.field, played, Rulings())  # Rulings come after the finish.
     if len(pairs):
         _plan(stage, pairs)
-    elif _claim_the_tally(stage):
+    else:
         _finish(stage, lineup, played)
 
 
@@ -70,7 +69,7 @@ def _unmoved(seen: Stage) -> Iterator[Stage | None]:
 def _plan(seen: Stage, pairs: Pairs) -> None:
     first_match = first_match_id(seen.pk) + seen.planned
     due_at = timezone.now() + timedelta(seconds=settings.RESEND_SECONDS)
-    size = min(settings.BATCH_SIZE, DICE_BATCH_SIZE) if seen.dice else settings.BATCH_SIZE
+    size = min(settings.BATCH_SIZE, DICE_BATCH_SIZE) if seen.game.has_dice else settings.BATCH_SIZE
     batches = []
     for start in range(0, len(pairs), size):
         some = pairs[start : start + size]
@@ -92,19 +91,10 @@ def _plan(seen: Stage, pairs: Pairs) -> None:
         broker.wake(broker.PLAY_BATCH, [batch.pk for batch in batches])
 
 
-def _claim_the_tally(stage: Stage) -> bool:
-    """Puts off the sweep, which would set every worker to the same long tally, one after another."""
-    if not (seconds := seconds_to_tally(stage)):
-        return True
-    soon = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)  # Not now, since clocks differ.
-    free = Stage.objects.filter(pk=stage.pk, state=stage.state, woken_at__lte=soon)
-    return bool(free.update(woken_at=soon + timedelta(seconds=seconds)))
-
-
-def _finish(seen: Stage, lineup: Lineup, played: Results) -> None:
+def _finish(seen: Stage, lineup: Lineup[Place], played: Results) -> None:
     warm_up(seen)
-    ending = work_out(seen, lineup, played, Rulings())
-    seal = seal_of(seen, ending, played, [])
+    ending = work_out(lineup, with_wear(seen, played), [])
+    seal = seal_of(ending)
     with _unmoved(seen) as stage:
         if stage is None:
             return

@@ -1,37 +1,23 @@
-"""What a stage comes to: its table, verdicts and use counts, and the league's overall table."""
+"""Storing what a stage comes to, and the league's overall table. Call these holding the league's lock."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from collections import defaultdict
+from dataclasses import asdict, fields
 from typing import Any
 
-import numpy as np
 from django.utils import timezone
 
-from engine.game import Tally
-from engine.results import Results
-from engine.seeds import pairing_seeds
-from engine.stages import Conclusion, Rulings, conclude, overall
+from engine.game import Json, Tally
+from engine.playing import Ending
+from engine.stages import champions, overall
 from engine.stages.docket import disqualified
+from leagues.audit.services import record
 from leagues.bulk import insert_rows
 from leagues.matches import broker
-from leagues.matches.lineups import Lineup
-from leagues.matches.models import SUPERSEDED, Verdict, current_ids
-from leagues.matches.selectors.rulings import docket_of
-from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount
-from leagues.seasons.selectors.tables import Table, table_of
-
-
-@dataclass(frozen=True)
-class Ending:
-    lineup: Lineup
-    rulings: Rulings
-    conclusion: Conclusion
-    tallies: Sequence[Sequence[Tally]]
-
-    @property
-    def table(self) -> Table:
-        return {self.lineup.places[row.entrant].entry_id: row for row in self.conclusion.rows}
+from leagues.matches.models import Verdict, current_ids
+from leagues.players.actors import Actor
+from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, UseCount
+from leagues.seasons.selectors.tables import table_of
 
 
 def begin_generation(stage: Stage) -> None:
@@ -42,84 +28,55 @@ def begin_generation(stage: Stage) -> None:
     )
 
 
-def work_out(
-    stage: Stage, lineup: Lineup, played: Results, rulings: Rulings, *, counted: bool = False
-) -> Ending:
-    """The slow part, which needs no lock. `counted` says that the stored counts are those of all `played`."""
-    conclusion = conclude(stage.plan, lineup.field, played, rulings)
-    if counted and conclusion.stands.all():
-        return Ending(lineup, rulings, conclusion, _stored_tallies(stage, lineup))
-    standing = slice(None) if conclusion.stands.all() else conclusion.stands
-    seeds = pairing_seeds(lineup.dice, played.pairs, standing)
-    tallies = lineup.game.tally(
-        lineup.sheets, played.pairs.sides[standing], played.lengths[standing], lineup.rules, seeds
-    )
-    return Ending(lineup, rulings, conclusion, tallies)
-
-
-def _stored_tallies(stage: Stage, lineup: Lineup) -> list[list[Tally]]:
-    tallies: dict[int, list[Tally]] = {place.pk: [] for place in lineup.places}
-    for count in UseCount.objects.filter(place__stage=stage).order_by("pk"):
-        tallies[count.place_id].append(Tally(count.label, count.firings, count.matches))
-    return list(tallies.values())
-
-
-def store_ending(stage: Stage, ending: Ending) -> None:
-    """Replace whatever the stage came to before. Call it holding the league's lock."""
-    conclusion, place_ids, ids = ending.conclusion, ending.lineup.place_ids.tolist(), current_ids(stage)
+def store_ending(stage: Stage, ending: Ending[Place]) -> None:
+    """Replace whatever the stage came to before."""
+    conclusion, places, ids = ending.conclusion, ending.lineup.places, current_ids(stage)
     stage.standings.all().delete()
     rows = [
-        (stage.pk, n, place_ids[row.entrant], _json(row)) for n, row in enumerate(conclusion.rows, start=1)
+        (stage.pk, n, places[row.entrant].pk, _json(row)) for n, row in enumerate(conclusion.rows, start=1)
     ]
     insert_rows(Standing, ["stage_id", "position", "place_id", "row"], rows)
 
     stage.verdicts.all().delete()
-    verdicts = [
-        Verdict(
-            match_id=ids[row],
-            stage_id=stage.pk,
-            winner_id=None if verdict.winner is None else place_ids[verdict.winner],
-            counts=verdict.counts,
-            reason=verdict.reason,
-        )
-        for row, verdict in conclusion.verdicts.items()
-    ]
-    verdicts += [
-        Verdict(match_id=ids[row], stage_id=stage.pk, counts=False, reason=SUPERSEDED)
-        for row in np.flatnonzero(~conclusion.stands).tolist()
-    ]
-    Verdict.objects.bulk_create(verdicts, batch_size=5000)
+    verdicts = (
+        (ids[row], stage.pk, won and won.pk, counts, why) for row, won, counts, why in ending.verdicts()
+    )
+    insert_rows(Verdict, ["match_id", "stage_id", "winner_id", "counts", "reason"], verdicts)
 
-    _store_use_counts(stage, place_ids, ending.tallies)
+    _store_use_counts(stage, ending)
     stage.places.filter(disqualified=True).update(disqualified=False)
-    stage.places.filter(entry__in=disqualified(docket_of(stage))).update(disqualified=True)
-    stage.total = int(conclusion.stands.sum())
+    stage.places.filter(entry__in=disqualified(ending.docket)).update(disqualified=True)
+    stage.total, stage.tie_breaks = int(conclusion.stands.sum()), ending.tie_breaks
     stage.passes = [asdict(each) for each in conclusion.passes]
-    stage.tie_breaks = [list(order) for order in ending.rulings.tie_breaks]
     stage.statistics, stage.woken_at = None, timezone.now()
     stage.save()
     broker.wake(broker.RATE_STAGE, [stage.pk])
 
 
-def _store_use_counts(stage: Stage, place_ids: Sequence[int], tallies: Sequence[Sequence[Tally]]) -> None:
-    """Uses only ever rise, so that a ruling never takes away another entry's unlocks.
-
-    With dice the counts are wear, which is only ever that of the matches that stand.
-    """
-    stored = UseCount.objects.filter(place__stage=stage)
-    kept = stored.none() if stage.dice else stored.order_by("pk")
-    counts = {(count.place_id, count.label): (count.firings, count.matches) for count in kept}
-    for place, skills in zip(place_ids, tallies, strict=True):
-        for tally in skills:
-            firings, matches = counts.get((place, tally.label), (0, 0))
-            counts[place, tally.label] = max(firings, tally.firings), max(matches, tally.matches)
+def _store_use_counts(stage: Stage, ending: Ending[Place]) -> None:
+    stored, before = UseCount.objects.filter(place__stage=stage), defaultdict(list)
+    columns = ("place__entry", "label", "firings", "matches")
+    for entry, label, firings, matches in stored.order_by("pk").values_list(*columns):
+        before[entry].append(Tally(label, firings, matches))
     stored.delete()
-    rows = [(*skill, *figures) for skill, figures in counts.items()]
+    place_ids = dict(stage.places.values_list("entry", "pk"))
+    rows = [
+        (place_ids[entry], tally.label, tally.firings, tally.matches)
+        for entry, tallies in ending.use_counts(before).items()
+        for tally in tallies
+    ]
     insert_rows(UseCount, ["place_id", "label", "firings", "matches"], rows)
 
 
+def record_seal(stage: Stage, actor: Actor, seal: Json) -> None:
+    """The seal is worked out beforehand, since it reads every match."""
+    record(
+        stage.league.trail_id, actor, "stage.sealed", stage=stage.number, generation=stage.generation, **seal
+    )
+
+
 def store_overall(league: League) -> None:
-    """Call it holding the league's lock, with its stages up to date."""
+    """The league's stages must be up to date."""
     stages = league.stages.all()
     finished = [stage for stage in stages if stage.finished_at]
     tie_breaks = {stage.number: stage.tie_breaks for stage in finished}
@@ -128,8 +85,8 @@ def store_overall(league: League) -> None:
     lines = [(league.pk, position, row.entry, _json(row)) for position, row in enumerate(rows, start=1)]
     insert_rows(OverallStanding, ["league_id", "position", "entry_id", "row"], lines)
     if len(finished) == len(stages):
-        first = [row.entry for row in rows if row.rank == 1 and not row.disqualified]
-        league.champions = list(league.entries.filter(pk__in=first).order_by("pk").values("id", "name"))
+        first = league.entries.filter(pk__in=champions(rows))
+        league.champions = list(first.order_by("pk").values("id", "name"))
         league.save(update_fields=["champions"])
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from engine.stages import conclude, rate, records_of
 from engine.stages.docket import rulings_for
 from engine.standings import skill_statistics
-from leagues.matches.lineups import load_lineup
+from leagues.matches.lineups import ids_of, load_lineup
 from leagues.matches.selectors.rulings import docket_of
 from leagues.matches.store import read_matches
 from leagues.seasons.models import Stage, Standing
@@ -23,8 +23,8 @@ def rate_stage(stage_id: int) -> None:
     unmoved = unrated.filter(generation=stage.generation)
     if not unmoved.exists():  # A ruling came between those reads, so they may not fit each other.
         return
-    played = read_matches(stage, lineup.place_ids)
-    rulings = rulings_for(docket, [place.entry_id for place in lineup.places])
+    played = read_matches(stage, ids_of(lineup))
+    rulings = rulings_for(docket, lineup.entries)
     conclusion = conclude(stage.plan, lineup.field, played, rulings)
     records = records_of(stage.plan, played, conclusion)
     picks = [lineup.game.picks(sheet) for sheet in lineup.sheets]

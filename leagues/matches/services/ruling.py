@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.matches.draw import lineup_record
+from leagues.matches.lineups import ids_of
 from leagues.matches.models import Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.motions import read_motion
 from leagues.matches.repairs import Repair, plan_repairs
-from leagues.matches.seals import record_seal
 from leagues.matches.selectors.rulings import docket_of
-from leagues.matches.services.concluding import begin_generation, store_ending, store_overall
+from leagues.matches.services.concluding import begin_generation, record_seal, store_ending, store_overall
 from leagues.matches.store import write_matches
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, League, Place, Stage
@@ -107,7 +107,7 @@ def _store(repair: Repair, actor: Actor) -> None:
     if stage.planned >= IDS_PER_STAGE:
         raise Conflict("too_many_matches", _("This stage has been replayed too often to hold more matches."))
     begin_generation(stage)
-    write_matches(stage, first_id, repair.fresh, lineup.place_ids)
+    write_matches(stage, first_id, repair.fresh, ids_of(lineup))
     store_ending(stage, repair.ending)
     record(
         stage.league.trail_id,

@@ -6,15 +6,15 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from engine.game import Appearance, Tally
-from engine.lineup import entry_numbers
-from engine.seeds import breakdown_seed
+from engine.games import get_game
+from engine.lineup import appearance, entry_numbers
 from leagues.seasons.models import Absence, Entry, League, Place, Stage, UseCount
 
 History = list[Appearance[Any, Any]]
 
 
 def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, History]:
-    """Each entry's finished stages, oldest first, by id. A disqualification leaves no uses, only wear."""
+    """Each entry's finished stages, oldest first, by id."""
     found: defaultdict[int, History] = defaultdict(list)
     finished = {s.pk: s for s in league.stages.all() if s.state == Stage.State.FINISHED}
     if not finished:
@@ -22,21 +22,21 @@ def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, Hist
     rules = {pk: stage.rules_in_force() for pk, stage in finished.items()}
     places = Place.objects.filter(stage__in=finished, entry__in=entries)
     tallies = defaultdict(list)
-    has_dice = next(iter(finished.values())).game.has_dice
-    numbers = numbers_of(league) if has_dice else {}
-    counted = places if has_dice else places.filter(disqualified=False)
-    counts = UseCount.objects.filter(place__in=counted).order_by("pk")
-    for place_id, *tally in counts.values_list("place", "label", "firings", "matches"):
-        tallies[place_id].append(Tally(*tally))  # type: ignore[arg-type]
+    numbers = numbers_of(league) if get_game(league.game).has_dice else {}
+    counts = UseCount.objects.filter(place__in=places).order_by("pk")
+    for place_id, label, firings, matches in counts.values_list("place", "label", "firings", "matches"):
+        tallies[place_id].append(Tally(label, firings, matches))
     for place in places.annotate(sent_for=F("submission__stage")).order_by("stage__number"):
         stage = finished[place.stage_id]
         found[place.entry_id].append(
-            Appearance(
-                sheet=stage.game.load_sheet(place.sheet),
-                # A sheet that grows keeps the rules that it was sent under, and so any later rise in budget.
-                rules=rules[stage.pk if has_dice else place.sent_for],
-                tallies=tuple(tallies[place.pk]),
-                seed=breakdown_seed(stage.dice),
+            appearance(
+                stage.game,
+                place.sheet,
+                tallies[place.pk],
+                disqualified=place.disqualified,
+                played_under=rules[stage.pk],
+                sent_under=rules[place.sent_for],
+                dice=stage.dice,
                 entry_number=numbers.get(place.entry_id, 0),
             )
         )

@@ -33,17 +33,14 @@ def test_a_pairing_scores_its_games_won_and_lasts_all_their_rounds():
     assert (*scores[1], lengths[1]) == GAME.referee(SAMPLES, STANDARD)(2, 0, SEEDS[1]) == expected
 
 
-def test_a_prepared_field_tallies_without_playing_again_but_the_referee_does_not_trust_it(monkeypatch):
-    field = GAME.prepare(SAMPLES, STANDARD)
-    _, lengths = GAME.play_pairs(field, PAIRS, STANDARD, SEEDS)
-    played = []
-    monkeypatch.setattr(matches, "play", lambda *a, **k: played.append(a) or play(*a, **k))
-    tallies = GAME.tally(field, PAIRS, lengths, STANDARD, SEEDS)
-    assert played == []
-    assert GAME.referee_tally(field, PAIRS, lengths, STANDARD, SEEDS) == tallies
-    assert len(played) == 2
+def test_a_tally_adds_up_the_wear_of_pairings_without_playing_them_again(monkeypatch):
+    _, lengths, wear = GAME.play_matches(SAMPLES, PAIRS, STANDARD, SEEDS)
+    refereed = GAME.referee_tally(SAMPLES, PAIRS, lengths, STANDARD, SEEDS)
+    monkeypatch.delattr(matches, "play")
+    tallies = GAME.tally(SAMPLES, PAIRS, lengths, STANDARD, wear)
+    assert tallies == refereed
     assert [each[0].matches for each in tallies[:4]] == [20, 10, 10, 0]
-    assert tuple(tally.firings for tally in tallies[2]) == play(field[2], PICKET, seed=SEEDS[1]).wrecks[0]
+    assert tuple(tally.firings for tally in tallies[2]) == play(SAMPLES[2], PICKET, seed=SEEDS[1]).wrecks[0]
 
 
 def test_pairings_are_never_played_without_seeds():

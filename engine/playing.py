@@ -1,0 +1,106 @@
+"""A locked stage, played by its game, and what it comes to. The service and the verifier both call these."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+
+from engine.game import AnyGame, Json, Played, Tally
+from engine.results import Pairs, Results
+from engine.seeds import pairing_seeds
+from engine.stages import Conclusion, Field, Plan, Rulings, StageRow, conclude, play_out
+from engine.stages.docket import Docket, rulings_for
+from engine.stages.verdicts import SUPERSEDED
+
+
+class Seated(Protocol):
+    """A lineup place."""
+
+    @property
+    def entry_id(self) -> int: ...
+    @property
+    def sheet(self) -> Json: ...
+    @property
+    def origin(self) -> int: ...
+    @property
+    def stable(self) -> int: ...
+
+
+PlaceT = TypeVar("PlaceT", bound=Seated)
+
+
+class Lineup(Generic[PlaceT]):
+    """All that a stage's matches rest on. `places`, `entries` and `sheets` are in seed order."""
+
+    def __init__(
+        self, game: AnyGame, rules: Json, plan: Plan, dice: Json | None, places: Sequence[PlaceT]
+    ) -> None:
+        self.game, self.plan, self.dice, self.places = game, plan, dice, places
+        self.written_rules = rules
+        self.rules: Any = game.read_rules(rules)
+        self.entries = [place.entry_id for place in places]
+        self.sheets = game.prepare([game.load_sheet(place.sheet) for place in places], self.rules)
+        self.field = Field(
+            len(places), [place.stable for place in places], [place.origin for place in places]
+        )
+
+    def play(self, pairs: Pairs) -> Played:
+        return self.game.play_matches(self.sheets, pairs.sides, self.rules, pairing_seeds(self.dice, pairs))
+
+    def play_out(self, played: Results, docket: Docket) -> Results:
+        """The new matches that finish the stage."""
+        return play_out(self.plan, self.field, played, rulings_for(docket, self.entries), self.play)
+
+
+@dataclass(frozen=True)
+class Ending(Generic[PlaceT]):
+    """`tallies` are each place's, over the matches that stand."""
+
+    lineup: Lineup[PlaceT]
+    played: Results
+    docket: Docket
+    rulings: Rulings
+    conclusion: Conclusion
+    tallies: Sequence[tuple[Tally, ...]]
+
+    @property
+    def table(self) -> dict[int, StageRow]:
+        """By entry, in order."""
+        return {self.lineup.entries[row.entrant]: row for row in self.conclusion.rows}
+
+    @property
+    def tie_breaks(self) -> list[list[int]]:
+        return [list(order) for order in self.rulings.tie_breaks]
+
+    def verdicts(self) -> Iterator[tuple[int, PlaceT | None, bool, str]]:
+        """For each match that has one: its row, its winner, whether it counts, and the reason."""
+        for row, verdict in self.conclusion.verdicts.items():
+            winner = None if verdict.winner is None else self.lineup.places[verdict.winner]
+            yield row, winner, verdict.counts, verdict.reason.value
+        for row in np.flatnonzero(~self.conclusion.stands).tolist():
+            yield row, None, False, SUPERSEDED
+
+    def use_counts(self, before: Mapping[int, Sequence[Tally]]) -> dict[int, Sequence[Tally]]:
+        """By entry, given those from `before` a ruling.
+
+        Uses only ever rise, so that a ruling never takes away another entry's unlocks.
+        """
+        counts = {} if self.lineup.game.has_wear else dict(before)
+        for entry, tallies in zip(self.lineup.entries, self.tallies, strict=True):
+            earlier = {tally.label: tally for tally in counts.get(entry, ())}
+            counts[entry] = [_higher(tally, earlier.get(tally.label)) for tally in tallies]
+        return counts
+
+
+def work_out(lineup: Lineup[PlaceT], played: Results, docket: Docket) -> Ending[PlaceT]:
+    """It plays nothing. Raises `ValueError` while there are matches to play."""
+    rulings = rulings_for(docket, lineup.entries)
+    conclusion = conclude(lineup.plan, lineup.field, played, rulings)
+    stand = played if conclusion.stands.all() else played[conclusion.stands]
+    tallies = lineup.game.tally(lineup.sheets, stand.pairs.sides, stand.lengths, lineup.rules, stand.wear)
+    return Ending(lineup, played, docket, rulings, conclusion, tallies)
+
+
+def _higher(new: Tally, old: Tally | None) -> Tally:
+    return Tally(new.label, max(old.firings, new.firings), max(old.matches, new.matches)) if old else new
