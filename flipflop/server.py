@@ -3,6 +3,7 @@
 In a rush requests queue for a thread, and a sheet that reached the server in time must not be late for that.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -34,10 +35,19 @@ class _Channel(HTTPChannel):
     task_class = _Task
 
 
+def _answer(environment: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    """Neither Django nor waitress drops HEAD's body, which a client would take for the next answer."""
+    body = application(environment, start_response)
+    if environment["REQUEST_METHOD"] != "HEAD":
+        return body
+    body.close()
+    return []
+
+
 def listen(host: str, port: int, threads: int) -> Any:
     sockets: dict[int, Any] = {}
     server = create_server(
-        application,
+        _answer,
         map=sockets,
         host=host,
         port=port,

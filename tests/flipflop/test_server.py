@@ -1,5 +1,7 @@
+import io
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from django.utils import timezone
 
@@ -35,3 +37,21 @@ def test_a_request_arrives_with_its_last_byte_and_not_when_a_thread_takes_it(mon
     web.task_dispatcher.shutdown()
     web.asyncore.close_all(web._map)
     assert before_last_byte <= arrivals[0] <= before_its_turn
+
+
+def test_the_answer_to_head_has_no_body_to_be_taken_for_the_next_answer(monkeypatch):
+    def application(environment, start_response):
+        start_response("200 OK", [("Content-Length", "4")])
+        return io.BytesIO(b"page")
+
+    monkeypatch.setattr(server, "application", application)
+    web = server.listen("127.0.0.1", 0, threads=1)
+    with socket.create_connection(("127.0.0.1", int(web.effective_port))) as client:
+        client.sendall(b"HEAD / HTTP/1.1\r\n\r\nGET / HTTP/1.1\r\nConnection: close\r\n\r\n")
+        with ThreadPoolExecutor() as threads, client.makefile("rb") as stream:
+            answers = threads.submit(stream.read)
+            wait_for(lambda: web.asyncore.loop(0.01, map=web._map, count=1) or answers.done(), "both answers")
+    web.task_dispatcher.shutdown()
+    web.asyncore.close_all(web._map)
+    head, _get, body = answers.result().split(b"\r\n\r\n")
+    assert (b"Content-Length: 4" in head, answers.result().count(b"page"), body) == (True, 1, b"page")
