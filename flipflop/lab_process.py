@@ -47,7 +47,7 @@ def relay() -> None:
             try:
                 [job_id], *_rest = messages.get(timeout=10).payload
                 if child is None or child.poll() is not None:
-                    command = [sys.executable, "-m", __name__]
+                    command = [sys.executable, "-P", "-m", __name__]  # -P: nothing from the working folder.
                     child = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, creationflags=flags)
                 assert child.stdin
                 child.stdin.write(b"%d\n" % job_id)
