@@ -1,7 +1,9 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.utils import translation
 
 from engine import i18n
+from flipflop import databases
 
 
 class ProjectConfig(AppConfig):
@@ -13,8 +15,6 @@ class ProjectConfig(AppConfig):
         from flipflop.celery import app
 
         app.set_default()  # `current_app` is per thread, and requests run on many.
-        app.autodiscover_tasks(
-            ["leagues.matches", "leagues.proof", "leagues.webhooks", "leagues.accounts", "leagues.lab"],
-            force=True,
-        )
+        app.autodiscover_tasks(force=True)
+        connection_created.connect(databases.fold_all_letters)
         i18n.translate_with(translation)

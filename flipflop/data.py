@@ -9,19 +9,17 @@ from pathlib import Path
 import platformdirs
 
 from engine.i18n import gettext as _
-from engine.remarks import MalformedError, Remark
+from flipflop import env
 
 
 def data_folder() -> Path:
-    folder = Path(os.environ.get("FLIPFLOP_DATA") or platformdirs.user_data_path("flipflop"))
+    folder = Path(env.text("FLIPFLOP_DATA") or platformdirs.user_data_path("flipflop"))
     folder = folder.expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         message = _("Cannot use %(path)s as the data folder (%(reason)s). Set FLIPFLOP_DATA to another.")
-        raise MalformedError(
-            [Remark("bad_data_folder", message % {"path": folder, "reason": error.strerror})]
-        ) from None
+        raise env.bad_setting(message % {"path": folder, "reason": error.strerror}) from None
     return folder
 
 
@@ -34,11 +32,26 @@ def private_file(path: Path) -> Path:
 
 def kept_secret(path: Path) -> str:
     """The secret in `path`, generated on first use. Processes that start together get the same one."""
-    if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(secrets.token_urlsafe(48))
-            draft.flush()
-            # A link appears whole or not at all, and never replaces the winner of a race.
-            with contextlib.suppress(FileExistsError):
-                os.link(draft.name, path)
-    return path.read_text().strip()
+    try:
+        if not path.exists():
+            _generate(path)
+        secret = path.read_text().strip()
+    except OSError as error:
+        message = _("Cannot keep a key in %(path)s (%(reason)s).")
+        raise env.bad_setting(message % {"path": path, "reason": error.strerror}) from None
+    if not secret:  # Anyone could sign with that.
+        message = _(
+            "The key in %(path)s is empty. Restore it from a backup, or delete the file for a new key."
+        )
+        raise env.bad_setting(message % {"path": path})
+    return secret
+
+
+def _generate(path: Path) -> None:
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(secrets.token_urlsafe(48))
+        draft.flush()
+        os.fsync(draft.fileno())
+        # A link appears whole or not at all, and never replaces the winner of a race.
+        with contextlib.suppress(FileExistsError):
+            os.link(draft.name, path)

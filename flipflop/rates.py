@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from engine.i18n import gettext as _
-from engine.remarks import MalformedError, Remark
+from flipflop.env import bad_setting
 
 DEFAULTS = {
     "sign_up": "600/h",
@@ -38,7 +38,7 @@ def read_rates(changes: str) -> dict[str, Rate | None]:
         name, _sign, written_rate = change.partition("=")
         if name not in DEFAULTS:
             message = _("FLIPFLOP_RATE_LIMITS names '%(name)s'. The limits are: %(known)s.")
-            raise _bad(message % {"name": name, "known": ", ".join(DEFAULTS)})
+            raise bad_setting(message % {"name": name, "known": ", ".join(DEFAULTS)})
         written[name] = written_rate
     return {name: _rate(text) for name, text in written.items()}
 
@@ -49,8 +49,4 @@ def _rate(text: str) -> Rate | None:
     if parts := re.fullmatch(r"([1-9][0-9]{0,8})/([1-9][0-9]{0,3})?([smhd])", text):
         return Rate(int(parts[1]), int(parts[2] or 1) * _SECONDS[parts[3]])
     message = _("FLIPFLOP_RATE_LIMITS has the rate '%(rate)s'. Write one like 600/h, 10/5m or off.")
-    raise _bad(message % {"rate": text})
-
-
-def _bad(message: str) -> MalformedError:
-    return MalformedError([Remark("bad_rate_limit", message)])
+    raise bad_setting(message % {"rate": text})

@@ -1,28 +1,27 @@
 """One set of settings for every way of running, read from the environment (see docs/settings.md)."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 
-from flipflop.data import data_folder, kept_secret, private_file
+from flipflop import databases, env
+from flipflop.data import data_folder, kept_secret
 from flipflop.rates import read_rates
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 DATA_FOLDER = data_folder()
-SECRET_KEY = env.str("SECRET_KEY", "") or kept_secret(DATA_FOLDER / "secret-key")
-SIGNING_KEY: str = env.str("FLIPFLOP_SIGNING_KEY", "") or kept_secret(DATA_FOLDER / "signing-key")
+SECRET_KEY = env.text("SECRET_KEY") or kept_secret(DATA_FOLDER / "secret-key")
+SIGNING_KEY = env.text("FLIPFLOP_SIGNING_KEY") or kept_secret(DATA_FOLDER / "signing-key")
 DEBUG = False  # Debug pages show request bodies and local variables, and so sealed sheets.
 
 # The address
 
-PUBLIC_URL: str = env.str("FLIPFLOP_PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = env.url("FLIPFLOP_PUBLIC_URL", ["https", "http"]).rstrip("/")
 _public = urlsplit(PUBLIC_URL)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FLIPFLOP_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("FLIPFLOP_ALLOWED_HOSTS")]
 if _public.hostname:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
 if _public.scheme == "https":
@@ -31,60 +30,39 @@ if _public.scheme == "https":
     # HSTS for subdomains, and preloading, would bind hosts that are not this service's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
-PROXIES: int = int(env.str("FLIPFLOP_PROXIES", "") or 0)
-RATE_LIMITS = read_rates(env.str("FLIPFLOP_RATE_LIMITS", ""))
+PROXIES = env.whole("FLIPFLOP_PROXIES", 0)
+RATE_LIMITS = read_rates(env.text("FLIPFLOP_RATE_LIMITS"))
 
 # The database
 
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(env.str("DATABASE_URL"))
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file(DATA_FOLDER / "flipflop.sqlite3")}
-}
-_database = DATABASES["default"]
-_database |= {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
-if _database["ENGINE"].endswith("sqlite3"):
-    # SQLite has no row locks. IMMEDIATE makes each transaction queue for the one write lock at its start.
-    _database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL",
-    }
+if _url := env.url("DATABASE_URL", ["postgres", "postgresql"]):
+    DATABASES = {"default": databases.postgres(_url, env.file_text("DATABASE_PASSWORD_FILE"))}
 else:
-    _database["OPTIONS"] = {
-        "connect_timeout": 5,
-        # A machine that vanishes closes no connection. These end the wait for its answers, and its locks.
-        "keepalives_idle": 30,
-        "keepalives_interval": 10,
-        "tcp_user_timeout": 60_000,
-        "options": "-c idle_in_transaction_session_timeout=5min -c tcp_keepalives_idle=30"
-        " -c tcp_keepalives_interval=10",
-        **_database.get("OPTIONS", {}),
-    }
-    if _password_file := env.str("DATABASE_PASSWORD_FILE", ""):
-        _database["PASSWORD"] = Path(_password_file).read_text().strip()
+    DATABASES = {"default": databases.sqlite(DATA_FOLDER / "flipflop.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Jobs
 
-REDIS_URL: str = env.str("REDIS_URL", "")
-MATCH_QUOTA: int = env.int("FLIPFLOP_MATCH_QUOTA", 20_000_000)
-BATCH_SIZE: int = env.int("FLIPFLOP_BATCH_SIZE", 25_000)
-BATCH_ATTEMPTS: int = env.int("FLIPFLOP_BATCH_ATTEMPTS", 5)
-LEASE_SECONDS: float = env.float("FLIPFLOP_LEASE_SECONDS", 15)
-RESEND_SECONDS: float = env.float("FLIPFLOP_RESEND_SECONDS", 10)
-SWEEP_SECONDS: float = env.float("FLIPFLOP_SWEEP_SECONDS", 2)
-LAB_QUOTA: int = int(env.str("FLIPFLOP_LAB_QUOTA", "") or 50)
-LAB_SECONDS: float = float(env.str("FLIPFLOP_LAB_SECONDS", "") or 600)
+REDIS_URL = env.url("REDIS_URL", ["redis", "rediss", "redis+socket"])
+MATCH_QUOTA = env.whole("FLIPFLOP_MATCH_QUOTA", 20_000_000)
+BATCH_SIZE = env.whole("FLIPFLOP_BATCH_SIZE", 25_000, least=1)
+BATCH_ATTEMPTS = env.whole("FLIPFLOP_BATCH_ATTEMPTS", 5, least=1, most=20)
+LEASE_SECONDS = env.seconds("FLIPFLOP_LEASE_SECONDS", 15)
+RESEND_SECONDS = env.seconds("FLIPFLOP_RESEND_SECONDS", 10)
+SWEEP_SECONDS = env.seconds("FLIPFLOP_SWEEP_SECONDS", 2)
+LAB_QUOTA = env.whole("FLIPFLOP_LAB_QUOTA", 50)
+LAB_SECONDS = env.seconds("FLIPFLOP_LAB_SECONDS", 600)
 
 # Mail and webhooks
 
-HAS_MAIL = bool(env.str("EMAIL_URL", ""))
+# Not `smtps`, which django-environ reads as STARTTLS and most people as TLS from the start.
+_mail_url = env.url("EMAIL_URL", ["smtp+tls", "smtp+ssl", "smtp"])
+HAS_MAIL = bool(_mail_url)
 if HAS_MAIL:
-    vars().update(env.email_url_config(env.str("EMAIL_URL")))
+    vars().update(environ.Env.email_url_config(_mail_url))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"flipflop@{_public.hostname or 'localhost'}"
-PRIVATE_WEBHOOKS: bool = env.bool("FLIPFLOP_PRIVATE_WEBHOOKS", False)
+DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"flipflop@{_public.hostname or 'localhost'}")
+PRIVATE_WEBHOOKS = env.choice("FLIPFLOP_PRIVATE_WEBHOOKS", ["true", "false"], "false") == "true"
 
 # Django
 
@@ -231,7 +209,9 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "leagues": {"level": env.str("FLIPFLOP_LOG_LEVEL", "").upper() or "WARNING"},
+        "leagues": {
+            "level": env.choice("FLIPFLOP_LOG_LEVEL", ["DEBUG", "INFO", "WARNING", "ERROR"], "WARNING")
+        },
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # A refused request is the client's news, not the operator's.
         "waitress.queue": {"level": "ERROR"},

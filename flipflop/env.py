@@ -1,0 +1,74 @@
+"""Reading settings from the environment. An empty variable is unset, and a bad one is named."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from engine.i18n import gettext as _
+from engine.i18n import listed
+from engine.remarks import MalformedError, Remark
+
+_MOST_SECONDS = 86_400
+
+
+def text(name: str, default: str = "") -> str:
+    """Not django-environ's, which takes a secret that begins with `$` for the name of another variable."""
+    return os.environ.get(name) or default
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def whole(name: str, default: int, *, least: int = 0, most: int = 10**12) -> int:
+    with suppress(ValueError):
+        if least <= (number := int(text(name, str(default)))) <= most:
+            return number
+    message = _("Set %(name)s to a whole number from %(least)d to %(most)d.")
+    raise bad_setting(message % {"name": name, "least": least, "most": most})
+
+
+def seconds(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 0 < (number := float(text(name, str(default)))) <= _MOST_SECONDS:
+            return number
+    message = _("Set %(name)s to a number of seconds, above 0 and at most %(most)d.")
+    raise bad_setting(message % {"name": name, "most": _MOST_SECONDS})
+
+
+def choice(name: str, choices: Sequence[str], default: str) -> str:
+    """One of `choices`, typed in any case."""
+    for each in choices:
+        if each.casefold() == text(name, default).casefold():
+            return each
+    raise bad_setting(_("Set %(name)s to one of: %(choices)s.") % {"name": name, "choices": listed(choices)})
+
+
+def url(name: str, schemes: Sequence[str]) -> str:
+    """The refusal never quotes it, since it may hold a password."""
+    if not (value := text(name)):
+        return ""
+    with suppress(ValueError):
+        parts = urlsplit(value)
+        # Reading the port raises for a bad one. PostgreSQL takes a list of hosts, each with its own.
+        if value.startswith(tuple(f"{each}://" for each in schemes)) and (
+            "," in parts.netloc or parts.port != 0
+        ):
+            return value
+    message = _("Set %(name)s to a URL that starts with one of: %(schemes)s. Percent-encode its password.")
+    raise bad_setting(message % {"name": name, "schemes": listed(f"{each}://" for each in schemes)})
+
+
+def file_text(name: str) -> str:
+    """What is in the file that the variable names."""
+    try:
+        return Path(text(name)).read_text().strip() if text(name) else ""
+    except OSError as error:
+        message = _("Cannot read the file that %(name)s names (%(reason)s).")
+        raise bad_setting(message % {"name": name, "reason": error.strerror}) from None
+
+
+def bad_setting(message: str) -> MalformedError:
+    return MalformedError([Remark("bad_setting", message)])
