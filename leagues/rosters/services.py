@@ -90,11 +90,14 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
     for each in candidates:
         key, row = name_key(each.name), each.row
         entry = entered.find(row.player, each.name)
-        if entry and (why := _why_left_alone(entry, key, entry.pk in through)):
-            outcomes.append(Outcome(row, each.name, Action.SKIP, why, entry))
-        elif (first := firsts.setdefault(key, row.number)) != row.number:
+        why = _why_left_alone(entry, key, entry.pk in through) if entry else ""
+        # A claim erases the guest's name, so only a second row can show that one is another player's.
+        claimed = entry and not entry.is_guest and entry.name_key == key
+        if (claimed or not why) and (first := firsts.setdefault(key, row.number)) != row.number:
             cause = _("Row %(row)d also has a character called '%(name)s', and is not the same player's.")
             problems.append(on_row(row.number, "name_taken", cause % {"row": first, "name": each.name}))
+        elif why:
+            outcomes.append(Outcome(row, each.name, Action.SKIP, why, entry))
         elif entry is None:
             with blaming(row, problems):
                 require_qualified(stage, None)
@@ -115,7 +118,10 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
 
 def _why_left_alone(entry: Entry, key: str, qualified: bool) -> str:
     if not entry.is_guest:
-        return _("A player has claimed this entry, and now sends its sheets.")
+        return _(
+            "A player has claimed this entry, and now sends its sheets. "
+            "If this row is someone else's, rename its character."
+        )
     if entry.status == Entry.Status.REJECTED:
         return _("This entry was rejected, and stays so.")
     if entry.withdrawn_at:

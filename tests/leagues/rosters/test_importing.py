@@ -132,6 +132,13 @@ def test_importing_again_after_a_claim_adds_nothing(season, organiser, owner, na
     assert season.trail() == before
 
 
+def test_another_players_row_cannot_hide_behind_a_claimed_name(season, organiser, owner):
+    claim(season, owner, send(organiser, roster(ASH))["rows"][0]["entry"])
+    namesake = ("Ren", sheet("Ash", "smash"))
+    assert faults(send(organiser, roster(ASH, namesake), status=400)) == [("name_taken", "/rows/3")]
+    assert "rename its character" in send(organiser, roster(namesake))["rows"][0]["note"]
+
+
 def test_a_renamed_entry_is_not_entered_again(season, organiser):
     [row] = send(organiser, roster(ASH))["rows"]
     season.submit(organiser, {"id": row["entry"]}, sheet("Alder"))
