@@ -1,6 +1,6 @@
 """League files: the API's league, plus `entries`, a `seed` for its dice, and each stage's `rulings`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -34,7 +34,7 @@ from leagues.seasons.services.leagues import create_league
 from leagues.seasons.services.limits import MOST_STAGES
 from leagues.seasons.services.stages import change_stage
 
-MOST_CHARACTERS = 32 * 1024 * 1024
+_MOST_CHARACTERS = 32 * 1024 * 1024
 
 
 class _EntryInFile(Settings):
@@ -63,7 +63,7 @@ class StoredFile:
 
 def store_league(text: str, *, slug: str | None = None, roster: bytes | None = None) -> StoredFile:
     """Store the file's league with its entries and then the roster's as guests, whole or not at all."""
-    document, repeats = read_despite_repeats(text, max_chars=MOST_CHARACTERS)
+    document, repeats = read_despite_repeats(text, max_chars=_MOST_CHARACTERS)
     if not isinstance(document, dict):
         message = _("A league file needs the keys name, stages and entries, each at the start of a line.")
         raise MalformedError([Remark("not_a_league", message)])
@@ -95,29 +95,49 @@ def _with_every_fault(document: Json, repeats: list[Remark]) -> Iterator[None]:
         )
 
 
-def _store(document: dict[str, Any], roster: bytes | None) -> StoredFile:
+def _store(document: Json, roster: bytes | None) -> StoredFile:
     serializer = _LeagueFile(data=document)
     if not serializer.is_valid():
         raise IllegalError(faults_of(serializer.errors))
-    plan = dict(serializer.validated_data)
-    if roster is None and "entries" not in plan:
+    settings = dict(serializer.validated_data)
+    if roster is None and "entries" not in settings:
         raise invalid("required", _("List the entries, or give a roster with --roster."), "entries")
-    guests = [Guest(entry["sheet"], entry.get("player") or "") for entry in plan.pop("entries", [])]
-    rulings = [stage.pop("rulings", []) for stage in plan["stages"]]
-    seeds = [stage.pop("seeds", []) for stage in plan["stages"]]
-    league = create_league(actor=OPERATOR, slug=plan.pop("slug", None) or free_slug(plan["name"]), **plan)
-    for stage in league.stages.all():  # A file is played at once, whatever its dates.
-        dates: dict[str, Any] = {} if stage.opened_at else {"opens_at": None}
-        change_stage(stage=stage, actor=OPERATOR, deadline=None, **dates)
-    league = get_league(OPERATOR, league.slug)
+    guests = [Guest(entry["sheet"], entry.get("player") or "") for entry in settings.pop("entries", [])]
+    # Both name entries, so they wait for those.
+    rulings = [stage.pop("rulings", []) for stage in settings["stages"]]
+    seeds = [stage.pop("seeds", []) for stage in settings["stages"]]
+
+    league = _create_without_dates(settings)
     with located("entries"):
         enter_guests(league=league, actor=OPERATOR, guests=guests)
     rows = [] if roster is None else import_roster(league=league, actor=OPERATOR, file=roster).outcomes
-    entries = list(league.entries.all())
 
+    problems = _ready_stages(league, seeds, rulings)
+    for index, message in _illegal_later(league, [guest.sheet for guest in guests]):
+        problems.append(Remark("illegal_later", message, ("entries", index, "sheet")))
+    imported = [each.row for each in rows if each.receipt]
+    for index, message in _illegal_later(league, [row.sheet for row in imported]):
+        problems.append(on_row(imported[index].number, "illegal_later", message))
+    if problems:
+        raise IllegalError(problems)
+    return StoredFile(get_league(OPERATOR, league.slug), rulings, rows)
+
+
+def _create_without_dates(settings: Json) -> League:
+    """A file's dates are checked, but it is played at once."""
+    slug = settings.get("slug") or free_slug(settings["name"])
+    league = create_league(actor=OPERATOR, **settings | {"slug": slug})
+    for stage in league.stages.all():
+        dates: Json = {} if stage.opened_at else {"opens_at": None}
+        change_stage(stage=stage, actor=OPERATOR, deadline=None, **dates)
+    return get_league(OPERATOR, league.slug)
+
+
+def _ready_stages(league: League, seeds: list[list[Any]], rulings: list[list[Json]]) -> list[Remark]:
+    """Seed each stage, and find what would stop it or its rulings in play."""
     problems: list[Remark] = []
-    names = {entry.name: entry.pk for entry in entries}
-    for index, (stage, size) in enumerate(coming_fields(league, len(entries))):
+    names = dict(league.entries.values_list("name", "pk"))
+    for index, (stage, size) in enumerate(coming_fields(league, len(names))):
         with located("stages", index, gather=problems):
             change_stage(stage=stage, actor=OPERATOR, seeds=seeds[index])
         if size < stage.plan.smallest_field:
@@ -127,13 +147,7 @@ def _store(document: dict[str, Any], roster: bytes | None) -> StoredFile:
         for number, ruling in enumerate(rulings[index]):
             with located("stages", index, "rulings", number, gather=problems):
                 _check_ruling(ruling, names)
-    problems += _lowered_budgets(league, guests)
-    imported = [each.row for each in rows if each.receipt]
-    for problem in _lowered_budgets(league, [Guest(row.sheet) for row in imported]):
-        problems.append(on_row(imported[int(problem.location[1])].number, problem.code, problem.message))
-    if problems:
-        raise IllegalError(problems)
-    return StoredFile(get_league(OPERATOR, league.slug), rulings, rows)
+    return problems
 
 
 def _check_ruling(ruling: Json, names: dict[str, int]) -> None:
@@ -149,21 +163,16 @@ def _check_ruling(ruling: Json, names: dict[str, int]) -> None:
             raise invalid("no_such_entry", str(error), key) from None
 
 
-def _lowered_budgets(league: League, guests: list[Guest]) -> list[Remark]:
-    """A file has one sheet for each entry, so that sheet must fit every stage."""
-    problems: list[Remark] = []
+def _illegal_later(league: League, sheets: Sequence[Any]) -> Iterator[tuple[int, str]]:
+    """An entry has one sheet, which must fit every budget. Yields the index of each misfit, and why."""
     for stage in league.stages.filter(number__gt=1).exclude(budget=None):
         rules = stage.rules_in_force()
-        for index, guest in enumerate(guests):
+        for index, sheet in enumerate(sheets):
             try:
-                stage.game.read_sheet(guest.sheet, rules)
+                stage.game.read_sheet(sheet, rules)
             except InputError as error:
-                message = _("It cannot play in '%(stage)s'. %(problem)s") % {
-                    "stage": stage.name,
-                    "problem": error,
-                }
-                problems.append(Remark("illegal_later", message, ("entries", index, "sheet")))
-    return problems
+                message = _("It cannot play in '%(stage)s'. %(problem)s")
+                yield index, message % {"stage": stage.name, "problem": error}
 
 
 def _placed(problem: Remark) -> Remark:
