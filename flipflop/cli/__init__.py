@@ -1,35 +1,58 @@
 """The `flipflop` command. It exits with 0 on success, 1 on a failed check and 2 on bad input."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from engine.i18n import gettext_noop as N_
 from engine.remarks import InputError
 from flipflop.cli import lab, processes, run, sheets, verify
+from flipflop.cli.language import in_the_locales_language, translate_help
 from leagues.errors import Refusal
 
 app = typer.Typer(
-    help="Tournaments and leagues for Flip-Flop.",
+    help=N_("Tournaments and leagues for Flip-Flop."),
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    rich_markup_mode=None,  # Plain help fits a narrow terminal, and plain errors fit a log.
     pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so sealed sheets.
 )
-app.command()(processes.serve)
-app.command()(run.run)
-app.command()(sheets.check)
-app.command()(sheets.duel)
-app.add_typer(lab.app, name="lab")
-app.command()(verify.verify)
-app.command()(processes.worker)
-app.command()(processes.scheduler)
+app.command(help=N_("Show a sheet's cost, its timetable or mechs, and hints."))(sheets.check)
+app.command(help=N_("Play two sheets, and show the log and the result."))(sheets.duel)
+app.command(help=N_("Play a league file's season, and print the standings."))(run.run)
+app.command(help=N_("Play a bundle's matches again, and name what differs."))(verify.verify)
+app.command(help=N_("Serve the pages and the API. With no REDIS_URL, it plays the matches too."))(
+    processes.serve
+)
+app.command(help=N_("Play matches, or run the lab's jobs. Needs REDIS_URL."))(processes.worker)
+app.command(help=N_("Keep deadlines, and resend dropped work. Needs REDIS_URL."))(processes.scheduler)
 app.command(
-    context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False
+    help=N_("Run one of Django's commands, such as migrate or resetlink."),
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    add_help_option=False,
 )(processes.manage)
+app.add_typer(lab.app, name="lab")
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, typer.Option("--version", help=N_("Show the version."))] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        typer.echo(f"flipflop {metadata.version('flipflop-league')}")
+        raise typer.Exit
 
 
 def main() -> None:
-    try:
-        app()
-    except (InputError, Refusal) as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    with in_the_locales_language():
+        command = typer.main.get_command(app)
+        translate_help(command)
+        try:
+            command()
+        except (InputError, Refusal) as error:
+            print(error, file=sys.stderr)
+            sys.exit(2)

@@ -12,35 +12,49 @@ from urllib.parse import urlsplit
 
 import typer
 
+from engine.i18n import gettext as _
+from engine.i18n import gettext_noop as N_
 from flipflop import boot, memory
+from flipflop.cli import language
+from leagues.errors import invalid
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 
 
 def serve(
-    demo: Annotated[bool, typer.Option("--demo", help="Play the demo seasons first, once.")] = False,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    demo: Annotated[
+        bool, typer.Option("--demo", help=N_("Add a demo season of each game, if they are not there."))
+    ] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help=N_("0 picks a free one."))] = 8000,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help=N_("The address to listen on."))] = "127.0.0.1",
     public_url: Annotated[
-        str, typer.Option(envvar="FLIPFLOP_PUBLIC_URL", help="The address that players use, behind a proxy.")
+        str,
+        typer.Option(
+            envvar="FLIPFLOP_PUBLIC_URL",
+            metavar="URL",
+            help=N_("The address that players use, behind a proxy."),
+        ),
     ] = "",
     proxies: Annotated[
         int | None,
-        typer.Option(envvar="FLIPFLOP_PROXIES", min=0, help="How many proxies are in front. Default: 0."),
+        typer.Option(
+            envvar="FLIPFLOP_PROXIES", min=0, metavar="N", help=N_("How many proxies are in front (0).")
+        ),
     ] = None,
-    threads: Annotated[int, typer.Option(min=1, max=64, help="Requests served at once.")] = 4,
-    sweep: Annotated[bool, typer.Option(help="Keep deadlines here; turn off beside a scheduler.")] = True,
+    threads: Annotated[
+        int, typer.Option(min=1, max=64, metavar="N", help=N_("Requests served at once."))
+    ] = 4,
+    sweep: Annotated[bool, typer.Option(help=N_("Keep deadlines here; turn off beside a scheduler."))] = True,
 ) -> None:
-    """Migrate, then serve the pages and the API. With no REDIS_URL, matches are played here too."""
     _choose_address(host, public_url)
     _count_proxies(proxies, public_url)
     _log_as_a_service()
     boot.start()
+    language.tell_django()
     from django.conf import settings
     from django.urls import reverse
 
-    from flipflop import background, demos
-    from flipflop.cli import reports, season
+    from flipflop import background
     from leagues.players.services import first_admin_key
 
     server = _listen(host, port, threads)
@@ -51,44 +65,38 @@ def serve(
     _exit_on_signals()
     with background.sweeping() if sweep else nullcontext():
         if demo:
-            logging.disable(logging.INFO)  # The progress bars tell the same story.
-            played = [season.play_out(demos.demo_league()), season.play_out(demos.mech_demo_league())]
-            logging.disable(logging.NOTSET)
-            for league in played:
-                reports.print_standings(league)
+            _play_demos()
         shown_host = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)
         port = getattr(server, "effective_port", port)
         address = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
         if key := first_admin_key():
-            typer.echo(
-                f"Make the first admin with this one-time link: {address}{reverse('first-admin', args=[key])}"
-            )
-        typer.echo(f"Serving at {address}/ (Ctrl-C stops it)")
+            link = address + reverse("first-admin", args=[key])
+            typer.echo(_("Make the first admin with this one-time link: %(link)s") % {"link": link})
+        message = _("Serving at %(address)s/ (data folder: %(folder)s). Ctrl-C stops it.")
+        typer.echo(message % {"address": address, "folder": settings.DATA_FOLDER})
         server.run()
 
 
 def worker(
     concurrency: Annotated[
-        int | None, typer.Option("--concurrency", "-c", min=1, help="Default: one per core; one for the lab.")
+        int | None,
+        typer.Option(
+            "--concurrency", "-c", min=1, metavar="N", help=N_("Default: one per core; one for the lab.")
+        ),
     ] = None,
-    lab: Annotated[bool, typer.Option("--lab", help="Run only the lab's jobs, at low priority.")] = False,
+    lab: Annotated[bool, typer.Option("--lab", help=N_("Run only the lab's jobs, at low priority."))] = False,
     pulse: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Touch this file while connected, for a health check.")
+        Path | None,
+        typer.Option(metavar="FILE", help=N_("Touch this file while connected, for a health check.")),
     ] = None,
 ) -> None:
-    """Run a Celery worker, which plays matches. Needs REDIS_URL."""
-    _log_as_a_service()
-    boot.setup()
-    from django.conf import settings
-
+    _start_beside_redis()
     from flipflop.celery import app
     from flipflop.lab_process import step_back
     from flipflop.pulse import keep_pulse
     from leagues.lab import QUEUE as LAB_QUEUE
     from leagues.matches.broker import QUEUE
 
-    if not settings.REDIS_URL:
-        raise typer.BadParameter("a worker needs REDIS_URL. Without it, `flipflop serve` plays the matches.")
     if pulse:
         keep_pulse(app, pulse)
     options = [
@@ -106,24 +114,38 @@ def worker(
 
 
 def scheduler() -> None:
-    """Lock stages at their deadlines and resend dropped work. Needs REDIS_URL."""
-    _log_as_a_service()
-    boot.setup()
-    from django.conf import settings
-
+    _start_beside_redis()
     from flipflop.background import sweep_until
 
-    if not settings.REDIS_URL:
-        raise typer.BadParameter(
-            "a scheduler needs REDIS_URL. Without it, `flipflop serve` keeps the deadlines."
-        )
     _exit_on_signals()
     sweep_until(threading.Event())
 
 
 def manage(context: typer.Context) -> None:
-    """Run one of Django's commands, such as `migrate` or `resetlink`."""
     boot.manage(context.args)
+
+
+def _play_demos() -> None:
+    from flipflop.cli import reports, season
+    from flipflop.demos import demo_leagues
+
+    logging.disable(logging.INFO)  # The progress bars tell the same story.
+    played = [season.play_out(league) for league in demo_leagues()]
+    logging.disable(logging.NOTSET)
+    for league in played:
+        reports.print_standings(league)
+
+
+def _start_beside_redis() -> None:
+    from django.conf import settings
+
+    _log_as_a_service()
+    boot.setup()
+    if not settings.REDIS_URL:
+        language.tell_django()
+        raise invalid(
+            "no_redis", _("This command needs REDIS_URL. Without it, `flipflop serve` does its work.")
+        )
 
 
 def _log_as_a_service() -> None:
@@ -134,7 +156,7 @@ def _log_as_a_service() -> None:
 
 def _exit_on_signals() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: sys.exit())
+        signal.signal(number, lambda *_signal: sys.exit())
 
 
 def _choose_address(host: str, public_url: str) -> None:
@@ -147,14 +169,18 @@ def _choose_address(host: str, public_url: str) -> None:
         except ValueError:
             valid = False
         if not valid:
-            message = "give a scheme and a host with no path, such as https://league.example.org."
-            raise typer.BadParameter(message, param_hint="--public-url")
+            message = _(
+                "--public-url takes a scheme and a host with no path, such as https://league.example.org."
+            )
+            raise invalid("bad_public_url", message)
         os.environ["FLIPFLOP_PUBLIC_URL"] = public_url
     if host not in _EVERY_ADDRESS:
         allowed = [os.environ.get("FLIPFLOP_ALLOWED_HOSTS", ""), _bracketed(host)]
         os.environ["FLIPFLOP_ALLOWED_HOSTS"] = ",".join(filter(None, allowed))
     elif not public_url and "FLIPFLOP_ALLOWED_HOSTS" not in os.environ:
-        typer.echo("Other machines are refused until --public-url names the address that they use.", err=True)
+        typer.echo(
+            _("Other machines are refused until --public-url names the address that they use."), err=True
+        )
 
 
 def _count_proxies(proxies: int | None, public_url: str) -> None:
@@ -162,7 +188,7 @@ def _count_proxies(proxies: int | None, public_url: str) -> None:
         os.environ["FLIPFLOP_PROXIES"] = str(proxies)
     elif public_url.startswith("https:"):
         typer.echo(
-            "Every player shares the proxy's rate limits until --proxies counts the proxies.", err=True
+            _("Every player shares the proxy's rate limits until --proxies counts the proxies."), err=True
         )
 
 
@@ -176,4 +202,8 @@ def _listen(host: str, port: int, threads: int) -> Any:
     try:
         return listen(host, port, threads)
     except (OSError, ValueError) as error:
-        raise typer.BadParameter(f"cannot listen on {host}:{port} ({error}). Try another --port.") from None
+        message = _(
+            "The server cannot listen on %(host)s:%(port)d (%(reason)s). Try another --port or --host."
+        )
+        reason = getattr(error, "strerror", None) or error
+        raise invalid("cannot_listen", message % {"host": host, "port": port, "reason": reason}) from None

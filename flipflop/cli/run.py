@@ -1,6 +1,5 @@
 """`flipflop run`."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,31 +8,39 @@ from typing import Annotated
 import typer
 
 from engine.i18n import gettext as _
-from engine.remarks import MalformedError, Remark
+from engine.i18n import gettext_noop as N_
 from flipflop import boot
-from flipflop.cli.files import read_bytes, read_text
+from flipflop.cli import language
+from flipflop.cli.files import STANDARD_INPUT, has_stages, is_bundle, naming, read_bytes, read_text
+from flipflop.cli.output import print_json
+from flipflop.cli.sheet_files import game_in
+from leagues.errors import invalid
 
 
 def run(
-    league_file: Annotated[Path, typer.Argument(help="YAML or JSON; - reads standard input.")],
+    league_file: Annotated[Path, typer.Argument(help=N_("YAML or JSON; - is standard input."))],
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also enter the rows of a CSV, TSV or XLSX roster.")
+        Path | None,
+        typer.Option(metavar="FILE", help=N_("Also enter the rows of a CSV, TSV or XLSX roster.")),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the standings as JSON.")] = False,
-    matches: Annotated[bool, typer.Option("--matches", help="With --json, add every match.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help=N_("Print the standings as JSON."))] = False,
+    matches: Annotated[bool, typer.Option("--matches", help=N_("With --json, add every match."))] = False,
     bundle: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Also write the bundle that `flipflop verify` checks.")
+        Path | None,
+        typer.Option(metavar="FILE", help=N_("Also write the bundle that `flipflop verify` checks.")),
     ] = None,
 ) -> None:
-    """Store a league file's league, play every stage and print the standings."""
     if matches and not as_json:
-        raise typer.BadParameter("it needs --json too.", param_hint="--matches")
-    if str(roster) == str(league_file) == "-":
-        raise typer.BadParameter("standard input is the league file's already.", param_hint="--roster")
+        raise invalid("needs_json", _("--matches needs --json too."))
+    if roster == league_file == STANDARD_INPUT:
+        raise invalid("input_taken", _("The league file and the roster cannot both be standard input."))
     text = read_text(league_file)
+    with naming(league_file):
+        _refuse_other_files(text)
     if bundle:
-        _require_writable(bundle, {"league file": league_file, "roster": roster})
+        _require_writable(bundle, [league_file, roster])
     boot.start()
+    language.tell_django()
     from flipflop import background
     from flipflop.cli import reports, season
     from flipflop.league_files import store_league
@@ -48,22 +55,32 @@ def run(
     with background.sweeping():
         league = season.play_out(stored.league, stored.rulings)
     season.tell_notices(league)
+    typer.echo(_("Stored as '%(slug)s'. `flipflop serve` shows it.") % {"slug": league.slug}, err=True)
     if bundle:
         with _writing(bundle), bundle.open("wb") as file:
             write_bundle(league, file)
     if as_json:
-        typer.echo(json.dumps(reports.report(league, with_matches=matches), ensure_ascii=False))
+        print_json(reports.report(league, with_matches=matches))
     else:
         reports.print_standings(league)
 
 
-def _require_writable(bundle: Path, inputs: dict[str, Path | None]) -> None:
+def _refuse_other_files(text: str) -> None:
+    """Read as a league file, each would be told only of its many unknown keys."""
+    if is_bundle(text):
+        raise invalid("not_a_league", _("This is a bundle, not a league file. `flipflop verify` checks it."))
+    if not has_stages(text) and game_in(text):
+        raise invalid("not_a_league", _("This is a sheet, not a league file. `flipflop check` shows it."))
+
+
+def _require_writable(bundle: Path, inputs: list[Path | None]) -> None:
     """Before any play, so that a slip in the path costs nothing."""
     with _writing(bundle):
         existed = bundle.exists()
-        for what, path in inputs.items():
-            if existed and path and path.exists() and bundle.samefile(path):
-                raise typer.BadParameter(f"that is the {what}. Name another.", param_hint="--bundle")
+        is_input = existed and any(path and path.exists() and bundle.samefile(path) for path in inputs)
+        if is_input or bundle == STANDARD_INPUT:
+            message = _("--bundle needs a file of its own, not %(path)s.")
+            raise invalid("bundle_is_input", message % {"path": bundle})
         bundle.open("ab").close()
         if not existed:
             bundle.unlink()
@@ -75,4 +92,4 @@ def _writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         message = _("Cannot write %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
-        raise MalformedError([Remark("unwritable_file", message)]) from None
+        raise invalid("unwritable_file", message) from None

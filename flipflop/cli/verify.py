@@ -4,39 +4,45 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from engine.i18n import gettext as _
-from engine.proof import reading, saved, verifying
-from engine.proof.findings import Mismatch, Unsupported
+from engine.i18n import gettext_noop as N_
 from engine.remarks import MalformedError, Remark
-from flipflop.cli.language import in_the_locales_language
+from flipflop.cli.files import read_bytes
+from leagues.errors import invalid
+
+if TYPE_CHECKING:
+    from engine.proof.verifying import Verified
 
 
-@in_the_locales_language()
 def verify(
-    bundle: Annotated[str, typer.Argument(help="A league's bundle; - reads standard input.")],
+    bundle: Annotated[Path, typer.Argument(help=N_("A league's bundle; - is standard input."))],
     receipt: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="The saved reply to a submission, or its receipt."),
+        typer.Option(metavar="FILE", help=N_("The saved reply to a submission, or its receipt.")),
     ] = None,
     head: Annotated[
-        list[str] | None, typer.Option(metavar="FILE", help="A saved head of the trail, or its hash.")
+        list[str] | None, typer.Option(metavar="FILE", help=N_("A saved head of the trail, or its hash."))
     ] = None,
     key: Annotated[
         str | None,
-        typer.Option(metavar="HEX", help="The server's public key, as you know it from elsewhere."),
+        typer.Option(metavar="HEX", help=N_("The server's public key, as you know it from elsewhere.")),
     ] = None,
 ) -> None:
-    """Check a bundle: play every match again, and name the first thing that differs."""
+    from engine.proof import reading, saved, verifying
+    from engine.proof.findings import Mismatch, Unsupported
+
     if key is not None and not (key := reading.as_hash(key)):
-        raise typer.BadParameter("a public key is 64 hexadecimal digits.", param_hint="--key")
-    receipts = [reading.as_hash(each) or reading.read_receipt(_read(each)) for each in receipt or ()]
-    heads = [reading.as_hash(each) or reading.read_head(_read(each)) for each in head or ()]
+        raise invalid("bad_key", _("--key takes a public key, which is 64 hexadecimal digits."))
+    receipts = [
+        reading.as_hash(each) or reading.read_receipt(read_bytes(Path(each))) for each in receipt or ()
+    ]
+    heads = [reading.as_hash(each) or reading.read_head(read_bytes(Path(each))) for each in head or ()]
     try:
-        verified = verifying.verify(reading.read_bundle(_read(bundle)), key=key, announce=_compiling)
+        verified = verifying.verify(reading.read_bundle(read_bytes(bundle)), key=key, announce=_compiling)
         told = [saved.check_head(verified, each) for each in heads]
         told += saved.check_receipts(verified, receipts)
     except Mismatch as mismatch:
@@ -51,7 +57,7 @@ def verify(
         _say(line)
 
 
-def _summary(verified: verifying.Verified) -> Iterator[str]:
+def _summary(verified: "Verified") -> Iterator[str]:
     books, head = verified.books, verified.bundle["head"]
     message = _(
         "Verified '%(league)s'. Trail records: %(length)d. Finished stages: %(finished)d of %(stages)d. "
@@ -66,14 +72,6 @@ def _summary(verified: verifying.Verified) -> Iterator[str]:
         yield _("It is signed with the key %(public_key)s. Check that this is the server's.") % head
     yield from verified.about_the_dice()
     yield from verified.taken_on_trust()
-
-
-def _read(path: str) -> bytes:
-    try:
-        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    except OSError as error:
-        message = _("Cannot read %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
-        raise MalformedError([Remark("unreadable_file", message)]) from None
 
 
 def _say(line: str) -> None:

@@ -1,18 +1,17 @@
 import json
 
 from engine.duel import read_rules, write_rules
-from tests.flipflop.test_sheet_commands import run  # noqa: F401
 
 QUICK = "lab", "balance", "--matches", 5000
 
 
-def test_one_run_shows_its_builds_and_says_that_it_is_no_proof(run):  # noqa: F811
+def test_one_run_shows_its_builds_and_says_that_it_is_no_proof(run):
     code, out, _err = run(*QUICK)
     assert code == 0
     assert all(words in out for words in ("original", "Weight", "1:[", "Unlock", "a search, not a proof"))
 
 
-def test_rule_sets_stand_side_by_side_with_the_figures_of_their_json(run, tmp_path):  # noqa: F811
+def test_rule_sets_stand_side_by_side_with_the_figures_of_their_json(run, tmp_path):
     (path := tmp_path / "rules.yaml").write_text("banned: [smash]")
     asked = *QUICK, "--preset", "balanced", "--rules", path, "--seed", 4, "--seed", 5
     reports = [json.loads(line) for line in run(*asked, "--json")[1].splitlines()]
@@ -23,7 +22,7 @@ def test_rule_sets_stand_side_by_side_with_the_figures_of_their_json(run, tmp_pa
     assert smash[3:] == ["0.0%", "0.0%"]
 
 
-def test_an_unknown_preset_is_refused_before_any_run(run):  # noqa: F811
+def test_an_unknown_preset_is_refused_before_any_run(run):
     code, out, err = run(*QUICK, "--preset", "original", "--preset", "balnced", "--json")
     assert (code, out) == (2, "")
     assert "Did you mean 'balanced'?" in err

@@ -3,11 +3,11 @@ import json
 import pytest
 
 from engine.duel import Rules, play, read_sheet
-from tests.flipflop.test_sheet_commands import FRAPPLE, LAURA, run  # noqa: F401
+from tests.flipflop.test_sheet_commands import FRAPPLE, LAURA
 
 
 @pytest.fixture
-def counter(run):  # noqa: F811
+def counter(run):
     return lambda *arguments: run("lab", "counter", "--matches", 4000, *arguments)
 
 

@@ -6,7 +6,7 @@ import yaml
 from engine.remarks import InputError
 from flipflop.cli.reports import report
 from flipflop.cli.season import play_out
-from flipflop.demos import demo_league
+from flipflop.demos import demo_leagues
 from flipflop.league_files import store_league
 from leagues.seasons.models import League
 from tests.cast import Season, ladder, sheet
@@ -141,7 +141,7 @@ def test_a_ruling_that_fails_in_play_is_placed_and_leaves_no_stage_open():
 
 def test_the_demo_is_stored_once_even_if_a_player_has_its_slug(organiser):
     Season(organiser, "demo")
-    assert [demo_league().slug for _ in range(2)] == ["demo-2", "demo-2"]
+    assert [[league.slug for league in demo_leagues()] for _ in range(2)] == [["demo-2", "mech-demo"]] * 2
 
 
 TYPED = """\

@@ -1,29 +1,20 @@
-import io
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+import typer
 from rich.cells import cell_len
 
 from engine.duel import read_sheet
-from flipflop.cli import main
+from engine.games import GAMES
+from flipflop.cli import app
+from flipflop.cli.games import VIEWS
 
 ROOT = Path(__file__).parents[2]
 LAURA, FRAPPLE = ROOT / "examples/laura.yaml", ROOT / "examples/frapple.txt"
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["flipflop", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_check_shows_cost_timetable_and_hints(run):
@@ -68,6 +59,7 @@ def test_duel_tells_the_worked_match(run):
 def test_duel_as_json_under_house_rules(run):
     match = json.loads(run("duel", LAURA, FRAPPLE, "--json", "--rules", "-", stdin="turn_limit: 3")[1])
     assert (match["winner"], match["hp"], match["turns"]) == ("b", [12, 26], 3)
+    assert match["game"] == "flipflop"
     assert match["events"][-1]["cause"] == "turn_limit"
 
 
@@ -79,6 +71,46 @@ def test_duel_names_each_file_that_it_refuses(run):
     code, _out, err = run("duel", LAURA, FRAPPLE, "--budget", 9)
     assert code == 2
     assert [row.split(": This")[0] for row in err.splitlines()] == [str(LAURA), str(FRAPPLE)]
+
+
+def test_every_game_has_its_views():
+    assert set(VIEWS) == set(GAMES)
+
+
+def test_a_file_for_another_command_is_sent_there(run, tmp_path):
+    bundle = tmp_path / "bundle.json"
+    bundle.write_text('{"format":"flipflop-bundle","stages":[]}')
+    league = ROOT / "examples/league.yaml"
+    for arguments, advice in [
+        (("check", league), "`flipflop run`"),
+        (("duel", LAURA, bundle), "`flipflop verify`"),
+        (("lab", "counter", league), "`flipflop run`"),
+        (("run", LAURA), "`flipflop check`"),
+        (("run", FRAPPLE), "`flipflop check`"),
+        (("run", bundle), "`flipflop verify`"),
+        (("run", league, "--bundle", league), "a file of its own"),
+        (("run", league, "--bundle", "-"), "a file of its own"),
+    ]:
+        code, _out, err = run(*arguments)
+        assert (code, advice in err, len(err.splitlines())) == (2, True, 1), err
+
+
+def test_the_version_is_the_packages(run):
+    assert run("--version")[:2] == (0, f"flipflop {version('flipflop-league')}\n")
+
+
+def test_all_help_is_in_the_locales_language(run, monkeypatch):
+    def walk(command, *words):
+        yield command, words
+        for name, subcommand in getattr(command, "commands", {}).items():
+            yield from walk(subcommand, *words, name)
+
+    monkeypatch.setenv("LANGUAGE", "ja")
+    for command, words in walk(typer.main.get_command(app)):
+        if command.add_help_option:
+            code, out, _err = run(*words, "--help")
+            english = [part.help[:20] for part in (command, *command.params)]
+            assert (code, [start for start in english if start in out]) == (0, [])
 
 
 def test_duel_starts_without_django():

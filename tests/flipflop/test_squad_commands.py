@@ -4,9 +4,8 @@ import pytest
 
 from engine import mech
 from engine.mech.samples import SAMPLES
-from tests.flipflop.test_sheet_commands import LAURA, run  # noqa: F401
+from tests.flipflop.test_sheet_commands import FRAPPLE, LAURA, ROOT
 
-# ruff: noqa: F811
 SEED = "7" * 64
 
 
@@ -45,6 +44,10 @@ def test_a_duel_as_json_is_the_librarys_pairing(run, squads):
 def test_mistaken_options_are_named(run, squads):
     for arguments, cause in [
         (("duel", squads[0], LAURA), "different games"),
+        (("duel", FRAPPLE, squads[0]), "frapple.txt (Flip-Flop)"),
+        (("lab", "counter", squads[0]), "has no lab"),
+        (("lab", "gauntlet", squads[0]), "has no lab"),
+        (("lab", "gauntlet", squads[0], ROOT / "examples/mech-league.yaml"), "has no lab"),
         (("duel", *squads, "--seed", "12"), "64 hexadecimal digits"),
         (("duel", LAURA, LAURA, "--seed", SEED), "takes no seed"),
         (("check", squads[0], "--as", "notation"), "no notation"),

@@ -8,13 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from flipflop.cli import main
 from tests.cast import Season, sheet
 from tests.proving import download, eventful
 
 
 @pytest.fixture
-def verify(tmp_path, monkeypatch, capsys):
+def verify(tmp_path, run):
     """Each value is saved to a file, but text is given as it is. Returns the exit code and all output."""
 
     def saved(name, value):
@@ -23,14 +22,12 @@ def verify(tmp_path, monkeypatch, capsys):
         (tmp_path / name).write_bytes(value if isinstance(value, bytes) else json.dumps(value).encode())
         return str(tmp_path / name)
 
-    def run(bundle, **options):
+    def verify(bundle, **options):
         flags = [f"--{name}={saved(name, value)}" for name, value in options.items()]
-        monkeypatch.setattr(sys, "argv", ["flipflop", "verify", saved("bundle", bundle), *flags])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, "".join(capsys.readouterr())
+        code, *output = run("verify", saved("bundle", bundle), *flags)
+        return code, "".join(output)
 
-    return run
+    return verify
 
 
 def told(result, code, words):
@@ -104,17 +101,18 @@ def test_a_file_of_another_kind_is_bad_input(organiser, verify):
 
 
 def test_a_league_files_bundle_verifies_with_no_django(tmp_path):
-    def python(*arguments):
+    def python(*arguments, **variables):
         env = {
             k: v
             for k, v in os.environ.items()
             if k not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
         }
-        env["FLIPFLOP_DATA"] = str(tmp_path / "data")
+        env |= {"FLIPFLOP_DATA": str(tmp_path / "data"), **variables}
         return subprocess.run([sys.executable, *map(str, arguments)], env=env, capture_output=True, text=True)
 
     league, bundle = Path(__file__).parents[2] / "examples" / "league.yaml", tmp_path / "bundle.json"
-    assert python("-m", "flipflop", "run", league, "--bundle", bundle).returncode == 0
+    played = python("-m", "flipflop", "run", league, "--bundle", bundle, LANGUAGE="ja")
+    assert (played.returncode, "勝ち点" in played.stdout) == (0, True), played.stderr
     without_django = "import sys; sys.modules['django'] = None; from flipflop.cli import main; main()"
     checked = python("-c", without_django, "verify", bundle)
     assert (checked.returncode, checked.stdout[:24]) == (0, "Verified 'winter-league'"), checked.stderr

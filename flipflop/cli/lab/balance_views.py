@@ -40,8 +40,8 @@ def _summary(reports: Sequence[tuple[str, Json]]) -> Table:
 
     row(_("Seed"), lambda report: report["seed"])
     table.add_section()
-    for index, kind in enumerate(Kind):
-        shares(skill_title(kind), "skills", index, "share")
+    for index, skill in enumerate(reports[0][1]["skills"]):
+        shares(skill_title(Kind(skill["skill"])), "skills", index, "share")
     row(_("Skills at 5% or more"), lambda report: sum(each["share"] >= IN_USE for each in report["skills"]))
     table.add_section()
     for level in reports[0][1]["levels"]:

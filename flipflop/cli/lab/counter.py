@@ -1,63 +1,58 @@
 """`flipflop lab counter`."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
-from engine.duel import Form, Rules, Sheet, write_sheet, write_text
-from engine.duel.lab.tools import DuelLab
+from engine.duel import Sheet
 from engine.duel.labels import Labels
 from engine.duel.skills import LEVELS
 from engine.fields import Problems, show
+from engine.game import AnyGame
 from engine.i18n import gettext as _
+from engine.i18n import gettext_noop as N_
 from engine.lab import COUNTER_MATCHES, Build, Holding
 from engine.remarks import IllegalError
-from flipflop.cli.language import in_the_locales_language
-from flipflop.cli.sheet_io import (
-    SHEET_HELP,
-    Budget,
-    RulesFile,
-    print_sections,
-    rules_from,
-    sheet_from,
-    write,
-)
+from flipflop.cli.files import read_texts
+from flipflop.cli.games import VIEWS, Form
+from flipflop.cli.lab.searching import MaxLevel, lab_of, progress_bar
+from flipflop.cli.output import print_json, print_sections
+from flipflop.cli.sheet_files import SHEET_HELP, Budget, RulesFile, game_for, rules_from, sheets_in
+from leagues.errors import invalid
 
 
-@in_the_locales_language()
 def counter(
-    sheets: Annotated[list[Path], typer.Argument(metavar="SHEET...", help=SHEET_HELP)],
-    as_json: Annotated[bool, typer.Option("--json", help="Print the builds as JSON.")] = False,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The search's seed.")] = 0,
-    matches: Annotated[int, typer.Option(metavar="N", help="The most matches to play.")] = COUNTER_MATCHES,
-    count: Annotated[int, typer.Option(metavar="N", help="The most builds to show.")] = 5,
-    max_level: Annotated[int, typer.Option(min=1, max=3, metavar="N", help="The highest skill level.")] = 1,
+    sheets: Annotated[list[Path], typer.Argument(help=SHEET_HELP)],
+    as_json: Annotated[bool, typer.Option("--json", help=N_("Print the builds as JSON."))] = False,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help=N_("The search's seed."))] = 0,
+    matches: Annotated[
+        int, typer.Option(metavar="N", help=N_("The most matches to play."))
+    ] = COUNTER_MATCHES,
+    count: Annotated[int, typer.Option(metavar="N", help=N_("The most builds to show."))] = 5,
+    max_level: MaxLevel = 1,
     holding: Annotated[
-        Path | None, typer.Option(metavar="SHEET", help="Keep this sheet's HP, speed and skills.")
+        Path | None, typer.Option(metavar="SHEET", help=N_("Keep this sheet's HP, speed and skills."))
     ] = None,
     unlocked: Annotated[
         list[str] | None,
-        typer.Option(metavar="LABEL=N", help="One held skill's highest level. Repeat it for others."),
+        typer.Option(metavar="LABEL=N", help=N_("One held skill's highest level. Repeat it for others.")),
     ] = None,
     budget: Budget = None,
     rules_file: RulesFile = None,
 ) -> None:
-    """Search for the builds whose worst margin against these sheets is widest."""
     if unlocked and not holding:
-        raise typer.BadParameter("It needs --holding.", param_hint="--unlocked")
-    rules = rules_from(rules_file, budget)
-    opponents = [sheet_from(path, rules) for path in dict.fromkeys(sheets)]
-    held = _hold(sheet_from(holding, rules), unlocked or [], max_level) if holding else None
+        raise invalid("needs_holding", _("--unlocked needs --holding too."))
+    texts = read_texts([*sheets, holding] if holding else sheets)
+    game = game_for(texts)
+    lab, rules = lab_of(game), rules_from(rules_file, budget, game)
+    read = sheets_in(texts, game, rules)
+    opponents = [read[path] for path in dict.fromkeys(sheets)]
+    held = _hold(read[holding], unlocked or [], max_level) if holding else None
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", total=matches)
-        builds = DuelLab().counter(
+    with progress_bar(_("Counter search"), matches) as progress:
+        builds = lab.counter(
             opponents,
             rules,
             seed=seed,
@@ -65,16 +60,16 @@ def counter(
             count=count,
             max_level=max_level,
             holding=held,
-            progress=lambda played: bar.update(task, completed=played),
+            progress=progress,
         )
 
+    names = list(map(game.sheet_name, opponents))
     if as_json:
-        written = [{"sheet": write_sheet(b.sheet), "margin": b.margin, "scores": b.scores} for b in builds]
-        document = {"builds": written, "opponents": [sheet.name for sheet in opponents], "seed": seed}
-        write(json.dumps(document, ensure_ascii=False) + "\n")
+        found = [{"sheet": game.write_sheet(b.sheet), "margin": b.margin, "scores": b.scores} for b in builds]
+        print_json({"builds": found, "opponents": names, "seed": seed})
         return
     print_sections(
-        *(_describe(rank, build, opponents, rules) for rank, build in enumerate(builds, 1)),
+        *(_describe(rank, build, names, game, rules) for rank, build in enumerate(builds, 1)),
         ["# " + _("This is a search, not a proof: more matches or another seed may find a better build.")],
     )
 
@@ -94,10 +89,10 @@ def _hold(sheet: Sheet, unlocked: Sequence[str], max_level: int) -> Holding[Shee
     return Holding(sheet, levels)
 
 
-def _describe(rank: int, build: Build[Sheet], opponents: Sequence[Sheet], rules: Rules) -> list[str]:
+def _describe(rank: int, build: Build[Any], opponents: Sequence[str], game: AnyGame, rules: Any) -> list[str]:
     """The results are comments, so that a build can be saved as a sheet just as it is printed."""
     rows = [_("Build %(rank)d: margin %(margin)+d") % {"rank": rank, "margin": build.margin}]
     for opponent, (mine, theirs) in zip(opponents, build.scores, strict=True):
-        values = {"name": opponent.name, "mine": mine, "theirs": theirs}
+        values = {"name": opponent, "mine": mine, "theirs": theirs}
         rows.append(_("%(mine)d HP to %(theirs)d against %(name)s") % values)
-    return [*(f"# {row}" for row in rows), write_text(build.sheet, Form.YAML, rules).rstrip()]
+    return [*(f"# {row}" for row in rows), VIEWS[game.name].written(build.sheet, Form.YAML, rules).rstrip()]

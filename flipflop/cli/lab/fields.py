@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from engine.documents import read_document
@@ -11,12 +12,14 @@ from engine.games import DEFAULT_GAME, get_game
 from engine.i18n import gettext as _
 from engine.lineup import rules_at_lock
 from engine.proof.reading import read_bundle
-from engine.proof.writing import FORMAT
-from engine.remarks import IllegalError, InputError, MalformedError, Remark
+from engine.remarks import InputError, MalformedError, Remark
 from engine.spelling import spelling
 from engine.stages import read_plan
 from engine.stages.docket import rulings_for
-from flipflop.cli.sheet_io import prefixed
+from flipflop.cli.files import has_stages, is_bundle, naming
+from flipflop.cli.lab.searching import lab_of
+from flipflop.cli.sheet_files import game_for, rules_from, sheets_in
+from leagues.errors import invalid
 
 _MOST_CHARACTERS = 32 * 1024 * 1024
 
@@ -30,15 +33,38 @@ class Gathered:
     """For `gauntlet`: the plan, owners and rulings."""
 
 
-def league_in(text: str, stage: int | None, group: int | None) -> Gathered | None:
+def gather(
+    mine: Mapping[Path, str],
+    texts: Mapping[Path, str],
+    stage: int | None,
+    group: int | None,
+    rules_file: Path | None,
+    budget: int | None,
+) -> Gathered:
+    """The field in `texts`, or with none the built-in field of the game that `mine` is for."""
+    for path, text in texts.items():
+        with naming(path):
+            if league := _league_in(text, stage, group):
+                if len(texts) > 1 or rules_file or budget is not None:
+                    raise invalid("not_alone", _("A league brings its own field and rules. Give it alone."))
+                lab_of(league.game)
+                return league
+    if stage or group:
+        raise invalid("needs_league", _("--stage and --group need a league file or a bundle."))
+    game = game_for({**mine, **texts})
+    lab, rules = lab_of(game), rules_from(rules_file, budget, game)
+    return Gathered(game, rules, list(sheets_in(texts, game, rules).values()) or lab.field(rules))
+
+
+def _league_in(text: str, stage: int | None, group: int | None) -> Gathered | None:
     """None if the text is neither a bundle nor a league file, and so may be a sheet."""
     try:
-        if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
+        if is_bundle(text):
             return _from_bundle(read_bundle(text.encode()), stage, group)
         try:
             document = read_document(text, max_chars=_MOST_CHARACTERS)
         except InputError:
-            if "stages:" in text:
+            if has_stages(text):
                 raise
             return None
         if not isinstance(document, dict) or "stages" not in _keyed(document):
@@ -58,9 +84,7 @@ def _from_bundle(bundle: Json, number: int | None, group: int | None) -> Gathere
     game = get_game(bundle["league"]["game"], stage["rules_version"])
     seated = [place for place in stage["lineup"] if place["seed"] and group in (None, place["group"])]
     if not seated:
-        raise IllegalError(
-            [Remark("no_such_group", _("This stage has no group %(group)d.") % {"group": group})]
-        )
+        raise invalid("no_such_group", _("This stage has no group %(group)d.") % {"group": group})
     seated.sort(key=lambda place: place["seed"])
     docket = [(ruling["kind"], ruling["details"]) for ruling in stage["rulings"]]
     rulings = rulings_for(docket, [place["entry"] for place in seated])
@@ -73,7 +97,7 @@ def _from_bundle(bundle: Json, number: int | None, group: int | None) -> Gathere
 def _from_league_file(league: Json, number: int | None, group: int | None) -> Gathered:
     """The entries as they are written: nothing is played first, so nobody has qualified or levelled up."""
     if group is not None:
-        raise IllegalError([Remark("needs_bundle", _("Only a bundle has groups. Leave --group out."))])
+        raise invalid("needs_bundle", _("Only a bundle has groups. Leave --group out."))
     stages = [_keyed(stage) for stage in league["stages"]]
     stage = _chosen(stages, number, default=0)
     game = get_game(league.get("game", DEFAULT_GAME))
@@ -90,16 +114,14 @@ def _from_league_file(league: Json, number: int | None, group: int | None) -> Ga
 
 
 def _sheet_of(number: int, entry: Json, game: AnyGame, rules: Any) -> Any:
-    try:
+    with naming(_("Entry no. %(number)d") % {"number": number}):
         return game.read_sheet(entry["sheet"], rules)
-    except InputError as error:
-        raise prefixed(_("Entry no. %(number)d: ") % {"number": number}, error) from error
 
 
 def _chosen(stages: Sequence[Json], number: int | None, default: int) -> Json:
     if not stages or (number or 0) > len(stages):
         message = _("This file has no sheets for stage %(number)d.") % {"number": number or 1}
-        raise IllegalError([Remark("no_such_stage", message)])
+        raise invalid("no_such_stage", message)
     return stages[number - 1 if number else default]
 
 

@@ -1,0 +1,28 @@
+"""How each game shows its sheets and matches in a terminal. A new game adds a module to `VIEWS`."""
+
+from typing import Any, Protocol
+
+from engine.duel import Form
+from engine.game import Json
+from flipflop.cli.games import duel, mech
+
+__all__ = ["VIEWS", "Form"]
+
+
+class Views(Protocol):
+    """A module. Sheets and rules are its own game's; text comes as sections of rows."""
+
+    def written(self, sheet: Any, form: Form, rules: Any) -> str:
+        """For `check --as`. Raises `InputError` for a form that the game lacks."""
+
+    def summary(self, sheet: Any, rules: Any, turns: int) -> list[list[str]]:
+        """For `check`, which adds the hints."""
+
+    def match_text(self, a: Any, b: Any, rules: Any, seed: str) -> list[list[str]]:
+        """For `duel`. A game with no dice ignores the seed."""
+
+    def match_json(self, a: Any, b: Any, rules: Any, seed: str) -> Json:
+        """For `duel --json`, which adds `game`, `a` and `b`. It has at least `winner` and `events`."""
+
+
+VIEWS: dict[str, Views] = {"flipflop": duel, "mech": mech}
