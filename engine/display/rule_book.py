@@ -67,8 +67,5 @@ class RuleBook(Protocol[RulesT]):
 
     def words(self) -> Words: ...
 
-    def pick_title(self, pick: str) -> str:
-        """One of `Game.picks`, or a `Usage.skill`, as a heading in the current language."""
-
-    def label_name(self, label: str) -> str:
+    def label_title(self, label: str) -> str:
         """A `Tally.label` or `Usage.label`, in the current language unless its owner made it up."""

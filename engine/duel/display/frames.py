@@ -6,9 +6,9 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple
 
+from engine.duel.display.titles import label_title
 from engine.duel.events import SkillInPlay
 from engine.duel.sides import Side
-from engine.duel.wording import label_name
 
 
 class Role(StrEnum):
@@ -32,11 +32,11 @@ class Token(NamedTuple):
 
     @property
     def title(self) -> str:
-        return label_name(self.skill.label) if self.skill else ""
+        return label_title(self.skill.label) if self.skill else ""
 
     @property
     def target(self) -> str:
-        return label_name(self.skill.target) if self.skill and self.skill.target else ""
+        return label_title(self.skill.target) if self.skill and self.skill.target else ""
 
 
 @dataclass(frozen=True, slots=True)

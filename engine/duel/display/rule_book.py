@@ -6,14 +6,13 @@ from typing import Any
 from engine.display.rule_book import Figure, Preset, Words
 from engine.duel import wording
 from engine.duel.citations import Rule
+from engine.duel.display import titles
 from engine.duel.presets import PRESETS
-from engine.duel.rules import LIMITS, Rules
+from engine.duel.rules import LIMITS, ORIGINAL, Rules
 from engine.duel.skills import LEVELS, Kind, Phase
 from engine.i18n import gettext as _
 
-_ORIGINAL = Rules()
-
-label_name = wording.label_name
+label_title = titles.label_title
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +47,14 @@ def tables(rules: Rules) -> dict[str, Any]:
         Family(
             phase.name.lower(),
             wording.family_title(phase),
-            [_row(k, rules) for k in Kind if k.phase is phase],
+            [_row(k, rules) for k in rules.kinds if k.phase is phase],
         )
         for phase in (Phase.ATTACK, Phase.DEFENCE, Phase.ENCHANTMENT)
     ]
     skills = [skill for family in families for skill in family.skills]
     return {
-        **{name: Figure(getattr(rules, name), getattr(_ORIGINAL, name)) for name in LIMITS},
-        "is_original": rules == _ORIGINAL,
+        **{name: Figure(getattr(rules, name), getattr(ORIGINAL, name)) for name in LIMITS},
+        "is_original": rules == Rules(version=rules.version),
         "families": families,
         "banned": [skill for skill in skills if skill.banned],
         "changed": [skill for skill in skills if any(level.changed for level in skill.levels)],
@@ -65,19 +64,15 @@ def tables(rules: Rules) -> dict[str, Any]:
 
 def _row(kind: Kind, rules: Rules) -> SkillRow:
     def level(number: int) -> Level:
-        now, original = rules.numbers(kind, number), _ORIGINAL.numbers(kind, number)
+        now, original = rules.numbers(kind, number), ORIGINAL.numbers(kind, number)
         return Level(
             number,
             Figure(now.charge, original.charge),
             Figure(now.cooldown, original.cooldown),
-            Figure(wording.effect(kind, number, rules), wording.effect(kind, number, _ORIGINAL)),
+            Figure(wording.effect(kind, number, rules), wording.effect(kind, number, ORIGINAL)),
         )
 
     return SkillRow(kind.value, wording.skill_title(kind), kind in rules.banned, list(map(level, LEVELS)))
-
-
-def pick_title(pick: str) -> str:
-    return wording.skill_title(Kind(pick))
 
 
 def words() -> Words:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from engine.duel.labels import standard_label
+from engine.duel.display.titles import label_title, title_parts
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import Kind, Phase
@@ -26,20 +26,11 @@ class Mark:
     carries: list[str] = field(default_factory=list)
 
 
-def title(kind: Kind, label: str) -> dict[str, str]:
-    """A skill's name by language: `trap-a` is Trap A or トラップA. A label of one's own is kept."""
-    if standard_label(label) != (kind, label):
-        return {"en": label, "ja": label}
-    suffix = label.removeprefix(kind).removeprefix("-").upper()
-    return {"en": f"{kind.title()} {suffix}".strip(), "ja": kind.japanese + suffix}
-
-
 def timeline(sheet: Sheet, rules: Rules, turns: int) -> dict[str, Any]:
     """The first `turns` turns, against an enemy who holds and voids nothing."""
     turns = min(turns, rules.turn_limit, MOST_CELLS // max(1, len(sheet.skills) + sheet.speed))
     enchantments = [skill.label for skill in sheet.skills if skill.kind.phase is Phase.ENCHANTMENT]
     letters = {label: _letter(index) for index, label in enumerate(enchantments)}
-    titles = {skill.label: title(skill.kind, skill.label) for skill in sheet.skills}
     marks = [[Mark() for _turn in range(turns)] for _skill in sheet.skills]
     named: list[list[tuple[Skill | None, bool]]] = [[(None, False)] * turns for _line in sheet.lines]
     for turn, line, index, outcome in run_lines(sheet, rules):
@@ -49,22 +40,30 @@ def timeline(sheet: Sheet, rules: Rules, turns: int) -> dict[str, Any]:
         _mark(marks[index], turn, outcome, sheet.skills[index], rules)
     _enchant(marks, sheet, rules, letters, turns)
 
-    def about(skill: Skill) -> dict[str, Any]:
-        return {"title": titles[skill.label], "phase": skill.kind.phase.name.lower()}
-
+    about = {skill.label: _about(skill) for skill in sheet.skills}
     return {
         "turns": range(1, turns + 1),
         "lines": [
             [
-                {"cells": len(list(run)), "wasted": wasted, "skill": skill and about(skill)}
+                {"cells": len(list(run)), "wasted": wasted, "skill": skill and about[skill.label]}
                 for (skill, wasted), run in groupby(cells)
             ]
             for cells in named
         ],
         "skills": [
-            about(skill) | {"level": skill.level, "letter": letters.get(skill.label), "marks": row}
+            about[skill.label] | {"level": skill.level, "letter": letters.get(skill.label), "marks": row}
             for skill, row in zip(sheet.skills, marks, strict=True)
         ],
+    }
+
+
+def _about(skill: Skill) -> dict[str, Any]:
+    name, copy = title_parts(skill.label)
+    return {
+        "title": label_title(skill.label),
+        "name": name,
+        "copy": copy,
+        "phase": skill.kind.phase.name.lower(),
     }
 
 

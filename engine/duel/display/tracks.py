@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.duel.display.titles import label_title
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.timetable import Cell, run_lines
-from engine.duel.wording import label_name
 from engine.game import Json
 
 MOST_LINES = 10
@@ -23,7 +23,7 @@ class Stretch:
 
     @property
     def title(self) -> str:
-        return label_name(self.skill.label)
+        return label_title(self.skill.label)
 
 
 def fates_of(events: Sequence[Json], side: str) -> dict[tuple[int, str], str]:

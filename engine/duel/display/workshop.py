@@ -17,11 +17,12 @@ from engine.duel.display.drafts import (
 )
 from engine.duel.display.editing import cells_of, edit
 from engine.duel.display.samples import samples
-from engine.duel.display.timeline import timeline, title
+from engine.duel.display.timeline import timeline
+from engine.duel.display.titles import label_title
 from engine.duel.legality import cost
 from engine.duel.rules import MAX_BUDGET, Rules
 from engine.duel.sheet import MAX_LABEL_CHARS, MAX_STEPS, Sheet, Skill
-from engine.duel.skills import LEVELS, Kind, Phase
+from engine.duel.skills import LEVELS, Phase
 from engine.duel.writing import Form, write_text
 from engine.i18n import gettext as _
 from engine.remarks import Remark
@@ -45,14 +46,13 @@ _FAMILIES = (Phase.ATTACK, Phase.DEFENCE, Phase.ENCHANTMENT)
 
 
 def describe(sheet: Sheet, rules: Rules, turns: int = 30) -> dict[str, Any]:
-    titles: dict[str | None, dict[str, str]] = {s.label: title(s.kind, s.label) for s in sheet.skills}
     return {
         "name": sheet.name,
         "hp": sheet.hp,
         "speed": sheet.speed,
         "cost": cost(sheet, rules).total,
         "budget": rules.budget,
-        "skills": [_about(skill, titles) for skill in sheet.skills],
+        "skills": [_about(skill) for skill in sheet.skills],
         "timeline": timeline(sheet, rules, turns),
     }
 
@@ -69,8 +69,7 @@ def most_practice_games(rules: Rules, usual: int) -> int:
 def new_draft(rules: Rules) -> Draft:
     """Half the budget in HP and one skill on one line, as far as the budget and the bans allow."""
     draft = Draft(_("New character"), str(max(1, rules.budget // 2) * rules.hp_per_point))
-    allowed = [kind for kind in Kind if kind not in rules.banned]
-    if allowed and rules.budget >= 3:
+    if (allowed := rules.allowed) and rules.budget >= 3:
         draft.skills, draft.lines = [Pick(allowed[0], allowed[0].value)], [[Run(0), Run(None)]]
     return draft
 
@@ -129,14 +128,14 @@ def editor(draft: Draft, rules: Rules, problems: Sequence[Remark]) -> dict[str, 
     }
 
 
-def _about(skill: Skill, titles: dict[str | None, dict[str, str]]) -> dict[str, Any]:
+def _about(skill: Skill) -> dict[str, Any]:
     return {
-        "title": titles[skill.label],
+        "title": label_title(skill.label),
         "kind": wording.skill_title(skill.kind),
         "renamed": not skill.label.startswith(skill.kind),
         "phase": skill.kind.phase.name.lower(),
         "level": skill.level,
-        "target": titles.get(skill.target),
+        "target": skill.target and label_title(skill.target),
     }
 
 
@@ -161,7 +160,7 @@ def _shelf(phase: Phase, rules: Rules) -> dict[str, Any]:
                 "numbers": rules.numbers(kind, 1),
                 "banned": kind in rules.banned,
             }
-            for kind in Kind
+            for kind in rules.kinds
             if kind.phase is phase
         ],
     }

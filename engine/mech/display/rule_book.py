@@ -8,7 +8,7 @@ from engine.i18n import gettext as _
 from engine.i18n import pgettext
 from engine.mech import wording
 from engine.mech.citations import Rule
-from engine.mech.rules import FRAMES, LEGS, STANDARD, Rules
+from engine.mech.rules import STANDARD, Rules
 
 _NUMBERS = ("budget", "games", "rounds", "marked_cost", "marked_set_cost")
 _MAP = (range(4), range(4, 9), range(9, 13))
@@ -101,13 +101,7 @@ class SquadRuleBook:
             two_stages_summary=_("Parts may break after the first half, and spare budget repairs them."),
         )
 
-    def pick_title(self, pick: str) -> str:
-        name = (
-            wording.frame_name if pick in FRAMES else wording.legs_name if pick in LEGS else wording.item_name
-        )
-        return _title(name(pick))
-
-    def label_name(self, label: str) -> str:
+    def label_title(self, label: str) -> str:
         return _("Mech %(number)s") % {"number": label}
 
 

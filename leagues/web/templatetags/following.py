@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django import template
 from django.template import Context
 
-from engine.game import Json, Usage
+from engine.game import Json
 from engine.games import get_game
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
@@ -33,14 +33,12 @@ def present_stage(league: League) -> Stage:
 
 @register.filter
 def pick_titles(stage: Stage, picks: Iterable[str]) -> list[str]:
-    return sorted(map(stage.game.display.rule_book.pick_title, picks))
+    return sorted(map(stage.game.pick_name, picks))
 
 
 @register.filter
-def skill_title(league: League, usage: Usage) -> str:
-    """Its owner's label, or else its name in the viewer's language."""
-    unlabelled = usage.label == usage.skill
-    return get_game(league.game).display.rule_book.pick_title(usage.skill) if unlabelled else usage.label
+def label_title(league: League, label: str) -> str:
+    return get_game(league.game).display.rule_book.label_title(label)
 
 
 @register.simple_tag

@@ -1,11 +1,9 @@
 """Showing a loaded sheet on any page. `game` is a game or its name."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
 
 from engine.game import AnyGame
 from engine.games import get_game
@@ -25,12 +23,6 @@ def sheet_timeline(
     game: AnyGame | str, sheet: Any, rules: Any, *, turns: int = 30, legend: bool = True
 ) -> str:
     return _draw("sheet_timeline", game, sheet, rules, turns, legend)
-
-
-@register.filter
-def spoken(names: Mapping[str, str]) -> str:
-    """The viewer's choice of a name that the game gives in each language."""
-    return names.get(get_language(), names["en"])
 
 
 def _draw(name: str, game: AnyGame | str, sheet: Any, rules: Any, turns: int, legend: bool) -> str:
