@@ -1,29 +1,19 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from django.core import mail
 
 from flipflop.rates import read_rates
 from leagues.players.models import Player
 from leagues.players.services import first_admin_key
 from tests.cast import PASSWORD, Person, Season
+from tests.leagues.web.reading import soup
 
 NEW = "another long phrase"
 
 
-def soup(reply):
-    return BeautifulSoup(reply.text, "html.parser")
-
-
 def signed_in(client):
     return client.get("/my/account/").status_code == 200
-
-
-@pytest.fixture
-def browser(client, owner):
-    client.force_login(owner.player)
-    return client
 
 
 def test_where_a_visitor_was_going_survives_the_way_through_signing_up(client, db):
@@ -70,7 +60,7 @@ def test_past_a_rate_limit_the_form_stays_and_says_how_long_to_wait(client, db, 
     reply = [client.post(path, {"username": "aoi", "password": "x", "next": "/rules/"}) for _ in range(2)][-1]
     assert (reply.status_code, "Retry-After" in reply) == (429, True)
     assert "try again in 60 minutes" in reply.text
-    assert {"aoi", "/rules/"} <= {field.get("value") for field in soup(reply).select("main input")}
+    assert {"aoi", "/rules/"} <= {field.get("value") for field in soup(reply, 429).select("main input")}
 
 
 def test_with_no_mail_the_page_says_whom_to_ask(client, db):

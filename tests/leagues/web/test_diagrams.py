@@ -1,7 +1,6 @@
 from io import BytesIO
 
 import pytest
-from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
@@ -14,6 +13,7 @@ from leagues.matches.services.playing import play_batch
 from leagues.seasons.models import Stage
 from leagues.web.diagrams import crosstable, views
 from tests.cast import Season, ladder, sheet
+from tests.leagues.web.reading import soup, texts
 
 STAGE = "/leagues/cup/stages/1/"
 SINGLE, DOUBLE, SWISS = ({"format": name} for name in ("single_elimination", "double_elimination", "swiss"))
@@ -22,9 +22,7 @@ SINGLE, DOUBLE, SWISS = ({"format": name} for name in ("single_elimination", "do
 @pytest.fixture
 def read(client):
     def read(name, language="en", /, **query):
-        reply = client.get(f"{STAGE}{name}/", query, headers={"Accept-Language": language})
-        assert reply.status_code == 200
-        return BeautifulSoup(reply.content, "html.parser")
+        return soup(client.get(f"{STAGE}{name}/", query, headers={"Accept-Language": language}))
 
     return read
 
@@ -49,10 +47,6 @@ def half_played(organiser, names, plan):
     advance_stage(stage.pk)
     play_batch(Batch.objects.get().pk)
     advance_stage(stage.pk)
-
-
-def texts(page, selector):
-    return [" ".join(tag.text.split()) for tag in page.select(selector)]
 
 
 def signs(page):

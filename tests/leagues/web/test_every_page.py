@@ -1,7 +1,10 @@
 """What holds for all pages. They come from the URL table, so a new one is covered as it is added."""
 
 import re
+from collections import Counter
+from copy import deepcopy
 from fnmatch import fnmatchcase
+from functools import cache
 
 import pytest
 from bs4 import BeautifulSoup
@@ -19,23 +22,21 @@ REQUESTS = [(method, route) for route, view in VIEWS.items() for method in getat
 MARKUP = '<zz onload="x">'
 
 
+@cache
 def allowed(route):
     rows = rows_under("Path")
     return next(roles(who) for paths, who in rows if any(fnmatchcase(route, p) for p in paths.split(", ")))
 
 
-def browser_of(world, role, language="en"):
+def replies_to(world, role, requests, language="en"):
     browser = Client(headers={"Accept-Language": language})
     if world.people[role].player:
         browser.force_login(world.people[role].player)
-    return browser
-
-
-def replies_to(world, role, requests, language="en"):
+    cookies = browser.cookies
     for method, route in requests:
+        browser.cookies = deepcopy(cookies)  # Signing out and choosing a language are undone too.
         with undone():
-            send = getattr(browser_of(world, role, language), method.lower())
-            reply = send(world.path(method, route))
+            reply = getattr(browser, method.lower())(world.path(method, route))
             reply.text_sent = reply.getvalue()
         yield method, route, reply
 
@@ -48,11 +49,12 @@ def test_every_page_declares_its_methods():
     assert [route for route, view in VIEWS.items() if not hasattr(view, "limits")] == []
 
 
-@pytest.mark.parametrize("role", ROLES)
-def test_each_person_is_refused_what_the_table_does_not_allow(db, monkeypatch, role):
+def test_each_person_is_refused_what_the_table_does_not_allow(db, monkeypatch):
+    world = World(monkeypatch)
     wrong = [
-        (method, route, reply.status_code)
-        for method, route, reply in replies_to(World(monkeypatch), role, REQUESTS)
+        (role, method, route, reply.status_code)
+        for role in ROLES
+        for method, route, reply in replies_to(world, role, REQUESTS)
         if (reply.status_code == 403 if role in allowed(route) else not is_refused(reply))
     ]
     assert wrong == []
@@ -80,41 +82,43 @@ def faults_in(page):
         yield "a user's text became markup"
     if any(not script.get("src") and script.get("type") != "application/json" for script in page("script")):
         yield "an inline script"
-    if page.style or any(name.startswith(("on", "hx-on")) for tag in page(True) for name in tag.attrs):
+    tags = page(True)
+    if page.style or any(name.startswith(("on", "hx-on")) for tag in tags for name in tag.attrs):
         yield "an inline style sheet or handler"
     if page.html and len(page("h1")) != 1:
         yield "not one main heading"
-    ids = [tag["id"] for tag in page(id=True)]
-    yield from {f"a repeated id: {each}" for each in ids if ids.count(each) > 1}
+    ids = Counter(tag["id"] for tag in tags if tag.has_attr("id"))
+    yield from (f"a repeated id: {each}" for each, count in ids.items() if count > 1)
     labelled = {label.get("for") for label in page("label")} - {None}
-    for control in page.select("input:not([type=hidden]), select, textarea"):
+    controls = (tag for tag in tags if tag.name in ("input", "select", "textarea"))
+    for control in (each for each in controls if each.get("type") != "hidden"):
         named = control.get("aria-label") or control.get("aria-labelledby") or control.find_parent("label")
         if not named and control.get("id") not in labelled:
             yield f"no label: {control.get('name')}"
     yield from (f"no alt: {image.get('src')}" for image in page("img") if not image.has_attr("alt"))
 
 
-@pytest.mark.parametrize(("role", "language"), [("owner", "ja"), ("organiser", "en")])
+def flip_flops_words_in(page):
+    theirs = r"(?i)\b(hp|skills?|lv\d|level[- ]up|duels?|use counts?|no dice|a character)\b"
+    return {f"Flip-Flop's word: {word}" for word in re.findall(theirs, page.get_text(" "))}
+
+
 @pytest.mark.parametrize("game", GAMES)
-def test_every_page_is_labelled_and_keeps_users_text_as_text(db, monkeypatch, role, language, game):
+def test_every_page_is_labelled_speaks_of_its_own_game_and_keeps_users_text_as_text(db, monkeypatch, game):
     world = World(monkeypatch, suffix=MARKUP, game=game, name=MARKUP)
+    of_the_league = [
+        (m, route) for m, route in REQUESTS if m == "GET" and re.search("{slug}|{match_id}", route)
+    ]
+    own = [(method, route) for method, route in of_the_league if route.startswith("/my/")]
+    walks = [("owner", REQUESTS, "ja"), ("organiser", REQUESTS, "en"), ("owner", own, "en")]
     wrong = []
-    for method, route, reply in replies_to(world, role, REQUESTS, language):
-        assert "default-src 'self'" in reply["Content-Security-Policy"]
-        if reply.get("Content-Type", "").startswith(("text/html", "image/svg")):
-            page = BeautifulSoup(reply.text_sent, "html.parser")
-            wrong += [(method, route, fault) for fault in faults_in(page)]
+    for role, requests, language in walks:
+        for method, route, reply in replies_to(world, role, requests, language):
+            assert "default-src 'self'" in reply["Content-Security-Policy"]
+            if reply.get("Content-Type", "").startswith(("text/html", "image/svg")):
+                page = BeautifulSoup(reply.text_sent, "html.parser")
+                faults = list(faults_in(page))
+                if game != "flipflop" and (method, route) in of_the_league:
+                    faults += flip_flops_words_in(page)
+                wrong += [(role, method, route, fault) for fault in faults]
     assert wrong == []
-
-
-@pytest.mark.parametrize("role", ["owner", "organiser"])
-def test_a_mech_leagues_pages_use_none_of_flip_flops_words(db, monkeypatch, role):
-    asked = [(m, route) for m, route in REQUESTS if m == "GET" and re.search("{slug}|{match_id}", route)]
-    theirs = re.compile(r"(?i)\b(hp|skills?|lv\d|level[- ]up|duels?|use counts?|no dice|a character)\b")
-    found = {
-        (route, word)
-        for _, route, reply in replies_to(World(monkeypatch, game="mech"), role, asked)
-        if reply.get("Content-Type", "").startswith("text/html")
-        for word in theirs.findall(BeautifulSoup(reply.text_sent, "html.parser").get_text(" "))
-    }
-    assert found == set()

@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -9,20 +8,19 @@ from django.utils import timezone
 from leagues.matches.services.locking import lock_stage
 from leagues.seasons.models import Stage
 from tests.cast import Season, ladder, sheet, workers_running
+from tests.leagues.web.reading import soup, words
 
 LEAGUE, STAGE = "/leagues/cup/", "/leagues/cup/stages/1/"
 NAMES = ".group th, tbody th > :is(a, .tag)"
 
 
 def read(client, path):
-    reply = client.get(path)
-    assert reply.status_code == 200
-    page = BeautifulSoup(reply.content, "html.parser")
+    page = soup(client.get(path))
     return page.main or page
 
 
 def texts(page, selector):
-    return [" ".join(each.get_text(" ").split()) for each in page.select(selector)]
+    return [words(each) for each in page.select(selector)]
 
 
 def test_the_front_page_sorts_leagues_by_whether_a_newcomer_can_enter(client, organiser):

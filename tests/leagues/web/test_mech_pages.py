@@ -1,29 +1,15 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 
 from engine.games import get_game
 from engine.mech.citations import Rule
 from leagues.seasons.models import Stage
 from tests.cast import Season, squads
+from tests.leagues.web.reading import words
 
 BOOK = "/rules/?game=mech"
 GAME = get_game("mech")
-
-
-@pytest.fixture
-def read(client, db):
-    def read(path, language="en"):
-        reply = client.get(path, headers={"Accept-Language": language})
-        assert reply.status_code == 200
-        return BeautifulSoup(reply.content, "html.parser").main
-
-    return read
-
-
-def words(tag):
-    return " ".join(tag.get_text(" ").split())
 
 
 @pytest.mark.parametrize(("language", "tag"), [("en", "Our ruling"), ("ja", "独自解釈")])

@@ -3,7 +3,8 @@ import pytest
 from engine.games import get_game
 from leagues.matches.models import Match
 from tests.cast import Season
-from tests.leagues.web.test_replays import path_of, soup, visible
+from tests.leagues.web.reading import soup
+from tests.leagues.web.test_replays import path_of, visible
 
 pytestmark = pytest.mark.django_db
 

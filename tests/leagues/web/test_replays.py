@@ -1,5 +1,4 @@
 import pytest
-from bs4 import BeautifulSoup
 from django.contrib.auth.models import AnonymousUser
 from django.urls import reverse
 
@@ -8,11 +7,7 @@ from engine.games import get_game
 from leagues.matches.models import Match
 from leagues.web.replays import parts, showing
 from tests.cast import Season, sheet
-
-
-def soup(reply):
-    assert reply.status_code == 200
-    return BeautifulSoup(reply.content, "html.parser")
+from tests.leagues.web.reading import soup
 
 
 def visible(page, selector):

@@ -1,25 +1,11 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 
 from engine.duel.citations import Rule
 from engine.games import GAMES, get_game
 from tests.cast import Season, sheet
-
-
-@pytest.fixture
-def read(client, db):
-    def read(path, language="en"):
-        reply = client.get(path, headers={"Accept-Language": language})
-        assert reply.status_code == 200
-        return BeautifulSoup(reply.content, "html.parser").main
-
-    return read
-
-
-def words(tag):
-    return " ".join(tag.get_text(" ").split())
+from tests.leagues.web.reading import words
 
 
 @pytest.mark.parametrize(("language", "tag"), [("en", "Our ruling"), ("ja", "独自解釈")])

@@ -1,5 +1,6 @@
-from bs4 import BeautifulSoup
 from django.test import Client
+
+from tests.leagues.web.reading import soup, texts
 
 
 class Visit:
@@ -12,8 +13,7 @@ class Visit:
         self.show(self.client.get(self.path), status)
 
     def show(self, reply, status=200):
-        assert reply.status_code == status
-        self.reply, self.page = reply, BeautifulSoup(reply.text, "html.parser")
+        self.reply, self.page = reply, soup(reply, status)
         return self
 
     def send(self, do="", **typed):
@@ -24,7 +24,7 @@ class Visit:
         return self.show(self.client.post(self.path, fields | typed | {"do": do}))
 
     def texts(self, selector):
-        return [" ".join(each.text.split()) for each in self.page.select(selector)]
+        return texts(self.page, selector)
 
     @property
     def sheet(self):
