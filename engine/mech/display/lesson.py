@@ -1,6 +1,7 @@
 """A short pairing, as a tutorial. Each note waits for a round that shows what it explains."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.display.viewer import Lesson
 from engine.game import Json
@@ -33,7 +34,8 @@ mechs:
 
 def lesson() -> Lesson:
     rules = Rules(games=2)
-    a, b = read_sheet(_ANVIL, rules), read_sheet(_WASPS, rules)
+    a = replace(read_sheet(_ANVIL, rules), name=_("Anvil"))
+    b = replace(read_sheet(_WASPS, rules), name=_("Wasps"))
     return Lesson(a, b, rules, _notes(replay(a, b, rules, SEED).events), SEED)
 
 

@@ -8,8 +8,8 @@ from engine.i18n import gettext as _
 from engine.mech.display import cards, drafts
 from engine.mech.display.controls import controls
 from engine.mech.display.drafts import RECRUIT, Draft
+from engine.mech.display.samples import samples
 from engine.mech.rules import PLATE, STANDARD, Rules
-from engine.mech.samples import SAMPLES
 from engine.mech.sheet import MAX_MECHS, Part, Squad, write_sheet
 from engine.mech.writing import write_text
 from engine.remarks import Remark
@@ -21,7 +21,7 @@ class SquadWorkshop:
         return cards.describe(sheet, rules)
 
     def samples(self, rules: Rules) -> Sequence[Squad]:
-        return SAMPLES
+        return samples()
 
     def practice(self, rules: Rules) -> tuple[Rules, int]:
         games = min(rules.games, STANDARD.games)

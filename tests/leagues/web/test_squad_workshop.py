@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from django.utils import translation
 
 from engine.games import get_game
 from engine.mech import read_sheet
@@ -32,6 +33,14 @@ def test_each_game_has_a_tab_and_a_draft_of_its_own():
     assert mech.page.select_one("#games [aria-current]")["href"] == "?game=mech"
     assert duel.page.find(id="workshop")["data-origin"] != mech.page.find(id="workshop")["data-origin"]
     assert not mech.texts(".findings li")
+
+
+def test_the_samples_and_the_tutorials_squads_have_japanese_names():
+    game = get_game("mech")
+    with translation.override("ja"):
+        lesson = game.display.viewer.lesson()
+        named = [*game.display.workshop.samples(game.read_rules({})), lesson.a, lesson.b]
+    assert len({squad.name for squad in named if not squad.name.isascii()}) == 10
 
 
 def test_a_pasted_squad_survives_the_form_and_shows_its_figures(visit):
