@@ -1,19 +1,35 @@
-from django.contrib.auth.views import redirect_to_login
+import json
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from engine.remarks import InputError
 from leagues.errors import NotSignedIn, Refusal
+from leagues.web.account.signing_in import ask_to_sign_in
+from leagues.web.resending import is_from_our_page
 
 
 class RefusalPages(MiddlewareMixin):
-    """Show a selector's or service's refusal as a page. The API has answered its own before this."""
+    """Show a selector's or service's refusal as a page."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """The API has answered its own before this."""
         if isinstance(error, NotSignedIn) and "HX-Request" not in request.headers:
-            return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+            return ask_to_sign_in(request)
         if isinstance(error, Refusal | InputError):
             status = error.status if isinstance(error, Refusal) else 400
             return render(request, "web/refusal.html", {"message": str(error)}, status=status)
         return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """The pages' download links lead into the API, whose problems are written for programs."""
+        is_problem = response.get("Content-Type") == "application/problem+json"
+        is_visit = request.method == "GET" and request.headers.get("Accept", "").startswith("text/html")
+        if not (is_problem and is_visit and is_from_our_page(request)):
+            return response
+        message = json.loads(response.content)["detail"]
+        page = render(request, "web/refusal.html", {"message": message}, status=response.status_code)
+        for name, value in response.items():
+            page.headers.setdefault(name, value)
+        return page

@@ -7,6 +7,8 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_http_methods
 
+from leagues.web.resending import ask_to_wait
+
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
@@ -21,6 +23,7 @@ def page(*methods: str, **limits: str) -> Callable[[View], View]:
         named = {method.upper(): limit for method, limit in limits.items()}
         vars(declared)["limits"] = dict.fromkeys(methods) | ({"POST": "write"} if "POST" in methods else {})
         vars(declared)["limits"] |= named
+        vars(declared).setdefault("when_limited", ask_to_wait)
         return declared
 
     return declare

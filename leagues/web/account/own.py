@@ -1,7 +1,6 @@
 """The account page. Each of its forms posts to a path of its own, which spends its own rate limit."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
@@ -12,6 +11,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from engine.game import Json
 from leagues.accounts import credentials, deletion, resets
 from leagues.errors import Forbidden, NotSignedIn
 from leagues.notifications.selectors import subscription_of
@@ -23,6 +23,7 @@ from leagues.web.account.forms import DeletionForm, EmailForm, NewsForm, Passwor
 from leagues.web.forms import Form
 from leagues.web.pages import page, paged
 
+_Action = Callable[[HttpRequest, Json], HttpResponse]
 _FORMS = {
     "email": EmailForm,
     "news": NewsForm,
@@ -30,11 +31,6 @@ _FORMS = {
     "token": TokenForm,
     "deletion": DeletionForm,
 }
-
-
-def _posted(request: HttpRequest, name: str) -> Form:
-    Actor.of(request).signed_in()
-    return _FORMS[name](request.POST, auto_id=f"{name}-%s")
 
 
 def _show(request: HttpRequest, secret: str = "", **posted: Form) -> HttpResponse:
@@ -48,13 +44,28 @@ def _show(request: HttpRequest, secret: str = "", **posted: Form) -> HttpRespons
     return render(request, "web/account/account.html", context)
 
 
-@contextmanager
-def _asking_for_the_password(form: Form) -> Iterator[None]:
-    try:
-        with form.showing_problems():
-            yield
-    except (Forbidden, NotSignedIn):
-        form.add_error("password", _("That is not this account's present password."))
+def _taking(name: str) -> Callable[[_Action], Callable[[HttpRequest], HttpResponse]]:
+    """Make a view of what to do with one of the page's forms, once it is valid."""
+
+    def declare(act: _Action) -> Callable[[HttpRequest], HttpResponse]:
+        def view(request: HttpRequest) -> HttpResponse:
+            Actor.of(request).signed_in()
+            if request.method != "POST":  # A change of language comes back to the path that was posted to.
+                return redirect("account")
+            form = _FORMS[name](request.POST, auto_id=f"{name}-%s")
+            if form.is_valid():
+                try:
+                    with form.showing_problems():
+                        return act(request, form.cleaned_data)
+                except (Forbidden, NotSignedIn):
+                    if "password" not in form.fields:
+                        raise
+                    form.add_error("password", _("That is not this account's present password."))
+            return _show(request, "", **{name: form})
+
+        return view
+
+    return declare
 
 
 def _done(request: HttpRequest, message: str) -> HttpResponse:
@@ -68,60 +79,37 @@ def account(request: HttpRequest) -> HttpResponse:
 
 
 @page("GET", "POST", post="password_check")
-def change_email(request: HttpRequest) -> HttpResponse:
-    form = _posted(request, "email")
-    if request.method != "POST":  # A change of language comes back to the path that a form was posted to.
-        return redirect("account")
-    if form.is_valid():
-        with _asking_for_the_password(form):
-            player = credentials.change_email(actor=Actor.of(request), **form.cleaned_data)
-            saved, removed = _("Your e-mail address is saved."), _("Your e-mail address is removed.")
-            return _done(request, saved if player.email else removed)
-    return _show(request, email=form)
+@_taking("email")
+def change_email(request: HttpRequest, fields: Json) -> HttpResponse:
+    if credentials.change_email(actor=Actor.of(request), **fields).email:
+        return _done(request, _("Your e-mail address is saved."))
+    return _done(request, _("Your e-mail address is removed."))
 
 
 @page("GET", "POST")
-def choose_news(request: HttpRequest) -> HttpResponse:
-    form, actor = _posted(request, "news"), Actor.of(request)
-    if request.method != "POST":
-        return redirect("account")
-    if form.is_valid():
-        with form.showing_problems():
-            if not form.cleaned_data["enabled"]:
-                unsubscribe(actor=actor)
-                return _done(request, _("You will get no news by e-mail."))
-            subscribe(
-                actor=actor, language=form.cleaned_data["language"], site=request.build_absolute_uri("/")
-            )
-            return _done(request, _("You will get an e-mail when a stage of yours opens or finishes."))
-    return _show(request, news=form)
+@_taking("news")
+def choose_news(request: HttpRequest, fields: Json) -> HttpResponse:
+    if not fields["enabled"]:
+        unsubscribe(actor=Actor.of(request))
+        return _done(request, _("You will get no news by e-mail."))
+    subscribe(actor=Actor.of(request), language=fields["language"], site=request.build_absolute_uri("/"))
+    return _done(request, _("You will get an e-mail when a stage of yours opens or finishes."))
 
 
 @page("GET", "POST", post="password_check")
-def change_password(request: HttpRequest) -> HttpResponse:
-    form = _posted(request, "password")
-    if request.method != "POST":
-        return redirect("account")
-    if form.is_valid():
-        with _asking_for_the_password(form):
-            player = credentials.change_password(actor=Actor.of(request), **form.cleaned_data)
-            update_session_auth_hash(request, player)
-            return _done(request, _("Your password is changed. Every other session and token has ended."))
-    return _show(request, password=form)
+@_taking("password")
+def change_password(request: HttpRequest, fields: Json) -> HttpResponse:
+    update_session_auth_hash(request, credentials.change_password(actor=Actor.of(request), **fields))
+    return _done(request, _("Your password is changed. Every other session and token has ended."))
 
 
 @page("GET", "POST")
 @never_cache
-def make_token(request: HttpRequest) -> HttpResponse:
+@_taking("token")
+def make_token(request: HttpRequest, fields: Json) -> HttpResponse:
     """The secret is in this reply alone: a redirect would have to store it."""
-    form = _posted(request, "token")
-    if request.method != "POST":
-        return redirect("account")
-    if form.is_valid():
-        with _asking_for_the_password(form):
-            _token, secret = services.issue_token(username=request.user.get_username(), **form.cleaned_data)
-            return _show(request, secret)
-    return _show(request, token=form)
+    _token, secret = services.issue_token(username=request.user.get_username(), **fields)
+    return _show(request, secret)
 
 
 @page("POST")
@@ -131,14 +119,9 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 
 
 @page("GET", "POST", post="password_check")
-def delete_account(request: HttpRequest) -> HttpResponse:
-    form = _posted(request, "deletion")
-    if request.method != "POST":
-        return redirect("account")
-    if form.is_valid():
-        with _asking_for_the_password(form):
-            deletion.delete_account(actor=Actor.of(request), password=form.cleaned_data["password"])
-            logout(request)
-            messages.success(request, _("Your account is deleted. Thank you for playing."))
-            return redirect("home")
-    return _show(request, deletion=form)
+@_taking("deletion")
+def delete_account(request: HttpRequest, fields: Json) -> HttpResponse:
+    deletion.delete_account(actor=Actor.of(request), password=fields["password"])
+    logout(request)
+    messages.success(request, _("Your account is deleted. Thank you for playing."))
+    return redirect("home")

@@ -1,21 +1,22 @@
 """The ways in: signing up, signing in, and the one-time links."""
 
-import math
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django.contrib import messages
 from django.contrib.auth import authenticate, login
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from leagues.accounts import resets
 from leagues.players import services
 from leagues.web.account.forms import FirstAdminForm, ForgottenForm, ResetForm, SignInForm, SignUpForm
 from leagues.web.forms import Form
 from leagues.web.pages import View, page
+from leagues.web.resending import Unsent, too_many_attempts
 
 
 def _next(request: HttpRequest) -> str:
@@ -26,18 +27,17 @@ def _next(request: HttpRequest) -> str:
 
 
 def _show(request: HttpRequest, name: str, form: Form, **context: object) -> HttpResponse:
-    context |= {"form": form, "next": _next(request), "can_mail": resets.can_mail()}
-    return render(request, f"web/account/{name}.html", context)
+    going = _next(request)
+    context |= {"form": form, "next": going, "unsent": Unsent.carried_by(request, going)}
+    return render(request, f"web/account/{name}.html", context | {"can_mail": resets.can_mail()})
 
 
-def _too_many_attempts(seconds: int) -> str:
-    if seconds > 300:
-        wait = _("%(minutes)d minutes") % {"minutes": math.ceil(seconds / 60)}
-    else:
-        wait = ngettext("%(seconds)d second", "%(seconds)d seconds", seconds) % {"seconds": seconds}
-    return _("There have been too many attempts. Please take a break, and try again in %(wait)s.") % {
-        "wait": wait
-    }
+def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
+    """For a stranger on a page that needs an account. A form that they sent comes along."""
+    if not (unsent := Unsent.of(request)):
+        return redirect_to_login(request.get_full_path())
+    context = {"form": SignInForm(), "next": unsent.path, "unsent": unsent}
+    return render(request, "web/account/sign_in.html", context, status=HTTPStatus.FORBIDDEN)
 
 
 def _keeping_the_form(name: str, form_class: type[Form]) -> Callable[[View], View]:
@@ -45,7 +45,7 @@ def _keeping_the_form(name: str, form_class: type[Form]) -> Callable[[View], Vie
 
     def when_limited(request: HttpRequest, seconds: int) -> HttpResponse:
         form = form_class(request.POST)
-        form.add_error(None, _too_many_attempts(seconds))
+        form.add_error(None, too_many_attempts(seconds))
         return _show(request, name, form)
 
     def declare(view: View) -> View:
@@ -62,6 +62,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         if player := authenticate(request, **form.cleaned_data):
             login(request, player)
+            if unsent := Unsent.carried_by(request, _next(request)):
+                return render(request, "web/account/signed_in_again.html", {"unsent": unsent})
             return redirect(_next(request) or resolve_url("my-leagues"))
         form.add_error(None, _("The username or the password is wrong."))
     return _show(request, "sign_in", form)

@@ -8,6 +8,8 @@ from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from leagues.web.resending import Unsent, is_from_our_page
+
 register = template.Library()
 
 
@@ -30,3 +32,9 @@ def current(context: Context, path: str, *, below: bool = False) -> SafeString:
 def game_template(game: str, name: str) -> str:
     """For `{% include league.game|game_template:"sheet" %}`."""
     return f"web/games/{game}/{name}.html"
+
+
+@register.simple_tag(takes_context=True)
+def unsent_from_here(context: Context) -> Unsent | None:
+    """For a form that failed the CSRF check. Another site's is never offered: that would do its forging."""
+    return Unsent.of(context["request"]) if is_from_our_page(context["request"]) else None

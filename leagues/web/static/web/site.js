@@ -1,4 +1,4 @@
-// What every page does: times in the viewer's zone, copy buttons, and telling of a failed request.
+// What every page does: times in the viewer's zone, copy buttons, tabs, and telling of a failed request.
 const language = document.documentElement.lang;
 const clock = new Intl.DateTimeFormat(language, {
   year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
@@ -23,7 +23,9 @@ function showTimes(selector) {
   for (const element of document.querySelectorAll(selector)) {
     const time = new Date(element.dateTime);
     element.title ||= element.textContent;
-    element.textContent = clock.format(time) + (element.dataset.time === "countdown" ? ` (${fromNow(time)})` : "");
+    element.textContent = clock.format(time);
+    if (element.dataset.time !== "countdown") continue;
+    element.append(" ", Object.assign(document.createElement("span"), { textContent: `(${fromNow(time)})` }));
   }
 }
 
@@ -57,7 +59,15 @@ document.addEventListener("click", ({ target }) => {
   if (button) copy(button);
 });
 
-// A workshop draft may be a sealed sheet, and the computer may be shared.
-document.addEventListener("submit", (event) => {
-  if (event.target.matches("[data-sign-out]")) sessionStorage.clear();
-});
+// A draft that this tab keeps may be a sealed sheet, and the computer may be shared.
+for (const form of document.querySelectorAll("[data-sign-out]")) form.addEventListener("submit", () => sessionStorage.clear());
+
+for (const button of document.querySelectorAll("[data-back]")) {
+  button.hidden = history.length < 2;
+  button.addEventListener("click", () => history.back());
+}
+
+// A row of tabs that is too long for the screen starts at the current one.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;
+}
