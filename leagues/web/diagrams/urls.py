@@ -1,8 +1,7 @@
 from django.urls import path
 
 from leagues.web.diagrams import views
-
-STAGE = "leagues/<slug:slug>/stages/<int:number>/"
+from leagues.web.following.urls import STAGE
 
 urlpatterns = [
     path(f"{STAGE}crosstable/", views.crosstable, name="crosstable"),

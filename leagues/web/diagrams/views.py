@@ -9,15 +9,14 @@ from django.utils.translation import gettext as _
 from engine.stages import Format
 from leagues.errors import NotFound
 from leagues.matches.selectors.results import Entrant, entrants_of, results_of
-from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
-from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.seasons.selectors.tables import standings_of
 from leagues.web.diagrams.asking import Finder, number_asked
 from leagues.web.diagrams.bracket import Drawing
 from leagues.web.diagrams.crosstable import OVERVIEW_PIXELS, Crosstable, Line
 from leagues.web.diagrams.rounds import Round, rounds_stored
 from leagues.web.diagrams.statistics import ORDERS, skill_lines
+from leagues.web.following.stages import stage_at
 from leagues.web.pages import page
 
 _BOUTS_PER_PAGE = 48
@@ -25,7 +24,7 @@ _BOUTS_PER_PAGE = 48
 
 @page("GET")
 def crosstable(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    stage = _stage(request, slug, number)
+    stage = stage_at(request, slug, number)
     if stage.plan.format is not Format.ROUND_ROBIN:
         return _instead(request, stage, _("Only a round robin has a crosstable."))
     if stage.state != Stage.State.FINISHED:
@@ -72,7 +71,7 @@ def crosstable(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @page("GET")
 def overview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    stage = _stage(request, slug, number)
+    stage = stage_at(request, slug, number)
     if stage.plan.format is not Format.ROUND_ROBIN or stage.state != Stage.State.FINISHED:
         raise NotFound("no_crosstable", _("Only a finished round robin has this picture."))
     response = HttpResponse(_crosstable(stage, _group(request, stage)).picture(), content_type="image/png")
@@ -83,7 +82,7 @@ def overview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @page("GET")
 def bracket(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    stage = _stage(request, slug, number)
+    stage = stage_at(request, slug, number)
     if not stage.plan.format.is_knockout:
         return _instead(request, stage, _("Only an elimination stage has a bracket."))
     if not stage.is_locked:
@@ -109,7 +108,7 @@ def bracket(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @page("GET")
 def rounds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    stage = _stage(request, slug, number)
+    stage = stage_at(request, slug, number)
     if stage.plan.format.is_knockout:
         return _instead(request, stage, _("An elimination stage's rounds are in its bracket."))
     swiss = stage.plan.format is Format.SWISS
@@ -144,7 +143,7 @@ def rounds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @page("GET")
 def statistics(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    stage = _stage(request, slug, number)
+    stage = stage_at(request, slug, number)
     if stage.state != Stage.State.FINISHED:
         return _not_yet(request, stage, _("Statistics appear when the stage has finished."))
     if stage.statistics is None:
@@ -154,10 +153,6 @@ def statistics(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     order = asked if (asked := request.GET.get("order", "")) in ORDERS else "picks"
     skills = skill_lines(stage.game, stage.statistics[group - 1]["skills"], order)
     return _show(request, stage, "statistics", skills=skills, order=order, group=group)
-
-
-def _stage(request: HttpRequest, slug: str, number: int) -> Stage:
-    return get_stage(get_league(Actor.of(request), slug), number)
 
 
 def _group(request: HttpRequest, stage: Stage, entrant: Entrant | None = None) -> int:

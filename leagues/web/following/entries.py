@@ -12,15 +12,15 @@ from leagues.seasons.selectors.tables import overall_standings_of
 from leagues.web.following.asking import asked_in, named
 from leagues.web.pages import page, paged
 
-_ENTRANTS = 48
+_ENTRIES = 48
 _MATCHES = 8
 
 
 @page("GET")
-def entrants(request: HttpRequest, slug: str) -> HttpResponse:
+def entries(request: HttpRequest, slug: str) -> HttpResponse:
     league, asked = get_league(Actor.of(request), slug), asked_in(request)
-    entries = paged(request, entries_of(league).filter(named(asked["q"])).order_by("pk"), _ENTRANTS)
-    return render(request, "web/following/entrants.html", {"league": league, "asked": asked, "page": entries})
+    shown = paged(request, entries_of(league).filter(named(asked["q"])).order_by("pk"), _ENTRIES)
+    return render(request, "web/following/entries.html", {"league": league, "asked": asked, "page": shown})
 
 
 @page("GET")

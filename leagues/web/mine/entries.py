@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from engine.game import Json
 from leagues.matches.selectors.outlook import outlook_of
 from leagues.players.actors import Actor
-from leagues.seasons.models import Absence, Entry
+from leagues.seasons.models import Absence, Entry, Standing
 from leagues.seasons.selectors.entries import get_entry
 from leagues.seasons.selectors.leagues import get_league, require_organiser
 from leagues.seasons.services.membership import withdraw
@@ -23,6 +23,11 @@ def _about(entry: Entry) -> Json:
     return {"entry": entry, "league": entry.league}
 
 
+def _latest_standing(entry: Entry) -> Standing | None:
+    rows = Standing.objects.filter(place__entry=entry).select_related("stage")
+    return rows.order_by("stage__number").last()
+
+
 def _prospects(request: HttpRequest, slug: str, entry_id: int) -> Json:
     actor = player_of(request)
     entry = kept_entry(actor, slug, entry_id)
@@ -30,6 +35,7 @@ def _prospects(request: HttpRequest, slug: str, entry_id: int) -> Json:
     reason = ahead.readiness and ahead.readiness.reason
     return _about(entry) | {
         "outlook": ahead,
+        "latest": _latest_standing(entry),
         "rules": ahead.stage.rules_in_force(),
         "absence": Absence.Reason(reason) if reason else None,
     }

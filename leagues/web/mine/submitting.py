@@ -50,7 +50,7 @@ def take_sheet(
     request: HttpRequest, actor: Actor, league: League, entry: Entry | None, form: SheetForm
 ) -> HttpResponse:
     stage = coming_stage(league)
-    if form.is_valid():
+    if form.is_valid() and "mend" not in request.POST:
         chosen, text = form.cleaned_data["character"], form.cleaned_data["sheet"]
         character = get_character(actor, chosen) if chosen else None
         if character and not text:
@@ -107,5 +107,6 @@ def _confirmation(
         "sheet": sheet_to_play(game, game.load_sheet(reply.draft.sheet), history, rules, league.growth),
         "rules": rules,
         "character": character,
+        "too_late": "confirm" in request.POST,
     }
     return render(request, "web/mine/confirm.html", context)

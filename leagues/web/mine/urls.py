@@ -12,11 +12,11 @@ urlpatterns = [
     path(f"{_ENTRY}/", entries.my_entry, name="my-entry"),
     path(f"{_ENTRY}/outlook/", entries.outlook, name="entry-outlook"),
     path(f"{_ENTRY}/sheet/", submitting.replace_sheet, name="replace-sheet"),
-    path(f"{_ENTRY}/levels/", levels.level_up, name="level-up"),
+    path(f"{_ENTRY}/between-stages/", levels.level_up, name="level-up"),
     path(f"{_ENTRY}/profile/", entries.edit_profile, name="entry-profile"),
     path(f"{_ENTRY}/withdraw/", entries.withdraw_entry, name="withdraw"),
     path(
-        "leagues/<slug:slug>/console/entries/<int:entry_id>/profile/",
+        "leagues/<slug:slug>/console/entries/<int:entry_id>/remove-profile/",
         entries.take_profile_down,
         name="remove-profile",
     ),

@@ -2,10 +2,8 @@
 
 import pytest
 import yaml
-from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from typer.testing import CliRunner
 
@@ -13,21 +11,14 @@ from flipflop.cli import app
 from flipflop.rates import read_rates
 from leagues.seasons.models import Entry, Submission
 from tests.cast import Season, picture, sheet
+from tests.leagues.web.reading import press, soup, texts
 
 ENTER = "/my/leagues/cup/enter/"
 COMBO = sheet("Ash", skills=["attack", "sonic", "guard"], lines=[["attack", "sonic"]])
 
 
-@pytest.fixture
-def browser(owner):
-    client = Client()
-    client.force_login(owner.player)
-    return client
-
-
 def read(reply):
-    assert reply.status_code == 200
-    return BeautifulSoup(reply.content, "html.parser").select_one("main, section, p")
+    return soup(reply).select_one("main, section, p")
 
 
 def words(reply):
@@ -35,12 +26,7 @@ def words(reply):
 
 
 def confirm(browser, reply, **more):
-    """Press the confirming button, with what its form holds."""
-    button = read(reply).select_one("[name=confirm]")
-    form = button.find_parent("form")
-    fields = {i["name"]: i.get("value", "") for i in form.select("input[type=hidden], input[checked]")}
-    path = form.get("action", reply.request["PATH_INFO"])
-    return browser.post(path, fields | {"confirm": button["value"]} | more, follow=True)
+    return press(browser, read(reply).select_one("[name=confirm]"), reply, **more)
 
 
 def text(sheet):
@@ -111,7 +97,17 @@ def test_a_confirmation_for_a_stage_that_has_locked_is_asked_again(browser, orga
     _season, path = played(organiser, owner)
     reply = browser.post(f"{path}sheet/", text(COMBO) | {"confirm": 1})
     assert read(reply).select_one("[name=confirm]")["value"] == "2"
+    assert "too late for that one. You can seal it for Stage 2" in words(reply)
     assert not Submission.objects.filter(stage__number=2).exists()
+
+
+def test_a_checked_sheet_can_be_taken_back_to_mend(browser, organiser):
+    Season(organiser)
+    checked = browser.post(ENTER, text(COMBO))
+    assert "too late" not in words(checked)
+    form = read(press(browser, read(checked).select_one("[name=mend]"), checked))
+    assert (yaml.safe_load(form.textarea.text), form.select(".bad")) == (COMBO, [])
+    assert not Entry.objects.exists()
 
 
 def test_a_sheet_that_new_rules_forbid_is_warned_of(browser, organiser, owner):
@@ -124,6 +120,17 @@ def test_a_sheet_that_new_rules_forbid_is_warned_of(browser, organiser, owner):
         assert "would not play" in browser.get(each).text
 
 
+def test_my_entry_tells_how_its_latest_stage_went_and_that_it_is_out(browser, organiser, owner):
+    season = Season(organiser, stages=[{}, {}, {"take": 2}])
+    path = f"/my/leagues/cup/entries/{season.enter(owner, sheet('Ash', hp=10))['id']}/"
+    assert not read(browser.get(path)).select(".latest")
+    season.play(sheet("Birch", hp=5)).play(sheet("Cedar"), sheet("Dune", hp=30))
+    for each in (path, f"{path}outlook/"):
+        page = soup(browser.get(each))
+        assert texts(page, ".latest") == ["3 Stage 2 · Points 3 · won 1, drew 0, lost 2 · Its matches"]
+        assert "did not qualify" in page.text
+
+
 def test_a_withdrawn_entry_comes_back_with_its_sheet(browser, organiser, owner):
     _season, path = played(organiser, owner)
     assert "is withdrawn" in words(browser.post(f"{path}withdraw/", follow=True))
@@ -133,7 +140,7 @@ def test_a_withdrawn_entry_comes_back_with_its_sheet(browser, organiser, owner):
 
 def test_a_level_is_previewed_then_sealed_then_played(browser, organiser, owner):
     season, path = played(organiser, owner)
-    page = read(browser.get(f"{path}levels/"))
+    page = read(browser.get(f"{path}between-stages/"))
     open_levels = [(i["name"], i["value"]) for i in page.select("[type=radio]:not([disabled])")]
     assert open_levels == [(f"level-{s}", n) for s in ("attack", "sonic") for n in "12"] + [
         ("level-guard", "1")
@@ -142,10 +149,10 @@ def test_a_level_is_previewed_then_sealed_then_played(browser, organiser, owner)
     assert "Charge 3 · cooldown 3" in card
     assert "first on turn 3" in card
     assert "Also moves: Sonic" in card
-    preview = browser.post(f"{path}levels/", {"level-attack": 2}, headers={"HX-Request": "true"})
+    preview = browser.post(f"{path}between-stages/", {"level-attack": 2}, headers={"HX-Request": "true"})
     before, after = read(preview)("table")
     assert ("Lv2" in before.text, "Lv2" in after.text) == (False, True)
-    checked = browser.post(f"{path}levels/", {"level-attack": 2})
+    checked = browser.post(f"{path}between-stages/", {"level-attack": 2})
     assert "from Lv1 to Lv2" in words(checked)
     confirm(browser, checked)
     season.lock(2)
@@ -154,15 +161,15 @@ def test_a_level_is_previewed_then_sealed_then_played(browser, organiser, owner)
 
 def test_a_level_that_is_not_earned_or_not_a_level_is_refused(browser, organiser, owner):
     _season, path = played(organiser, owner)
-    assert "needs 2 uses" in words(browser.post(f"{path}levels/", {"level-attack": 3}))
-    assert browser.post(f"{path}levels/", {"level-attack": "x"}).status_code == 400
+    assert "needs 2 uses" in words(browser.post(f"{path}between-stages/", {"level-attack": 3}))
+    assert browser.post(f"{path}between-stages/", {"level-attack": "x"}).status_code == 400
 
 
 @pytest.mark.parametrize(
     ("levels", "said", "charts"), [("automatic", "are automatic", 2), ("off", "are off", 0)]
 )
 def test_there_is_nothing_to_choose_unless_levels_are_chosen(browser, organiser, owner, levels, said, charts):
-    page = read(browser.get(f"{played(organiser, owner, levels=levels)[1]}levels/"))
+    page = read(browser.get(f"{played(organiser, owner, levels=levels)[1]}between-stages/"))
     assert said in page.text
     assert not page.select("[type=radio]:not([disabled]), button")
     assert len(page.select("#before-and-after table")) == charts
@@ -220,7 +227,9 @@ def test_the_owner_hears_why_an_organiser_removed_their_story(browser, organiser
     path = f"/my/leagues/cup/entries/{entry}/"
     assert "A storm." in words(browser.post(f"{path}profile/", {"story": "A storm."}, follow=True))
     organiser.client.force_login(organiser.player)
-    organiser.client.post(f"/leagues/cup/console/entries/{entry}/profile/", {"reason": "Rude."}, "multipart")
+    organiser.client.post(
+        f"/leagues/cup/console/entries/{entry}/remove-profile/", {"reason": "Rude."}, "multipart"
+    )
     said = words(browser.get(path))
     assert "Rude." in said
     assert "A storm." not in said
