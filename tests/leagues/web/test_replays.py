@@ -65,7 +65,7 @@ def test_a_replay_that_disagrees_with_its_row_says_so(client, season):
 def test_a_link_to_a_turn_needs_no_script(client, db):
     page = soup(client.get("/tutorial/?turn=5"))
     assert visible(page, ".duel-hp b") == ["10", "24"]
-    assert visible(page, ".duel-tokens li") == ["additional waits for attack", "stun mark"]
+    assert visible(page, ".duel-tokens li") == ["Additional waits for Attack", "stun mark"]
     assert page.select_one("[data-log] [aria-current] a")["href"] == "?turn=5"
     assert [button["value"] for button in page.select(".player-controls [name=turn]")] == [
         "0",
