@@ -58,7 +58,7 @@ class DuelGame:
         return _("Flip-Flop")
 
     def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
-        return read_rules(house_rules)
+        return read_rules(house_rules, version=self.version)
 
     def write_rules(self, rules: Rules) -> Json:
         return write_rules(rules)

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from engine.following import AtLock
 from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
 from engine.games import get_game
@@ -14,6 +16,7 @@ from engine.proof.findings import Unsupported
 from engine.remarks import InputError
 from engine.results import Results
 from engine.stages import Plan, StageRow, no_results, read_plan
+from engine.stages.verdicts import Flags
 
 
 @dataclass
@@ -83,7 +86,8 @@ class Stage:
     played: Results = field(default_factory=no_results)
     """Since its last replay, which superseded so many matches before these."""
     superseded: int = 0
-    standing: int = 0
+    stands: Flags = field(default_factory=lambda: np.zeros(0, np.bool_))
+    """For each of `played`."""
     uses: dict[int, Sequence[Tally]] = field(default_factory=dict)
     table: dict[int, StageRow] = field(default_factory=dict)
     tie_breaks: list[list[int]] = field(default_factory=list)

@@ -36,7 +36,7 @@ def play_generation(
     stage.played = join_results([stage.played, fresh])
     ending = work_out(lineup, stage.played, stage.docket)
     stage.table, stage.tie_breaks = ending.table, ending.tie_breaks
-    stage.standing, stage.uses = int(ending.conclusion.stands.sum()), ending.use_counts(stage.uses)
+    stage.stands, stage.uses = ending.conclusion.stands, ending.use_counts(stage.uses)
     out = disqualified(stage.docket)
     for entry, place in stage.places.items():
         place.disqualified = entry in out

@@ -197,6 +197,7 @@ class Retelling:
     def _repair(self, stage: Stage, version: int, *, replayed: bool) -> Ending[Place]:
         details = self._expect("stage.replayed" if replayed else "stage.repaired")
         stage.versions.append(version)
+        stood = stage.stands
         if replayed:
             lineups.check_recorded(self._books, stage, details.pop("lineup"))
             stage.superseded, stage.played = stage.superseded + len(stage.played), no_results()
@@ -206,8 +207,9 @@ class Retelling:
             "generation": len(stage.versions),
             "rules_version": version,
             "played": played,
+            "superseded": int((stood if replayed else stood & ~stage.stands[: len(stood)]).sum()),
         }
-        require_same("trail", self._where, {key: details[key] for key in derived}, derived)
+        require_same("trail", self._where, details, derived)
         self._check_seal(stage, ending)
         return ending
 
@@ -222,4 +224,6 @@ class Retelling:
         rows = overall([s.table for s in finished], method, {s.number: s.tie_breaks for s in finished})
         books.overall = [written(row) for row in rows]
         if len(finished) == len(books.stages):
-            books.champions = [{"id": entry, "name": books.entries[entry].name} for entry in champions(rows)]
+            books.champions = [
+                {"entry": entry, "name": books.entries[entry].name} for entry in champions(rows)
+            ]

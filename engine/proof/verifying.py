@@ -92,8 +92,8 @@ def _check_stage(stage: Stage, stored: Json) -> None:
     places = [{key: place[key] for key in ("entry", "disqualified")} for place in stored["lineup"]]
     due = [{"entry": e, "disqualified": place.disqualified} for e, place in sorted(stage.places.items())]
     require_same("lineup", f"{stage.title}, lineup", places, due, stage.names)
-    counts = {"stored": len(stored["matches"]), "standing": stored["standing"]}
-    replayed = {"stored": stage.superseded + len(stage.played), "standing": stage.standing}
+    counts = {"stored": len(stored["matches"]), "standing": stored["matches_standing"]}
+    replayed = {"stored": stage.superseded + len(stage.played), "standing": int(stage.stands.sum())}
     require_same("pairing", _("%(stage)s, count of matches") % {"stage": stage.title}, counts, replayed)
 
 

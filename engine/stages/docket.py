@@ -1,4 +1,4 @@
-"""A stage's rulings as they are recorded, and what they come to.
+"""A stage's docket, which is its rulings as they were recorded, and what they come to.
 
 A recorded ruling is a kind and its details. It names entries by id, so that it outlasts a change of seeds.
 """

@@ -27,6 +27,16 @@ class Format(StrEnum):
     SWISS = "swiss"
 
     @property
+    def label(self) -> str:
+        """In the current language."""
+        return {
+            Format.ROUND_ROBIN: _("Round robin"),
+            Format.SINGLE_ELIMINATION: _("Single elimination"),
+            Format.DOUBLE_ELIMINATION: _("Double elimination"),
+            Format.SWISS: _("Swiss"),
+        }[self]
+
+    @property
     def is_knockout(self) -> bool:
         return self in (Format.SINGLE_ELIMINATION, Format.DOUBLE_ELIMINATION)
 

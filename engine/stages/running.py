@@ -38,11 +38,13 @@ def play_out(
 
 
 def trace(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Course:
-    if plan.format.is_knockout:
-        return trace_knockout(plan.bracket(field.size), field, played, rulings)
-    if plan.format is Format.SWISS:
-        return trace_swiss(plan, field, played)
-    return _trace_round_robin(plan, field, played)
+    match plan.format:
+        case Format.ROUND_ROBIN:
+            return _trace_round_robin(plan, field, played)
+        case Format.SINGLE_ELIMINATION | Format.DOUBLE_ELIMINATION:
+            return trace_knockout(plan.bracket(field.size), field, played, rulings)
+        case Format.SWISS:
+            return trace_swiss(plan, field, played)
 
 
 def rows_by_group(plan: Plan, played: Results) -> Callable[[int], Integers]:

@@ -51,7 +51,7 @@ def _content(league: League) -> Json:
         "sheets": played.order_by("pk").values("receipt", "salt", "sheet").iterator(),
         "stages": map(_stage, league.stages.all()),
         "overall": (exact(row) | {"entry": entry} for entry, row in overall.iterator()),
-        "champions": league.champions,
+        "champions": [{"entry": each["id"], "name": each["name"]} for each in league.champions],
     }
 
 
@@ -74,7 +74,7 @@ def _stage(stage: Stage) -> Json:
         "rulings": stage.rulings.values("kind", "details", "reason").iterator(),
         # Batches are stored in any order, so a stage's matches wait until it has them all.
         "matches": Rows(_matches(stage) if finished else ()),
-        "standing": stage.total if finished else 0,
+        "matches_standing": stage.total if finished else 0,
         "verdicts": (
             {"match": match - first + 1, "winner": winner, "counts": counts, "reason": reason}
             for match, winner, counts, reason in verdicts.iterator()

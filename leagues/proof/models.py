@@ -33,7 +33,7 @@ class Check(models.Model):
     stored = models.PositiveIntegerField(help_text="The stage's matches, superseded ones included.")
     sample = models.PositiveIntegerField(null=True, help_text="How many to replay; empty for all.")
     seed = models.BigIntegerField(null=True, help_text="Draws the sample.")
-    started_by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    started_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     started_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
 

@@ -4,7 +4,6 @@ import logging
 import secrets
 from collections import Counter
 from collections.abc import Callable
-from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -14,6 +13,7 @@ from django.utils.translation import gettext_noop
 
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
+from leagues.jobs import after
 from leagues.matches import broker
 from leagues.matches.lineups import seconds_to_tally
 from leagues.matches.models import Batch
@@ -176,7 +176,3 @@ def _take_in(check: Check, chunk: Chunk) -> None:
         check.state = Check.State.DIFFERS
     else:
         check.state = Check.State.INCOMPLETE if check.skipped else Check.State.AGREES
-
-
-def after(seconds: float) -> datetime:
-    return timezone.now() + timedelta(seconds=seconds)

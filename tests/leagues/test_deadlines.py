@@ -5,11 +5,12 @@ import pytest
 
 from engine.remarks import InputError
 from leagues.errors import Conflict
+from leagues.matches.services import advancing, rating
 from leagues.matches.services.sweeping import sweep
 from leagues.seasons.models import League
 from leagues.seasons.services.entries import enter
 from leagues.seasons.times import read_deadline, show_time
-from tests.cast import Season, sheet, workers_running
+from tests.cast import Season, ladder, sheet, workers_running
 
 
 @pytest.fixture
@@ -172,3 +173,32 @@ def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, ow
     arrives(rival, "Cedar", "18:59:59")
     clock("19:00:07")
     assert (swept(season), list(season.lineup())) == (("finished", ""), ["Birch", "Ash", "Cedar"])
+
+
+@pytest.mark.parametrize(
+    ("module", "slow_step", "job"),
+    [(advancing, "_finish", "advance_stage"), (rating, "load_lineup", "rate_stage")],
+)
+def test_a_huge_stage_is_left_to_one_worker_until_its_lease_ends(
+    organiser, monkeypatch, clock, module, slow_step, job
+):
+    monkeypatch.setattr(advancing, "MATCHES_IN_A_LEASE", 1)
+    season, tries = Season(organiser), []
+
+    def die(stage, *_rest):
+        tries.append(stage.pk)
+        raise SystemExit
+
+    with monkeypatch.context() as patch:
+        patch.setattr(module, slow_step, die)
+        with pytest.raises(SystemExit):
+            season.play(*ladder("ABC"))
+        getattr(module, job)(tries[0])
+        clock("18:00:50")
+        with workers_running():
+            sweep()
+    assert len(tries) == 1
+    clock("18:01:30")
+    with workers_running():
+        sweep()
+    assert League.objects.get().stages.get().statistics is not None

@@ -62,6 +62,11 @@ IN_THE_DATABASE = [
     (lambda: edit(first(Record, number=3), "details", name="Oak"), "trail", r"record 3 \(entry.created\)"),
     (lambda: first(Record, number=5).delete(), "trail", "record 5 .* numbered 6"),
     (lambda: (edit(first(Record, action="stage.sealed"), "details", seal="0"), rehash()), "seal", "Heats"),
+    (
+        lambda: (edit(first(Record, action="stage.replayed"), "details", superseded=0), rehash()),
+        "trail",
+        "superseded",
+    ),
     (lambda: (first(Record, action="entry.withdrawn").update(action="x"), rehash()), "lineup", "Heats"),
 ]
 

@@ -35,7 +35,7 @@ def readiness_of(stage: Stage, entries: Sequence[Entry]) -> list[Readiness]:
     Otherwise an organiser could read it by banning one skill after another. Only its owner is told.
     """
     submitted = set(stage.submissions.values_list("entry", flat=True))
-    qualified = qualifiers(stage, set(stage.league.entries.active().values_list("pk", flat=True)))
+    qualified = qualifiers(stage, stage.league.entries.active_ids())
     found = []
     for fate in fates(stage, entries, qualified):
         has_sheet = isinstance(fate, Place) or fate.reason == Absence.Reason.ILLEGAL_SHEET

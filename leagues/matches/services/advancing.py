@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from django.conf import settings
 from django.utils import timezone
@@ -13,6 +12,7 @@ from engine.proof.seals import seal_of
 from engine.results import Pairs, Results
 from engine.stages import Rulings, next_pairs
 from leagues.audit.services import record
+from leagues.jobs import after
 from leagues.matches import broker
 from leagues.matches.lineups import ids_of, load_lineup, warm_up
 from leagues.matches.models import Batch, first_match_id
@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 DICE_BATCH_SIZE = 200
 """Rolled pairings are slow: these take a second or two, well within a lease."""
+MATCHES_IN_A_LEASE = 1_000_000
 
 
 def advance_stage(stage_id: int) -> None:
@@ -36,7 +37,7 @@ def advance_stage(stage_id: int) -> None:
     The slow part runs outside the league's lock, and is thrown away if the stage has moved meanwhile.
     """
     stage = Stage.objects.select_related("league").filter(pk=stage_id, state=Stage.State.PLAYING).first()
-    if stage is None or stage.batches.exclude(state=Batch.State.DONE).exists():
+    if stage is None or stage.batches.exclude(state=Batch.State.DONE).exists() or not claim_stage(stage):
         return
     try:
         _advance(stage)
@@ -46,6 +47,17 @@ def advance_stage(stage_id: int) -> None:
         Stage.objects.filter(pk=stage.pk, state=stage.state, planned=stage.planned).update(
             error=type(error).__name__, woken_at=timezone.now()
         )
+
+
+def claim_stage(stage: Stage) -> bool:
+    """Puts off the sweep, which would set one worker after another to reading all of a huge stage."""
+    if not (leases := stage.planned // MATCHES_IN_A_LEASE):
+        return True
+    soon = after(settings.LEASE_SECONDS)  # Not now, since clocks differ.
+    free = Stage.objects.filter(
+        pk=stage.pk, state=stage.state, generation=stage.generation, woken_at__lte=soon
+    )
+    return bool(free.update(woken_at=after(settings.LEASE_SECONDS * (1 + leases))))
 
 
 def _advance(stage: Stage) -> None:
@@ -68,7 +80,7 @@ def _unmoved(seen: Stage) -> Iterator[Stage | None]:
 
 def _plan(seen: Stage, pairs: Pairs) -> None:
     first_match = first_match_id(seen.pk) + seen.planned
-    due_at = timezone.now() + timedelta(seconds=settings.RESEND_SECONDS)
+    due_at = after(settings.RESEND_SECONDS)
     size = min(settings.BATCH_SIZE, DICE_BATCH_SIZE) if seen.game.has_dice else settings.BATCH_SIZE
     batches = []
     for start in range(0, len(pairs), size):

@@ -27,7 +27,8 @@ logger = logging.getLogger(__name__)
 
 # A deadline seen later than this fell while the service was down, when nobody could send a sheet.
 DEADLINE_GRACE = timedelta(hours=1)
-LULL, LONGEST_QUEUE = timedelta(seconds=2), timedelta(minutes=2)
+# At a deadline, the lock waits for a lull in the sheets that arrived in time, but only so long.
+LULL, LONGEST_WAIT = timedelta(seconds=2), timedelta(minutes=2)
 
 
 class TooFewEntrants(Conflict):
@@ -61,7 +62,7 @@ def lock_if_due(stage: Stage) -> None:
         stage, now = get_stage(league, stage.number), timezone.now()
         if stage.state != Stage.State.OPEN or stage.hold or not stage.deadline or now < stage.deadline:
             return
-        if now - stage.deadline < LONGEST_QUEUE and _sheets_are_still_landing(league, now):
+        if now - stage.deadline < LONGEST_WAIT and _sheets_are_still_landing(league, now):
             return
         if now - stage.deadline > DEADLINE_GRACE:
             _hold(stage, Stage.Hold.DEADLINE_MISSED)

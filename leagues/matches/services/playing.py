@@ -2,7 +2,6 @@
 
 import logging
 from contextlib import suppress
-from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -11,6 +10,7 @@ from django.utils.translation import gettext_noop
 
 from engine.results import Results
 from leagues.audit.services import record
+from leagues.jobs import after
 from leagues.matches import broker
 from leagues.matches.lineups import ids_of, load_lineup, warm_up
 from leagues.matches.models import Batch
@@ -56,7 +56,7 @@ def retry_failed(*, stage: Stage, actor: Actor) -> int:
         failed = stage.batches.filter(state=Batch.State.FAILED)
         ids = list(failed.values_list("pk", flat=True))
         if ids:
-            failed.update(state=Batch.State.WAITING, attempts=0, due_at=_after(settings.RESEND_SECONDS))
+            failed.update(state=Batch.State.WAITING, attempts=0, due_at=after(settings.RESEND_SECONDS))
             record(league.trail_id, actor, "stage.retried", stage=stage.number, batches=len(ids))
             broker.wake(broker.PLAY_BATCH, ids)
     return len(ids)
@@ -77,7 +77,7 @@ def _claim(batch_id: int) -> Batch | None:
         logger.error("Batch failed", extra=batch_fields(batch))
         return None
     # Each lease is twice the last, so a slow machine gets there in the end.
-    batch.state, batch.due_at = Batch.State.RUNNING, _after(settings.LEASE_SECONDS * 2**batch.attempts)
+    batch.state, batch.due_at = Batch.State.RUNNING, after(settings.LEASE_SECONDS * 2**batch.attempts)
     batch.attempts += 1
     batch.save(update_fields=["state", "due_at", "attempts"])
     return batch
@@ -102,7 +102,3 @@ def _give_back(batch: Batch, error: str) -> None:
     )
     if given and spent:
         logger.error("Batch failed", extra=batch_fields(batch))
-
-
-def _after(seconds: float) -> datetime:
-    return timezone.now() + timedelta(seconds=seconds)

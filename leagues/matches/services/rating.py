@@ -8,6 +8,7 @@ from engine.stages.docket import rulings_for
 from engine.standings import skill_statistics
 from leagues.matches.lineups import ids_of, load_lineup
 from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.services.advancing import claim_stage
 from leagues.matches.store import read_matches
 from leagues.seasons.models import Stage, Standing
 from leagues.seasons.services.locking import league_lock
@@ -17,7 +18,7 @@ def rate_stage(stage_id: int) -> None:
     """Safe to call at any time and from many workers at once."""
     unrated = Stage.objects.filter(pk=stage_id, state=Stage.State.FINISHED, statistics__isnull=True)
     stage = unrated.select_related("league").first()
-    if stage is None:
+    if stage is None or not claim_stage(stage):
         return
     lineup, docket = load_lineup(stage), docket_of(stage)
     unmoved = unrated.filter(generation=stage.generation)

@@ -14,259 +14,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Entry",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("story", models.TextField(blank=True)),
-                (
-                    "guest",
-                    models.CharField(
-                        blank=True, help_text="The player, if they have no account.", max_length=150
-                    ),
-                ),
-                (
-                    "former_guest",
-                    models.PositiveBigIntegerField(
-                        help_text="Once claimed: its guest's first entry.", null=True
-                    ),
-                ),
-                (
-                    "claimed_after",
-                    models.PositiveSmallIntegerField(
-                        default=0, help_text="Stages that locked before its claim."
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("name_key", models.TextField(help_text="Empty once the name is free again.", null=True)),
-                ("entered_at", models.DateTimeField()),
-                ("withdrawn_at", models.DateTimeField(null=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[("pending", "Pending"), ("approved", "Approved"), ("rejected", "Rejected")],
-                        default="approved",
-                        max_length=20,
-                    ),
-                ),
-                ("rejected_for", models.TextField(blank=True, verbose_name="reason for rejecting")),
-                (
-                    "profile_removed_for",
-                    models.TextField(blank=True, verbose_name="reason for removing its profile"),
-                ),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="entries",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "picture",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="%(class)s",
-                        to="characters.picture",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "entries",
-            },
-        ),
-        migrations.CreateModel(
-            name="ClaimLink",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("digest", models.CharField(help_text="Of its code.", max_length=64, unique=True)),
-                (
-                    "entry",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="claim_link",
-                        to="seasons.entry",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="League",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "slug",
-                    models.SlugField(
-                        help_text="Never changes: receipts depend on it.", max_length=60, unique=True
-                    ),
-                ),
-                ("name", models.CharField(max_length=120)),
-                ("description", models.TextField(blank=True)),
-                ("game", models.CharField(default="flipflop", max_length=20)),
-                (
-                    "rules",
-                    models.JSONField(
-                        default=dict, help_text="House rules, laid over the game's original ones."
-                    ),
-                ),
-                ("levels", models.CharField(default="chosen", max_length=20)),
-                ("use", models.CharField(default="stage", max_length=20)),
-                ("between_stages", models.CharField(default="levels", max_length=20)),
-                ("time_zone", models.CharField(default="UTC", max_length=60)),
-                (
-                    "visibility",
-                    models.CharField(
-                        choices=[("public", "Public"), ("private", "Private")],
-                        default="public",
-                        max_length=20,
-                    ),
-                ),
-                ("entry_open", models.BooleanField(default=True, help_text="Whether new entries are taken.")),
-                ("entries_per_player", models.PositiveIntegerField(default=1)),
-                (
-                    "capacity",
-                    models.PositiveIntegerField(help_text="The most entries that it takes.", null=True),
-                ),
-                (
-                    "approval",
-                    models.BooleanField(
-                        default=False, help_text="Whether an organiser must approve each entry."
-                    ),
-                ),
-                (
-                    "counter_search",
-                    models.BooleanField(default=True, help_text="Whether the lab may counter its sheets."),
-                ),
-                (
-                    "overall",
-                    models.CharField(
-                        blank=True, help_text="Empty leaves it to the stages' formats.", max_length=20
-                    ),
-                ),
-                (
-                    "stated_seed",
-                    models.CharField(blank=True, help_text="Only a league file gives one.", max_length=200),
-                ),
-                (
-                    "champions",
-                    models.JSONField(
-                        default=list, help_text="Set when the last stage finishes; a tie has several."
-                    ),
-                ),
-                ("cancelled_at", models.DateTimeField(null=True)),
-                ("cancelled_for", models.TextField(blank=True, verbose_name="reason for cancelling")),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "created_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="founded",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "trail",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="league", to="audit.trail"
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="entry",
-            name="league",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="entries",
-                to="seasons.league",
-            ),
-        ),
-        migrations.CreateModel(
-            name="OverallStanding",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("position", models.PositiveIntegerField()),
-                ("row", models.JSONField()),
-                (
-                    "entry",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="overall_standing",
-                        to="seasons.entry",
-                    ),
-                ),
-                (
-                    "league",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="overall_standings",
-                        to="seasons.league",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Staff",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[("organiser", "Organiser"), ("auditor", "Auditor")], max_length=20
-                    ),
-                ),
-                (
-                    "league",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="staff",
-                        to="seasons.league",
-                    ),
-                ),
-                (
-                    "player",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="posts",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "staff",
-            },
-        ),
-        migrations.CreateModel(
             name="Stage",
             fields=[
                 (
@@ -393,19 +140,286 @@ class Migration(migrations.Migration):
                         help_text="By group and skill; empty until the ratings job has run.", null=True
                     ),
                 ),
+            ],
+            options={
+                "ordering": ["league_id", "number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="League",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "slug",
+                    models.SlugField(
+                        help_text="Never changes: receipts depend on it.", max_length=60, unique=True
+                    ),
+                ),
+                ("name", models.CharField(max_length=120)),
+                ("description", models.TextField(blank=True)),
+                ("game", models.CharField(default="flipflop", max_length=20)),
+                (
+                    "rules",
+                    models.JSONField(
+                        default=dict, help_text="House rules, laid over the game's original ones."
+                    ),
+                ),
+                ("levels", models.CharField(default="chosen", max_length=20)),
+                ("use", models.CharField(default="stage", max_length=20)),
+                ("between_stages", models.CharField(default="levels", max_length=20)),
+                ("time_zone", models.CharField(default="UTC", max_length=60)),
+                (
+                    "visibility",
+                    models.CharField(
+                        choices=[("public", "Public"), ("private", "Private")],
+                        default="public",
+                        max_length=20,
+                    ),
+                ),
+                ("entry_open", models.BooleanField(default=True, help_text="Whether new entries are taken.")),
+                ("entries_per_player", models.PositiveIntegerField(default=1)),
+                (
+                    "capacity",
+                    models.PositiveIntegerField(help_text="The most entries that it takes.", null=True),
+                ),
+                (
+                    "approval",
+                    models.BooleanField(
+                        default=False, help_text="Whether an organiser must approve each entry."
+                    ),
+                ),
+                (
+                    "counter_search",
+                    models.BooleanField(default=True, help_text="Whether the lab may counter its sheets."),
+                ),
+                (
+                    "overall",
+                    models.CharField(
+                        blank=True, help_text="Empty leaves it to the stages' formats.", max_length=20
+                    ),
+                ),
+                (
+                    "stated_seed",
+                    models.CharField(blank=True, help_text="Only a league file gives one.", max_length=200),
+                ),
+                (
+                    "champions",
+                    models.JSONField(
+                        default=list, help_text="Set when the last stage finishes; a tie has several."
+                    ),
+                ),
+                ("cancelled_at", models.DateTimeField(null=True)),
+                ("cancelled_for", models.TextField(blank=True, verbose_name="reason for cancelling")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="founded",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "trail",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="league", to="audit.trail"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DiceSecret",
+            fields=[
+                (
+                    "stage",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="seasons.stage",
+                    ),
+                ),
+                ("value", models.CharField(max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Entry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("story", models.TextField(blank=True)),
+                (
+                    "guest",
+                    models.CharField(
+                        blank=True, help_text="The player, if they have no account.", max_length=150
+                    ),
+                ),
+                (
+                    "former_guest",
+                    models.PositiveBigIntegerField(
+                        help_text="Once claimed: its guest's first entry.", null=True
+                    ),
+                ),
+                (
+                    "claimed_after",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="Stages that locked before its claim."
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("name_key", models.TextField(help_text="Empty once the name is free again.", null=True)),
+                ("entered_at", models.DateTimeField()),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("approved", "Approved"), ("rejected", "Rejected")],
+                        default="approved",
+                        max_length=20,
+                    ),
+                ),
+                ("rejected_for", models.TextField(blank=True, verbose_name="reason for rejecting")),
+                (
+                    "profile_removed_for",
+                    models.TextField(blank=True, verbose_name="reason for removing its profile"),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "picture",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="%(class)s",
+                        to="characters.picture",
+                    ),
+                ),
                 (
                     "league",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="stages",
+                        related_name="entries",
                         to="seasons.league",
                     ),
                 ),
             ],
             options={
-                "ordering": ["league_id", "number"],
+                "verbose_name_plural": "entries",
             },
+        ),
+        migrations.CreateModel(
+            name="ClaimLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(help_text="Of its code.", max_length=64, unique=True)),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="claim_link",
+                        to="seasons.entry",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="stage",
+            name="league",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="stages",
+                to="seasons.league",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "digest",
+                    models.CharField(
+                        blank=True, db_index=True, help_text="Of its unused code.", max_length=64
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "league",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="invitations",
+                        to="seasons.league",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="OverallStanding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                ("row", models.JSONField()),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="overall_standing",
+                        to="seasons.entry",
+                    ),
+                ),
+                (
+                    "league",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="overall_standings",
+                        to="seasons.league",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Place",
@@ -449,7 +463,10 @@ class Migration(migrations.Migration):
                 (
                     "entry",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="places", to="seasons.entry"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="places",
+                        to="seasons.entry",
                     ),
                 ),
                 (
@@ -467,7 +484,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Absence",
+            name="Staff",
             fields=[
                 (
                     "id",
@@ -476,46 +493,32 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "reason",
+                    "role",
                     models.CharField(
-                        choices=[
-                            ("withdrawn", "It was withdrawn."),
-                            ("not_approved", "No organiser has approved it."),
-                            ("no_sheet", "It has no sheet for this stage."),
-                            ("illegal_sheet", "Its sheet is not legal under this stage's rules."),
-                            ("not_qualified", "It did not qualify."),
-                        ],
-                        max_length=30,
+                        choices=[("organiser", "Organiser"), ("auditor", "Auditor")], max_length=20
                     ),
                 ),
                 (
-                    "at_lock",
-                    models.BooleanField(default=True, help_text="If not, a replay would have added it."),
-                ),
-                (
-                    "problems",
-                    models.JSONField(
-                        default=dict,
-                        help_text="By language. They describe a sheet that stays sealed, so they are sealed too.",
+                    "league",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="staff",
+                        to="seasons.league",
                     ),
                 ),
                 (
-                    "entry",
+                    "player",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="absences",
-                        to="seasons.entry",
-                    ),
-                ),
-                (
-                    "stage",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="absences",
-                        to="seasons.stage",
+                        related_name="posts",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
+            options={
+                "verbose_name_plural": "staff",
+            },
         ),
         migrations.CreateModel(
             name="Standing",
@@ -566,11 +569,8 @@ class Migration(migrations.Migration):
                 ("receipt", models.CharField(max_length=64)),
                 ("token_name", models.CharField(blank=True, max_length=60)),
                 ("submitted_at", models.DateTimeField()),
-                (
-                    "record_number",
-                    models.PositiveIntegerField(default=0, help_text="Of its receipt in the trail."),
-                ),
-                ("record_hash", models.CharField(default="", max_length=64)),
+                ("record_number", models.PositiveIntegerField(help_text="Of its receipt in the trail.")),
+                ("record_hash", models.CharField(max_length=64)),
                 (
                     "entry",
                     models.ForeignKey(
@@ -629,7 +629,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Invitation",
+            name="Absence",
             fields=[
                 (
                     "id",
@@ -638,35 +638,62 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "digest",
+                    "reason",
                     models.CharField(
-                        blank=True, db_index=True, help_text="Of its unused code.", max_length=64
+                        choices=[
+                            ("withdrawn", "It was withdrawn."),
+                            ("not_approved", "No organiser has approved it."),
+                            ("no_sheet", "It has no sheet for this stage."),
+                            ("illegal_sheet", "Its sheet is not legal under this stage's rules."),
+                            ("not_qualified", "It did not qualify."),
+                        ],
+                        max_length=30,
                     ),
                 ),
                 (
-                    "player",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="invitations",
-                        to=settings.AUTH_USER_MODEL,
+                    "at_lock",
+                    models.BooleanField(default=True, help_text="If not, a replay would have added it."),
+                ),
+                (
+                    "problems",
+                    models.JSONField(
+                        default=dict,
+                        help_text="By language. They describe a sheet that stays sealed, so they are sealed too.",
                     ),
                 ),
                 (
-                    "league",
+                    "stage",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="invitations",
-                        to="seasons.league",
+                        related_name="absences",
+                        to="seasons.stage",
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="absences",
+                        to="seasons.entry",
                     ),
                 ),
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("league", "player"), name="one_invitation_per_player")
+                    models.UniqueConstraint(
+                        fields=("stage", "entry", "at_lock"), name="one_absence_per_entry"
+                    )
                 ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="stage",
+            constraint=models.UniqueConstraint(fields=("league", "number"), name="one_stage_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="invitation",
+            constraint=models.UniqueConstraint(fields=("league", "player"), name="one_invitation_per_player"),
         ),
         migrations.AddConstraint(
             model_name="entry",
@@ -683,10 +710,6 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("league", "player"), name="one_role_per_player"),
         ),
         migrations.AddConstraint(
-            model_name="stage",
-            constraint=models.UniqueConstraint(fields=("league", "number"), name="one_stage_per_number"),
-        ),
-        migrations.AddConstraint(
             model_name="standing",
             constraint=models.UniqueConstraint(fields=("stage", "position"), name="one_row_per_position"),
         ),
@@ -695,23 +718,11 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("stage", "seed"), name="one_place_per_seed"),
         ),
         migrations.AddConstraint(
+            model_name="place",
+            constraint=models.UniqueConstraint(fields=("entry", "stage"), name="one_place_per_entry"),
+        ),
+        migrations.AddConstraint(
             model_name="usecount",
             constraint=models.UniqueConstraint(fields=("place", "label"), name="one_count_per_skill"),
-        ),
-        migrations.CreateModel(
-            name="DiceSecret",
-            fields=[
-                (
-                    "stage",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="seasons.stage",
-                    ),
-                ),
-                ("value", models.CharField(max_length=64)),
-            ],
         ),
     ]

@@ -17,6 +17,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def active(self) -> "EntryQuerySet":
         return self.filter(withdrawn_at=None, status=Entry.Status.APPROVED)
 
+    def active_ids(self) -> set[int]:
+        return set(self.active().values_list("pk", flat=True))
+
 
 class Entry(Profile):
     """One character in one league. Everything here is public to whoever can see the league."""
@@ -93,7 +96,7 @@ class ClaimLink(models.Model):
 
 
 class Submission(models.Model):
-    """A sealed sheet, never changed once written. Read it only through `selectors.entries`."""
+    """A sealed sheet, never changed once written. Show it only through `readable_submissions`."""
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="submissions")
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="submissions")
@@ -104,8 +107,8 @@ class Submission(models.Model):
     submitted_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="submissions")
     token_name = models.CharField(max_length=60, blank=True)
     submitted_at = models.DateTimeField()
-    record_number = models.PositiveIntegerField(default=0, help_text="Of its receipt in the trail.")
-    record_hash = models.CharField(max_length=64, default="")
+    record_number = models.PositiveIntegerField(help_text="Of its receipt in the trail.")
+    record_hash = models.CharField(max_length=64)
 
     def __str__(self) -> str:
         return self.receipt

@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import pgettext_lazy
@@ -7,6 +9,9 @@ from engine.games import DEFAULT_GAME
 from engine.stages import Method, default_method
 from leagues.audit.models import Trail
 from leagues.players.models import Player
+
+if TYPE_CHECKING:
+    from leagues.seasons.models.stages import Stage
 
 
 class League(models.Model):
@@ -49,6 +54,10 @@ class League(models.Model):
     @property
     def growth(self) -> Growth:
         return Growth(Levels(self.levels), Use(self.use), BetweenStages(self.between_stages))
+
+    @property
+    def next_to_lock(self) -> "Stage | None":
+        return next((stage for stage in self.stages.all() if not stage.is_locked), None)
 
     @property
     def overall_method(self) -> Method:

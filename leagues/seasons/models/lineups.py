@@ -18,7 +18,7 @@ class Place(models.Model):
         null=True, help_text="Its seed, origin and came_through; empty if a replay added it."
     )
     disqualified = models.BooleanField(default=False)
-    entry = models.ForeignKey(Entry, models.PROTECT, related_name="places")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="places", db_index=False)
     name = models.TextField()
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="places")
     carried_over = models.BooleanField(help_text="The submission was made for an earlier stage.")
@@ -26,7 +26,10 @@ class Place(models.Model):
 
     class Meta:
         verbose_name = "lineup place"
-        constraints = [models.UniqueConstraint(fields=["stage", "seed"], name="one_place_per_seed")]
+        constraints = [
+            models.UniqueConstraint(fields=["stage", "seed"], name="one_place_per_seed"),
+            models.UniqueConstraint(fields=["entry", "stage"], name="one_place_per_entry"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -48,7 +51,7 @@ class Absence(models.Model):
         ILLEGAL_SHEET = "illegal_sheet", _("Its sheet is not legal under this stage's rules.")
         NOT_QUALIFIED = "not_qualified", _("It did not qualify.")
 
-    stage = models.ForeignKey(Stage, models.PROTECT, related_name="absences")
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="absences", db_index=False)
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="absences")
     reason = models.CharField(max_length=30, choices=Reason)
     at_lock = models.BooleanField(default=True, help_text="If not, a replay would have added it.")
@@ -59,12 +62,20 @@ class Absence(models.Model):
 
     objects = AbsenceQuerySet.as_manager()
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["stage", "entry", "at_lock"], name="one_absence_per_entry")
+        ]
+
     def __str__(self) -> str:
         return f"{self.entry}: {self.reason}"
 
 
 class UseCount(models.Model):
-    """One skill in one finished stage. Each meaning of a use can be worked out from it."""
+    """One skill in one finished stage. Each meaning of a use can be worked out from it.
+
+    In a game with wear, it is one part of the sheet: for a mech, the times wrecked and the games played.
+    """
 
     place = models.ForeignKey(Place, models.PROTECT, related_name="use_counts", db_index=False)
     label = models.TextField()

@@ -10,7 +10,7 @@ from leagues.seasons.selectors.leagues import visible_leagues
 
 def coming_stage(league: League) -> Stage | None:
     """The next to lock."""
-    return None if league.cancelled_at else next((s for s in league.stages.all() if not s.is_locked), None)
+    return None if league.cancelled_at else league.next_to_lock
 
 
 def present_stage(league: League) -> Stage | None:

@@ -79,7 +79,7 @@ def current_submission(actor: Actor, entry: Entry) -> Submission:
 
 def problems_now(actor: Actor, entry: Entry) -> tuple[Remark, ...]:
     """Why the actor's sheet would sit the coming stage out, under rules that may have changed."""
-    coming = next((stage for stage in entry.league.stages.all() if not stage.is_locked), None)
+    coming = entry.league.next_to_lock
     readable = readable_submissions(actor, entry)
     if coming is None or not readable.exists():
         return ()

@@ -40,7 +40,7 @@ def get_stage(league: League, number: int) -> Stage:
 def open_stage_of(league: League) -> Stage:
     """The stage that takes sheets; at most one is open."""
     require_live(league)
-    coming = next((stage for stage in league.stages.all() if not stage.is_locked), None)
+    coming = league.next_to_lock
     if coming is None:
         raise Conflict("no_open_stage", _("The last stage has locked, so this league takes no more sheets."))
     if coming.state == Stage.State.OPEN:

@@ -60,7 +60,7 @@ def _ties_at_the_cut(stage: Stage) -> Iterator[Remark]:
             "%(tied)s were level for the last place in '%(stage)s'. The better seed went on: %(through)s."
         )
     else:
-        eligible = playing = set(stage.league.entries.active().values_list("pk", flat=True))
+        eligible = playing = stage.league.entries.active_ids()
         message = _(
             "%(tied)s are level for the last place in '%(stage)s'. An organiser may break the tie by a "
             "ruling before it locks; otherwise the better seed goes on: %(through)s."

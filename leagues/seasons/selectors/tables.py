@@ -50,4 +50,4 @@ def going_on(stage: Stage) -> set[int] | None:
         return None
     if coming.is_locked:
         return set(coming.places.exclude(seed=None).values_list("entry", flat=True))
-    return set(qualifiers(coming, set(stage.league.entries.active().values_list("pk", flat=True))).entries)
+    return set(qualifiers(coming, stage.league.entries.active_ids()).entries)

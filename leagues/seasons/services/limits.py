@@ -1,6 +1,7 @@
 """How large a league may grow. Entries and settings are checked against this, so a lock never has to be."""
 
 from django.conf import settings
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from engine.stages.plan import LARGEST_SWISS
@@ -37,12 +38,12 @@ def require_quota(league: League, entries: int | None = None) -> None:
         return
     if entries is None:
         entries = league.entries.taking_room().count()
-    # The founder's row is locked too, or two of their leagues could each take the last of the quota.
-    founder = Player.objects.select_for_update(no_key=True).only("match_quota").get(pk=league.created_by_id)
+    _lock_quota(league.created_by_id)
+    founder = Player.objects.only("match_quota").get(pk=league.created_by_id)
     quota = settings.MATCH_QUOTA if founder.match_quota is None else founder.match_quota
     matches = _matches(league, entries)
     for other in founder.founded.exclude(pk=league.pk).prefetch_related("stages"):
-        is_over = all(stage.is_locked for stage in other.stages.all())
+        is_over = other.next_to_lock is None
         matches += _matches(other, 0 if is_over else other.entries.taking_room().count())
     if matches > quota:
         message = _(
@@ -50,6 +51,16 @@ def require_quota(league: League, entries: int | None = None) -> None:
             "The site's operator can raise it."
         )
         raise Conflict("match_quota", message % {"matches": matches, "quota": quota})
+
+
+def _lock_quota(founder_id: int) -> None:
+    """Or two of a founder's leagues could each take the last of it. SQLite has one writer anyway.
+
+    Locking the founder's row would deadlock with a claim, which locks an account before its league.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [founder_id])
 
 
 def _matches(league: League, entries: int) -> int:

@@ -9,7 +9,7 @@ from leagues.audit.services import record, record_all
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, League
+from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.entries import require_keeper
 from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.locking import league_lock
@@ -37,10 +37,10 @@ def approve_entry(*, entry: Entry, actor: Actor) -> None:
         entry = league.entries.get(pk=entry.pk)
         if entry.status == Entry.Status.APPROVED:
             return
-        _require_a_stage_to_come(league)
+        coming = _require_a_stage_to_come(league)
         if entry.status == Entry.Status.REJECTED and not entry.withdrawn_at:
             require_room(league, entry.owner, by_organiser=True)
-            require_place_free(next(stage for stage in league.stages.all() if not stage.is_locked), entry)
+            require_place_free(coming, entry)
             require_free_name(league, entry.name, renaming=entry)
             entry.name_key = name_key(entry.name)
         old = entry.status
@@ -76,10 +76,11 @@ def reject_entry(*, entry: Entry, actor: Actor, reason: str) -> None:
         )
 
 
-def _require_a_stage_to_come(league: League) -> None:
+def _require_a_stage_to_come(league: League) -> Stage:
     require_live(league)
-    if all(stage.is_locked for stage in league.stages.all()):
+    if (coming := league.next_to_lock) is None:
         raise Conflict("stage_locked", _("The last stage has locked, so it is too late to change who plays."))
+    return coming
 
 
 def _leave(entry: Entry) -> None:

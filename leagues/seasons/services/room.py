@@ -44,7 +44,7 @@ def require_qualified(stage: Stage, entry: Entry | None) -> None:
     """A stage with `take` accepts only sheets that will play. `entry` is None for a newcomer."""
     if not stage.plan.cuts:
         return
-    active = set(stage.league.entries.active().values_list("pk", flat=True))
+    active = stage.league.entries.active_ids()
     through = set(qualifiers(stage, active | {entry.pk}).entries if entry else ())
     if entry is None or entry.pk not in through:
         message = _("'%(stage)s' is only for the entries that qualified in the stage before.")
@@ -57,7 +57,7 @@ def require_place_free(stage: Stage, returning: Entry) -> None:
     """An entry that moved up and has sent a sheet keeps its place."""
     if not stage.plan.cuts:
         return
-    active = set(stage.league.entries.active().values_list("pk", flat=True))
+    active = stage.league.entries.active_ids()
     displaced = qualifiers(stage, active).entries.keys() - qualifiers(stage, active | {returning.pk}).entries
     if stage.submissions.filter(entry__in=displaced).exists():
         message = _("When this entry left, the next in line moved up, and has since sent a sheet.")

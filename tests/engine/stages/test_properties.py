@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from engine.stages import StageRow, explain
+from engine.stages import Format, StageRow, explain
 from tests.engine.stages.staging import DOUBLE, SINGLE, by_luck, stage
 
 pytestmark = pytest.mark.parametrize("size", range(2, 66))
@@ -56,13 +56,14 @@ def test_a_swiss_has_no_rematch_and_no_second_bye(size):
     assert_nobody_plays_twice_in_a_round(swiss)
 
 
-@pytest.mark.parametrize("format", ["round_robin", "swiss", SINGLE, DOUBLE])
+@pytest.mark.parametrize("format", Format)
 def test_a_ruled_table_ignores_input_order_adds_up_and_can_be_undone(size, format):
     luck = random.Random(size)
     settings = {"groups": 1 + size // 12} if format == "round_robin" else {}
     criteria = ["points", "head_to_head", "buchholz", "sonneborn_berger", "hp_difference"]
     owners = [luck.randrange(size) for _ in range(size)]
     before = stage(size, by_luck(size), owners=owners, format=format, criteria=criteria, **settings)
+    assert len(before.played) == before.plan.total(size)
     a, b = luck.choice(before.played.pairs.sides.tolist())
     ruled = before.ruled(
         disqualified={luck.randrange(size): luck.choice(["forfeit", "strike"]) for _ in range(size % 4)},
