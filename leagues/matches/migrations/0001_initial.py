@@ -1,12 +1,73 @@
+import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        ("seasons", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
 
     operations = [
+        migrations.CreateModel(
+            name="Match",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("score_a", models.BigIntegerField()),
+                ("score_b", models.BigIntegerField()),
+                ("group", models.SmallIntegerField()),
+                ("round", models.SmallIntegerField()),
+                ("slot", models.SmallIntegerField()),
+                ("generation", models.SmallIntegerField()),
+                ("length", models.SmallIntegerField()),
+                (
+                    "a",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="seasons.place",
+                    ),
+                ),
+                (
+                    "b",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="seasons.place",
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="seasons.stage",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "matches",
+            },
+        ),
+        migrations.CreateModel(
+            name="Sweep",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Batch",
             fields=[
@@ -46,9 +107,37 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("error", models.TextField(blank=True)),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="batches",
+                        to="seasons.stage",
+                    ),
+                ),
             ],
             options={
                 "verbose_name_plural": "batches",
+            },
+        ),
+        migrations.CreateModel(
+            name="Wear",
+            fields=[
+                (
+                    "match",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="matches.match",
+                    ),
+                ),
+                ("counts", models.JSONField(help_text="A list for each side, in the game's own terms.")),
+            ],
+            options={
+                "verbose_name_plural": "wear",
             },
         ),
         migrations.CreateModel(
@@ -63,26 +152,57 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveSmallIntegerField()),
                 ("rules_version", models.PositiveSmallIntegerField()),
                 ("entrants", models.PositiveIntegerField()),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="generations",
+                        to="seasons.stage",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["number"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("stage", "number"), name="one_generation_per_number")
+                ],
             },
         ),
         migrations.CreateModel(
-            name="Match",
+            name="Verdict",
             fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("score_a", models.BigIntegerField()),
-                ("score_b", models.BigIntegerField()),
-                ("group", models.SmallIntegerField()),
-                ("round", models.SmallIntegerField()),
-                ("slot", models.SmallIntegerField()),
-                ("generation", models.SmallIntegerField()),
-                ("length", models.SmallIntegerField()),
+                (
+                    "match",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        serialize=False,
+                        to="matches.match",
+                    ),
+                ),
+                ("counts", models.BooleanField()),
+                ("reason", models.CharField(max_length=20)),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="verdicts",
+                        to="seasons.stage",
+                    ),
+                ),
+                (
+                    "winner",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="seasons.place",
+                    ),
+                ),
             ],
-            options={
-                "verbose_name_plural": "matches",
-            },
         ),
         migrations.CreateModel(
             name="Ruling",
@@ -110,21 +230,30 @@ class Migration(migrations.Migration):
                 ("details", models.JSONField(help_text="Entries are named by id.")),
                 ("reason", models.TextField()),
                 ("made_at", models.DateTimeField()),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="rulings",
+                        to="seasons.stage",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["number"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("stage", "number"), name="one_ruling_per_number")
+                ],
             },
-        ),
-        migrations.CreateModel(
-            name="Sweep",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("at", models.DateTimeField()),
-            ],
         ),
     ]
