@@ -1,11 +1,11 @@
-"""What every game's sheet has in common: a size limit and a name."""
+"""What every game's sheet has in common: a size limit, a name, and the way that its text is read."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from engine.documents import check_length
+from engine.documents import check_length, read_despite_repeats
 from engine.fields import Problems, show, whole_number
 from engine.i18n import gettext as _
 from engine.mending import mend, unwrap
@@ -52,6 +52,14 @@ def read_name(given: Mapping[str, Any], problems: Problems) -> str | None:
         return None
     name = (as_text(value) or "").strip()
     return name if check_wording(name, MAX_NAME_CHARS, _("The name"), ("name",), problems) else None
+
+
+def parse(text: str, problems: Problems) -> object:
+    """YAML or JSON, exactly as it stands. Repeated keys are noted, so that they are told with the rest."""
+    # Mending may have lengthened a text that was within the limit as typed.
+    document, repeats = read_despite_repeats(text, max_chars=max(len(text), MAX_SHEET_CHARS), mended=False)
+    problems.found += repeats
+    return document
 
 
 def read_as_typed(

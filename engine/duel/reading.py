@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from engine.documents import read_despite_repeats
 from engine.duel.kinds import read_kind
 from engine.duel.labels import Labels, is_rest, tidy
 from engine.duel.legality import check_build
@@ -25,7 +24,7 @@ from engine.duel.wording import label_name
 from engine.fields import Problems, show, unquoted, whole_number
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, MalformedError, Remark
-from engine.sheets import MAX_SHEET_CHARS, as_text, check_wording, read_as_typed, read_name
+from engine.sheets import as_text, check_wording, parse, read_as_typed, read_name
 
 _LEVEL_PREFIX = re.compile(r"^\s*lv\.?", re.IGNORECASE)
 _JAPANESE_KEYS = {
@@ -58,7 +57,9 @@ def _read(source: str | Mapping[str, Any], rules: Rules, *, to_admit: bool) -> S
 
 def _read_exactly(source: str | Mapping[str, Any], rules: Rules, to_admit: bool) -> Sheet:
     problems = Problems()
-    document = _read_text(source, problems) if isinstance(source, str) else source
+    document: object = source
+    if isinstance(source, str):
+        document = read_notation(source, problems) if is_notation(source) else parse(source, problems)
     if not isinstance(document, Mapping):
         message = _("This is not a sheet. Give name, hp, skills and lines in YAML, JSON or the notation.")
         raise MalformedError([Remark("not_a_sheet", message)])
@@ -67,14 +68,6 @@ def _read_exactly(source: str | Mapping[str, Any], rules: Rules, to_admit: bool)
     if sheet is None:
         raise (MalformedError if malformed else IllegalError)(problems.found)
     return sheet
-
-
-def _read_text(text: str, problems: Problems) -> object:
-    if is_notation(text):
-        return read_notation(text, problems)
-    document, repeats = read_despite_repeats(text, max_chars=max(len(text), MAX_SHEET_CHARS), mended=False)
-    problems.found += repeats
-    return document
 
 
 @dataclass(slots=True)

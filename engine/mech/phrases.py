@@ -1,10 +1,11 @@
 """Reading a sheet's words, parts and doctrine lines. Each reader notes its problem and hands back None."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from engine.fields import Problems, fold, show
 from engine.i18n import gettext as _
+from engine.mech import japanese
 from engine.mech.rules import FACTIONS
 from engine.mech.sheet import (
     ACTIONS,
@@ -21,6 +22,8 @@ from engine.remarks import Location
 _LONGEST_PHRASE = 200
 _ARROW = re.compile(r"[-−–ー=] ?>|[→⇒]")
 _DISTANCE = re.compile(r"(?<=[a-z])(?=\d)")
+_JAPANESE_PREFIX = re.compile("|".join(japanese.PREFIXES))
+_JAPANESE_DISTANCE = re.compile(rf"(?:最寄りの敵が)?距離 ?(\S+?) ?({'|'.join(japanese.DISTANCES)})")
 
 
 def _tidy(value: object) -> str:
@@ -30,16 +33,23 @@ def _tidy(value: object) -> str:
 
 
 def read_word(
-    value: object, choices: Collection[str], what: str, where: Location, problems: Problems
+    value: object,
+    choices: Collection[str],
+    what: str,
+    where: Location,
+    problems: Problems,
+    synonyms: Mapping[str, str] = japanese.WORDS,
 ) -> str | None:
-    if (word := _tidy(value)) in choices:
+    typed = _tidy(value)
+    if (word := synonyms.get(typed, typed)) in choices:
         return word
+    in_japanese = [name for name, word in synonyms.items() if word in choices]
+    advice = problems.advice(value, [*choices, *in_japanese], offered=choices)
     if value is None:
         message = _("%(what)s is missing. %(advice)s")
-        problems.add("missing", where, message, what=what, advice=problems.advice(value, choices))
+        problems.add("missing", where, message, what=what, advice=advice)
     else:
         message = _("%(what)s cannot be %(value)s. %(advice)s")
-        advice = problems.advice(value, choices)
         problems.add("unknown_word", where, message, what=what, value=show(value), advice=advice)
     return None
 
@@ -48,8 +58,8 @@ def read_part(
     value: object, slot: str, faction: str, what: str, where: Location, problems: Problems
 ) -> Part | None:
     """`faction` is the mech's, which a weapon takes unless it names its own."""
-    words = _tidy(value).split()
-    before, typed = words[:-1], words[-1] if words else value
+    words = _JAPANESE_PREFIX.sub(r"\g<0> ", _tidy(value)).split()
+    before, typed = [japanese.PREFIXES.get(word, word) for word in words[:-1]], words[-1] if words else value
     name = read_word(typed, SLOT_CHOICES[slot], what, where, problems)
     if marked := before[:1] == ["marked"]:
         del before[0]
@@ -77,9 +87,9 @@ def read_line(value: object, mech: int, index: int, problems: Problems) -> Line 
         )
         problems.add("bad_line", where, message, value=show(value), **place)
         return None
-    typed, _space, number = _DISTANCE.sub(" ", halves[0]).partition(" ")
+    typed, number = _split_condition(halves[0])
     what = _("The condition in doctrine line %(line)d of mech %(mech)d") % place
-    condition = read_word(typed or None, CONDITIONS, what, where, problems)
+    condition = read_word(typed or None, CONDITIONS, what, where, problems, japanese.CONDITIONS)
     distance = None
     if condition in DISTANCE_CONDITIONS:
         what = _("The distance in doctrine line %(line)d of mech %(mech)d") % place
@@ -90,3 +100,11 @@ def read_line(value: object, mech: int, index: int, problems: Problems) -> Line 
     what = _("The action in doctrine line %(line)d of mech %(mech)d") % place
     action = read_word(halves[1] or None, ACTIONS, what, where, problems)
     return Line(condition, distance, action) if condition and action else None
+
+
+def _split_condition(text: str) -> tuple[str, str]:
+    """Its word, and any distance."""
+    if match := _JAPANESE_DISTANCE.fullmatch(text):
+        return japanese.DISTANCES[match[2]], match[1]
+    word, _space, number = _DISTANCE.sub(" ", text).partition(" ")
+    return word, number

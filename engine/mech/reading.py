@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.documents import read_despite_repeats
 from engine.fields import MAX_KEYS, Problems
 from engine.i18n import gettext as _
+from engine.mech import japanese
 from engine.mech.legality import check_build
 from engine.mech.phrases import read_line, read_part, read_word
 from engine.mech.rules import FACTIONS, FRAMES, LEGS, STANDARD, Rules
 from engine.mech.sheet import CHEST, MAX_LINES, MAX_MECHS, SECTIONS, SLOTS, TARGETS, Line, Mech, Squad
 from engine.remarks import IllegalError, Location, MalformedError, Remark
-from engine.sheets import MAX_SHEET_CHARS, read_as_typed, read_name
+from engine.sheets import parse, read_as_typed, read_name
 
 _MECH_KEYS = ("frame", "legs", "faction", *SLOTS, "plates", "target", "aim", "doctrine")
 _SECTION_LIMITS = (SECTIONS[0], SECTIONS[-1])
@@ -22,30 +22,23 @@ def read_sheet(source: str | Mapping[str, Any], rules: Rules = STANDARD) -> Squa
 
     Raises `MalformedError` if some of it cannot be read, else `IllegalError`, with every problem found.
     """
-    return _read(source, rules, to_admit=False)
+    return read_as_typed(source, lambda each: _read_exactly(each, rules, to_admit=False))
 
 
 def read_to_admit(source: str | Mapping[str, Any], rules: Rules) -> Squad:
     """The same, but a squad that is sound apart from its build is returned, for `admit` to judge whole."""
-    return _read(source, rules, to_admit=True)
-
-
-def _read(source: str | Mapping[str, Any], rules: Rules, *, to_admit: bool) -> Squad:
-    return read_as_typed(source, lambda each: _read_exactly(each, rules, to_admit))
+    return read_as_typed(source, lambda each: _read_exactly(each, rules, to_admit=True))
 
 
 def _read_exactly(source: str | Mapping[str, Any], rules: Rules, to_admit: bool) -> Squad:
     problems = Problems()
-    document: object = source
-    if isinstance(source, str):
-        limit = max(len(source), MAX_SHEET_CHARS)
-        document, problems.found = read_despite_repeats(source, max_chars=limit, mended=False)
+    document = parse(source, problems) if isinstance(source, str) else source
     if not isinstance(document, Mapping):
         message = _("This is not a squad's sheet. Give name and mechs in YAML or JSON.")
         raise MalformedError([Remark("not_a_sheet", message)])
     error = MalformedError if problems.found else IllegalError
 
-    given = problems.mapping(document, ("name", "mechs"), _("The sheet"), ())
+    given = problems.mapping(document, ("name", "mechs"), _("The sheet"), (), japanese.SHEET_KEYS)
     name = read_name(given, problems)
     mechs = _read_mechs(given.get("mechs"), problems)
     if problems.found or not to_admit:
@@ -80,7 +73,7 @@ def _read_mechs(value: object, problems: Problems) -> list[Mech | None]:
 def _read_mech(item: object, index: int, problems: Problems) -> Mech | None:
     """As much as could be read, with defaults for the rest, so that the build can still be checked."""
     where, number = ("mechs", index), {"mech": index + 1}
-    typed = problems.mapping(item, _MECH_KEYS, _("Mech %(mech)d") % number, where)
+    typed = problems.mapping(item, _MECH_KEYS, _("Mech %(mech)d") % number, where, japanese.MECH_KEYS)
     if item is not None and (not isinstance(item, Mapping) or len(item) > MAX_KEYS):
         return None
     given = {key: value for key, value in typed.items() if not _is_blank(value)}

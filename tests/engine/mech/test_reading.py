@@ -1,11 +1,13 @@
 """The rules of the sheet, and reading it as people type it."""
 
 import pytest
+from django.utils import translation
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.mech import read_sheet, write_sheet
-from engine.mech.sheet import Line
+from engine.mech import read_rules, read_sheet, wording, write_sheet
+from engine.mech.rules import FACTIONS, FRAMES, LEGS, WEAPONS
+from engine.mech.sheet import ACTIONS, CONDITIONS, DISTANCE_CONDITIONS, SLOT_CHOICES, TARGETS, Line, Part
 from engine.remarks import InputError, MalformedError
 from tests.engine.mech.building import HAMMER, built, mech, refusals, sheet
 
@@ -48,6 +50,64 @@ def test_case_and_spaces_matter_only_in_the_name():
 )
 def test_a_sheet_reads_the_same_however_it_was_typed_or_pasted(typed):
     assert read_sheet(typed) == read_sheet(HAMMER)
+
+
+IN_JAPANESE = """
+名前：Hammer and Eye
+機体：
+  - フレーム：重量級
+    脚部：履帯
+    陣営：西側
+    右腕武器：純正キャノン
+    左腕武器：東側　ライフル
+    ＦＣＳ：高精度ＦＣＳ
+    装甲板：［１、３、４］
+    対象：最も重い敵
+    狙う部位：１
+    行動方針：
+      - 最寄りの敵が距離２以上→狙撃
+      - 常に → 射撃
+      - always -> 中央へ移動
+  - {フレーム: 軽量級, 脚部: 二脚, 右腕武器: マシンガン, fcs: 近距離FCS, 装備: データリンク,
+     行動方針: [距離1以内→射撃, 距離 2 以内→支援, 常に→前進]}
+"""
+
+
+def test_a_sheet_may_be_written_in_japanese():
+    assert read_sheet(IN_JAPANESE) == read_sheet(HAMMER)
+
+
+def test_every_name_that_the_japanese_pages_show_can_be_typed():
+    def roomy(**given):
+        [read] = read_sheet(sheet(mech(**given)), read_rules({"frames": {"light": {"load": 9}}})).mechs
+        return read
+
+    words = {
+        "frame": (FRAMES, wording.frame_name),
+        "legs": (LEGS, wording.legs_name),
+        "faction": (FACTIONS, wording.faction_name),
+        "target": (TARGETS, wording.target_name),
+    }
+    lines = [Line(each, 2 if each in DISTANCE_CONDITIONS else None, "fire") for each in CONDITIONS]
+    with translation.override("ja"):
+        for key, (choices, name) in words.items():
+            for word in choices:
+                assert getattr(roomy(**{"frame": "light", key: name(word)}), key) == word != name(word)
+        for slot, choices in SLOT_CHOICES.items():
+            for part in (Part(each, "third" if each in WEAPONS else None, marked=True) for each in choices):
+                assert getattr(roomy(**{wording.slot_name(slot): wording.part_name(part)}), slot) == part
+        for line in [*lines, *(Line("always", None, action) for action in ACTIONS)]:
+            assert roomy(doctrine=[wording.line_name(line)]).doctrine == (line,)
+
+
+def test_a_slip_in_japanese_is_offered_the_japanese_word():
+    with pytest.raises(InputError, match="Did you mean 'キャノン'"):
+        built(right="純正キヤノン")
+
+
+def test_a_japanese_word_is_accepted_only_where_it_belongs():
+    found = refusals(sheet(mech(right="二脚", doctrine=["遠距離FCS 2 -> 射撃", "距離9以内 -> 射撃"])))
+    assert [code for code, *_place in found] == ["unknown_word", "unknown_word", "bad_number"]
 
 
 def test_only_a_weapon_takes_a_faction():
