@@ -22,7 +22,7 @@ _JAM = "always -> unjam; always -> jam; always -> fire; always -> centre; always
 _SPOT = "near 2 -> support; always -> fire; far 2 -> centre; always -> dodge"
 _DIG_IN = "always -> fire; always -> centre; always -> hide; always -> dodge"
 
-_LINEMAN = _mech("medium", "tracks", _HOLD, right="rifle", fcs="close", target="weakest")
+_LINEMAN = _mech("light", "biped", _HOLD, faction="east", right="rifle", fcs="close", target="weakest")
 _WALL = _mech("heavy", "tracks", _DIG_IN, right="rifle", left="mg", fcs="close", plates=[1, 2, 3, 4, 5])
 _SWIFT = _mech("light", "flight", _HUNT, faction="east", right="marked mg", left="marked mg", fcs="fine")
 _BOAR = _mech("medium", "multi", _CHARGE, right="pile", left="mg", fcs="close", plates=[1, 2])
@@ -35,7 +35,7 @@ _MOTH = _mech(
 _SPOTTER = _mech("light", "biped", _SPOT, right="mg", gear="link")
 
 SAMPLES = (
-    _squad("Picket Line", _LINEMAN, _LINEMAN, _LINEMAN),
+    _squad("Picket Line", _LINEMAN, _LINEMAN, _LINEMAN | {"left": "mg"}),
     _squad("Stone Gate", _WALL, _WALL),
     _squad("Swifts", _SWIFT, _SWIFT),
     _squad("Wild Boars", _BOAR, _BOAR),
