@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from engine.mech.battle import ACTIONS, CHEST, HIDDEN, RIGHT_LEG, Battle, Fighter
+from engine.mech.battle import ACTIONS_EACH, CHEST, HIDDEN, RIGHT_LEG, Battle, Fighter
 from engine.mech.board import DISTANCE
 
 if TYPE_CHECKING:
-    from engine.mech.builds import Gun, Order
+    from engine.mech.builds import MountedWeapon, Order
 
 MOST_EVASION = 6
 EVASION_FACTORS = ("size", "mobility", "moving", "forest", "overfull", "legs")
@@ -17,24 +17,24 @@ ACCURACY_FACTORS = ("weapon", "set", "fire_control", "band", "high_ground", "boo
 
 
 def snipe(battle: Battle, mech: Fighter, order: Order) -> bool:
-    return mech.actions == ACTIONS and fire(battle, mech, order, sniping=True)
+    return mech.actions == ACTIONS_EACH and fire(battle, mech, order, sniping=True)
 
 
 def fire(battle: Battle, mech: Fighter, order: Order, sniping: bool = False) -> bool:
-    for gun in mech.build.sniping_guns if sniping else mech.build.guns:
-        arm = gun.arm
+    for weapon in mech.build.sniping_weapons if sniping else mech.build.weapons:
+        arm = weapon.arm
         if (
-            gun.most < mech.gap
+            weapon.max_range < mech.gap
             or arm in mech.used
             or not mech.durability[arm]
             or (mech.hiding and arm in HIDDEN)
         ):
             continue
-        if target := mech.preferred(gun.least, gun.most):
+        if target := mech.preferred(weapon.min_range, weapon.max_range):
             mech.used += (arm,)
             mech.fired = True
-            mech.actions -= ACTIONS if sniping else 1
-            attack(battle, mech, order, gun, target, sniping)
+            mech.actions -= ACTIONS_EACH if sniping else 1
+            attack(battle, mech, order, weapon, target, sniping)
             return True
     return False
 
@@ -52,42 +52,46 @@ def evasion_terms(battle: Battle, mech: Fighter) -> tuple[int, ...]:
     )
 
 
-def accuracy_terms(mech: Fighter, gun: Gun, target: Fighter, distance: int) -> tuple[int, ...]:
+def accuracy_terms(mech: Fighter, weapon: MountedWeapon, target: Fighter, distance: int) -> tuple[int, ...]:
     """In the order of `ACCURACY_FACTORS`."""
     build = mech.build
     return (
-        gun.accuracy,
+        weapon.accuracy,
         build.set_accuracy[distance],
         build.rank if build.rank < target.build.size else target.build.size,
         -(distance not in build.band),
-        mech.high and not target.high and not gun.melee,
+        mech.high and not target.high and not weapon.melee,
         mech.boost,
         -mech.jam,
     )
 
 
-def attack(battle: Battle, mech: Fighter, order: Order, gun: Gun, target: Fighter, sniping: bool) -> None:
+def attack(
+    battle: Battle, mech: Fighter, order: Order, weapon: MountedWeapon, target: Fighter, sniping: bool
+) -> None:
     distance = DISTANCE[mech.area][target.area]
-    aiming, evading = accuracy_terms(mech, gun, target, distance), evasion_terms(battle, target)
+    aiming, evading = accuracy_terms(mech, weapon, target, distance), evasion_terms(battle, target)
     evasion = sum(evading)
     evasion = 0 if evasion < 0 else MOST_EVASION if evasion > MOST_EVASION else evasion
     needs = evasion - sum(aiming) + 1
     needs = 2 if needs < 2 else 6 if needs > 6 else needs  # A 6 always hits, and a 1 always misses.
-    keeps_higher = sniping and gun.scoped
+    keeps_higher = sniping and weapon.scoped
     dice, hits = [], 0
-    for die in islice(battle.dice, 2 if keeps_higher else gun.burst):
+    for die in islice(battle.dice, 2 if keeps_higher else weapon.burst):
         dice.append(die)
         if die >= needs:
             hits = 1 if keeps_higher else hits + 1
     if battle.log:
         battle.log.attacked(
-            mech, order, gun, target, aiming, evading, evasion, needs, dice, keeps_higher, hits
+            mech, order, weapon, target, aiming, evading, evasion, needs, dice, keeps_higher, hits
         )
     if hits:
-        land(battle, mech, gun, target, hits, sniping or gun.melee)
+        land(battle, mech, weapon, target, hits, sniping or weapon.melee)
 
 
-def land(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, hits: int, aimed: bool) -> None:
+def land(
+    battle: Battle, mech: Fighter, weapon: MountedWeapon, target: Fighter, hits: int, aimed: bool
+) -> None:
     """Each hit in turn, until the target is wrecked."""
     durability, log = target.durability, battle.log
     while hits:
@@ -102,14 +106,14 @@ def land(battle: Battle, mech: Fighter, gun: Gun, target: Fighter, hits: int, ai
             continue
         if not durability[section]:
             section = CHEST
-        damage = gun.plated_damage if target.build.plated[section] else gun.damage
+        damage = weapon.plated_damage if target.build.plated[section] else weapon.damage
         if damage < durability[section]:
             durability[section] -= damage
         else:
             durability[section] = 0
             target.lost_legs += section >= RIGHT_LEG
         if log:
-            log.hit(target, mech, dice, section, gun.damage - damage, damage)
+            log.hit(target, mech, dice, section, weapon.damage - damage, damage)
         if not durability[CHEST]:
             wreck(battle, target, mech)
             return

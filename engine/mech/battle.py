@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # Indexes into `durability`: a section's number, less one.
 CHEST, WAIST, RIGHT_ARM, LEFT_ARM, RIGHT_LEG, LEFT_LEG = range(6)
 HIDDEN = (LEFT_ARM, LEFT_LEG)
-ACTIONS = 2
+ACTIONS_EACH = 2
 OUT_OF_REACH = 99
 
 

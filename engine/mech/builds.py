@@ -13,7 +13,7 @@ _DISTANCES = range(max(map(max, DISTANCE)) + 1)
 
 
 @dataclass(frozen=True, slots=True)
-class Gun:
+class MountedWeapon:
     """A working weapon, with its faction's figures. `arm` is an index into durability."""
 
     name: str
@@ -23,8 +23,8 @@ class Gun:
     damage: int
     plated_damage: int
     accuracy: int
-    least: int
-    most: int
+    min_range: int
+    max_range: int
     melee: bool
     scoped: bool
 
@@ -54,8 +54,8 @@ class Build:
     activations: int
     durability: tuple[int, ...]
     plated: tuple[bool, ...]
-    guns: tuple[Gun, ...]
-    sniping_guns: tuple[Gun, ...]
+    weapons: tuple[MountedWeapon, ...]
+    sniping_weapons: tuple[MountedWeapon, ...]
     set_accuracy: tuple[int, ...]
     rank: int
     band: frozenset[int]
@@ -78,7 +78,7 @@ def build_squad(squad: Squad, rules: Rules) -> tuple[Build, ...]:
 def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
     frame, legs = rules.frames[mech.frame], rules.legs[mech.legs]
     working = {slot: part for slot, part in mech.parts() if slot not in broken}
-    guns = tuple(_gun(slot, working[slot], mech, rules) for slot in WEAPON_SLOTS if slot in working)
+    weapons = tuple(_mount(slot, working[slot], mech, rules) for slot in WEAPON_SLOTS if slot in working)
     control = rules.parts[working["fcs"].name] if "fcs" in working else None
     set_accuracy = rules.factions[mech.faction].set_accuracy * mech.has_set
     return Build(
@@ -93,8 +93,8 @@ def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
         activations=2 if mech.frame == SUPER else 1,
         durability=mech.durability(rules),
         plated=tuple(section in mech.plates for section in SECTIONS),
-        guns=guns,
-        sniping_guns=tuple(gun for gun in guns if gun.burst == 1 and not gun.melee),
+        weapons=weapons,
+        sniping_weapons=tuple(weapon for weapon in weapons if weapon.burst == 1 and not weapon.melee),
         set_accuracy=tuple(set_accuracy * (distance >= SET_ACCURACY_FROM) for distance in _DISTANCES),
         rank=control.rank if control else 0,
         band=frozenset(range(control.min_band, control.max_band + 1) if control else ()),
@@ -102,40 +102,40 @@ def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
         broken=broken,
         aim=mech.aim,
         measure=MEASURES.get(mech.target),
-        doctrine=tuple(_orders(mech.doctrine, guns, gap) for gap in _DISTANCES),
+        doctrine=tuple(_orders(mech.doctrine, weapons, gap) for gap in _DISTANCES),
     )
 
 
-def _orders(doctrine: tuple[Line, ...], guns: tuple[Gun, ...], gap: int) -> tuple[Order, ...]:
+def _orders(doctrine: tuple[Line, ...], weapons: tuple[MountedWeapon, ...], gap: int) -> tuple[Order, ...]:
     return tuple(
         Order(number, CONDITIONS.get(line.condition), line.action, ACTS[line.action])
         for number, line in enumerate(doctrine, 1)
-        if _could_run(line, guns, gap)
+        if _could_run(line, weapons, gap)
     )
 
 
-def _could_run(line: Line, guns: tuple[Gun, ...], gap: int) -> bool:
-    if line.action in ("fire", "snipe") and all(gun.most < gap for gun in guns):
+def _could_run(line: Line, weapons: tuple[MountedWeapon, ...], gap: int) -> bool:
+    if line.action in ("fire", "snipe") and all(weapon.max_range < gap for weapon in weapons):
         return False
     if line.distance is None:
         return True
     return gap <= line.distance if line.condition == "near" else gap >= line.distance
 
 
-def _gun(slot: str, part: Part, mech: Mech, rules: Rules) -> Gun:
-    weapon, faction = rules.weapons[part.name], rules.factions[part.faction or mech.faction]
-    damage = max(0, weapon.damage + faction.damage)
+def _mount(slot: str, part: Part, mech: Mech, rules: Rules) -> MountedWeapon:
+    listed, faction = rules.weapons[part.name], rules.factions[part.faction or mech.faction]
+    damage = max(0, listed.damage + faction.damage)
     cancelled = 2 if part.name == "mg" else 1
-    return Gun(
+    return MountedWeapon(
         name=part.name,
         slot=slot,
         arm=SLOT_SECTIONS[slot] - 1,
-        burst=weapon.burst,
+        burst=listed.burst,
         damage=damage,
         plated_damage=max(damage - cancelled, min(damage, 1)),
-        accuracy=weapon.accuracy + faction.accuracy,
-        least=weapon.min_range,
-        most=weapon.max_range + (0 if weapon.melee else faction.max_range),
-        melee=weapon.melee,
+        accuracy=listed.accuracy + faction.accuracy,
+        min_range=listed.min_range,
+        max_range=listed.max_range + (0 if listed.melee else faction.max_range),
+        melee=listed.melee,
         scoped=part.name == "sniper",
     )

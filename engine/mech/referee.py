@@ -3,13 +3,13 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from engine.mech.battle import ACTIONS, CHEST, Battle, Fighter, Side
+from engine.mech.battle import ACTIONS_EACH, CHEST, Battle, Fighter, Side
 from engine.mech.board import CENTRE
 from engine.mech.events import Ending
 from engine.mech.signals import fade
 
 
-class Verdict(NamedTuple):
+class Outcome(NamedTuple):
     """`winner` is None for a draw."""
 
     winner: Side | None
@@ -17,7 +17,7 @@ class Verdict(NamedTuple):
     rounds: int
 
 
-def play_game(battle: Battle, rounds: int) -> Verdict:
+def play_game(battle: Battle, rounds: int) -> Outcome:
     order = activation_order(battle)
     for number in range(1, rounds + 1):
         if battle.log:
@@ -27,7 +27,7 @@ def play_game(battle: Battle, rounds: int) -> Verdict:
             if mech.durability[CHEST]:
                 stirred |= activate(battle, mech)
                 if not mech.enemy.survivors:
-                    return Verdict(mech.side, Ending.WRECKS, number)
+                    return Outcome(mech.side, Ending.WRECKS, number)
         holder = score_centre(battle)
         if not stirred and not battle.log and is_settled(battle, holder):
             break
@@ -43,7 +43,7 @@ def activation_order(battle: Battle) -> list[Fighter]:
 def activate(battle: Battle, mech: Fighter) -> bool:
     """Returns whether it did anything but dodge."""
     stirred = False
-    mech.actions, mech.used = ACTIONS, ()
+    mech.actions, mech.used = ACTIONS_EACH, ()
     mech.moving = mech.fired = False
     mech.gap = mech.nearest(mech.area)
     if battle.log:
@@ -84,11 +84,11 @@ def is_settled(battle: Battle, holder: Side | None) -> bool:
     return holder is None or holder.points - 1 > min(side.points for side in battle.sides)
 
 
-def judge(battle: Battle, rounds: int) -> Verdict:
+def judge(battle: Battle, rounds: int) -> Outcome:
     """After the last round."""
     a, b = battle.sides
     if a.points != b.points:
-        return Verdict(a if a.points > b.points else b, Ending.CENTRE, rounds)
+        return Outcome(a if a.points > b.points else b, Ending.CENTRE, rounds)
     if a.cost != b.cost:
-        return Verdict(a if a.cost > b.cost else b, Ending.COST, rounds)
-    return Verdict(None, Ending.DRAW, rounds)
+        return Outcome(a if a.cost > b.cost else b, Ending.COST, rounds)
+    return Outcome(None, Ending.DRAW, rounds)
