@@ -55,6 +55,15 @@ def _quoted(text: str) -> str:
     return repr(text[:_SHOWN] + "…" * (len(text) > _SHOWN))
 
 
+def advice(word: object, choices: Collection[str], offered: Collection[str] | None = None) -> str:
+    """A sentence that offers the nearest of `choices`, or else lists them, or only those `offered`."""
+    if isinstance(word, str):
+        for nearest in get_close_matches(fold(word[:_SHOWN]), list(choices), n=1):
+            return _("Did you mean %(choice)s?") % {"choice": show(nearest)}
+    names = list(offered or choices)
+    return _("Choose from: %(choices)s.") % {"choices": listed(names[:12] + ["…"] * (len(names) > 12))}
+
+
 class Problems:
     """Collects every fault in a document. Each reader notes its problem and hands back nothing."""
 
@@ -65,12 +74,7 @@ class Problems:
         self.found.append(Remark(code, message % values, where))
 
     def advice(self, word: object, choices: Collection[str], offered: Collection[str] | None = None) -> str:
-        """A sentence that offers the nearest of `choices`, or else lists them."""
-        if isinstance(word, str) and len(self.found) < _SUGGESTIONS:
-            for nearest in get_close_matches(fold(word[:_SHOWN]), list(choices), n=1):
-                return _("Did you mean %(choice)s?") % {"choice": show(nearest)}
-        names = list(offered or choices)
-        return _("Choose from: %(choices)s.") % {"choices": listed(names[:12] + ["…"] * (len(names) > 12))}
+        return advice(word if len(self.found) < _SUGGESTIONS else None, choices, offered)
 
     def number(self, value: object, limits: tuple[int, int], what: str, where: Location) -> int | None:
         number, (low, high) = whole_number(value), limits
@@ -116,9 +120,8 @@ class Problems:
         for typed, item in value.items():
             key = re.sub(r"[\s-]+", "_", fold(typed[:_SHOWN])) if isinstance(typed, str) else show(typed)
             key = (synonyms or {}).get(key, key)
-            if (
-                key not in keys and not key.lstrip("_")[:1].isdigit()
-            ):  # -1 and 1.0 are not ways to spell a level.
+            # -1 and 1.0 are not ways to spell a level.
+            if key not in keys and not key.lstrip("_")[:1].isdigit():
                 key = keyword(key, keys) or key
             if key not in keys:
                 message = _("%(what)s has the unknown key %(key)s. %(advice)s")

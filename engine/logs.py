@@ -1,10 +1,11 @@
-"""What every game's log is made of: two seats, events that write themselves as JSON, and cited rules."""
+"""What every game's log is made of: two seats, events that write themselves as JSON, and the rules cited."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from enum import Enum, IntEnum, StrEnum
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from engine.i18n import gettext as _
 
@@ -14,6 +15,18 @@ class Seat(IntEnum):
 
     A = 0
     B = 1
+
+
+Names = tuple[str, str]
+"""The entrants' names, by seat."""
+
+
+def told_apart(names: Names) -> Names:
+    return (f"{names[0]} (A)", f"{names[1]} (B)") if names[0] == names[1] else names
+
+
+def leader(scores: tuple[int, int]) -> Seat | None:
+    return None if scores[0] == scores[1] else Seat.A if scores[0] > scores[1] else Seat.B
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,3 +77,17 @@ class Citation(Enum):
 
     def as_json(self) -> dict[str, Any]:
         return {"id": self.id, "title": _(self.title), "ruling": self.is_ruling}
+
+
+EventT = TypeVar("EventT", bound=LogEvent)
+
+
+def narrate(
+    log: Iterable[EventT], rules: Iterable[Citation], sentence: Callable[[EventT, Names], str], names: Names
+) -> list[dict[str, Any]]:
+    """A log as JSON: each event with its `text`, and the `rule` behind it."""
+    names = told_apart(names)
+    return [
+        event.as_json() | {"text": sentence(event, names), "rule": rule.as_json()}
+        for event, rule in zip(log, rules, strict=True)
+    ]

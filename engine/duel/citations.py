@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.duel import events
-from engine.duel.events import Ending, Event, Origin, Seat
+from engine.duel.events import Ending, Event, Origin
 from engine.duel.skills import Kind
 from engine.duel.strikes import find
 from engine.i18n import gettext_noop
-from engine.logs import Citation
+from engine.logs import Citation, Seat
 
 _ORIGINAL, _OURS = False, True
 

@@ -6,8 +6,7 @@ from typing import Any
 
 from engine.duel.rules import Numbers
 from engine.duel.skills import Kind, Phase
-from engine.logs import LogEvent, Record, plain
-from engine.logs import Seat as Seat
+from engine.logs import LogEvent, Record, Seat, plain
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,15 +10,16 @@ from math import inf
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.duel.events import Event, Seat
+from engine.duel.events import Event
 from engine.duel.kernel import loading
 from engine.duel.kernel.field import Field
-from engine.duel.referee import play_turns, winner
+from engine.duel.referee import play_turns
 from engine.duel.rules import ORIGINAL, Rules
 from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout, OverlongError, Seated, take_seat
 from engine.duel.timetable import timetable
 from engine.game import Referee, Tally
+from engine.logs import Seat, leader
 
 Int64s = NDArray[np.int64]
 
@@ -37,7 +38,7 @@ class Match:
 
     @property
     def winner(self) -> Seat | None:
-        return winner(self.hp)
+        return leader(self.hp)
 
 
 def play(a: Sheet, b: Sheet, rules: Rules = ORIGINAL, *, allowance: float = inf) -> Match:

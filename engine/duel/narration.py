@@ -1,15 +1,19 @@
 """A plain sentence for each event."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from engine.duel import events
 from engine.duel.citations import cite
 from engine.duel.events import Enchantments, Ending, Event, Origin, SkillInPlay
 from engine.duel.wording import label_name
+from engine.game import Json
 from engine.i18n import gettext as _
+from engine.logs import Names as Names
+from engine.logs import narrate
 
-Names = tuple[str, str]
+
+def narrated_log(log: Sequence[Event], names: Names) -> list[Json]:
+    return narrate(log, cite(log), sentence, names)
 
 
 def sentence(event: Event, names: Names) -> str:
@@ -24,17 +28,6 @@ def sentence(event: Event, names: Names) -> str:
         values[field] = getattr(event, field, None)
     values["enchantments"] = _skills(getattr(event, "enchantments", ()))
     return _template(event) % (values | {"hp": event.hp[event.side]})
-
-
-def narrated(event: Event, names: Names) -> dict[str, Any]:
-    """An event as JSON, with its sentence as `text`."""
-    return event.as_json() | {"text": sentence(event, names)}
-
-
-def narrated_log(log: Sequence[Event], names: Names) -> list[dict[str, Any]]:
-    """A whole match as JSON: each event with its `text`, and the `rule` behind it."""
-    cited = zip(log, cite(log), strict=True)
-    return [narrated(event, names) | {"rule": rule.as_json()} for event, rule in cited]
 
 
 def _skill(skill: SkillInPlay) -> str:

@@ -6,10 +6,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from engine.duel import events
-from engine.duel.events import Enchantments, Ending, Origin, Seat, SkillInPlay
+from engine.duel.events import Enchantments, Ending, Origin, SkillInPlay
 from engine.duel.sides import PILE_STEP, Bout, Side, Stance, Trap
 from engine.duel.skills import Kind, Phase
 from engine.duel.strikes import Changes, Strike, find, resolve
+from engine.logs import leader
 
 _DELAY_LEVEL_THAT_HOLDS = {Phase.ATTACK: 1, Phase.ENCHANTMENT: 2, Phase.DEFENCE: 3}
 
@@ -32,11 +33,7 @@ def play_turns(bout: Bout) -> Iterator[tuple[int, int]]:
             break
     if bout.events is not None:
         ending = Ending.KNOCKOUT if knockout else Ending.TURN_LIMIT
-        bout.events.append(events.MatchEnded(bout.turn, bout.hp, ending, winner(bout.hp)))
-
-
-def winner(hp: tuple[int, int]) -> Seat | None:
-    return None if hp[0] == hp[1] else Seat.A if hp[0] > hp[1] else Seat.B
+        bout.events.append(events.MatchEnded(bout.turn, bout.hp, ending, leader(bout.hp)))
 
 
 def play_turn(bout: Bout) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.duel.events import Event, Seat
+from engine.duel.events import Event
 from engine.duel.narration import narrated_log
 from engine.duel.referee import play_turns
 from engine.duel.rules import Rules
@@ -10,6 +10,7 @@ from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout, OverlongError, take_seat
 from engine.game import Replay
 from engine.i18n import gettext as _
+from engine.logs import Seat
 from engine.remarks import IllegalError, Remark
 
 # Logs are replayed while a request waits. This is about the most events that one may have.

@@ -4,11 +4,12 @@ from collections import deque
 from dataclasses import dataclass
 from math import inf
 
-from engine.duel.events import Event, Seat, SkillEvent, SkillInPlay
+from engine.duel.events import Event, SkillEvent, SkillInPlay
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import Kind
 from engine.duel.timetable import timetable
+from engine.logs import Seat
 
 PILE_STEP = 16
 

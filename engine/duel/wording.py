@@ -70,14 +70,9 @@ def effect(kind: Kind, level: int, rules: Rules) -> str:
     return _(_EFFECTS[kind][level - 1]) % rules.numbers(kind, level)._asdict()
 
 
-def skill_name(kind: Kind) -> str:
-    """As in a sentence: `attack` or アタック."""
-    return kind.word
-
-
 def skill_title(kind: Kind) -> str:
     """As in a heading: `Attack` or アタック."""
-    return skill_name(kind).capitalize()
+    return kind.word.capitalize()
 
 
 def label_name(label: str) -> str:

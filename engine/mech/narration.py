@@ -6,21 +6,15 @@ from dataclasses import fields
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
+from engine.logs import Names, narrate
 from engine.mech import events
 from engine.mech.citations import cite
 from engine.mech.events import Ending, Event, MechId
 from engine.mech.wording import item_name, section_name
 
-Names = tuple[str, str]
-
 
 def narrated_log(log: Sequence[Event], names: Names) -> list[Json]:
-    """A whole pairing as JSON: each event with its `text`, and the `rule` behind it."""
-    if names[0] == names[1]:
-        names = f"{names[0]} (A)", f"{names[1]} (B)"
-    return [
-        event.as_json() | {"text": sentence(event, names), "rule": cite(event).as_json()} for event in log
-    ]
+    return narrate(log, map(cite, log), sentence, names)
 
 
 def sentence(event: Event, names: Names) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from engine.logs import Seat
+from engine.logs import Seat, leader
 from engine.mech import events
 from engine.mech.attacks import ACCURACY_FACTORS, EVASION_FACTORS
 from engine.mech.battle import CHEST, HIDDEN, Battle, Fighter, Side
 from engine.mech.board import DISTANCE
-from engine.mech.builds import Gun, Order
+from engine.mech.builds import MountedWeapon, Order
 from engine.mech.events import Ending, Event, MechId, Term
 
 When = tuple[int, int, int, tuple[int, int]]
@@ -53,7 +53,7 @@ class Recorder:
         self,
         mech: Fighter,
         order: Order,
-        gun: Gun,
+        weapon: MountedWeapon,
         target: Fighter,
         aiming: Sequence[int],
         evading: Sequence[int],
@@ -63,7 +63,7 @@ class Recorder:
         keeps_higher: bool,
         hits: int,
     ) -> None:
-        shot = self._ids[target], gun.slot, gun.name, DISTANCE[mech.area][target.area]
+        shot = self._ids[target], weapon.slot, weapon.name, DISTANCE[mech.area][target.area]
         odds = sum(aiming), _terms(ACCURACY_FACTORS, aiming), evasion, _terms(EVASION_FACTORS, evading)
         self.events.append(
             events.Attacked(*self._by(mech, order), *shot, *odds, needs, tuple(dice), keeps_higher, hits)
@@ -111,8 +111,7 @@ class Recorder:
         )
 
     def pairing_ended(self, wins: tuple[int, int]) -> None:
-        winner = None if wins[0] == wins[1] else Seat(wins[1] > wins[0])
-        self.events.append(events.PairingEnded(*self._when(), winner, wins))
+        self.events.append(events.PairingEnded(*self._when(), leader(wins), wins))
 
     def _seat(self, side: Side) -> Seat:
         return Seat(self._seated.index(side))

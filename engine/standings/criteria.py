@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from enum import Enum, auto
 
+from engine.fields import advice, show
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop, listed
 from engine.remarks import InputError, Remark
 
 
 class Measure(Enum):
+    """What a criterion counts. `Crosstable` totals it, and `explain.shares` splits a total by opponent."""
+
     POINTS = auto()
     WINS = auto()
     SCORE = auto()
     DIFFERENCE = auto()
     SONNEBORN_BERGER = auto()
     BUCHHOLZ = auto()
+
+    @property
+    def counts_byes(self) -> bool:
+        return self in (Measure.POINTS, Measure.SONNEBORN_BERGER, Measure.BUCHHOLZ)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,12 +99,8 @@ def criterion_named(name: object) -> Criterion:
     """The criterion with this name or alias. Raises `InputError` if there is none."""
     if isinstance(name, str) and (criterion := CRITERIA.get(ALIASES.get(name, name))):
         return criterion
-    if close := get_close_matches(str(name).lower(), CRITERIA, n=1):
-        message = _("There is no criterion '%(name)s'. Did you mean '%(close)s'?")
-        message %= {"name": name, "close": close[0]}
-    else:
-        message = _("There is no criterion '%(name)s'. Choose from: %(names)s.")
-        message %= {"name": name, "names": listed(CRITERIA)}
+    message = _("There is no criterion %(name)s. %(advice)s")
+    message %= {"name": show(name), "advice": advice(name, CRITERIA)}
     raise InputError([Remark("unknown_criterion", message)])
 
 

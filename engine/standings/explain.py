@@ -75,8 +75,7 @@ def shares(
         elif b == entrant and a in earned:
             gains[a] += gain(a, -outcome, for_b, for_a)
 
-    counts_byes = criterion.measure in (Measure.POINTS, Measure.SONNEBORN_BERGER, Measure.BUCHHOLZ)
-    if own.byes and counts_byes and not criterion.among_tied:
+    if own.byes and criterion.measure.counts_byes and not criterion.among_tied:
         gains[None] = own.byes * gain(entrant, 1, 0, 0)
 
     scale = field.scale(criterion.measure)

@@ -3,7 +3,8 @@
 import pytest
 
 from engine.duel import Rules, events, play
-from engine.duel.events import Ending, Seat
+from engine.duel.events import Ending
+from engine.logs import Seat
 from tests.engine.duel.staging import damage, of, sheet, stage
 
 
