@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 pytest.register_assert_rewrite("tests.cast")
@@ -7,6 +9,12 @@ from tests.cast import Person  # noqa: E402
 
 # In this process a task runs where it is sent. tests/processes has real workers and brokers.
 app.conf.update(task_always_eager=True, task_eager_propagates=True)
+
+
+def pytest_collection_finish():
+    """Spares the collector every module and test, which it would otherwise scan again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

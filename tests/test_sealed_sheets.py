@@ -23,6 +23,7 @@ from tests.cast import Person, Season, mech_season, sheet, squads, workers_runni
 
 SEALED = "zzsealed"
 REVEALED = "zzrevealed"
+LESSER = ("stranger", "rival", "organiser", "auditor")
 METHODS = ("get", "post", "put", "patch", "delete", "options")
 
 
@@ -122,7 +123,9 @@ def everything_shown_to(person):
             yield f"{method} {path}", f"{response.headers} {response.getvalue().decode(errors='replace')}"
 
 
-@pytest.mark.parametrize("role", ["stranger", "rival", "organiser", "auditor", "superuser"])
+@pytest.mark.parametrize(
+    "role", ["superuser", *(pytest.param(role, marks=pytest.mark.slow) for role in LESSER)]
+)
 def test_no_route_shows_a_sealed_sheet(request, world, role, caplog):
     caplog.set_level(logging.DEBUG, "leagues")
     shown = dict(everything_shown_to(request.getfixturevalue(role)))
@@ -132,6 +135,7 @@ def test_no_route_shows_a_sealed_sheet(request, world, role, caplog):
     assert REVEALED in shown[f"get /api/v1/matches/{Match.objects.get().pk}/log/"]
 
 
+@pytest.mark.slow
 def test_no_route_shows_the_dices_secret_before_its_lock(organiser, owner, superuser, caplog):
     """An admin sees all that an organiser does. Stage 2 has too few entries, so its lock is refused."""
     caplog.set_level(logging.DEBUG, "leagues")
@@ -144,6 +148,7 @@ def test_no_route_shows_the_dices_secret_before_its_lock(organiser, owner, super
     assert revealed in shown["get /api/v1/leagues/cup/stages/1/"]
 
 
+@pytest.mark.slow
 def test_the_same_search_finds_the_owners_sheets_for_the_owner(world, owner):
     found = {
         label for _where, text in everything_shown_to(owner) for label in re.findall(rf"{SEALED}-(\w+)", text)

@@ -94,6 +94,7 @@ def test_two_web_processes_migrate_a_new_postgres(stack):
     check_both_serve(stack, *servers)
 
 
+@pytest.mark.slow
 def test_two_web_processes_migrate_a_new_sqlite(stack):
     stack.data.mkdir()
     with closing(sqlite3.connect(stack.data / "flipflop.sqlite3")) as holder:

@@ -26,6 +26,7 @@ def check_restored(stack, backup, cup, undisturbed):
     assert stack.tracebacks() == []
 
 
+@pytest.mark.slow
 def test_sqlite(stack):
     stack.env |= QUICK
     web = stack.serve()

@@ -119,6 +119,7 @@ def test_four_worker_processes_give_the_results_of_one(site):
         assert cup.outcome() == site.undisturbed
 
 
+@pytest.mark.slow
 def test_the_embedded_server_is_killed_mid_batch(stack):
     stack.env |= QUICK
     web = stack.serve()

@@ -12,15 +12,15 @@ class Client:
     """Has the calls of `tests.cast.Person`, so `tests.cast.Season` can drive a league through it."""
 
     def __init__(self, address, username=None):
-        self._api, self._headers = httpx.URL(f"{address}/api/v1/"), {}
+        self._api, self.headers = httpx.URL(f"{address}/api/v1/"), {}
         if username:
             credentials = {"username": username, "password": PASSWORD}
             self.post("players/", credentials)
-            self._headers["Authorization"] = f"Token {self.post('tokens/', credentials)['token']}"
+            self.headers["Authorization"] = f"Token {self.post('tokens/', credentials)['token']}"
 
     def call(self, method, path, body=None, status=None):
         # A connection for each call, so that a client outlives a restart of the server.
-        with httpx.Client(headers=self._headers, timeout=PATIENCE, trust_env=False, verify=_TLS) as http:
+        with httpx.Client(headers=self.headers, timeout=PATIENCE, trust_env=False, verify=_TLS) as http:
             response = http.request(method, self._api.join(path), json=body)
         expected = [status] if status else range(200, 300)
         assert response.status_code in expected, (method, path, response.status_code, response.text)
