@@ -14,6 +14,11 @@ _STAMP = re.compile(
     r"(?:[ t,]*(?P<before>午前|午後)? ?(?P<h>\d\d?)[:時](?P<m>\d\d?)分?(?::?(?P<s>\d\d?(?:\.\d+)?)秒?)?"
     r" ?(?P<after>am|pm|午前|午後)? ?(?:z|utc|gmt|jst)?(?:(?P<sign>[-+])(?P<oh>\d\d?):?(?P<om>\d\d)?)?)?"
 )
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_SPELT_DATE = re.compile(
+    rf"^(?:[a-z]+,? )??(?:(?P<before>\d\d?)[- ])?(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+    r"(?(before)|[- ](?P<after>\d\d?)),?[- ](?P<year>\d{4})(?: at)?"
+)
 _SERIAL = re.compile(r"\d{5}(\.\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _ORDERS = ("ymd", "dmy", "mdy")
@@ -22,7 +27,7 @@ _ORDERS = ("ymd", "dmy", "mdy")
 def is_timestamp(cell: Cell) -> bool:
     if isinstance(cell, Spoilt):
         return cell.time is not None and cell.time.time() != datetime.min.time()
-    return bool((parts := _STAMP.fullmatch(name_key(cell[:60]))) and parts["h"])
+    return bool((parts := _STAMP.fullmatch(_in_figures(cell))) and parts["h"])
 
 
 class Timestamps:
@@ -59,10 +64,18 @@ class Timestamps:
         return found
 
 
+def _in_figures(cell: str) -> str:
+    """`5 Jan 2030` and `Saturday, January 5, 2030` as `2030-1-5`."""
+    return _SPELT_DATE.sub(
+        lambda date: f"{date['year']}-{_MONTHS.index(date['month']) + 1}-{date['before'] or date['after']}",
+        name_key(cell[:60]),
+    )
+
+
 def _read(cell: Cell, order: str) -> datetime | None:
     if isinstance(cell, Spoilt):
         return cell.time.replace(tzinfo=UTC) if cell.time else None
-    text = name_key(cell[:60])
+    text = _in_figures(cell)
     if _SERIAL.fullmatch(text):
         return _SERIAL_ZERO + timedelta(days=float(text))
     if not (parts := _STAMP.fullmatch(text)):
