@@ -125,8 +125,8 @@ def _store(document: Json, roster: bytes | None) -> StoredFile:
 
 def _create_without_dates(settings: Json) -> League:
     """A file's dates are checked, but it is played at once."""
-    slug = settings.get("slug") or free_slug(settings["name"])
-    league = create_league(actor=OPERATOR, **settings | {"slug": slug})
+    slug = settings.pop("slug", None) or free_slug(settings["name"])
+    league = create_league(actor=OPERATOR, slug=slug, **settings)
     for stage in league.stages.all():
         dates: Json = {} if stage.opened_at else {"opens_at": None}
         change_stage(stage=stage, actor=OPERATOR, deadline=None, **dates)

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from engine.stages.explaining import placed_by
-from engine.standings import criterion_named
+from engine.standings.criteria import criterion_named
 from leagues.errors import Conflict
 from leagues.exports.tables import Column, Table, flag, rulings_in_force, stage_table, words_of
 from leagues.seasons.models import League, Stage, UseCount

@@ -13,6 +13,7 @@ from engine.duel.wording import label_name
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import listed
+from engine.logs import plain
 
 TURNS_PER_BLOCK = 50
 TURNS_PER_GROUP = 5
@@ -41,7 +42,7 @@ def match_text(a: Sheet, b: Sheet, rules: Rules, seed: str) -> list[list[str]]:
 def match_json(a: Sheet, b: Sheet, rules: Rules, seed: str) -> Json:
     match = play(a, b, rules)
     return {
-        "winner": None if match.winner is None else match.winner.name.lower(),
+        "winner": plain(match.winner),
         "hp": match.hp,
         "turns": match.turns,
         "hp_by_turn": match.hp_by_turn,
