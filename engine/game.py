@@ -135,8 +135,8 @@ class Game(Protocol[RulesT, SheetT]):
         """In the current language."""
 
     @property
-    def sheet_key(self) -> str:
-        """A key that its sheets have, and no other game's."""
+    def sheet_keys(self) -> Sequence[str]:
+        """The spellings of a key that its sheets have, and no other game's."""
 
     @property
     def has_dice(self) -> bool:

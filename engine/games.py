@@ -40,4 +40,5 @@ def game_of(text: str) -> AnyGame | None:
         keys = list(document) if isinstance(document, dict) else []
     except InputError:
         keys = re.findall(r'(?m)^"?(\w+)"?:', text[:MAX_SHEET_CHARS])
-    return next((game for game in map(get_game, GAMES) if game.sheet_key in map(str.lower, keys)), None)
+    found = {key.lower() for key in keys}
+    return next((game for game in map(get_game, GAMES) if found.intersection(game.sheet_keys)), None)

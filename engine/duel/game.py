@@ -48,7 +48,7 @@ class DuelGame:
     version = 1
     display = Display(workshop=workshop, coach=coach, viewer=viewer, rule_book=rule_book)
     lab = DuelLab()
-    sheet_key = "lines"
+    sheet_keys = ("lines", "ライン")
     has_dice = False
     has_wear = False
     largest_group = LARGEST_GROUP

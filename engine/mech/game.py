@@ -41,7 +41,7 @@ class MechGame:
 
     name = "mech"
     version = 1
-    sheet_key = "mechs"
+    sheet_keys = ("mechs", "機体")
     has_dice = True
     has_wear = True
     largest_group = 200

@@ -12,7 +12,8 @@ from engine.results import Results
 from engine.stages.plan import Plan
 from engine.stages.rows import DISQUALIFIED, PROGRESS, RULING, StageRow
 from engine.stages.verdicts import Reason, Verdict
-from engine.standings import Share, Step, criterion_named, shares
+from engine.standings import Share, Step, shares
+from engine.standings.criteria import criterion_named
 from engine.standings.exact import Number
 
 

@@ -9,7 +9,9 @@ from engine.i18n import gettext as _
 from engine.i18n import listed
 from engine.remarks import InputError, Remark, located
 from engine.stages.plan import LARGEST_FIELD, LARGEST_SWISS, Format, Plan
-from engine.standings import DEFAULT_CRITERIA, read_criteria, read_points
+from engine.standings import DEFAULT_CRITERIA
+from engine.standings.criteria import read_criteria
+from engine.standings.points import read_points
 
 PLAN_KEYS = (
     "format",

@@ -10,7 +10,7 @@ from engine.stages.field import Field
 from engine.stages.plan import Plan
 from engine.stages.rulings import Rulings
 from engine.stages.verdicts import judge
-from engine.standings import read_points
+from engine.standings.points import read_points
 
 
 def trace_swiss(plan: Plan, field: Field, played: Results) -> Course:

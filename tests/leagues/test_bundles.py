@@ -40,6 +40,12 @@ PLANS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def _no_ratings(monkeypatch):
+    """No proof covers them, and they would be fitted again after every ruling."""
+    monkeypatch.setattr("leagues.matches.services.rating.rate_stage", lambda stage_id: None)
+
+
 @pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.get("format", "groups"))
 def test_each_format_verifies_through_each_kind_of_ruling(organiser, plan):
     season = Season(organiser, stages=[plan]).play(*ladder("ABCDEFG"))

@@ -42,6 +42,12 @@ def _seeded_secrets(monkeypatch):
     monkeypatch.setattr("secrets.token_hex", lambda size: drawn.randbytes(size).hex())
 
 
+@pytest.fixture(autouse=True)
+def _no_ratings(monkeypatch):
+    """No proof covers them, and they would be fitted again after every ruling."""
+    monkeypatch.setattr("leagues.matches.services.rating.rate_stage", lambda stage_id: None)
+
+
 def results(league):
     rows = Match.objects.filter(stage__league=league).order_by("pk")
     return [(m.seed, m.a.sheet, m.b.sheet, m.score_a, m.score_b, m.length) for m in rows]
@@ -247,7 +253,8 @@ def test_logs_and_tables_are_headed_in_the_games_own_words(organiser, capsys):
     assert " Squad " in capsys.readouterr().out
 
 
-def test_a_roster_enters_squads_and_every_table_exports(organiser):
+def test_a_roster_enters_squads_and_every_table_exports(organiser, monkeypatch):
+    monkeypatch.undo()  # With ratings.
     season = mech_season(organiser)
     cells = (json.dumps(squad).replace('"', '""') for squad in squads(2))
     organiser.post(f"{season.path}roster/", "\n".join(["sheet", *(f'"{cell}"' for cell in cells)]).encode())

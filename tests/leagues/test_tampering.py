@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import reduce
+from functools import cache, reduce
 from operator import getitem
 
 import pytest
@@ -23,6 +23,15 @@ from leagues.matches.models import Match, Ruling, Verdict
 from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, Submission, UseCount
 from tests.cast import Season, ladder, sheet
 from tests.proving import download, eventful, finding, verified
+
+
+@pytest.fixture(autouse=True)
+def _quick(monkeypatch):
+    """No proof covers ratings. Reading the same rules again is most of the work of a small bundle."""
+    monkeypatch.setattr("leagues.matches.services.rating.rate_stage", lambda stage_id: None)
+    read_rules = DuelGame.read_rules
+    read = cache(lambda text: read_rules(DuelGame(), json.loads(text)))
+    monkeypatch.setattr(DuelGame, "read_rules", lambda self, rules: read(json.dumps(rules)))
 
 
 def first(model, **filters):

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from engine.stages import conclude, rate, records_of
 from engine.stages.docket import rulings_for
-from engine.standings import skill_statistics
+from engine.standings.skills import skill_statistics
 from leagues.matches.lineups import ids_of, load_lineup
 from leagues.matches.selectors.rulings import docket_of
 from leagues.matches.services.advancing import claim_stage

@@ -97,7 +97,7 @@ def create_league(
 
 
 def recorded_settings(league: League) -> Json:
-    """As the trail and a bundle hold them."""
+    """As the trail and a bundle hold them. Older trails lack any new one, so leave it out at its default."""
     stated = ["stated_seed"] if league.stated_seed else []
     return settings_of(league, ["slug", "game", *LEAGUE_SETTINGS, *stated])
 

@@ -39,7 +39,7 @@ def test_a_pairing_adds_up_its_wins_rounds_and_wrecks():
 
 def test_the_zero_seed_rolls_the_rule_books_dice():
     one_by_one = Stream(SEED, "game:0")
-    assert [one_by_one.die() for _ in range(6)] == Stream(SEED, "game:0").roll(6) == [3, 3, 6, 2, 4, 1]
+    assert [one_by_one.draw(6) + 1 for _ in range(6)] == Stream(SEED, "game:0").roll(6) == [3, 3, 6, 2, 4, 1]
 
 
 def test_each_map_is_played_from_both_sides_by_undamaged_squads():
