@@ -1,9 +1,11 @@
 """Turn the bytes of a file that someone saved into text."""
 
-from bs4 import UnicodeDammit
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from contextlib import suppress
 
-# Tried in order, after any byte-order mark. Guessing by statistics misreads short files of names.
-ENCODINGS = ["utf-8", "cp932", "cp1252"]
+_MARKED = {BOM_UTF8: "utf-8-sig", BOM_UTF16_LE: "utf-16", BOM_UTF16_BE: "utf-16"}
+# Tried in order. Guessing by statistics misreads short files of names.
+_UNMARKED = ("utf-8", "cp932", "cp1252")
 
 
 class NotText(ValueError):
@@ -11,10 +13,8 @@ class NotText(ValueError):
 
 
 def decode(data: bytes) -> str:
-    """Return the text, without its byte-order mark."""
-    if not data:
-        return ""
-    read = UnicodeDammit(data, user_encodings=ENCODINGS)
-    if read.unicode_markup is None or read.contains_replacement_characters:
-        raise NotText("it is not text in UTF-8, UTF-16, Shift-JIS or Windows-1252")
-    return read.unicode_markup
+    """The text, without its byte-order mark."""
+    for encoding in [encoding for mark, encoding in _MARKED.items() if data.startswith(mark)] or _UNMARKED:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    raise NotText("it is not text in UTF-8, UTF-16, Shift-JIS or Windows-1252")

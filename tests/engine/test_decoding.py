@@ -1,6 +1,6 @@
 import pytest
 
-from engine.decoding import decode
+from engine.decoding import NotText, decode
 
 
 @pytest.mark.parametrize(
@@ -17,3 +17,10 @@ from engine.decoding import decode
 )
 def test_a_short_file_reads_as_it_was_saved(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\x81\x00", b"\xef\xbb\xbfJos\xe9", b"\xff\xfeA"])
+def test_bytes_that_are_no_text_or_belie_their_mark_are_refused_quietly(data, caplog):
+    with pytest.raises(NotText):
+        decode(data)
+    assert caplog.records == []
