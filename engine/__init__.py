@@ -1,1 +1,5 @@
-"""The games, formats and standings: plain Python, with no Django, clock or global randomness."""
+"""The games, formats and standings, in plain Python. `docs/library.md` says which names are public."""
+
+from engine.remarks import IllegalError, InputError, MalformedError, Remark
+
+__all__ = ["IllegalError", "InputError", "MalformedError", "Remark"]

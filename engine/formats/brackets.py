@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 
+from engine.formats.seeding import check_width
+
 
 class Part(StrEnum):
     WINNERS = "W"
@@ -81,7 +83,8 @@ class _Builder:
 
 
 @lru_cache(maxsize=16)
-def single_elimination(width: int, third_place: bool) -> Bracket:
+def single_elimination(width: int, third_place: bool = False) -> Bracket:
+    check_width(width)
     builder = _Builder(width)
     _, beaten = builder.winners_part()
     if third_place and width >= 4:
@@ -90,7 +93,8 @@ def single_elimination(width: int, third_place: bool) -> Bracket:
 
 
 @lru_cache(maxsize=16)
-def double_elimination(width: int, final_reset: bool) -> Bracket:
+def double_elimination(width: int, final_reset: bool = False) -> Bracket:
+    check_width(width)
     builder = _Builder(width)
     unbeaten, beaten = builder.winners_part()
     # The losers' rounds alternate: the survivors halve, then meet those who have just dropped.

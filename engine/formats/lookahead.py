@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.formats.berger import berger
 from engine.formats.matching import cheapest_pairs
+from engine.formats.round_robin import berger
 from engine.game import Integers
 
 Met = NDArray[np.bool_]

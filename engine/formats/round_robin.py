@@ -1,13 +1,43 @@
-"""Round robins in one or several groups."""
+"""Round robins in one or several groups, in the rounds, order and seats of FIDE's Berger tables."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from engine.formats.berger import berger
 from engine.game import Integers
 from engine.results import Pairs
+
+
+def berger(size: int) -> Pairs:
+    """Every pair of `size` entrants once, as group 1, ordered by round and slot.
+
+    An odd field plays the next even table without its top number, so each entrant rests for one round.
+    """
+    if size < 2:
+        return Pairs.from_table(np.empty((0, 5), dtype=np.int32))
+
+    # The table's top number stands still and the others turn on a circle. Each round the top number meets
+    # the pivot, and the two that lie the same distance ahead of and behind the pivot meet each other.
+    resting = size % 2
+    circle = size + resting - 1
+    half = (circle + 1) // 2
+    rounds = np.arange(circle, dtype=np.int32)
+    pivots = (rounds * half % circle)[:, np.newaxis]
+    distances = np.arange(resting, half, dtype=np.int32)
+
+    sides = np.stack([(pivots + distances) % circle, (pivots - distances) % circle], axis=-1)
+    if not resting:
+        sides[0::2, 0, 1] = circle
+        sides[1::2, 0, 0] = circle
+
+    slots = np.arange(1, len(distances) + 1, dtype=np.int32)
+    return Pairs(
+        group=np.ones(circle * len(slots), dtype=np.int32),
+        round=np.repeat(rounds + 1, len(slots)),
+        slot=np.tile(slots, circle),
+        sides=sides.reshape(-1, 2),
+    )
 
 
 def snake(size: int, groups: int) -> Integers:

@@ -12,8 +12,14 @@ def width_for(size: int) -> int:
     return max(2, 1 << (size - 1).bit_length())
 
 
+def check_width(width: int) -> None:
+    if width != width_for(width):
+        raise ValueError(f"A bracket's width must be a power of two, 2 or more, not {width}.")
+
+
 def seed_lines(width: int) -> list[int]:
     """The seed, from 0, on each line, so that the best two can meet only in the final, and so on down."""
+    check_width(width)
     lines = [0]
     while len(lines) < width:
         last = 2 * len(lines) - 1

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.formats.lookahead import LARGEST_SEARCH, Met, can_run_dry, completion, meetings, reserve
 from engine.formats.matching import cheapest_pairs
@@ -27,12 +28,12 @@ def usual_rounds(size: int) -> int:
 
 
 def pair_round(
-    points: Sequence[int], owners: Integers, history: Sequence[Integers], rounds: int
+    points: Sequence[float], owners: ArrayLike, history: Sequence[Integers], rounds: int
 ) -> Integers | None:
     """The next of `rounds` rounds, as pairs from the top of the table down, with any bye last.
 
-    `history` has the earlier rounds in the same form. None if they leave no round without a rematch, which
-    rounds paired here never do.
+    Entrants with the same `owners` number, other than 0, are kept apart. `history` has the earlier rounds as
+    they were returned. None if they leave no round without a rematch, which rounds paired here never do.
     """
     ladder = _Ladder(points, owners)
     met = meetings(ladder.size, history)
@@ -48,7 +49,7 @@ def pair_round(
 class _Ladder:
     """The field in order of points, then seed. Edges join positions in that order."""
 
-    def __init__(self, points: Sequence[int], owners: Integers) -> None:
+    def __init__(self, points: Sequence[float], owners: ArrayLike) -> None:
         self.entrants = len(points)
         self.size = self.entrants + self.entrants % 2
         order = sorted(range(self.entrants), key=lambda entrant: -points[entrant])

@@ -1,30 +1,18 @@
 """League tables: points, tie-breaks and the arithmetic behind each place."""
 
-from engine.standings.criteria import (
-    ALIASES,
-    CRITERIA,
-    DEFAULT_CRITERIA,
-    Criterion,
-    criterion_named,
-    read_criteria,
-)
+from engine.standings.criteria import DEFAULT_CRITERIA, criterion_named, read_criteria
 from engine.standings.explain import Share, shares
 from engine.standings.points import DEFAULT_POINTS, read_points
 from engine.standings.ranking import rank, table
 from engine.standings.rows import Row, Step
-from engine.standings.skills import Showing, SkillStatistics, skill_statistics
+from engine.standings.skills import skill_statistics
 from engine.standings.strength import ratings
 
 __all__ = [
-    "ALIASES",
-    "CRITERIA",
     "DEFAULT_CRITERIA",
     "DEFAULT_POINTS",
-    "Criterion",
     "Row",
     "Share",
-    "Showing",
-    "SkillStatistics",
     "Step",
     "criterion_named",
     "rank",

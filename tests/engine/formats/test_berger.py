@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from engine.formats.berger import berger
+from engine.formats import berger
 
 
 def printed(size):

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from engine.formats.brackets import double_elimination
+from engine.formats import double_elimination, seed_lines, single_elimination
 from engine.formats.round_robin import snake
 from engine.formats.seeding import NOBODY, draw
 
@@ -15,6 +15,13 @@ def first_round(size, origins=None):
 
 def test_groups_are_dealt_back_and_forth():
     assert snake(8, 3).tolist() == [1, 2, 3, 3, 2, 1, 1, 2]
+
+
+@pytest.mark.parametrize("width", [-2, 0, 1, 6])
+@pytest.mark.parametrize("make", [seed_lines, single_elimination, double_elimination])
+def test_a_width_that_is_no_power_of_two_is_refused(make, width):
+    with pytest.raises(ValueError, match="power of two"):
+        make(width)
 
 
 def test_eight_seeds_take_the_usual_lines():

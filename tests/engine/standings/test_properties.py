@@ -6,7 +6,8 @@ from random import Random
 
 import pytest
 
-from engine.standings import CRITERIA, shares, table
+from engine.standings import shares, table
+from engine.standings.criteria import CRITERIA
 
 POINTS = [(3, 1, 0), (1, 0.5, 0), (0.3, 0.1, 0), (3, 2, 1), (1, 0, -1), (1, 1 / 3, 0)]
 

@@ -2,7 +2,7 @@ import choix
 import numpy as np
 import pytest
 
-from engine.formats.berger import berger
+from engine.formats import berger
 from engine.remarks import InputError
 from engine.standings import ratings, skill_statistics, strength, table
 

@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 
-from engine.formats.berger import berger
+from engine.formats import berger
 from engine.remarks import InputError
 from engine.standings import Row, Share, rank, shares, table
 
