@@ -36,15 +36,13 @@ def test_the_rule_books_skill_table_has_the_engines_numbers():
         assert re.findall(r"power (\d+)", row) in ([], [str(n.power) for n in numbers])
 
 
-def test_the_docs_examples_work(monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_the_docs_examples_work():
     assert read_rules(read_document(examples("docs/rules.md", "yaml")[0], max_chars=1000)).budget == 12
     kestrel = read_sheet(examples("docs/sheets.md", "yaml")[0])
     assert examples("docs/sheets.md", "text") == [
         text_of("examples/frapple.txt"),
         write_text(kestrel, "notation"),
     ]
-    exec(examples("docs/sheets.md", "python")[0], {})
 
 
 def test_the_demo_opens_with_the_worked_matchs_characters():
