@@ -1,10 +1,10 @@
-"""What every request needs behind a proxy or tunnel."""
+"""What every request needs, whether for a page, the API or the admin."""
 
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -19,6 +19,17 @@ def public_address(get_response: Handler) -> Handler:
         if host:
             request.get_host()  # Refuses a host that is not allowed.
             request.META.update({"HTTP_HOST": host, "wsgi.url_scheme": public.scheme})
+        return get_response(request)
+
+    return middleware
+
+
+def no_nul_in_path(get_response: Handler) -> Handler:
+    """Nothing has such a name, and PostgreSQL raises if it is asked for one."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if "\0" in request.path:
+            raise Http404
         return get_response(request)
 
     return middleware

@@ -106,6 +106,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "flipflop.middleware.no_nul_in_path",
     "django_htmx.middleware.HtmxMiddleware",
     "leagues.web.middleware.RefusalPages",
     "api.guards.middleware.RateLimits",

@@ -18,6 +18,7 @@ from leagues.matches.services.advancing import advance_stage
 from leagues.matches.services.locking import lock_stage
 from leagues.matches.services.playing import play_batch
 from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.services.claims import claim, make_claim_links
 from leagues.seasons.services.entries import enter, submit_sheet
 from tests.cast import Season, sheet
 from tests.processes.harness.waiting import PATIENCE, wait_for
@@ -38,7 +39,8 @@ def row_lock(table):
 
 
 # Each guard is removed from the SQL on its way out, as a pattern and its replacement.
-LEAGUE_LOCK, FOUNDER_LOCK, BATCH_LOCK = map(row_lock, ("seasons_league", "players_player", "matches_batch"))
+LEAGUE_LOCK, PLAYER_LOCK, BATCH_LOCK = map(row_lock, ("seasons_league", "players_player", "matches_batch"))
+QUOTA_LOCK = "pg_advisory_xact_lock", "abs"
 UNFINISHED_CHECK = rf'({STORING}.*) AND (NOT \("matches_batch"."state" = %s\))', r"\1 AND (TRUE OR \2)"
 
 
@@ -173,8 +175,26 @@ class TestTheLastOfAQuota:
         assert (code(second), Entry.objects.count()) == ("match_quota", 7)
 
     def test_without_the_lock_both_do(self, entrances):
-        race(*entrances, without=FOUNDER_LOCK)
+        race(*entrances, without=QUOTA_LOCK)
         assert Entry.objects.count() == 8
+
+
+def test_a_founder_claims_a_guest_while_someone_enters(cup, organiser, owner):
+    """The claim holds the founder's account and wants the league; the entry holds the league."""
+    link, *_others = make_claim_links(league=League.objects.get(), actor=organiser.actor)
+    claimed, entered = race(
+        lambda: claim(code=link.code, actor=organiser.actor),
+        entering("cup", owner, "Elm"),
+        at=r'SELECT .* FROM "seasons_league" .* FOR NO KEY UPDATE',
+    )
+    assert (claimed[0].owner, entered.entry.owner) == (organiser.player, owner.player)
+
+
+def test_the_servers_default_isolation_level_lets_no_late_sheet_in(cup, monkeypatch):
+    strict = r"-c default_transaction_isolation=repeatable\ read"
+    monkeypatch.setitem(connection.settings_dict["OPTIONS"], "options", strict)
+    _stage, reply = race(lock(cup), TestSubmittingWhileLocking().submit(cup))
+    assert code(reply) == "stage_locked"
 
 
 class TestTwoWorkersWithOneBatch:
@@ -238,5 +258,5 @@ class TestTheLastOfALabQuota:
         assert (code(second), owner.get("me/lab/")["used"]) == ("lab_quota", 1)
 
     def test_without_the_lock_both_do(self, requests, owner):
-        race(*requests, without=FOUNDER_LOCK)
+        race(*requests, without=PLAYER_LOCK)
         assert owner.get("me/lab/")["used"] == 2
