@@ -12,9 +12,11 @@ from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema_field
 
 from api.serializers.base import LARGEST_ID
+from engine.games import GAMES
 from engine.i18n import listed
 from leagues.audit import selectors as trail
 from leagues.audit.models import Record
+from leagues.errors import invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
 from leagues.seasons.models import Entry, League, Stage, Standing
@@ -64,7 +66,7 @@ class Word(filters.ChoiceFilter):
 
 class LeagueFilter(filters.FilterSet):
     name = filters.CharFilter(lookup_expr="icontains", max_length=120, help_text="Any part of it.")
-    game = filters.CharFilter(max_length=20)
+    game = Word(GAMES)
     visibility = Word(League.Visibility.values)
     entry_open = Flag()
     cancelled = Flag("cancelled_at", "isnull", exclude=True)
@@ -123,18 +125,9 @@ class StandingFilter(filters.FilterSet):
         fields: list[str] = []
 
 
-class _MatchForm(forms.Form):
-    def clean(self) -> None:
-        outcome = self.cleaned_data.get("outcome")
-        if outcome in searching.OUTCOMES_OF_AN_ENTRY and not self.data.get("entry"):
-            message = _("'%(outcome)s' needs an 'entry' to go with it.") % {"outcome": outcome}
-            self.add_error("outcome", forms.ValidationError(message, "needs_entry"))
-
-
 class MatchFilter(filters.FilterSet):
-    """The view chooses the `stages` to search, and whether for `superseded` matches."""
+    """Narrows down what the view has found in its `stages`, by its `query`."""
 
-    entry = Whole(method="of_entry", help_text="An entry's id.")
     round = Whole(method="in_round")
     group = Whole()
     outcome = Word(
@@ -151,7 +144,6 @@ class MatchFilter(filters.FilterSet):
     class Meta:
         model = Match
         fields: list[str] = []
-        form = _MatchForm
 
     @property
     def view(self) -> Any:
@@ -159,14 +151,18 @@ class MatchFilter(filters.FilterSet):
 
     def in_round(self, matches: QuerySet[Match], _key: str, number: int) -> QuerySet[Match]:
         matches = matches.filter(round=number)
-        return matches if self.view.superseded else searching.in_round(matches, self.view.stages, number)
-
-    def of_entry(self, matches: QuerySet[Match], _key: str, entry: int) -> QuerySet[Match]:
-        # Starts again from the entry's places instead of the ids, so it must be the first filter.
-        return searching.matches_in(self.view.stages, entry_id=entry, superseded=self.view.superseded)
+        return (
+            matches
+            if self.view.query["superseded"]
+            else searching.in_round(matches, self.view.stages, number)
+        )
 
     def with_outcome(self, matches: QuerySet[Match], _key: str, outcome: str) -> QuerySet[Match]:
-        return searching.with_outcome(matches, outcome, self.form.cleaned_data["entry"])
+        entry_id = self.view.query.get("entry")
+        if outcome in searching.OUTCOMES_OF_AN_ENTRY and not entry_id:
+            message = _("'%(outcome)s' needs an 'entry' to go with it.") % {"outcome": outcome}
+            raise invalid("needs_entry", message, "outcome")
+        return searching.with_outcome(matches, outcome, entry_id)
 
     def with_ruling(self, matches: QuerySet[Match], _key: str, ruling: str) -> QuerySet[Match]:
         return searching.with_ruling(matches, self.view.stages, ruling)

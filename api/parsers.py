@@ -1,11 +1,15 @@
 """Request bodies go through the same reader as sheets and league files."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from io import BytesIO
 from typing import IO, Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.core.files.uploadhandler import MemoryFileUploadHandler
+from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
@@ -24,11 +28,11 @@ class JsonParser(BaseParser):
         if len(body) > limit:
             raise RequestDataTooBig
         try:
-            return self.read(body.decode("utf-8-sig"))
+            return self.read(body.decode("utf-8-sig"), media_type or "")
         except UnicodeDecodeError:
             raise ParseError(_("The request's body is not UTF-8 text."), "not_utf8") from None
 
-    def read(self, text: str) -> Any:
+    def read(self, text: str, content_type: str) -> Any:
         return read_document(text, max_chars=len(text))
 
 
@@ -41,16 +45,47 @@ class FormParser(JsonParser):
 
     media_type = "application/x-www-form-urlencoded"
 
-    def read(self, text: str) -> Any:
+    def read(self, text: str, content_type: str) -> Any:
         if text.lstrip().startswith("{"):
             raise ParseError(
                 _("This body is JSON. Send the header 'Content-Type: application/json'."), "not_a_form"
             )
-        fields = parse_qs(text, keep_blank_values=True, errors="strict")
-        for key, values in fields.items():
-            if len(values) > 1:
-                raise ParseError(_("The key '%(key)s' is given twice.") % {"key": key[:60]}, "repeated_key")
-        return {key: values[0] for key, values in fields.items()}
+        if re.search(r"[\s:]", text.partition("=")[0]):
+            message = _("This body is not a form of key=value. With curl, send a sheet as -F sheet=@FILE.")
+            raise ParseError(message, "not_a_form")
+        return _once_each(parse_qsl(text, keep_blank_values=True, errors="strict"))
+
+
+class MultipartParser(JsonParser):
+    """A file counts as its text, so that `curl -F sheet=@laura.yaml` sends a sheet."""
+
+    media_type = "multipart/form-data"
+
+    def read(self, text: str, content_type: str) -> Any:
+        body = text.encode()
+        about = {"CONTENT_TYPE": content_type, "CONTENT_LENGTH": len(body)}
+        try:
+            fields, files = MultiPartParser(
+                about, BytesIO(body), [MemoryFileUploadHandler()], "utf-8"
+            ).parse()
+        except (MultiPartParserError, SuspiciousOperation):
+            raise ParseError(_("This request is malformed, or has too many fields."), "not_a_form") from None
+        texts = [(key, value) for key in fields for value in fields.getlist(key)]
+        texts += [(key, file.read().decode("utf-8-sig")) for key in files for file in files.getlist(key)]
+        return _once_each(texts)
+
+
+def _once_each(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    fields = {}
+    for key, value in pairs:
+        if key in fields:
+            raise repeated_key(key)
+        fields[key] = value
+    return fields
+
+
+def repeated_key(key: str) -> ParseError:
+    return ParseError(_("The key '%(key)s' is given twice.") % {"key": key[:60]}, "repeated_key")
 
 
 class FileParser(BaseParser):

@@ -1,5 +1,6 @@
 """Every API error is an RFC 9457 problem, with a stable code and a location for each fault."""
 
+import json
 import logging
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -8,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -16,6 +17,8 @@ from django.views import defaults
 from rest_framework import exceptions
 
 from api.guards.limits import TooManyRequests
+from api.guards.routes import nearest_route
+from engine.i18n import listed
 from engine.remarks import InputError, Location, Remark
 from leagues.errors import Refusal
 
@@ -27,7 +30,7 @@ def pointer(location: Location) -> str:
     return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in location)
 
 
-def problem(status: int, faults: Sequence[Remark], code: str | None = None) -> JsonResponse:
+def problem(status: int, faults: Sequence[Remark], code: str | None = None) -> HttpResponse:
     detail, more = faults[0].message, len(faults) - 1
     if more:
         note = ngettext("(%(count)d more problem is listed.)", "(%(count)d more problems are listed.)", more)
@@ -40,7 +43,9 @@ def problem(status: int, faults: Sequence[Remark], code: str | None = None) -> J
         "detail": detail,
         "errors": [{"code": f.code, "location": pointer(f.location), "message": f.message} for f in faults],
     }
-    response = JsonResponse(body, status=status, content_type="application/problem+json")
+    # Japanese stays readable. A quoted lone surrogate, which UTF-8 cannot hold, becomes its JSON escape.
+    content = json.dumps(body, ensure_ascii=False).encode(errors="backslashreplace")
+    response = HttpResponse(content, status=status, content_type="application/problem+json")
     if status == HTTPStatus.UNAUTHORIZED:
         response["WWW-Authenticate"] = "Token"
     return response
@@ -64,6 +69,13 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
             logger.exception("The database is unavailable")
             message = _("The database is unavailable. Try again shortly.")
             return problem(503, [Remark("database_unavailable", message)])
+        case exceptions.UnsupportedMediaType():
+            message = _("Say what the body is, with a Content-Type of: %(types)s.")
+            types = listed(parser.media_type for parser in context["view"].parser_classes)
+            return problem(415, [Remark("unsupported_media_type", message % {"types": types})])
+        case exceptions.NotAcceptable():
+            message = _("The Accept header allows no form of this reply. Send 'Accept: application/json'.")
+            return problem(406, [Remark("not_acceptable", message)])
         case exceptions.APIException():
             code = "invalid_input" if error.status_code == HTTPStatus.BAD_REQUEST else None
             return problem(error.status_code, faults_of(error.detail), code)
@@ -97,10 +109,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if not request.path.startswith("/api/"):
         return defaults.page_not_found(request, exception)
     if lacks_slash:
-        return problem(404, [Remark("no_such_route", _("This route ends with a slash. Add one."))])
-    return problem(
-        404, [Remark("no_such_route", _("There is no such route. /api/v1/schema/ lists them all."))]
-    )
+        message = _("This route ends with a slash. Add one.")
+    elif route := nearest_route(request.path_info):
+        message = _("There is no such route. Did you mean %(route)s?") % {"route": route}
+    else:
+        message = _("There is no such route. /api/v1/docs/ lists them all.")
+    return problem(404, [Remark("no_such_route", message)])
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

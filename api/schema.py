@@ -4,26 +4,26 @@ import re
 from typing import Any
 
 from drf_spectacular.contrib.django_filters import DjangoFilterExtension
+from drf_spectacular.extensions import OpenApiSerializerExtension, OpenApiSerializerFieldExtension
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiParameter
+from drf_spectacular.utils import Direction, OpenApiParameter
 from rest_framework import serializers
 
 from api.guards import idempotency
-from api.guards.routes import limit_of
-from api.serializers.base import Output, RemarkOut
+from api.serializers.base import Choice, Either, Open, Output, RemarkOut, Verbatim
 
 _TAGS = {
+    "Exports": r"/exports/",
     "Lab": r"/me/lab/",
     "Webhooks": r"/webhooks/",
     "Proof": r"/(audit|bundle|head|checks|submissions|signing-key)/",
     "Results": r"/(matches|standings|statistics|byes|rulings)/",
-    "Entries": r"/(entries|claim-links|claims)/",
+    "Entries": r"/(entries|roster|claim-links|claims)/",
     "Stages": r"/stages/",
     "Leagues": r"/(leagues|invitations)/",
     "Library": r"/characters/",
     "Accounts": r"",
 }
-_WITH_ETAGS = r"/(matches|standings|statistics|byes)/(?!.*/exports/)"
 _PRIVATE_READS = (
     r"^/api/v1/me/|/(sheet|submissions|invitations|claim-links|webhooks|readiness|batches|checks)/"
 )
@@ -35,7 +35,7 @@ _PROBLEMS = {
     406: "The `Accept` header allows no form of this reply.",
     409: "Not possible in the present state.",
     413: "The body is too large.",
-    415: "The body is not JSON, YAML or a URL-encoded form.",
+    415: "The body is not JSON, YAML or a form.",
     422: "The `Idempotency-Key` was used for another route or body.",
     429: "A rate limit is used up.",
     503: "The database is unavailable. Try again.",
@@ -59,7 +59,49 @@ def _header(description: str, kind: str = "string") -> dict[str, Any]:
     return {"description": description, "schema": {"type": kind}}
 
 
+class _Enum(OpenApiSerializerFieldExtension):  # type: ignore[no-untyped-call]
+    target_class = Choice
+    match_subclasses = True
+
+    def get_name(self) -> str:
+        return type(self.target).__name__
+
+    def map_serializer_field(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
+        return {"type": "string", "enum": list(self.target.choices)}
+
+
+class _Described(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+    target_class = Verbatim
+    match_subclasses = True
+
+    def map_serializer(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
+        if isinstance(self.target, Either):
+            shapes = [auto_schema.resolve_serializer(shape(), direction).ref for shape in self.target.shapes]
+            return {"oneOf": shapes, "description": self.target.__doc__}
+        schema: dict[str, Any] = auto_schema._map_serializer(  # type: ignore[no-untyped-call]
+            self.target, direction, bypass_extensions=True
+        )
+        return schema | ({"additionalProperties": True} if isinstance(self.target, Open) else {})
+
+
 class Schema(AutoSchema):
+    def get_serializer_name(self, serializer: serializers.Serializer[Any], direction: Direction) -> str:
+        return re.sub("(In|Out)$", "", type(serializer).__name__)
+
+    def get_paginated_name(self, serializer_name: str) -> str:
+        return f"{serializer_name}Page"
+
+    def map_parsers(self) -> list[Any]:
+        """YAML and forms are for people. Offered them too, a generated client has four bodies for one."""
+        return ["application/json"]
+
+    def _map_basic_serializer(self, serializer: Any, direction: Direction) -> dict[str, Any]:
+        """Described by its own docstring, never by a base class's."""
+        schema: dict[str, Any] = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        if not type(serializer).__doc__:
+            schema.pop("description", None)
+        return schema
+
     def get_tags(self) -> list[str]:
         return [next(tag for tag, pattern in _TAGS.items() if re.search(pattern, self.path))]
 
@@ -127,7 +169,7 @@ class Schema(AutoSchema):
         return operation
 
     def _has_etag(self) -> bool:
-        return self.method == "GET" and bool(re.search(_WITH_ETAGS, self.path))
+        return self.method == "GET" and getattr(self.view, "has_etag", False)
 
     def _problem_statuses(self) -> list[int]:
         writes, has_ids = self.method != "GET", "{" in self.path
@@ -138,6 +180,6 @@ class Schema(AutoSchema):
             413: writes,
             415: writes,
             422: self.method in idempotency.METHODS,
-            429: writes or bool(limit_of(self.method, self.path)),
+            429: writes or self.method in getattr(self.view, "limits", {}),
         }
         return [status for status in _PROBLEMS if applies.get(status, True)]

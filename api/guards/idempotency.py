@@ -25,7 +25,6 @@ from rest_framework.utils.encoders import JSONEncoder
 from api.guards.late_transaction import late_transaction
 from api.guards.limits import key_of, refund, spend
 from api.guards.models import StoredReply
-from api.guards.routes import route_of
 from engine.remarks import InputError
 from leagues.errors import Refusal, invalid
 from leagues.names import name_key
@@ -73,16 +72,13 @@ class _KeyedRequest:
         self.fields = request.data if isinstance(request.data, Mapping) else {}
         self.username = name_key(str(self.fields.get("username", "")))
         # Asking for a token is an account's act too. Other strangers have none, so they share their keys.
-        signing_in = self.username if route_of(request) == "/api/v1/tokens/" else None
+        signing_in = self.username if request.path_info == "/api/v1/tokens/" else None
         self.row_key = key_of("reply", request.user.pk or signing_in, self.key)
         self.cipher = self._cipher()
 
     def _cipher(self) -> AESGCM:
         """Keyed by the whole request, none of which is stored. Another request cannot decrypt the reply."""
-        try:
-            body = json.dumps(self.request.data, sort_keys=True, default=str)
-        except TypeError:  # YAML's keys may be of types that do not sort together.
-            body = ascii(self.request.data)
+        body = json.dumps(self.request.data, sort_keys=True, default=str)
         secret = bytes.fromhex(key_of(self.key, self.request.method, self.request.get_full_path(), body))
         if self.has_password:
             # Else a copy of the data folder would offer a quicker way to test guesses than Argon2.

@@ -7,13 +7,17 @@ from http import HTTPStatus
 from django.conf import settings
 from django.db import connection
 from django.db.models import F
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
+from api.guards.addresses import address_of
 from api.guards.models import Counter
 from leagues.errors import Refusal
+from leagues.players.models import Player
 
+_BY_ADDRESS = {"sign_up", "password_reset"}
 # One statement, since a read and then a write would let simultaneous requests through.
 _SPEND = """
     INSERT INTO guards_counter AS counter (key, uses, expires_at) VALUES (%(key)s, 1, %(end)s)
@@ -53,6 +57,14 @@ def spend(limit: str, *who: object) -> None:
             return
     end = Counter.objects.filter(key=key).values_list("expires_at", flat=True).first() or now
     raise TooManyRequests(limit, max(1, math.ceil((end - now).total_seconds())))
+
+
+def spend_for(request: HttpRequest, limit: str) -> None:
+    """Count against the account, so that a club behind one address shares nothing; else the address."""
+    if limit not in _BY_ADDRESS and isinstance(request.user, Player):
+        spend(limit, request.user.pk)
+    else:
+        spend(limit, address_of(request))
 
 
 def refund(limit: str, *who: object) -> None:

@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from api.guards import addresses
-from api.guards.limits import TooManyRequests
-from api.guards.routes import limit_of, route_of, spend_for
+from api.guards.limits import TooManyRequests, spend_for
 from leagues.web.pages import is_dry_run, page_limit
+
+_ADMIN_LIMITS = {("POST", "/admin/password_change/"): "password_check"}
 
 
 class RateLimits:
@@ -25,9 +26,7 @@ class RateLimits:
 
     def process_view(self, request: HttpRequest, view: object, *_arguments: Any) -> HttpResponse | None:
         method = request.method or ""
-        if not request.path_info.startswith("/api/") and (
-            limit := page_limit(view, method) or limit_of(method, route_of(request))
-        ):
+        if limit := page_limit(view, method) or _ADMIN_LIMITS.get((method, request.path_info)):
             try:
                 spend_for(request, "practice" if is_dry_run(view, request) else limit)
             except TooManyRequests as error:

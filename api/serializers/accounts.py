@@ -1,11 +1,15 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import Input, Output
-from api.serializers.lab import ExportedJobOut
+from api.serializers import enums
+from api.serializers.base import Input, Output, RemarkOut
+from api.serializers.games import SheetOut
+from api.serializers.lab import ExportedLabJobOut
 from api.serializers.players import CharacterOut, PlayerOut, TokenOut
 from api.serializers.profiles import ExportedProfileOut
+from engine.remarks import Remark
 from leagues.seasons.models import Absence
 from leagues.seasons.selectors.entries import problems_in_language
 
@@ -26,30 +30,30 @@ class EmailChangeIn(PasswordIn):
     email = serializers.EmailField(max_length=254, allow_blank=True, help_text="Empty removes it.")
 
 
-class ResetRequestIn(Input):
+class ResetLinkIn(Input):
     email = serializers.EmailField(max_length=254)
 
 
-class ResetRequestOut(Output):
+class ResetLinkOut(Output):
     detail = serializers.CharField()
 
 
-class ResetIn(Input):
+class PasswordResetIn(Input):
     key = serializers.CharField(max_length=200, help_text="The last part of the link's path.")
     new_password = _password("At least 8 characters, and not a common one.")
 
 
-class ResetOut(Output):
+class PasswordResetOut(Output):
     username = serializers.CharField()
 
 
 class ExportedPlayerOut(PlayerOut):
     joined_at = serializers.DateTimeField(source="date_joined")
-    last_sign_in = serializers.DateTimeField(source="last_login", allow_null=True)
+    last_signed_in_at = serializers.DateTimeField(source="last_login", allow_null=True)
     admin = serializers.BooleanField(source="is_superuser")
     match_quota = serializers.IntegerField(allow_null=True)
     notified_since = serializers.DateTimeField(source="subscription.since", allow_null=True)
-    notified_in = serializers.CharField(source="subscription.language", allow_null=True)
+    notified_in = enums.Language(source="subscription.language", allow_null=True)
 
 
 class _ExportedReceipt(Output):
@@ -61,7 +65,7 @@ class _ExportedReceipt(Output):
 
 class ExportedSubmissionOut(_ExportedReceipt):
     salt = serializers.CharField()
-    sheet = serializers.DictField()
+    sheet = SheetOut()
     text = serializers.CharField()
 
 
@@ -73,17 +77,18 @@ class ExportedGuestReceiptOut(_ExportedReceipt):
 class ExportedPlaceOut(Output):
     stage = serializers.IntegerField(source="stage.number")
     name = serializers.CharField()
-    sheet = serializers.DictField()
+    sheet = SheetOut()
     rank = serializers.IntegerField(source="standing.stage_row.rank", allow_null=True)
 
 
 class ExportedAbsenceOut(Output):
     stage = serializers.IntegerField(source="stage.number")
-    reason = serializers.CharField()
+    reason = enums.AbsenceReason()
     problems = serializers.SerializerMethodField()
 
-    def get_problems(self, absence: Absence) -> list[dict[str, Any]]:
-        return problems_in_language(absence)
+    @extend_schema_field(RemarkOut(many=True))
+    def get_problems(self, absence: Absence) -> Any:
+        return RemarkOut([Remark(**each) for each in problems_in_language(absence)], many=True).data
 
 
 class ExportedCharacterOut(ExportedProfileOut, CharacterOut):  # type: ignore[misc]
@@ -94,7 +99,7 @@ class ExportedEntryOut(ExportedProfileOut):
     league = serializers.CharField(source="league.slug")
     id = serializers.IntegerField()
     name = serializers.CharField()
-    status = serializers.CharField()
+    status = enums.EntryStatus()
     rejected_for = serializers.CharField()
     entered_at = serializers.DateTimeField()
     withdrawn_at = serializers.DateTimeField(allow_null=True)
@@ -113,14 +118,14 @@ class ExportedInvitationOut(Output):
 
 
 class ExportedRoleOut(ExportedInvitationOut):
-    role = serializers.CharField()
+    role = enums.StaffRole()
 
 
 class ExportedRulingOut(Output):
     league = serializers.CharField(source="stage.league.slug")
     stage = serializers.IntegerField(source="stage.number")
     number = serializers.IntegerField()
-    kind = serializers.CharField()
+    kind = enums.RulingKind()
     reason = serializers.CharField()
     made_at = serializers.DateTimeField()
 
@@ -132,7 +137,7 @@ class ExportedActionOut(Output):
     action = serializers.CharField()
 
 
-class ExportOut(Output):
+class AccountExportOut(Output):
     player = ExportedPlayerOut()
     tokens = TokenOut(many=True)
     characters = ExportedCharacterOut(many=True)
@@ -142,5 +147,5 @@ class ExportOut(Output):
     roles = ExportedRoleOut(many=True)
     invitations = ExportedInvitationOut(many=True)
     rulings = ExportedRulingOut(many=True)
-    lab_jobs = ExportedJobOut(many=True)
+    lab_jobs = ExportedLabJobOut(many=True)
     actions = ExportedActionOut(many=True)

@@ -1,6 +1,8 @@
 from rest_framework import serializers
 
+from api.serializers import enums
 from api.serializers.base import OPTIONAL, Input, Output
+from api.serializers.games import SheetOut
 from engine.game import Json
 from leagues.proof.checks.findings import message_of
 from leagues.proof.services import LARGEST_SAMPLE, LARGEST_SEED
@@ -18,7 +20,7 @@ class CheckIn(Input):
     )
 
 
-class FindingOut(Output):
+class CheckFindingOut(Output):
     code = serializers.CharField()
     message = serializers.SerializerMethodField()
     where = serializers.DictField()
@@ -33,8 +35,8 @@ class CheckOut(Output):
     id = serializers.IntegerField()
     stage = serializers.IntegerField(source="stage.number")
     generation = serializers.IntegerField()
-    state = serializers.CharField(help_text="running, agrees, differs, incomplete, overtaken or failed.")
-    step = serializers.CharField(help_text="trail, lineup, standings, use_counts and lastly results.")
+    state = enums.CheckState()
+    step = enums.CheckStep()
     checked = serializers.IntegerField(help_text="Matches so far, out of the total.")
     total = serializers.IntegerField()
     sample = serializers.IntegerField(allow_null=True)
@@ -48,8 +50,8 @@ class CheckOut(Output):
     finished_at = serializers.DateTimeField(allow_null=True)
 
 
-class ReportOut(CheckOut):
-    findings = FindingOut(many=True, help_text="The first 50 of each code.")
+class CheckDetailOut(CheckOut):
+    findings = CheckFindingOut(many=True, help_text="The first 50 of each code.")
 
 
 class LevellingOut(Output):
@@ -58,7 +60,7 @@ class LevellingOut(Output):
     played = serializers.IntegerField()
 
 
-class PlayingOut(Output):
+class SubmissionPlayOut(Output):
     stage = serializers.IntegerField(source="place.stage.number")
     carried_over = serializers.BooleanField(source="place.carried_over")
     stands = serializers.BooleanField(help_text="False once a replay has left the entry out.")
@@ -67,15 +69,15 @@ class PlayingOut(Output):
     )
 
 
-class SentOut(Output):
+class SubmissionOut(Output):
     id = serializers.IntegerField(source="submission.pk")
     stage = serializers.IntegerField(source="submission.stage.number", help_text="The one it was sent for.")
-    status = serializers.CharField(help_text="played, replaced, waiting or unplayed.")
+    status = enums.SubmissionStatus()
     receipt = serializers.CharField(source="submission.receipt")
     submitted_at = serializers.DateTimeField(source="submission.submitted_at")
-    account = serializers.CharField(source="submission.submitted_by.username", allow_null=True)
-    token = serializers.CharField(source="submission.token_name", help_text="Its name; empty for none.")
-    played = PlayingOut(many=True)
-    sheet = serializers.DictField(allow_null=True, help_text="Null while it is sealed to you.")
+    submitted_by = serializers.CharField(source="submission.submitted_by.username", allow_null=True)
+    token_name = serializers.CharField(source="submission.token_name", help_text="Empty for none.")
+    played = SubmissionPlayOut(many=True)
+    sheet = SheetOut(allow_null=True, help_text="Null while it is sealed to you.")
     salt = serializers.CharField(allow_null=True, help_text="Null while it is sealed to you.")
     text = serializers.CharField(allow_null=True, help_text="As sent. Only for its owner or sender.")

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django.utils.translation import gettext as _
@@ -20,11 +21,50 @@ from engine.spelling import keyword
 
 LARGEST_ID = 2**53
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+_PAGING = ("limit", "cursor", "page", "page_size", "per_page", "offset")
+_PLAIN = (serializers.IntegerField, serializers.CharField, serializers.BooleanField)
 _YES_AND_NO = {"はい": "yes", "あり": "yes", "いいえ": "no", "なし": "no"}
 
 
 class Output(serializers.Serializer[Any]):
-    pass
+    """The schema calls `LeagueOut` `League`, and `LeagueIn` `LeagueRequest`. So those names are public."""
+
+
+class Listed(Output):
+    """A row of a list that can be long. DRF's own way of reading each field takes three times as long."""
+
+    @cached_property
+    def _readers(self) -> list[tuple[str, list[str], Callable[[Any], Any] | None]]:
+        return [
+            (name, field.source_attrs, None if type(field) in _PLAIN else field.to_representation)
+            for name, field in self.fields.items()
+        ]
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        shown = {}
+        for name, path, convert in self._readers:
+            value = instance
+            for step in path:
+                value = value[step] if type(value) is dict else getattr(value, step)
+                if value is None:
+                    break
+            shown[name] = convert(value) if convert and value is not None else value
+        return shown
+
+
+class Verbatim(Output):
+    """JSON that is made elsewhere, and shown as it is. Its fields only describe it in the schema."""
+
+    def to_representation(self, instance: Any) -> Any:
+        return instance
+
+
+class Open(Verbatim):
+    """It has more keys than those described."""
+
+
+class Either(Verbatim):
+    shapes: ClassVar[tuple[type[Verbatim], ...]]
 
 
 class Input(serializers.Serializer[Any]):
@@ -49,6 +89,10 @@ class Input(serializers.Serializer[Any]):
     def _unknown(self, key: str) -> str:
         if key in self.advice:
             return str(self.advice[key])
+        if key in self.context.get("query_keys", ()):
+            return _("'%(key)s' goes in the query, not the body: add ?%(key)s=… to the route.") % {"key": key}
+        if self.context.get("paged") and get_close_matches(key.lower(), _PAGING, cutoff=0.8):
+            return _("A list is paged by 'limit', and by following its 'next'.")
         keys = [*self.fields, *self.context.get("more_keys", ())]
         for match in get_close_matches(key.lower(), keys, n=1):
             return _("'%(key)s' is not a known key. Did you mean '%(match)s'?") % {"key": key, "match": match}
@@ -111,7 +155,15 @@ class Keyword(serializers.CharField):
 
 
 class Choice(serializers.ChoiceField):
-    """Names the choices when given another."""
+    """One of `words`, which it names when given another. Its subclasses are in `enums.py`."""
+
+    words: ClassVar[Iterable[str]]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__([str(word) for word in self.words], **options)
+
+    def to_representation(self, value: Any) -> str | None:
+        return str(value) or None  # A model stores no word as an empty one.
 
     def to_internal_value(self, data: Any) -> Any:
         word = keyword(data, self.choices) if isinstance(data, str) else None
@@ -137,7 +189,7 @@ class Name(serializers.CharField):
         return name
 
 
-@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object"}]})
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object", "additionalProperties": True}]})
 class SheetField(serializers.Field[Any, Any, Any, Any]):
     """A sheet as text in any of its forms, or as a mapping. The game reads it."""
 
@@ -155,9 +207,23 @@ class Number(serializers.FloatField):
         return int(value) if value == int(value) else value
 
 
+def pair_of_numbers(help_text: str, **options: Any) -> Any:
+    return serializers.ListField(
+        child=serializers.IntegerField(), min_length=2, max_length=2, help_text=help_text, **options
+    )
+
+
+class DryRunQuery(Input):
+    dry_run = serializers.BooleanField(
+        default=False, help_text="Check it, show the effect and store nothing."
+    )
+
+
 class RemarkOut(Output):
-    code = serializers.CharField()
-    location = serializers.SerializerMethodField()
+    """A fault, a hint, a change or a notice."""
+
+    code = serializers.CharField(help_text="Stable, for programs.")
+    location = serializers.SerializerMethodField(help_text="A JSON Pointer to what it is about.")
     message = serializers.CharField()
 
     def get_location(self, remark: Remark) -> str:

@@ -3,13 +3,13 @@ from rest_framework import serializers
 from api.serializers.base import Input, Output
 
 
-class GuestChoiceIn(Input):
+class GuestQuery(Input):
     entry = serializers.IntegerField(
         required=False, help_text="Any entry of one guest. Leave it out for all."
     )
 
 
-class ClaimLinksIn(GuestChoiceIn):
+class ClaimLinksIn(GuestQuery):
     renew = serializers.BooleanField(default=False, help_text="Replace links that exist, which stop working.")
 
 

@@ -5,9 +5,11 @@ from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Input, Name, Output, RemarkOut, SheetField
+from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
-from api.serializers.proof import HeadOut
+from api.serializers.proof import TrailHeadOut
 from engine.game import Json
 from engine.remarks import Remark
 from leagues.audit.heads import signer
@@ -16,15 +18,9 @@ from leagues.seasons.selectors.entries import problems_now, sealed_problems
 from leagues.seasons.services.sealing import Acknowledgement
 
 
-class DryRun(Input):
-    dry_run = serializers.BooleanField(
-        default=False, help_text="Check it, show the effect and store nothing."
-    )
-
-
 class SheetIn(Input):
     advice = dict.fromkeys(
-        ["name", "hp", "skills", "lines"], gettext_lazy("Put the sheet under the key 'sheet'.")
+        ["name", "hp", "skills", "lines", "mechs"], gettext_lazy("Put the sheet under the key 'sheet'.")
     )
 
     sheet = SheetField(required=False)
@@ -60,8 +56,8 @@ class EntryOut(ProfileOut):
     )
     entered_at = serializers.DateTimeField()
     withdrawn_at = serializers.DateTimeField(allow_null=True)
-    status = serializers.CharField(help_text="pending, approved or rejected.")
-    rejected_for = serializers.CharField()
+    status = enums.EntryStatus()
+    rejected_for = serializers.CharField(help_text="The organiser's reason, if it is rejected.")
 
 
 class _WithProblems(Output):
@@ -83,7 +79,7 @@ class _WithHead(Output):
     league = serializers.CharField(source="stage.league.slug")
     head = serializers.SerializerMethodField(help_text="The trail's head at this receipt, signed.")
 
-    @extend_schema_field(HeadOut(allow_null=True))
+    @extend_schema_field(TrailHeadOut(allow_null=True))
     def get_head(self, row: Acknowledgement | Submission) -> Json | None:
         sent = row if isinstance(row, Submission) else row.submission
         if sent is None:
@@ -94,23 +90,23 @@ class _WithHead(Output):
 class AcknowledgementOut(_WithHead):
     """A dry run has no receipt, salt or head."""
 
-    id = serializers.IntegerField(source="entry.pk", allow_null=True)
+    id = serializers.IntegerField(source="entry.pk", allow_null=True, help_text="The entry's.")
     name = serializers.CharField(source="draft.name")
     stage = serializers.IntegerField(source="stage.number")
-    status = serializers.CharField(source="entry.status", allow_null=True)
+    status = enums.EntryStatus(source="entry.status", allow_null=True)
     receipt = serializers.CharField(source="submission.receipt", allow_null=True)
     salt = serializers.CharField(source="submission.salt", allow_null=True)
-    sheet = serializers.DictField(source="draft.sheet")
+    sheet = SheetOut(source="draft.sheet")
     hints = RemarkOut(source="draft.hints", many=True)
     changes = RemarkOut(source="draft.changes", many=True)
 
 
-class SubmissionOut(_WithProblems, _WithHead):
-    id = serializers.IntegerField(source="entry_id")
+class SealedSheetOut(_WithProblems, _WithHead):
+    id = serializers.IntegerField(source="entry_id", help_text="The entry's.")
     stage = serializers.IntegerField(source="stage.number")
     receipt = serializers.CharField()
     salt = serializers.CharField()
-    sheet = serializers.DictField()
+    sheet = SheetOut()
     text = serializers.CharField()
     submitted_at = serializers.DateTimeField()
 
@@ -128,16 +124,16 @@ class UsageOut(Output):
     skills = SkillUsageOut(many=True)
 
 
-class PlaceOut(Output):
+class LineupPlaceOut(Output):
     id = serializers.IntegerField(help_text="For the lab's counter search.")
     seed = serializers.IntegerField()
     group = serializers.IntegerField()
     entry = serializers.IntegerField(source="entry_id")
     name = serializers.CharField()
-    sheet = serializers.DictField(help_text="As it plays, with any automatic levels.")
+    sheet = SheetOut(help_text="As it plays, with any automatic levels.")
     receipt = serializers.CharField(source="submission.receipt")
     salt = serializers.CharField(source="submission.salt")
-    submitted_sheet = serializers.DictField(source="submission.sheet", help_text="What the receipt covers.")
+    submitted_sheet = SheetOut(source="submission.sheet", help_text="What the receipt covers.")
     submitted_for = serializers.SerializerMethodField(help_text="The stage that the receipt names.")
     carried_over = serializers.BooleanField()
 
@@ -149,7 +145,7 @@ class PlaceOut(Output):
 class AbsenceOut(Output):
     entry = serializers.IntegerField(source="entry_id")
     name = serializers.CharField(source="entry.name")
-    reason = serializers.CharField()
+    reason = enums.AbsenceReason()
     message = serializers.CharField(source="get_reason_display")
     problems = serializers.SerializerMethodField(help_text="Only for those who can read its sheet.")
 
@@ -164,5 +160,5 @@ class ReadinessOut(Output):
     entry = serializers.IntegerField(source="entry.pk")
     name = serializers.CharField(source="entry.name")
     player = serializers.CharField(source="entry.player_name")
-    status = serializers.CharField(help_text="submitted, carries_over or sits_out.")
-    reason = serializers.CharField(allow_null=True)
+    status = enums.ReadinessStatus()
+    reason = enums.AbsenceReason(allow_null=True)

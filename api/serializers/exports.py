@@ -1,18 +1,22 @@
 from rest_framework import serializers
 
+from api.serializers import enums
 from api.serializers.base import Output
+from api.serializers.rulings import RulingDetailsOut
 
 
-class RulingNoteOut(Output):
+class RulingInForceOut(Output):
     stage = serializers.IntegerField()
     number = serializers.IntegerField()
-    kind = serializers.CharField()
-    details = serializers.DictField(help_text="Entries are named by id.")
+    kind = enums.RulingKind()
+    details = RulingDetailsOut()
     reason = serializers.CharField()
 
 
 class ExportedTableOut(Output):
     league = serializers.CharField()
     stage = serializers.IntegerField(allow_null=True)
-    rulings = RulingNoteOut(many=True, help_text="Those in force.")
-    rows = serializers.ListField(child=serializers.DictField())
+    rulings = RulingInForceOut(many=True, help_text="Those in force.")
+    rows = serializers.ListField(
+        child=serializers.DictField(), help_text="Their keys are the table's columns."
+    )

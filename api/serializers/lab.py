@@ -1,8 +1,13 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import LARGEST_ID, Input, Output, SheetField
+from api.serializers import enums
+from api.serializers.base import LARGEST_ID, Input, Output, RemarkOut, SheetField, pair_of_numbers
+from api.serializers.games import LogEventOut
+from api.serializers.lab_results import LabResultOut
+from engine.remarks import Remark
 from leagues.lab import services
 from leagues.lab.models import Job
 from leagues.lab.selectors import jobs_ahead, notice_for
@@ -18,7 +23,7 @@ def _opponents(child: Any, help_text: str) -> Any:
 
 
 class _InGame(Input):
-    game = serializers.CharField(max_length=20, required=False, help_text="A league brings its own.")
+    game = enums.Game(required=False, help_text="A league brings its own.")
 
 
 class _OnBench(_InGame):
@@ -37,7 +42,7 @@ class GauntletIn(_OnBench):
     group = _whole(1, LARGEST_ID, "One group of that stage.")
 
 
-class CounterIn(_OnBench, _Search):
+class CounterSearchIn(_OnBench, _Search):
     places = _opponents(serializers.IntegerField(min_value=1, max_value=LARGEST_ID), "Ids from lineups.")
     samples = _opponents(serializers.CharField(max_length=120), "Names of the workshop's samples.")
     sheets = _opponents(SheetField(), "Pasted sheets.")
@@ -57,41 +62,43 @@ class BalanceIn(_InGame, _Search):
     matches = _whole(services.FEWEST_MATCHES, services.MOST_BALANCE_MATCHES, "The most for each rule set.")
 
 
-class LabMatchIn(Input):
+class LabLogQuery(Input):
     opponent = _whole(0, LARGEST_ID, "A gauntlet match's `opponent`, or an index into a search. Default: 0.")
     build = _whole(0, services.MOST_BUILDS - 1, "An index into a search's builds. Default: 0.")
 
 
-class JobOut(Output):
+class LabJobOut(Output):
     id = serializers.IntegerField()
-    kind = serializers.CharField(help_text="gauntlet, counter or balance.")
-    game = serializers.CharField()
+    kind = enums.LabJobKind()
+    game = enums.Game()
     rules_version = serializers.IntegerField()
     league = serializers.CharField(source="league.slug", allow_null=True)
-    state = serializers.CharField(help_text="waiting, running, done, failed or cancelled.")
+    state = enums.LabJobState()
     played = serializers.IntegerField()
     total = serializers.IntegerField(help_text="The most matches that it will play.")
-    failure = serializers.CharField(help_text="A code, if it failed.")
-    error = serializers.CharField()
+    failure = enums.LabJobFailure(allow_null=True)
+    error = serializers.CharField(help_text="The failure, in words.")
     created_at = serializers.DateTimeField()
     started_at = serializers.DateTimeField(allow_null=True)
     finished_at = serializers.DateTimeField(allow_null=True)
 
 
-class ExportedJobOut(JobOut):
+class ExportedLabJobOut(LabJobOut):
     request = serializers.DictField(help_text="What was asked, with every sheet and rule in full.")
-    result = serializers.DictField(allow_null=True, help_text="Null until it is done.")
+    result = LabResultOut(allow_null=True, help_text="Null until it is done.")
 
 
-class WholeJobOut(ExportedJobOut):
+class LabJobDetailOut(ExportedLabJobOut):
     ahead = serializers.SerializerMethodField(help_text="Unfinished jobs before a waiting one.")
-    notice = serializers.SerializerMethodField(help_text="Says so if no lab worker is running.")
+    notices = serializers.SerializerMethodField(help_text="Says so if no lab worker is running.")
 
     def get_ahead(self, job: Job) -> int:
         return jobs_ahead(job)
 
-    def get_notice(self, job: Job) -> str:
-        return notice_for(job)
+    @extend_schema_field(RemarkOut(many=True))
+    def get_notices(self, job: Job) -> Any:
+        notice = notice_for(job)
+        return RemarkOut([Remark("no_lab_worker", notice)] if notice else [], many=True).data
 
 
 class LabQuotaOut(Output):
@@ -102,7 +109,7 @@ class LabQuotaOut(Output):
     frees_at = serializers.DateTimeField(allow_null=True, help_text="When the oldest stops counting.")
 
 
-class LabLogOut(Output):
-    scores = serializers.ListField(child=serializers.IntegerField(), help_text="Yours, then theirs.")
+class LabJobLogOut(Output):
+    scores = pair_of_numbers("Yours, then theirs.")
     length = serializers.IntegerField()
-    events = serializers.ListField(child=serializers.DictField(), help_text="As in a match's log.")
+    events = LogEventOut(many=True)

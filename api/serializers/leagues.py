@@ -4,41 +4,43 @@ from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import OPTIONAL, Choice, Input, Name, Output, RemarkOut, Settings
+from api.serializers import enums
+from api.serializers.base import OPTIONAL, Input, Name, Output, RemarkOut, Settings
 from api.serializers.stages import StageIn, StageOut
-from engine.game import BetweenStages, Json, Levels, Use
-from engine.games import GAMES
-from engine.stages import Method
+from engine.game import Json
 from leagues.audit.models import Record
-from leagues.seasons.models import League, Staff
+from leagues.seasons.models import League
 from leagues.seasons.selectors.notices import notices
 from leagues.seasons.services.limits import MOST_ENTRIES, MOST_STAGES
 
 
 class _Settings(Settings):
-    advice = {"stages": gettext_lazy("Change a stage at its own route, stages/{n}/.")}
+    advice = {
+        "stages": gettext_lazy("Change a stage at its own route, stages/{n}/."),
+        **dict.fromkeys(["slug", "game"], gettext_lazy("This is fixed when a league is founded.")),
+    }
 
     name = Name(max_length=120)
     description = serializers.CharField(max_length=5000, required=False, allow_blank=True)
     rules = serializers.DictField(required=False, help_text="House rules.")
-    levels = Choice(list(map(str, Levels)), required=False)
-    use = Choice(list(map(str, Use)), required=False, help_text="What counts as one use of a skill.")
-    between_stages = Choice(list(map(str, BetweenStages)), required=False)
+    levels = enums.Levels(required=False)
+    use = enums.SkillUse(required=False, help_text="What counts as one use of a skill.")
+    between_stages = enums.BetweenStages(required=False)
     time_zone = serializers.CharField(max_length=60, required=False)
-    visibility = Choice(League.Visibility.values, required=False)
+    visibility = enums.Visibility(required=False)
     entry_open = serializers.BooleanField(required=False)
     entries_per_player = serializers.IntegerField(min_value=1, max_value=100, required=False)
     capacity = serializers.IntegerField(min_value=2, max_value=MOST_ENTRIES, **OPTIONAL)
     approval = serializers.BooleanField(required=False, help_text="An organiser must approve each entry.")
     counter_search = serializers.BooleanField(required=False, help_text="The lab may counter its sheets.")
-    overall = Choice(list(map(str, Method)), required=False)
+    overall = enums.OverallMethod(required=False)
 
 
-class LeagueSettingsIn(_Settings):
+class LeagueChangeIn(_Settings):
     reason = serializers.CharField(max_length=2000, required=False, help_text="Why, for the trail.")
 
 
-class CopyIn(_Settings):
+class LeagueCopyIn(_Settings):
     """Any setting given here replaces the original's."""
 
     slug = serializers.SlugField(max_length=60)
@@ -51,7 +53,7 @@ class ReasonIn(Settings):
 
 class LeagueIn(_Settings):
     slug = serializers.SlugField(max_length=60)
-    game = Choice(list(GAMES), required=False)
+    game = enums.Game(required=False)
     stages = serializers.ListField(child=StageIn(), min_length=1, max_length=MOST_STAGES)
 
 
@@ -64,20 +66,20 @@ class LeagueOut(Output):
     slug = serializers.CharField()
     name = serializers.CharField()
     description = serializers.CharField()
-    game = serializers.CharField()
-    rules = serializers.DictField()
-    levels = serializers.CharField()
-    use = serializers.CharField()
-    between_stages = serializers.CharField()
+    game = enums.Game()
+    rules = serializers.DictField(help_text="House rules: only what differs from the game's own.")
+    levels = enums.Levels()
+    use = enums.SkillUse()
+    between_stages = enums.BetweenStages()
     time_zone = serializers.CharField()
-    visibility = serializers.CharField()
+    visibility = enums.Visibility()
     entry_open = serializers.BooleanField()
     entries_per_player = serializers.IntegerField()
     capacity = serializers.IntegerField(allow_null=True)
     approval = serializers.BooleanField()
     counter_search = serializers.BooleanField()
-    overall = serializers.CharField(source="overall_method")
-    champions = ChampionOut(many=True, help_text="None until the last stage finishes; several in a tie.")
+    overall = enums.OverallMethod(source="overall_method")
+    champions = ChampionOut(many=True, help_text="Empty until the last stage finishes; several in a tie.")
     cancelled_at = serializers.DateTimeField(allow_null=True)
     stages = StageOut(many=True)
 
@@ -92,12 +94,12 @@ class LeagueDetailOut(LeagueOut):
 
 class StaffIn(Input):
     username = serializers.CharField(max_length=150)
-    role = Choice(Staff.Role.values)
+    role = enums.StaffRole()
 
 
 class StaffOut(Output):
     username = serializers.CharField(source="player.username")
-    role = serializers.CharField()
+    role = enums.StaffRole()
 
 
 class InvitationIn(Input):
@@ -117,12 +119,12 @@ class CodeIn(Input):
     code = serializers.CharField(max_length=100)
 
 
-class RecordOut(Output):
+class TrailRecordOut(Output):
     number = serializers.IntegerField()
     at = serializers.DateTimeField()
-    actor = serializers.UUIDField(allow_null=True)
+    actor = serializers.UUIDField(allow_null=True, help_text="A player's `account`; null for the server.")
     action = serializers.CharField()
-    details = serializers.DictField()
+    details = serializers.DictField(help_text="Each action has keys of its own.")
     previous = serializers.CharField()
     hash = serializers.CharField()
 

@@ -1,26 +1,32 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import LARGEST_ID, Choice, Input, Output
-from engine.game import Json
+from api.serializers import enums
+from api.serializers.base import LARGEST_ID, Input, Listed, Output, pair_of_numbers
+from api.serializers.games import LogEventOut, SheetOut
 from leagues.matches.models import Match
-from leagues.matches.selectors.matches import Log
 
 
-class MatchScope(Input):
-    superseded = serializers.BooleanField(required=False, help_text="List those that a ruling superseded.")
+class MatchQuery(Input):
+    entry = serializers.IntegerField(
+        min_value=1, max_value=LARGEST_ID, required=False, help_text="An entry's id."
+    )
+    superseded = serializers.BooleanField(default=False, help_text="List those that a ruling superseded.")
 
 
-class LeagueMatchScope(MatchScope):
+class LeagueMatchQuery(MatchQuery):
     stage = serializers.IntegerField(
         min_value=1, max_value=LARGEST_ID, required=False, help_text="A stage's number."
     )
 
 
-class LogFormat(Input):
-    format = Choice(["json", "text"], required=False)
+class LogQuery(Input):
+    format = enums.LogFormat(required=False)
 
 
-class _Fixture(Output):
+class _Fixture(Listed):
     group = serializers.IntegerField()
     round = serializers.IntegerField()
     slot = serializers.IntegerField()
@@ -29,74 +35,55 @@ class _Fixture(Output):
 
 
 class VerdictOut(Output):
-    reason = serializers.CharField()
+    reason = enums.VerdictReason()
     counts = serializers.BooleanField(help_text="Whether the match is in the table.")
     message = serializers.CharField(source="*")
 
 
 class MatchOut(_Fixture):
     id = serializers.IntegerField()
-    generation = serializers.IntegerField()
+    stage = serializers.IntegerField(source="stage.number")
+    generation = serializers.IntegerField(help_text="1, unless it was played after a ruling.")
     a = serializers.CharField(source="a.name")
     b = serializers.CharField(source="b.name")
     winner = serializers.CharField(source="winner.name", allow_null=True, help_text="After any verdict.")
-    hp = serializers.ListField(
-        child=serializers.IntegerField(), help_text="The engine's result, which nothing changes."
+    hp = serializers.SerializerMethodField(
+        help_text="The engine's result, which nothing changes. In the mech game, the games that each won."
     )
-    turns = serializers.IntegerField(source="length")
-    seed = serializers.CharField(required=False, help_text="Of its dice, in a game that has them.")
+    turns = serializers.IntegerField(source="length", help_text="In the mech game, the rounds of all games.")
+    seed = serializers.CharField(allow_null=True, help_text="Of its dice, in a game that has them.")
     verdict = VerdictOut(source="ruled", allow_null=True)
 
-    def to_representation(self, instance: Match) -> Json:
-        """By hand, since a list can be long and going field by field takes three times as long."""
-        match, winner, verdict = instance, instance.winner, instance.ruled
-        return {
-            "id": match.pk,
-            "group": match.group,
-            "round": match.round,
-            "slot": match.slot,
-            "code": match.name.code,
-            "title": match.name.title,
-            "generation": match.generation,
-            "a": match.a.name,
-            "b": match.b.name,
-            "winner": winner and winner.name,
-            "hp": [match.score_a, match.score_b],
-            "turns": match.length,
-            "verdict": verdict
-            and {"reason": verdict.reason, "counts": verdict.counts, "message": str(verdict)},
-        } | ({"seed": seed} if (seed := match.seed) else {})
+    @extend_schema_field(pair_of_numbers(""))
+    def get_hp(self, match: Match) -> list[int]:
+        return [match.score_a, match.score_b]
 
 
-class LeagueMatchOut(MatchOut):
-    stage = serializers.IntegerField(source="stage.number")
-
-    def to_representation(self, instance: Match) -> Json:
-        return super().to_representation(instance) | {"stage": instance.stage.number}
-
-
-class LogOut(LeagueMatchOut):
+class MatchDetailOut(MatchOut):
     league = serializers.CharField(source="stage.league.slug")
     rules_version = serializers.IntegerField(source="played_in.rules_version")
-    sheets = serializers.ListField(child=serializers.DictField(), required=False)
-    verified = serializers.BooleanField(required=False, help_text="The replay agrees with the stored result.")
-    events = serializers.ListField(
-        child=serializers.DictField(),
-        required=False,
-        help_text="Each has a type, turn, hp, text, and a rule: its id, title and whether it is our ruling.",
-    )
 
-    def to_representation(self, instance: Log) -> Json:  # type: ignore[override]
-        return super().to_representation(instance.match) | {
-            "league": instance.match.stage.league.slug,
-            "rules_version": instance.match.played_in.rules_version,
-            "sheets": [instance.match.a.sheet, instance.match.b.sheet],
-            "verified": instance.verified,
-            "events": list(instance.replay.events),
-        }
+
+class MatchLogOut(MatchDetailOut):
+    """A match, replayed from its frozen sheets and rules."""
+
+    sheets = serializers.SerializerMethodField(help_text="Those of a and b.")
+    verified = serializers.SerializerMethodField(help_text="The replay agrees with the stored result.")
+    events = serializers.SerializerMethodField()
+
+    @extend_schema_field(SheetOut(many=True))
+    def get_sheets(self, match: Match) -> Any:
+        return [match.a.sheet, match.b.sheet]
+
+    def get_verified(self, _match: Match) -> bool:
+        return bool(self.context["log"].verified)
+
+    @extend_schema_field(LogEventOut(many=True))
+    def get_events(self, _match: Match) -> Any:
+        return list(self.context["log"].replay.events)
 
 
 class ByeOut(_Fixture):
-    kind = serializers.CharField(help_text="bye or walkover.")
+    kind = enums.ByeKind()
     name = serializers.CharField(source="entrant", allow_null=True, help_text="Who goes through.")
     absent = serializers.ListField(child=serializers.CharField(), help_text="The disqualified.")

@@ -2,20 +2,23 @@ from datetime import datetime, timedelta
 
 from rest_framework import serializers
 
-from api.serializers.base import OPTIONAL, Choice, Input, Name, Output, SheetField
+from api.serializers import enums
+from api.serializers.base import OPTIONAL, Input, Name, Output, SheetField
+from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
-from engine.games import GAMES
 from engine.remarks import located
 from leagues.seasons.times import read_deadline
 
 
-class Credentials(Input):
+class _Credentials(Input):
     username = serializers.CharField(max_length=150)
     password = serializers.CharField(max_length=256, trim_whitespace=False)
 
 
-class PlayerIn(Credentials):
-    email = serializers.EmailField(required=False, allow_blank=True)
+class SignUpIn(_Credentials):
+    email = serializers.EmailField(
+        max_length=254, required=False, allow_blank=True, help_text="It is not verified."
+    )
 
 
 class PlayerOut(Output):
@@ -24,7 +27,7 @@ class PlayerOut(Output):
     account = serializers.UUIDField(source="opaque_id", help_text="How trails name this player.")
 
 
-class TokenIn(Credentials):
+class TokenIn(_Credentials):
     name = Name(max_length=60, required=False, allow_blank=True)
     expires = serializers.CharField(
         max_length=60, **OPTIONAL, help_text="A time (UTC unless it has an offset), or a duration: '30 days'."
@@ -50,7 +53,7 @@ class NewTokenOut(TokenOut):
 
 class CharacterIn(Input):
     sheet = SheetField()
-    game = Choice(list(GAMES), required=False)
+    game = enums.Game(required=False, help_text="Left out, it stays as it is.")
     rules = serializers.DictField(required=False, help_text="House rules to check the sheet under.")
     story = serializers.CharField(required=False, allow_blank=True, help_text="Left out, it stays as it is.")
 
@@ -58,7 +61,7 @@ class CharacterIn(Input):
 class CharacterOut(ProfileOut):
     id = serializers.IntegerField()
     name = serializers.CharField()
-    game = serializers.CharField()
-    rules = serializers.DictField()
-    sheet = serializers.DictField()
+    game = enums.Game()
+    rules = serializers.DictField(help_text="The house rules that it was built for.")
+    sheet = SheetOut()
     updated_at = serializers.DateTimeField()

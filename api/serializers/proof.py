@@ -1,9 +1,9 @@
 from rest_framework import serializers
 
-from api.serializers.base import Output
+from api.serializers.base import Open, Output
 
 
-class HeadOut(Output):
+class TrailHeadOut(Output):
     league = serializers.CharField()
     length = serializers.IntegerField(help_text="How many records of the trail it covers.")
     hash = serializers.CharField(help_text="Of the last of them.")
@@ -14,3 +14,12 @@ class HeadOut(Output):
 class SigningKeyOut(Output):
     algorithm = serializers.CharField()
     public_key = serializers.CharField(help_text="32 bytes, in hex.")
+
+
+class BundleOut(Open):
+    """For `flipflop verify`. Its `format_version`, and not the API's, says what the other keys hold."""
+
+    format = serializers.CharField()
+    format_version = serializers.IntegerField()
+    head = TrailHeadOut()
+    signature = serializers.CharField()

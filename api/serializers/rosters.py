@@ -1,20 +1,20 @@
 from rest_framework import serializers
 
+from api.serializers import enums
 from api.serializers.base import Output
-from leagues.rosters.outcomes import Action
 
 
 class RosterRowOut(Output):
     row = serializers.IntegerField(source="row.number", help_text="As the spreadsheet numbers it.")
     player = serializers.CharField(source="row.player")
     name = serializers.CharField()
-    action = serializers.ChoiceField([action.value for action in Action])
+    action = enums.RosterAction()
     note = serializers.CharField()
     entry = serializers.IntegerField(source="entry.pk", allow_null=True)
     receipt = serializers.CharField(allow_null=True)
 
 
-class RosterOut(Output):
+class RosterReportOut(Output):
     saved = serializers.BooleanField()
     stage = serializers.IntegerField(source="stage.number")
     counts = serializers.DictField(child=serializers.IntegerField(), help_text="Rows, by action.")

@@ -1,9 +1,9 @@
 from rest_framework import serializers
 
-from api.serializers.base import LARGEST_ID, Choice, Name, Number, Output
+from api.serializers import enums
+from api.serializers.base import LARGEST_ID, Name, Number, Output, Verbatim
 from api.serializers.leagues import ReasonIn
 from engine.game import Json
-from leagues.matches.models import Ruling
 from leagues.matches.repairs import Repair
 from leagues.seasons.services.limits import MOST_ENTRIES
 
@@ -13,12 +13,12 @@ _NUMBER: Json = {"min_value": 1, "max_value": LARGEST_ID, "required": False}
 class RulingIn(ReasonIn):
     """Entries go by their characters' names in the stage."""
 
-    kind = Choice(Ruling.Kind.values)
+    kind = enums.RulingKind()
     replay_later = serializers.BooleanField(
         required=False, help_text="Replay locked stages whose lineup it changes."
     )
     entry = Name(required=False, help_text="disqualify")
-    penalty = Choice(["forfeit", "strike"], required=False, help_text="disqualify")
+    penalty = enums.Penalty(required=False, help_text="disqualify")
     match = serializers.IntegerField(**_NUMBER, help_text="overrule: the match's id")
     between = serializers.ListField(
         child=Name(), min_length=2, max_length=2, required=False, help_text="overrule"
@@ -32,11 +32,27 @@ class RulingIn(ReasonIn):
     undoes = serializers.IntegerField(**_NUMBER, help_text="undo: a ruling's number")
 
 
+class RulingDetailsOut(Verbatim):
+    """Each kind of ruling has some of these keys. Entries go by their ids."""
+
+    entry = serializers.IntegerField(required=False, help_text="disqualify")
+    penalty = enums.Penalty(required=False, help_text="disqualify")
+    group = serializers.IntegerField(required=False, help_text="overrule")
+    round = serializers.IntegerField(required=False, help_text="overrule")
+    slot = serializers.IntegerField(required=False, help_text="overrule")
+    winner = serializers.IntegerField(required=False, allow_null=True, help_text="overrule: null for a draw")
+    entries = serializers.ListField(
+        child=serializers.IntegerField(), required=False, help_text="overrule: a and b. break_tie: best first"
+    )
+    rules_version = serializers.IntegerField(required=False, help_text="replay")
+    undoes = serializers.IntegerField(required=False, help_text="undo")
+
+
 class RulingOut(Output):
     number = serializers.IntegerField()
-    kind = serializers.CharField()
+    kind = enums.RulingKind()
     reason = serializers.CharField()
-    details = serializers.DictField()
+    details = RulingDetailsOut()
     made_by = serializers.CharField(source="made_by.username", allow_null=True)
     made_at = serializers.DateTimeField(allow_null=True, help_text="Null in a preview.")
 
@@ -47,7 +63,7 @@ class PlacingOut(Output):
     points = Number()
 
 
-class MoveOut(Output):
+class StandingMoveOut(Output):
     entry = serializers.IntegerField()
     name = serializers.CharField()
     before = PlacingOut(allow_null=True)
@@ -59,7 +75,7 @@ class RepairOut(Output):
     replayed = serializers.BooleanField(help_text="The whole stage is played again.")
     played = serializers.SerializerMethodField()
     superseded = serializers.IntegerField()
-    moves = MoveOut(many=True, help_text="Each row that changes, joins or leaves.")
+    moves = StandingMoveOut(many=True, help_text="Each row that changes, joins or leaves.")
 
     def get_played(self, repair: Repair) -> int:
         return len(repair.fresh)

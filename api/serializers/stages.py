@@ -4,9 +4,11 @@ from django.utils.duration import duration_iso_string
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.serializers.base import OPTIONAL, Choice, Keyword, Name, Number, Output, RemarkOut, Settings
+from api.serializers import enums
+from api.serializers.base import OPTIONAL, Keyword, Name, Number, Output, RemarkOut, Settings
+from api.serializers.games import RulesOut
 from engine.game import Json
-from engine.stages import Format, write_plan
+from engine.stages import write_plan
 from engine.standings.criteria import ALIASES, CRITERIA
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Stage
@@ -15,9 +17,14 @@ from leagues.seasons.services.limits import MOST_ENTRIES
 from leagues.seasons.times import show_time
 
 
+@extend_schema_field(enums.Criterion())
+class _Criterion(Keyword):
+    """People may also type an alias."""
+
+
 class StageIn(Settings):
     name = Name(max_length=120, required=False)
-    format = Choice(list(map(str, Format)), required=False)
+    format = enums.StageFormat(required=False)
     groups = serializers.IntegerField(**OPTIONAL, help_text="Round robin.")
     third_place = serializers.BooleanField(**OPTIONAL, help_text="Single elimination.")
     final_reset = serializers.BooleanField(**OPTIONAL, help_text="Double elimination.")
@@ -38,7 +45,7 @@ class StageIn(Settings):
         help_text="For a win, a draw and a loss.",
     )
     criteria = serializers.ListField(
-        child=Keyword([*CRITERIA, *ALIASES], max_length=40), max_length=20, **OPTIONAL
+        child=_Criterion([*CRITERIA, *ALIASES], max_length=40), max_length=20, **OPTIONAL
     )
 
 
@@ -46,7 +53,7 @@ class StageChangeIn(StageIn):
     reason = serializers.CharField(max_length=2000, required=False, help_text="Why, for the trail.")
 
 
-class ProgressOut(Output):
+class StageProgressOut(Output):
     played = serializers.IntegerField()
     total = serializers.IntegerField()
     failed = serializers.IntegerField(help_text="Matches that wait for an organiser's retry.")
@@ -55,9 +62,9 @@ class ProgressOut(Output):
 class DiceOut(Output):
     commitment = serializers.CharField(allow_null=True, help_text="To the secret, made when the stage opens.")
     stated_seed = serializers.CharField(allow_null=True, help_text="A league file's, in place of a secret.")
-    secret = serializers.CharField(**OPTIONAL, help_text="Null until the lock, as are the two seeds.")
-    seed = serializers.CharField(**OPTIONAL)
-    breakdown_seed = serializers.CharField(**OPTIONAL)
+    secret = serializers.CharField(allow_null=True, help_text="Null until the lock, as are the two seeds.")
+    seed = serializers.CharField(allow_null=True)
+    breakdown_seed = serializers.CharField(allow_null=True)
 
 
 class StageOut(Output):
@@ -65,25 +72,23 @@ class StageOut(Output):
 
     number = serializers.IntegerField()
     name = serializers.CharField()
-    state = serializers.ChoiceField(Stage.State.values)
-    hold = serializers.CharField(
-        help_text="Why a stage past its deadline waits for the organiser, if it does."
-    )
-    format = serializers.CharField(required=False)
-    groups = serializers.IntegerField(**OPTIONAL)
-    third_place = serializers.BooleanField(**OPTIONAL)
-    final_reset = serializers.BooleanField(**OPTIONAL)
-    rounds = serializers.IntegerField(**OPTIONAL)
-    take = serializers.IntegerField(**OPTIONAL)
-    take_per_group = serializers.IntegerField(**OPTIONAL)
-    points = serializers.ListField(child=Number(), required=False)
-    criteria = serializers.ListField(child=serializers.CharField(), required=False)
-    seeds = serializers.ListField(child=serializers.IntegerField(), help_text="Entry ids.")
+    state = enums.StageState()
+    hold = enums.StageHold(allow_null=True, help_text="Why it waits for the organiser, past its deadline.")
+    format = enums.StageFormat(source="plan.format")
+    groups = serializers.IntegerField(allow_null=True)
+    third_place = serializers.BooleanField(allow_null=True)
+    final_reset = serializers.BooleanField(allow_null=True)
+    rounds = serializers.IntegerField(allow_null=True)
+    take = serializers.IntegerField(allow_null=True)
+    take_per_group = serializers.IntegerField(allow_null=True)
+    points = serializers.ListField(source="plan.points", child=Number())
+    criteria = serializers.ListField(source="plan.criteria", child=enums.Criterion())
+    seeds = serializers.SerializerMethodField(help_text="The names of the entries that the organiser seeded.")
     budget = serializers.IntegerField(allow_null=True)
     opens_at = serializers.DateTimeField(allow_null=True)
     deadline = serializers.DateTimeField(allow_null=True)
-    local_deadline = serializers.SerializerMethodField()
-    duration = serializers.SerializerMethodField()
+    local_deadline = serializers.SerializerMethodField(help_text="In the league's time zone, for people.")
+    duration = serializers.SerializerMethodField(help_text="From opening to deadline, in ISO 8601.")
     opened_at = serializers.DateTimeField(allow_null=True)
     locked_at = serializers.DateTimeField(allow_null=True)
     finished_at = serializers.DateTimeField(allow_null=True)
@@ -92,6 +97,10 @@ class StageOut(Output):
 
     def to_representation(self, instance: Stage) -> Json:
         return super().to_representation(instance) | write_plan(instance.plan)
+
+    def get_seeds(self, stage: Stage) -> list[str]:
+        names = dict(stage.league.entries.values_list("pk", "name")) if stage.seeds else {}
+        return [names[entry_id] for entry_id in stage.seeds]
 
     def get_local_deadline(self, stage: Stage) -> str | None:
         return show_time(stage.deadline, stage.league.time_zone) if stage.deadline else None
@@ -110,10 +119,11 @@ class StageDetailOut(StageOut):
     def get_notices(self, stage: Stage) -> Any:
         return RemarkOut(list(stage_notices(stage)), many=True).data
 
-    @extend_schema_field(ProgressOut)
+    @extend_schema_field(StageProgressOut)
     def get_progress(self, stage: Stage) -> Any:
-        return ProgressOut(progress_of(stage)).data
+        return StageProgressOut(progress_of(stage)).data
 
+    @extend_schema_field(RulesOut)
     def get_rules(self, stage: Stage) -> Json:
         return stage.game.write_rules(stage.rules_in_force())
 
@@ -121,6 +131,6 @@ class StageDetailOut(StageOut):
 class BatchOut(Output):
     id = serializers.IntegerField()
     size = serializers.IntegerField()
-    state = serializers.CharField()
+    state = enums.BatchState()
     attempts = serializers.IntegerField()
     error = serializers.CharField()

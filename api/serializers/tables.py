@@ -1,27 +1,10 @@
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
-from api.serializers.base import Number, Output
-from engine.game import Json
-from leagues.seasons.models import Standing
-
-_STORED = (
-    "rank",
-    "tied",
-    "points",
-    "wins",
-    "draws",
-    "losses",
-    "byes",
-    "group",
-    "decided_by",
-    "disqualified",
-    "reached",
-    "values",
-    "steps",
-)
+from api.serializers.base import Listed, Number, Output, Verbatim
 
 
-class _Row(Output):
+class _Row(Listed):
     rank = serializers.IntegerField(source="row.rank")
     tied = serializers.BooleanField(
         source="row.tied", help_text="Nothing breaks its tie, so it shares the rank."
@@ -29,6 +12,14 @@ class _Row(Output):
     points = Number(source="row.points")
     decided_by = serializers.CharField(source="row.decided_by", allow_null=True)
     disqualified = serializers.BooleanField(source="row.disqualified")
+
+
+class TieBreakStepOut(Verbatim):
+    criterion = serializers.CharField()
+    value = Number()
+    level = serializers.IntegerField(help_text="How many were level going in.")
+    first = serializers.IntegerField(help_text="The first position in the table that they fill.")
+    unmet = serializers.IntegerField(help_text="For head-to-head, the pairs of them that never met.")
 
 
 class StandingOut(_Row):
@@ -42,43 +33,36 @@ class StandingOut(_Row):
     losses = serializers.IntegerField(source="row.losses")
     byes = serializers.IntegerField(source="row.byes")
     reached = serializers.CharField(source="row.reached", allow_null=True, help_text="In a knockout.")
-    values = serializers.JSONField(source="row.values", help_text="By criterion.")
-    steps = serializers.JSONField(source="row.steps", help_text="Each criterion applied to it, in order.")
+    values = serializers.DictField(
+        source="row.values", child=Number(allow_null=True), help_text="By criterion."
+    )
+    steps = TieBreakStepOut(
+        source="row.steps", many=True, help_text="Each criterion applied to it, in order."
+    )
     rating = serializers.FloatField(allow_null=True, help_text="Bradley-Terry; null until its job has run.")
 
-    def to_representation(self, instance: Standing) -> Json:
-        """By hand, since a list can be long and going field by field takes three times as long."""
-        entry = instance.place.entry
-        return {
-            "name": instance.place.name,
-            **{key: instance.row[key] for key in _STORED},
-            "entry": entry.pk,
-            "player": entry.player_name,
-            "guest": entry.is_guest,
-            "rating": instance.rating,
-        }
 
-
-class ShareOut(Output):
+class ExplanationShareOut(Output):
     opponent = serializers.CharField(allow_null=True)
     bye = serializers.BooleanField()
     value = Number()
 
 
-class StepOut(Output):
+class ExplanationStepOut(Output):
     criterion = serializers.CharField()
     title = serializers.CharField()
     rule = serializers.CharField()
     note = serializers.CharField()
     figure = Number(allow_null=True)
     level = serializers.IntegerField(allow_null=True, help_text="How many were level going in.")
-    shares = ShareOut(many=True, help_text="They add up to the figure.")
+    shares = ExplanationShareOut(many=True, help_text="They add up to the figure.")
 
 
-class ExplainedOut(StandingOut):
-    explanation = StepOut(many=True)
+class StandingDetailOut(StandingOut):
+    explanation = ExplanationStepOut(many=True)
 
 
+@extend_schema_serializer(component_name="OverallStanding")
 class OverallOut(_Row):
     name = serializers.CharField(source="entry.name")
     entry = serializers.IntegerField(source="entry_id")
@@ -88,9 +72,31 @@ class OverallOut(_Row):
     last_stage = serializers.IntegerField(source="row.last_stage")
 
 
-class GroupStatisticsOut(Output):
+class _Showing(Verbatim):
+    picks = serializers.IntegerField(help_text="Every copy on a sheet. The rest count each entrant once.")
+    entrants = serializers.IntegerField()
+    share = Number(help_text="Their part of the group.")
+    wins = serializers.IntegerField()
+    draws = serializers.IntegerField()
+    losses = serializers.IntegerField()
+    win_rate = Number(allow_null=True, help_text="A draw is half a win.")
+    mean_points = Number()
+    best_rank = serializers.IntegerField()
+
+
+class LevelStatisticsOut(_Showing):
+    level = serializers.IntegerField()
+
+
+class SkillStatisticsOut(_Showing):
+    skill = serializers.CharField()
+    mean_level = Number()
+    levels = LevelStatisticsOut(many=True)
+
+
+class GroupStatisticsOut(Verbatim):
     group = serializers.IntegerField()
-    skills = serializers.ListField(child=serializers.DictField())
+    skills = SkillStatisticsOut(many=True)
 
 
 class StatisticsOut(Output):

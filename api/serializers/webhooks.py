@@ -3,15 +3,17 @@ from typing import Any
 
 from rest_framework import serializers
 
-from api.serializers.base import Choice, Input, Output
-from leagues.webhooks.models import Delivery, Event, Webhook
+from api.serializers import enums
+from api.serializers.base import Input, Output
+from leagues.webhooks.models import Delivery
 
 
 class WebhookIn(Input):
     url = serializers.CharField(max_length=2000)
-    style = Choice(Webhook.Style.values, required=False)  # type: ignore[assignment]
+    style = enums.WebhookStyle(required=False)  # type: ignore[assignment]
+    language = enums.Language(required=False, help_text="Of Discord messages. The request's by default.")
     events = serializers.ListField(
-        child=Choice(Event.values), min_length=1, max_length=20, required=False, help_text="All, by default."
+        child=enums.WebhookEvent(), min_length=1, max_length=20, required=False, help_text="All, by default."
     )
     warning_minutes = serializers.IntegerField(
         min_value=1, max_value=14 * 24 * 60, required=False, help_text="How long before a deadline to warn."
@@ -23,8 +25,9 @@ class WebhookOut(Output):
     id = serializers.IntegerField()
     url = serializers.CharField()
     set_by = serializers.CharField(source="set_by.username", allow_null=True, help_text="Who gave the URL.")
-    style = serializers.CharField()  # type: ignore[assignment]
-    events = serializers.ListField(child=serializers.CharField())
+    style = enums.WebhookStyle()  # type: ignore[assignment]
+    language = enums.Language()
+    events = serializers.ListField(child=enums.WebhookEvent())
     warning_minutes = serializers.IntegerField()
     active = serializers.BooleanField()
     created_at = serializers.DateTimeField()
@@ -36,15 +39,15 @@ class NewWebhookOut(WebhookOut):
 
 class DeliveryOut(Output):
     id = serializers.CharField(source="message_id", help_text="Sent as the header webhook-id.")
-    event = serializers.CharField()
-    state = serializers.CharField(help_text="waiting, delivered, failed or dropped.")
+    event = enums.DeliveryEvent()
+    state = enums.DeliveryState()
     attempts = serializers.IntegerField()
     status = serializers.IntegerField(allow_null=True, help_text="The HTTP status of the last answer.")
-    fault = serializers.CharField(help_text="Why the last attempt failed, if it did.")
+    failure = enums.DeliveryFailure(source="fault", allow_null=True, help_text="Of the last attempt.")
     created_at = serializers.DateTimeField()
     attempted_at = serializers.DateTimeField(allow_null=True)
     due_at = serializers.DateTimeField(allow_null=True, help_text="When it is next tried.")
-    body = serializers.SerializerMethodField()
+    body = serializers.SerializerMethodField(help_text="As sent, in the webhook's style.")
 
     def get_body(self, delivery: Delivery) -> dict[str, Any]:
         return dict(json.loads(delivery.body))

@@ -1,14 +1,12 @@
-import hashlib
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from django.db.models import QuerySet
-from django.utils.cache import patch_vary_headers
-from django.utils.http import parse_etags
-from django.utils.translation import get_language
+from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext as _
 from django_filters import FilterSet
 from django_filters.utils import translate_validation
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -16,9 +14,13 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from api.guards import idempotency
-from api.guards.routes import limit_of, route_of, spend_for
+from api.guards.limits import spend_for
+from api.pagination import CursorPage
+from api.parsers import FormParser, JsonParser, MultipartParser, YamlParser, repeated_key
 from api.serializers.base import Input
 from engine.game import Json
+from engine.i18n import listed
+from leagues.matches.models import Match
 from leagues.matches.selectors.matches import get_match
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
@@ -34,42 +36,61 @@ class Endpoint(GenericAPIView[Any]):
     """The shape of the query string, by method."""
     filterset_class: ClassVar[type[FilterSet] | None] = None
     """More keys for a GET's query, which `page` applies."""
-    metadata_class = None  # The schema describes the API; OPTIONS need not.
-    _etag = ""
+    limits: ClassVar[dict[str, str]] = {}
+    """The rate limit that each method spends. A write that names none spends `write`."""
+    parser_classes = [JsonParser, YamlParser, FormParser, MultipartParser]
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
 
     def check_permissions(self, request: Request) -> None:
+        # An outsider gets 404, whatever else is wrong with the request.
         if "slug" in self.kwargs:
-            _ = self.league  # An outsider gets 404, whatever else is wrong with the request.
+            _league = self.league
+        if "match_id" in self.kwargs:
+            _match = self.match
         # The services check too; this way a stranger hears of it before any fault in the body.
-        if request.method not in SAFE_METHODS and not self.strangers_may_write:
+        if self.method not in SAFE_METHODS and not self.strangers_may_write:
             self.actor.signed_in()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        """Refuse an unknown key in the query: `?dry_run=1` must never be ignored by a route that has none."""
         super().initial(request, *args, **kwargs)
-        method = "GET" if request.method == "HEAD" else request.method or ""
-        filters = list(self.filterset_class.base_filters) if self.filterset_class and method == "GET" else []
-        taken = ("cursor", "limit", *filters)
-        asked = {key: value for key, value in request.query_params.items() if key not in taken}
-        try:
-            self.query = _validated(
-                self.queries.get(method, Input)(data=asked, context={"more_keys": filters})
-            )
-        except ValidationError:
-            if "match_id" in kwargs:
-                get_match(self.actor, kwargs["match_id"])  # As above: 404 comes first.
-            raise
-        if handler := getattr(self, method.lower(), None):
-            if limit := self.rate_limit():
-                spend_for(request, limit)
-            if (
-                method in idempotency.METHODS
-                and idempotency.HEADER in request.headers
-                and not self.is_dry_run
-            ):
-                # DRF looks the handler up after this, on the view made for this one request.
-                act = partial(handler, request, *args, **kwargs)
-                setattr(self, method.lower(), lambda *_args, **_kwargs: idempotency.once(request, act))
+        if self.method not in self.allowed_methods:
+            self.http_method_not_allowed(request)
+        self.query = self._read_query()
+        if limit := self.rate_limit():
+            spend_for(request, limit)
+        if self.method == "DELETE":
+            self.no_body()
+        if (
+            self.method in idempotency.METHODS
+            and idempotency.HEADER in request.headers
+            and not self.is_dry_run
+        ):
+            # DRF looks the handler up after this, on the view made for this one request.
+            act = partial(getattr(self, self.method.lower()), request, *args, **kwargs)
+            setattr(self, self.method.lower(), lambda *_args, **_kwargs: idempotency.once(request, act))
+
+    def _read_query(self) -> Json:
+        """Refuses an unknown key: `?dry_run=1` must never be ignored by a route that has none."""
+        given = self.request.query_params
+        for key, values in given.lists():
+            if len(values) > 1:
+                raise repeated_key(key)
+        filters = (
+            list(self.filterset_class.base_filters) if self.filterset_class and self.method == "GET" else []
+        )
+        taken = [*filters, *(CursorPage.KEYS if self.method == "GET" else ())]
+        asked = {key: value for key, value in given.items() if key not in taken}
+        shape = self.queries.get(self.method, Input)
+        return _validated(shape(data=asked, context={"more_keys": filters, "paged": self.method == "GET"}))
+
+    def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> NoReturn:
+        message = _("This route does not take %(method)s. It takes: %(methods)s.")
+        methods = listed(method for method in self.allowed_methods if method != "HEAD")
+        raise MethodNotAllowed(self.method, message % {"method": self.method[:20], "methods": methods})
+
+    @property
+    def method(self) -> str:
+        return "GET" if self.request.method == "HEAD" else self.request.method or ""
 
     @property
     def is_dry_run(self) -> bool:
@@ -79,29 +100,7 @@ class Endpoint(GenericAPIView[Any]):
         """The limit that this request spends."""
         if self.is_dry_run:
             return "practice"
-        method = self.request.method or ""
-        return limit_of(method, route_of(self.request)) or (None if method in SAFE_METHODS else "write")
-
-    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
-        response = super().finalize_response(request, response, *args, **kwargs)
-        if self._etag and response.status_code in (200, 304):
-            response["ETag"] = self._etag
-            # Always revalidated, since a ruling can change a result and a league can turn private.
-            response["Cache-Control"] = "private, no-cache"
-            patch_vary_headers(response, ["Accept", "Authorization", "Cookie"])
-        return response
-
-    def unchanged(self, *parts: object) -> Response | None:
-        """Give the reply an ETag, and return a 304 if the client has that one already.
-
-        `parts` must change whenever the reply would. Call it once the actor is known to be allowed.
-        """
-        request = self.request
-        identity = (parts, get_language(), request.accepted_media_type, request.get_full_path())
-        self._etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
-        # A proxy that compresses the reply marks its tag as weak.
-        held = {tag.removeprefix("W/") for tag in parse_etags(request.headers.get("If-None-Match", ""))}
-        return Response(status=304) if held & {self._etag, "*"} else None
+        return self.limits.get(self.method, None if self.method in SAFE_METHODS else "write")
 
     @cached_property
     def actor(self) -> Actor:
@@ -119,8 +118,20 @@ class Endpoint(GenericAPIView[Any]):
     def entry(self) -> Entry:
         return get_entry(self.league, self.kwargs["entry_id"])
 
-    def body(self, shape: type[Serializer[Any]]) -> Json:
-        return _validated(shape(data=self.request.data or {}, partial=self.request.method == "PATCH"))
+    @cached_property
+    def match(self) -> Match:
+        return get_match(self.actor, self.kwargs["match_id"])
+
+    def body(self, shape: type[Input]) -> Json:
+        sent: object = self.request.data
+        if sent is None or isinstance(sent, QueryDict):  # DRF's stand-in for an empty body.
+            sent = {}
+        context = {"query_keys": self.queries.get(self.method, Input)().fields}
+        return _validated(shape(data=sent, partial=self.method == "PATCH", context=context))
+
+    def no_body(self) -> None:
+        """As with the query, a key that is sent is never ignored."""
+        self.body(Input)
 
     def filtered(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         if self.filterset_class is None:

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.serializers.claims import ClaimLinkOut, ClaimLinksIn, ClaimOut, GuestChoiceIn, NewClaimLinksOut
+from api.serializers.claims import ClaimLinkOut, ClaimLinksIn, ClaimOut, GuestQuery, NewClaimLinksOut
 from api.serializers.leagues import CodeIn
 from api.views.base import Endpoint
 from leagues.exports.claim_links import link_prefix
@@ -13,7 +13,7 @@ from leagues.seasons.services.claims import claim, make_claim_links, revoke_clai
 
 
 class ClaimLinks(Endpoint):
-    queries = {"DELETE": GuestChoiceIn}
+    queries = {"DELETE": GuestQuery}
 
     @extend_schema(operation_id="list_claim_links", responses=ClaimLinkOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
@@ -39,7 +39,7 @@ class ClaimLinks(Endpoint):
         ]
         return Response({"links": links}, 201)
 
-    @extend_schema(operation_id="revoke_claim_links", parameters=[GuestChoiceIn], responses={204: None})
+    @extend_schema(operation_id="revoke_claim_links", responses={204: None})
     def delete(self, request: Request, slug: str) -> Response:
         revoke_claim_links(league=self.league, actor=self.actor, entry_id=self.query.get("entry"))
         return Response(status=204)

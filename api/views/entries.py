@@ -5,14 +5,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.filters import EntryFilter
+from api.serializers.base import DryRunQuery
 from api.serializers.entries import (
     AcknowledgementOut,
-    DryRun,
     EntryIn,
     EntryOut,
     OwnEntryOut,
+    SealedSheetOut,
     SheetIn,
-    SubmissionOut,
     UsageOut,
 )
 from api.serializers.leagues import ReasonIn
@@ -32,7 +32,8 @@ from leagues.seasons.services.membership import approve_entry, reject_entry, wit
 
 
 class _TakesSheets(Endpoint):
-    queries = {"POST": DryRun, "PUT": DryRun}
+    limits = {"POST": "submission", "PUT": "submission"}
+    queries = {"POST": DryRunQuery, "PUT": DryRunQuery}
 
     def rate_limit(self) -> str | None:
         limit = super().rate_limit()
@@ -60,7 +61,7 @@ class Entries(_TakesSheets):
         return self.page(entries_of(self.league), EntryOut)
 
     @extend_schema(
-        operation_id="enter",
+        operation_id="enter_league",
         request=EntryIn,
         responses={200: AcknowledgementOut, 201: AcknowledgementOut},
     )
@@ -75,7 +76,7 @@ class OneEntry(Endpoint):
     def get(self, request: Request, slug: str, entry_id: int) -> Response:
         return Response(EntryOut(self.entry).data)
 
-    @extend_schema(operation_id="withdraw", responses={204: None})
+    @extend_schema(operation_id="withdraw_entry", responses={204: None})
     def delete(self, request: Request, slug: str, entry_id: int) -> Response:
         """Sending another sheet brings the entry back."""
         withdraw(entry=self.entry, actor=self.actor)
@@ -85,6 +86,7 @@ class OneEntry(Endpoint):
 class Approve(Endpoint):
     @extend_schema(operation_id="approve_entry", request=None, responses=EntryOut)
     def post(self, request: Request, slug: str, entry_id: int) -> Response:
+        self.no_body()
         approve_entry(entry=self.entry, actor=self.actor)
         return Response(EntryOut(get_entry(self.league, entry_id)).data)
 
@@ -97,11 +99,11 @@ class Reject(Endpoint):
 
 
 class EntrySheet(_TakesSheets):
-    @extend_schema(operation_id="get_sheet", responses=SubmissionOut)
+    @extend_schema(operation_id="get_sheet", responses=SealedSheetOut)
     def get(self, request: Request, slug: str, entry_id: int) -> Response:
         """Only for its owner, or for the organiser who sent a guest's."""
         return Response(
-            SubmissionOut(current_submission(self.actor, self.entry), context={"actor": self.actor}).data
+            SealedSheetOut(current_submission(self.actor, self.entry), context={"actor": self.actor}).data
         )
 
     @extend_schema(operation_id="submit_sheet", request=SheetIn, responses=AcknowledgementOut)

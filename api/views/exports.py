@@ -15,7 +15,6 @@ from api.serializers.exports import ExportedTableOut
 from api.views.base import Endpoint
 from api.views.files import spooled
 from leagues.exports.files import CONTENT_TYPES, disposition, write_export, write_log
-from leagues.matches.selectors.matches import get_match
 from leagues.seasons.models import League
 
 
@@ -27,7 +26,8 @@ class _WhateverIsAccepted(BaseContentNegotiation):
         return renderer, renderer.media_type
 
 
-class _Export(Endpoint):
+class Export(Endpoint):
+    limits = {"GET": "export"}
     content_negotiation_class = _WhateverIsAccepted
     file = ""
 
@@ -37,9 +37,8 @@ class _Export(Endpoint):
         what, form = file.split(".")
         shape = {"json": ExportedTableOut, "yaml": OpenApiTypes.OBJECT}.get(form, OpenApiTypes.STR)
         schema = extend_schema(
-            operation_id=f"export_{scope}_{what}_{form}",
+            operation_id="_".join(dict.fromkeys(["export", scope, what, form])),
             description=cls.__doc__,
-            tags=["Exports"],
             responses={(200, CONTENT_TYPES[form].partition(";")[0]): shape},
         )
         view: Any = extend_schema_view(get=schema)(type(cls.__name__, (cls,), {"file": file}))
@@ -52,14 +51,14 @@ class _Export(Endpoint):
         return response
 
 
-class LeagueExport(_Export):
+class LeagueExport(Export):
     """The overall table, or a league file: `league.yaml` adds the first stage's revealed sheets."""
 
     def get(self, request: Request, slug: str) -> FileResponse:
         return self.send(self.league, "", partial(write_export, self.league, None, self.file))
 
 
-class StageExport(_Export):
+class StageExport(Export):
     """A table of a finished stage, with its rulings applied."""
 
     def get(self, request: Request, slug: str, number: int) -> FileResponse:
@@ -67,9 +66,8 @@ class StageExport(_Export):
         return self.send(self.league, f"stage-{number}-", write)
 
 
-class LogExport(_Export):
+class LogExport(Export):
     """A match's log, to post on a forum."""
 
     def get(self, request: Request, match_id: int) -> FileResponse:
-        match = get_match(self.actor, match_id)
-        return self.send(match.stage.league, f"match-{match_id}-", partial(write_log, match))
+        return self.send(self.match.stage.league, f"match-{match_id}-", partial(write_log, self.match))

@@ -32,33 +32,35 @@ class Gauntlets(_Starting):
     """Play a sheet against a revealed stage or the built-in field, for the rank that it would have had."""
 
     @extend_schema(
-        operation_id="start_gauntlet", request=shapes.GauntletIn, responses={202: shapes.WholeJobOut}
+        operation_id="start_gauntlet", request=shapes.GauntletIn, responses={202: shapes.LabJobDetailOut}
     )
     def post(self, request: Request) -> Response:
         job = services.start_gauntlet(actor=self.actor, **self.asked(shapes.GauntletIn))
-        return Response(shapes.WholeJobOut(job).data, 202)
+        return Response(shapes.LabJobDetailOut(job).data, 202)
 
 
 class Counters(_Starting):
     """Search for builds that beat all the given opponents."""
 
     @extend_schema(
-        operation_id="start_counter", request=shapes.CounterIn, responses={202: shapes.WholeJobOut}
+        operation_id="start_counter_search",
+        request=shapes.CounterSearchIn,
+        responses={202: shapes.LabJobDetailOut},
     )
     def post(self, request: Request) -> Response:
-        job = services.start_counter(actor=self.actor, **self.asked(shapes.CounterIn))
-        return Response(shapes.WholeJobOut(job).data, 202)
+        job = services.start_counter(actor=self.actor, **self.asked(shapes.CounterSearchIn))
+        return Response(shapes.LabJobDetailOut(job).data, 202)
 
 
 class Balances(Endpoint):
     """Report on the balance of one rule set, or two."""
 
     @extend_schema(
-        operation_id="start_balance", request=shapes.BalanceIn, responses={202: shapes.WholeJobOut}
+        operation_id="start_balance_report", request=shapes.BalanceIn, responses={202: shapes.LabJobDetailOut}
     )
     def post(self, request: Request) -> Response:
         job = services.start_balance(actor=self.actor, **self.body(shapes.BalanceIn))
-        return Response(shapes.WholeJobOut(job).data, 202)
+        return Response(shapes.LabJobDetailOut(job).data, 202)
 
 
 class LabQuota(Endpoint):
@@ -68,32 +70,34 @@ class LabQuota(Endpoint):
 
 
 class Jobs(Endpoint):
-    @extend_schema(operation_id="list_lab_jobs", responses=shapes.JobOut(many=True))
+    @extend_schema(operation_id="list_lab_jobs", responses=shapes.LabJobOut(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(selectors.jobs_of(self.actor).defer("request"), shapes.JobOut)
+        return self.page(selectors.jobs_of(self.actor).defer("request"), shapes.LabJobOut)
 
 
 class OneJob(Endpoint):
-    @extend_schema(operation_id="get_lab_job", responses=shapes.WholeJobOut)
+    @extend_schema(operation_id="get_lab_job", responses=shapes.LabJobDetailOut)
     def get(self, request: Request, job_id: int) -> Response:
-        return Response(shapes.WholeJobOut(selectors.get_job(self.actor, job_id)).data)
+        return Response(shapes.LabJobDetailOut(selectors.get_job(self.actor, job_id)).data)
 
 
 class CancelJob(Endpoint):
     """A job that has already finished stays as it is: see the reply's `state`."""
 
-    @extend_schema(operation_id="cancel_lab_job", request=None, responses=shapes.WholeJobOut)
+    @extend_schema(operation_id="cancel_lab_job", request=None, responses=shapes.LabJobDetailOut)
     def post(self, request: Request, job_id: int) -> Response:
+        self.no_body()
         job = services.cancel_job(job=selectors.get_job(self.actor, job_id), actor=self.actor)
-        return Response(shapes.WholeJobOut(job).data)
+        return Response(shapes.LabJobDetailOut(job).data)
 
 
 class JobLog(Endpoint):
     """Replay one match of a gauntlet or a counter search."""
 
-    queries = {"GET": shapes.LabMatchIn}
+    limits = {"GET": "replay"}
+    queries = {"GET": shapes.LabLogQuery}
 
-    @extend_schema(operation_id="get_lab_log", responses=shapes.LabLogOut)
+    @extend_schema(operation_id="get_lab_job_log", responses=shapes.LabJobLogOut)
     def get(self, request: Request, job_id: int) -> Response:
         replay = selectors.replay_of(selectors.get_job(self.actor, job_id), **self.query)
-        return Response(shapes.LabLogOut(replay).data)
+        return Response(shapes.LabJobLogOut(replay).data)

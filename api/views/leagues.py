@@ -7,18 +7,18 @@ from rest_framework.response import Response
 from api.filters import LeagueFilter, RecordFilter
 from api.serializers.leagues import (
     CodeIn,
-    CopyIn,
     InvitationIn,
     InvitationOut,
+    LeagueChangeIn,
+    LeagueCopyIn,
     LeagueDetailOut,
     LeagueIn,
     LeagueOut,
-    LeagueSettingsIn,
     NewInvitationOut,
     ReasonIn,
-    RecordOut,
     StaffIn,
     StaffOut,
+    TrailRecordOut,
 )
 from api.views.base import Endpoint
 from leagues.players.selectors import get_player
@@ -46,19 +46,22 @@ class OneLeague(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         return Response(LeagueDetailOut(self.league).data)
 
-    @extend_schema(operation_id="change_league", request=LeagueSettingsIn, responses=LeagueDetailOut)
+    @extend_schema(operation_id="change_league", request=LeagueChangeIn, responses=LeagueDetailOut)
     def patch(self, request: Request, slug: str) -> Response:
         """A locked stage keeps the rules that it had."""
-        league = change_league(league=self.league, actor=self.actor, **self.body(LeagueSettingsIn))
+        league = change_league(league=self.league, actor=self.actor, **self.body(LeagueChangeIn))
         return Response(LeagueDetailOut(league).data)
 
 
 class Copy(Endpoint):
-    @extend_schema(operation_id="copy_league", request=CopyIn, responses={201: LeagueDetailOut})
+    @extend_schema(operation_id="copy_league", request=LeagueCopyIn, responses={201: LeagueDetailOut})
     def post(self, request: Request, slug: str) -> Response:
         """A new league with the same settings and stages, and no entries."""
         return Response(
-            LeagueDetailOut(copy_league(league=self.league, actor=self.actor, **self.body(CopyIn))).data, 201
+            LeagueDetailOut(
+                copy_league(league=self.league, actor=self.actor, **self.body(LeagueCopyIn))
+            ).data,
+            201,
         )
 
 
@@ -75,7 +78,7 @@ class Invitations(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         return self.page(invitations_of(self.actor, self.league), InvitationOut)
 
-    @extend_schema(operation_id="invite", request=InvitationIn, responses={201: NewInvitationOut})
+    @extend_schema(operation_id="invite_player", request=InvitationIn, responses={201: NewInvitationOut})
     def post(self, request: Request, slug: str) -> Response:
         """Names a player; or with no `username` returns a `code` for one player, shown this once."""
         league, username = self.league, self.body(InvitationIn).get("username")
@@ -123,7 +126,7 @@ class StaffMember(Endpoint):
 class Trail(Endpoint):
     filterset_class = RecordFilter
 
-    @extend_schema(operation_id="list_trail", responses=RecordOut(many=True))
+    @extend_schema(operation_id="list_trail", responses=TrailRecordOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Every change to the league, hash-chained, oldest first. It holds receipts, never sheets."""
-        return self.page(trail_of(self.league).order_by("number"), RecordOut)
+        return self.page(trail_of(self.league).order_by("number"), TrailRecordOut)

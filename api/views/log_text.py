@@ -41,18 +41,21 @@ class LogRenderer(BaseRenderer):
         if data is None:
             return b""
         events, words = data["events"], (renderer_context or {})["view"].words
-        return "\n".join([*_heading(data), "", *_events(events, words), "", *_rules(events), ""]).encode()
+        return "\n".join(
+            [*_heading(data, words), "", *_events(events, words), "", *_rules(events), ""]
+        ).encode()
 
 
-def _heading(log: Json) -> list[str]:
+def _heading(log: Json, words: Words) -> list[str]:
     lines = [
         _("Match %(id)d: %(a)s v %(b)s") % log,
         _("League %(league)s, stage %(stage)d, %(title)s; rules version %(rules_version)d") % log,
         _("The replay agrees with the stored result.")
         if log["verified"]
-        else _("THE REPLAY DISAGREES WITH THE STORED RESULT: %(hp)s on turn %(turns)d.") % log,
+        else _("THE REPLAY DISAGREES WITH THE STORED RESULT: %(hp)s (%(lengths)s: %(turns)d).")
+        % (log | {"lengths": words.lengths}),
     ]
-    if "seed" in log:
+    if log["seed"]:
         lines.append(_("The seed of its dice: %(seed)s") % log)
     return lines + ([log["verdict"]["message"]] if log["verdict"] else [])
 

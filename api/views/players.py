@@ -8,8 +8,8 @@ from api.serializers.players import (
     CharacterIn,
     CharacterOut,
     NewTokenOut,
-    PlayerIn,
     PlayerOut,
+    SignUpIn,
     TokenIn,
     TokenOut,
 )
@@ -20,12 +20,13 @@ from leagues.players.services import issue_token, revoke_token, sign_up
 
 
 class Players(Endpoint):
+    limits = {"POST": "sign_up"}
     authentication_classes = []
     strangers_may_write = True
 
-    @extend_schema(operation_id="sign_up", request=PlayerIn, responses={201: PlayerOut})
+    @extend_schema(operation_id="sign_up", request=SignUpIn, responses={201: PlayerOut})
     def post(self, request: Request) -> Response:
-        return Response(PlayerOut(sign_up(**self.body(PlayerIn))).data, 201)
+        return Response(PlayerOut(sign_up(**self.body(SignUpIn))).data, 201)
 
 
 class Tokens(Endpoint):

@@ -15,6 +15,7 @@ from api.serializers.leagues import ReasonIn
 from api.serializers.players import CharacterOut
 from api.serializers.profiles import PictureQuery, StoryIn
 from api.views.base import Endpoint
+from api.views.files import UPLOAD, uploaded
 from leagues.characters.models import Profile
 from leagues.characters.pictures import MEDIA_TYPE, MOST_BYTES
 from leagues.characters.profiles import picture_of
@@ -24,7 +25,6 @@ from leagues.errors import invalid
 from leagues.seasons.selectors.entries import get_entry
 from leagues.seasons.services.profiles import change_profile, remove_profile
 
-_UPLOAD = {"application/octet-stream": OpenApiTypes.BINARY}
 _DOWNLOAD = {(200, MEDIA_TYPE): OpenApiTypes.BINARY}
 
 
@@ -40,9 +40,10 @@ class _Picture(Endpoint):
         return super().perform_content_negotiation(request, force=True)  # `Accept: image/*` is no fault here.
 
     def upload(self) -> bytes:
-        if not isinstance(self.request.data, bytes) or not self.request.data:
-            raise invalid("not_a_picture", _("Send the picture's file as the request's body."), "picture")
-        return self.request.data
+        if file := uploaded(self.request):
+            return file
+        message = _("Send the picture's file as the request's body, as curl's --data-binary does.")
+        raise invalid("not_a_picture", message, "picture")
 
     def download(self, profile: Profile) -> HttpResponse:
         response = HttpResponse(picture_of(profile), MEDIA_TYPE)
@@ -56,7 +57,7 @@ class CharacterPicture(_Picture):
     def get(self, request: Request, character_id: int) -> HttpResponse:
         return self.download(get_character(self.actor, character_id))
 
-    @extend_schema(operation_id="set_character_picture", request=_UPLOAD, responses=CharacterOut)
+    @extend_schema(operation_id="set_character_picture", request=UPLOAD, responses=CharacterOut)
     def put(self, request: Request, character_id: int) -> Response:
         """The body is a JPEG, PNG, WebP or GIF file."""
         character = change_character(character_id=character_id, actor=self.actor, picture=self.upload())
@@ -73,7 +74,7 @@ class EntryPicture(_Picture):
     def get(self, request: Request, slug: str, entry_id: int) -> HttpResponse:
         return self.download(self.entry)
 
-    @extend_schema(operation_id="set_entry_picture", request=_UPLOAD, responses=EntryOut)
+    @extend_schema(operation_id="set_entry_picture", request=UPLOAD, responses=EntryOut)
     def put(self, request: Request, slug: str, entry_id: int) -> Response:
         """The body is a JPEG, PNG, WebP or GIF file. Whoever can see the league sees it at once."""
         change_profile(entry=self.entry, actor=self.actor, picture=self.upload())
@@ -94,7 +95,7 @@ class EntryStory(Endpoint):
 
 
 class RemoveProfile(Endpoint):
-    @extend_schema(operation_id="remove_profile", request=ReasonIn, responses=EntryOut)
+    @extend_schema(operation_id="remove_entry_profile", request=ReasonIn, responses=EntryOut)
     def post(self, request: Request, slug: str, entry_id: int) -> Response:
         """Takes an entry's story and picture down."""
         remove_profile(entry=self.entry, actor=self.actor, **self.body(ReasonIn))

@@ -3,12 +3,11 @@
 from functools import partial
 
 from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.serializers.proof import HeadOut, SigningKeyOut
+from api.serializers.proof import BundleOut, SigningKeyOut, TrailHeadOut
 from api.views.base import Endpoint
 from api.views.files import spooled
 from leagues.audit.heads import present_head, signer
@@ -22,13 +21,15 @@ class SigningKey(Endpoint):
 
 
 class Head(Endpoint):
-    @extend_schema(operation_id="get_head", responses=HeadOut)
+    @extend_schema(operation_id="get_trail_head", responses=TrailHeadOut)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(HeadOut(present_head(self.league.slug, self.league.trail_id)).data)
+        return Response(TrailHeadOut(present_head(self.league.slug, self.league.trail_id)).data)
 
 
 class Bundle(Endpoint):
-    @extend_schema(operation_id="get_bundle", responses=OpenApiTypes.OBJECT)
+    limits = {"GET": "export"}
+
+    @extend_schema(operation_id="get_bundle", responses=BundleOut)
     def get(self, request: Request, slug: str) -> FileResponse:
         """Everything that `flipflop verify` needs, as one signed JSON document."""
         write, name = partial(write_bundle, self.league), f"{self.league.slug}.bundle.json"

@@ -1,9 +1,5 @@
 """What stages produce: matches, logs and tables; and rulings on them."""
 
-from collections.abc import Iterable
-from importlib.metadata import version
-
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -11,53 +7,40 @@ from rest_framework.response import Response
 
 from api.filters import MatchFilter, RulingFilter, StandingFilter
 from api.pagination import CursorPage
-from api.serializers.entries import DryRun
+from api.serializers.base import DryRunQuery
 from api.serializers.matches import (
     ByeOut,
-    LeagueMatchOut,
-    LeagueMatchScope,
-    LogFormat,
-    LogOut,
+    LeagueMatchQuery,
+    LogQuery,
+    MatchDetailOut,
+    MatchLogOut,
     MatchOut,
-    MatchScope,
+    MatchQuery,
 )
 from api.serializers.rulings import RulingIn, RulingOut, RulingOutcomeOut
-from api.serializers.tables import ExplainedOut, OverallOut, StandingOut, StatisticsOut, StepOut
+from api.serializers.tables import (
+    ExplanationStepOut,
+    OverallOut,
+    StandingDetailOut,
+    StandingOut,
+    StatisticsOut,
+)
 from api.views.base import Endpoint
+from api.views.etags import Tagged
 from api.views.log_text import FormatFirst, LogRenderer
 from leagues.exports.tables import words_of
-from leagues.matches.models import Match
 from leagues.matches.selectors.explanations import explanation_of, get_standing
-from leagues.matches.selectors.matches import get_match, log_of, passes_of
+from leagues.matches.selectors.matches import log_of, passes_of
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.selectors.searching import matches_in
 from leagues.matches.services.ruling import make_ruling
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
 
-_RELEASE = version("flipflop-league")  # Another may word or shape the same result differently.
 
-
-class _Results(Endpoint):
-    def as_before(self, league: League, stages: Iterable[Stage]) -> Response | None:
-        """A 304, if the client has these results already. While one of `stages` plays, there is no ETag.
-
-        Every ruling, rename and deletion lengthens the trail; only the ratings come without a record.
-        """
-        stages = list(stages)
-        if any(stage.state == Stage.State.PLAYING for stage in stages):
-            return None
-        # The stages were read before the trail is, so a change between the two must show as well.
-        states = [(stage.state, stage.generation, stage.statistics is None) for stage in stages]
-        return self.unchanged(_RELEASE, league.trail.length, league.trail.head, states)
-
-    def stage_as_before(self, stage: Stage) -> Response | None:
-        return self.as_before(stage.league, [stage]) if stage.state == Stage.State.FINISHED else None
-
-
-class Overall(_Results):
-    @extend_schema(operation_id="list_overall", responses=OverallOut(many=True))
+class Overall(Tagged):
+    @extend_schema(operation_id="list_overall_standings", responses=OverallOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         finished = [stage for stage in self.league.stages.all() if stage.state == Stage.State.FINISHED]
         return self.as_before(self.league, finished) or self.page(
@@ -65,7 +48,7 @@ class Overall(_Results):
         )
 
 
-class Standings(_Results):
+class Standings(Tagged):
     filterset_class = StandingFilter
 
     @extend_schema(operation_id="list_standings", responses=StandingOut(many=True))
@@ -73,105 +56,91 @@ class Standings(_Results):
         return self.stage_as_before(self.stage) or self.page(standings_of(self.stage), StandingOut)
 
 
-class OneStanding(_Results):
-    @extend_schema(operation_id="explain_standing", responses=ExplainedOut)
+class OneStanding(Tagged):
+    @extend_schema(operation_id="get_standing", responses=StandingDetailOut)
     def get(self, request: Request, slug: str, number: int, entry_id: int) -> Response:
         same, standing = self.stage_as_before(self.stage), get_standing(self.stage, entry_id)
         return same or Response(
-            {**StandingOut(standing).data, "explanation": StepOut(explanation_of(standing), many=True).data}
+            {
+                **StandingOut(standing).data,
+                "explanation": ExplanationStepOut(explanation_of(standing), many=True).data,
+            }
         )
 
 
-class Statistics(_Results):
+class Statistics(Tagged):
     @extend_schema(operation_id="get_statistics", responses=StatisticsOut)
     def get(self, request: Request, slug: str, number: int) -> Response:
         return self.stage_as_before(self.stage) or Response(StatisticsOut(self.stage).data)
 
 
-class _MatchList(_Results):
+class _MatchList(Tagged):
     filterset_class = MatchFilter
+    stages: list[Stage]
 
-    @property
-    def superseded(self) -> bool:
-        return bool(self.query.get("superseded"))
-
-    @property
-    def after(self) -> int:
-        """Where the page starts. Given two lower bounds on the id, SQLite would scan from the first."""
-        cursor = CursorPage().decode_cursor(self.request)
-        return int(cursor.position or 0) if cursor and not cursor.reverse else 0
-
-    @property
-    def stages(self) -> list[Stage]:
-        raise NotImplementedError
-
-    @property
-    def matches(self) -> QuerySet[Match]:
-        if self.request.query_params.get("entry", "").strip():
-            return Match.objects.none()  # That filter starts afresh.
-        return matches_in(self.stages, superseded=self.superseded, after=self.after)
+    def matches_of(self, stages: list[Stage]) -> Response:
+        """The query says where to look, and the filters narrow that down."""
+        self.stages = stages
+        # Told where the page starts, since with two lower bounds on the id SQLite scans from the first.
+        after = CursorPage().position(self.request)
+        found = matches_in(
+            stages, entry_id=self.query.get("entry"), superseded=self.query["superseded"], after=after
+        )
+        return self.page(found, MatchOut)
 
 
 class Matches(_MatchList):
-    queries = {"GET": MatchScope}
+    queries = {"GET": MatchQuery}
 
-    @property
-    def stages(self) -> list[Stage]:
-        return [self.stage]
-
-    @extend_schema(operation_id="list_matches", parameters=[MatchScope], responses=MatchOut(many=True))
+    @extend_schema(operation_id="list_stage_matches", responses=MatchOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
-        if same := self.stage_as_before(self.stage):
-            return same
-        return self.page(self.matches, MatchOut)
+        return self.stage_as_before(self.stage) or self.matches_of([self.stage])
 
 
 class LeagueMatches(_MatchList):
-    queries = {"GET": LeagueMatchScope}
+    queries = {"GET": LeagueMatchQuery}
 
-    @property
-    def stages(self) -> list[Stage]:
-        number = self.query.get("stage")
-        return [get_stage(self.league, number)] if number else list(self.league.stages.all())
-
-    @extend_schema(
-        operation_id="list_league_matches", parameters=[LeagueMatchScope], responses=LeagueMatchOut(many=True)
-    )
+    @extend_schema(operation_id="list_league_matches", responses=MatchOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.as_before(self.league, self.stages) or self.page(self.matches, LeagueMatchOut)
+        number = self.query.get("stage")
+        stages = [get_stage(self.league, number)] if number else list(self.league.stages.all())
+        return self.as_before(self.league, stages) or self.matches_of(stages)
 
 
-class Byes(_Results):
+class Byes(Tagged):
     @extend_schema(operation_id="list_byes", responses=ByeOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.stage_as_before(self.stage) or Response(
-            {"next": None, "results": ByeOut(passes_of(self.stage), many=True).data}
+        return self.stage_as_before(self.stage) or self.get_paginated_response(
+            ByeOut(self.paginate_queryset(passes_of(self.stage)), many=True).data
         )
 
 
-class OneMatch(_Results):
-    @extend_schema(operation_id="get_match", responses=MatchOut)
+class OneMatch(Tagged):
+    @extend_schema(operation_id="get_match", responses=MatchDetailOut)
     def get(self, request: Request, match_id: int) -> Response:
-        match = get_match(self.actor, match_id)
-        return self.stage_as_before(match.stage) or Response(MatchOut(match).data)
+        return self.stage_as_before(self.match.stage) or Response(MatchDetailOut(self.match).data)
 
 
-class MatchLog(_Results):
-    queries = {"GET": LogFormat}
+class MatchLog(Tagged):
+    limits = {"GET": "replay"}
+    queries = {"GET": LogQuery}
     renderer_classes = [JSONRenderer, LogRenderer]
     content_negotiation_class = FormatFirst
 
     @extend_schema(
-        operation_id="get_log", responses={(200, "application/json"): LogOut, (200, "text/plain"): str}
+        operation_id="get_match_log",
+        responses={(200, "application/json"): MatchLogOut, (200, "text/plain"): str},
     )
     def get(self, request: Request, match_id: int) -> Response:
-        match = get_match(self.actor, match_id)
+        match = self.match
         self.words = words_of(match.stage.league)
-        return self.stage_as_before(match.stage) or Response(LogOut(log_of(match)).data)
+        return self.stage_as_before(match.stage) or Response(
+            MatchLogOut(match, context={"log": log_of(match)}).data
+        )
 
 
 class Rulings(Endpoint):
-    queries = {"POST": DryRun}
+    queries = {"POST": DryRunQuery}
     filterset_class = RulingFilter
 
     @extend_schema(operation_id="list_rulings", responses=RulingOut(many=True))
@@ -180,7 +149,6 @@ class Rulings(Endpoint):
 
     @extend_schema(
         operation_id="make_ruling",
-        parameters=[DryRun],
         request=RulingIn,
         responses={200: RulingOutcomeOut, 201: RulingOutcomeOut},
     )

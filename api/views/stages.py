@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.serializers.entries import AbsenceOut, PlaceOut, ReadinessOut
+from api.serializers.entries import AbsenceOut, LineupPlaceOut, ReadinessOut
 from api.serializers.stages import BatchOut, StageChangeIn, StageDetailOut, StageOut
 from api.views.base import Endpoint
 from leagues.matches.selectors.progress import batches_of
@@ -37,6 +37,7 @@ class Lock(Endpoint):
     @extend_schema(operation_id="lock_stage", request=None, responses={202: StageDetailOut})
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Reveals the lineup and starts play. Poll the stage until it is `finished`."""
+        self.no_body()
         return Response(StageDetailOut(lock_stage(stage=self.stage, actor=self.actor)).data, 202)
 
 
@@ -48,18 +49,19 @@ class Batches(Endpoint):
 
 
 class Retry(Endpoint):
-    @extend_schema(operation_id="retry_failed", request=None, responses={202: StageDetailOut})
+    @extend_schema(operation_id="retry_batches", request=None, responses={202: StageDetailOut})
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Sends the failed batches again."""
+        self.no_body()
         retry_failed(stage=self.stage, actor=self.actor)
         return Response(StageDetailOut(self.stage).data, 202)
 
 
 class Lineup(Endpoint):
-    @extend_schema(operation_id="list_lineup", responses=PlaceOut(many=True))
+    @extend_schema(operation_id="list_lineup", responses=LineupPlaceOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
         """The sheets that play, once the stage has locked."""
-        return self.page(lineup_of(self.stage).select_related("submission"), PlaceOut)
+        return self.page(lineup_of(self.stage).select_related("submission"), LineupPlaceOut)
 
 
 class Absences(Endpoint):

@@ -51,6 +51,7 @@ class OneWebhook(_WebhookEndpoint):
 class Ping(_WebhookEndpoint):
     @extend_schema(operation_id="ping_webhook", request=None, responses={202: DeliveryOut})
     def post(self, request: Request, slug: str, webhook_id: int) -> Response:
+        self.no_body()
         return Response(DeliveryOut(ping_webhook(webhook=self.webhook, actor=self.actor)).data, 202)
 
 

@@ -17,6 +17,7 @@ from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
 from leagues.players.secrets import digest_of, new_secret
 
+TOKEN_PREFIX = "ffl"
 USE_NOTED_EVERY = timedelta(minutes=10)
 _FIRST_ADMIN = "first-admin"
 _FIRST_ADMIN_SECONDS = 24 * 3600
@@ -58,7 +59,7 @@ def issue_token(
     player = authenticate(username=username, password=password)
     if not isinstance(player, Player):
         raise refusal
-    secret = new_secret("ffl")
+    secret = new_secret(TOKEN_PREFIX)
     with transaction.atomic():
         # Hashing is slow. A reset that came meanwhile has ended every token, and must end this one too.
         if not Player.objects.select_for_update(no_key=True).filter(pk=player.pk, password=player.password):

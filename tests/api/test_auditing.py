@@ -176,7 +176,7 @@ def test_an_entrys_submissions_show_who_sent_what_and_what_played(organiser, own
     path = f"{season.path}entries/{first['id']}/submissions/"
 
     mine, theirs = owner.all(f"{path}?limit=2"), auditor.all(path)
-    assert [(s["status"], s["stage"], s["account"], s["token"], s["receipt"]) for s in theirs] == [
+    assert [(s["status"], s["stage"], s["submitted_by"], s["token_name"], s["receipt"]) for s in theirs] == [
         ("replaced", 1, "owner", "laptop", first["receipt"]),
         ("played", 1, "owner", "laptop", second["receipt"]),
         ("waiting", 3, "owner", "laptop", third["receipt"]),

@@ -124,7 +124,7 @@ def test_an_organiser_turns_the_counter_search_off(organiser, owner):
         ("gauntlet", {"sheet": MINE, "group": 1}, "needs_stage"),
         ("counter", {}, "opponent_count"),
         ("counter", {"samples": ["zz"]}, "no_such_sample"),
-        ("balance", {"rule_sets": [{}], "game": "zz"}, "unknown_game"),
+        ("balance", {"rule_sets": [{}], "game": "zz"}, "invalid_choice"),
     ],
 )
 def test_bad_input_is_refused_and_spends_no_quota(owner, tool, body, code):

@@ -3,11 +3,9 @@
 import re
 
 import pytest
-from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.test import Client
-from django.urls import get_resolver
 
-from api.guards.routes import LIMITED, template
+from api.guards.routes import api_views
 from flipflop.rates import DEFAULTS
 from tests.api.access import roles, rows_under
 from tests.api.world import LEAGUE, ROLES, World, undone
@@ -25,6 +23,12 @@ TABLE = [
     for routes, methods, who, limit in rows_under("Route")
     for route in routes.split(", ")
     for method in methods.split(", ")
+]
+SERVED = [
+    (method, route, view)
+    for route, view in api_views().items()
+    for method in METHODS
+    if hasattr(view, method.lower())
 ]
 
 
@@ -46,11 +50,7 @@ def ask(world, role, method, route, query="", body=None):
 
 
 def test_every_route_and_method_is_in_the_table_once():
-    served = [("GET", "/admin/"), ("GET", "/healthz")]
-    for view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
-        route = template(pattern)
-        if route.startswith("/api/"):
-            served += [(method, route) for method in METHODS if hasattr(view.cls, method.lower())]
+    served = [("GET", "/admin/"), ("GET", "/healthz"), *((method, route) for method, route, _view in SERVED)]
     assert sorted(served) == sorted((method, route) for method, route, *_ in TABLE)
 
 
@@ -97,5 +97,5 @@ def test_a_private_league_is_to_outsiders_as_if_it_did_not_exist(db, monkeypatch
 
 def test_the_stated_rate_limits_are_the_real_ones():
     assert {name: rate for name, rate, *_ in rows_under("Limit | Default")} == DEFAULTS
-    real = {where: limit for where, limit in LIMITED.items() if not where[1].startswith("/admin/")}
-    assert {(method, route): limit for method, route, _who, limit in TABLE if limit} == real
+    real = {(method, route): getattr(view, "limits", {}).get(method, "") for method, route, view in SERVED}
+    assert {(method, route): limit for method, route, _who, limit in TABLE if "/api/" in route} == real

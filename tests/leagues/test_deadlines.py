@@ -39,11 +39,11 @@ def season(clock, organiser):
 def test_a_sheet_after_the_deadline_is_refused_even_before_the_sweep(season, clock, owner):
     entry = season.enter(owner, sheet("Ash"))
     clock("18:59:59")
-    assert swept(season) == ("open", "")
+    assert swept(season) == ("open", None)
     clock("19:05")
     assert season.submit(owner, entry, sheet("Ash", "smash"), 409)["code"] == "deadline_passed"
     clock("19:10")
-    assert swept(season) == ("finished", "")
+    assert swept(season) == ("finished", None)
     assert season.lineup()["Ash"]["receipt"] == entry["receipt"]
 
 
@@ -61,7 +61,7 @@ def test_a_deadline_slept_through_waits_for_the_organiser(season, clock, owner, 
     assert swept(season) == ("open", "deadline_missed")
     assert [notice["code"] for notice in organiser.get(season.path)["notices"]] == ["deadline_missed"]
     season.lock()
-    assert swept(season) == ("finished", "")
+    assert swept(season) == ("finished", None)
 
 
 def test_a_deadline_that_passed_before_the_stage_opened_waits_too(season, clock, owner, organiser):
@@ -78,7 +78,7 @@ def test_too_few_entries_at_the_deadline_lose_nothing(season, clock, owner, orga
     organiser.patch(f"{season.path}stages/1/", {"deadline": "2030-03-02 19:00"})
     season.enter(owner, sheet("Ash"))
     clock("19:00", day=2)
-    assert swept(season) == ("finished", "")
+    assert swept(season) == ("finished", None)
     assert list(season.lineup()) == ["Birch", "Ash"]
 
 
@@ -139,9 +139,9 @@ def test_a_stage_opens_at_its_time_but_not_before_the_last_has_finished(clock, o
     stages = [{"opens_at": "2030-03-02 04:00"}, {"opens_at": "2030-03-02 04:30", "deadline": "1h"}]
     season = Season(organiser, time_zone="Asia/Tokyo", stages=stages)
     assert "opens at 2030-03-02 04:00 JST" in season.enter(owner, sheet("Ash"), 409)["detail"]
-    assert swept(season) == ("waiting", "")
+    assert swept(season) == ("waiting", None)
     clock("20:00")
-    assert (swept(season), swept(season, 2)) == (("open", ""), ("waiting", ""))
+    assert (swept(season), swept(season, 2)) == (("open", None), ("waiting", None))
     season.play(sheet("Ash"), sheet("Birch"))
     assert season.stage(2)["deadline"] == "2030-03-01T21:00:00Z"
 
@@ -169,10 +169,10 @@ def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, ow
     with pytest.raises(Conflict, match="deadline"):
         arrives(rival, "Cedar", "19:00:00")
     clock("19:00:04")
-    assert swept(season) == ("open", "")
+    assert swept(season) == ("open", None)
     arrives(rival, "Cedar", "18:59:59")
     clock("19:00:07")
-    assert (swept(season), list(season.lineup())) == (("finished", ""), ["Birch", "Ash", "Cedar"])
+    assert (swept(season), list(season.lineup())) == (("finished", None), ["Birch", "Ash", "Cedar"])
 
 
 @pytest.mark.parametrize(

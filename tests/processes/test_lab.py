@@ -54,7 +54,7 @@ def test_embedded_the_lab_is_a_low_priority_child_that_dies_with_the_server(stac
 def test_with_redis_only_a_lab_worker_takes_lab_jobs(site):
     player = site.player()
     job = player.post("me/lab/balance/", LONG)
-    assert watch(player, job, lambda seen: seen["notice"])["started_at"] is None
+    assert watch(player, job, lambda seen: seen["notices"])["started_at"] is None
     lab = site.stack.lab_worker()
     play_a_league_meanwhile_then_cancel(player, job)
     assert [child.nice() for child in lab.children()] == [19]

@@ -134,13 +134,13 @@ def test_the_quota_is_each_players_own_and_frees_after_a_day(owner, rival, sent,
 def test_a_job_says_when_no_lab_worker_runs_but_not_behind_a_busy_one(owner, sent, settings, caplog):
     settings.REDIS_URL = "set"
     first, second = start(owner), start(owner)
-    assert second["notice"] == ""
+    assert second["notices"] == []
     Job.objects.update(created_at=timezone.now() - timedelta(minutes=5))
     sweep_when_due()
-    assert "No lab worker" in seen(owner, second)["notice"]
+    assert "No lab worker" in seen(owner, second)["notices"][0]["message"]
     assert "worker --lab" in caplog.text
     running._claim(first["id"])
-    assert seen(owner, second)["notice"] == ""
+    assert seen(owner, second)["notices"] == []
 
 
 def test_old_jobs_are_pruned(owner, sent):

@@ -29,7 +29,7 @@ class Hook:
 
     def outcomes(self):
         rows = reversed(self.organiser.all(f"{self.path}deliveries/"))
-        return [(row["state"], row["attempts"], row["fault"]) for row in rows]
+        return [(row["state"], row["attempts"], row["failure"]) for row in rows]
 
 
 def sweep():
@@ -157,7 +157,7 @@ def test_an_attempt_cut_short_is_made_again_after_its_lease(season, monkeypatch,
     assert hook.outcomes() == [("waiting", 1, "unanswered")]
     wait(minutes=1)
     sweep()
-    assert hook.outcomes() == [("delivered", 2, "")]
+    assert hook.outcomes() == [("delivered", 2, None)]
 
 
 def test_a_name_that_turns_private_is_refused_at_sending(season, network):

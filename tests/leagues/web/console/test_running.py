@@ -56,7 +56,7 @@ def test_a_stage_takes_a_deadline_a_format_and_seeds(clerk, organiser):
     assert "Move the deadline" in clerk.press(SAVE, seeds="b\r\n\r\nA").text
     stage = season.stage()
     assert (stage["deadline"], stage["format"]) == ("2090-01-01T00:00:00Z", "swiss")
-    assert stage["seeds"] == [b["id"], a["id"]]
+    assert stage["seeds"] == [b["name"], a["name"]]
 
 
 def test_a_league_is_cancelled_only_with_a_reason_and_can_then_be_copied(clerk, organiser):

@@ -1,0 +1,151 @@
+"""The API's closed vocabularies. A class's name is its component's name in the schema, so it is public."""
+
+from django.conf import settings
+
+from api.serializers.base import Choice
+from engine import game, stages
+from engine.games import GAMES
+from engine.standings.criteria import CRITERIA
+from leagues.lab.models import Job
+from leagues.matches.models import SUPERSEDED, Batch, Ruling
+from leagues.proof.models import Check
+from leagues.rosters.outcomes import Action
+from leagues.seasons.models import Absence, Entry, League, Staff, Stage
+from leagues.webhooks.models import PING, Delivery, Event, Webhook
+from leagues.webhooks.transport import Fault
+
+
+class Language(Choice):
+    words = [code for code, _name in settings.LANGUAGES]
+
+
+class Game(Choice):
+    words = GAMES
+
+
+class Visibility(Choice):
+    words = League.Visibility
+
+
+class Levels(Choice):
+    words = game.Levels
+
+
+class SkillUse(Choice):
+    words = game.Use
+
+
+class BetweenStages(Choice):
+    words = game.BetweenStages
+
+
+class OverallMethod(Choice):
+    words = stages.Method
+
+
+class StaffRole(Choice):
+    words = Staff.Role
+
+
+class StageFormat(Choice):
+    words = stages.Format
+
+
+class StageState(Choice):
+    words = Stage.State
+
+
+class StageHold(Choice):
+    words = Stage.Hold
+
+
+class Criterion(Choice):
+    words = CRITERIA
+
+
+class BatchState(Choice):
+    words = Batch.State
+
+
+class EntryStatus(Choice):
+    words = Entry.Status
+
+
+class SubmissionStatus(Choice):
+    words = ("played", "replaced", "waiting", "unplayed")
+
+
+class ReadinessStatus(Choice):
+    words = ("submitted", "carries_over", "sits_out")
+
+
+class AbsenceReason(Choice):
+    words = Absence.Reason
+
+
+class RosterAction(Choice):
+    words = Action
+
+
+class ByeKind(Choice):
+    words = ("bye", "walkover")
+
+
+class Outcome(Choice):
+    words = ("win", "draw", "loss")
+
+
+class VerdictReason(Choice):
+    words = (*stages.Reason, SUPERSEDED)
+
+
+class RulingKind(Choice):
+    words = Ruling.Kind
+
+
+class Penalty(Choice):
+    words = ("forfeit", "strike")
+
+
+class LogFormat(Choice):
+    words = ("json", "text")
+
+
+class CheckState(Choice):
+    words = Check.State
+
+
+class CheckStep(Choice):
+    words = Check.Step
+
+
+class LabJobKind(Choice):
+    words = Job.Kind
+
+
+class LabJobState(Choice):
+    words = Job.State
+
+
+class LabJobFailure(Choice):
+    words = Job.Failure
+
+
+class WebhookStyle(Choice):
+    words = Webhook.Style
+
+
+class WebhookEvent(Choice):
+    words = Event
+
+
+class DeliveryEvent(Choice):
+    words = (*Event, PING)
+
+
+class DeliveryState(Choice):
+    words = Delivery.State
+
+
+class DeliveryFailure(Choice):
+    words = Fault

@@ -1,0 +1,98 @@
+"""What each kind of lab job finds."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from api.serializers import enums
+from api.serializers.base import Either, Number, Verbatim, pair_of_numbers
+from api.serializers.games import RulesOut, SheetOut
+
+
+def _grid(help_text: str) -> Any:
+    row = serializers.ListField(child=serializers.IntegerField())
+    return serializers.ListField(child=row, help_text=help_text)
+
+
+class GauntletMatchOut(Verbatim):
+    opponent = serializers.IntegerField(help_text="What the job's log takes.")
+    name = serializers.CharField()
+    rank = serializers.IntegerField()
+    place = serializers.IntegerField(allow_null=True, help_text="Its id in a lineup.")
+    sheet = SheetOut()
+    outcome = enums.Outcome()
+    scores = pair_of_numbers("Yours, then theirs.")
+    length = serializers.IntegerField()
+
+
+class GauntletResultOut(Verbatim):
+    rank = serializers.IntegerField()
+    of = serializers.IntegerField()
+    tied = serializers.BooleanField()
+    decided_by = serializers.CharField(allow_null=True)
+    points = Number()
+    wins = serializers.IntegerField()
+    draws = serializers.IntegerField()
+    losses = serializers.IntegerField()
+    criteria = serializers.ListField(child=enums.Criterion())
+    values = serializers.DictField(child=Number(allow_null=True), help_text="By criterion.")
+    matches = GauntletMatchOut(many=True)
+
+
+class CounterBuildOut(Verbatim):
+    sheet = SheetOut()
+    scores = _grid("Against each opponent: its own, then theirs.")
+    margin = Number(help_text="Its worst.")
+
+
+class CounterResultOut(Verbatim):
+    builds = CounterBuildOut(many=True, help_text="Best first.")
+
+
+class MixedBuildOut(Verbatim):
+    sheet = SheetOut()
+    weight = Number()
+
+
+class BestCounterOut(Verbatim):
+    sheet = SheetOut()
+    margin = Number()
+
+
+class SkillShareOut(Verbatim):
+    skill = serializers.CharField()
+    share = Number()
+    levels = serializers.DictField(child=Number())
+
+
+class BalanceRatesOut(Verbatim):
+    draws = Number()
+    double_knockouts = Number()
+    time_outs = Number()
+
+
+class BalanceReportOut(Verbatim):
+    rules = RulesOut()
+    seed = serializers.IntegerField()
+    max_level = serializers.IntegerField()
+    matches = serializers.IntegerField()
+    iterations = serializers.IntegerField()
+    converged = serializers.BooleanField()
+    mix = MixedBuildOut(many=True)
+    best_counter = BestCounterOut()
+    matrix = _grid("The mix against itself: 1, 0 or -1 for the row's build.")
+    margins = _grid("The same, in HP.")
+    cycles = _grid("Indexes into the mix.")
+    skills = SkillShareOut(many=True)
+    levels = serializers.DictField(child=Number())
+    rates = BalanceRatesOut()
+
+
+class BalanceResultOut(Verbatim):
+    reports = BalanceReportOut(many=True, help_text="One for each rule set.")
+
+
+class LabResultOut(Either):
+    """By the job's kind."""
+
+    shapes = (GauntletResultOut, CounterResultOut, BalanceResultOut)
