@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 import numpy as np
 
@@ -27,7 +27,8 @@ class Seated(Protocol):
     def stable(self) -> int: ...
 
 
-PlaceT = TypeVar("PlaceT", bound=Seated)
+PlaceT = TypeVar("PlaceT")
+"""It is `Seated`. As a bound, mypy would check that before it knew a model's fields."""
 
 
 class Lineup(Generic[PlaceT]):
@@ -39,10 +40,11 @@ class Lineup(Generic[PlaceT]):
         self.game, self.plan, self.dice, self.places = game, plan, dice, places
         self.written_rules = rules
         self.rules: Any = game.read_rules(rules)
-        self.entries = [place.entry_id for place in places]
-        self.sheets = game.prepare([game.load_sheet(place.sheet) for place in places], self.rules)
+        seated = cast(Sequence[Seated], places)
+        self.entries = [place.entry_id for place in seated]
+        self.sheets = game.prepare([game.load_sheet(place.sheet) for place in seated], self.rules)
         self.field = Field(
-            len(places), [place.stable for place in places], [place.origin for place in places]
+            len(places), [place.stable for place in seated], [place.origin for place in seated]
         )
 
     def play(self, pairs: Pairs) -> Played:
