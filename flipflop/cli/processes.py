@@ -16,11 +16,13 @@ from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
 from flipflop import boot, memory
 from flipflop.cli import language
+from flipflop.cli.database import naming_database_faults
 from leagues.errors import invalid
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 
 
+@naming_database_faults()
 def serve(
     demo: Annotated[
         bool, typer.Option("--demo", help=N_("Add a demo season of each game, if they are not there."))

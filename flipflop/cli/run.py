@@ -11,12 +11,14 @@ from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
 from flipflop import boot
 from flipflop.cli import language
+from flipflop.cli.database import naming_database_faults
 from flipflop.cli.files import STANDARD_INPUT, has_stages, is_bundle, naming, read_bytes, read_text
 from flipflop.cli.output import print_json
 from flipflop.cli.sheet_files import game_in
 from leagues.errors import invalid
 
 
+@naming_database_faults()
 def run(
     league_file: Annotated[Path, typer.Argument(help=N_("YAML or JSON; - is standard input."))],
     roster: Annotated[

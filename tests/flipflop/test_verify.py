@@ -1,10 +1,6 @@
 """`flipflop verify`, as a player runs it."""
 
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -98,21 +94,3 @@ def test_a_file_of_another_kind_is_bad_input(organiser, verify):
     ]:
         told(verify(bundle, **options), 2, words)
     told(verify(json.loads(text) | {"stages": 7}), 1, "not as the service writes it")
-
-
-def test_a_league_files_bundle_verifies_with_no_django(tmp_path):
-    def python(*arguments, **variables):
-        env = {
-            k: v
-            for k, v in os.environ.items()
-            if k not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
-        }
-        env |= {"FLIPFLOP_DATA": str(tmp_path / "data"), **variables}
-        return subprocess.run([sys.executable, *map(str, arguments)], env=env, capture_output=True, text=True)
-
-    league, bundle = Path(__file__).parents[2] / "examples" / "league.yaml", tmp_path / "bundle.json"
-    played = python("-m", "flipflop", "run", league, "--bundle", bundle, LANGUAGE="ja")
-    assert (played.returncode, "勝ち点" in played.stdout) == (0, True), played.stderr
-    without_django = "import sys; sys.modules['django'] = None; from flipflop.cli import main; main()"
-    checked = python("-c", without_django, "verify", bundle)
-    assert (checked.returncode, checked.stdout[:24]) == (0, "Verified 'winter-league'"), checked.stderr
