@@ -27,7 +27,7 @@ def make_app(redis_url: str) -> Celery:
     for name in ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND", "CONFIG_MODULE"):
         os.environ.pop(f"CELERY_{name}", None)  # Another project's, which Celery would put before ours.
     path = sys.path.copy()
-    made = Celery("flipflop", task_cls=_Task, set_as_current=False)
+    made: Celery = Celery("flipflop", task_cls=_Task, set_as_current=False)
     sys.path[:] = path  # Celery puts the working folder first, where a stray file would replace a library.
     made.conf.update(
         # A message is acknowledged as its task starts. If the worker then dies, the sweep resends.

@@ -5,6 +5,8 @@ import sys
 
 import structlog
 
+_FIELDS = ("league", "stage", "batch", "check", "job", "task", "attempt", "matches", "state", "where")
+
 
 def formatter() -> logging.Formatter:
     on_terminal = sys.stderr.isatty()
@@ -14,9 +16,7 @@ def formatter() -> logging.Formatter:
             structlog.stdlib.add_log_level,
             structlog.stdlib.add_logger_name,
             # Only these: libraries attach whole requests and task arguments to their records.
-            structlog.stdlib.ExtraAdder(
-                ["league", "stage", "batch", "attempt", "matches", "seconds", "task", "job", "state", "where"]
-            ),
+            structlog.stdlib.ExtraAdder(_FIELDS),
             # A plain traceback, since the richer ones show local variables, and so sealed sheets.
             structlog.processors.format_exc_info,
         ],

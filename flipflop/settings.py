@@ -165,11 +165,6 @@ REST_FRAMEWORK = {
         "api.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PARSER_CLASSES": [
-        "api.parsers.JsonParser",
-        "api.parsers.YamlParser",
-        "api.parsers.FormParser",
-    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "api.pagination.CursorPage",
     "DEFAULT_SCHEMA_CLASS": "api.schema.Schema",
@@ -181,7 +176,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "DESCRIPTION": "Leagues with sealed sheets and results that anyone can prove. Sign up at `players/`,"
     " get a token from `tokens/`, and send it as `Authorization: Token …`. Lists are `{next, results}`,"
-    " and errors are RFC 9457 problems.",
+    " and errors are RFC 9457 problems. Bodies may also be YAML or a form. A later release may add keys and"
+    " enum values.",
     "COMPONENT_SPLIT_REQUEST": True,
     "TAGS": [
         {"name": name}
@@ -192,6 +188,7 @@ SPECTACULAR_SETTINGS = {
             "Entries",
             "Stages",
             "Results",
+            "Exports",
             "Proof",
             "Lab",
             "Webhooks",

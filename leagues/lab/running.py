@@ -91,7 +91,8 @@ def _attempt(job: Job) -> None:
 
 def _require_allowed(job: Job) -> None:
     """Organisers can turn the counter search off while one waits or runs."""
-    if job.kind == Job.Kind.COUNTER and League.objects.filter(pk=job.league_id, counter_search=False):
+    barred = League.objects.filter(counter_search=False)
+    if job.kind == Job.Kind.COUNTER and job.league_id and barred.filter(pk=job.league_id).exists():
         raise _Stopped(Job.Failure.COUNTER_OFF)
 
 

@@ -17,11 +17,11 @@ import platformdirs
 
 _HERE = Path(__file__).parent
 _COMPLETE = "complete"
+SOURCES = [*sorted(_HERE.glob("*.py")), _HERE.parent / "rules.py", _HERE.parent / "skills.py"]
 
 
 def _digest_sources() -> str:
-    sources = [*sorted(_HERE.glob("*.py")), _HERE.parent / "rules.py", _HERE.parent / "skills.py"]
-    return hashlib.sha256(b"\0".join(source.read_bytes() for source in sources)).hexdigest()
+    return hashlib.sha256(b"\0".join(source.read_bytes() for source in SOURCES)).hexdigest()
 
 
 _SOURCES_AT_IMPORT = _digest_sources()

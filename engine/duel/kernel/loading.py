@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.duel.kernel import cache
+from engine.i18n import gettext as _
 
 if TYPE_CHECKING:
     from engine.duel.kernel.compiled import Kernel
@@ -34,7 +35,7 @@ if hasattr(os, "register_at_fork"):
 @contextmanager
 def log_compile() -> Iterator[None]:
     """A warning, because that reaches stderr even in a program that has not set up logging."""
-    logger.warning("Compiling the match kernel. This happens once, and takes under a minute.")
+    logger.warning(_("Compiling the match kernel. This happens once, and takes up to a minute."))
     yield
     logger.info("The match kernel is compiled.")
 

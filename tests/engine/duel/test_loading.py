@@ -1,6 +1,7 @@
 """Who waits for the kernel, and who does not. Each script runs in a process that has loaded nothing."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -143,6 +144,14 @@ def test_a_change_to_an_inlined_file_is_compiled_again(install):
     with (install / "engine/duel/kernel/counts.py").open("a") as source:
         source.write("# Changed.\n")
     assert run(WARM_UP, **options) == ["announced", "compiled"]
+
+
+def test_the_cache_is_named_after_every_file_from_which_compiled_code_takes_a_constant():
+    texts = {source.stem: source.read_text() for source in cache.SOURCES}
+    compiled = [text for name, text in texts.items() if name == "layout" or "kernel.jit import" in text]
+    imported = re.findall(r"^from (engine\S*) import", "".join(compiled), re.MULTILINE)
+    assert "engine.duel.rules" in imported
+    assert {ROOT / f"{module.replace('.', '/')}.py" for module in imported} <= set(cache.SOURCES)
 
 
 def test_a_process_whose_sources_change_under_it_keeps_no_cache(monkeypatch):
