@@ -6,7 +6,8 @@ from leagues.audit.models import Record
 
 @admin.register(Record)
 class RecordAdmin(ReadOnlyAdmin):
-    list_display = ["at", "trail__league", "number", "action", "actor", "details"]
+    list_display = ["at", "trail__league", "number", "action", "actor"]
     list_filter = ["action", "trail__league"]
     list_select_related = ["trail__league"]
+    search_help_text = "An account's opaque id, a record's hash or a receipt."
     search_fields = ["=actor", "=hash", "details__receipt"]

@@ -1,6 +1,8 @@
 from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
 from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
 from leagues.players.actors import Actor
@@ -20,7 +22,7 @@ class StaffInline(ReadOnlyInline):
 
 @admin.register(League)
 class LeagueAdmin(ReadOnlyAdmin):
-    list_display = ["name", "slug", "visibility", "entry_open", "entry_count", "created_by", "created_at"]
+    list_display = ["name", "game", "visibility", "entry_count", "created_by", "created_at", "pages"]
     list_filter = ["visibility", "game", "levels"]
     list_select_related = ["created_by"]
     search_fields = ["name", "slug"]
@@ -33,6 +35,11 @@ class LeagueAdmin(ReadOnlyAdmin):
     @admin.display(description="entries", ordering="entry_count")
     def entry_count(self, league: League) -> int:
         return int(vars(league)["entry_count"])
+
+    def pages(self, league: League) -> str:
+        """Whatever the admin cannot change, a site admin can in the league's console."""
+        console, audit = (reverse(name, args=[league.slug]) for name in ("console", "audit"))
+        return format_html('<a href="{}">Console</a> · <a href="{}">Audit</a>', console, audit)
 
     @admin.action(description="Make private")
     def make_private(self, request: HttpRequest, leagues: QuerySet[League]) -> None:

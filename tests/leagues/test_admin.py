@@ -8,6 +8,8 @@ from leagues.matches.models import Match
 from leagues.seasons.models import League, Stage
 from tests.cast import Season, sheet, workers_running
 
+LISTS = {model: f"/admin/{model._meta.app_label}/{model._meta.model_name}/" for model in admin.site._registry}
+
 
 @pytest.fixture
 def browser(superuser, client):
@@ -37,15 +39,17 @@ def test_an_admins_actions_go_through_the_services(season, browser, superuser):
     assert season.stage()["state"] == "finished"
 
 
-@pytest.mark.parametrize("model", admin.site._registry, ids=lambda model: model.__name__)
-def test_each_admin_page_opens_and_none_adds_or_deletes(season, browser, model):
+def test_each_admin_page_opens_and_none_adds_or_deletes(season, browser):
     season.rule("overrule", between=["<b>Ash</b>", "Birch"], winner=None)
     season.organiser.post(f"{season.path}stages/1/checks/", {})
-    path, pk = f"/admin/{model._meta.app_label}/{model._meta.model_name}/", model.objects.first().pk
-    for page in (path, f"{path}?q=ash", f"{path}{pk}/change/"):
-        assert "<b>Ash" not in browser.get(page).content.decode()
-        assert browser.get(page).status_code == 200
-    assert browser.get(f"{path}add/").status_code == browser.post(f"{path}{pk}/delete/").status_code == 403
+    for model, path in LISTS.items():
+        row = f"{path}{model.objects.first().pk}/"
+        for page in (path, f"{path}?q=ash", f"{row}change/"):
+            reply = browser.get(page)
+            assert (reply.status_code, "<b>Ash" in reply.text) == (200, False), page
+        assert browser.get(f"{path}add/").status_code == browser.post(f"{row}delete/").status_code == 403, (
+            path
+        )
 
 
 def test_a_match_shows_its_log(season, browser):
@@ -70,9 +74,8 @@ def test_an_admin_can_suspend_a_player_but_not_take_the_account(browser, owner):
     )
 
 
-@pytest.mark.parametrize("model", admin.site._registry, ids=lambda model: model.__name__)
-def test_each_filter_that_a_list_offers_works(season, browser, model):
+def test_each_filter_that_a_list_offers_works(season, browser):
     Season(season.organiser, "other")
-    path = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
-    links = set(re.findall(r'href="(\?\w+=[^"]*)"', browser.get(path).content.decode()))
-    assert {browser.get(path + html.unescape(link)).status_code for link in links} == {200}
+    for path in LISTS.values():
+        links = set(re.findall(r'href="(\?\w+=[^"]*)"', browser.get(path).text))
+        assert {browser.get(path + html.unescape(link)).status_code for link in links} == {200}, path
