@@ -56,11 +56,11 @@ DICE = {
 }
 
 RULINGS = {
-    "disqualify.forfeit": _("%(entry)s is disqualified, and forfeits its matches."),
-    "disqualify.strike": _("%(entry)s is disqualified, and its matches are struck from the table."),
-    "overrule": _("The match of %(entries)s in round %(round)s goes to %(winner)s."),
-    "overrule.draw": _("The match of %(entries)s in round %(round)s is a draw."),
-    "break_tie": _("A tie is broken in this order: %(entries)s."),
+    "disqualify.forfeit": _("%(name)s is disqualified, and forfeits its matches."),
+    "disqualify.strike": _("%(name)s is disqualified, and its matches count for nobody."),
+    "overrule": _("%(a)s against %(b)s counts as a win for %(winner)s."),
+    "overrule.draw": _("%(a)s against %(b)s counts as a draw."),
+    "break_tie": _("A tie is broken in this order: %(names)s."),
     "replay": _("The stage is played again under rules version %(rules_version)s."),
     "undo": _("Ruling %(undoes)s is undone."),
 }
@@ -78,53 +78,23 @@ KINDS = {
     "account": _("Accounts"),
 }
 
+# A setting goes by its label in the console. These have no field there, or a label that cannot stand alone.
 SETTINGS = {
     "name": _("Name"),
-    "description": _("Description"),
     "rules": _("House rules"),
-    "levels": _("Levels"),
-    "use": _("What counts as a use"),
-    "between_stages": _("Between stages"),
-    "overall": _("Overall table"),
-    "time_zone": _("Time zone"),
-    "visibility": _("Visibility"),
-    "entry_open": _("Takes new entries"),
-    "entries_per_player": _("Entries per player"),
-    "capacity": _("Capacity"),
-    "approval": _("Entries need approval"),
-    "counter_search": _("Allow the lab's counter search"),
-    "plan_settings": _("Format"),
-    "budget": _("Budget"),
-    "seeds": _("Seeds"),
-    "opens_at": _("Opens at"),
-    "deadline": _("Deadline"),
     "duration": _("Time for sheets"),
-    "style": _("Style"),
-    "events": _("Events"),
-    "warning_minutes": _("Minutes of warning"),
-    "active": _("Active"),
+    "take_per_group": _("Take the best of each group"),
+    "points": _("Points for a win, a draw and a loss"),
+    "criteria": _("Ranked by"),
     "is_active": _("Can sign in"),
     "is_superuser": _("Site admin"),
     "role": _("Role"),
     "status": _("Status"),
 }
 
-PLAN = {
-    "format": _("Format"),
-    "groups": _("Groups"),
-    "rounds": _("Rounds"),
-    "third_place": _("Play a match for third place"),
-    "final_reset": _("Replay the grand final after an upset"),
-    "take": _("Take the best overall"),
-    "take_per_group": _("Take the best of each group"),
-    "points": _("Points for a win, a draw and a loss"),
-    "criteria": _("Ranked by"),
-}
-
 VALUES = {
     "role": {"organiser": _("Organiser"), "auditor": _("Auditor")},
     "status": {"pending": _("Awaiting approval"), "approved": _("Approved"), "rejected": _("Rejected")},
-    "visibility": {"public": _("Public"), "private": _("Private")},
 }
 
 CHECK_STATES = {

@@ -18,8 +18,8 @@ from leagues.audit.models import Record
 from leagues.players.models import Player
 from leagues.proof.checks.findings import DAMAGE
 from leagues.seasons.models import League, Stage
-from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, DICE, RULINGS, SETTINGS
-from leagues.web.auditing.values import in_words, parts_of
+from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, DICE, RULINGS
+from leagues.web.auditing.values import in_words, label_of, parts_of
 from leagues.web.templatetags.site import when
 
 _ONE_VALUE = {
@@ -55,6 +55,7 @@ class _Teller:
     def __init__(self, league: League) -> None:
         self.league = league
         self.stages = {stage.number: stage.title for stage in league.stages.all()}
+        self.growth = get_game(league.game).display.coach.settings()
         self.entries = dict(league.entries.values_list("pk", "name"))
         # The trail names accounts by id. Only those that the league's pages name anyway get their names here.
         named = Q(pk__in=league.staff.values("player")) | Q(pk__in=league.entries.values("owner"))
@@ -71,7 +72,7 @@ class _Teller:
     def _notes(self, record: Record) -> Iterator[str]:
         details = record.details
         if record.action == "ruling.made":
-            yield self._fill(RULINGS[_kind_of_ruling(details)], details["details"])
+            yield self._ruling(details)
         if record.action == "stage.held":
             yield str(Stage.Hold(details["reason"]).label)
         elif details.get("reason"):
@@ -91,16 +92,23 @@ class _Teller:
         if details.get("replaces"):
             yield self._fill(_("It replaces: %(replaces)s"), details)
 
+    def _ruling(self, made: Json) -> str:
+        details = made["details"]
+        entries = details.get("entries", [])
+        sides = dict(zip("ab", entries, strict=False))
+        values = details | sides | {"name": details.get("entry"), "names": entries}
+        return self._fill(RULINGS[_kind_of_ruling(made)], values)
+
     def _changes(self, record: Record) -> Iterator[tuple[str, str, str]]:
         one = _ONE_VALUE.get(record.action)
         for name, change in ({one: record.details} if one else record.details.get("changes", {})).items():
             old, new = change["old"], change["new"]
             if name in ("rules", "plan_settings"):
                 yield from parts_of(name, old, new)
-            elif setting := get_game(self.league.game).display.coach.settings().get(name):
+            elif setting := self.growth.get(name):
                 yield setting.label, setting.choices.get(old, old), setting.choices.get(new, new)
             else:
-                yield str(SETTINGS[name]), self._setting(name, old), self._setting(name, new)
+                yield label_of(name), self._setting(name, old), self._setting(name, new)
 
     def _fill(self, message: Any, values: Json) -> SafeString:
         shown = {key: self._word(key, value) for key, value in values.items() if f"%({key})s" in message}
@@ -111,9 +119,9 @@ class _Teller:
         match key:
             case "who" | "account":
                 return self._account(value)
-            case "entry" | "winner":
+            case "entry" | "name" | "a" | "b" | "winner":
                 return self._entries([value])
-            case "entries":
+            case "names":
                 return self._entries(value)
             case "stage":
                 return _link(reverse("stage", args=[self.league.slug, value]), self.stages[value])
@@ -143,8 +151,6 @@ class _Teller:
     def _setting(self, name: str, value: Any) -> str:
         if value and name in ("deadline", "opens_at"):
             return when(datetime.fromisoformat(value), self.league.time_zone)
-        if setting := get_game(self.league.game).display.coach.settings().get(name):
-            return str(setting.choices.get(value, value))
         return self._entries(value) if value and name == "seeds" else in_words(name, value)
 
 

@@ -7,37 +7,33 @@ from django.utils.dateparse import parse_duration
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from engine.game import Json
 from engine.standings.criteria import ALIASES, CRITERIA
-from leagues.web.auditing.sentences import PLAN, SETTINGS, VALUES
+from leagues.web.auditing.sentences import SETTINGS, VALUES
+from leagues.web.console.fields import leaves
 from leagues.web.console.league_forms import NewLeagueForm
-from leagues.web.console.stage_forms import StageForm, in_whole_units
+from leagues.web.console.stage_forms import StageChangeForm, in_whole_units
 from leagues.web.console.webhooks import WebhookForm
 
-_FIELDS = NewLeagueForm.base_fields | StageForm.base_fields | WebhookForm.base_fields
+_FIELDS = NewLeagueForm.base_fields | StageChangeForm.base_fields | WebhookForm.base_fields
+
+
+def label_of(name: str) -> str:
+    return str(SETTINGS.get(name) or _FIELDS[name].label)
 
 
 def parts_of(name: str, old: Any, new: Any) -> Iterator[tuple[str, str, str]]:
     """For a stage's plan or the house rules: each part that differs, with its old and its new value."""
-    before, after = dict(_leaves(old)), dict(_leaves(new))
+    before, after = dict(leaves(old)), dict(leaves(new))
     for path in before | after:
         if before.get(path) != after.get(path):
             if name == "rules":  # Its keys are the game's own, as the organiser types them.
-                title, key = f"{SETTINGS[name]}: {' › '.join(path)}", name
+                title, key = f"{label_of(name)}: {' › '.join(path)}", name
             else:
-                title, key = str(PLAN[path[0]]), path[0]
+                title, key = label_of(path[0]), path[0]
             was, now = (
                 in_words(key, side[path]) if path in side else _("(default)") for side in (before, after)
             )
             yield title, was, now
-
-
-def _leaves(tree: Json, *path: str) -> Iterator[tuple[tuple[str, ...], Any]]:
-    for key, value in tree.items():
-        if isinstance(value, dict):
-            yield from _leaves(value, *path, key)
-        else:
-            yield (*path, key), value
 
 
 def in_words(name: str, value: Any) -> str:

@@ -18,6 +18,7 @@ from leagues.seasons.selectors.leagues import get_league, get_stage, trail_of
 from leagues.seasons.selectors.submissions import account_for, submissions_to_audit
 from leagues.web.auditing.forms import MatchFilter, TrailFilter
 from leagues.web.auditing.telling import tell
+from leagues.web.following.asking import asked_in, named
 from leagues.web.pages import page, paged
 
 MATCHES_ON_A_PAGE = 50
@@ -75,17 +76,14 @@ def _search(league: League, asked: dict[str, Any]) -> QuerySet[Match]:
 
 
 @page("GET")
-def disputes(request: HttpRequest, slug: str) -> HttpResponse:
-    """The entries whose submissions the viewer may open."""
+def entries(request: HttpRequest, slug: str) -> HttpResponse:
+    """Those whose submissions the viewer may open."""
     actor = Actor.of(request)
     league = get_league(actor, slug)
-    entries = entries_of(league).order_by("name", "pk")
+    found = entries_of(league).filter(named(asked_in(request)["q"])).order_by("name", "pk")
     if not is_staff(actor, league):
-        entries = entries.filter(owner=actor.player) if actor.player else entries.none()
-    name = request.GET.get("name", "").replace("\0", "")[:120]
-    return show(
-        request, league, "disputes", name=name, page=paged(request, entries.filter(name__icontains=name))
-    )
+        found = found.filter(owner=actor.player) if actor.player else found.none()
+    return show(request, league, "entries", page=paged(request, found))
 
 
 @page("GET")

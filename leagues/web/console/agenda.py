@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import timedelta
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Entry, League, Stage
 from leagues.web.console.desk import Desk
+
+_PATIENCE = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
@@ -22,14 +27,11 @@ class Step:
 def agenda(desk: Desk, stage: Stage | None) -> Iterator[Step]:
     """`stage` is the first that is neither finished nor cancelled."""
     if stage is None:
-        title = _("The league was cancelled") if desk.league.cancelled_at else _("The season is over")
-        text = _("A copy has the same settings, stages, staff and invitations, with no entries or dates.")
-        yield Step(title, text, [(_("Start a new season"), desk.url("copy-league"))])
+        yield _over(desk)
         return
     if stage.state == Stage.State.PLAYING:
         yield _playing(desk, stage)
-    to_come = any(each.state in (Stage.State.OPEN, Stage.State.WAITING) for each in desk.league.stages.all())
-    if to_come and (count := desk.league.entries.taking_room().filter(status=Entry.Status.PENDING).count()):
+    if count := awaiting_approval(desk):
         title = ngettext("%(count)d entry awaits approval", "%(count)d entries await approval", count)
         link = (_("Review entries"), desk.url("console-entries") + "?status=pending")
         yield Step(title % {"count": count}, _("An entry plays only once you approve it."), [link])
@@ -41,13 +43,44 @@ def agenda(desk: Desk, stage: Stage | None) -> Iterator[Step]:
         yield Step(title, _("It opens by itself when its time comes."), [link])
 
 
+def awaiting_approval(desk: Desk) -> int:
+    waiting = desk.league.entries.taking_room().filter(status=Entry.Status.PENDING)
+    return waiting.count() if desk.has_stages_to_come else 0
+
+
+def unattended(stage: Stage) -> str:
+    """What to say of a stage that is playing while no worker plays anything, in any league; else empty."""
+    lately = timezone.now() - _PATIENCE
+    if stage.state != Stage.State.PLAYING or not stage.locked_at or stage.locked_at > lately:
+        return ""
+    # A batch keeps the end of its last lease, which tells when a worker took it.
+    taken = Batch.objects.filter(stage__state=Stage.State.PLAYING, due_at__gt=lately)
+    if taken.exclude(state=Batch.State.WAITING).exists() or progress_of(stage).failed:
+        return ""
+    return _(
+        "No worker is playing its matches. Nothing is lost, and play goes on once one starts. "
+        "If this lasts, tell the site's operator."
+    )
+
+
+def _over(desk: Desk) -> Step:
+    again = (_("Start a new season"), desk.url("copy-league"))
+    if desk.league.cancelled_at:
+        text = _("A copy has the same settings, stages, staff and invitations, with no entries or dates.")
+        return Step(_("The league was cancelled"), text, [again])
+    text = _("Keep its bundle, with which anyone can prove the results without this site.")
+    links = [(_("See the results"), desk.url("league")), (_("Bundle"), desk.url("audit-bundle")), again]
+    return Step(_("The season is over"), text, links)
+
+
 def _playing(desk: Desk, stage: Stage) -> Step:
-    work = desk.url("stage-work", stage.number)
+    progress = desk.url("stage-progress", stage.number)
     if progress_of(stage).failed:
         text = _("Nobody loses by it. The stage finishes once they have been tried again.")
-        return Step(_("Some matches could not be played"), text, [(_("See the failed work"), work)])
+        return Step(_("Some matches could not be played"), text, [(_("See the failed work"), progress)])
     title = _("%(stage)s is being played") % {"stage": stage.title}
-    return Step(title, _("There is nothing to do until it finishes."), [(_("See the progress"), work)])
+    text = unattended(stage) or _("There is nothing to do until it finishes.")
+    return Step(title, text, [(_("See the progress"), progress)])
 
 
 def _open(desk: Desk, stage: Stage) -> Step:
@@ -59,7 +92,11 @@ def _open(desk: Desk, stage: Stage) -> Step:
         return Step(title, _("Its deadline has passed, and it has not locked."), [deadline, lock])
     count, least = desk.league.entries.active().count(), stage.plan.smallest_field
     if count < least:
-        links = [(_("Add a guest"), desk.url("add-guest")), deadline]
+        links = [
+            (_("Add a guest"), desk.url("add-guest")),
+            (_("Import a roster"), desk.url("import-roster")),
+            deadline,
+        ]
         if desk.league.visibility == League.Visibility.PRIVATE:
             links.insert(0, (_("Invite players"), desk.url("invitations")))
         if not desk.league.entry_open:

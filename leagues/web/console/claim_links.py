@@ -37,7 +37,7 @@ def claim_links(desk: Desk) -> HttpResponse:
             [made] = links
     guests, sought = guests_of(desk.actor, desk.league), name_key(request.GET.get("q", ""))
     found = [g for g in guests if not sought or any(sought in name_key(n) for n in (g.player, *g.characters))]
-    return desk.show_once(
+    return desk.show_uncached(
         "claim_links",
         page=paged(request, found),
         total=len(guests),

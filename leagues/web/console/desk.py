@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
 
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
@@ -32,14 +33,18 @@ class Desk:
     def posted(self) -> QueryDict | None:
         return self.request.POST if self.request.method == "POST" else None
 
+    @property
+    def has_stages_to_come(self) -> bool:
+        return not self.league.cancelled_at and not all(s.is_locked for s in self.league.stages.all())
+
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.league.slug, *args])
 
     def show(self, template: str, **context: Any) -> HttpResponse:
         return render(self.request, f"web/console/{template}.html", {"league": self.league, **context})
 
-    def show_once(self, template: str, **context: Any) -> HttpResponse:
-        """For a secret, which no cache may keep."""
+    def show_uncached(self, template: str, **context: Any) -> HttpResponse:
+        """For a secret, or for settings that the Back button must not show as they once were."""
         response = self.show(template, **context)
         add_never_cache_headers(response)
         return response
@@ -51,6 +56,9 @@ class Desk:
     def done(self, message: str, url: str) -> HttpResponse:
         messages.success(self.request, message)
         return redirect(url)
+
+    def saved(self, changes: object, url: str) -> HttpResponse:
+        return self.done(_("The settings are saved.") if changes else _("You changed no setting."), url)
 
     @contextmanager
     def telling_of_conflicts(self) -> Iterator[None]:

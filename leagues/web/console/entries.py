@@ -13,7 +13,7 @@ from leagues.seasons.selectors.entries import entries_of, get_entry
 from leagues.seasons.services.entries import enter, submit_sheet
 from leagues.seasons.services.membership import approve_entry, approve_pending, reject_entry, withdraw
 from leagues.web.console.desk import Desk, console_page
-from leagues.web.console.fields import NameField, ReasonForm, is_id, lines
+from leagues.web.console.fields import NameField, ReasonForm, code, is_id
 from leagues.web.following.asking import named
 from leagues.web.forms import Form
 from leagues.web.pages import paged
@@ -47,7 +47,7 @@ class GuestForm(Form):
         label=gettext_lazy("Sheet"),
         help_text=gettext_lazy("Paste it as text. Once sealed, it is not shown here again."),
         strip=False,
-        widget=lines(10, spellcheck="false", **{"class": "code"}),
+        widget=code(10),
     )
 
 
@@ -57,10 +57,9 @@ def entries(desk: Desk) -> HttpResponse:
     if form.is_valid():
         found = found.filter(_STATUSES.get(form.cleaned_data["status"], Q()))
         found = found.filter(named(form.cleaned_data["q"]))
-    can_change = not desk.league.cancelled_at and not all(s.is_locked for s in desk.league.stages.all())
     page = paged(desk.request, found)
     waiting = [each.pk for each in page if each.status == Entry.Status.PENDING and not each.withdrawn_at]
-    return desk.show("entries", form=form, page=page, can_change=can_change, waiting=waiting)
+    return desk.show("entries", form=form, page=page, can_change=desk.has_stages_to_come, waiting=waiting)
 
 
 def _list_url(desk: Desk) -> str:
@@ -139,7 +138,7 @@ def _take_sheet(desk: Desk, entry_id: int | None, *, dry_run: bool) -> HttpRespo
                 reply = submit_sheet(entry=entry, actor=desk.actor, dry_run=dry_run, **form.cleaned_data)
             else:
                 reply = enter(league=desk.league, actor=desk.actor, dry_run=dry_run, **form.cleaned_data)
-    return desk.show_once("guest", entry=entry, form=form, reply=reply)
+    return desk.show_uncached("guest", entry=entry, form=form, reply=reply)
 
 
 @console_page("GET", "POST", post="guest_submission")

@@ -1,7 +1,7 @@
-"""Fields that several of the console's forms have."""
+"""Fields that several forms of the console and the lab have."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django import forms
@@ -9,14 +9,23 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from engine.documents import read_document
+from engine.game import Json
+from engine.remarks import InputError
 from leagues.errors import NotFound
 from leagues.players.models import Player
 from leagues.players.selectors import get_player
 from leagues.web.forms import Form
 
+_LONGEST_RULES = 20_000
+
 
 def lines(rows: int, **attrs: str) -> forms.Textarea:
     return forms.Textarea({"rows": rows, **attrs})
+
+
+def code(rows: int) -> forms.Textarea:
+    return lines(rows, spellcheck="false", **{"class": "code"})
 
 
 def is_id(text: str) -> bool:
@@ -56,6 +65,37 @@ class PlayerField(forms.CharField):
             return get_player(username) if username else None
         except NotFound as error:
             raise forms.ValidationError(str(error)) from None
+
+
+class RulesField(forms.CharField):
+    """House rules as YAML or JSON. Whether the game has such rules is for its form to ask."""
+
+    def __init__(self, *, over_a_choice: bool) -> None:
+        if over_a_choice:
+            label = gettext_lazy("Further house rules")
+            told = gettext_lazy("In YAML or JSON. They are laid over your choice above.")
+        else:
+            label = gettext_lazy("House rules")
+            told = gettext_lazy("In YAML or JSON. Leave it empty for the original.")
+        super().__init__(label=label, help_text=told, required=False, widget=code(5))
+
+    def clean(self, value: Any) -> Json:
+        try:
+            typed = read_document(super().clean(value) or "{}", max_chars=_LONGEST_RULES) or {}
+        except InputError as error:
+            raise forms.ValidationError([problem.message for problem in error.problems]) from None
+        if not isinstance(typed, dict):
+            raise forms.ValidationError(_("House rules must be a mapping."))
+        return typed
+
+
+def leaves(rules: Json, *path: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each value in nested house rules, with the keys that lead to it."""
+    for key, value in rules.items():
+        if isinstance(value, dict):
+            yield from leaves(value, *path, key)
+        else:
+            yield (*path, key), value
 
 
 def reason_field(*, required: bool = True) -> forms.CharField:

@@ -1,17 +1,16 @@
 """The form for a new league. Its buttons reshape the list of stages until one creates it."""
 
-from functools import cache
-from zoneinfo import available_timezones
-
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.game import Json
 from engine.games import DEFAULT_GAME, GAMES
 from engine.remarks import InputError
-from leagues.errors import Conflict
+from leagues.errors import Conflict, invalid
 from leagues.players.actors import Actor
 from leagues.seasons.models import League
 from leagues.seasons.selectors.slugs import free_slug
@@ -22,11 +21,6 @@ from leagues.web.console.seasons import season_presets
 from leagues.web.console.stage_forms import StageForm
 from leagues.web.forms import Form
 from leagues.web.pages import page
-
-
-@cache
-def time_zones() -> list[str]:
-    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
 @page("GET", "POST")
@@ -66,7 +60,6 @@ def new_league(request: HttpRequest) -> HttpResponse:
         "seasons": seasons,
         "chosen": season,
         "games": GAMES,
-        "zones": time_zones(),
     }
     return render(request, "web/console/new_league.html", context)
 
@@ -79,13 +72,16 @@ def _create(actor: Actor, form: NewLeagueForm, stages: list[StageForm]) -> Leagu
     if not all(each.is_valid() for each in (form, *stages)):
         return None
     try:
-        return create_league(
-            actor=actor,
-            slug=form.cleaned_data["slug"] or free_slug(form.cleaned_data["name"]),
-            game=form.game.name,
-            stages=[stage.settings() for stage in stages],
-            **form.settings(),
-        )
+        with transaction.atomic():
+            league = create_league(
+                actor=actor,
+                slug=form.cleaned_data["slug"] or free_slug(form.cleaned_data["name"]),
+                game=form.game.name,
+                stages=[stage.settings() for stage in stages],
+                **form.settings(),
+            )
+            _require_deadlines_ahead(league)
+            return league
     except (InputError, Conflict) as error:
         for problem in error.problems:
             match problem.location:
@@ -94,6 +90,13 @@ def _create(actor: Actor, form: NewLeagueForm, stages: list[StageForm]) -> Leagu
                 case _:
                     form.add_error(form.field_at(problem.location), problem.message)
     return None
+
+
+def _require_deadlines_ahead(league: League) -> None:
+    """The service allows a past one, since a league file may tell of a season gone by. Here it is a slip."""
+    if late := league.stages.filter(deadline__lte=timezone.now()).first():
+        message = _("That deadline has passed. Give a later one.")
+        raise invalid("deadline_in_the_past", message, "stages", late.number - 1, "deadline")
 
 
 @page("GET")

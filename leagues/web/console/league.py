@@ -12,7 +12,6 @@ from leagues.seasons.services.leagues import cancel_league, change_league, copy_
 from leagues.web.console.agenda import agenda
 from leagues.web.console.desk import Desk, console_page
 from leagues.web.console.fields import ReasonForm
-from leagues.web.console.founding import time_zones
 from leagues.web.console.league_forms import CopyForm, SettingsForm
 from leagues.web.following.wording import plan_in_short
 
@@ -38,10 +37,9 @@ def settings(desk: Desk) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             reason = form.cleaned_data["reason"]
-            change_league(league=desk.league, actor=desk.actor, reason=reason, **form.settings())
-            return desk.done(_("The settings are saved."), desk.url("console"))
-    can_cancel = not desk.league.cancelled_at and not all(s.is_locked for s in desk.league.stages.all())
-    return desk.show("settings", form=form, zones=time_zones(), can_cancel=can_cancel)
+            change_league(league=desk.league, actor=desk.actor, reason=reason, **form.changes())
+            return desk.saved(form.changes(), desk.url("console"))
+    return desk.show_uncached("settings", form=form, can_cancel=desk.has_stages_to_come)
 
 
 @console_page("GET", "POST")

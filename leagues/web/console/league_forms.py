@@ -1,14 +1,15 @@
 """A league's own settings, when it is founded, changed or copied."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 import yaml
 from django import forms
 from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
-from engine.documents import read_document
 from engine.game import AnyGame, Json
 from engine.games import get_game
 from engine.house_rules import laid_over, tidy_house_rules
@@ -19,10 +20,10 @@ from leagues.seasons.models import League
 from leagues.seasons.services.changes import settings_of
 from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 from leagues.seasons.services.limits import MOST_ENTRIES
-from leagues.web.console.fields import NameField, described, lines, reason_field
+from leagues.web.console.fields import NameField, RulesField, described, lines, reason_field
+from leagues.web.console.revising import RevisionForm
 from leagues.web.forms import Form
 
-_LONGEST_RULES = 20_000
 _GROWTH = ("levels", "use", "between_stages", "overall")
 _ENTRY = ("visibility", "entries_per_player", "capacity", "entry_open", "approval", "counter_search")
 
@@ -47,14 +48,9 @@ class _LeagueForm(Form):
         widget=forms.TextInput({"list": "zones"}),
     )
     preset = forms.ChoiceField(label=_("Start from"), widget=forms.RadioSelect)
-    rules = forms.CharField(
-        label=_("Further house rules"),
-        help_text=_("In YAML or JSON. They are laid over your choice above."),
-        required=False,
-        widget=lines(5, spellcheck="false", **{"class": "code"}),
-    )
+    rules = RulesField(over_a_choice=True)
     overall = forms.ChoiceField(
-        label=_("Overall standings"),
+        label=_("Overall table"),
         required=False,
         choices=[
             ("", _("As suits the formats")),
@@ -104,6 +100,11 @@ class _LeagueForm(Form):
         text = "" if is_preset else yaml.safe_dump(rules, sort_keys=False, allow_unicode=True)
         return {"preset": by_rules[0], "rules": text}
 
+    @staticmethod
+    @cache
+    def time_zones() -> list[str]:
+        return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+
     def growth_fields(self) -> list[forms.BoundField]:
         return self._shown(_GROWTH)
 
@@ -119,8 +120,8 @@ class _LeagueForm(Form):
 
     def clean_rules(self) -> Json:
         """Every number, so that a house rule that was deleted goes back to the original's."""
+        typed = self.cleaned_data["rules"]
         try:
-            typed = read_document(self.cleaned_data["rules"] or "{}", max_chars=_LONGEST_RULES) or {}
             self.game.read_rules(typed)
             chosen = laid_over(self.presets.get(self.cleaned_data.get("preset", ""), {}), typed)
             return self.game.write_rules(self.game.read_rules(chosen))
@@ -139,14 +140,15 @@ class NewLeagueForm(_LeagueForm):
     slug = _slug()
 
 
-class SettingsForm(_LeagueForm):
+class SettingsForm(_LeagueForm, RevisionForm):
     reason = reason_field(required=False)
 
     def __init__(self, data: Any, league: League) -> None:
         super().__init__(data, league)
-        self.is_fixed = league.stages.all()[0].is_locked
         for field in self._shown(FIXED_SETTINGS):
-            field.field.disabled = self.is_fixed
+            field.field.disabled = league.stages.all()[0].is_locked
+        rules = self.game.write_rules(self.game.read_rules(league.rules))
+        self.show({name: self.initial[name] for name in LEAGUE_SETTINGS} | {"rules": rules})
 
 
 class CopyForm(Form):

@@ -51,7 +51,7 @@ def invitations(desk: Desk) -> HttpResponse:
         invite(league=desk.league, actor=desk.actor, player=player)
         return desk.done(_("%(name)s is invited.") % {"name": player.username}, desk.url("invitations"))
     page = paged(desk.request, invitations_of(desk.actor, desk.league).order_by("-pk"))
-    return desk.show_once("invitations", form=form, link=link, page=page)
+    return desk.show_uncached("invitations", form=form, link=link, page=page)
 
 
 @console_page("GET", "POST")
@@ -89,7 +89,7 @@ def staff(desk: Desk) -> HttpResponse:
 
 
 @console_page("GET", "POST")
-def dismiss(desk: Desk, username: str) -> HttpResponse:
+def remove(desk: Desk, username: str) -> HttpResponse:
     player, form = get_player(username), Form(desk.posted)
     if form.is_valid():
         with form.showing_problems():

@@ -45,7 +45,7 @@ def roster(desk: Desk) -> HttpResponse:
             problems = error.problems
     outcomes = report.outcomes if report else []
     shown = [each for index, each in enumerate(outcomes) if each.note or index < _MOST_PLAIN_ROWS]
-    return desk.show_once(
+    return desk.show_uncached(
         "roster",
         form=form,
         report=report,

@@ -100,11 +100,13 @@ class Overrule(RulingForm):
 class BreakTie(RulingForm):
     def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
         ties = _ties(self.stage)
-        self.ties = [[self.names[entry] for entry in tie] for tie in ties]
         if not ties:
             self.nothing_to_rule = _("This stage has no unbroken tie.")
         numbered = [tie for number, tie in enumerate(ties, 1) if str(number) == query.get("tie")]
-        chosen = next(iter(numbered + [tie for tie in ties if query.get("entry") in tie] + ties), ())
+        chosen = next(iter([*numbered, *(tie for tie in ties if query.get("entry") in tie), *ties]), ())
+        self.ties = [
+            (where, [self.names[each] for each in tie], tie == chosen) for tie, where in ties.items()
+        ]
         return {
             "entries": NamesField(
                 label=_("Order"),
@@ -114,16 +116,21 @@ class BreakTie(RulingForm):
         }
 
 
-def _ties(stage: Stage) -> list[tuple[str, ...]]:
-    """The entries of each unbroken tie: those within a group, then those between groups."""
+def _ties(stage: Stage) -> dict[tuple[str, ...], str]:
+    """The entries of each unbroken tie, and where it is: those within a group, then those between groups."""
     table = table_of(stage)
     entry_of = {row.entrant: str(entry) for entry, row in table.items()}
-    levels: dict[tuple[int, int], list[int]] = {}
+    place = _("Group %(group)d, No. %(rank)d") if stage.plan.groups > 1 else _("No. %(rank)d")
+    within: dict[str, list[int]] = {}
     for group, rows in by_group(table.values()).items():
         for row in rows:
-            levels.setdefault((group, row.rank), []).append(row.entrant)
-    tied = [*levels.values(), *placings(table.values(), stage.tie_breaks)]
-    return list(dict.fromkeys(tuple(entry_of[n] for n in sorted(tie)) for tie in tied if len(tie) > 1))
+            within.setdefault(place % {"group": group, "rank": row.rank}, []).append(row.entrant)
+    between = [(_("Between groups"), tie) for tie in placings(table.values(), stage.tie_breaks)]
+    ties: dict[tuple[str, ...], str] = {}
+    for where, tie in [*within.items(), *between]:
+        if len(tie) > 1:
+            ties.setdefault(tuple(entry_of[entrant] for entrant in sorted(tie)), where)
+    return ties
 
 
 class Replay(RulingForm):

@@ -15,14 +15,9 @@ from engine.standings import DEFAULT_POINTS
 from engine.standings.criteria import ALIASES, CRITERIA
 from leagues.seasons.models import Stage
 from leagues.web.console.fields import NameField, NamesField, reason_field
+from leagues.web.console.revising import RevisionForm
 from leagues.web.forms import Form
 
-_FORMATS = {
-    Format.ROUND_ROBIN: _("Round robin"),
-    Format.SINGLE_ELIMINATION: _("Single elimination"),
-    Format.DOUBLE_ELIMINATION: _("Double elimination"),
-    Format.SWISS: _("Swiss"),
-}
 _UNITS = {"d": _("days"), "h": _("hours"), "m": _("minutes"), "s": _("seconds")}
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _AWARDS = ("win", "draw", "loss")
@@ -45,7 +40,7 @@ def _award(label: Any, usual: int) -> forms.FloatField:
 
 class StageForm(Form):
     name = NameField(label=_("Name"), max_length=120, required=False)
-    format = forms.ChoiceField(label=_("Format"), choices=list(_FORMATS.items()))
+    format = forms.ChoiceField(label=_("Format"), choices=lambda: [(each, each.label) for each in Format])
     groups = _number(_("Groups"), _("One, if left empty."))
     rounds = _number(_("Rounds"), _("If left empty, enough for the field."))
     third_place = forms.BooleanField(label=_("Play a match for third place"), required=False)
@@ -97,7 +92,7 @@ class StageForm(Form):
     def _settings(self, values: Json) -> Json:
         """Another format's fields are out of sight, so whatever they hold is passed over."""
         awards = [values.get(name) for name in _AWARDS]
-        points = [usual if n is None else n for n, usual in zip(awards, DEFAULT_POINTS, strict=True)]
+        points = [float(usual if n is None else n) for n, usual in zip(awards, DEFAULT_POINTS, strict=True)]
         chosen = values | {
             "points": None if awards == [None] * 3 else points,
             "criteria": [values[field.name] for field in self.criteria() if values.get(field.name)],
@@ -109,7 +104,7 @@ class StageForm(Form):
         return named | {key: chosen.get(key) or None for key in keys}
 
 
-class StageChangeForm(StageForm):
+class StageChangeForm(StageForm, RevisionForm):
     seeds = NamesField(
         label=_("Seeds"),
         help_text=_("Entries' names, one on each line, best first. The rest follow in the usual order."),
@@ -121,15 +116,13 @@ class StageChangeForm(StageForm):
 
     def __init__(self, data: Any, stage: Stage) -> None:
         names = dict(stage.league.entries.exclude(name_key=None).values_list("pk", "name"))
-        self.seeded = [names[entry] for entry in stage.seeds if entry in names]
-        super().__init__(data, initial=_values_of(stage) | {"seeds": "\n".join(self.seeded)})
+        seeded = [names[entry] for entry in stage.seeds if entry in names]
+        super().__init__(data, initial=_values_of(stage) | {"seeds": "\n".join(seeded)})
         self.fields["opens_at"].disabled = stage.opened_at is not None
+        self.show(self._settings(dict(self.initial)) | {"seeds": seeded})
 
-    def changes(self) -> Json:
-        """Only these are sent, since a field shows a time to the minute and would round the rest."""
-        old = self._settings(dict(self.initial)) | {"seeds": self.seeded}
-        new = self.settings() | {"seeds": self.cleaned_data["seeds"]}
-        return {key: value for key, value in new.items() if value != old.get(key)}
+    def settings(self) -> Json:
+        return super().settings() | {"seeds": self.cleaned_data["seeds"]}
 
 
 def _values_of(stage: Stage) -> Json:

@@ -6,15 +6,17 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from engine.remarks import InputError
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import batches_of, progress_of
 from leagues.matches.selectors.readiness import Readiness, entries_to_check, readiness_of
 from leagues.matches.services.locking import lock_stage
 from leagues.matches.services.playing import retry_failed
-from leagues.seasons.models import Absence, Stage
+from leagues.seasons.models import Absence, Entry, Stage
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.services.stages import change_stage
+from leagues.web.console.agenda import awaiting_approval, unattended
 from leagues.web.console.desk import Desk, console_page
 from leagues.web.console.stage_forms import StageChangeForm
 from leagues.web.forms import Form
@@ -28,12 +30,27 @@ def edit(desk: Desk, number: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             change_stage(stage=stage, actor=desk.actor, reason=form.cleaned_data["reason"], **form.changes())
-            return desk.done(_("The settings are saved."), desk.url("console"))
-    return desk.show("stage", stage=stage, form=form)
+            return desk.saved(form.changes(), desk.url("console"))
+    return desk.show_uncached("stage", stage=stage, form=form)
 
 
 def _readiness(desk: Desk, stage: Stage) -> list[Readiness]:
     return readiness_of(stage, list(entries_to_check(desk.actor, stage)))
+
+
+def _is_out(row: Readiness) -> bool:
+    """Whether it sits out for a reason that nobody need mend."""
+    gone = row.reason in (Absence.Reason.WITHDRAWN, Absence.Reason.NOT_QUALIFIED)
+    return gone or row.entry.status == Entry.Status.REJECTED
+
+
+def _too_few(stage: Stage, rows: list[Readiness]) -> str:
+    """Told beforehand, since the trail records a lock that is refused."""
+    try:
+        stage.plan.check_field(sum(row.reason is None for row in rows))
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 @console_page("GET")
@@ -43,13 +60,13 @@ def readiness(desk: Desk, number: int) -> HttpResponse:
         return redirect(desk.url("console"))
     rows = _readiness(desk, stage)
     # Those who would miss the stage come first, since they are the ones to chase.
-    page = paged(desk.request, sorted(rows, key=lambda row: (row.reason is None, row.status)))
+    page = paged(desk.request, sorted(rows, key=lambda row: (_is_out(row), row.reason is None, row.status)))
     return desk.show(
         "readiness",
         stage=stage,
         counts=Counter(row.status for row in rows),
         page=page,
-        rows=[(row, row.reason and Absence.Reason(row.reason).label) for row in page],
+        rows=[(row, row.reason and Absence.Reason(row.reason).label, _is_out(row)) for row in page],
     )
 
 
@@ -63,22 +80,30 @@ def lock(desk: Desk, number: int) -> HttpResponse:
     if stage.state != Stage.State.OPEN and not form.errors:
         return redirect(desk.url("console"))
     rows = _readiness(desk, stage) if stage.state == Stage.State.OPEN else []
-    counts = Counter(row.status for row in rows)
-    return desk.show("lock", stage=stage, form=form, counts=counts, notices=list(stage_notices(stage)))
+    return desk.show(
+        "lock",
+        stage=stage,
+        form=form,
+        counts=Counter(row.status for row in rows),
+        too_few="" if form.errors else _too_few(stage, rows),
+        waiting=awaiting_approval(desk),
+        notices=list(stage_notices(stage)),
+    )
 
 
 @console_page("GET", "POST")
-def work(desk: Desk, number: int) -> HttpResponse:
+def progress(desk: Desk, number: int) -> HttpResponse:
     stage = get_stage(desk.league, number)
     if desk.posted is not None:
         sent = retry_failed(stage=stage, actor=desk.actor)
         message = _("The failed work was sent again.") if sent else _("No work had failed.")
-        return desk.done(message, desk.url("stage-work", number))
+        return desk.done(message, desk.url("stage-progress", number))
     unfinished = batches_of(desk.actor, stage).exclude(state=Batch.State.DONE).order_by("state", "pk")
     return desk.show(
-        "work",
+        "progress",
         stage=stage,
         progress=progress_of(stage),
+        unattended=unattended(stage),
         notices=list(stage_notices(stage)),
         page=paged(desk.request, unfinished),
     )

@@ -4,15 +4,18 @@ import json
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
+from engine.game import Json
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import is_organiser
 from leagues.seasons.services.changes import settings_of
 from leagues.web.console.desk import Desk, console_page
+from leagues.web.console.revising import RevisionForm
 from leagues.web.forms import Form
 from leagues.web.pages import paged
 from leagues.webhooks.models import Delivery, Event, Webhook
@@ -38,7 +41,7 @@ _FAULTS = {
 }
 
 
-class WebhookForm(Form):
+class WebhookForm(RevisionForm):
     url = forms.CharField(label="URL", max_length=2000, widget=forms.URLInput)
     style = forms.ChoiceField(
         label=gettext_lazy("Send as"),
@@ -46,6 +49,9 @@ class WebhookForm(Form):
             (Webhook.Style.STANDARD, gettext_lazy("Signed JSON")),
             (Webhook.Style.DISCORD, gettext_lazy("A Discord message")),
         ],
+    )
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language of Discord messages"), choices=settings.LANGUAGES, initial=get_language
     )
     events = forms.MultipleChoiceField(
         label=gettext_lazy("Send when"),
@@ -61,15 +67,37 @@ class WebhookForm(Form):
     )
     active = forms.BooleanField(label=gettext_lazy("Switched on"), required=False, initial=True)
 
+    def __init__(self, data: Any, webhook: Webhook | None = None) -> None:
+        self.names = [name for name in self.base_fields if name != "shown"]
+        present = settings_of(webhook, self.names) if webhook else {}
+        super().__init__(data, initial=present)
+        self.show(present)
+
+    def settings(self) -> Json:
+        return {name: self.cleaned_data[name] for name in self.names}
+
+
+def _is_silent(desk: Desk, webhook: Webhook) -> bool:
+    return webhook.set_by is not None and not is_organiser(Actor(webhook.set_by), desk.league)
+
+
+def _trouble(desk: Desk, webhook: Webhook) -> str:
+    """Why its news is not getting through, if it is not."""
+    if _is_silent(desk, webhook):
+        return _("Whoever gave its URL is no longer an organiser.")
+    last = deliveries_of(webhook).exclude(attempts=0).first()
+    return str(_FAULTS.get(last.fault, last.fault)) if last else ""
+
 
 @console_page("GET", "POST")
 def webhooks(desk: Desk) -> HttpResponse:
     form = WebhookForm(desk.posted)
     if form.is_valid():
         with form.showing_problems():
-            added = add_webhook(league=desk.league, actor=desk.actor, **form.cleaned_data)
-            return desk.show_once("webhook_secret", webhook=added)
-    return desk.show("webhooks", form=form, webhooks=webhooks_of(desk.actor, desk.league).order_by("pk"))
+            added = add_webhook(league=desk.league, actor=desk.actor, **form.settings())
+            return desk.show_uncached("webhook_secret", webhook=added)
+    listed = webhooks_of(desk.actor, desk.league).select_related("set_by").order_by("pk")
+    return desk.show("webhooks", form=form, webhooks=[(each, _trouble(desk, each)) for each in listed])
 
 
 def _told(delivery: Delivery) -> tuple[Delivery, str, str, str]:
@@ -86,17 +114,19 @@ def _told(delivery: Delivery) -> tuple[Delivery, str, str, str]:
 @console_page("GET", "POST")
 def webhook(desk: Desk, webhook_id: int) -> HttpResponse:
     hook = get_webhook(desk.actor, desk.league, webhook_id)
-    form = WebhookForm(desk.posted, initial=settings_of(hook, WebhookForm.base_fields))
+    form = WebhookForm(desk.posted, hook)
     if form.is_valid():
         with form.showing_problems():
-            change_webhook(webhook=hook, actor=desk.actor, **form.cleaned_data)
-            return desk.done(_("The settings are saved."), desk.url("webhook", hook.pk))
+            taken_over = {"url": form.cleaned_data["url"]} if _is_silent(desk, hook) else {}
+            changes = form.changes() | taken_over
+            change_webhook(webhook=hook, actor=desk.actor, **changes)
+            return desk.saved(changes, desk.url("webhook", hook.pk))
     page = paged(desk.request, deliveries_of(hook), 20)
-    return desk.show(
+    return desk.show_uncached(
         "webhook",
         form=form,
         webhook=hook,
-        is_silent=hook.set_by and not is_organiser(Actor(hook.set_by), desk.league),
+        is_silent=_is_silent(desk, hook),
         page=page,
         deliveries=[_told(delivery) for delivery in page],
         is_sending=any(each.due_at and each.fault in ("", "unanswered") for each in page),

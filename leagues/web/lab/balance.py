@@ -1,12 +1,13 @@
 """Balance reports, one or two, arranged for their charts and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from engine.game import AnyGame, Json
 from engine.house_rules import tidy_house_rules
+from leagues.web.console.fields import leaves
 
 # Below this share of the mix, a skill counts as out of use.
 IN_USE = 0.05
@@ -48,16 +49,12 @@ def rules_title(game: AnyGame, rules: Json) -> str:
 def differences(game: AnyGame, reports: Sequence[Json]) -> list[tuple[str, Any, Any]]:
     """Each number that differs between the two, or between the original and the only one, by its key."""
     written = [game.write_rules(game.read_rules({})), *(report["rules"] for report in reports)]
-    old, new = (dict(_leaves(rules)) for rules in written[-2:])
+    old, new = ({" › ".join(path): _plain(value) for path, value in leaves(rules)} for rules in written[-2:])
     return [(key, old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)]
 
 
-def _leaves(rules: Json, above: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in rules.items():
-        if isinstance(value, dict):
-            yield from _leaves(value, f"{above}{key}.")
-        else:
-            yield above + key, ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+def _plain(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _bar(share: float, levels: dict[str, float]) -> Json:

@@ -12,18 +12,17 @@ from leagues.lab.models import Job
 from leagues.lab.services import MOST_BALANCE_MATCHES, start_balance
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import get_league
-from leagues.web.lab.forms import RulesField, SearchForm, matches_field
-
-_OVER = _("In YAML or JSON. They are laid over your choice above.")
+from leagues.web.console.fields import RulesField
+from leagues.web.lab.forms import SearchForm, matches_field
 
 
 class BalanceForm(SearchForm):
     """A rule set starts from `preset KEY` or `league SLUG`. `?league=` chooses the first."""
 
     from_a = forms.ChoiceField(label=_("Start from"))
-    rules_a = RulesField(label=_("Further house rules"), help_text=_OVER)
+    rules_a = RulesField(over_a_choice=True)
     from_b = forms.ChoiceField(label=_("Start from"), required=False)
-    rules_b = RulesField(label=_("Further house rules"), help_text=_OVER)
+    rules_b = RulesField(over_a_choice=True)
     most_matches = matches_field(BALANCE_MATCHES, MOST_BALANCE_MATCHES)
 
     def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:

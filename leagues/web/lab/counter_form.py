@@ -14,16 +14,8 @@ from leagues.seasons.models import League, Place, Stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.revealed import get_place, revealed_in
-from leagues.web.console.fields import is_id
-from leagues.web.lab.forms import (
-    REDRAWS,
-    RulesField,
-    SearchForm,
-    code,
-    league_field,
-    matches_field,
-    number_in,
-)
+from leagues.web.console.fields import RulesField, code, is_id
+from leagues.web.lab.forms import REDRAWS, SearchForm, league_field, matches_field, number_in
 
 _PLACES_LISTED = 48
 _RIVALS = 4
@@ -51,9 +43,7 @@ class CounterForm(SearchForm):
         help_text=_("It keeps your HP, speed and skills, and tries only the levels that you have unlocked."),
         required=False,
     )
-    rules = RulesField(
-        label=_("House rules"), help_text=_("In YAML or JSON. Leave it empty for the original.")
-    )
+    rules = RulesField(over_a_choice=False)
     count = forms.IntegerField(label=_("Builds to show"), initial=4, min_value=1, max_value=MOST_BUILDS)
     most_matches = matches_field(COUNTER_MATCHES, MOST_COUNTER_MATCHES)
 

@@ -1,13 +1,13 @@
-"""What the tools' forms share: the game and league that they are about, and house rules as text."""
+"""What the tools' forms share: the game and league that they are about, and the size of a search."""
 
 from typing import Any
 
 from django import forms
+from django.core.validators import slug_re
 from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from engine.documents import read_document
 from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.remarks import InputError
@@ -18,11 +18,10 @@ from leagues.lab.services import FEWEST_MATCHES, LARGEST_SEED
 from leagues.players.actors import Actor
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import get_league, visible_leagues
-from leagues.web.console.fields import is_id, lines
+from leagues.web.console.fields import is_id
 from leagues.web.forms import Form
 from leagues.web.workshop.sparring import LEAGUES_LISTED
 
-_LONGEST_RULES = 20_000
 # lab/form.html redraws the form when such a control changes, since other choices depend on it.
 REDRAWS = {"class": "redraws"}
 
@@ -30,27 +29,12 @@ REDRAWS = {"class": "redraws"}
 def number_in(query: QueryDict, name: str) -> int:
     text = query.get(name) or "0"
     if not is_id(text):
-        message = gettext("This address has a bad value for: %(names)s.") % {"names": name}
-        raise invalid("bad_address", message)
+        raise _bad_address(name)
     return int(text)
 
 
-def code(rows: int) -> forms.Textarea:
-    return lines(rows, spellcheck="false", **{"class": "code"})
-
-
-class RulesField(forms.CharField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, widget=code(4), **options)
-
-    def clean(self, value: Any) -> Json:
-        try:
-            typed = read_document(super().clean(value) or "{}", max_chars=_LONGEST_RULES) or {}
-        except InputError as error:
-            raise forms.ValidationError([problem.message for problem in error.problems]) from None
-        if not isinstance(typed, dict):
-            raise forms.ValidationError(gettext("House rules must be a mapping."))
-        return typed
+def _bad_address(name: str) -> InputError:
+    return invalid("bad_address", gettext("This address has a bad value for: %(names)s.") % {"names": name})
 
 
 def league_field() -> forms.ChoiceField:
@@ -73,6 +57,8 @@ class JobForm(Form):
         super().__init__(posted if "confirm" in posted else None)
         self.actor = actor
         slug = posted.get("league", self.league_in(query))
+        if slug and not slug_re.match(slug):
+            raise _bad_address("league")
         self.chosen = get_league(actor, slug) if slug else None
         named = posted.get("game") or query.get("game") or DEFAULT_GAME
         self.played = get_game(self.chosen.game if self.chosen else named)

@@ -14,7 +14,8 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.agenda import entries_by_deadline
 from leagues.seasons.selectors.entries import current_submission
-from leagues.web.lab.forms import REDRAWS, JobForm, RulesField, code, league_field
+from leagues.web.console.fields import RulesField, code
+from leagues.web.lab.forms import REDRAWS, JobForm, league_field
 
 _LISTED = 200
 
@@ -31,9 +32,7 @@ class GauntletForm(JobForm):
     )
     league = league_field()
     stage = forms.ChoiceField(label=_("Opponents"), required=False)
-    rules = RulesField(
-        label=_("House rules"), help_text=_("In YAML or JSON. Leave it empty for the original.")
-    )
+    rules = RulesField(over_a_choice=False)
 
     def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:
         super().__init__(actor, query, posted)

@@ -2,11 +2,11 @@ import re
 from pathlib import Path
 
 import pytest
-from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 import leagues
+from engine.games import get_game
 from engine.stages import PLAN_KEYS, Reason
 from leagues.accounts.administering import SETTINGS as ACCOUNT_SETTINGS
 from leagues.audit.services import record
@@ -20,20 +20,13 @@ from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 from leagues.seasons.services.stages import STAGE_SETTINGS
 from leagues.web.auditing import checks, sentences, views
 from leagues.web.auditing.forms import MatchFilter
+from leagues.web.auditing.values import label_of
 from leagues.webhooks.services import _OPEN_SETTINGS
 from tests.api.world import HOOK
 from tests.cast import Person, Season, ladder, sheet, workers_running
+from tests.leagues.web.reading import soup, texts
 
 AUDIT = "/leagues/cup/audit/"
-
-
-def soup(reply):
-    assert reply.status_code == 200
-    return BeautifulSoup(reply.text, "html.parser")
-
-
-def texts(page, selector):
-    return [" ".join(each.text.split()) for each in page.select(selector)]
 
 
 @pytest.fixture
@@ -59,12 +52,10 @@ def test_every_action_in_the_source_has_a_sentence():
 
 
 def test_every_setting_ruling_state_and_filter_has_its_words():
-    changed = {*LEAGUE_SETTINGS, *STAGE_SETTINGS, *_OPEN_SETTINGS, *ACCOUNT_SETTINGS} - {
-        "match_quota",
-        "is_staff",
-    }
-    assert changed <= set(sentences.SETTINGS)
-    assert set(PLAN_KEYS) == set(sentences.PLAN)
+    changed = {*LEAGUE_SETTINGS, *STAGE_SETTINGS, *PLAN_KEYS, *_OPEN_SETTINGS, *ACCOUNT_SETTINGS}
+    never_recorded, told_by_parts = {"match_quota", "is_staff"}, {"plan_settings"}
+    games_own = get_game("flipflop").display.coach.settings().keys()
+    assert all(label_of(name) for name in changed - never_recorded - told_by_parts - games_own)
     assert {kind.partition(".")[0] for kind in sentences.RULINGS} == set(Ruling.Kind.values)
     assert (set(sentences.CHECK_STATES), list(checks.STEPS)) == (set(Check.State.values), Check.Step.values)
     for key, words in (("outcome", searching.OUTCOMES), ("ruling", searching.RULINGS)):
@@ -96,13 +87,13 @@ def test_a_busy_trail_reads_as_sentences_with_old_and_new_values(client, season,
         "owner sealed a sheet of Ash for Stage 1.",
         "organiser locked Stage 1. Entrants: 4. Sitting out: 0.",
         "Reason given: 100% <zz>",
-        f"The match of {overruled.a}, {overruled.b} in round {overruled.round} goes to Birch.",
-        "Date is disqualified, and its matches are struck from the table.",
+        f"{overruled.a} against {overruled.b} counts as a win for Birch.",
+        "Date is disqualified, and its matches count for nobody.",
         "Ruling 3 is undone.",
         "owner withdrew Ash.",
     }
     rows = [texts(row, "th, td") for row in page.select(".trail-changes tbody tr")]
-    for row in (["Name", "Cup", "<zz>"], ["Role", "(none)", "Auditor"], ["Active", "Yes", "No"]):
+    for row in (["Name", "Cup", "<zz>"], ["Role", "(none)", "Auditor"], ["Switched on", "Yes", "No"]):
         assert row in rows
     assert ["Deadline", "(none)", "2099-01-31 19:00 UTC"] in rows
     assert not page.find("zz")
@@ -128,8 +119,8 @@ def test_changed_settings_read_as_words_and_not_as_codes(client, organiser):
         ("Points for a win, a draw and a loss", "(default)", "2 / 1 / 0"),
         ("Ranked by", "(default)", "Wins"),
         ("Time for sheets", "(none)", "36 hours"),
-        ("Events", "A stage opens", "A stage locks"),
-        ("Style", "Signed JSON", "A Discord message"),
+        ("Send when", "A stage opens", "A stage locks"),
+        ("Send as", "Signed JSON", "A Discord message"),
     }
 
 
@@ -223,9 +214,14 @@ def test_staff_see_what_became_of_each_submission_but_only_the_sheet_that_played
         assert (len(links), len(page.select("details pre"))) == (entries, sheets)
 
 
+def test_an_entrys_submissions_are_found_by_its_players_name(client, season, organiser):
+    client.force_login(organiser.player)
+    assert texts(soup(client.get(f"{AUDIT}submissions/?q=OWN")), ".cards a") == ["Ash"]
+
+
 def test_a_private_leagues_bundle_downloads_with_a_session(client, organiser):
     Season(organiser, visibility="private")
     client.force_login(organiser.player)
     page = soup(client.get(f"{AUDIT}bundle/"))
     key = page.find(id="command").text.split()[-1]
-    assert key.encode() in client.get(page.select_one("a[download]")["href"]).getvalue()
+    assert key.encode() in client.get(page.select_one("a.primary")["href"]).getvalue()

@@ -140,7 +140,7 @@ def test_a_comparison_shows_the_numbers_that_differ_and_replays_a_cell(me):
     }
     page = me.post("/my/lab/balance/", SEARCH | asked)
     assert [cell.text for cell in page.select("#differences tbody tr > *")] == [
-        "skills.attack.1.power",
+        "skills › attack › 1 › power",
         "1",
         "2",
     ]
@@ -182,3 +182,9 @@ def test_a_report_marks_skills_below_five_percent_and_signs_each_matchup():
     [side] = shown["sides"]
     assert [[figure for _, figure in row["cells"]] for row in side["builds"]] == [["0", "+7"], ["−7", "0"]]
     assert (side["in_use"], side["title"]) == (1, "The original game")
+
+
+def test_a_league_that_no_address_could_name_is_refused(client, owner):
+    client.force_login(owner.player)
+    for tool in ("gauntlet", "counter", "balance"):
+        assert client.get(f"/my/lab/{tool}/?league=a%00b").status_code == 400

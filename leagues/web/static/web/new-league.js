@@ -6,6 +6,9 @@ const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 const isKnown = [...zone.list.options].some((option) => option.value === ownZone);
 if ("fresh" in form.dataset && zone.value === zone.defaultValue && isKnown) zone.value = ownZone;
 
+// The form is several screens long, so a refusal leads to its first fault.
+form.querySelector('[aria-invalid="true"]')?.focus();
+
 async function suggest() {
   const asked = name.value;
   // Only a courtesy: the server makes the same suggestion for an empty address.

@@ -1,9 +1,11 @@
 """An organiser who uses the pages as they are drawn: only the links, fields and buttons that are there."""
 
+import re
+from functools import cached_property
 from urllib.parse import urljoin
 
 import pytest
-from bs4 import BeautifulSoup, SoupStrainer
+from bs4 import BeautifulSoup
 from django.test import Client
 
 from tests.cast import workers_running
@@ -16,12 +18,16 @@ class Clerk:
 
     def _arrive(self, reply, path):
         assert reply.status_code == 200
-        self.reply, self.page = (
-            reply,
-            BeautifulSoup(reply.text, "html.parser", parse_only=SoupStrainer("main")),
-        )
+        self.reply = reply
+        vars(self).pop("page", None)
         self.path = urljoin(path, reply.redirect_chain[-1][0]) if reply.redirect_chain else path
         return self
+
+    @cached_property
+    def page(self):
+        """Parsing is slow, so only a page that is read is parsed, and without its list of time zones."""
+        main = re.search("<main.*</main>", self.reply.text, re.DOTALL)[0]
+        return BeautifulSoup(re.sub("<datalist.*</datalist>", "", main), "html.parser")
 
     def open(self, path):
         return self._arrive(self.client.get(path, follow=True), path)
@@ -80,4 +86,6 @@ def _values(form):
 def clerk(organiser, monkeypatch):
     # The test client copies the context of every template that it sees drawn, and a form draws hundreds.
     monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)
+    # No page of the console shows ratings, and fitting them is a third of the cost of playing a stage.
+    monkeypatch.setattr("leagues.matches.tasks.rate_stage.run", lambda _stage: None)
     return Clerk(organiser)

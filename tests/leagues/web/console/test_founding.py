@@ -46,7 +46,7 @@ def test_each_season_preset_plays_to_a_champion(form, organiser, key):
     for sheet in ladder("ABCD"):
         organiser.post("leagues/cup/entries/", {"sheet": sheet, "guest": sheet["name"]})
     for number in range(1, len(preset.stages) + 1):
-        form.console(f"stages/{number}/lock/").press("Lock and play")
+        organiser.post(f"leagues/cup/stages/{number}/lock/")
     league = organiser.get("leagues/cup/")
     assert [s["format"] for s in league["stages"]] == [s.get("format", "round_robin") for s in preset.stages]
     assert [champion["name"] for champion in league["champions"]] == ["A"]
@@ -84,11 +84,12 @@ def test_a_fault_shows_beside_its_field_and_nothing_is_lost(form, organiser):
         ("slug", "cup", "Another league has the address"),
         ("time_zone", "Mars", "not a time zone"),
         ("rules", "bugdet: 12", "Did you mean"),
-        ("rules", "[1, 2]", "house rules"),
+        ("rules", "[1, 2]", "must be a mapping"),
         ("stage1-take", "1", "needs at least 2"),
         ("stage1-budget", "999", "200"),
         ("stage1-lasts", "999", "at most 366 days"),
         ("stage1-deadline", "soon", "is not a time"),
+        ("stage1-deadline", "2020-01-01T10:00", "has passed"),
     ]:
         sound.setdefault(field, form.value(field))
         assert said in form.press(CREATE, **sound | {field: value}).error(field)

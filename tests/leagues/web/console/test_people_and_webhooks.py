@@ -44,19 +44,18 @@ def test_a_webhook_is_added_with_its_secret_shown_once_then_changed_pinged_and_d
     secret = Webhook.objects.get().secret
     assert clerk.page.find(id="secret")["value"] == secret
     assert secret not in str(clerk.follow("Go to the webhook").page)
-    clerk.press("Save the settings", style="discord", events=["stage.locked"])
-    assert Webhook.objects.values_list("style", "events", "active").get() == (
-        "discord",
-        ["stage.locked"],
-        True,
-    )
+    Webhook.objects.update(warning_minutes=5)  # As from another tab.
+    clerk.press("Save the settings", style="discord", language="ja", events=["stage.locked"])
+    saved = Webhook.objects.values_list("style", "language", "events", "active", "warning_minutes").get()
+    assert saved == ("discord", "ja", ["stage.locked"], True, 5)
     assert "still on its way" in clerk.press("Send a test").press("Send a test").text
-    Delivery.objects.update(state="failed", fault="timed_out", due_at=None)
+    Delivery.objects.update(state="failed", fault="timed_out", attempts=1, due_at=None)
     [row] = clerk.open(clerk.path).rows()
     assert row.startswith("A test Failed")
     assert "took too long" in row
     assert "冬の杯" in row
-    clerk.follow("Delete").press("Delete")
+    assert "took too long. Not getting through" in clerk.console("webhooks/").rows()[0]
+    clerk.follow("Webhook ").follow("Delete").press("Delete")
     assert not Webhook.objects.exists()
 
 

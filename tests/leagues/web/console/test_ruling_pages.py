@@ -24,24 +24,25 @@ def test_a_disqualification_is_previewed_then_applied_then_undone(clerk, season)
 
 
 @pytest.mark.parametrize("linked", [True, False])
-@pytest.mark.parametrize("choice", ["b", "draw"])
-def test_a_match_is_overruled_from_its_link_or_by_names(clerk, season, linked, choice):
-    match = season.rows("matches")[0]
-    names = {} if linked else {"a": match["a"], "b": match["b"]}
-    clerk.console(f"{NEW}?match={match['id']}" if linked else f"{NEW}?kind=overrule")
-    clerk.press(PREVIEW, winner=choice, reason="Agreed.", **names).press(APPLY)
-    assert season.rows("matches")[0]["winner"] == match.get(choice)
-    assert [ruling["kind"] for ruling in season.rows("rulings")] == ["overrule"]
+def test_a_match_is_overruled_from_its_link_or_by_names(clerk, season, linked):
+    for index, choice in enumerate(["b", "draw"]):
+        match = season.rows("matches")[index]
+        names = {} if linked else {"a": match["a"], "b": match["b"]}
+        clerk.console(f"{NEW}?match={match['id']}" if linked else f"{NEW}?kind=overrule")
+        clerk.press(PREVIEW, winner=choice, reason="Agreed.", **names).press(APPLY)
+        assert season.rows("matches")[index]["winner"] == match.get(choice)
+    assert [ruling["kind"] for ruling in season.rows("rulings")] == ["overrule"] * 2
 
 
-@pytest.mark.parametrize("match", ["1", "x", "9" * 5000])
-def test_a_link_to_no_match_of_the_stage_is_not_found(clerk, season, match):
-    assert clerk.client.get(f"/leagues/cup/console/{NEW}", {"match": match}).status_code == 404
+def test_a_link_to_no_match_of_the_stage_is_not_found(clerk, season):
+    for match in ("1", "x", "9" * 5000):
+        assert clerk.client.get(f"/leagues/cup/console/{NEW}", {"match": match}).status_code == 404
 
 
 def test_a_tie_is_offered_ready_to_reorder(clerk, organiser):
     season = Season(organiser).play(sheet("A"), sheet("B"), sheet("C", hp=5))
     assert clerk.console(NEW).follow("Break a tie").value("entries") == "A\nB"
+    assert clerk.rows(".facts > *") == ["No. 1", "A, B"]
     assert "everyone in the tie" in clerk.press(PREVIEW, entries="A", reason="A coin.").error("entries")
     clerk.press(PREVIEW, entries="B\r\nA").press(APPLY)
     assert season.ranks() == [(1, "B"), (2, "A"), (3, "C")]

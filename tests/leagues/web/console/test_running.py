@@ -1,9 +1,9 @@
 import json
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from leagues.jobs import after
 from leagues.matches.models import Batch
 from leagues.matches.services.advancing import advance_stage
 from leagues.matches.services.locking import lock_stage
@@ -21,10 +21,24 @@ def test_saving_untouched_forms_changes_nothing(clerk, organiser):
     rules = {"turn_limit": 60, "skills": {"attack": {"1": {"power": 2}}}}
     season = Season(organiser, stages=stages, rules=rules, time_zone="Asia/Tokyo", description="One\nTwo")
     trail = season.trail()
-    assert "saved" in clerk.console("settings/").press(SAVE, description="One\r\nTwo").text
+    assert "changed no setting" in clerk.console("settings/").press(SAVE, description="One\r\nTwo").text
     for number in (1, 2):
-        assert "saved" in clerk.console(f"stages/{number}/").press(SAVE).text
+        assert "changed no setting" in clerk.console(f"stages/{number}/").press(SAVE).text
     assert season.trail() == trail
+
+
+def test_a_form_left_open_undoes_nothing_that_was_changed_meanwhile(clerk, organiser):
+    season = Season(organiser, stages=[{"deadline": "2090-01-01 00:00", "points": [2, 1, 0]}])
+    clerk.console("settings/")
+    organiser.patch(season.path, {"capacity": 30, "rules": {"budget": 12}})
+    assert clerk.press(SAVE, name="Renamed", time_zone="Mars").error("time_zone")
+    clerk.press(SAVE, time_zone="UTC")
+    assert League.objects.values_list("name", "capacity", "rules").get() == ("Renamed", 30, {"budget": 12})
+    clerk.console("stages/1/")
+    organiser.patch(f"{season.path}stages/1/", {"deadline": "2091-01-01 00:00", "points": [5, 1, 0]})
+    clerk.press(SAVE, name="Heats")
+    stage = season.stage()
+    assert (stage["name"], stage["deadline"], stage["points"]) == ("Heats", "2091-01-01T00:00:00Z", [5, 1, 0])
 
 
 def test_a_default_name_is_edited_in_the_readers_language_and_saved_only_if_changed(clerk, organiser):
@@ -72,7 +86,10 @@ def test_the_front_page_leads_through_approval_to_the_lock(clerk, organiser, own
     season = Season(organiser, approval=True)
     season.enter(owner, sheet("Ash"))
     season.enter(rival, sheet("Birch"))
-    assert "at least 2 entrants" in clerk.console("stages/1/lock/").press("Lock and play").text
+    assert "would sit out: 2." in clerk.console("stages/1/lock/").text
+    assert "at least 2 entrants" in clerk.text
+    assert clerk.page.select_one("form .primary").has_attr("disabled")
+    assert clerk.press("Lock and play").text.count("at least 2 entrants") == 1
     assert clerk.console().rows(".next-step h2") == ["2 entries await approval"]
     clerk.follow("Review entries").press("Approve")
     assert [row.split()[0] for row in clerk.rows()] == ["Birch"]
@@ -139,12 +156,30 @@ def test_failed_work_is_shown_and_retried(clerk, organiser):
     assert season.stage()["state"] == "finished"
 
 
-@pytest.mark.parametrize("path", ["", "entries/", "stages/2/readiness/", "stages/1/rulings/new/"])
-def test_more_entries_take_no_more_queries(clerk, organiser, path):
-    counts = []
-    for slug, names in [("small", "AB"), ("large", "ABCDEF")]:
+def test_the_console_says_when_no_worker_is_playing(clerk, organiser):
+    Season(organiser).enter_guests(*ladder("AB"))
+    stage = lock_stage(stage=Stage.objects.get(), actor=organiser.actor)
+    assert "No worker" not in clerk.console().text
+    Stage.objects.update(locked_at=after(-60))
+    assert "No worker" in clerk.console().text
+    advance_stage(stage.pk)
+    for state, lease, is_told in [("running", 10, False), ("running", -60, True), ("waiting", 10, True)]:
+        Batch.objects.update(state=state, due_at=after(lease))
+        assert ("No worker" in clerk.console("stages/1/progress/").text) == is_told
+
+
+def test_readiness_puts_those_who_did_not_qualify_last(clerk, organiser):
+    Season(organiser, stages=[{}, {"take": 2}]).play(*reversed(ladder("ABC")))
+    assert clerk.console("stages/2/readiness/").rows(".roll b") == ["B", "A", "C"]
+
+
+def test_more_entries_take_no_more_queries(clerk, organiser):
+    def queries(slug, path):
+        with CaptureQueriesContext(connection) as made:
+            assert clerk.client.get(f"/leagues/{slug}/console/{path}").status_code == 200
+        return len(made)
+
+    for slug, names in [("small", "AB"), ("large", "ABCDE")]:
         Season(organiser, slug, stages=2).play(*ladder(names))
-        with CaptureQueriesContext(connection) as queries:
-            clerk.open(f"/leagues/{slug}/console/{path}")
-        counts.append(len(queries))
-    assert counts[0] == counts[1]
+    for path in ("", "entries/", "stages/2/readiness/", "stages/1/rulings/new/"):
+        assert queries("small", path) == queries("large", path), path
