@@ -55,11 +55,15 @@ def _quoted(text: str) -> str:
     return repr(text[:_SHOWN] + "…" * (len(text) > _SHOWN))
 
 
+def nearest(word: str, choices: Collection[str]) -> str | None:
+    """The choice that `word` is most likely a slip for, if any."""
+    return next(iter(get_close_matches(fold(word[:_SHOWN]), list(choices), n=1)), None)
+
+
 def advice(word: object, choices: Collection[str], offered: Collection[str] | None = None) -> str:
     """A sentence that offers the nearest of `choices`, or else lists them, or only those `offered`."""
-    if isinstance(word, str):
-        for nearest in get_close_matches(fold(word[:_SHOWN]), list(choices), n=1):
-            return _("Did you mean %(choice)s?") % {"choice": show(nearest)}
+    if isinstance(word, str) and (choice := nearest(word, choices)):
+        return _("Did you mean %(choice)s?") % {"choice": show(choice)}
     names = list(offered or choices)
     return _("Choose from: %(choices)s.") % {"choices": listed(names[:12] + ["…"] * (len(names) > 12))}
 

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from engine.duel.sheet import REST
 from engine.duel.skills import KINDS_BY_NAME, Kind
-from engine.fields import fold
+from engine.fields import fold, nearest
 
 JAPANESE_REST = "休み"
 _PLAIN_SUFFIX = re.compile(r"(?!.*(?:lv|level|レベル)\d)[^\W_]*")
@@ -48,13 +49,19 @@ def japanese_label(kind: Kind, label: str) -> str | None:
 
 
 class Labels:
-    """A sheet's labels. An exact spelling wins; any other must fit only one of them."""
+    """A sheet's labels. An exact spelling wins; any other must fit only one of them.
 
-    def __init__(self, labels: list[str]) -> None:
+    One that is `misspelt`, for a skill's name, also answers to that name, so that one slip is told once.
+    """
+
+    def __init__(self, labels: Iterable[str], misspelt: Iterable[str] = ()) -> None:
         self.exact = dict.fromkeys(labels)
         self._loose: dict[str, list[str]] = {}
         for label in self.exact:
             self._loose.setdefault(standard_label(label)[1], []).append(label)
+        for label in misspelt:
+            if name := nearest(label, KINDS_BY_NAME):
+                self._loose.setdefault(KINDS_BY_NAME[name].value, [label])
 
     def find(self, text: str) -> str | None:
         if (label := tidy(text)) in self.exact:

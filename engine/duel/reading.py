@@ -165,7 +165,7 @@ def _collect_labels(drafts: Sequence[_Draft], problems: Problems) -> Labels:
             message = _("Skills %(first)d and %(second)d are both called %(label)s. Give each its own label.")
             values = {"first": first[draft.label] + 1, "second": index + 1, "label": show(draft.label)}
             problems.add("repeated_label", ("skills", index, "label"), message, **values)
-    return Labels(list(first))
+    return Labels(first, misspelt=[label for label, index in first.items() if drafts[index].kind is None])
 
 
 def _read_target(index: int, drafts: Sequence[_Draft], labels: Labels, problems: Problems) -> str | None:

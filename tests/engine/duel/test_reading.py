@@ -164,3 +164,19 @@ def test_any_damaged_text_is_read_or_refused(form, start, length, junk):
 
 def test_a_number_too_long_to_print_is_refused():
     assert codes(refusal(SMALL | {"hp": 10**5000}).problems) == ["bad_number"]
+
+
+@pytest.mark.parametrize(
+    ("named", "expected"),
+    [
+        ("sonik", ["unknown_skill"]),
+        ("sonic", ["unknown_skill"]),
+        ("ソニック", ["unknown_skill"]),
+        ("smash", ["unknown_skill", "bad_target", "unknown_label"]),
+    ],
+)
+def test_a_misspelt_skill_is_told_once_however_lines_and_targets_spell_it(named, expected):
+    skills = ["sonik", {"skill": "stun", "target": named}]
+    with pytest.raises(IllegalError) as caught:
+        read_sheet({"name": "Ash", "hp": 10, "skills": skills, "lines": [[named]]})
+    assert [problem.code for problem in caught.value.problems] == expected
