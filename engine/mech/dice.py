@@ -35,15 +35,12 @@ class Stream:
         number: int = _first_eight_bytes(sha256(self._start + next(self._counters)).digest())[0]
         return number % n
 
-    def die(self) -> int:
-        return self.draw(6) + 1
-
     def roll(self, dice: int) -> list[int]:
         return list(islice(self.dice, dice))
 
 
 def _dice(start: bytes, counters: Iterator[bytes]) -> Iterator[int]:
-    """As `Stream.die`, over and over. Games spend much of their time here, so `start` is hashed once."""
+    """`draw(6) + 1`, over and over. Games spend much of their time here, so `start` is hashed once."""
     resume = sha256(start).copy
     for counter in counters:
         hashed = resume()

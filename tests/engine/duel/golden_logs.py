@@ -47,9 +47,9 @@ def read(version, kind):
     return [line for line in lines if line["kind"] == kind]
 
 
-def facts(replay):
+def facts(log):
     """One short line for each event, so that a failure shows where a match first parts from its log."""
-    return [" ".join(_fact(v) for key, v in event.items() if key not in WORDING) for event in replay.events]
+    return [" ".join(_fact(v) for key, v in event.items() if key not in WORDING) for event in log]
 
 
 def _fact(value):
@@ -81,7 +81,7 @@ def record(game):
             "rules": game.write_rules(rules),
             "sheets": [game.write_sheet(sheet) for sheet in sheets],
             "results": [[*each.scores, each.length] for each in played],
-            "logs": [digest(facts(each))[:12] for each in played],
+            "logs": [digest(facts(each.events))[:12] for each in played],
             "tallies": counts(game.referee_tally(sheets, pairs, [each.length for each in played], rules)),
         }
     shows = {key: {(e["type"], e["rule"]["id"]) for e in each.events} for key, each in replays.items()}
@@ -89,7 +89,7 @@ def record(game):
     while missing:
         key = max(shows, key=lambda key: len(shows[key] & missing) / len(replays[key].events))
         missing -= shows[key]
-        yield {"kind": "log", "field": key[0], "pair": key[1:], "events": facts(replays[key])}
+        yield {"kind": "log", "field": key[0], "pair": key[1:], "events": facts(replays[key].events)}
 
 
 if __name__ == "__main__":

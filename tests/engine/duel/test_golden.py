@@ -3,6 +3,7 @@
 import pytest
 
 from engine.digests import digest
+from engine.duel import play
 from engine.duel.citations import USUAL_RULES
 from engine.duel.kernel import loading
 from engine.games import DEFAULT_GAME, get_game
@@ -45,16 +46,17 @@ def test_the_full_logs_are_as_they_were(game):
     loaded = fields(game)
     for log in read(game.version, "log"):
         _field, sheets, rules = loaded[log["field"]]
-        assert facts(game.replay(*(sheets[index] for index in log["pair"]), rules)) == log["events"]
+        replay = game.replay(*(sheets[index] for index in log["pair"]), rules)
+        assert facts(replay.events) == log["events"]
 
 
 def test_the_referee_plays_every_old_match_as_it_did(game):
     for field, sheets, rules in fields(game):
-        pairs, play = pairs_of(sheets), game.referee(sheets, rules)
-        assert [list(play(a, b)) for a, b in pairs] == field["results"]
-        assert [digest(facts(game.replay(sheets[a], sheets[b], rules)))[:12] for a, b in pairs] == field[
-            "logs"
-        ]
+        pairs, referee = pairs_of(sheets), game.referee(sheets, rules)
+        assert [list(referee(a, b)) for a, b in pairs] == field["results"]
+        # Not `game.replay`, which spends most of its time on wording.
+        logs = ([event.as_json() for event in play(sheets[a], sheets[b], rules).events] for a, b in pairs)
+        assert [digest(facts(log))[:12] for log in logs] == field["logs"]
         lengths = [length for *_scores, length in field["results"]]
         assert counts(game.referee_tally(sheets, pairs, lengths, rules)) == field["tallies"]
 

@@ -1,6 +1,5 @@
 import json
 from collections import Counter
-from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -14,6 +13,7 @@ from engine.duel.skills import LEVELS, Kind
 from engine.game import Tally
 from engine.games import DEFAULT_GAME, GAMES, get_game
 from engine.remarks import IllegalError
+from tests.engine.duel.golden_logs import read
 
 RULES = Rules(budget=24)
 
@@ -60,9 +60,12 @@ def test_a_tally_equals_the_referees_firings(seed):
 
 
 def test_every_event_is_json_with_a_sentence_and_the_hp_left():
-    sheets, seen = random_field(1, 150, RULES), set()
-    for a, b in pairwise(sheets):
-        replay = get_game(DEFAULT_GAME).replay(a, b, RULES)
+    game, seen = get_game(DEFAULT_GAME), set()
+    fields = read(game.version, "field")
+    for log in read(game.version, "log"):  # Between them, these have every event and cite every rule.
+        field = fields[log["field"]]
+        a, b = (game.load_sheet(field["sheets"][index]) for index in log["pair"])
+        replay = game.replay(a, b, game.read_rules(field["rules"]))
         hp = {"a": a.hp, "b": b.hp}
         for event in json.loads(json.dumps(replay.events)):
             if event["type"] == "damaged":

@@ -26,14 +26,14 @@ def record():
         if number % 4 == 3 and getattr(a.mechs[0], slot := SLOTS[number // 4 % len(SLOTS)]):
             a = replace(a, broken=((0, slot),))
         replays.append(played := replay(a, b, RULES, case["seed"]))
-        result = {"result": [*played.scores, played.length], "log": digest(facts(played))[:12]}
+        result = {"result": [*played.scores, played.length], "log": digest(facts(played.events))[:12]}
         lines.append({"seed": case["seed"], "a": write_sheet(a), "b": write_sheet(b)} | result)
     shows = [{(event["type"], event["rule"]["id"]) for event in each.events} for each in replays]
     missing = set().union(*shows)
     while missing:
         best = max(range(len(shows)), key=lambda n: len(shows[n] & missing) / len(replays[n].events))
         missing -= shows[best]
-        lines[best]["events"] = facts(replays[best])
+        lines[best]["events"] = facts(replays[best].events)
     return lines
 
 

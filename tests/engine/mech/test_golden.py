@@ -21,9 +21,10 @@ def test_every_old_pairing_replays_as_it_did_and_between_them_they_cite_every_ru
     cited = set()
     for old in GOLDEN:
         played = replay(load_sheet(old["a"]), load_sheet(old["b"]), RULES, old["seed"])
+        log = facts(played.events)
         if "events" in old:
-            assert facts(played) == old["events"]
+            assert log == old["events"]
         assert [*played.scores, played.length] == old["result"]
-        assert digest(facts(played))[:12] == old["log"]
+        assert digest(log)[:12] == old["log"]
         cited |= {event["rule"]["id"] for event in played.events}
     assert cited == {rule.id for rule in Rule}
