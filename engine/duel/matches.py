@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,7 +20,7 @@ from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout, OverlongError, Seated, take_seat
 from engine.duel.timetable import timetable
 from engine.game import Referee, Tally
-from engine.logs import Seat, leader
+from engine.logs import Seat
 
 Int64s = NDArray[np.int64]
 
@@ -37,8 +38,10 @@ class Match:
     events: tuple[Event, ...]
 
     @property
-    def winner(self) -> Seat | None:
-        return leader(self.hp)
+    def winner(self) -> Literal["a", "b"] | None:
+        """None for a draw."""
+        a, b = self.hp
+        return None if a == b else "a" if a > b else "b"
 
 
 def play(a: Sheet, b: Sheet, rules: Rules = ORIGINAL, *, allowance: float = inf) -> Match:

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from engine.duel import Rules, events, play, play_many, read_sheet
-from engine.logs import Seat
 
 CASES = Path(__file__).parent / "cases"
 WORKED = json.loads((CASES / "worked-match.json").read_text(encoding="utf-8"))
@@ -34,5 +33,5 @@ def test_the_worked_match():
         elif isinstance(event, events.Voided):
             voided_on[event.side].setdefault(event.skill.label, []).append(event.turn)
     assert [list(hp) for hp in match.hp_by_turn] == WORKED["hp_by_turn"]
-    assert (match.winner, match.turns) == (Seat.A, WORKED["turns"])
+    assert (match.winner, match.turns) == ("a", WORKED["turns"])
     assert (fires_on, voided_on) == (WORKED["fires_on"], WORKED["voided_on"])

@@ -119,12 +119,12 @@ def test_a_guard_felled_in_a_wave_still_meets_the_other_attacks_counter():
 
 def test_hp_is_looked_at_only_when_the_turn_ends():
     match = stage("1: smash", "1: attack sonic", smash1={"power": 103})
-    assert (match.hp, match.turns, match.winner) == ((97, -3), 1, Seat.A)
+    assert (match.hp, match.turns, match.winner) == ((97, -3), 1, "a")
 
 
 def test_when_both_fall_the_higher_hp_wins():
     match = stage("1: smash", "1: sonic", smash1={"power": 100}, sonic1={"power": 101})
-    assert (match.hp, match.winner, match.events[-1].cause) == ((-1, 0), Seat.B, Ending.KNOCKOUT)
+    assert (match.hp, match.winner, match.events[-1].cause) == ((-1, 0), "b", Ending.KNOCKOUT)
 
 
 def test_equal_hp_on_turn_100_is_a_draw():
@@ -134,7 +134,7 @@ def test_equal_hp_on_turn_100_is_a_draw():
 
 def test_higher_hp_wins_at_the_turn_limit():
     match = play(sheet([]), sheet([], hp=10), Rules(turn_limit=7))
-    assert (match.turns, match.winner) == (7, Seat.B)
+    assert (match.turns, match.winner) == (7, "b")
 
 
 def test_held_and_voided_firings_count():

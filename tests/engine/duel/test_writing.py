@@ -15,23 +15,8 @@ from tests.engine.duel.staging import sheet
 RULES = Rules(budget=200)
 AWKWARD = [
     *("No", "007", "1:30", "null", "~", "HP:", " HP:5", "名前:", "素早さ", "lines:", "Lv2", "lv", "2", "1:"),
-    *(
-        "sonic",
-        "Sonic",
-        "sonic-",
-        "ソニック",
-        "stun-",
-        "stun",
-        "a",
-        "A",
-        "ß",
-        "ı",
-        "Ａ",
-        "ｶﾞ",
-        "＂",
-        "①",
-        "😀",
-    ),
+    *("sonic", "Sonic", "sonic-", "ソニック", "stun-", "stun"),
+    *("a", "A", "ß", "ı", "Ａ", "ｶﾞ", "＂", "①", "😀"),
     *("→", "->", "\u3000", "\u0301", "  ", *"〔〕[]【】\"'\\#=-_{,&!|>"),
 ]
 texts = st.lists(st.sampled_from(AWKWARD) | st.characters(), min_size=1, max_size=4).map("".join)

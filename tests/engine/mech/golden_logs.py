@@ -8,24 +8,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.digests import digest
-from engine.mech import Rules, read_sheet, write_sheet
-from engine.mech.pairings import replay
+from engine.games import get_game
+from engine.mech import read_sheet, write_sheet
 from engine.mech.sheet import SLOTS
 from tests.engine.duel.golden_logs import facts
 from tests.engine.mech.test_pairings import CASES
 
-PATH = Path(__file__).parent / "golden/version-1.jsonl"
-RULES = Rules(games=2)
+FOLDER = Path(__file__).parent / "golden"
+HOUSE_RULES = {"games": 2}
 
 
-def record():
+def path_of(version):
+    return FOLDER / f"version-{version}.jsonl"
+
+
+def record(game):
     """Each pairing with a digest of its log; and in full, short logs that have every event and rule."""
-    lines, replays = [], []
+    lines, replays, rules = [], [], game.read_rules(HOUSE_RULES)
     for number, case in enumerate(CASES):
         a, b = read_sheet(case["a"]), read_sheet(case["b"])
         if number % 4 == 3 and getattr(a.mechs[0], slot := SLOTS[number // 4 % len(SLOTS)]):
             a = replace(a, broken=((0, slot),))
-        replays.append(played := replay(a, b, RULES, case["seed"]))
+        replays.append(played := game.replay(a, b, rules, case["seed"]))
         result = {"result": [*played.scores, played.length], "log": digest(facts(played.events))[:12]}
         lines.append({"seed": case["seed"], "a": write_sheet(a), "b": write_sheet(b)} | result)
     shows = [{(event["type"], event["rule"]["id"]) for event in each.events} for each in replays]
@@ -38,6 +42,7 @@ def record():
 
 
 if __name__ == "__main__":
-    text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in record())
-    with PATH.open("x", encoding="utf-8") as file:
+    newest = get_game("mech")
+    text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in record(newest))
+    with path_of(newest.version).open("x", encoding="utf-8") as file:
         file.write(text)

@@ -2,29 +2,41 @@
 
 import json
 
-from engine.digests import digest
-from engine.mech.citations import USUAL_RULES, Rule
-from engine.mech.pairings import replay
-from engine.mech.sheet import load_sheet
-from tests.engine.duel.golden_logs import facts
-from tests.engine.mech.golden_logs import PATH, RULES
+import pytest
 
-GOLDEN = list(map(json.loads, PATH.read_bytes().splitlines()))
+from engine.digests import digest
+from engine.games import get_game
+from engine.mech.citations import USUAL_RULES, Rule
+from tests.engine.duel.golden_logs import facts
+from tests.engine.mech.golden_logs import FOLDER, HOUSE_RULES, path_of
+
+VERSIONS = range(1, get_game("mech").version + 1)
+
+
+def golden(version):
+    return map(json.loads, path_of(version).read_bytes().splitlines())
+
+
+def test_every_version_has_golden_logs_and_none_has_been_dropped():
+    assert set(FOLDER.iterdir()) == set(map(path_of, VERSIONS))
 
 
 def test_the_full_golden_logs_have_every_type_of_event():
-    seen = {line.split()[0].replace("_", "") for pairing in GOLDEN for line in pairing.get("events", ())}
+    lines = [line for pairing in golden(VERSIONS[-1]) for line in pairing.get("events", ())]
+    seen = {line.split()[0].replace("_", "") for line in lines}
     assert seen == {event.__name__.lower() for event in USUAL_RULES}
 
 
-def test_every_old_pairing_replays_as_it_did_and_between_them_they_cite_every_rule():
-    cited = set()
-    for old in GOLDEN:
-        played = replay(load_sheet(old["a"]), load_sheet(old["b"]), RULES, old["seed"])
+@pytest.mark.parametrize("version", VERSIONS)
+def test_every_old_pairing_replays_as_it_did_and_the_newest_cite_every_rule(version):
+    game, cited = get_game("mech", version), set()
+    rules = game.read_rules(HOUSE_RULES)
+    for old in golden(version):
+        played = game.replay(game.load_sheet(old["a"]), game.load_sheet(old["b"]), rules, old["seed"])
         log = facts(played.events)
         if "events" in old:
             assert log == old["events"]
         assert [*played.scores, played.length] == old["result"]
         assert digest(log)[:12] == old["log"]
         cited |= {event["rule"]["id"] for event in played.events}
-    assert cited == {rule.id for rule in Rule}
+    assert version != VERSIONS[-1] or cited == {rule.id for rule in Rule}
