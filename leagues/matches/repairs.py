@@ -5,7 +5,7 @@ A preview shows this and applying a ruling stores it, so the two cannot differ.
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
@@ -47,7 +47,8 @@ class Repair:
     superseded: int
     """How many matches that stood no longer do."""
     seal: Json
-    absences: list[Absence] = field(default_factory=list)
+    absences: list[Absence] | None = None
+    """Those newly through whose sheets are illegal; None unless the lineup was drawn again."""
 
     @property
     def moves(self) -> list[Move]:

@@ -77,6 +77,18 @@ def test_cascaded_replays_their_undoing_and_a_new_rules_version_verify(organiser
     assert [stage.versions for stage in verified(season).books.stages] == [[1, 1, 1, 2], [1] * 4, [1] * 4]
 
 
+def test_a_new_rules_version_keeps_the_absence_of_one_whom_a_ruling_could_not_bring_through(
+    organiser, monkeypatch
+):
+    season = Season(organiser, stages=[{}, {"take": 3}], rules={"turn_limit": 2})
+    season.play(*(sheet(name, hp=30) for name in "ABC"), sheet("D", "guard", hp=5))
+    organiser.patch(season.path, {"rules": {"banned": ["guard"]}})
+    season.play().rule("disqualify", entry="B", penalty="forfeit", replay_later=True)
+    monkeypatch.setattr(games, "_VERSIONS", (DuelGame(), Reversed()))
+    season.rule("replay", 2)
+    assert [each["reason"] for each in verified(season).bundle["stages"][1]["absences"]] == ["illegal_sheet"]
+
+
 def test_a_league_verifies_in_every_state(organiser, settings):
     stages = [{"deadline": "2099-01-01 19:00"}, {"deadline": "2 days", "budget": 12}, {}]
     season = Season(organiser, stages=stages, time_zone="Asia/Tokyo")

@@ -17,7 +17,7 @@ from leagues.seasons.selectors.tables import standings_of
 def get_standing(stage: Stage, entry_id: int) -> Standing:
     if standing := standings_of(stage).filter(place__entry=entry_id).first():
         return standing
-    raise NotFound("no_such_row", _("This stage's table has no row for that entry."))
+    raise NotFound("no_such_standing", _("This stage's table has no row for that entry."))
 
 
 def explanation_of(standing: Standing) -> list[Json]:

@@ -100,6 +100,7 @@ def _store(repair: Repair, actor: Actor) -> None:
             [p for p in lineup.places if p.pk], ["seed", "group", "origin", "stable"], 500
         )
         Place.objects.bulk_create([place for place in lineup.places if not place.pk])
+    if repair.absences is not None:
         stage.absences.filter(at_lock=False).delete()
         Absence.objects.bulk_create(repair.absences)
     first_id = current_ids(stage).stop
