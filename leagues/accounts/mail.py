@@ -2,9 +2,11 @@
 
 import logging
 import threading
+import time
+from smtplib import SMTPRecipientsRefused, SMTPResponseException
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage
 from django.utils.translation import gettext as _
 
 from leagues.accounts.resets import mailed_link
@@ -13,6 +15,7 @@ from leagues.players.models import Player
 logger = logging.getLogger(__name__)
 
 MOST_ACCOUNTS = 10
+RETRY_SECONDS = (10, 60, 300)
 _room = threading.BoundedSemaphore(20)
 
 
@@ -41,8 +44,32 @@ def _message(player: Player, site: str) -> EmailMessage:
 
 def _send(messages: list[EmailMessage]) -> None:
     try:
-        get_connection().send_messages(messages)
-    except (OSError, ValueError) as error:  # Only its kind is logged: its text may quote the address.
-        logger.error("A reset link could not be mailed: %s", type(error).__name__)
+        for pause in (0, *RETRY_SECONDS):
+            time.sleep(pause)
+            if not (messages := [message for message in messages if not _is_settled(message)]):
+                return
+        logger.error("A reset link was given up on, since the mail server kept failing")
     finally:
         _room.release()
+
+
+def _is_settled(message: EmailMessage) -> bool:
+    """Whether it is sent, or refused for good."""
+    try:
+        message.send()
+    except (OSError, ValueError) as error:  # Only its kind is logged: its text may quote the address.
+        is_final = _is_final(error)
+        level = logging.ERROR if is_final else logging.WARNING
+        logger.log(level, "A reset link could not be mailed: %s", type(error).__name__)
+        return is_final
+    return True
+
+
+def _is_final(error: Exception) -> bool:
+    """In SMTP, a code from 500 means that asking again will not help."""
+    match error:
+        case SMTPRecipientsRefused():
+            return all(code >= 500 for code, _text in error.recipients.values())
+        case SMTPResponseException():
+            return error.smtp_code >= 500
+    return isinstance(error, ValueError)

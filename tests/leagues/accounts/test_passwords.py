@@ -2,6 +2,7 @@ import re
 import threading
 from datetime import timedelta
 from io import StringIO
+from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 import pytest
 from django.core.mail.backends.locmem import EmailBackend
@@ -161,3 +162,31 @@ def test_the_link_opens_a_page_that_sets_the_password(owner, client):
     assert "Your password is changed" in client.post(path, {"new_password": NEW}).text
     assert client.get(path).status_code == 403
     assert signs_in(NEW)
+
+
+@pytest.mark.parametrize(
+    ("errors", "attempts", "sent"),
+    [
+        ([ConnectionRefusedError(), SMTPRecipientsRefused({EMAIL: (450, b"Greylisted")})], 3, 1),
+        ([SMTPRecipientsRefused({EMAIL: (550, b"Unknown")})], 1, 0),
+        (9 * [SMTPDataError(451, EMAIL.encode())], 4, 0),
+    ],
+)
+@pytest.mark.usefixtures("mailed_link")
+def test_a_link_is_mailed_again_unless_it_is_refused_for_good(
+    stranger, monkeypatch, mailoutbox, caplog, errors, attempts, sent
+):
+    tried, send = [], EmailBackend.send_messages
+
+    def failing(backend, messages):
+        tried.append(messages)
+        if len(tried) <= len(errors):
+            raise errors[len(tried) - 1]
+        return send(backend, messages)
+
+    monkeypatch.setattr(EmailBackend, "send_messages", failing)
+    monkeypatch.setattr("leagues.accounts.mail.RETRY_SECONDS", (0, 0, 0))
+    stranger.post("password-resets/", {"email": EMAIL}, 202)
+    wait_for_mail()
+    assert (len(tried), len(mailoutbox), "ERROR" in caplog.text) == (attempts, sent, not sent)
+    assert EMAIL not in caplog.text
