@@ -34,8 +34,10 @@ def find_named(names: Sequence[str], known: Mapping[str, ValueT]) -> list[ValueT
             found[key] = known[by_key[key]]
         else:
             message = _("There is no entry called '%(name)s' here.") % {"name": name}
-            for close in get_close_matches(key, by_key, n=1) if len(problems) < _MOST_SUGGESTIONS else ():
-                message += " " + _("Did you mean '%(name)s'?") % {"name": by_key[close]}
+            if key.isdecimal():
+                message += " " + _("Name it by its character's name here, and not by its id.")
+            elif len(problems) < _MOST_SUGGESTIONS and (close := get_close_matches(key, by_key, n=1)):
+                message += " " + _("Did you mean '%(name)s'?") % {"name": by_key[close[0]]}
             problems.append(Remark("no_such_entry", message, (index,)))
     if problems:
         raise IllegalError(problems)

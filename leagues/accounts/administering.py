@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from leagues.accounts.footprint import note_in_trails
-from leagues.errors import Forbidden
+from leagues.errors import Conflict, Forbidden
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.services.changes import apply
@@ -20,8 +20,11 @@ def change_account(*, player: Player, actor: Actor, **settings: Any) -> None:
     """Suspending a player, or making one an admin, is noted in the trails of their leagues."""
     if not actor.runs_the_site:
         raise Forbidden("not_an_admin", _("Only a site admin can do that."))
-    player = Player.objects.get(pk=player.pk)
+    # The account before its leagues, as a deletion takes them. The other way round, the two would deadlock.
+    player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    if player.deleted_at:
+        raise Conflict("account_closed", _("This account has been closed."))
     changed = apply(player, settings, SETTINGS)
     if shown := {name: changed[name] for name in _BEARING_ON_LEAGUES if name in changed}:
-        note_in_trails(player, actor, "account.changed", changes=shown)  # First: leagues lock before players.
+        note_in_trails(player, actor, "account.changed", changes=shown)
     player.save(update_fields=changed)

@@ -46,7 +46,7 @@ ERASE = ProfileChange("", b"")
 def picture_of(profile: Profile) -> bytes:
     if content := _content(profile):
         return content
-    raise NotFound("no_picture", _("This character has no picture."))
+    raise NotFound("no_such_picture", _("This character has no picture."))
 
 
 def _content(profile: Profile) -> bytes:

@@ -1,8 +1,6 @@
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from engine.games import DEFAULT_GAME, get_game
@@ -13,6 +11,7 @@ from leagues.characters.profiles import ERASE, ProfileChange
 from leagues.characters.selectors import get_character, library
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
+from leagues.players.services import account_lock
 
 LIBRARY_LIMIT = 500
 
@@ -22,7 +21,7 @@ def save_character(
     actor: Actor,
     sheet: str | Mapping[str, Any],
     rules: Mapping[str, Any] | None = None,
-    game: str = DEFAULT_GAME,
+    game: str | None = None,
     character_id: int | None = None,
     story: str | None = None,
     picture: bytes | None = None,
@@ -30,29 +29,31 @@ def save_character(
 ) -> Character:
     """Add a character to the actor's library, or replace the one with `character_id`.
 
-    A story or picture that is None stays as it is, and an empty one is removed.
+    Whatever is None stays as it is, and an empty story or picture is removed.
     """
-    if character_id is not None:
-        character = get_character(actor, character_id)
-    elif library(actor).count() < LIBRARY_LIMIT:
-        character = Character(owner=actor.signed_in())
+    if character_id is None:
+        _require_room(actor)
+        character = Character(owner=actor.signed_in(), game=DEFAULT_GAME)
     else:
-        message = _("A library holds %(limit)d characters. Delete one first.") % {"limit": LIBRARY_LIMIT}
-        raise Conflict("library_full", message)
-    reader = get_game(game)
+        character = get_character(actor, character_id)
+    if game and game != character.game:
+        character.game, character.rules = game, {}
+    reader = get_game(character.game)
     if rules is not None:
         with located("rules"):
             character.rules = tidy_house_rules(reader, rules)
     with located("sheet"):
         read = reader.read_sheet(sheet, reader.read_rules(character.rules))
-    character.game, character.name, character.sheet = game, reader.sheet_name(read), reader.write_sheet(read)
+    character.name, character.sheet = reader.sheet_name(read), reader.write_sheet(read)
     change = ProfileChange.read(story, picture)
     if dry_run:
         return character
-    with transaction.atomic():
-        if character_id is not None:
-            with _locked(actor, character_id) as stored:
-                character.story, character.picture_id = stored.story, stored.picture_id
+    with account_lock(actor):  # Else of two pictures sent at once, the first would never be deleted.
+        if character_id is None:
+            _require_room(actor)
+        else:
+            stored = get_character(actor, character_id)
+            character.story, character.picture_id = stored.story, stored.picture_id
         change.save_to(character)
     return character
 
@@ -63,20 +64,20 @@ def change_character(
     """Change its story or picture, and leave its sheet alone."""
     get_character(actor, character_id)
     change = ProfileChange.read(story, picture)
-    with _locked(actor, character_id) as character:
+    with account_lock(actor):
+        character = get_character(actor, character_id)
         change.save_to(character)
     return character
 
 
 def delete_character(*, character_id: int, actor: Actor) -> None:
-    with _locked(actor, character_id) as character:
+    with account_lock(actor):
+        character = get_character(actor, character_id)
         ERASE.save_to(character)
         character.delete()
 
 
-@contextmanager
-def _locked(actor: Actor, character_id: int) -> Iterator[Character]:
-    """Of two changes at once, the second must see the first one's picture, or nothing would delete it."""
-    with transaction.atomic():
-        library(actor).select_for_update().filter(pk=character_id).first()
-        yield get_character(actor, character_id)
+def _require_room(actor: Actor) -> None:
+    if library(actor).count() >= LIBRARY_LIMIT:
+        message = _("A library holds %(limit)d characters. Delete one first.") % {"limit": LIBRARY_LIMIT}
+        raise Conflict("library_full", message)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark
 from leagues.errors import Conflict, Forbidden, NotFound, NotSignedIn, invalid
+from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
 from leagues.players.secrets import digest_of, new_secret
@@ -34,17 +35,20 @@ def sign_up(*, username: str, password: str, email: str = "") -> Player:
         validate_password(password, player)
     except ValidationError as error:
         faults["password"] = error.messages
+    taken = _("The username '%(name)s' is taken. Choose another.") % {"name": username}
     if faults:
-        raise IllegalError(
+        problems = [
             Remark(f"invalid_{field}", message, (field,)) for field in faults for message in faults[field]
-        )
+        ]
+        if "username" not in faults and Player.objects.filter(username_key=name_key(username)).exists():
+            problems.insert(0, Remark("username_taken", taken, ("username",)))
+        raise IllegalError(problems)
     player.set_password(password)
     try:
         with transaction.atomic():
             player.save()
     except IntegrityError:
-        message = _("The username '%(name)s' is taken. Choose another.") % {"name": username}
-        raise Conflict("username_taken", message, "username") from None
+        raise Conflict("username_taken", taken, "username") from None
     return player
 
 
@@ -89,6 +93,19 @@ def revoke_token(*, token_id: int, actor: Actor) -> None:
     deleted, _counts = actor.signed_in().tokens.filter(pk=token_id).delete()
     if not deleted:
         raise NotFound("no_such_token", _("You have no token with that id."))
+
+
+@contextmanager
+def account_lock(actor: Actor) -> Iterator[Player]:
+    """A transaction holding the actor's row, so that nothing is added to an account while it is deleted.
+
+    Take it before any league's lock, as a deletion does.
+    """
+    with transaction.atomic():
+        rows = Player.objects.select_for_update(no_key=True).filter(pk=actor.signed_in().pk, is_active=True)
+        if (player := rows.first()) is None:
+            raise NotSignedIn("account_closed", _("This account has been closed."))
+        yield player
 
 
 def first_admin_key() -> str | None:

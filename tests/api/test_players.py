@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from leagues.players.models import Token
-from tests.cast import PASSWORD, Season, faults, sheet
+from tests.cast import PASSWORD, Season, faults, sheet, squads
 
 
 def test_a_player_signs_up_and_acts_with_a_token(stranger):
@@ -76,3 +76,17 @@ def test_a_character_can_be_entered_only_from_ones_own_library(organiser, owner,
     saved = owner.post("me/characters/", {"sheet": sheet("Ash")})
     rival.post(f"{season.path}entries/", {"character": saved["id"]}, 404)
     assert owner.post(f"{season.path}entries/", {"character": saved["id"]})["sheet"] == saved["sheet"]
+
+
+def test_a_taken_username_is_told_along_with_a_weak_password(owner, stranger):
+    problem = stranger.post("players/", {"username": "OWNER", "password": "password"}, 400)
+    assert faults(problem) == [("username_taken", "/username"), ("invalid_password", "/password")]
+
+
+def test_a_replaced_character_keeps_its_game_and_a_new_game_drops_its_rules(owner):
+    first, second = squads(2)
+    kept = owner.post("me/characters/", {"sheet": first, "game": "mech", "rules": {"games": 2}})
+    path = f"me/characters/{kept['id']}/"
+    replaced = owner.put(path, {"sheet": second})
+    assert (replaced["game"], replaced["sheet"], replaced["rules"]) == ("mech", second, {"games": 2})
+    assert owner.put(path, {"sheet": sheet("Ash"), "game": "flipflop"})["rules"] == {}

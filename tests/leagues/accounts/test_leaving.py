@@ -8,6 +8,9 @@ from django.db import connection
 
 from engine import digests
 from engine.proof.verifying import verify
+from leagues.accounts.administering import change_account
+from leagues.characters.services import save_character
+from leagues.errors import Conflict, NotSignedIn
 from leagues.players.models import Player
 from leagues.seasons.models import Place
 from tests.cast import PASSWORD, Person, Season, sheet
@@ -166,3 +169,11 @@ def test_the_last_admin_stays(superuser):
     Person("second", superuser=True)
     delete(superuser)
     assert Player.objects.filter(is_superuser=True).count() == 1
+
+
+def test_a_request_under_way_adds_nothing_to_a_deleted_account(leaver, superuser):
+    delete(leaver)
+    with pytest.raises(NotSignedIn):
+        save_character(actor=leaver.actor, sheet=sheet("Ash"))
+    with pytest.raises(Conflict):
+        change_account(player=leaver.player, actor=superuser.actor, is_active=True)
