@@ -17,7 +17,8 @@ def late_transaction() -> Iterator[None]:
     """Everything written inside commits together at the end, or not at all.
 
     Services hash passwords, read sheets and look up hosts before they write. Plain `atomic` would hold
-    SQLite's one write lock through all that. Counting against a rate limit does not begin it.
+    SQLite's one write lock through all that. Counting against a rate limit does not begin it, and nor
+    does PostgreSQL's COPY, which Django never sees.
     """
     depth, begun = len(connection.savepoint_ids), False
 

@@ -1,6 +1,5 @@
 """schemathesis against every operation, in this process: no 500, and no reply outside the schema."""
 
-import re
 from collections import defaultdict
 
 import pytest
@@ -16,7 +15,6 @@ from tests.api.world import World, undone
 pytestmark = pytest.mark.fuzz
 
 EXAMPLES = 8
-OWNERS_ROUTES = r"/me/|/entries/{entry_id}/(sheet/|story/|picture/)?$"
 
 
 @pytest.fixture
@@ -49,7 +47,7 @@ def test_every_reply_is_in_the_schema(world):
 
     def send(case):
         operation = case.operation
-        role = "owner" if re.search(OWNERS_ROUTES, operation.path) else "organiser"
+        role = world.role_for(operation.path)
         with undone():
             response = case.call(headers={"Authorization": f"Token {world.people[role].token}"})
         statuses[operation.label].add(response.status_code)

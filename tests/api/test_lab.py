@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from engine.duel.game import DuelGame
 from flipflop.cli import app
+from tests.api.conformance import assert_is_a
 from tests.cast import Season, faults, ladder, sheet
 
 FIELD = [sheet("Ash"), sheet("Birch", "smash", hp=40), sheet("Cedar", "sonic", hp=30), sheet("Elm", hp=10)]
@@ -16,6 +17,7 @@ MINE = sheet("Mine", hp=25)
 def run(person, tool, **body):
     job = person.get(f"me/lab/jobs/{person.post(f'me/lab/{tool}/', body, 202)['id']}/")
     assert job["state"] == "done", job
+    assert_is_a("LabJobDetail", job)
     return job
 
 

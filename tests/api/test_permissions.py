@@ -9,7 +9,7 @@ from api.guards.routes import api_views
 from flipflop.rates import DEFAULTS
 from tests.api.access import roles, rows_under
 from tests.api.world import LEAGUE, ROLES, World, undone
-from tests.cast import Person, encoding_of
+from tests.cast import Person
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
@@ -38,15 +38,13 @@ def world(db, monkeypatch):
 
 
 def ask(world, role, method, route, query="", body=None):
-    person, path = world.people[role], world.path(method, route) + query
     with undone():
         if route.startswith("/api/"):
-            body = body or world.body(method, route)
-            return getattr(person.client, method.lower())(path, body, **encoding_of(body))
+            return world.send(role, method, route, query, body)
         browser = Client()
-        if person.player:
-            browser.force_login(person.player)
-        return browser.generic(method, path)
+        if player := world.people[role].player:
+            browser.force_login(player)
+        return browser.generic(method, route)
 
 
 def test_every_route_and_method_is_in_the_table_once():

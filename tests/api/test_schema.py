@@ -1,19 +1,18 @@
 """The OpenAPI document is complete, and its page needs no other host."""
 
+import json
 import re
 
+import pytest
 from django.contrib.staticfiles import finders
 
-from tests.api.world import World
+from engine.games import DEFAULT_GAME, GAMES
+from tests.api.conformance import departures, document, operations
+from tests.api.world import World, undone
 
 
-def operations(person):
-    paths = person.get("schema/")["paths"]
-    return {(method.upper(), path): each for path in paths for method, each in paths[path].items()}
-
-
-def test_every_operation_says_what_it_takes_and_how_it_fails(stranger):
-    found = operations(stranger)
+def test_every_operation_says_what_it_takes_and_how_it_fails():
+    found = operations()
     for (method, path), operation in found.items():
         parameters = [parameter["name"] for parameter in operation.get("parameters", [])]
         assert all(operation[key] for key in ("summary", "tags", "security")), path
@@ -24,10 +23,17 @@ def test_every_operation_says_what_it_takes_and_how_it_fails(stranger):
     assert {"cursor", "limit", "status"} <= {parameter["name"] for parameter in entries["parameters"]}
 
 
+def test_the_names_that_a_generated_client_gets_are_plain():
+    ids = [operation["operationId"] for operation in operations().values()]
+    assert len(set(ids)) == len(ids)
+    assert [name for name in ids if not re.fullmatch(r"[a-z]+(_[a-z]+)+", name)] == []
+    assert [name for name in document()["components"]["schemas"] if re.search("(In|Out|Enum)$|_", name)] == []
+
+
 def test_the_schema_knows_which_reads_have_etags_and_which_need_a_token(db, monkeypatch):
     world = World(monkeypatch)
     client = world.people["stranger"].client
-    for (method, route), operation in operations(world.people["stranger"]).items():
+    for (method, route), operation in operations().items():
         if method == "GET":
             reply = client.get(world.path(method, route))
             assert ("ETag" in reply) == ("304" in operation["responses"]), route
@@ -36,6 +42,21 @@ def test_the_schema_knows_which_reads_have_etags_and_which_need_a_token(db, monk
                 again = client.get(world.path(method, route), headers={"If-None-Match": f"W/{tag}"})
                 assert (again.status_code, again["ETag"], again.content) == (304, tag, b"")
                 assert again["Cache-Control"] == "private, no-cache"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_reply_has_the_keys_that_the_schema_describes_and_no_others(db, monkeypatch, game):
+    world, wrong = World(monkeypatch, game=game), {}
+    world.season.rule("overrule", match=world.ids["match_id"], winner=None)
+    for (method, route), operation in operations().items():
+        if method == "GET" or game == DEFAULT_GAME:
+            with undone():
+                reply = world.send(world.role_for(route), method, route)
+            content = operation["responses"][str(reply.status_code)].get("content", {})
+            if "json" in (kind := reply.get("Content-Type", "")):
+                wrong[method, route] = departures(json.loads(reply.getvalue()), content[kind]["schema"])
+    assert {where: found for where, found in wrong.items() if found} == {}
+    assert len(wrong) > 40
 
 
 def test_the_browsable_docs_load_only_local_files(client):

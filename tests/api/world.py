@@ -1,12 +1,14 @@
 """A league in which every route has something to show, and a sound request for each."""
 
+import re
 from contextlib import contextmanager
 
 from django.db import transaction
 
+from engine.games import DEFAULT_GAME, get_game
 from leagues.lab.services import start_gauntlet
 from leagues.seasons.models import Stage
-from tests.cast import PASSWORD, Person, Season, picture, sheet, squads, workers_running
+from tests.cast import PASSWORD, Person, Season, encoding_of, picture, sheet, workers_running
 
 ROLES = ("stranger", "player", "owner", "auditor", "organiser", "admin")
 LEAGUE = "/api/v1/leagues/{slug}/"
@@ -34,15 +36,17 @@ class World:
             role: Person(None if role == "stranger" else role, superuser=role == "admin") for role in ROLES
         }
         organiser, owner = self.people["organiser"], self.people["owner"]
-        season = Season(organiser, stages=2, game=game, entries_per_player=2, **settings)
+        self.season = season = Season(organiser, stages=2, game=game, entries_per_player=2, **settings)
         organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
         invitation = organiser.post(f"{season.path}invitations/", {"username": "owner"})
         label = f"attack{suffix}"
         ash = sheet(f"Ash{suffix}", skills=[{"skill": "attack", "label": label}], lines=[[label]])
         spare, rivals = sheet(f"Kept{suffix}"), [sheet(f"Birch{suffix}", hp=10), sheet("Cedar", hp=5)]
-        if game == "mech":
-            named = zip(squads(4), (ash, spare, *rivals), strict=True)
-            ash, spare, *rivals = (squad | {"name": each["name"]} for squad, each in named)
+        if game != DEFAULT_GAME:
+            played = get_game(game)
+            samples = map(played.write_sheet, played.display.workshop.samples(played.read_rules({})))
+            named = zip(samples, (ash, spare, *rivals), strict=False)
+            ash, spare, *rivals = (sample | {"name": each["name"]} for sample, each in named)
         kept = owner.post("me/characters/", {"sheet": spare, "game": game, "story": f"Once{suffix}"})
         owner.put(f"me/characters/{kept['id']}/picture/", picture())
         entry = season.enter(owner, ash)
@@ -78,6 +82,16 @@ class World:
 
     def path(self, method, route):
         return route.format(**self.ids_for(method, route))
+
+    def role_for(self, route):
+        """Someone who may use it."""
+        is_owners = re.search(r"/me/|/entries/{entry_id}/(sheet/|story/|picture/)?$", route)
+        return "owner" if is_owners else "organiser"
+
+    def send(self, role, method, route, query="", body=None):
+        """A sound request, unless it is given a query or a body."""
+        body, call = body or self.body(method, route), getattr(self.people[role].client, method.lower())
+        return call(self.path(method, route) + query, body, **encoding_of(body))
 
     def body(self, method, route):
         reason, password = {"reason": "For the test."}, {"password": PASSWORD}
