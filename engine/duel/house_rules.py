@@ -7,10 +7,10 @@ from engine.duel.kinds import read_kind
 from engine.duel.presets import PRESETS
 from engine.duel.rules import LIMITS, Numbers, Rules, number_limits
 from engine.duel.skills import KINDS_BY_NAME, LEVELS, NEWEST_VERSION, Kind
-from engine.fields import MAX_KEYS, Problems, show
+from engine.fields import MAX_KEYS, Problems
 from engine.i18n import gettext as _
+from engine.presets import read_preset
 from engine.remarks import IllegalError
-from engine.spelling import keyword
 
 _LEVEL_KEYS = [str(level) for level in LEVELS]
 _LEVEL_SYNONYMS = {prefix + key: key for key in _LEVEL_KEYS for prefix in ("lv", "lv_", "level_")}
@@ -21,7 +21,8 @@ def read_rules(house_rules: Mapping[str, Any] | None, *, version: int = NEWEST_V
     problems = Problems()
     keys = [*LIMITS, "skills", "banned", "preset"]
     given = problems.mapping(house_rules, keys, _("The set of house rules"), ())
-    base = _read_preset(given.get("preset"), version, problems)
+    preset = read_preset(given.get("preset"), PRESETS, problems)
+    base = read_rules(preset, version=version) if preset else Rules(version=version)
     numbers: dict[str, Any] = {
         name: problems.number(given[name], limits, name, (name,)) if name in given else getattr(base, name)
         for name, limits in LIMITS.items()
@@ -33,18 +34,6 @@ def read_rules(house_rules: Mapping[str, Any] | None, *, version: int = NEWEST_V
     if problems.found:
         raise IllegalError(problems.found)
     return Rules(**numbers, skills=skills, banned=frozenset(kind for kind in banned if kind), version=version)
-
-
-def _read_preset(name: object, version: int, problems: Problems) -> Rules:
-    if name is None:
-        return Rules(version=version)
-    if isinstance(name, str) and (key := keyword(name, PRESETS)):
-        return read_rules(PRESETS[key], version=version)
-    message = _("There is no preset called %(name)s. %(advice)s")
-    problems.add(
-        "unknown_preset", ("preset",), message, name=show(name), advice=problems.advice(name, PRESETS)
-    )
-    return Rules(version=version)
 
 
 def _read_levels(kind: Kind, value: object, base: Rules, problems: Problems) -> tuple[Numbers, ...]:

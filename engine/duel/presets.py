@@ -1,8 +1,8 @@
-"""House rules that have a name. A league stores their numbers, so a change here alters no league."""
+"""Flip-Flop's named house rules."""
 
-from typing import Any
+from engine.presets import Presets
 
-PRESETS: dict[str, dict[str, Any]] = {
+PRESETS: Presets = {
     "original": {},
     "balanced": {"skills": {"trap": {"1": {"charge": 1, "cooldown": 0}}, "stun": {"1": {"charge": 1}}}},
     "heavyweight": {"budget": 20},

@@ -5,8 +5,10 @@ from typing import Any
 
 from engine.fields import Problems
 from engine.i18n import gettext as _
+from engine.mech.presets import PRESETS
 from engine.mech.rules import STANDARD, Rules, Table
 from engine.mech.sheet import MAX_DISTANCE
+from engine.presets import read_preset
 from engine.remarks import IllegalError, Location
 
 Limits = dict[str, tuple[int, int]]
@@ -56,9 +58,10 @@ TABLE_LIMITS: dict[str, Limits] = {
 
 
 def read_rules(house_rules: Mapping[str, Any] | None) -> Rules:
-    """`house_rules` laid over the rule book's figures. Raises `IllegalError` with every problem."""
+    """`house_rules` laid over their `preset`, or the rule book. Raises `IllegalError` with every problem."""
     problems = Problems()
-    given = problems.mapping(house_rules, [*LIMITS, *TABLE_LIMITS], _("The set of house rules"), ())
+    given = problems.mapping(house_rules, [*LIMITS, *TABLE_LIMITS, "preset"], _("The set of house rules"), ())
+    given = read_preset(given.get("preset"), PRESETS, problems) | given
     changes: dict[str, Any] = _read_numbers(given, LIMITS, (), problems)
     if changes.get("games", 0) % 2:
         message = _(

@@ -44,6 +44,11 @@ def test_rules_and_sheets_come_back_from_storage_unchanged(game, rules, sheets):
         assert game.load_sheet(written) == game.read_sheet(json.dumps(written), rules) == sheet
 
 
+def test_each_preset_that_the_pages_offer_can_be_named_in_house_rules(game):
+    for preset in game.display.rule_book.presets():
+        assert game.read_rules({"preset": preset.key}) == game.read_rules(preset.house_rules)
+
+
 def test_a_sheet_is_known_by_its_keys(game, sheets):
     assert game_of(json.dumps(game.write_sheet(sheets[0]))) is game
 

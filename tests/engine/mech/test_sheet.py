@@ -19,6 +19,11 @@ def test_a_squad_may_spend_its_whole_budget_and_no_more():
     assert refusals(HAMMER, read_rules({"budget": 84})) == [("over_budget",)]
 
 
+def test_other_house_rules_are_laid_over_a_preset():
+    assert read_rules({"preset": "Full kit", "games": 4}) == read_rules({"budget": 140, "games": 4})
+    assert read_rules({"preset": "raid", "rounds": 9}).rounds == 9
+
+
 def test_a_squad_has_one_to_three_mechs():
     assert refusals(sheet()) == [("missing", "mechs")]
     assert refusals(sheet(*[mech()] * 4)) == [("too_many", "mechs")]
