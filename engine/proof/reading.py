@@ -22,7 +22,8 @@ def read_bundle(data: bytes) -> Json:
     if bundle.get("format_version") != FORMAT_VERSION:
         message = _("This bundle has format version %(found)s, and this program reads version %(known)d.")
         _refuse(
-            "unknown_format", message % {"found": show(bundle.get("format_version")), "known": FORMAT_VERSION}
+            "unknown_format_version",
+            message % {"found": show(bundle.get("format_version")), "known": FORMAT_VERSION},
         )
     return bundle
 

@@ -1,12 +1,11 @@
 """Reading a stage's settings into a plan, and writing them back."""
 
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from typing import Any
 
+from engine.fields import advice, show
 from engine.game import Json
 from engine.i18n import gettext as _
-from engine.i18n import listed
 from engine.remarks import InputError, Remark, located
 from engine.stages.plan import LARGEST_FIELD, LARGEST_SWISS, Format, Plan
 from engine.standings import DEFAULT_CRITERIA
@@ -84,12 +83,10 @@ def _read_format(name: object) -> Format:
     names = [format.value for format in Format]
     if name in names:
         return Format(str(name))
-    if close := get_close_matches(str(name).lower(), names, n=1):
-        message = _("There is no format '%(name)s'. Did you mean '%(close)s'?")
-        message %= {"name": name, "close": close[0]}
-    else:
-        message = _("There is no format '%(name)s'. Choose from: %(names)s.")
-        message %= {"name": name, "names": listed(names)}
+    message = _("There is no format %(name)s. %(advice)s") % {
+        "name": show(name),
+        "advice": advice(name, names),
+    }
     raise InputError([Remark("unknown_format", message, ("format",))])
 
 

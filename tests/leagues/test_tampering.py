@@ -171,6 +171,8 @@ def test_every_value_in_a_bundle_is_held_to_more_than_the_signature(organiser):
     bundle, by_signature = read_bundle(download(eventful(organiser))), set()
     leaves = [(path, leaf) for path, leaf in nodes(bundle) if not isinstance(leaf, dict | list)]
     for path, leaf in leaves:
+        if path[:4] == ("stages", 1, "rules", "skills"):  # The first stage has the same long table.
+            continue
         parent = reduce(getitem, path[:-1], bundle)
         parent[path[-1]] = another(leaf)
         code = caught_as(bundle)
@@ -183,14 +185,10 @@ def test_every_value_in_a_bundle_is_held_to_more_than_the_signature(organiser):
 
 def test_no_key_or_row_can_be_added_dropped_or_retyped(organiser):
     text = download(eventful(organiser))
-    # One of each shape will do, and the rules' table of skills has a great many.
-    shapes = {
-        tuple(0 if isinstance(key, int) else key for key in path)[: 4 if "rules" in path else None]: (
-            path,
-            node,
-        )
-        for path, node in nodes(read_bundle(text))
-    }
+    shapes = {}
+    for path, node in nodes(read_bundle(text)):  # The first of each shape will do, and fails soonest.
+        shape = tuple(0 if isinstance(key, int) else key for key in path)
+        shapes.setdefault(shape[:4] if "rules" in path else shape, (path, node))
     for path, node in shapes.values():
         changes = [lambda parent, key: parent.pop(key)] if path else []
         if isinstance(node, dict):
