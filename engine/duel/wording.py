@@ -89,6 +89,20 @@ def _in_japanese(label: str) -> str:
     return (kind and japanese_label(kind, spelling)) or label
 
 
+def title_parts(label: str) -> tuple[str, str]:
+    """The skill's name, and what tells this copy from the others. A label of one's own is all name."""
+    kind, standard = standard_label(label)
+    if kind is None or standard != label or japanese_label(kind, label) is None:
+        return label_name(label), ""
+    return skill_title(kind), label.removeprefix(kind).removeprefix("-").upper()
+
+
+def label_title(label: str) -> str:
+    """`label_name` as in a heading: `trap-a` is Trap A or トラップA."""
+    name, copy = title_parts(label)
+    return f"{name} {copy}" if copy and name.isascii() else name + copy
+
+
 def show_label(label: str | None) -> str:
     """`label_name`, quoted for a message."""
     return show(label and label_name(label))

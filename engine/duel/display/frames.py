@@ -6,9 +6,9 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple
 
-from engine.duel.display.titles import label_title
 from engine.duel.events import SkillInPlay
 from engine.duel.sides import Side
+from engine.duel.wording import label_title
 
 
 class Role(StrEnum):

@@ -6,13 +6,12 @@ from typing import Any
 from engine.display.rule_book import Figure, Preset, Words
 from engine.duel import wording
 from engine.duel.citations import Rule
-from engine.duel.display import titles
 from engine.duel.presets import PRESETS
 from engine.duel.rules import LIMITS, ORIGINAL, Rules
 from engine.duel.skills import LEVELS, Kind, Phase
 from engine.i18n import gettext as _
 
-label_title = titles.label_title
+label_title = wording.label_title
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from engine.duel.display.titles import label_title, title_parts
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import Kind, Phase
 from engine.duel.timetable import Cell, run_lines, timetable
+from engine.duel.wording import label_title, title_parts
 
 # Every cell is drawn, so the largest sheets show fewer turns.
 MOST_CELLS = 4000

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.duel.display.titles import label_title
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.timetable import Cell, run_lines
+from engine.duel.wording import label_title
 from engine.game import Json
 
 MOST_LINES = 10

@@ -18,11 +18,11 @@ from engine.duel.display.drafts import (
 from engine.duel.display.editing import cells_of, edit
 from engine.duel.display.samples import samples
 from engine.duel.display.timeline import timeline
-from engine.duel.display.titles import label_title
 from engine.duel.legality import cost
 from engine.duel.rules import MAX_BUDGET, Rules
 from engine.duel.sheet import MAX_LABEL_CHARS, MAX_STEPS, Sheet, Skill
 from engine.duel.skills import LEVELS, Phase
+from engine.duel.wording import label_title
 from engine.duel.writing import Form, write_text
 from engine.i18n import gettext as _
 from engine.remarks import Remark

@@ -2,8 +2,8 @@ import pytest
 from django.utils import translation
 
 from engine.duel import Rules, read_sheet
-from engine.duel.display.titles import label_title, title_parts
 from engine.duel.display.viewer import film
+from engine.duel.wording import label_title, title_parts
 
 
 @pytest.mark.parametrize(
