@@ -29,8 +29,10 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
         yield f"# {_('List the entries here, each with its sheet, before running this file.')}\nentries: []\n"
         return
     yield "entries:\n"
+    game = stages[0].game
     for place in lineup.select_related("entry__owner").iterator():
-        yield _yaml([_given({"player": place.entry.player_name, "sheet": place.sheet})])
+        sheet = game.write_sheet(game.load_sheet(place.sheet))  # PostgreSQL has reordered its keys.
+        yield _yaml([_given({"player": place.entry.player_name, "sheet": sheet})])
 
 
 def _stage(stage: Stage, names: Mapping[int, str]) -> Json:

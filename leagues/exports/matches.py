@@ -90,7 +90,7 @@ def crosstable(stage: Stage) -> Table:
     def words(cell: Json | None) -> str | None:
         if cell is None:
             return None
-        return f"{marks[cell['result']]} {cell['for']}:{cell['against']}{' *' if cell['verdict'] else ''}"
+        return f"{marks[cell['outcome']]} {cell['for']}:{cell['against']}{' *' if cell['verdict'] else ''}"
 
     columns = [
         Column("group", _("Group")),
@@ -119,8 +119,8 @@ def _cell(match: _Played, place: int) -> tuple[int, Json]:
     else:
         opponent, own, other = match.a, match.score_b, match.score_a
     outcome = "draw" if match.winner is None else "win" if match.winner == place else "loss"
-    result = outcome if match.counts else "void"
-    return opponent, {"result": result, "for": own, "against": other, "verdict": match.verdict}
+    outcome = outcome if match.counts else "void"
+    return opponent, {"outcome": outcome, "for": own, "against": other, "verdict": match.verdict}
 
 
 def _standing(ids: range, which: Q) -> Iterator[_Played]:

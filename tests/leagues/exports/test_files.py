@@ -68,7 +68,7 @@ def test_a_crosstable_shows_each_match_from_both_sides_and_marks_rulings(organis
     assert heading[3:] == ["'=A", "'007", "C"]
     assert first[:5] == ["1", "1", "'=A", "", f"W {won['for']}:{won['against']}"]
     assert second[3] == f"L {won['against']}:{won['for']}"
-    assert won["for"] > won["against"]
+    assert (won["outcome"], won["for"] > won["against"]) == ("win", True)
     assert first[5].startswith("void")
     assert first[5].endswith("*")
 
@@ -151,6 +151,7 @@ def test_a_league_file_reads_back_to_the_same_league(organiser, name):
     organiser.patch(f"{season.path}stages/1/", {"seeds": ["1:30"]})
     season.lock()
     text, league = fetch(season, "exports/league.yaml"), League.objects.get()
+    assert list(yaml.safe_load(text)["entries"][0]["sheet"]) == ["name", "hp", "skills", "lines"]
     copy = store_league(text).league
     assert settings_of(copy, LEAGUE_SETTINGS) == settings_of(league, LEAGUE_SETTINGS)
     for new, old in zip(copy.stages.all(), league.stages.all(), strict=True):
