@@ -54,6 +54,7 @@ def serve(
     boot.start()
     language.tell_django()
     from django.conf import settings
+    from django.db import connections
     from django.urls import reverse
 
     from flipflop import background
@@ -76,6 +77,7 @@ def serve(
             typer.echo(_("Make the first admin with this one-time link: %(link)s") % {"link": link})
         message = _("Serving at %(address)s/ (data folder: %(folder)s). Ctrl-C stops it.")
         typer.echo(message % {"address": address, "folder": settings.DATA_FOLDER})
+        connections.close_all()  # Requests run on other threads, so this one's would sit idle for ever.
         server.run()
 
 

@@ -45,7 +45,8 @@ def play_out(league: League, rulings: Sequence[Sequence[Json]] = ()) -> League:
 
 def tell_notices(league: League) -> None:
     messages = [notice.message for notice in notices(league)]
-    if league.growth.levels == Levels.CHOSEN and len(league.stages.all()) > 1:
+    first, *later = league.stages.all()
+    if later and league.growth.levels == Levels.CHOSEN and not first.game.has_wear:
         messages.append(
             _("Nobody can choose a level while a file plays, so all stay at Lv1. Try 'levels: automatic'.")
         )

@@ -3,9 +3,11 @@ import json
 import pytest
 import yaml
 
+from engine.mech import write_sheet
+from engine.mech.samples import SAMPLES
 from engine.remarks import InputError
 from flipflop.cli.reports import report
-from flipflop.cli.season import play_out
+from flipflop.cli.season import play_out, tell_notices
 from flipflop.demos import demo_leagues
 from flipflop.league_files import store_league
 from leagues.seasons.models import League
@@ -137,6 +139,14 @@ def test_a_ruling_that_fails_in_play_is_placed_and_leaves_no_stage_open():
     with pytest.raises(InputError, match="stages #1 rulings #1 entries: 'A' is in no unbroken tie"):
         played(stages=[{"rulings": [{"kind": "break_tie", "entries": ["A", "B"], "reason": "Lots."}]}, {}])
     assert [stage.state for stage in League.objects.get().stages.all()] == ["finished", "cancelled"]
+
+
+def test_only_a_game_with_levels_is_told_that_nobody_chose_any(capsys):
+    squads = [{"sheet": write_sheet(squad)} for squad in SAMPLES[:2]]
+    tell_notices(stored(game="mech", stages=[{}, {}], entries=squads))
+    assert capsys.readouterr().err == ""
+    tell_notices(stored(stages=[{}, {}]))
+    assert "Try 'levels: automatic'" in capsys.readouterr().err
 
 
 def test_the_demo_is_stored_once_even_if_a_player_has_its_slug(organiser):

@@ -65,6 +65,7 @@ def test_duel_as_json_under_house_rules(run):
 
 def test_namesakes_are_told_apart(run):
     assert "Laura (B) strikes" in run("duel", LAURA, LAURA)[1]
+    assert "Laura (B) strikes" in run("duel", LAURA, LAURA, "--json")[1]
 
 
 def test_duel_names_each_file_that_it_refuses(run):

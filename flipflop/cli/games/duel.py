@@ -6,14 +6,14 @@ from rich.cells import cell_len
 
 from engine.duel import Form, Match, Rules, Sheet, events, play, write_text
 from engine.duel.legality import cost
-from engine.duel.narration import Names, narrated_log, sentence
+from engine.duel.narration import narrated_log, sentence
 from engine.duel.sheet import REST, Step
 from engine.duel.timetable import Cell, run_lines
 from engine.duel.wording import label_name
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import listed
-from engine.logs import plain
+from engine.logs import Names, plain, told_apart
 
 TURNS_PER_BLOCK = 50
 TURNS_PER_GROUP = 5
@@ -30,7 +30,7 @@ def summary(sheet: Sheet, rules: Rules, turns: int) -> list[list[str]]:
 
 
 def match_text(a: Sheet, b: Sheet, rules: Rules, seed: str) -> list[list[str]]:
-    match, names = play(a, b, rules), _names(a, b)
+    match, names = play(a, b, rules), told_apart((a.name, b.name))
     return [
         character(replace(a, name=names[0]), rules, match.turns),
         character(replace(b, name=names[1]), rules, match.turns),
@@ -47,12 +47,8 @@ def match_json(a: Sheet, b: Sheet, rules: Rules, seed: str) -> Json:
         "turns": match.turns,
         "hp_by_turn": match.hp_by_turn,
         "firings": match.firings,
-        "events": narrated_log(match.events, _names(a, b)),
+        "events": narrated_log(match.events, (a.name, b.name)),
     }
-
-
-def _names(a: Sheet, b: Sheet) -> Names:
-    return (f"{a.name} (A)", f"{b.name} (B)") if a.name == b.name else (a.name, b.name)
 
 
 def character(sheet: Sheet, rules: Rules, turns: int) -> list[str]:
