@@ -5,6 +5,9 @@ PYTEST_ARGS ?=
 
 BIN := .venv/bin
 
+# The tests start Python hundreds of times, and would compile the source each time.
+unexport PYTHONDONTWRITEBYTECODE
+
 CATALOGUES := $(wildcard flipflop/locale/*/LC_MESSAGES/*.po)
 
 .PHONY: help install run test test-all bench lint format messages pins
@@ -17,7 +20,7 @@ install: .venv/installed-run ## Install the `flipflop` command into .venv
 run: .venv/installed-run ## Play the demo season, then serve it (PORT=8000)
 	FLIPFLOP_DATA="$(FLIPFLOP_DATA)" $(BIN)/flipflop serve --demo --port $(PORT)
 
-test: .venv/installed-test ## Run the tests that need nothing but Python
+test: .venv/installed-test ## Run the quick tests, which need nothing but Python
 	$(BIN)/pytest -n auto --maxprocesses 8 $(PYTEST_ARGS)
 
 test-all: .venv/installed-test ## Run every test, on a throwaway PostgreSQL and Redis
