@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from django.utils import translation
 
-from engine.games import get_game
+from engine.games import GAMES, get_game
 from engine.mech import read_sheet
 from engine.mech.house_rules import LIMITS, TABLE_LIMITS
 from leagues.web.templatetags.sheets import sheet_card
@@ -41,6 +41,13 @@ def test_the_samples_and_the_tutorials_squads_have_japanese_names():
         lesson = game.display.viewer.lesson()
         named = [*game.display.workshop.samples(game.read_rules({})), lesson.a, lesson.b]
     assert len({squad.name for squad in named if not squad.name.isascii()}) == 10
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_leagues_workshop_has_the_style_sheets_of_the_open_one(organiser, game):
+    Season(organiser, game=game)
+    plain, leagues = (Visit(query).page.select("link") for query in (f"?game={game}", "?league=cup"))
+    assert leagues == plain
 
 
 def test_a_pasted_squad_survives_the_form_and_shows_its_figures(visit):
