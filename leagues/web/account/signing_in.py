@@ -12,6 +12,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from leagues.accounts import resets
+from leagues.errors import Refusal
 from leagues.players import services
 from leagues.web.account.forms import FirstAdminForm, ForgottenForm, ResetForm, SignInForm, SignUpForm
 from leagues.web.forms import Form
@@ -100,7 +101,13 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 @page("GET", "POST", post="password_reset")
 def reset_password(request: HttpRequest, key: str) -> HttpResponse:
     """Opening the link uses nothing up, since mail scanners open links too."""
-    reset, form = resets.check_reset_key(key), ResetForm(request.POST or None)
+    try:
+        reset = resets.check_reset_key(key)
+    except Refusal as refusal:
+        response = _show(request, "forgotten", ForgottenForm(), dead_link=str(refusal))
+        response.status_code = refusal.status
+        return response
+    form = ResetForm(request.POST or None)
     if form.is_valid():
         with form.showing_problems():
             resets.reset_password(key=key, **form.cleaned_data)

@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 
 
 def soup(reply, status=200):
-    assert reply.status_code == status
+    assert reply.status_code == status, reply.status_code
     return BeautifulSoup(reply.text, "html.parser")
 
 

@@ -63,6 +63,12 @@ def test_past_a_rate_limit_the_form_stays_and_says_how_long_to_wait(client, db, 
     assert {"aoi", "/rules/"} <= {field.get("value") for field in soup(reply, 429).select("main input")}
 
 
+def test_a_dead_reset_link_offers_to_send_another(client, db, settings):
+    settings.HAS_MAIL = True
+    page = soup(client.get("/reset-password/stale/"), 403).main
+    assert ("has expired" in page.text, page.form["action"]) == (True, "/forgotten-password/")
+
+
 def test_with_no_mail_the_page_says_whom_to_ask(client, db):
     page = soup(client.get("/forgotten-password/"))
     assert ("resetlink" in page.text, page.select("main form")) == (True, [])
