@@ -39,6 +39,7 @@ class Words:
     build: str
     build_here: str
     choose: str
+    sheet_forms: str
     find: str
     enter_another: str
     tell_story: str

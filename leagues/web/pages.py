@@ -1,12 +1,14 @@
-"""What every page's view shares: its methods and rate limits, and long lists in pages."""
+"""What every page's view shares: its methods and rate limits, and what its query asks for."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.core.paginator import Page, Paginator
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_http_methods
 
+from engine.game import AnyGame
+from engine.games import DEFAULT_GAME, GAMES, get_game
 from leagues.web.resending import ask_to_wait
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -47,3 +49,9 @@ def page_limit(view: object, method: str) -> str | None:
 def paged(request: HttpRequest, rows: Any, size: int = 50) -> Page[Any]:
     """The rows that `?page=` asks for; `web/parts/pager.html` links to the rest."""
     return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def game_asked_for(request: HttpRequest) -> AnyGame:
+    if (name := request.GET.get("game", DEFAULT_GAME)) not in GAMES:
+        raise Http404
+    return get_game(name)

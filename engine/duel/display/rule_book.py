@@ -86,6 +86,7 @@ def words() -> Words:
         build=_("Build a character"),
         build_here=_("Build a character under these rules"),
         choose=_("Choose a character"),
+        sheet_forms=_("YAML, JSON or the original's notation."),
         find=_("Find a character"),
         enter_another=_("Enter another character"),
         tell_story=_("Tell the league who your character is."),

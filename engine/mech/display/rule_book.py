@@ -82,6 +82,7 @@ class SquadRuleBook:
             build=_("Build a squad"),
             build_here=_("Build a squad under these rules"),
             choose=_("Choose a squad"),
+            sheet_forms=_("YAML or JSON."),
             find=_("Find a squad"),
             enter_another=_("Enter another squad"),
             tell_story=_("Tell the league who your squad is."),

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.game import Integers
 from engine.stages import Format, Plan
-from engine.standings import read_points
+from engine.standings.points import read_points
 from leagues.matches.selectors.results import Entrant, GroupResults
 from leagues.web.diagrams.bouts import Bout, Side, bout_at
 

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
 from engine.stages.explaining import placed_by
-from engine.standings import criterion_named
+from engine.standings.criteria import criterion_named
 from leagues.matches.selectors.explanations import explanation_of, get_standing
 from leagues.matches.selectors.matches import passes_of
 from leagues.matches.selectors.seals import latest_seal

@@ -8,7 +8,6 @@ from django.utils.translation import ngettext
 
 from engine.game import Json, Levels
 from engine.games import get_game
-from engine.stages import Format
 from engine.stages.docket import in_force
 from leagues.matches.models import Ruling
 from leagues.matches.selectors.rulings import rulings_of
@@ -17,12 +16,7 @@ from leagues.seasons.models import League, Stage
 
 def plan_in_short(stage: Stage) -> Iterator[str]:
     plan = stage.plan
-    yield {
-        Format.ROUND_ROBIN: _("Round robin"),
-        Format.SINGLE_ELIMINATION: _("Single elimination"),
-        Format.DOUBLE_ELIMINATION: _("Double elimination"),
-        Format.SWISS: _("Swiss"),
-    }[plan.format]
+    yield plan.format.label
     if plan.groups > 1:
         yield _("%(count)d groups") % {"count": plan.groups}
     if plan.rounds:

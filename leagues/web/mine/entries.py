@@ -1,21 +1,14 @@
-"""One entry of mine: its sealed sheet and receipt, its story and picture, and leaving."""
+"""One entry of mine: its sealed sheet and receipt, how it stands, and leaving."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 
 from engine.game import Json
 from leagues.matches.selectors.outlook import outlook_of
-from leagues.players.actors import Actor
 from leagues.seasons.models import Absence, Entry, Standing
-from leagues.seasons.selectors.entries import get_entry
-from leagues.seasons.selectors.leagues import get_league, require_organiser
 from leagues.seasons.services.membership import withdraw
-from leagues.seasons.services.profiles import change_profile, remove_profile
 from leagues.web.forms import Form
 from leagues.web.mine.finding import kept_entry, player_of, posted
-from leagues.web.mine.forms import ProfileForm, RemovalForm
 from leagues.web.pages import page
 
 
@@ -53,19 +46,6 @@ def outlook(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
 
 
 @page("GET", "POST")
-def edit_profile(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
-    actor = player_of(request)
-    entry = kept_entry(actor, slug, entry_id)
-    form = ProfileForm(posted(request), request.FILES or None, profile=entry)
-    if form.is_valid():
-        with form.showing_problems():
-            change_profile(entry=entry, actor=actor, **form.changes())
-            messages.success(request, _("The story and picture are saved."))
-            return redirect("my-entry", slug, entry_id)
-    return render(request, "web/mine/profile.html", _about(entry) | {"form": form})
-
-
-@page("GET", "POST")
 def withdraw_entry(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
     actor = player_of(request)
     entry = kept_entry(actor, slug, entry_id)
@@ -75,16 +55,3 @@ def withdraw_entry(request: HttpRequest, slug: str, entry_id: int) -> HttpRespon
             withdraw(entry=entry, actor=actor)
             return redirect("my-entry", slug, entry_id)
     return render(request, "web/mine/withdraw.html", _about(entry) | {"form": form})
-
-
-@page("GET", "POST")
-def take_profile_down(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
-    actor = Actor.of(request)
-    league = get_league(actor, slug)
-    require_organiser(actor, league)
-    entry, form = get_entry(league, entry_id), RemovalForm(posted(request))
-    if form.is_valid():
-        remove_profile(entry=entry, actor=actor, reason=form.cleaned_data["reason"])
-        messages.success(request, _("The story and picture are removed."))
-        return redirect("entry", slug, entry_id)
-    return render(request, "web/mine/remove_profile.html", _about(entry) | {"form": form})

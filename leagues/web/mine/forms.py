@@ -27,7 +27,7 @@ class SheetForm(Form):
 
     sheet = forms.CharField(
         label=_("Sheet"),
-        help_text=_("YAML, JSON or the original's notation."),
+        help_text=_("YAML or JSON. A Flip-Flop character may also be in the original's notation."),
         required=False,
         strip=False,
         widget=forms.Textarea({"class": "code", "rows": 9, "spellcheck": "false"}),

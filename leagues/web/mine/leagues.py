@@ -16,7 +16,7 @@ from leagues.web.pages import page, paged
 @page("GET")
 def my_leagues(request: HttpRequest) -> HttpResponse:
     actor = player_of(request)
-    entries = paged(request, entries_by_deadline(actor), 24)
+    entries = paged(request, entries_by_deadline(actor).select_related("overall_standing"), 24)
     staged = [(entry, present_stage(entry.league)) for entry in entries]
     context = {
         "page": entries,

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from engine.games import get_game
 from engine.lineup import sheet_to_play
 from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
@@ -50,6 +51,7 @@ def take_sheet(
     request: HttpRequest, actor: Actor, league: League, entry: Entry | None, form: SheetForm
 ) -> HttpResponse:
     stage = coming_stage(league)
+    form.fields["sheet"].help_text = get_game(league.game).display.rule_book.words().sheet_forms
     if form.is_valid() and "mend" not in request.POST:
         chosen, text = form.cleaned_data["character"], form.cleaned_data["sheet"]
         character = get_character(actor, chosen) if chosen else None

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.web.mine import claiming, entries, leagues, levels, library, submitting
+from leagues.web.mine import claiming, entries, leagues, levels, library, profiles, submitting
 
 _ENTRY = "my/leagues/<slug:slug>/entries/<int:entry_id>"
 
@@ -13,11 +13,11 @@ urlpatterns = [
     path(f"{_ENTRY}/outlook/", entries.outlook, name="entry-outlook"),
     path(f"{_ENTRY}/sheet/", submitting.replace_sheet, name="replace-sheet"),
     path(f"{_ENTRY}/between-stages/", levels.level_up, name="level-up"),
-    path(f"{_ENTRY}/profile/", entries.edit_profile, name="entry-profile"),
+    path(f"{_ENTRY}/profile/", profiles.edit_profile, name="entry-profile"),
     path(f"{_ENTRY}/withdraw/", entries.withdraw_entry, name="withdraw"),
     path(
         "leagues/<slug:slug>/console/entries/<int:entry_id>/remove-profile/",
-        entries.take_profile_down,
+        profiles.take_profile_down,
         name="remove-profile",
     ),
     path("my/library/", library.characters, name="library"),

@@ -1,12 +1,11 @@
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.games import DEFAULT_GAME, GAMES, get_game
 from leagues.matches.selectors.matches import Log, get_match
 from leagues.matches.selectors.viewing import Pairing, pairing_of, rulings_on
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import is_organiser
-from leagues.web.pages import page
+from leagues.web.pages import game_asked_for, page
 from leagues.web.replays.showing import viewing
 
 
@@ -29,9 +28,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
 
 @page("GET")
 def tutorial(request: HttpRequest) -> HttpResponse:
-    if (name := request.GET.get("game", DEFAULT_GAME)) not in GAMES:
-        raise Http404
-    game = get_game(name)
+    game = game_asked_for(request)
     lesson = game.display.viewer.lesson()
     context = viewing(request, Pairing(game, lesson.a, lesson.b, lesson.rules, lesson.seed), lesson.notes)
     return render(request, "web/replays/tutorial.html", context)

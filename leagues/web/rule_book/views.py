@@ -4,20 +4,17 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from engine.game import Growth
-from engine.games import DEFAULT_GAME, GAMES, get_game
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_league, get_stage
-from leagues.web.pages import page
+from leagues.web.pages import game_asked_for, page
 
 
 @page("GET")
 def rules(request: HttpRequest) -> HttpResponse:
-    if (name := request.GET.get("game", DEFAULT_GAME)) not in GAMES:
-        raise Http404
-    game = get_game(name)
+    game = game_asked_for(request)
     book = game.display.rule_book.tables(game.read_rules({}))
-    return render(request, "web/rule_book/page.html", {"game": name, "book": book, "growth": Growth()})
+    return render(request, "web/rule_book/page.html", {"game": game.name, "book": book, "growth": Growth()})
 
 
 @page("GET")

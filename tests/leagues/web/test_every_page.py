@@ -99,7 +99,7 @@ def faults_in(page):
 
 
 def flip_flops_words_in(page):
-    theirs = r"(?i)\b(hp|skills?|lv\d|level[- ]up|duels?|use counts?|no dice|a character)\b"
+    theirs = r"(?i)\b(hp|skills?|lv\d|level[- ]up|duels?|use counts?|no dice|a character|notation)\b"
     return {f"Flip-Flop's word: {word}" for word in re.findall(theirs, page.get_text(" "))}
 
 

@@ -115,6 +115,14 @@ def test_rulings_are_told_with_their_reasons_and_the_newest_seal(client, organis
     assert page.find(id="seal").text == seals[-1] != seals[0]
 
 
+def test_the_disqualified_have_no_rank(client, organiser):
+    season = Season(organiser).play(*ladder("ABCD"))
+    for name in "AC":
+        season.rule("disqualify", entry=name, penalty="forfeit")
+    for path in (STAGE, f"{LEAGUE}overall/"):
+        assert texts(read(client, path), ".rank") == ["1", "2", "\N{EN DASH}", "\N{EN DASH}"]
+
+
 def test_a_standings_shares_add_up_with_its_bye(client, organiser):
     season = Season(organiser, stages=[{"format": "swiss", "rounds": 3, "criteria": ["buchholz", "points"]}])
     season.play(*ladder("ABCDE"))

@@ -127,8 +127,10 @@ def test_my_entry_tells_how_its_latest_stage_went_and_that_it_is_out(browser, or
     season.play(sheet("Birch", hp=5)).play(sheet("Cedar"), sheet("Dune", hp=30))
     for each in (path, f"{path}outlook/"):
         page = soup(browser.get(each))
-        assert texts(page, ".latest") == ["3 Stage 2 · Points 3 · won 1, drew 0, lost 2 · Its matches"]
+        assert texts(page, ".latest") == ["3 Stage 2 · Its matches Points 3 · won 1, drew 0, lost 2"]
         assert "did not qualify" in page.text
+    season.play()
+    assert texts(read(browser.get("/my/leagues/")), ".final .rank") == ["3"]
 
 
 def test_a_withdrawn_entry_comes_back_with_its_sheet(browser, organiser, owner):

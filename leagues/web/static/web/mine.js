@@ -13,7 +13,7 @@ const sheet = document.querySelector("form[data-keep-sheet] [name=sheet]");
 if (sheet) {
   const key = `sheet:${sheet.form.dataset.keepSheet}:${sheet.form.getAttribute("action")}`;
   const isNewVisit = performance.getEntriesByType("navigation")[0].type === "navigate";
-  if (!isNewVisit && sessionStorage.getItem(key)) sheet.value = sessionStorage.getItem(key);
+  if (!isNewVisit && sheet.type === "textarea" && sessionStorage.getItem(key)) sheet.value = sessionStorage.getItem(key);
   const keep = () => sessionStorage.setItem(key, sheet.value);
   sheet.addEventListener("input", keep);
   keep();

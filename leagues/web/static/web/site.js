@@ -1,6 +1,8 @@
 // What every page does: times in the viewer's zone, copy buttons, tabs, and telling of a failed request.
 const language = document.documentElement.lang;
-const clock = new Intl.DateTimeFormat(language, {
+// The browser's own region, if it speaks the page's language: it knows the order of a date, and the clock's hours.
+const region = navigator.languages.find((each) => each.split("-")[0] === language) ?? language;
+const clock = new Intl.DateTimeFormat(region, {
   year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
 });
 const relative = new Intl.RelativeTimeFormat(language);
@@ -25,7 +27,8 @@ function showTimes(selector) {
     element.title ||= element.textContent;
     element.textContent = clock.format(time);
     if (element.dataset.time !== "countdown") continue;
-    element.append(" ", Object.assign(document.createElement("span"), { textContent: `(${fromNow(time)})` }));
+    const left = language === "ja" ? fromNow(time).replaceAll(" ", "") : fromNow(time);
+    element.append(" ", Object.assign(document.createElement("span"), { textContent: `(${left})` }));
   }
 }
 
@@ -61,6 +64,11 @@ document.addEventListener("click", ({ target }) => {
 
 // A draft that this tab keeps may be a sealed sheet, and the computer may be shared.
 for (const form of document.querySelectorAll("[data-sign-out]")) form.addEventListener("submit", () => sessionStorage.clear());
+
+// Back would meet the browser's own error on a page that answered a POST. Once sent, it is a plain visit instead.
+for (const form of document.querySelectorAll("#unsent, .door form")) {
+  form.addEventListener("submit", () => history.replaceState(null, "", location.href));
+}
 
 for (const button of document.querySelectorAll("[data-back]")) {
   button.hidden = history.length < 2;
