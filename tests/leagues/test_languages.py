@@ -6,11 +6,10 @@ import re
 import pytest
 from django.apps import apps
 from django.core import serializers
-from django.utils import timezone, translation
+from django.utils import translation
 
-from leagues.seasons.models import Absence, League, Stage
-from leagues.webhooks.bodies import body_of
-from leagues.webhooks.models import PING, Webhook
+from leagues.seasons.models import Absence, Stage
+from tests.api.world import HOOK
 from tests.cast import Season, sheet
 
 JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
@@ -75,11 +74,11 @@ def test_a_default_stage_name_is_stored_in_english_and_shown_translated(organise
         ]
 
 
-def test_a_ping_does_not_depend_on_who_asked_for_it(organiser):
-    Season(organiser)
-    webhook = Webhook(league=League.objects.get(), style=Webhook.Style.DISCORD)
-    with translation.override("ja"):
-        assert "This webhook works." in body_of(webhook, PING, timezone.now())
+def test_a_ping_is_in_its_webhooks_language_whoever_asked_for_it(organiser):
+    path = f"{Season(organiser).path}webhooks/"
+    webhook = organiser.post(path, HOOK | {"style": "discord"})
+    speak(organiser, "ja")
+    assert "This webhook works." in organiser.post(f"{path}{webhook['id']}/ping/")["body"]["content"]
 
 
 def test_every_choice_of_a_model_has_a_japanese_label():
