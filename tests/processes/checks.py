@@ -17,7 +17,7 @@ def check_round_robin(sheets, matches, standings, points=(3, 1, 0)):
     for match in matches:
         names = match["a"], match["b"]
         expected = play(*(characters[name] for name in names), rules)
-        winner = None if expected.winner is None else match[expected.winner.name.lower()]
+        winner = None if expected.winner is None else match[expected.winner]
         assert (match["hp"], match["turns"], match["winner"]) == (list(expected.hp), expected.turns, winner)
         for name in names:
             earned[name] += draw if winner is None else win if name == winner else loss
