@@ -24,8 +24,10 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    data = read_bytes(path)
     try:
-        return decode(read_bytes(path))
+        with naming(path):
+            return decode(data)
     except NotText as error:
         message = _("%(path)s is not text in UTF-8, UTF-16 or Shift-JIS. Save it as UTF-8 and try again.")
         raise MalformedError([Remark("not_text", message % {"path": path})]) from error
