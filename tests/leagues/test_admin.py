@@ -74,6 +74,12 @@ def test_an_admin_can_suspend_a_player_but_not_take_the_account(browser, owner):
     )
 
 
+def test_one_tick_makes_an_admin_who_can_open_the_admin(browser, owner):
+    browser.post(f"/admin/players/player/{owner.player.pk}/change/", {"is_active": "on", "is_superuser": "on"})
+    browser.force_login(owner.player)
+    assert browser.get("/admin/seasons/league/").status_code == 200
+
+
 def test_each_filter_that_a_list_offers_works(season, browser):
     Season(season.organiser, "other")
     for path in LISTS.values():
