@@ -24,7 +24,18 @@ def test_the_form_follows_the_organiser_and_enter_creates_the_league(visitor, se
     second.get_by_label("Format").select_option("swiss")
     expect(second.get_by_label("Groups")).to_be_hidden()
     second.get_by_label("Rounds").fill("3")
-    page.keyboard.press("Enter")
+    second.get_by_label("Deadline").fill("2020-01-01T10:00")
+    second.get_by_label("Rounds").press("Enter")
+    expect(page.locator('[aria-invalid="true"]')).to_be_focused()
+    second.get_by_label("Deadline").fill("")
+    second.get_by_label("Rounds").press("Enter")
 
     expect(page.get_by_role("heading", name="Gather players")).to_be_visible()
     assert [stage["rounds"] for stage in organiser.get("leagues/wintakappu/")["stages"]] == [None, 3]
+
+    page.get_by_role("link", name="Invitations").click()
+    page.get_by_role("button", name="Make an invitation link").click()
+    expect(page.get_by_role("button", name="Copy")).to_be_visible()
+    page.wait_for_load_state()
+    page.reload()
+    assert len(organiser.all("leagues/wintakappu/invitations/")) == 1

@@ -125,7 +125,7 @@ class _Teller:
                 return self._entries(value)
             case "stage":
                 return _link(reverse("stage", args=[self.league.slug, value]), self.stages[value])
-            case "receipt" | "replaces":
+            case "receipt" | "replaces" | "commitment" | "secret" | "seed":
                 return format_html("<code>{}</code>", value)
             case "time":
                 return self._setting("deadline", value)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from engine.remarks import Remark
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Entry, League, Stage
@@ -41,6 +42,19 @@ def agenda(desk: Desk, stage: Stage | None) -> Iterator[Step]:
         title = _("'%(stage)s' has not opened yet.") % {"stage": stage.title}
         link = (_("Change the opening time"), desk.url("edit-stage", stage.number))
         yield Step(title, _("It opens by itself when its time comes."), [link])
+
+
+def remedy(desk: Desk, notice: Remark) -> tuple[str, str] | None:
+    """The label and URL of the page that deals with a notice."""
+    match notice.code, notice.location:
+        case "tie_at_the_cut", ("stages", int(index)):
+            stage = desk.league.stages.all()[index]
+            if stage.before and not stage.is_locked:
+                return _("Break a tie"), desk.url("new-ruling", stage.before.number) + "?kind=break_tie"
+        case "deadlines_out_of_order", ("stages", int(index), "deadline"):
+            stage = desk.league.stages.all()[index]
+            return _("Move the deadline"), desk.url("edit-stage", stage.number) + "#id_deadline"
+    return None
 
 
 def awaiting_approval(desk: Desk) -> int:

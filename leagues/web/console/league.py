@@ -9,7 +9,7 @@ from leagues.seasons.models import Stage
 from leagues.seasons.selectors.notices import notices
 from leagues.seasons.selectors.slugs import free_slug
 from leagues.seasons.services.leagues import cancel_league, change_league, copy_league
-from leagues.web.console.agenda import agenda
+from leagues.web.console.agenda import agenda, remedy
 from leagues.web.console.desk import Desk, console_page
 from leagues.web.console.fields import ReasonForm
 from leagues.web.console.league_forms import CopyForm, SettingsForm
@@ -23,7 +23,7 @@ def front(desk: Desk) -> HttpResponse:
     return desk.show(
         "front",
         steps=list(agenda(desk, now)),
-        notices=notices(desk.league),
+        notices=[(notice, remedy(desk, notice)) for notice in notices(desk.league)],
         stages=[(stage, " · ".join(plan_in_short(stage))) for stage in stages],
         now=now,
         progress=progress_of(now) if now and now.is_locked else None,

@@ -49,6 +49,15 @@ def test_a_tie_is_offered_ready_to_reorder(clerk, organiser):
     assert "no unbroken tie" in clerk.console(f"{NEW}?kind=break_tie").text
 
 
+def test_a_tie_for_the_last_place_leads_to_its_ruling(clerk, organiser):
+    season = Season(organiser, stages=[{}, {"take": 2}])
+    season.play(sheet("A", hp=30), sheet("B"), sheet("C"))
+    assert clerk.console().follow("Break a tie").value("entries") == "B\nC"
+    season.lock(2)
+    assert "were level" in clerk.console().text
+    assert "Break a tie" not in clerk.console().text
+
+
 def test_a_stage_is_replayed_only_under_newer_rules(clerk, season, monkeypatch):
     assert "newest version" in clerk.console(f"{NEW}?kind=replay").text
     newer = type("Newer", (DuelGame,), {"version": 2})
