@@ -7,7 +7,7 @@ from django.utils.deprecation import MiddlewareMixin
 from engine.remarks import InputError
 from leagues.errors import NotSignedIn, Refusal
 from leagues.web.account.signing_in import ask_to_sign_in
-from leagues.web.resending import is_from_our_page
+from leagues.web.unsent_forms import is_from_our_page
 
 
 class RefusalPages(MiddlewareMixin):

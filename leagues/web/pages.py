@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, get_game
-from leagues.web.resending import ask_to_wait
+from leagues.web.unsent_forms import ask_to_wait
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 

@@ -75,7 +75,9 @@ def test_an_admin_can_suspend_a_player_but_not_take_the_account(browser, owner):
 
 
 def test_one_tick_makes_an_admin_who_can_open_the_admin(browser, owner):
-    browser.post(f"/admin/players/player/{owner.player.pk}/change/", {"is_active": "on", "is_superuser": "on"})
+    browser.post(
+        f"/admin/players/player/{owner.player.pk}/change/", {"is_active": "on", "is_superuser": "on"}
+    )
     browser.force_login(owner.player)
     assert browser.get("/admin/seasons/league/").status_code == 200
 

@@ -17,7 +17,7 @@ from leagues.players import services
 from leagues.web.account.forms import FirstAdminForm, ForgottenForm, ResetForm, SignInForm, SignUpForm
 from leagues.web.forms import Form
 from leagues.web.pages import View, page
-from leagues.web.resending import Unsent, too_many_attempts
+from leagues.web.unsent_forms import Unsent, too_many_attempts
 
 
 def _next(request: HttpRequest) -> str:

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from leagues.web.account import own, signing_in, unsubscribing
+from leagues.web.account import settings, signing_in, unsubscribing
 from leagues.web.pages import page
 
 urlpatterns = [
@@ -12,11 +12,11 @@ urlpatterns = [
     path("first-admin/<str:key>/", signing_in.first_admin, name="first-admin"),
     path("reset-password/<str:key>/", signing_in.reset_password, name="reset-password"),
     path("unsubscribe/<str:key>/", unsubscribing.unsubscribe, name="unsubscribe"),
-    path("my/account/", own.account, name="account"),
-    path("my/account/email/", own.change_email, name="account-email"),
-    path("my/account/news/", own.choose_news, name="account-news"),
-    path("my/account/password/", own.change_password, name="account-password"),
-    path("my/account/tokens/", own.make_token, name="account-tokens"),
-    path("my/account/tokens/<int:token_id>/revoke/", own.revoke_token, name="account-revoke"),
-    path("my/account/delete/", own.delete_account, name="account-delete"),
+    path("my/account/", settings.account, name="account"),
+    path("my/account/email/", settings.change_email, name="account-email"),
+    path("my/account/notifications/", settings.choose_news, name="account-news"),
+    path("my/account/password/", settings.change_password, name="account-password"),
+    path("my/account/tokens/", settings.make_token, name="account-tokens"),
+    path("my/account/tokens/<int:token_id>/revoke/", settings.revoke_token, name="account-revoke"),
+    path("my/account/delete/", settings.delete_account, name="account-delete"),
 ]

@@ -9,7 +9,7 @@ from engine.stages import Reason
 from leagues.matches.selectors.searching import OUTCOMES_OF_AN_ENTRY
 from leagues.proof.services import LARGEST_SAMPLE, LARGEST_SEED
 from leagues.seasons.models import League, Stage
-from leagues.web.auditing.sentences import KINDS
+from leagues.web.auditing.action_sentences import KINDS
 from leagues.web.forms import Form
 
 _ALL = ("", _("All"))

@@ -17,8 +17,8 @@ from leagues.seasons.selectors.entries import entries_of, get_entry, is_staff
 from leagues.seasons.selectors.leagues import get_league, get_stage, trail_of
 from leagues.seasons.selectors.submissions import account_for, submissions_to_audit
 from leagues.web.auditing.forms import MatchFilter, TrailFilter
-from leagues.web.auditing.telling import tell
-from leagues.web.following.asking import asked_in, named
+from leagues.web.auditing.trail_rows import tell
+from leagues.web.following.query import asked_in, named
 from leagues.web.pages import page, paged
 
 MATCHES_ON_A_PAGE = 50

@@ -12,7 +12,7 @@ from engine.remarks import Remark
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Entry, League, Stage
-from leagues.web.console.desk import Desk
+from leagues.web.console.base import Console
 
 _PATIENCE = timedelta(seconds=20)
 
@@ -25,41 +25,41 @@ class Step:
     """Each one's label and URL."""
 
 
-def agenda(desk: Desk, stage: Stage | None) -> Iterator[Step]:
+def agenda(console: Console, stage: Stage | None) -> Iterator[Step]:
     """`stage` is the first that is neither finished nor cancelled."""
     if stage is None:
-        yield _over(desk)
+        yield _over(console)
         return
     if stage.state == Stage.State.PLAYING:
-        yield _playing(desk, stage)
-    if count := awaiting_approval(desk):
+        yield _playing(console, stage)
+    if count := awaiting_approval(console):
         title = ngettext("%(count)d entry awaits approval", "%(count)d entries await approval", count)
-        link = (_("Review entries"), desk.url("console-entries") + "?status=pending")
+        link = (_("Review entries"), console.url("console-entries") + "?status=pending")
         yield Step(title % {"count": count}, _("An entry plays only once you approve it."), [link])
     if stage.state == Stage.State.OPEN:
-        yield _open(desk, stage)
+        yield _open(console, stage)
     elif stage.state == Stage.State.WAITING:
         title = _("'%(stage)s' has not opened yet.") % {"stage": stage.title}
-        link = (_("Change the opening time"), desk.url("edit-stage", stage.number))
+        link = (_("Change the opening time"), console.url("edit-stage", stage.number))
         yield Step(title, _("It opens by itself when its time comes."), [link])
 
 
-def remedy(desk: Desk, notice: Remark) -> tuple[str, str] | None:
+def remedy(console: Console, notice: Remark) -> tuple[str, str] | None:
     """The label and URL of the page that deals with a notice."""
     match notice.code, notice.location:
         case "tie_at_the_cut", ("stages", int(index)):
-            stage = desk.league.stages.all()[index]
+            stage = console.league.stages.all()[index]
             if stage.before and not stage.is_locked:
-                return _("Break a tie"), desk.url("new-ruling", stage.before.number) + "?kind=break_tie"
+                return _("Break a tie"), console.url("new-ruling", stage.before.number) + "?kind=break_tie"
         case "deadlines_out_of_order", ("stages", int(index), "deadline"):
-            stage = desk.league.stages.all()[index]
-            return _("Move the deadline"), desk.url("edit-stage", stage.number) + "#id_deadline"
+            stage = console.league.stages.all()[index]
+            return _("Move the deadline"), console.url("edit-stage", stage.number) + "#id_deadline"
     return None
 
 
-def awaiting_approval(desk: Desk) -> int:
-    waiting = desk.league.entries.taking_room().filter(status=Entry.Status.PENDING)
-    return waiting.count() if desk.has_stages_to_come else 0
+def awaiting_approval(console: Console) -> int:
+    waiting = console.league.entries.taking_room().filter(status=Entry.Status.PENDING)
+    return waiting.count() if console.has_stages_to_come else 0
 
 
 def unattended(stage: Stage) -> str:
@@ -77,18 +77,18 @@ def unattended(stage: Stage) -> str:
     )
 
 
-def _over(desk: Desk) -> Step:
-    again = (_("Start a new season"), desk.url("copy-league"))
-    if desk.league.cancelled_at:
+def _over(console: Console) -> Step:
+    again = (_("Start a new season"), console.url("copy-league"))
+    if console.league.cancelled_at:
         text = _("A copy has the same settings, stages, staff and invitations, with no entries or dates.")
         return Step(_("The league was cancelled"), text, [again])
     text = _("Keep its bundle, with which anyone can prove the results without this site.")
-    links = [(_("See the results"), desk.url("league")), (_("Bundle"), desk.url("audit-bundle")), again]
+    links = [(_("See the results"), console.url("league")), (_("Bundle"), console.url("audit-bundle")), again]
     return Step(_("The season is over"), text, links)
 
 
-def _playing(desk: Desk, stage: Stage) -> Step:
-    progress = desk.url("stage-progress", stage.number)
+def _playing(console: Console, stage: Stage) -> Step:
+    progress = console.url("stage-progress", stage.number)
     if progress_of(stage).failed:
         text = _("Nobody loses by it. The stage finishes once they have been tried again.")
         return Step(_("Some matches could not be played"), text, [(_("See the failed work"), progress)])
@@ -97,24 +97,24 @@ def _playing(desk: Desk, stage: Stage) -> Step:
     return Step(title, text, [(_("See the progress"), progress)])
 
 
-def _open(desk: Desk, stage: Stage) -> Step:
-    lock = (_("Check readiness and lock"), desk.url("readiness", stage.number))
+def _open(console: Console, stage: Stage) -> Step:
+    lock = (_("Check readiness and lock"), console.url("readiness", stage.number))
     label = _("Move the deadline") if stage.deadline else _("Set a deadline")
-    deadline = (label, desk.url("edit-stage", stage.number) + "#id_deadline")
+    deadline = (label, console.url("edit-stage", stage.number) + "#id_deadline")
     if stage.hold:
         title = _("%(stage)s is waiting for you") % {"stage": stage.title}
         return Step(title, _("Its deadline has passed, and it has not locked."), [deadline, lock])
-    count, least = desk.league.entries.active().count(), stage.plan.smallest_field
+    count, least = console.league.entries.active().count(), stage.plan.smallest_field
     if count < least:
         links = [
-            (_("Add a guest"), desk.url("add-guest")),
-            (_("Import a roster"), desk.url("import-roster")),
+            (_("Add a guest"), console.url("add-guest")),
+            (_("Import a roster"), console.url("import-roster")),
             deadline,
         ]
-        if desk.league.visibility == League.Visibility.PRIVATE:
-            links.insert(0, (_("Invite players"), desk.url("invitations")))
-        if not desk.league.entry_open:
-            links.insert(0, (_("Take new entries"), desk.url("league-settings") + "#id_entry_open"))
+        if console.league.visibility == League.Visibility.PRIVATE:
+            links.insert(0, (_("Invite players"), console.url("invitations")))
+        if not console.league.entry_open:
+            links.insert(0, (_("Take new entries"), console.url("league-settings") + "#id_entry_open"))
         text = _("This stage needs at least %(least)d entries, and has %(count)d.")
         return Step(_("Gather players"), text % {"least": least, "count": count}, links)
     if stage.deadline:

@@ -8,7 +8,7 @@ from leagues.exports.claim_links import link_prefix, mailing_list
 from leagues.names import name_key
 from leagues.seasons.selectors.claims import guests_of
 from leagues.seasons.services.claims import make_claim_links, revoke_claim_links
-from leagues.web.console.desk import Desk, console_page
+from leagues.web.console.base import Console, console_page
 from leagues.web.forms import Form
 from leagues.web.pages import paged
 
@@ -21,23 +21,23 @@ class LinkForm(Form):
 
 
 @console_page("GET", "POST")
-def claim_links(desk: Desk) -> HttpResponse:
-    request, form, made = desk.request, LinkForm(desk.posted), None
+def claim_links(console: Console) -> HttpResponse:
+    request, form, made = console.request, LinkForm(console.posted), None
     if form.is_valid():
         action, entry_id = form.cleaned_data["action"], form.cleaned_data["entry"]
         if action == "revoke":
-            revoke_claim_links(league=desk.league, actor=desk.actor, entry_id=entry_id)
-            return desk.done(_("Revoked. The entries stay as they are."), request.get_full_path())
-        with desk.telling_of_conflicts():
+            revoke_claim_links(league=console.league, actor=console.actor, entry_id=entry_id)
+            return console.done(_("Revoked. The entries stay as they are."), request.get_full_path())
+        with console.showing_conflicts():
             links = make_claim_links(
-                league=desk.league, actor=desk.actor, entry_id=entry_id, renew=action == "renew"
+                league=console.league, actor=console.actor, entry_id=entry_id, renew=action == "renew"
             )
             if entry_id is None:
-                return mailing_list(request, desk.league, links)
+                return mailing_list(request, console.league, links)
             [made] = links
-    guests, sought = guests_of(desk.actor, desk.league), name_key(request.GET.get("q", ""))
+    guests, sought = guests_of(console.actor, console.league), name_key(request.GET.get("q", ""))
     found = [g for g in guests if not sought or any(sought in name_key(n) for n in (g.player, *g.characters))]
-    return desk.show_uncached(
+    return console.show_uncached(
         "claim_links",
         page=paged(request, found),
         total=len(guests),

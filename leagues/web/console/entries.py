@@ -12,9 +12,9 @@ from leagues.seasons.models import Entry
 from leagues.seasons.selectors.entries import entries_of, get_entry
 from leagues.seasons.services.entries import enter, submit_sheet
 from leagues.seasons.services.membership import approve_entry, approve_pending, reject_entry, withdraw
-from leagues.web.console.desk import Desk, console_page
+from leagues.web.console.base import Console, console_page
 from leagues.web.console.fields import NameField, ReasonForm, code, is_id
-from leagues.web.following.asking import named
+from leagues.web.following.query import named
 from leagues.web.forms import Form
 from leagues.web.pages import paged
 
@@ -52,100 +52,104 @@ class GuestForm(Form):
 
 
 @console_page("GET")
-def entries(desk: Desk) -> HttpResponse:
-    form, found = SearchForm(desk.request.GET), entries_of(desk.league).order_by("pk")
+def entries(console: Console) -> HttpResponse:
+    form, found = SearchForm(console.request.GET), entries_of(console.league).order_by("pk")
     if form.is_valid():
         found = found.filter(_STATUSES.get(form.cleaned_data["status"], Q()))
         found = found.filter(named(form.cleaned_data["q"]))
-    page = paged(desk.request, found)
+    page = paged(console.request, found)
     waiting = [each.pk for each in page if each.status == Entry.Status.PENDING and not each.withdrawn_at]
-    return desk.show("entries", form=form, page=page, can_change=desk.has_stages_to_come, waiting=waiting)
+    return console.show(
+        "entries", form=form, page=page, can_change=console.has_stages_to_come, waiting=waiting
+    )
 
 
-def _list_url(desk: Desk) -> str:
+def _list_url(console: Console) -> str:
     """With the search and the page that the organiser came from."""
-    return f"{desk.url('console-entries')}?{desk.request.GET.urlencode()}".removesuffix("?")
+    return f"{console.url('console-entries')}?{console.request.GET.urlencode()}".removesuffix("?")
 
 
 @console_page("POST")
-def approve(desk: Desk, entry_id: int) -> HttpResponse:
-    entry = get_entry(desk.league, entry_id)
-    with desk.telling_of_conflicts():
-        approve_entry(entry=entry, actor=desk.actor)
-        return desk.done(_("%(name)s is approved.") % {"name": entry.name}, _list_url(desk))
-    return redirect(_list_url(desk))
+def approve(console: Console, entry_id: int) -> HttpResponse:
+    entry = get_entry(console.league, entry_id)
+    with console.showing_conflicts():
+        approve_entry(entry=entry, actor=console.actor)
+        return console.done(_("%(name)s is approved.") % {"name": entry.name}, _list_url(console))
+    return redirect(_list_url(console))
 
 
 @console_page("POST")
-def approve_shown(desk: Desk) -> HttpResponse:
+def approve_shown(console: Console) -> HttpResponse:
     """Only those that the organiser saw, and none that has come since."""
-    ids = [int(pk) for pk in desk.request.POST.getlist("entry") if is_id(pk)]
-    with desk.telling_of_conflicts():
-        count = approve_pending(league=desk.league, actor=desk.actor, entry_ids=ids)
+    ids = [int(pk) for pk in console.request.POST.getlist("entry") if is_id(pk)]
+    with console.showing_conflicts():
+        count = approve_pending(league=console.league, actor=console.actor, entry_ids=ids)
         message = ngettext("%(count)d entry is approved.", "%(count)d entries are approved.", count)
         told = message % {"count": count} if count else _("None of them awaits approval any more.")
-        return desk.done(told, _list_url(desk))
-    return redirect(_list_url(desk))
+        return console.done(told, _list_url(console))
+    return redirect(_list_url(console))
 
 
 @console_page("GET", "POST")
-def reject(desk: Desk, entry_id: int) -> HttpResponse:
-    entry, form = get_entry(desk.league, entry_id), ReasonForm(desk.posted)
+def reject(console: Console, entry_id: int) -> HttpResponse:
+    entry, form = get_entry(console.league, entry_id), ReasonForm(console.posted)
     if form.is_valid():
         with form.showing_problems():
-            reject_entry(entry=entry, actor=desk.actor, **form.cleaned_data)
-            return desk.done(_("%(name)s is rejected.") % {"name": entry.name}, _list_url(desk))
-    return desk.ask(
+            reject_entry(entry=entry, actor=console.actor, **form.cleaned_data)
+            return console.done(_("%(name)s is rejected.") % {"name": entry.name}, _list_url(console))
+    return console.confirm(
         form,
         question=_("Reject %(name)s?") % {"name": entry.name},
         effect=_("It stays out of every stage that has not locked. Approving it takes this back."),
         button=_("Reject"),
-        back=_list_url(desk),
+        back=_list_url(console),
     )
 
 
-def _guest(desk: Desk, entry_id: int) -> Entry:
-    entry = get_entry(desk.league, entry_id)
+def _guest(console: Console, entry_id: int) -> Entry:
+    entry = get_entry(console.league, entry_id)
     if not entry.is_guest:
         raise NotFound("no_such_guest", _("This league has no guest's entry with that id."))
     return entry
 
 
 @console_page("GET", "POST")
-def withdraw_guest(desk: Desk, entry_id: int) -> HttpResponse:
-    entry, form = _guest(desk, entry_id), Form(desk.posted)
+def withdraw_guest(console: Console, entry_id: int) -> HttpResponse:
+    entry, form = _guest(console, entry_id), Form(console.posted)
     if form.is_valid():
         with form.showing_problems():
-            withdraw(entry=entry, actor=desk.actor)
-            return desk.done(_("%(name)s is withdrawn.") % {"name": entry.name}, _list_url(desk))
-    return desk.ask(
+            withdraw(entry=entry, actor=console.actor)
+            return console.done(_("%(name)s is withdrawn.") % {"name": entry.name}, _list_url(console))
+    return console.confirm(
         form,
         question=_("Withdraw %(name)s?") % {"name": entry.name},
         effect=_("It stays out of every stage that has not locked. A new sheet brings it back."),
         button=_("Withdraw"),
-        back=_list_url(desk),
+        back=_list_url(console),
     )
 
 
-def _take_sheet(desk: Desk, entry_id: int | None, *, dry_run: bool) -> HttpResponse:
-    entry, form = None if entry_id is None else _guest(desk, entry_id), GuestForm(desk.posted)
+def _take_sheet(console: Console, entry_id: int | None, *, dry_run: bool) -> HttpResponse:
+    entry, form = None if entry_id is None else _guest(console, entry_id), GuestForm(console.posted)
     if entry:
         del form.fields["guest"]
     reply = None
     if form.is_valid():
         with form.showing_problems():
             if entry:
-                reply = submit_sheet(entry=entry, actor=desk.actor, dry_run=dry_run, **form.cleaned_data)
+                reply = submit_sheet(entry=entry, actor=console.actor, dry_run=dry_run, **form.cleaned_data)
             else:
-                reply = enter(league=desk.league, actor=desk.actor, dry_run=dry_run, **form.cleaned_data)
-    return desk.show_uncached("guest", entry=entry, form=form, reply=reply)
+                reply = enter(
+                    league=console.league, actor=console.actor, dry_run=dry_run, **form.cleaned_data
+                )
+    return console.show_uncached("guest", entry=entry, form=form, reply=reply)
 
 
 @console_page("GET", "POST", post="guest_submission")
-def seal_guest(desk: Desk, entry_id: int | None = None) -> HttpResponse:
-    return _take_sheet(desk, entry_id, dry_run=False)
+def seal_guest(console: Console, entry_id: int | None = None) -> HttpResponse:
+    return _take_sheet(console, entry_id, dry_run=False)
 
 
 @console_page("GET", "POST", post="practice")
-def check_guest(desk: Desk, entry_id: int | None = None) -> HttpResponse:
-    return _take_sheet(desk, entry_id, dry_run=True)
+def check_guest(console: Console, entry_id: int | None = None) -> HttpResponse:
+    return _take_sheet(console, entry_id, dry_run=True)

@@ -21,7 +21,7 @@ from leagues.seasons.services.changes import settings_of
 from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 from leagues.seasons.services.limits import MOST_ENTRIES
 from leagues.web.console.fields import NameField, RulesField, described, lines, reason_field
-from leagues.web.console.revising import RevisionForm
+from leagues.web.console.revision_form import RevisionForm
 from leagues.web.forms import Form
 
 _GROWTH = ("levels", "use", "between_stages", "overall")

@@ -11,7 +11,7 @@ from leagues.errors import Conflict
 from leagues.rosters.cells import MOST_BYTES, MOST_ROWS
 from leagues.rosters.outcomes import Report
 from leagues.rosters.services import import_roster
-from leagues.web.console.desk import Desk, console_page
+from leagues.web.console.base import Console, console_page
 from leagues.web.forms import Form
 from leagues.web.pages import dry_until_confirmed
 
@@ -27,16 +27,16 @@ class RosterForm(Form):
 
 @dry_until_confirmed
 @console_page("GET", "POST", post="export")
-def roster(desk: Desk) -> HttpResponse:
-    form = RosterForm(desk.posted, desk.request.FILES if desk.posted is not None else None)
+def roster(console: Console) -> HttpResponse:
+    form = RosterForm(console.posted, console.request.FILES if console.posted is not None else None)
     report: Report | None = None
     problems: tuple[Remark, ...] = ()
     if form.is_valid():
-        previewed = desk.request.POST.get("confirm")
+        previewed = console.request.POST.get("confirm")
         try:
             report = import_roster(
-                league=desk.league,
-                actor=desk.actor,
+                league=console.league,
+                actor=console.actor,
                 file=form.cleaned_data["file"].read(MOST_BYTES + 1),
                 dry_run=previewed is None,
                 previewed=previewed,
@@ -45,7 +45,7 @@ def roster(desk: Desk) -> HttpResponse:
             problems = error.problems
     outcomes = report.outcomes if report else []
     shown = [each for index, each in enumerate(outcomes) if each.note or index < _MOST_PLAIN_ROWS]
-    return desk.show_uncached(
+    return console.show_uncached(
         "roster",
         form=form,
         report=report,
@@ -54,5 +54,5 @@ def roster(desk: Desk) -> HttpResponse:
         more=len(outcomes) - len(shown),
         most_rows=MOST_ROWS,
         most_mebibytes=MOST_BYTES // 2**20,
-        file_is_kept="HX-Request" in desk.request.headers,
+        file_is_kept="HX-Request" in console.request.headers,
     )

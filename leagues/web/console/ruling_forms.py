@@ -17,7 +17,7 @@ from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import table_of
 from leagues.web.console.fields import NamesField, described, is_id, reason_field
-from leagues.web.following.wording import rulings_told
+from leagues.web.following.summaries import rulings_told
 from leagues.web.forms import Form
 
 

@@ -15,7 +15,7 @@ from engine.standings import DEFAULT_POINTS
 from engine.standings.criteria import ALIASES, CRITERIA
 from leagues.seasons.models import Stage
 from leagues.web.console.fields import NameField, NamesField, reason_field
-from leagues.web.console.revising import RevisionForm
+from leagues.web.console.revision_form import RevisionForm
 from leagues.web.forms import Form
 
 _UNITS = {"d": _("days"), "h": _("hours"), "m": _("minutes"), "s": _("seconds")}

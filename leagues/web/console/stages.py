@@ -17,25 +17,27 @@ from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.services.stages import change_stage
 from leagues.web.console.agenda import awaiting_approval, unattended
-from leagues.web.console.desk import Desk, console_page
+from leagues.web.console.base import Console, console_page
 from leagues.web.console.stage_forms import StageChangeForm
 from leagues.web.forms import Form
 from leagues.web.pages import paged
 
 
 @console_page("GET", "POST")
-def edit(desk: Desk, number: int) -> HttpResponse:
-    stage = get_stage(desk.league, number)
-    form = StageChangeForm(desk.posted, stage)
+def edit(console: Console, number: int) -> HttpResponse:
+    stage = get_stage(console.league, number)
+    form = StageChangeForm(console.posted, stage)
     if form.is_valid():
         with form.showing_problems():
-            change_stage(stage=stage, actor=desk.actor, reason=form.cleaned_data["reason"], **form.changes())
-            return desk.saved(form.changes(), desk.url("console"))
-    return desk.show_uncached("stage", stage=stage, form=form)
+            change_stage(
+                stage=stage, actor=console.actor, reason=form.cleaned_data["reason"], **form.changes()
+            )
+            return console.saved(form.changes(), console.url("console"))
+    return console.show_uncached("stage", stage=stage, form=form)
 
 
-def _readiness(desk: Desk, stage: Stage) -> list[Readiness]:
-    return readiness_of(stage, list(entries_to_check(desk.actor, stage)))
+def _readiness(console: Console, stage: Stage) -> list[Readiness]:
+    return readiness_of(stage, list(entries_to_check(console.actor, stage)))
 
 
 def _is_out(row: Readiness) -> bool:
@@ -54,14 +56,16 @@ def _too_few(stage: Stage, rows: list[Readiness]) -> str:
 
 
 @console_page("GET")
-def readiness(desk: Desk, number: int) -> HttpResponse:
-    stage = get_stage(desk.league, number)
+def readiness(console: Console, number: int) -> HttpResponse:
+    stage = get_stage(console.league, number)
     if stage.state != Stage.State.OPEN:
-        return redirect(desk.url("console"))
-    rows = _readiness(desk, stage)
+        return redirect(console.url("console"))
+    rows = _readiness(console, stage)
     # Those who would miss the stage come first, since they are the ones to chase.
-    page = paged(desk.request, sorted(rows, key=lambda row: (_is_out(row), row.reason is None, row.status)))
-    return desk.show(
+    page = paged(
+        console.request, sorted(rows, key=lambda row: (_is_out(row), row.reason is None, row.status))
+    )
+    return console.show(
         "readiness",
         stage=stage,
         counts=Counter(row.status for row in rows),
@@ -71,39 +75,39 @@ def readiness(desk: Desk, number: int) -> HttpResponse:
 
 
 @console_page("GET", "POST")
-def lock(desk: Desk, number: int) -> HttpResponse:
-    stage, form = get_stage(desk.league, number), Form(desk.posted)
+def lock(console: Console, number: int) -> HttpResponse:
+    stage, form = get_stage(console.league, number), Form(console.posted)
     if form.is_valid():
         with form.showing_problems():
-            lock_stage(stage=stage, actor=desk.actor)
-            return desk.done(_("%(stage)s is locked.") % {"stage": stage.title}, desk.url("console"))
+            lock_stage(stage=stage, actor=console.actor)
+            return console.done(_("%(stage)s is locked.") % {"stage": stage.title}, console.url("console"))
     if stage.state != Stage.State.OPEN and not form.errors:
-        return redirect(desk.url("console"))
-    rows = _readiness(desk, stage) if stage.state == Stage.State.OPEN else []
-    return desk.show(
+        return redirect(console.url("console"))
+    rows = _readiness(console, stage) if stage.state == Stage.State.OPEN else []
+    return console.show(
         "lock",
         stage=stage,
         form=form,
         counts=Counter(row.status for row in rows),
         too_few="" if form.errors else _too_few(stage, rows),
-        waiting=awaiting_approval(desk),
+        waiting=awaiting_approval(console),
         notices=list(stage_notices(stage)),
     )
 
 
 @console_page("GET", "POST")
-def progress(desk: Desk, number: int) -> HttpResponse:
-    stage = get_stage(desk.league, number)
-    if desk.posted is not None:
-        sent = retry_failed(stage=stage, actor=desk.actor)
+def progress(console: Console, number: int) -> HttpResponse:
+    stage = get_stage(console.league, number)
+    if console.posted is not None:
+        sent = retry_failed(stage=stage, actor=console.actor)
         message = _("The failed work was sent again.") if sent else _("No work had failed.")
-        return desk.done(message, desk.url("stage-progress", number))
-    unfinished = batches_of(desk.actor, stage).exclude(state=Batch.State.DONE).order_by("state", "pk")
-    return desk.show(
+        return console.done(message, console.url("stage-progress", number))
+    unfinished = batches_of(console.actor, stage).exclude(state=Batch.State.DONE).order_by("state", "pk")
+    return console.show(
         "progress",
         stage=stage,
         progress=progress_of(stage),
         unattended=unattended(stage),
         notices=list(stage_notices(stage)),
-        page=paged(desk.request, unfinished),
+        page=paged(console.request, unfinished),
     )

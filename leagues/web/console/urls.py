@@ -3,11 +3,12 @@ from django.urls import include, path
 from leagues.web.console import (
     claim_links,
     entries,
-    founding,
+    invitations,
     league,
-    people,
+    new_league,
     rosters,
     rulings,
+    staff,
     stages,
     webhooks,
 )
@@ -35,17 +36,17 @@ _console = [
     path("entries/<int:entry_id>/sheet/", entries.seal_guest, name="guest-sheet"),
     path("entries/<int:entry_id>/sheet/check/", entries.check_guest, name="check-guest-sheet"),
     path("claim-links/", claim_links.claim_links, name="claim-links"),
-    path("invitations/", people.invitations, name="invitations"),
-    path("invitations/<int:invitation_id>/revoke/", people.revoke, name="revoke-invitation"),
-    path("staff/", people.staff, name="staff"),
-    path("staff/<str:username>/remove/", people.remove, name="remove-staff"),
+    path("invitations/", invitations.invitations, name="invitations"),
+    path("invitations/<int:invitation_id>/revoke/", invitations.revoke, name="revoke-invitation"),
+    path("staff/", staff.staff, name="staff"),
+    path("staff/<str:username>/remove/", staff.remove, name="remove-staff"),
     path("webhooks/", webhooks.webhooks, name="webhooks"),
     path("webhooks/<int:webhook_id>/", webhooks.webhook, name="webhook"),
     path("webhooks/<int:webhook_id>/ping/", webhooks.ping, name="ping-webhook"),
     path("webhooks/<int:webhook_id>/delete/", webhooks.delete, name="delete-webhook"),
 ]
 urlpatterns = [
-    path("my/new-league/", founding.new_league, name="new-league"),
-    path("my/new-league/slug/", founding.suggested_slug, name="suggested-slug"),
+    path("my/new-league/", new_league.new_league, name="new-league"),
+    path("my/new-league/slug/", new_league.suggested_slug, name="suggested-slug"),
     path("leagues/<slug:slug>/console/", include(_console)),
 ]

@@ -14,8 +14,8 @@ from engine.game import Json
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import is_organiser
 from leagues.seasons.services.changes import settings_of
-from leagues.web.console.desk import Desk, console_page
-from leagues.web.console.revising import RevisionForm
+from leagues.web.console.base import Console, console_page
+from leagues.web.console.revision_form import RevisionForm
 from leagues.web.forms import Form
 from leagues.web.pages import paged
 from leagues.webhooks.models import Delivery, Event, Webhook
@@ -77,27 +77,27 @@ class WebhookForm(RevisionForm):
         return {name: self.cleaned_data[name] for name in self.names}
 
 
-def _is_silent(desk: Desk, webhook: Webhook) -> bool:
-    return webhook.set_by is not None and not is_organiser(Actor(webhook.set_by), desk.league)
+def _is_silent(console: Console, webhook: Webhook) -> bool:
+    return webhook.set_by is not None and not is_organiser(Actor(webhook.set_by), console.league)
 
 
-def _trouble(desk: Desk, webhook: Webhook) -> str:
+def _trouble(console: Console, webhook: Webhook) -> str:
     """Why its news is not getting through, if it is not."""
-    if _is_silent(desk, webhook):
+    if _is_silent(console, webhook):
         return _("Whoever gave its URL is no longer an organiser.")
     last = deliveries_of(webhook).exclude(attempts=0).first()
     return str(_FAULTS.get(last.fault, last.fault)) if last else ""
 
 
 @console_page("GET", "POST")
-def webhooks(desk: Desk) -> HttpResponse:
-    form = WebhookForm(desk.posted)
+def webhooks(console: Console) -> HttpResponse:
+    form = WebhookForm(console.posted)
     if form.is_valid():
         with form.showing_problems():
-            added = add_webhook(league=desk.league, actor=desk.actor, **form.settings())
-            return desk.show_uncached("webhook_secret", webhook=added)
-    listed = webhooks_of(desk.actor, desk.league).select_related("set_by").order_by("pk")
-    return desk.show("webhooks", form=form, webhooks=[(each, _trouble(desk, each)) for each in listed])
+            added = add_webhook(league=console.league, actor=console.actor, **form.settings())
+            return console.show_uncached("webhook_secret", webhook=added)
+    listed = webhooks_of(console.actor, console.league).select_related("set_by").order_by("pk")
+    return console.show("webhooks", form=form, webhooks=[(each, _trouble(console, each)) for each in listed])
 
 
 def _told(delivery: Delivery) -> tuple[Delivery, str, str, str]:
@@ -112,21 +112,21 @@ def _told(delivery: Delivery) -> tuple[Delivery, str, str, str]:
 
 
 @console_page("GET", "POST")
-def webhook(desk: Desk, webhook_id: int) -> HttpResponse:
-    hook = get_webhook(desk.actor, desk.league, webhook_id)
-    form = WebhookForm(desk.posted, hook)
+def webhook(console: Console, webhook_id: int) -> HttpResponse:
+    hook = get_webhook(console.actor, console.league, webhook_id)
+    form = WebhookForm(console.posted, hook)
     if form.is_valid():
         with form.showing_problems():
-            taken_over = {"url": form.cleaned_data["url"]} if _is_silent(desk, hook) else {}
+            taken_over = {"url": form.cleaned_data["url"]} if _is_silent(console, hook) else {}
             changes = form.changes() | taken_over
-            change_webhook(webhook=hook, actor=desk.actor, **changes)
-            return desk.saved(changes, desk.url("webhook", hook.pk))
-    page = paged(desk.request, deliveries_of(hook), 20)
-    return desk.show_uncached(
+            change_webhook(webhook=hook, actor=console.actor, **changes)
+            return console.saved(changes, console.url("webhook", hook.pk))
+    page = paged(console.request, deliveries_of(hook), 20)
+    return console.show_uncached(
         "webhook",
         form=form,
         webhook=hook,
-        is_silent=_is_silent(desk, hook),
+        is_silent=_is_silent(console, hook),
         page=page,
         deliveries=[_told(delivery) for delivery in page],
         is_sending=any(each.due_at and each.fault in ("", "unanswered") for each in page),
@@ -134,23 +134,23 @@ def webhook(desk: Desk, webhook_id: int) -> HttpResponse:
 
 
 @console_page("POST")
-def ping(desk: Desk, webhook_id: int) -> HttpResponse:
-    with desk.telling_of_conflicts():
-        ping_webhook(webhook=get_webhook(desk.actor, desk.league, webhook_id), actor=desk.actor)
-        return desk.done(_("A test is on its way."), desk.url("webhook", webhook_id))
-    return redirect(desk.url("webhook", webhook_id))
+def ping(console: Console, webhook_id: int) -> HttpResponse:
+    with console.showing_conflicts():
+        ping_webhook(webhook=get_webhook(console.actor, console.league, webhook_id), actor=console.actor)
+        return console.done(_("A test is on its way."), console.url("webhook", webhook_id))
+    return redirect(console.url("webhook", webhook_id))
 
 
 @console_page("GET", "POST")
-def delete(desk: Desk, webhook_id: int) -> HttpResponse:
-    hook = get_webhook(desk.actor, desk.league, webhook_id)
-    if desk.posted is not None:
-        delete_webhook(webhook=hook, actor=desk.actor)
-        return desk.done(_("The webhook is deleted."), desk.url("webhooks"))
-    return desk.ask(
+def delete(console: Console, webhook_id: int) -> HttpResponse:
+    hook = get_webhook(console.actor, console.league, webhook_id)
+    if console.posted is not None:
+        delete_webhook(webhook=hook, actor=console.actor)
+        return console.done(_("The webhook is deleted."), console.url("webhooks"))
+    return console.confirm(
         Form(),
         question=_("Delete this webhook?"),
         effect=_("Its secret and its deliveries go with it. To pause it, switch it off instead."),
         button=_("Delete"),
-        back=desk.url("webhook", hook.pk),
+        back=console.url("webhook", hook.pk),
     )

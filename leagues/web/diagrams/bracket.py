@@ -13,13 +13,13 @@ from engine.stages import MatchName, Plan
 from engine.stages.course import UNDECIDED
 from engine.stages.knockout import resets, trace_knockout
 from leagues.matches.selectors.results import Entrant, GroupResults
-from leagues.web.diagrams.bouts import Bout, Side, bout_at
+from leagues.web.diagrams.match_cards import MatchCard, Side, card_at
 
 
 @dataclass(frozen=True, slots=True)
 class Box:
     name: MatchName
-    bout: Bout
+    card: MatchCard
     status: str
     """Why it has no match, if it has none."""
     feeders: int
@@ -69,13 +69,13 @@ class Drawing:
         name, feeders = fixture_name(self.bracket, fixture), len(self.layout.feeders(fixture))
         seats, winner = self._seats(fixture), self._cells[fixture.winner]
         if (row := self._rows.get((fixture.round, fixture.slot))) is not None:
-            bout = bout_at(self.results, row)
+            card = card_at(self.results, row)
             # In the order of the lines that lead here, which is not always that of the seats.
             if self.results.played.pairs.sides[row, 0] != seats[0]:
-                bout.sides.reverse()
-            return Box(name, bout, "", feeders)
+                card.sides.reverse()
+            return Box(name, card, "", feeders)
         if not self._needed(fixture):
-            return Box(name, Bout([]), _("Not needed"), feeders)
+            return Box(name, MatchCard([]), _("Not needed"), feeders)
         if NOBODY in seats:
             status = _("Bye") if winner != NOBODY else _("No match")
         elif winner != UNDECIDED:
@@ -83,7 +83,7 @@ class Drawing:
         else:
             status = _("If needed") if fixture.is_reset and UNDECIDED in seats else _("To be played")
         sides = [self._side(cell, winner) for cell in fixture.feeds if self._cells[cell] != NOBODY]
-        return Box(name, Bout(sides), status, feeders)
+        return Box(name, MatchCard(sides), status, feeders)
 
     def _seats(self, fixture: Fixture) -> list[int]:
         return [self._cells[cell] for cell in fixture.feeds]

@@ -9,7 +9,7 @@ from PIL import Image
 
 from engine.game import Integers
 from leagues.matches.selectors.results import Entrant, GroupResults
-from leagues.web.diagrams.bouts import Bout, bout_at
+from leagues.web.diagrams.match_cards import MatchCard, card_at
 
 SHOWN_WHOLE = 32
 WINDOW = 20
@@ -71,7 +71,7 @@ class Crosstable:
             rows = np.flatnonzero(in_rows[sides[:, seat]])
             rows = rows[in_columns[sides[rows, 1 - seat]]]
             for row, heat in zip(rows.tolist(), self._heats(rows).tolist(), strict=True):
-                cell = _cell(bout_at(self.results, row), seat, abs(heat))
+                cell = _cell(card_at(self.results, row), seat, abs(heat))
                 cells[down[sides[row, seat]]][across[sides[row, 1 - seat]]] = cell
         return list(zip(self.lines[top - 1 :], cells, strict=False))
 
@@ -98,10 +98,10 @@ class Crosstable:
         return np.asarray(heats * judged.outcomes[rows])
 
 
-def _cell(bout: Bout, seat: int, heat: int) -> Cell:
-    own, other = bout.sides[seat], bout.sides[1 - seat]
+def _cell(card: MatchCard, seat: int, heat: int) -> Cell:
+    own, other = card.sides[seat], card.sides[1 - seat]
     margin = abs((own.score or 0) - (other.score or 0))
-    if not bout.counts:
+    if not card.counts:
         kind, figure, words = (
             "void",
             "\N{MULTIPLICATION SIGN}",
@@ -121,7 +121,7 @@ def _cell(bout: Bout, seat: int, heat: int) -> Cell:
     assert other.entrant is not None
     scores = f"{own.score} : {other.score}"
     label = words % {"name": own.entrant.name, "opponent": other.entrant.name, "scores": scores}
-    if bout.reason:
-        label += f" {bout.reason.sentence}"
-        figure = f"{figure[0]}*" if bout.counts else figure
-    return Cell(bout.url, kind, heat, figure, label)
+    if card.reason:
+        label += f" {card.reason.sentence}"
+        figure = f"{figure[0]}*" if card.counts else figure
+    return Cell(card.url, kind, heat, figure, label)

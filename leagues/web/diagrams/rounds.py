@@ -6,7 +6,7 @@ from engine.game import Integers
 from engine.stages import Format, Plan
 from engine.standings.points import read_points
 from leagues.matches.selectors.results import Entrant, GroupResults
-from leagues.web.diagrams.bouts import Bout, Side, bout_at
+from leagues.web.diagrams.match_cards import MatchCard, Side, card_at
 
 
 def rounds_stored(results: GroupResults) -> int:
@@ -32,11 +32,11 @@ class Round:
             byes[list(results.rulings.disqualified)] = 0
             self._record[:, 0] += byes
 
-    def bout(self, row: int) -> Bout:
-        bout = bout_at(self.results, row)
-        for side, index in zip(bout.sides, self.results.played.pairs.sides[row], strict=True):
+    def card(self, row: int) -> MatchCard:
+        card = card_at(self.results, row)
+        for side, index in zip(card.sides, self.results.played.pairs.sides[row], strict=True):
             side.note = self._points(index)
-        return bout
+        return card
 
     def idle(self) -> list[Side]:
         """Whoever an odd field leaves out."""

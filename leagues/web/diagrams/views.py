@@ -11,15 +11,15 @@ from leagues.errors import NotFound
 from leagues.matches.selectors.results import Entrant, entrants_of, results_of
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.tables import standings_of
-from leagues.web.diagrams.asking import Finder, number_asked
 from leagues.web.diagrams.bracket import Drawing
 from leagues.web.diagrams.crosstable import OVERVIEW_PIXELS, Crosstable, Line
+from leagues.web.diagrams.query import Finder, number_asked
 from leagues.web.diagrams.rounds import Round, rounds_stored
 from leagues.web.diagrams.statistics import ORDERS, skill_lines
 from leagues.web.following.stages import stage_at
 from leagues.web.pages import page
 
-_BOUTS_PER_PAGE = 48
+_CARDS_PER_PAGE = 48
 
 
 @page("GET")
@@ -126,14 +126,14 @@ def rounds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     shown = number_asked(request, "round", stored, default=1 if stage.finished_at else stored)
     round = Round(stage.plan, results, shown)
     slot = round.slot_of(found) if found else None
-    asked = request.GET.get("page", 1 + (slot or 0) // _BOUTS_PER_PAGE)
-    rows = Paginator(round.rows, _BOUTS_PER_PAGE).get_page(asked)
+    asked = request.GET.get("page", 1 + (slot or 0) // _CARDS_PER_PAGE)
+    rows = Paginator(round.rows, _CARDS_PER_PAGE).get_page(asked)
     context = {
         "round": shown,
         "stored": stored,
         "numbers": Paginator(range(stored), 1).get_elided_page_range(shown, on_each_side=3, on_ends=1),
         "page": rows,
-        "bouts": [(row - round.rows.start + 1, round.bout(row)) for row in rows],
+        "cards": [(row - round.rows.start + 1, round.card(row)) for row in rows],
         "idle": round.idle(),
         "swiss": swiss,
         "ruled": bool(results.rulings.overruled or results.rulings.disqualified),

@@ -9,7 +9,7 @@ from leagues.seasons.selectors.careers import Outing, career_of
 from leagues.seasons.selectors.entries import entries_of, get_entry, usage_of
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.tables import overall_standings_of
-from leagues.web.following.asking import asked_in, named
+from leagues.web.following.query import asked_in, named
 from leagues.web.pages import page, paged
 
 _ENTRIES = 48

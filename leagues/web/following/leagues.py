@@ -12,9 +12,9 @@ from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.notices import notices
 from leagues.seasons.selectors.tables import overall_standings_of
-from leagues.web.following.asking import asked_in, named
-from leagues.web.following.watching import watch
-from leagues.web.following.wording import settings_in_short
+from leagues.web.following.polling import watch
+from leagues.web.following.query import asked_in, named
+from leagues.web.following.summaries import settings_in_short
 from leagues.web.pages import page, paged
 
 _LEAGUES = 24

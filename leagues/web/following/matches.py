@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from leagues.matches.selectors.leafing import leaf_of
 from leagues.names import name_key
 from leagues.seasons.models import Place, Stage
-from leagues.web.following.asking import asked_in, named
+from leagues.web.following.query import asked_in, named
 from leagues.web.following.stages import stage_at, stage_page
 from leagues.web.pages import page
 

@@ -18,10 +18,10 @@ from leagues.seasons.selectors.history import absences_of, lineup_of
 from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.selectors.tables import going_on, standings_of
-from leagues.web.following.asking import asked_in, named
 from leagues.web.following.leagues import call_to_enter
-from leagues.web.following.watching import watch
-from leagues.web.following.wording import rulings_told
+from leagues.web.following.polling import watch
+from leagues.web.following.query import asked_in, named
+from leagues.web.following.summaries import rulings_told
 from leagues.web.pages import page, paged
 
 

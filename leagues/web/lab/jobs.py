@@ -19,10 +19,10 @@ from leagues.seasons.selectors.agenda import coming_stage
 from leagues.web.lab.balance import IN_USE, compared, rules_title
 from leagues.web.lab.builds import build_of, game_of
 from leagues.web.lab.forms import number_in
-from leagues.web.mine.finding import player_of
 from leagues.web.mine.forms import as_text
+from leagues.web.mine.lookups import player_of
 from leagues.web.pages import page, paged
-from leagues.web.replays.showing import replay_page
+from leagues.web.replays.viewer import replay_page
 
 _LOSSES_FIRST = ("loss", "draw", "win")
 

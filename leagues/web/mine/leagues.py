@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from leagues.errors import NotFound
 from leagues.seasons.selectors.agenda import entries_by_deadline, open_invitations, posts_of, present_stage
 from leagues.seasons.services.people import accept_invitation
-from leagues.web.mine.finding import player_of, posted
 from leagues.web.mine.forms import CodeForm
+from leagues.web.mine.lookups import player_of, posted
 from leagues.web.pages import page, paged
 
 

@@ -11,8 +11,8 @@ from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
 from leagues.characters.services import change_character, delete_character, save_character
 from leagues.seasons.selectors.agenda import leagues_to_enter
-from leagues.web.mine.finding import player_of, posted
 from leagues.web.mine.forms import CharacterForm, ProfileForm, SheetForm
+from leagues.web.mine.lookups import player_of, posted
 from leagues.web.pages import dry_until_confirmed, page, paged
 
 _LEAGUES_OFFERED = 8

@@ -22,8 +22,8 @@ from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.services.doors import why_shut
 from leagues.seasons.services.entries import enter, submit_sheet
 from leagues.seasons.services.sealing import Acknowledgement
-from leagues.web.mine.finding import kept_entry, player_of, posted
 from leagues.web.mine.forms import SheetForm, as_text
+from leagues.web.mine.lookups import kept_entry, player_of, posted
 from leagues.web.pages import dry_until_confirmed, page
 
 

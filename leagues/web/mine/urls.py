@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.web.mine import claiming, entries, leagues, levels, library, profiles, submitting
+from leagues.web.mine import between_stages, claiming, entries, leagues, library, profiles, submitting
 
 _ENTRY = "my/leagues/<slug:slug>/entries/<int:entry_id>"
 
@@ -12,7 +12,7 @@ urlpatterns = [
     path(f"{_ENTRY}/", entries.my_entry, name="my-entry"),
     path(f"{_ENTRY}/outlook/", entries.outlook, name="entry-outlook"),
     path(f"{_ENTRY}/sheet/", submitting.replace_sheet, name="replace-sheet"),
-    path(f"{_ENTRY}/between-stages/", levels.level_up, name="level-up"),
+    path(f"{_ENTRY}/between-stages/", between_stages.level_up, name="level-up"),
     path(f"{_ENTRY}/profile/", profiles.edit_profile, name="entry-profile"),
     path(f"{_ENTRY}/withdraw/", entries.withdraw_entry, name="withdraw"),
     path(

@@ -6,7 +6,7 @@ from leagues.matches.selectors.viewing import Pairing, pairing_of, rulings_on
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import is_organiser
 from leagues.web.pages import game_asked_for, page
-from leagues.web.replays.showing import viewing
+from leagues.web.replays.viewer import viewing
 
 
 @page("GET", get="replay")

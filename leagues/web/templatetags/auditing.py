@@ -7,7 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from leagues.proof.models import Check
-from leagues.web.auditing.sentences import CHECK_STATES
+from leagues.web.auditing.action_sentences import CHECK_STATES
 
 register = template.Library()
 

@@ -8,7 +8,7 @@ from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from leagues.web.resending import Unsent, is_from_our_page
+from leagues.web.unsent_forms import Unsent, is_from_our_page
 
 register = template.Library()
 

@@ -6,7 +6,7 @@ from typing import Any
 from engine.game import Json
 from engine.remarks import InputError, Remark, located
 from leagues.seasons.selectors.history import history_of
-from leagues.web.workshop.benches import Bench
+from leagues.web.workshop.setup import Setup
 
 
 @dataclass
@@ -19,19 +19,19 @@ class Report:
     changes: tuple[Remark, ...] = ()
 
 
-def check(source: Json, bench: Bench) -> Report:
-    game, report = bench.game, Report()
+def check(source: Json, setup: Setup) -> Report:
+    game, report = setup.game, Report()
     with located(gather=report.problems):
-        report.sheet = game.read_sheet(source, bench.rules)
+        report.sheet = game.read_sheet(source, setup.rules)
     try:
-        sound = game.read_to_admit(source, bench.rules)
+        sound = game.read_to_admit(source, setup.rules)
     except InputError:
         return report
-    if bench.league:
-        history = history_of(bench.entry) if bench.entry else []
+    if setup.league:
+        history = history_of(setup.entry) if setup.entry else []
         with located(gather=report.problems):
-            admission = game.admit(sound, history, bench.rules, bench.league.growth)
+            admission = game.admit(sound, history, setup.rules, setup.league.growth)
             sound, report.changes = admission.sheet, admission.changes
         report.problems = list(dict.fromkeys(report.problems))
-    report.hints = game.hints(sound, bench.rules)
+    report.hints = game.hints(sound, setup.rules)
     return report

@@ -17,8 +17,8 @@ from leagues.errors import invalid
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.revealed import get_place, leagues_with_lineups
-from leagues.web.workshop.benches import Bench, require_same_game
 from leagues.web.workshop.odds import GAMES_OFFERED, Odds, games_offered, odds_against, practice_seed
+from leagues.web.workshop.setup import Setup, require_same_game
 
 PARTNERS_AT_ONCE = 10
 LEAGUES_LISTED = 200
@@ -36,7 +36,7 @@ class Choice(forms.Form):
 
 
 @dataclass(frozen=True)
-class Bout:
+class Result:
     """A game of dice has `odds`, any other a `replay` unless it is too long. Both need a legal sheet."""
 
     key: str
@@ -55,40 +55,40 @@ class Bout:
         return "won" if mine > theirs else "lost" if mine < theirs else "drawn"
 
 
-def partner(actor: Actor, bench: Bench, key: str) -> Any:
+def partner(actor: Actor, setup: Setup, key: str) -> Any:
     kind, _space, number = key.partition(" ")
-    samples = bench.game.display.workshop.samples(bench.rules)
+    samples = setup.game.display.workshop.samples(setup.rules)
     match kind, int(number) if number.isdecimal() and len(number) < 19 else None:
         case "sample", int(index) if index < len(samples):
             return samples[index]
         case "character", int(pk):
             character = get_character(actor, pk)
-            require_same_game(bench, character.game)
-            return bench.game.load_sheet(character.sheet)
+            require_same_game(setup, character.game)
+            return setup.game.load_sheet(character.sheet)
         case "place", int(pk):
             place = get_place(actor, pk)
-            require_same_game(bench, place.stage.league.game)
-            return bench.game.load_sheet(place.sheet)
+            require_same_game(setup, place.stage.league.game)
+            return setup.game.load_sheet(place.sheet)
     raise _no_such_partner()
 
 
-def seeded_partner(actor: Actor, bench: Bench, key: str) -> tuple[Any, str | None]:
+def seeded_partner(actor: Actor, setup: Setup, key: str) -> tuple[Any, str | None]:
     """In a game of dice, a key may end with the number of a practice seed, as `sample 2/3` does."""
     key, _slash, number = key.partition("/")
     if number and not (number.isdecimal() and len(number) < 4):
         raise _no_such_partner()
-    return partner(actor, bench, key), practice_seed(int(number or 1)) if bench.game.has_dice else None
+    return partner(actor, setup, key), practice_seed(int(number or 1)) if setup.game.has_dice else None
 
 
 def _no_such_partner() -> Exception:
     return invalid("no_such_partner", _("Choose a sparring partner from the workshop's list."))
 
 
-def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> dict[str, Any]:
+def sparring_with(actor: Actor, setup: Setup, sheet: Any, fields: Mapping[str, str]) -> dict[str, Any]:
     """The chosen partners, each played against `sheet` if there is one."""
     choice = Choice(fields)
     choice.is_valid()  # A bad value counts as none, so that the draft beside it is still answered.
-    asked, game = choice.cleaned_data, bench.game
+    asked, game = choice.cleaned_data, setup.game
     leagues = leagues_with_lineups(actor, game.name)
     among, search = asked.get("among", ""), asked.get("search", "")
     league = leagues.filter(slug=among.removeprefix("league ")).first() if " " in among else None
@@ -101,7 +101,7 @@ def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> d
     elif among == "library" and actor.player:
         kind, rows = "character", library(actor).filter(game=game.name).order_by("name", "pk")
     else:
-        kind, among, rows = "sample", "samples", list(enumerate(game.display.workshop.samples(bench.rules)))
+        kind, among, rows = "sample", "samples", list(enumerate(game.display.workshop.samples(setup.rules)))
     if kind != "sample":
         rows = rows.filter(name__icontains=search).values_list("pk", "sheet")
     listed = f"{among}/{stage and stage.pk}/{search}"
@@ -110,20 +110,20 @@ def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> d
     )
 
     partners = {f"{kind} {pk}": found if kind == "sample" else game.load_sheet(found) for pk, found in page}
-    if bench.against:
-        partners = {f"place {bench.against.pk}": game.load_sheet(bench.against.sheet)} | partners
-    bouts = [_bout(bench, sheet, key, other) for key, other in partners.items()]
-    offered = games_offered(game, bench.rules)
+    if setup.against:
+        partners = {f"place {setup.against.pk}": game.load_sheet(setup.against.sheet)} | partners
+    results = [_result(setup, sheet, key, other) for key, other in partners.items()]
+    offered = games_offered(game, setup.rules)
     games = min(asked.get("games") or offered[0], offered[-1])
     overall = None
-    if game.has_dice and sheet is not None and bouts:
-        odds = odds_against(game, sheet, list(partners.values()), bench.rules, games)
-        bouts = [replace(bout, odds=each) for bout, each in zip(bouts, odds, strict=True)]
+    if game.has_dice and sheet is not None and results:
+        odds = odds_against(game, sheet, list(partners.values()), setup.rules, games)
+        results = [replace(result, odds=each) for result, each in zip(results, odds, strict=True)]
         overall = Odds([row for each in odds for row in each.scores], sum(each.games for each in odds))
     newest = list(leagues.only("slug", "name")[:LEAGUES_LISTED])
     return {
-        "bouts": bouts,
-        "record": dict(Counter(bout.outcome for bout in bouts if bout.outcome)),
+        "results": results,
+        "record": dict(Counter(result.outcome for result in results if result.outcome)),
         "overall": overall,
         "games": games,
         "games_offered": offered,
@@ -138,11 +138,11 @@ def ring(actor: Actor, bench: Bench, sheet: Any, fields: Mapping[str, str]) -> d
     }
 
 
-def _bout(bench: Bench, sheet: Any, key: str, other: Any) -> Bout:
-    game, replay, is_legal = bench.game, None, False
+def _result(setup: Setup, sheet: Any, key: str, other: Any) -> Result:
+    game, replay, is_legal = setup.game, None, False
     with suppress(InputError):
-        replay = None if sheet is None or game.has_dice else game.replay(sheet, other, bench.rules)
+        replay = None if sheet is None or game.has_dice else game.replay(sheet, other, setup.rules)
     with suppress(InputError):
-        game.read_sheet(game.write_sheet(other), bench.rules)
+        game.read_sheet(game.write_sheet(other), setup.rules)
         is_legal = True
-    return Bout(key, game.sheet_name(other), is_legal, replay)
+    return Result(key, game.sheet_name(other), is_legal, replay)

@@ -14,20 +14,20 @@ from engine.house_rules import tidy_house_rules
 from engine.remarks import Remark, located
 from leagues.players.actors import Actor
 from leagues.web.pages import page
-from leagues.web.replays.showing import replay_page
-from leagues.web.workshop.benches import Bench, bench_for
+from leagues.web.replays.viewer import replay_page
 from leagues.web.workshop.checking import check
-from leagues.web.workshop.sparring import partner, ring, seeded_partner
+from leagues.web.workshop.setup import Setup, setup_for
+from leagues.web.workshop.sparring import partner, seeded_partner, sparring_with
 
 
 @page("GET", "POST", get="practice", post="practice")
 @never_cache
 def workshop(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
-    bench = bench_for(actor, request.GET)
-    game, rules, tools = bench.game, bench.rules, bench.game.display.workshop
+    setup = setup_for(actor, request.GET)
+    game, rules, tools = setup.game, setup.rules, setup.game.display.workshop
     fields = {name: request.POST.get(name, "") for name in request.POST}
-    draft = tools.read_draft(fields) if fields else _first_draft(bench)
+    draft = tools.read_draft(fields) if fields else _first_draft(setup)
 
     focus = None
     unread: list[Remark] = []
@@ -37,21 +37,21 @@ def workshop(request: HttpRequest) -> HttpResponse:
                 draft = tools.draft_of(game.read_to_admit(fields.get("pasted", ""), rules))
                 fields["pasted"] = ""
         case "open", _, key:
-            draft, focus = tools.draft_of(partner(actor, bench, key)), "editor-heading"
+            draft, focus = tools.draft_of(partner(actor, setup, key)), "editor-heading"
         case "reset", _, _:
-            draft = _first_draft(bench)
+            draft = _first_draft(setup)
         case _:
             focus = tools.edit(draft, fields.get("do", ""), rules)
 
-    report = check(tools.source(draft), bench)
+    report = check(tools.source(draft), setup)
     texts = tools.texts(draft, rules)
     context = {
-        "bench": bench,
+        "setup": setup,
         "game": game.name,
         "games": [get_game(name) for name in GAMES] if set(request.GET) <= {"game"} else [],
         "report": report,
         "editor": tools.editor(draft, rules, report.problems),
-        "ring": ring(actor, bench, report.sheet, fields),
+        "sparring": sparring_with(actor, setup, report.sheet, fields),
         "focus": focus,
         "pasted": fields.get("pasted", ""),
         "unread": unread,
@@ -59,7 +59,7 @@ def workshop(request: HttpRequest) -> HttpResponse:
         "sheet_text": next(iter(texts.values())),
         "house_rules": json.dumps(tidy_house_rules(game, game.write_rules(rules))),
         # Names the browser's copy of the draft, which is stale once the stored sheet has changed.
-        "origin": salted_hmac("workshop", json.dumps([game.name, bench.start], sort_keys=True)).hexdigest(),
+        "origin": salted_hmac("workshop", json.dumps([game.name, setup.start], sort_keys=True)).hexdigest(),
     }
     name = "changes" if "HX-Request" in request.headers else "page"
     return render(request, f"web/workshop/{name}.html", context)
@@ -72,13 +72,13 @@ def spar(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":  # Signing in and changing language both come back here, with no sheet.
         return redirect(back)
     actor = Actor.of(request)
-    bench = bench_for(actor, request.GET)
-    other, seed = seeded_partner(actor, bench, request.POST.get("partner", ""))
-    sheet = bench.game.read_sheet(request.POST.get("sheet", ""), bench.rules)
-    rules, _games = bench.game.display.workshop.practice(bench.rules)
-    return replay_page(request, bench.game, sheet, other, rules, seed=seed, back=back, stage=bench.stage)
+    setup = setup_for(actor, request.GET)
+    other, seed = seeded_partner(actor, setup, request.POST.get("partner", ""))
+    sheet = setup.game.read_sheet(request.POST.get("sheet", ""), setup.rules)
+    rules, _games = setup.game.display.workshop.practice(setup.rules)
+    return replay_page(request, setup.game, sheet, other, rules, seed=seed, back=back, stage=setup.stage)
 
 
-def _first_draft(bench: Bench) -> Any:
-    tools = bench.game.display.workshop
-    return tools.draft_of(bench.game.load_sheet(bench.start)) if bench.start else tools.new_draft(bench.rules)
+def _first_draft(setup: Setup) -> Any:
+    tools = setup.game.display.workshop
+    return tools.draft_of(setup.game.load_sheet(setup.start)) if setup.start else tools.new_draft(setup.rules)

@@ -116,9 +116,9 @@ def test_news_is_offered_once_there_is_an_address_and_can_be_turned_off(browser,
     assert 'name="enabled"' not in browser.get("/my/account/").text
     reply = browser.post("/my/account/email/", {"email": "a@example.org", "password": PASSWORD}, follow=True)
     assert 'name="enabled"' in reply.text
-    browser.post("/my/account/news/", {"enabled": "on", "language": "ja"})
+    browser.post("/my/account/notifications/", {"enabled": "on", "language": "ja"})
     assert owner.get("me/notifications/")["language"] == "ja"
-    browser.post("/my/account/news/", {"language": "ja"})
+    browser.post("/my/account/notifications/", {"language": "ja"})
     assert not owner.get("me/notifications/")["enabled"]
 
 

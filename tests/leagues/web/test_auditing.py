@@ -18,9 +18,9 @@ from leagues.proof.services import run_check, start_check
 from leagues.seasons.models import League, Stage
 from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 from leagues.seasons.services.stages import STAGE_SETTINGS
-from leagues.web.auditing import checks, sentences, views
+from leagues.web.auditing import action_sentences, checks, views
+from leagues.web.auditing.changed_settings import label_of
 from leagues.web.auditing.forms import MatchFilter
-from leagues.web.auditing.values import label_of
 from leagues.webhooks.services import _OPEN_SETTINGS
 from tests.api.world import HOOK
 from tests.cast import Person, Season, ladder, sheet, workers_running
@@ -47,8 +47,8 @@ def test_every_action_in_the_source_has_a_sentence():
         r'\b(?:record|note_in_trails)\((?:[^()]|\([^()]*\))*|\("[a-z._]+", (?:each|\{)', source
     )
     actions = {action for call in calls for action in re.findall(r'"([a-z]+\.[a-z_]+)"', call)}
-    assert actions == set(sentences.ACTIONS)
-    assert {action.partition(".")[0] for action in actions} == set(sentences.KINDS)
+    assert actions == set(action_sentences.ACTIONS)
+    assert {action.partition(".")[0] for action in actions} == set(action_sentences.KINDS)
 
 
 def test_every_setting_ruling_state_and_filter_has_its_words():
@@ -56,8 +56,11 @@ def test_every_setting_ruling_state_and_filter_has_its_words():
     never_recorded, told_by_parts = {"match_quota", "is_staff"}, {"plan_settings"}
     games_own = get_game("flipflop").display.coach.settings().keys()
     assert all(label_of(name) for name in changed - never_recorded - told_by_parts - games_own)
-    assert {kind.partition(".")[0] for kind in sentences.RULINGS} == set(Ruling.Kind.values)
-    assert (set(sentences.CHECK_STATES), list(checks.STEPS)) == (set(Check.State.values), Check.Step.values)
+    assert {kind.partition(".")[0] for kind in action_sentences.RULINGS} == set(Ruling.Kind.values)
+    assert (set(action_sentences.CHECK_STATES), list(checks.STEPS)) == (
+        set(Check.State.values),
+        Check.Step.values,
+    )
     for key, words in (("outcome", searching.OUTCOMES), ("ruling", searching.RULINGS)):
         assert {word for word, _label in MatchFilter.base_fields[key].choices} == {"", *words}
 

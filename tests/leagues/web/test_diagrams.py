@@ -65,7 +65,7 @@ def boxes(page):
         box["id"]: (
             "".join(name["title"] for name in box("bdi")),
             "".join(name["title"] for name in box.select(".won bdi")),
-            texts(box, ".bout-head span")[1],
+            texts(box, ".match-card-head span")[1],
         )
         for box in page.select(".knockout li")
     }
@@ -156,7 +156,7 @@ def test_a_ruling_redraws_the_bracket_with_only_the_matches_that_stand(organiser
         ("BA", "A", ""),
         ("BA", "A", ""),
     ]
-    links = {link.parent["id"]: link["href"] for link in page.select(".knockout a.bout")}
+    links = {link.parent["id"]: link["href"] for link in page.select(".knockout a.match-card")}
     assert links == {match["code"]: f"/matches/{match['id']}/" for match in season.rows("matches")}
 
 
@@ -175,7 +175,7 @@ def test_a_half_played_stage_shows_what_is_known_and_asks_again(organiser, read)
         ("AB", "", "To be played"),
         ("", "", "If needed"),
     ]
-    assert texts(page.find(id="L2.1"), ".bout-side") == ["Loser of W2.1", "Winner of L1.1"]
+    assert texts(page.find(id="L2.1"), ".match-card-side") == ["Loser of W2.1", "Winner of L1.1"]
     assert page.select("#diagram > [hx-trigger]")
     assert not page.select(".crowned")
 
@@ -185,7 +185,7 @@ def test_a_large_bracket_opens_in_sections_and_finds_an_entrants_run(organiser, 
     assert len(boxes(read("bracket"))) == 15
     section = boxes(read("bracket", to="W4.2"))
     assert (len(section), section) == (15, boxes(read("bracket", at="W1.9")))
-    assert len(read("bracket", name=season.ranks()[0][1]).select(".bouts li")) == 7
+    assert len(read("bracket", name=season.ranks()[0][1]).select(".match-cards li")) == 7
     assert client.get(f"{STAGE}bracket/?to=W9.9").status_code == 404
 
 
@@ -198,19 +198,19 @@ def test_points_going_in_add_up_from_round_to_round_to_the_table(organiser, read
     points = dict.fromkeys("ABCDE", 0)
     for number in range(1, 5 if plan else 6):
         page = read("rounds", round=number)
-        sides = page.select(".bout-side")
+        sides = page.select(".match-card-side")
         assert {side.bdi["title"]: float(side.small.text.split()[-1]) for side in sides} == points
         for side in sides:
-            head = side.parent.select_one(".bout-head").text
+            head = side.parent.select_one(".match-card-head").text
             points[side.bdi["title"]] += ("won" in side["class"] or "as a win" in head) + ("Draw" in head) / 2
     assert points == {row["name"]: row["points"] for row in season.rows("standings")}
 
 
 def test_a_name_opens_its_page_of_a_round(organiser, read, monkeypatch):
-    monkeypatch.setattr(views, "_BOUTS_PER_PAGE", 1)
+    monkeypatch.setattr(views, "_CARDS_PER_PAGE", 1)
     played(organiser, "ABCDEF", SWISS)
-    assert texts(read("rounds"), ".bout bdi") == ["A", "D"]
-    assert texts(read("rounds", name="F"), ".bout bdi") == ["C", "F"]
+    assert texts(read("rounds"), ".match-card bdi") == ["A", "D"]
+    assert texts(read("rounds", name="F"), ".match-card bdi") == ["C", "F"]
 
 
 def test_a_swiss_in_play_shows_its_whole_rounds(organiser, read):

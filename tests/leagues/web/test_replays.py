@@ -5,7 +5,7 @@ from django.urls import reverse
 from engine.duel import replaying
 from engine.games import get_game
 from leagues.matches.models import Match
-from leagues.web.replays import parts, showing
+from leagues.web.replays import parts, viewer
 from tests.cast import Season, sheet
 from tests.leagues.web.reading import soup
 
@@ -124,7 +124,7 @@ def practice(request, **house_rules):
     rules = game.read_rules(house_rules)
     guard = game.read_sheet(sheet("Ash", "guard"), rules)
     request.user = AnonymousUser()
-    return soup(showing.replay_page(request, game, guard, guard, rules))
+    return soup(viewer.replay_page(request, game, guard, guard, rules))
 
 
 def test_a_long_match_comes_in_parts_that_hold_every_turn_once(rf):
@@ -143,7 +143,7 @@ def test_busy_turns_make_shorter_parts():
 
 
 def test_a_turn_too_long_for_a_page_says_what_it_leaves_out(rf, monkeypatch):
-    monkeypatch.setattr(showing, "MOST_EVENTS", 1)
+    monkeypatch.setattr(viewer, "MOST_EVENTS", 1)
     turn = practice(rf.get("/")).select_one('[data-entry="1"]')
     assert len(turn("details")) == 1
     assert "Lines left out: 3." in turn.text

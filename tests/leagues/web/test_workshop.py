@@ -41,7 +41,7 @@ def test_a_pasted_sheet_loads_even_over_budget_and_an_unreadable_one_loses_nothi
 
 def test_sparring_gives_the_worked_match_and_opens_it_as_a_replay():
     visit = Visit().send("paste", pasted=LAURA)
-    assert visit.texts(".bouts li")[1].startswith("○ Won Frapple 1 to 0 on turn 18")
+    assert visit.texts(".sparring-results li")[1].startswith("○ Won Frapple 1 to 0 on turn 18")
     watch = visit.page.find(id="watch-2")
     reply = visit.client.post(watch["formaction"], {"sheet": visit.sheet, "partner": watch["value"]})
     assert "Frapple" in visit.show(reply).page.main.text
@@ -84,7 +84,7 @@ def test_revealed_sheets_are_listed_by_rank_in_pages_and_found_by_name(organiser
     with CaptureQueriesContext(connection) as many:
         assert visit.send(among="league cup").partners == names[:10]
     count = len(many)
-    assert len(visit.texts(".bouts .tag")) == 4
+    assert len(visit.texts(".sparring-results .tag")) == 4
     assert visit.send(page="2").partners == names[10:]
     with CaptureQueriesContext(connection) as one:
         assert visit.send(search="c03").partners == ["C03"]
@@ -148,7 +148,7 @@ def test_changing_language_at_a_sparring_replay_returns_to_the_workshop(client):
         reverse("language"), {"language": "ja", "next": "/workshop/spar/?game=flipflop"}, follow=True
     )
     assert reply.redirect_chain[-1][0] == "/workshop/?game=flipflop#sparring"
-    assert BeautifulSoup(reply.text, "html.parser").select_one(".bouts bdi").text == "ローラ"
+    assert BeautifulSoup(reply.text, "html.parser").select_one(".sparring-results bdi").text == "ローラ"
 
 
 def test_building_and_sparring_for_a_league_link_to_its_own_rule_book(organiser):

@@ -32,4 +32,4 @@ class Visit:
 
     @property
     def partners(self):
-        return self.texts(".bouts bdi")
+        return self.texts(".sparring-results bdi")

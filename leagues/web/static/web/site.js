@@ -66,7 +66,7 @@ document.addEventListener("click", ({ target }) => {
 for (const form of document.querySelectorAll("[data-sign-out]")) form.addEventListener("submit", () => sessionStorage.clear());
 
 // Back would meet the browser's own error on a page that answered a POST. Once sent, it is a plain visit instead.
-for (const form of document.querySelectorAll("#unsent, .door form")) {
+for (const form of document.querySelectorAll("#unsent, .entrance form")) {
   form.addEventListener("submit", () => history.replaceState(null, "", location.href));
 }
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from engine.standings.criteria import ALIASES, CRITERIA
-from leagues.web.auditing.sentences import SETTINGS, VALUES
+from leagues.web.auditing.action_sentences import SETTINGS, VALUES
 from leagues.web.console.fields import leaves
 from leagues.web.console.league_forms import NewLeagueForm
 from leagues.web.console.stage_forms import StageChangeForm, in_whole_units

@@ -41,7 +41,7 @@ class Address(forms.Form):
 
 
 @dataclass
-class Bench:
+class Setup:
     """`stage` gave the rules. `league` is one to build for, and `entry` the one whose sheet is replaced."""
 
     game: AnyGame
@@ -57,7 +57,7 @@ class Bench:
     closed: str = ""
 
 
-def bench_for(actor: Actor, query: QueryDict) -> Bench:
+def setup_for(actor: Actor, query: QueryDict) -> Setup:
     address = Address(query)
     if not address.is_valid():
         message = _("This address has a bad value for: %(names)s.") % {"names": ", ".join(address.errors)}
@@ -70,52 +70,52 @@ def bench_for(actor: Actor, query: QueryDict) -> Bench:
     built, rules = build_of(job, asked.get("build", 0), asked.get("report", 0)) if job else (None, None)
 
     if league:
-        bench = _under(coming_stage(league) or list(league.stages.all())[-1])
-        _build_for(bench, actor, league, asked.get("entry"))
+        setup = _under(coming_stage(league) or list(league.stages.all())[-1])
+        _build_for(setup, actor, league, asked.get("entry"))
     elif job:
-        bench = Bench(game_of(job), rules)
+        setup = Setup(game_of(job), rules)
     elif character:
         game = get_game(character.game)
-        bench = Bench(game, game.read_rules(character.rules))
+        setup = Setup(game, game.read_rules(character.rules))
     elif revealed := place or against:
-        bench = _under(revealed.stage)
+        setup = _under(revealed.stage)
     else:
         game = get_game(asked.get("game", DEFAULT_GAME))
-        bench = Bench(game, game.read_rules({}))
+        setup = Setup(game, game.read_rules({}))
 
     for each in (character, job, *(found.stage.league for found in (place, against) if found)):
         if each:
-            require_same_game(bench, each.game)
-    bench.character, bench.against = character, against
+            require_same_game(setup, each.game)
+    setup.character, setup.against = character, against
     if first := character or place:
-        bench.start = first.sheet
-    bench.start = built or bench.start
-    return bench
+        setup.start = first.sheet
+    setup.start = built or setup.start
+    return setup
 
 
-def require_same_game(bench: Bench, game: str) -> None:
-    if game != bench.game.name:
+def require_same_game(setup: Setup, game: str) -> None:
+    if game != setup.game.name:
         raise invalid("other_game", _("That sheet belongs to another game."))
 
 
-def _under(stage: Stage) -> Bench:
-    return Bench(stage.game, stage.rules_in_force(), stage=stage)
+def _under(stage: Stage) -> Setup:
+    return Setup(stage.game, stage.rules_in_force(), stage=stage)
 
 
-def _build_for(bench: Bench, actor: Actor, league: League, entry_id: int | None) -> None:
-    bench.league = league
+def _build_for(setup: Setup, actor: Actor, league: League, entry_id: int | None) -> None:
+    setup.league = league
     if entry_id is not None:
-        bench.entry = get_entry(league, entry_id)
-        require_keeper(actor, bench.entry)
-        bench.start = current_submission(actor, bench.entry).sheet
+        setup.entry = get_entry(league, entry_id)
+        require_keeper(actor, setup.entry)
+        setup.start = current_submission(actor, setup.entry).sheet
     elif actor.player:
         mine = league.entries.taking_room().filter(owner=actor.player)
-        bench.entries = list(mine.order_by("pk"))
+        setup.entries = list(mine.order_by("pk"))
         latest = library(actor).filter(game=league.game).only("name").order_by("-updated_at")
-        bench.characters = list(latest[:CHARACTERS_OFFERED])
-        if len(bench.entries) == 1 == league.entries_per_player:
-            bench.entry = bench.entries[0]
+        setup.characters = list(latest[:CHARACTERS_OFFERED])
+        if len(setup.entries) == 1 == league.entries_per_player:
+            setup.entry = setup.entries[0]
     try:
         open_stage_of(league)
     except Conflict as refusal:
-        bench.closed = str(refusal)
+        setup.closed = str(refusal)

@@ -24,7 +24,7 @@ AnyView = Callable[..., HttpResponse]
 
 
 @dataclass(frozen=True)
-class Desk:
+class Console:
     request: HttpRequest
     actor: Actor
     league: League
@@ -49,9 +49,9 @@ class Desk:
         add_never_cache_headers(response)
         return response
 
-    def ask(self, form: Form, *, question: str, effect: str, button: str, back: str) -> HttpResponse:
+    def confirm(self, form: Form, *, question: str, effect: str, button: str, back: str) -> HttpResponse:
         """Before something that is hard to take back."""
-        return self.show("ask", form=form, question=question, effect=effect, button=button, back=back)
+        return self.show("confirm", form=form, question=question, effect=effect, button=button, back=back)
 
     def done(self, message: str, url: str) -> HttpResponse:
         messages.success(self.request, message)
@@ -61,7 +61,7 @@ class Desk:
         return self.done(_("The settings are saved.") if changes else _("You changed no setting."), url)
 
     @contextmanager
-    def telling_of_conflicts(self) -> Iterator[None]:
+    def showing_conflicts(self) -> Iterator[None]:
         """For a button with no form to show a refusal in."""
         try:
             yield
@@ -70,7 +70,7 @@ class Desk:
 
 
 def console_page(*methods: str, **limits: str) -> Callable[[AnyView], AnyView]:
-    """As `page`, for a view that takes a `Desk` in place of the request and the slug."""
+    """As `page`, for a view that takes a `Console` in place of the request and the slug."""
 
     def declare(view: AnyView) -> AnyView:
         @wraps(view)
@@ -78,7 +78,7 @@ def console_page(*methods: str, **limits: str) -> Callable[[AnyView], AnyView]:
             actor = Actor.of(request)
             league = get_league(actor, slug)
             require_organiser(actor, league)
-            return view(Desk(request, actor, league), **path)
+            return view(Console(request, actor, league), **path)
 
         return page(*methods, **limits)(for_organisers)
 

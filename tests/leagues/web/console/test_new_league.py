@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from engine.games import get_game
 from leagues.seasons.models import League
 from leagues.seasons.services.limits import MOST_STAGES
-from leagues.web.console.seasons import season_presets
+from leagues.web.console.season_presets import season_presets
 from tests.cast import Season, ladder
 
 CREATE = "Create the league"

@@ -18,8 +18,8 @@ from leagues.audit.models import Record
 from leagues.players.models import Player
 from leagues.proof.checks.findings import DAMAGE
 from leagues.seasons.models import League, Stage
-from leagues.web.auditing.sentences import ACTIONS, CHECK_STATES, DICE, RULINGS
-from leagues.web.auditing.values import in_words, label_of, parts_of
+from leagues.web.auditing.action_sentences import ACTIONS, CHECK_STATES, DICE, RULINGS
+from leagues.web.auditing.changed_settings import in_words, label_of, parts_of
 from leagues.web.templatetags.site import when
 
 _ONE_VALUE = {

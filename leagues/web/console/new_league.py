@@ -17,7 +17,7 @@ from leagues.seasons.selectors.slugs import free_slug
 from leagues.seasons.services.leagues import create_league
 from leagues.seasons.services.limits import MOST_STAGES
 from leagues.web.console.league_forms import NewLeagueForm
-from leagues.web.console.seasons import season_presets
+from leagues.web.console.season_presets import season_presets
 from leagues.web.console.stage_forms import StageForm
 from leagues.web.forms import Form
 from leagues.web.pages import page

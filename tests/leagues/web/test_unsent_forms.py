@@ -5,7 +5,7 @@ from django.test import Client
 
 from flipflop.rates import read_rates
 from leagues.seasons.models import Submission
-from leagues.web.resending import Unsent
+from leagues.web.unsent_forms import Unsent
 from tests.cast import PASSWORD, Season
 from tests.leagues.web.reading import press, soup
 

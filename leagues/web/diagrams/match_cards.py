@@ -18,7 +18,7 @@ class Side:
 
 
 @dataclass
-class Bout:
+class MatchCard:
     sides: list[Side]
     url: str = ""
     counts: bool = True
@@ -29,9 +29,9 @@ class Bout:
         return bool(self.url) and self.counts and not any(side.won for side in self.sides)
 
 
-def bout_at(results: GroupResults, row: int) -> Bout:
+def card_at(results: GroupResults, row: int) -> MatchCard:
     played, judged = results.played, results.judged
     outcome, counts = int(judged.outcomes[row]), bool(judged.counts[row])
     seats = zip(played.pairs.sides[row].tolist(), played.scores[row].tolist(), (1, -1), strict=True)
     sides = [Side(results.entrants[index], score, outcome == sign) for index, score, sign in seats]
-    return Bout(sides, reverse("match", args=[results.ids[row]]), counts, judged.reason(row))
+    return MatchCard(sides, reverse("match", args=[results.ids[row]]), counts, judged.reason(row))

@@ -8,7 +8,7 @@ from leagues.web.lab.balance_form import BalanceForm
 from leagues.web.lab.counter_form import CounterForm
 from leagues.web.lab.forms import JobForm
 from leagues.web.lab.gauntlet_form import GauntletForm
-from leagues.web.mine.finding import player_of
+from leagues.web.mine.lookups import player_of
 from leagues.web.pages import dry_until_confirmed, page
 
 

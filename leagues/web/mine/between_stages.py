@@ -5,8 +5,8 @@ from django.shortcuts import redirect, render
 
 from engine.game import Levels
 from leagues.matches.selectors.outlook import outlook_of
-from leagues.web.mine.finding import kept_entry, player_of
 from leagues.web.mine.forms import SheetForm, as_text
+from leagues.web.mine.lookups import kept_entry, player_of
 from leagues.web.mine.submitting import take_sheet
 from leagues.web.pages import page
 from leagues.web.templatetags.site import game_template
@@ -32,7 +32,7 @@ def level_up(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
     }
     if request.method != "POST":
         options = game.display.coach.options(ahead.sheet, rules, ahead.usage)
-        return render(request, "web/mine/levels.html", context | {"options": options})
+        return render(request, "web/mine/between_stages.html", context | {"options": options})
     if "HX-Request" in request.headers:
         return render(request, game_template(league.game, "before_and_after"), context)
     if "confirm" in request.POST:  # Sealing spends another limit, so it has its own page.
