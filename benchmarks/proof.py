@@ -11,7 +11,7 @@ from benchmarks.figures import Figure
 from benchmarks.seed import field
 from benchmarks.site import running
 from engine.games import DEFAULT_GAME, get_game
-from engine.proof.books import Place
+from engine.proof.league import Place
 from engine.proof.seals import seal
 from engine.stages import Field, Rulings, conclude, no_results, play_out, read_plan
 
@@ -57,7 +57,7 @@ def seconds_to_seal() -> float:
         plan=plan,
         places=places,
         played=played,
-        docket=[],
+        recorded_rulings=[],
         conclusion=conclusion,
         tallies=tallies,
     )

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import yaml
 
 from engine.i18n import gettext as _
-from engine.mending import mend, unwrap
+from engine.lenient_yaml import mend, unwrap
 from engine.remarks import Location, MalformedError, Remark
 
 MAX_DEPTH = 20

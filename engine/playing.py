@@ -10,7 +10,7 @@ from engine.game import AnyGame, Json, Played, Tally
 from engine.results import Pairs, Results
 from engine.seeds import pairing_seeds
 from engine.stages import Conclusion, Field, Plan, Rulings, StageRow, conclude, play_out
-from engine.stages.docket import Docket, rulings_for
+from engine.stages.recorded_rulings import RecordedRulings, rulings_for
 from engine.stages.verdicts import SUPERSEDED
 
 
@@ -50,9 +50,9 @@ class Lineup(Generic[PlaceT]):
     def play(self, pairs: Pairs) -> Played:
         return self.game.play_matches(self.sheets, pairs.sides, self.rules, pairing_seeds(self.dice, pairs))
 
-    def play_out(self, played: Results, docket: Docket) -> Results:
+    def play_out(self, played: Results, recorded_rulings: RecordedRulings) -> Results:
         """The new matches that finish the stage."""
-        return play_out(self.plan, self.field, played, rulings_for(docket, self.entries), self.play)
+        return play_out(self.plan, self.field, played, rulings_for(recorded_rulings, self.entries), self.play)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Ending(Generic[PlaceT]):
 
     lineup: Lineup[PlaceT]
     played: Results
-    docket: Docket
+    recorded_rulings: RecordedRulings
     rulings: Rulings
     conclusion: Conclusion
     tallies: Sequence[tuple[Tally, ...]]
@@ -95,13 +95,13 @@ class Ending(Generic[PlaceT]):
         return counts
 
 
-def work_out(lineup: Lineup[PlaceT], played: Results, docket: Docket) -> Ending[PlaceT]:
+def work_out(lineup: Lineup[PlaceT], played: Results, recorded_rulings: RecordedRulings) -> Ending[PlaceT]:
     """It plays nothing. Raises `ValueError` while there are matches to play."""
-    rulings = rulings_for(docket, lineup.entries)
+    rulings = rulings_for(recorded_rulings, lineup.entries)
     conclusion = conclude(lineup.plan, lineup.field, played, rulings)
     stand = played if conclusion.stands.all() else played[conclusion.stands]
     tallies = lineup.game.tally(lineup.sheets, stand.pairs.sides, stand.lengths, lineup.rules, stand.wear)
-    return Ending(lineup, played, docket, rulings, conclusion, tallies)
+    return Ending(lineup, played, recorded_rulings, rulings, conclusion, tallies)
 
 
 def _higher(new: Tally, old: Tally | None) -> Tally:

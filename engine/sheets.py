@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from engine.documents import check_length, read_despite_repeats
 from engine.fields import Problems, show, whole_number
 from engine.i18n import gettext as _
-from engine.mending import mend, unwrap
+from engine.lenient_yaml import mend, unwrap
 from engine.remarks import InputError, Location
 
 MAX_SHEET_CHARS = 100_000

@@ -11,8 +11,8 @@ from django.db import close_old_connections, connections
 from api.guards import sweeping as guards_sweeping
 from flipflop import lab_process
 from flipflop.celery import app
+from leagues.broker import QUEUE
 from leagues.lab import sweeping as lab_sweeping
-from leagues.matches.broker import QUEUE
 from leagues.matches.services import sweeping as matches_sweeping
 from leagues.notifications import sweeping as mail_sweeping
 from leagues.proof import sweeping as proof_sweeping

@@ -12,7 +12,7 @@ from django.conf import settings
 from flipflop import memory
 from flipflop.boot import choose_settings
 from leagues import lab
-from leagues.matches.broker import QUEUE, RATE_STAGE
+from leagues.broker import QUEUE, RATE_STAGE
 
 
 class _Task(Task):  # type: ignore[type-arg]

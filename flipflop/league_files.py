@@ -19,7 +19,7 @@ from engine.game import Json
 from engine.remarks import IllegalError, InputError, MalformedError, Remark, located
 from flipflop.league_faults import further_faults
 from leagues.errors import Refusal, invalid
-from leagues.matches.motions import check_keys
+from leagues.matches.ruling_requests import check_keys
 from leagues.names import find_named
 from leagues.players.actors import OPERATOR
 from leagues.rosters.cells import on_row

@@ -15,7 +15,7 @@ from engine.remarks import Remark
 from leagues.audit.heads import signer
 from leagues.seasons.models import Absence, Entry, Place, Submission
 from leagues.seasons.selectors.entries import problems_now, sealed_problems
-from leagues.seasons.services.sealing import Acknowledgement
+from leagues.seasons.services.submitting import Acknowledgement
 
 
 class SheetIn(Input):

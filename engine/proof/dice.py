@@ -3,15 +3,15 @@
 from engine import seeds
 from engine.game import Json
 from engine.i18n import gettext as _
-from engine.proof.books import Books, Stage
 from engine.proof.findings import Mismatch, require_same
+from engine.proof.league import League, Stage
 from engine.proof.reading import as_hash
 
 
-def commit(books: Books, stage: Stage, opened: Json) -> None:
-    if not books.game(None).has_dice:
+def commit(league: League, stage: Stage, opened: Json) -> None:
+    if not league.game(None).has_dice:
         return
-    due = seeds.at_opening(None, books.settings.get("stated_seed"))
+    due = seeds.at_opening(None, league.settings.get("stated_seed"))
     if not due["stated_seed"]:
         due["commitment"] = as_hash(opened["dice"]["commitment"] or "")
         if not due["commitment"]:

@@ -4,28 +4,28 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine import digests, lineup
-from engine.following import AtLock, Later, follow
 from engine.game import AnyGame, Json
 from engine.i18n import gettext as _
 from engine.playing import Ending
-from engine.proof.books import Books, Place, Stage
 from engine.proof.findings import Mismatch, require_same
+from engine.proof.league import League, Place, Stage
+from engine.redrawing import AtLock, LaterStage, redraw
 from engine.remarks import InputError
 
 
-def draw(books: Books, stage: Stage, sheets: Mapping[str, Json], locked: Json) -> None:
+def draw(league: League, stage: Stage, sheets: Mapping[str, Json], locked: Json) -> None:
     """Fill in the places and absences of `stage`, and hold the `locked` record to them."""
-    game, plan, earlier = books.game(stage.versions[0]), stage.plan, books.stages[: stage.number - 1]
-    rules, growth, histories = game.read_rules(stage.rules or {}), books.growth, books.histories()
+    game, plan, earlier = league.game(stage.versions[0]), stage.plan, league.stages[: stage.number - 1]
+    rules, growth, histories = game.read_rules(stage.rules or {}), league.growth, league.histories()
     qualified = lineup.Qualifiers({}, [])
     if earlier:
-        qualified = lineup.who_qualifies(plan, earlier[-1].table, earlier[-1].tie_breaks, books.active)
+        qualified = lineup.who_qualifies(plan, earlier[-1].table, earlier[-1].tie_breaks, league.active)
     appearances = ((each.number, place.entry_id) for each in earlier for place in each.lineup)
     cut = lineup.left_behind([each.plan for each in earlier], appearances)
     last_played = {entry: place.receipt for each in earlier for entry, place in each.places.items()}
     said_to_play = {each["entry"]: each["receipt"] for each in locked["lineup"]}
 
-    for key, entry in sorted(books.entries.items()):
+    for key, entry in sorted(league.entries.items()):
         receipt, where = stage.sent.get(key), f"{stage.title}, {entry.name}"
         reason = lineup.why_absent(
             plan,
@@ -45,7 +45,7 @@ def draw(books: Books, stage: Stage, sheets: Mapping[str, Json], locked: Json) -
                 message = _("the lineup has receipt %(found)s, but the sheet due to play has %(due)s.")
                 raise Mismatch("receipt", where, message % {"found": said_to_play[key], "due": rightful})
             try:
-                sent = _submitted(books, game, rules, sheets, receipt, where) if receipt else None
+                sent = _submitted(league, game, rules, sheets, receipt, where) if receipt else None
                 sheet = game.write_sheet(lineup.sheet_to_play(game, sent, histories[key], rules, growth))
             except InputError as error:
                 if key in said_to_play:
@@ -59,34 +59,34 @@ def draw(books: Books, stage: Stage, sheets: Mapping[str, Json], locked: Json) -
         elif reason:
             stage.unlisted[key] = reason
 
-    owners = {entry: books.entries[entry].owner_in(stage.number) for entry in stage.places}
+    owners = {entry: league.entries[entry].owner_in(stage.number) for entry in stage.places}
     stage.seat(lineup.seating(plan, owners, qualified, stage.settings["seeds"]))
     seating = {place.entry_id: place.origin for place in stage.lineup}
     stage.at_lock = AtLock(seating, seating.keys() & (earlier[-1].table if earlier else ()), stage.absences)
-    check_recorded(books, stage, locked["lineup"])
+    check_recorded(league, stage, locked["lineup"])
     absent = [{"entry": entry, "reason": reason} for entry, reason in stage.absences.items()]
     require_same("lineup", _("%(stage)s, absences") % {"stage": stage.title}, locked["absent"], absent)
 
 
-def redraw(books: Books, stage: Stage, before: Ending[Place]) -> bool:
+def follow_ruling(league: League, stage: Stage, before: Ending[Place]) -> bool:
     """Follow a ruling on the stage `before`. False if it changes nothing here."""
-    game = books.game(stage.versions[-1])
-    later = Later(
+    game = league.game(stage.versions[-1])
+    later = LaterStage(
         game=game,
         rules=game.read_rules(stage.rules or {}),
-        growth=books.growth,
+        growth=league.growth,
         plan=stage.plan,
         listed=stage.settings["seeds"],
         lock=stage.at_lock,
         placed=stage.places,
         seated={place.entry_id: place.origin for place in stage.lineup},
     )
-    redrawn = follow(
+    redrawn = redraw(
         later,
         before,
-        active=books.active,
-        numbers=lineup.entry_numbers(books.entries),
-        owner_of=lambda entry: books.entries[entry].owner_in(stage.number),
+        active=league.active,
+        numbers=lineup.entry_numbers(league.entries),
+        owner_of=lambda entry: league.entries[entry].owner_in(stage.number),
     )
     if redrawn is None:
         return False
@@ -98,20 +98,20 @@ def redraw(books: Books, stage: Stage, before: Ending[Place]) -> bool:
     return True
 
 
-def check_recorded(books: Books, stage: Stage, recorded: Any) -> None:
+def check_recorded(league: League, stage: Stage, recorded: Any) -> None:
     drawn = [{"entry": place.entry_id, "receipt": place.receipt} for place in stage.lineup]
     where = _("%(stage)s, the trail's lineup") % {"stage": stage.title}
     require_same("lineup", where, recorded, drawn, stage.names)
 
 
 def _submitted(
-    books: Books, game: AnyGame, rules: Any, sheets: Mapping[str, Json], receipt: str, where: str
+    league: League, game: AnyGame, rules: Any, sheets: Mapping[str, Json], receipt: str, where: str
 ) -> Any:
     if receipt not in sheets:
         message = _("the bundle does not reveal the sheet of receipt %(receipt)s.")
         raise Mismatch("receipt", where, message % {"receipt": receipt})
-    sent, salt, written = books.receipts[receipt], sheets[receipt]["salt"], sheets[receipt]["sheet"]
-    slug = books.settings["slug"]
+    sent, salt, written = league.receipts[receipt], sheets[receipt]["salt"], sheets[receipt]["sheet"]
+    slug = league.settings["slug"]
     if digests.receipt(league=slug, stage=sent.stage, entry=sent.entry, salt=salt, sheet=written) != receipt:
         message = _(
             "its sheet and salt do not give the receipt in trail record %(record)d, so one was changed."

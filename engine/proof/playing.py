@@ -11,33 +11,33 @@ import numpy as np
 from engine.game import Integers, Json
 from engine.i18n import gettext as _
 from engine.playing import Ending, Lineup, work_out
-from engine.proof.books import Books, Place, Stage
 from engine.proof.findings import Mismatch, require_same, show
+from engine.proof.league import League, Place, Stage
 from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, match_rows, written
 from engine.results import Results
 from engine.stages import join_results
-from engine.stages.docket import disqualified
+from engine.stages.recorded_rulings import disqualified
 
 Announce = Callable[[], AbstractContextManager[object]]
 
 
 def play_generation(
-    books: Books, stage: Stage, stored: Json, announce: Announce
+    league: League, stage: Stage, stored: Json, announce: Announce
 ) -> tuple[int, Ending[Place]]:
     """Play what the lineup and rulings call for, beyond `stage.played`. Returns how many, and the ending."""
-    game, plan, places = books.game(stage.versions[-1]), stage.plan, stage.lineup
+    game, plan, places = league.game(stage.versions[-1]), stage.plan, stage.lineup
     is_last = len(stage.versions) == len(stored["rules_versions"])
     check_places(stage, stored, seats=is_last)
     game.warm_up(plan.total(len(places)), announce)
     lineup = Lineup(game, stage.rules or {}, plan, stage.dice, places)
-    fresh = lineup.play_out(stage.played, stage.docket)
+    fresh = lineup.play_out(stage.played, stage.recorded_rulings)
     _check_matches(stage, stored["matches"], fresh)
 
     stage.played = join_results([stage.played, fresh])
-    ending = work_out(lineup, stage.played, stage.docket)
+    ending = work_out(lineup, stage.played, stage.recorded_rulings)
     stage.table, stage.tie_breaks = ending.table, ending.tie_breaks
     stage.stands, stage.uses = ending.conclusion.stands, ending.use_counts(stage.uses)
-    out = disqualified(stage.docket)
+    out = disqualified(stage.recorded_rulings)
     for entry, place in stage.places.items():
         place.disqualified = entry in out
     if is_last:  # Only the last generation's tables are stored.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from engine import digests
 from engine.game import Json
 from engine.i18n import gettext as _
-from engine.proof.books import Books, Sent
 from engine.proof.findings import Mismatch, examining, show
+from engine.proof.league import League, Sent
 from engine.proof.signing import head_is_signed
 from engine.proof.verifying import Verified
 from engine.remarks import InputError
@@ -27,25 +27,25 @@ def check_head(verified: Verified, head: Json | str) -> str:
 
 
 def check_receipt(verified: Verified, saved: Json | str) -> str:
-    where, books = _("The saved receipt"), verified.books
+    where, league = _("The saved receipt"), verified.league
     with examining(where):
         receipt = saved if isinstance(saved, str) else saved["receipt"]
         signed_at = None if isinstance(saved, str) else _check_reply(verified, saved, where)
-        sent = books.receipts.get(receipt)
+        sent = league.receipts.get(receipt)
         if sent is None:
             message = _("it is not in the trail. It was dropped, or the bundle is older or another league's.")
             raise Mismatch("receipt", where, message)
         if signed_at not in (None, sent.record):
             raise Mismatch("receipt", where, _("its head is that of another record."))
         message = _("The saved receipt is trail record %(record)d: the sheet of %(name)s for %(stage)s.")
-        name, stage = books.entries[sent.entry].name, books.stage(sent.stage).title
+        name, stage = league.entries[sent.entry].name, league.stage(sent.stage).title
         found = message % {"record": sent.record, "name": name, "stage": stage}
         return " ".join([found, *_fate(verified, receipt, sent, saved, where)])
 
 
 def check_receipts(verified: Verified, saved: Sequence[Json | str]) -> list[str]:
     """A sheet that was replaced fails, unless the one that took its place is among those saved."""
-    told, receipts = [check_receipt(verified, each) for each in saved], verified.books.receipts
+    told, receipts = [check_receipt(verified, each) for each in saved], verified.league.receipts
     held = [receipts[each if isinstance(each, str) else each["receipt"]] for each in saved]
     lasting = {(sent.stage, sent.entry) for sent in held if not sent.replaced_in}
     for sent, story in zip(held, told, strict=True):
@@ -87,7 +87,7 @@ def _place_signed(verified: Verified, head: Json, where: str) -> int:
 
 
 def _fate(verified: Verified, receipt: str, sent: Sent, saved: Json | str, where: str) -> list[str]:
-    books, stage = verified.books, verified.books.stage(sent.stage)
+    league, stage = verified.league, verified.league.stage(sent.stage)
     if sent.replaced_in:
         record = verified.bundle["trail"][sent.replaced_in - 1]
         message = _("It was replaced at %(at)s by account %(actor)s (record %(number)d), and never played.")
@@ -99,18 +99,18 @@ def _fate(verified: Verified, receipt: str, sent: Sent, saved: Json | str, where
     if sent.entry in stage.places and stage.places[sent.entry].receipt == receipt:
         return _appearances(verified, receipt, sent)
     reason = (stage.absences | stage.unlisted)[sent.entry]
-    if sent.entry in stage.unproven and isinstance(saved, dict) and _is_legal(books, sent, saved["sheet"]):
+    if sent.entry in stage.unproven and isinstance(saved, dict) and _is_legal(league, sent, saved["sheet"]):
         raise Mismatch("legality", where, _("its sheet was made to sit out as illegal, but it was legal."))
     return [_("It sat out (%(reason)s), and stays sealed.") % {"reason": reason}]
 
 
-def _is_legal(books: Books, sent: Sent, sheet: Json) -> bool:
+def _is_legal(league: League, sent: Sent, sheet: Json) -> bool:
     """Its owner has the sheet, and so can check what an outsider must take on trust."""
-    stage = books.stage(sent.stage)
-    game = books.game(stage.versions[0])
+    stage = league.stage(sent.stage)
+    game = league.game(stage.versions[0])
     rules = game.read_rules(stage.rules or {})
     try:
-        game.admit(game.read_to_admit(sheet, rules), stage.unproven[sent.entry], rules, books.growth)
+        game.admit(game.read_to_admit(sheet, rules), stage.unproven[sent.entry], rules, league.growth)
     except InputError:
         return False
     return True
@@ -119,7 +119,7 @@ def _is_legal(books: Books, sent: Sent, sheet: Json) -> bool:
 def _appearances(verified: Verified, receipt: str, sent: Sent) -> list[str]:
     submitted = next(each["sheet"] for each in verified.bundle["sheets"] if each["receipt"] == receipt)
     told = []
-    for stage in verified.books.stages:
+    for stage in verified.league.stages:
         place = stage.places.get(sent.entry)
         if place is None or place.receipt != receipt:
             continue
@@ -129,7 +129,7 @@ def _appearances(verified: Verified, receipt: str, sent: Sent) -> list[str]:
             message = _("It is in the lineup of %(stage)s, which is being played.")
         elif place.sheet == submitted:
             message = _("It played unchanged in %(stage)s.")
-        elif verified.books.game(stage.versions[0]).has_wear:
+        elif verified.league.game(stage.versions[0]).has_wear:
             message = _("It played in %(stage)s, unchanged but for its breakdowns.")
         else:
             message = _("It played in %(stage)s, with only its levels raised automatically.")

@@ -12,7 +12,7 @@ from engine.playing import Ending, Seated
 from engine.proof.writing import ROWS_AT_ONCE, written
 from engine.results import Results
 from engine.stages import Conclusion, Plan, write_plan
-from engine.stages.docket import Docket
+from engine.stages.recorded_rulings import RecordedRulings
 from engine.stages.verdicts import Flags
 
 
@@ -24,7 +24,7 @@ def seal_of(ending: Ending[Any]) -> Json:
         plan=lineup.plan,
         places=lineup.places,
         played=ending.played,
-        docket=ending.docket,
+        recorded_rulings=ending.recorded_rulings,
         conclusion=ending.conclusion,
         tallies=ending.tallies,
     )
@@ -37,7 +37,7 @@ def seal(
     plan: Plan,
     places: Sequence[Seated],
     played: Results,
-    docket: Docket,
+    recorded_rulings: RecordedRulings,
     conclusion: Conclusion,
     tallies: Sequence[Sequence[Tally]],
 ) -> Json:
@@ -46,7 +46,7 @@ def seal(
         "rules": digest({"rules": rules, "rules_version": rules_version, "plan": write_plan(plan)}),
         "lineup": digest([[place.entry_id, place.origin, place.stable, place.sheet] for place in places]),
         "results": results_digest(played, conclusion.stands),
-        "rulings": digest(list(docket)),
+        "rulings": digest(list(recorded_rulings)),
         "standings": digest([written(row) for row in conclusion.rows]),
         "uses": digest([[[t.label, t.firings, t.matches] for t in skills] for skills in tallies]),
     }

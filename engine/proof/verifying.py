@@ -7,11 +7,11 @@ from engine.game import Json
 from engine.i18n import gettext as _
 from engine.lineup import ILLEGAL_SHEET
 from engine.proof import dice
-from engine.proof.books import Books, Stage
 from engine.proof.chain import check_chain
 from engine.proof.findings import Mismatch, examining, require_same
+from engine.proof.league import League, Stage
 from engine.proof.playing import Announce, check_places
-from engine.proof.retelling import Retelling
+from engine.proof.rebuilding import Rebuilder
 from engine.proof.signing import bundle_is_signed
 from engine.proof.writing import ROWS_AT_ONCE, Rows, content_digest
 
@@ -21,7 +21,7 @@ class Verified:
     """`key_known` says that the bundle's key is one that the caller had from elsewhere."""
 
     bundle: Json
-    books: Books
+    league: League
     key_known: bool
 
     @property
@@ -29,20 +29,20 @@ class Verified:
         return sum(len(stage["matches"]) for stage in self.bundle["stages"])
 
     def about_the_dice(self) -> list[str]:
-        if stated := self.books.settings.get("stated_seed"):
+        if stated := self.league.settings.get("stated_seed"):
             message = _(
                 "The league's file stated the seed '%(seed)s', so its dice could be known beforehand."
             )
             return [message % {"seed": stated}]
-        if any(stage.dice and stage.versions for stage in self.books.stages):
+        if any(stage.dice and stage.versions for stage in self.league.stages):
             return [_("The dice of each locked stage follow from the secret committed to when it opened.")]
         return []
 
     def taken_on_trust(self) -> list[str]:
         message = _("%(stage)s: %(name)s sat out with a sheet said to be illegal, which stays sealed.")
         return [
-            message % {"stage": stage.title, "name": self.books.entries[entry].name}
-            for stage in self.books.stages
+            message % {"stage": stage.title, "name": self.league.entries[entry].name}
+            for stage in self.league.stages
             for entry in stage.unproven
         ]
 
@@ -59,13 +59,13 @@ def verify(bundle: Json, *, key: str | None = None, announce: Announce = nullcon
             message = _("it is signed with the key %(found)s, not the one given.")
             raise Mismatch("key", _("The bundle"), message % {"found": head["public_key"]})
         check_chain(bundle["trail"], head)
-        books = Retelling(bundle, announce).run()
-        for stage in books.stages:
+        league = Rebuilder(bundle, announce).run()
+        for stage in league.stages:
             with examining(stage.title):
                 _check_stage(stage, bundle["stages"][stage.number - 1])
-        _check_league(books, bundle)
+        _check_league(league, bundle)
         _check_signature(bundle)
-    return Verified(bundle, books, key is not None)
+    return Verified(bundle, league, key is not None)
 
 
 def _check_stage(stage: Stage, stored: Json) -> None:
@@ -97,8 +97,8 @@ def _check_stage(stage: Stage, stored: Json) -> None:
     require_same("pairing", _("%(stage)s, count of matches") % {"stage": stage.title}, counts, replayed)
 
 
-def _check_league(books: Books, bundle: Json) -> None:
-    names = {key: entry.name for key, entry in books.entries.items()}
+def _check_league(league: League, bundle: Json) -> None:
+    names = {key: entry.name for key, entry in league.entries.items()}
     entries = [
         {
             "entry": key,
@@ -107,18 +107,18 @@ def _check_league(books: Books, bundle: Json) -> None:
             "rejected_for": e.rejected_for,
             "withdrawn": e.withdrawn,
         }
-        for key, e in sorted(books.entries.items())
+        for key, e in sorted(league.entries.items())
     ]
-    league = books.settings | {"cancelled_for": books.cancelled_for}
-    played = sorted({place.receipt for stage in books.stages for place in stage.places.values()})
+    settings = league.settings | {"cancelled_for": league.cancelled_for}
+    played = sorted({place.receipt for stage in league.stages for place in stage.places.values()})
     for code, where, stored, derived in [
-        ("settings", _("The league"), bundle["league"], league),
-        ("settings", _("The head's league"), bundle["head"]["league"], league["slug"]),
-        ("settings", _("The number of stages"), len(bundle["stages"]), len(books.stages)),
+        ("settings", _("The league"), bundle["league"], settings),
+        ("settings", _("The head's league"), bundle["head"]["league"], settings["slug"]),
+        ("settings", _("The number of stages"), len(bundle["stages"]), len(league.stages)),
         ("entries", _("The entries"), bundle["entries"], entries),
         ("sheet", _("The revealed sheets"), sorted(each["receipt"] for each in bundle["sheets"]), played),
-        ("overall", _("The overall table"), bundle["overall"], books.overall),
-        ("overall", _("The champions"), bundle["champions"], books.champions),
+        ("overall", _("The overall table"), bundle["overall"], league.overall),
+        ("overall", _("The champions"), bundle["champions"], league.champions),
     ]:
         require_same(code, where, stored, derived, names)
 

@@ -5,7 +5,6 @@ Entrants are lineup indexes, from 0 in seed order. The service and the verifier 
 
 from engine.formats.names import MatchName, round_title
 from engine.stages.conclusion import Conclusion, conclude, rate, records_of
-from engine.stages.course import Pass, join_results, no_results
 from engine.stages.explaining import Explanation, explain
 from engine.stages.field import Field
 from engine.stages.plan import LARGEST_FIELD, Format, Plan
@@ -16,6 +15,7 @@ from engine.stages.running import next_pairs, play_out
 from engine.stages.sequence import check_sequence, field_sizes
 from engine.stages.settings import PLAN_KEYS, read_plan, write_plan
 from engine.stages.totals import Method, OverallRow, champions, default_method, overall
+from engine.stages.traces import Pass, join_results, no_results
 from engine.stages.verdicts import Reason, Verdict, Verdicts
 
 __all__ = [

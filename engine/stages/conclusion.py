@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from engine.game import Integers
 from engine.results import Results
-from engine.stages.course import Course, Pass
 from engine.stages.field import Field
 from engine.stages.plan import Format, Plan
 from engine.stages.rows import DISQUALIFIED, PROGRESS, RULING, StageRow
 from engine.stages.rulings import Rulings, break_tie
 from engine.stages.running import rows_by_group, trace
+from engine.stages.traces import Pass, Trace
 from engine.stages.verdicts import Flags, Verdicts, judge
 from engine.standings import Row, ratings, table
 
@@ -37,15 +37,15 @@ class Conclusion:
 
 def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Conclusion:
     """Raises `ValueError` while `next_pairs` still has matches to play."""
-    course = trace(plan, field, played, rulings)
-    if len(course.waiting):
-        raise ValueError(f"The stage is not over: {len(course.waiting)} matches can be played now.")
+    traced = trace(plan, field, played, rulings)
+    if len(traced.waiting):
+        raise ValueError(f"The stage is not over: {len(traced.waiting)} matches can be played now.")
     judged = judge(field, played, rulings, knockout=plan.format.is_knockout)
-    counts, forfeited = judged.counts & course.stands, judged.forfeited()
+    counts, forfeited = judged.counts & traced.stands, judged.forfeited()
 
     byes = np.zeros(field.size, dtype=np.intp)
     if plan.format is Format.SWISS:
-        for bye in course.passes:
+        for bye in traced.passes:
             byes[bye.entrant] += bye.entrant not in rulings.disqualified
 
     rows: list[StageRow] = []
@@ -60,13 +60,13 @@ def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Con
             points=plan.points,
             outcomes=judged.outcomes[matches],
             byes=byes[members],
-            tiers=[_tier(entrant, course, rulings) for entrant in members.tolist()],
+            tiers=[_tier(entrant, traced, rulings) for entrant in members.tolist()],
         )
-        placed = [_stage_row(row, int(members[row.entrant]), group, course) for row in ranked]
+        placed = [_stage_row(row, int(members[row.entrant]), group, traced) for row in ranked]
         for position, row in enumerate(_ruled(placed, rulings), start=1):
             rows.append(replace(row, position=position))
-    verdicts = Verdicts(played, judged, course.stands)
-    return Conclusion(rows, course.stands, verdicts, course.passes, counts, judged.outcomes)
+    verdicts = Verdicts(played, judged, traced.stands)
+    return Conclusion(rows, traced.stands, verdicts, traced.passes, counts, judged.outcomes)
 
 
 Record = tuple[Integers, Integers, Integers]
@@ -102,16 +102,16 @@ def _groups(
         yield group, members, matches, places[played.pairs.sides.take(matches, axis=0)]
 
 
-def _tier(entrant: int, course: Course, rulings: Rulings) -> int:
+def _tier(entrant: int, traced: Trace, rulings: Rulings) -> int:
     if entrant in rulings.disqualified:
         return -1 - entrant  # Alone and last, and so in nobody's mini-league.
-    return course.reached[entrant].depth if course.reached else 0
+    return traced.reached[entrant].depth if traced.reached else 0
 
 
-def _stage_row(row: Row[int], entrant: int, group: int, course: Course) -> StageRow:
+def _stage_row(row: Row[int], entrant: int, group: int, traced: Trace) -> StageRow:
     columns = {column.name: getattr(row, column.name) for column in fields(row)}
     columns["entrant"] = entrant
-    reached = course.reached[entrant].code if course.reached else None
+    reached = traced.reached[entrant].code if traced.reached else None
     if reached and not row.tied and not row.decided_by:
         columns["decided_by"] = PROGRESS
     return StageRow(**columns, group=group, position=0, disqualified=False, reached=reached)

@@ -8,13 +8,13 @@ from engine.formats.brackets import Bracket, Fixture, Part
 from engine.formats.names import round_code
 from engine.formats.seeding import NOBODY, draw
 from engine.results import Pairs, Results
-from engine.stages.course import UNDECIDED, Course, Pass, Reached, in_fixed_order
 from engine.stages.field import Field
 from engine.stages.rulings import MatchKey, Rulings, match_key
+from engine.stages.traces import UNDECIDED, Pass, Reached, Trace, in_fixed_order
 from engine.stages.verdicts import judge
 
 
-def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rulings) -> Course:
+def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rulings) -> Trace:
     stored: dict[MatchKey, int] = {}
     table = played.pairs.table().tolist()
     for index in in_fixed_order(played, np.arange(len(played))).tolist():
@@ -50,7 +50,7 @@ def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rul
                 waiting.append((*position, *sorted((a, b))))  # The better seed has the first seat.
         cells[fixture.winner], cells[fixture.loser] = winner, loser
 
-    return Course(
+    return Trace(
         Pairs.from_table(np.array(sorted(waiting), dtype=np.int32).reshape(-1, 5)),
         stands,
         sorted(passes, key=lambda each: (each.round, each.slot)),

@@ -7,12 +7,12 @@ import numpy as np
 from engine.formats.round_robin import schedules
 from engine.game import Integers, Played
 from engine.results import Pairs, Results
-from engine.stages.course import MISSING, Course, find_rows, join_pairs, join_results
 from engine.stages.field import Field
 from engine.stages.knockout import trace_knockout
 from engine.stages.plan import Format, Plan
 from engine.stages.rulings import Rulings
 from engine.stages.swiss import trace_swiss
+from engine.stages.traces import MISSING, Trace, find_rows, join_pairs, join_results
 
 
 def next_pairs(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Pairs:
@@ -37,7 +37,7 @@ def play_out(
     return join_results(fresh)
 
 
-def trace(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Course:
+def trace(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Trace:
     match plan.format:
         case Format.ROUND_ROBIN:
             return _trace_round_robin(plan, field, played)
@@ -57,7 +57,7 @@ def rows_by_group(plan: Plan, played: Results) -> Callable[[int], Integers]:
     return lambda group: order[edges[group - 1] : edges[group]]
 
 
-def _trace_round_robin(plan: Plan, field: Field, played: Results) -> Course:
+def _trace_round_robin(plan: Plan, field: Field, played: Results) -> Trace:
     rows_of = rows_by_group(plan, played)
     stands = np.zeros(len(played), dtype=np.bool_)
     waiting = []
@@ -66,4 +66,4 @@ def _trace_round_robin(plan: Plan, field: Field, played: Results) -> Course:
         missing = found == MISSING
         stands[found[~missing]] = True
         waiting.append(schedule if missing.all() else schedule[missing])
-    return Course(join_pairs(waiting), stands)
+    return Trace(join_pairs(waiting), stands)

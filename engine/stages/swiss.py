@@ -5,15 +5,15 @@ import numpy as np
 from engine.formats.swiss import pair_round
 from engine.game import Integers
 from engine.results import Pairs, Results
-from engine.stages.course import MISSING, Course, Pass, find_rows, no_results
 from engine.stages.field import Field
 from engine.stages.plan import Plan
 from engine.stages.rulings import Rulings
+from engine.stages.traces import MISSING, Pass, Trace, find_rows, no_results
 from engine.stages.verdicts import judge
 from engine.standings.points import read_points
 
 
-def trace_swiss(plan: Plan, field: Field, played: Results) -> Course:
+def trace_swiss(plan: Plan, field: Field, played: Results) -> Trace:
     size, rounds, awards = field.size, plan.swiss_rounds(field.size), read_points(plan.points)
     judged = judge(field, played, Rulings(), knockout=False)
     record = np.zeros((size, 3), dtype=np.intp)  # Wins and byes, draws, losses.
@@ -38,13 +38,13 @@ def trace_swiss(plan: Plan, field: Field, played: Results) -> Course:
             passes.append(Pass("bye", 1, round, len(pairs), int(pairs[-1, 0])))
             record[pairs[-1, 0], 0] += 1
         if MISSING in found:
-            return Course(schedule[found == MISSING], stands, passes)
+            return Trace(schedule[found == MISSING], stands, passes)
 
         history.append(pairs)
         counted = found[judged.counts[found]]
         record[played.pairs.sides[counted, 0], 1 - judged.outcomes[counted]] += 1
         record[played.pairs.sides[counted, 1], 1 + judged.outcomes[counted]] += 1
-    return Course(no_results().pairs, stands, passes)
+    return Trace(no_results().pairs, stands, passes)
 
 
 def _whole_round(size: int, stored: Pairs) -> Integers | None:

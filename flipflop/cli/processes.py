@@ -98,8 +98,8 @@ def worker(
     from flipflop.celery import app
     from flipflop.lab_process import step_back
     from flipflop.pulse import keep_pulse
+    from leagues.broker import QUEUE
     from leagues.lab import QUEUE as LAB_QUEUE
-    from leagues.matches.broker import QUEUE
 
     if pulse:
         keep_pulse(app, pulse)

@@ -58,13 +58,13 @@ def verify(
 
 
 def _summary(verified: "Verified") -> Iterator[str]:
-    books, head = verified.books, verified.bundle["head"]
+    league, head = verified.league, verified.bundle["head"]
     message = _(
         "Verified '%(league)s'. Trail records: %(length)d. Finished stages: %(finished)d of %(stages)d. "
         "Matches played again: %(matches)d."
     )
     yield message % (
-        head | {"finished": len(books.finished), "stages": len(books.stages), "matches": verified.matches}
+        head | {"finished": len(league.finished), "stages": len(league.stages), "matches": verified.matches}
     )
     if verified.key_known:
         yield _("It is signed with the key given.")

@@ -19,8 +19,8 @@ from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Absence, League, Staff, Submission
-from leagues.seasons.services.locking import league_lock
 from leagues.seasons.services.membership import withdraw
+from leagues.seasons.services.row_lock import league_lock
 from leagues.webhooks.services import delete_webhook
 
 

@@ -7,7 +7,7 @@ from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import League
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 
 
 def leagues_of(player: Player) -> QuerySet[League]:

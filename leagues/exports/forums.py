@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from leagues.exports.tables import Table, words_of
 from leagues.matches.models import Match
 from leagues.matches.selectors.matches import log_of
-from leagues.matches.selectors.viewing import rulings_on
+from leagues.matches.selectors.rulings import rulings_on
 from leagues.seasons.models import League, Stage
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

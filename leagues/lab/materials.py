@@ -12,13 +12,13 @@ from engine.house_rules import tidy_house_rules
 from engine.i18n import listed
 from engine.remarks import IllegalError, located
 from leagues.errors import Conflict, invalid
-from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.entries import current_submission, require_keeper
 from leagues.seasons.selectors.history import history_of, lineup_of
 from leagues.seasons.selectors.leagues import get_league
-from leagues.seasons.services.sealing import SheetSource
+from leagues.seasons.services.submitting import SheetSource
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def field_of(stage: Stage, group: int | None) -> Json:
         "entries": [place.entry_id for place in places],
         "owners": [place.stable for place in places],
         "plan": stage.plan_settings,
-        "docket": docket_of(stage),
+        "rulings": recorded_rulings_of(stage),
     }
 
 

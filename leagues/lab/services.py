@@ -18,17 +18,17 @@ from engine.lab import BALANCE_MATCHES, COUNTER_MATCHES
 from engine.lab.gauntlet import check_field
 from engine.remarks import located
 from engine.stages import Format, Plan
+from leagues import broker
 from leagues.errors import Conflict, NotSignedIn, invalid
 from leagues.jobs import after
 from leagues.lab import RUN_JOB, materials
 from leagues.lab.models import Job
 from leagues.lab.selectors import UNFINISHED_AT_ONCE, get_job, lab_of, quota_of
-from leagues.matches import broker
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.revealed import get_place
-from leagues.seasons.services.sealing import SheetSource
+from leagues.seasons.services.submitting import SheetSource
 from leagues.seasons.times import show_time
 
 MOST_OPPONENTS = 16

@@ -6,11 +6,11 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from leagues import broker
 from leagues.jobs import after, take_due
 from leagues.lab import QUEUE, RUN_JOB
 from leagues.lab.models import Job
 from leagues.lab.selectors import is_unattended
-from leagues.matches import broker
 
 logger = logging.getLogger(__name__)
 

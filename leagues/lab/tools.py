@@ -7,7 +7,7 @@ from engine.games import get_game
 from engine.lab import Holding, Progress
 from engine.lab.gauntlet import gauntlet
 from engine.stages import read_plan
-from engine.stages.docket import rulings_for
+from engine.stages.recorded_rulings import rulings_for
 from leagues.lab.models import Job
 from leagues.lab.selectors import lab_of
 
@@ -20,7 +20,7 @@ def _gauntlet(job: Job, game: AnyGame, progress: Progress) -> Json:
     rules, mine = game.read_rules(job.request["rules"]), game.load_sheet(job.request["sheet"])
     if stage := job.field:
         field = [game.load_sheet(sheet) for sheet in stage["sheets"]]
-        plan, rulings = read_plan(stage["plan"]), rulings_for(stage["docket"], stage["entries"])
+        plan, rulings = read_plan(stage["plan"]), rulings_for(stage["rulings"], stage["entries"])
         result = gauntlet(
             game, mine, field, rules, plan=plan, owners=stage["owners"], rulings=rulings, progress=progress
         )

@@ -9,18 +9,18 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from engine.following import AtLock, Later, follow
 from engine.game import Json
 from engine.playing import Ending, work_out
 from engine.proof.seals import seal_of
+from engine.redrawing import AtLock, LaterStage, redraw
 from engine.results import Results
 from engine.stages import StageRow, join_results, no_results
-from engine.stages.docket import Docket, rules_version
+from engine.stages.recorded_rulings import RecordedRulings, rules_version
 from leagues.errors import Conflict
-from leagues.matches.draw import illegal, seat
-from leagues.matches.lineups import ids_of, line_up, warm_up
+from leagues.matches.lining_up import illegal, seat
+from leagues.matches.loading import ids_of, line_up, warm_up
 from leagues.matches.models import SUPERSEDED, current_ids
-from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.store import read_matches, with_wear
 from leagues.seasons.models import Absence, Place, Stage
 from leagues.seasons.selectors.history import lineup_of, numbers_of
@@ -66,10 +66,12 @@ class Repair:
         return [move for move in moves if placing(move.before) != placing(move.after)]
 
 
-def plan_repairs(stage: Stage, docket: Docket) -> list[Repair]:
-    """For the stage under `docket`, and then for each locked stage whose lineup that changes."""
-    version = rules_version(docket, stage.generations.all()[0].rules_version)
-    repairs = [_repair(stage, _places(stage), docket, version, replayed=version != stage.rules_version)]
+def plan_repairs(stage: Stage, recorded_rulings: RecordedRulings) -> list[Repair]:
+    """For the stage under `recorded_rulings`, and then for each locked stage whose lineup that changes."""
+    version = rules_version(recorded_rulings, stage.generations.all()[0].rules_version)
+    repairs = [
+        _repair(stage, _places(stage), recorded_rulings, version, replayed=version != stage.rules_version)
+    ]
     for later in stage.league.stages.all()[stage.number :]:
         repair = _follow(later, repairs[-1].ending) if later.is_locked else None
         if repair is None:
@@ -82,14 +84,16 @@ def _places(stage: Stage) -> list[Place]:
     return list(lineup_of(stage).select_related("entry", "submission").defer("submission__text"))
 
 
-def _repair(stage: Stage, places: Sequence[Place], docket: Docket, version: int, *, replayed: bool) -> Repair:
+def _repair(
+    stage: Stage, places: Sequence[Place], recorded_rulings: RecordedRulings, version: int, *, replayed: bool
+) -> Repair:
     stage, stood = copy(stage), stage.total
     stage.rules_version, stage.entrants = version, len(places)
     warm_up(stage)
     lineup = line_up(stage, places)
     kept = no_results() if replayed else with_wear(stage, read_matches(stage, ids_of(lineup)))
-    fresh = lineup.play_out(kept, docket)
-    ending = work_out(lineup, join_results([kept, fresh]), docket)
+    fresh = lineup.play_out(kept, recorded_rulings)
+    ending = work_out(lineup, join_results([kept, fresh]), recorded_rulings)
     old = stage.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
     stands = ending.conclusion.stands[: len(kept)]
     fallen = sum(not stands[match - current_ids(stage).start] for match in old) if not replayed else 0
@@ -102,7 +106,7 @@ def _follow(stage: Stage, before: Ending[Place]) -> Repair | None:
     placed = {place.entry_id: place for place in stage.places.select_related("entry", "submission")}
     last = {place.entry_id: place for place in before.lineup.places}
     entries = {entry: place.entry for entry, place in (placed | last).items()}
-    later = Later(
+    later = LaterStage(
         game=stage.game,
         rules=stage.rules_in_force(),
         growth=stage.league.growth,
@@ -112,7 +116,7 @@ def _follow(stage: Stage, before: Ending[Place]) -> Repair | None:
         placed=placed,
         seated=dict(lineup_of(stage).values_list("entry", "origin")),
     )
-    redrawn = follow(
+    redrawn = redraw(
         later,
         before,
         active={entry for entry in last if entries[entry].is_active},
@@ -131,7 +135,7 @@ def _follow(stage: Stage, before: Ending[Place]) -> Repair | None:
     if len(places) < stage.plan.smallest_field:
         message = _("This would leave '%(stage)s' with too few entrants. Disqualify from that stage instead.")
         raise Conflict("too_few_entrants", message % {"stage": stage.title})
-    repair = _repair(stage, places, docket_of(stage), stage.game.version, replayed=True)
+    repair = _repair(stage, places, recorded_rulings_of(stage), stage.game.version, replayed=True)
     repair.absences = [
         illegal(stage, entries[e], check, at_lock=False) for e, check in redrawn.illegal.items()
     ]

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from leagues.matches import broker
+from leagues import broker
 from leagues.matches.services import advancing, playing, rating
 
 

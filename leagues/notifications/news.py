@@ -13,7 +13,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from leagues.audit.models import Record
-from leagues.matches.draw import cut_earlier
+from leagues.matches.lining_up import cut_earlier
 from leagues.notifications.models import Bookmark, Letter, Subscription
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_stage, trail_of

@@ -11,11 +11,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from leagues import broker
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.jobs import after
-from leagues.matches import broker
-from leagues.matches.lineups import seconds_to_tally
+from leagues.matches.loading import seconds_to_tally
 from leagues.matches.models import Batch
 from leagues.players.actors import OPERATOR, Actor
 from leagues.proof.checks.findings import DAMAGE, TOO_LONG, Chunk, finding
@@ -28,7 +28,7 @@ from leagues.proof.models import Check
 from leagues.proof.selectors import require_staff
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import get_stage
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 
 logger = logging.getLogger(__name__)
 

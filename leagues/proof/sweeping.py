@@ -3,8 +3,8 @@
 from django.conf import settings
 from django.utils import timezone
 
+from leagues import broker
 from leagues.jobs import after
-from leagues.matches import broker
 from leagues.proof.models import Check
 from leagues.proof.services import RUN_CHECK
 

@@ -20,10 +20,10 @@ from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.history import histories
 from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
 from leagues.seasons.selectors.tables import qualifiers
+from leagues.seasons.services.eligibility import name_clashes, require_qualified, require_room
 from leagues.seasons.services.entries import add_entries
-from leagues.seasons.services.locking import league_lock
-from leagues.seasons.services.room import name_clashes, require_qualified, require_room
-from leagues.seasons.services.sealing import Draft, admit_sheet, require_in_time, seal
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.submitting import Draft, admit_sheet, require_in_time, store_submissions
 
 
 def import_roster(
@@ -157,7 +157,7 @@ def _save(
         for entry, name in respelt:
             entry.name = name
         Entry.objects.bulk_update([entry for entry, _name in respelt], ["name"])
-    submissions += seal(stage, actor, old, now) if old else []
+    submissions += store_submissions(stage, actor, old, now) if old else []
     by_name = {submission.entry.name: submission for submission in submissions}
     for outcome, draft in changes:
         outcome.entry, outcome.receipt = by_name[draft.name].entry, by_name[draft.name].receipt

@@ -12,7 +12,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.changes import apply, settings_of
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 from leagues.webhooks.addresses import check_url
 from leagues.webhooks.bodies import body_of
 from leagues.webhooks.events import queue

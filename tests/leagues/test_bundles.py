@@ -54,7 +54,7 @@ def test_each_format_verifies_through_each_kind_of_ruling(organiser, plan):
     season.rule("disqualify", entry="B", penalty="strike")
     season.rule("disqualify", entry="C", penalty="forfeit")
     season.rule("undo", undoes=2)
-    [stage] = verified(season).books.stages
+    [stage] = verified(season).league.stages
     assert [stage.names[entry] for entry in stage.table] == [name for _rank, name in season.ranks()]
     assert [record["action"] for record in season.trail()].count("stage.sealed") == 5
 
@@ -64,7 +64,7 @@ def test_a_broken_tie_and_one_guests_two_entries_verify(organiser):
     for name, guest in [("A", "Aoi"), ("B", "AOI"), ("C", "Ren")]:
         organiser.post(f"{season.path}entries/", {"sheet": sheet(name), "guest": guest})
     season.play().rule("break_tie", entries=["B", "A"])
-    assert [place.stable for place in verified(season).books.stages[0].lineup] == [1, 1, 0]
+    assert [place.stable for place in verified(season).league.stages[0].lineup] == [1, 1, 0]
 
 
 def test_cascaded_replays_their_undoing_and_a_new_rules_version_verify(organiser, monkeypatch):
@@ -74,7 +74,7 @@ def test_cascaded_replays_their_undoing_and_a_new_rules_version_verify(organiser
     season.rule("undo", undoes=1, replay_later=True)
     monkeypatch.setattr(games, "_VERSIONS", (DuelGame(), Reversed()))
     season.rule("replay", replay_later=True)
-    assert [stage.versions for stage in verified(season).books.stages] == [[1, 1, 1, 2], [1] * 4, [1] * 4]
+    assert [stage.versions for stage in verified(season).league.stages] == [[1, 1, 1, 2], [1] * 4, [1] * 4]
 
 
 def test_a_new_rules_version_keeps_the_absence_of_one_whom_a_ruling_could_not_bring_through(
@@ -94,7 +94,7 @@ def test_a_league_verifies_in_every_state(organiser, settings):
     season = Season(organiser, stages=stages, time_zone="Asia/Tokyo")
 
     def states():
-        return [stage.state for stage in verified(season).books.stages]
+        return [stage.state for stage in verified(season).league.stages]
 
     assert states() == ["open", "waiting", "waiting"]
     season.enter_guests(*ladder("ABC"))
@@ -165,7 +165,7 @@ def test_a_league_in_which_anything_may_happen_verifies(organiser, seed):
                 lock_stage(stage=stage, actor=OPERATOR)
             else:
                 act(league)
-    assert verified(season).books.finished
+    assert verified(season).league.finished
 
 
 def test_scores_past_what_a_double_holds_are_written_as_text(organiser, monkeypatch):

@@ -106,11 +106,11 @@ def test_a_replayed_stage_keeps_its_seed_and_a_squad_brought_through_has_its_bre
     assert season.stage(2)["dice"] == dice
     assert not UseCount.objects.filter(place__stage__number=2, place__name=out).exists()
 
-    books, game = verified(season).books, get_game("mech")
+    league, game = verified(season).league, get_game("mech")
     place = Place.objects.get(stage__number=2, name=new)
     assert place.sheet["broken"]
-    last = books.histories()[place.entry_id][0]
-    assert place.sheet == game.write_sheet(game.admit(last.sheet, [last], last.rules, books.growth).sheet)
+    last = league.histories()[place.entry_id][0]
+    assert place.sheet == game.write_sheet(game.admit(last.sheet, [last], last.rules, league.growth).sheet)
     assert [report(season, number)["state"] for number in (1, 2, 3)] == ["agrees"] * 3
 
 
@@ -122,7 +122,7 @@ def test_a_ruling_that_strikes_a_match_takes_its_wrecks_away(organiser):
     assert games.get().matches == 4
     season.rule("overrule", match=semi["id"], winner=loser)
     assert games.get().matches == 2
-    assert (report(season)["state"], len(verified(season.play()).books.finished)) == ("agrees", 2)
+    assert (report(season)["state"], len(verified(season.play()).league.finished)) == ("agrees", 2)
 
 
 def recorded_dice(action, **changes):
@@ -200,7 +200,7 @@ def test_rolled_pairings_go_in_small_batches(organiser, monkeypatch):
 
 
 def test_a_check_has_a_longer_lease_for_the_steps_that_count_wrecks(organiser, settings, monkeypatch):
-    monkeypatch.setattr("leagues.matches.lineups.ROLLED_IN_A_LEASE", 1)
+    monkeypatch.setattr("leagues.matches.loading.ROLLED_IN_A_LEASE", 1)
     mech_season(organiser).play(*squads(3))
     check, leases = checking.start_check(stage=Stage.objects.get(), actor=OPERATOR), {}
     for step in checking._STEPS:

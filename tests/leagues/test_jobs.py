@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from leagues.matches import broker
+from leagues import broker
 from leagues.matches.models import Batch
 from leagues.matches.services import advancing, playing, rating
 from leagues.matches.services.sweeping import sweep

@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import IntegrityError, connection
 
+from leagues import broker
 from leagues.errors import Conflict
 from leagues.lab.services import start_gauntlet
-from leagues.matches import broker
 from leagues.matches.models import Batch, Match
 from leagues.matches.services.advancing import advance_stage
 from leagues.matches.services.locking import lock_stage

@@ -18,7 +18,7 @@ from engine.proof.saved import check_head, check_receipt
 from engine.proof.verifying import verify
 from engine.remarks import MalformedError
 from leagues.audit.models import Record, Trail
-from leagues.matches import draw
+from leagues.matches import lining_up
 from leagues.matches.models import Match, Ruling, Verdict
 from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, Submission, UseCount
 from tests.cast import Season, ladder, sheet
@@ -119,12 +119,12 @@ def test_a_level_that_was_never_earned_is_caught(organiser, monkeypatch):
 
 def test_only_its_owner_can_prove_that_a_sheet_said_to_be_illegal_was_legal(organiser, owner, monkeypatch):
     season = Season(organiser)
-    reply, honest = season.enter(owner, sheet("Ash")), draw.sheet_to_play
+    reply, honest = season.enter(owner, sheet("Ash")), lining_up.sheet_to_play
 
     def crooked(game, sent, *rest):
         return honest(game, None if sent.name == "Ash" else sent, *rest)
 
-    monkeypatch.setattr(draw, "sheet_to_play", crooked)
+    monkeypatch.setattr(lining_up, "sheet_to_play", crooked)
     checked = verified(season.play(*ladder("BC")))
     assert "sat out (illegal_sheet)" in check_receipt(checked, reply["receipt"])
     with pytest.raises(Mismatch, match="but it was legal"):

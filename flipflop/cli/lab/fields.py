@@ -15,7 +15,7 @@ from engine.proof.reading import read_bundle
 from engine.remarks import InputError, MalformedError, Remark
 from engine.spelling import spelling
 from engine.stages import read_plan
-from engine.stages.docket import rulings_for
+from engine.stages.recorded_rulings import rulings_for
 from flipflop.cli.files import has_stages, is_bundle, naming
 from flipflop.cli.lab.searching import lab_of
 from flipflop.cli.sheet_files import game_for, rules_from, sheets_in
@@ -86,8 +86,8 @@ def _from_bundle(bundle: Json, number: int | None, group: int | None) -> Gathere
     if not seated:
         raise invalid("no_such_group", _("This stage has no group %(group)d.") % {"group": group})
     seated.sort(key=lambda place: place["seed"])
-    docket = [(ruling["kind"], ruling["details"]) for ruling in stage["rulings"]]
-    rulings = rulings_for(docket, [place["entry"] for place in seated])
+    recorded_rulings = [(ruling["kind"], ruling["details"]) for ruling in stage["rulings"]]
+    rulings = rulings_for(recorded_rulings, [place["entry"] for place in seated])
     owners = [place["stable"] for place in seated]
     options = {"plan": read_plan(stage["plan_settings"]), "owners": owners, "rulings": rulings}
     sheets = [game.load_sheet(place["sheet"]) for place in seated]

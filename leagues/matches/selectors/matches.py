@@ -1,17 +1,29 @@
 """Matches and their logs."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.translation import gettext as _
 
-from engine.game import Json, Replay
+from engine.game import AnyGame, Json, Replay
+from engine.games import get_game
 from engine.remarks import InputError
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
-from leagues.matches.selectors.viewing import pairing_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import visible_leagues
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two loaded sheets, and the game and rules that they meet under."""
+
+    game: AnyGame
+    a: Any
+    b: Any
+    rules: Any
+    seed: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,13 @@ def get_match(actor: Actor, match_id: int) -> Match:
     ):
         return match
     raise NotFound("no_such_match", _("There is no match with that id."))
+
+
+def pairing_of(match: Match) -> Pairing:
+    """As it was frozen, so that the match replays the same for ever."""
+    game = get_game(match.stage.league.game, match.played_in.rules_version)
+    a, b = game.load_sheet(match.a.sheet), game.load_sheet(match.b.sheet)
+    return Pairing(game, a, b, game.read_rules(match.stage.rules or {}), match.seed)
 
 
 def log_of(match: Match) -> Log:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from leagues.errors import Conflict
-from leagues.matches.draw import fates
+from leagues.matches.lining_up import fates
 from leagues.players.actors import Actor
 from leagues.seasons.models import Absence, Entry, Place, Stage
 from leagues.seasons.selectors.entries import entries_of

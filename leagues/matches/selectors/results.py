@@ -12,11 +12,11 @@ from django.utils.translation import gettext as _
 from engine.game import Integers
 from engine.results import Pairs, Results
 from engine.stages import Field, Format, Rulings
-from engine.stages.docket import rulings_for
+from engine.stages.recorded_rulings import rulings_for
 from engine.stages.verdicts import Judged, judge
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Batch, current_ids
-from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.store import read_matches
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import lineup_of
@@ -80,12 +80,12 @@ def results_of(stage: Stage, group: int = 1) -> GroupResults:
 def _read(stage: Stage, generation: int, _locked_at: datetime | None, group: int, ids: range) -> GroupResults:
     """The time is part of the cache's key because a restored database can give another stage the same id."""
     places = list(lineup_of(stage).values_list("pk", "stable", "origin"))
-    entrants, docket = entrants_of(stage), docket_of(stage)
+    entrants, recorded_rulings = entrants_of(stage), recorded_rulings_of(stage)
     if not Stage.objects.filter(pk=stage.pk, generation=generation).exists():
         raise Conflict("stage_moved", _("A ruling has just changed this stage. Ask again."))
     place_ids, stables, origins = zip(*places, strict=True)
     field = Field(len(places), stables, origins)
-    rulings = rulings_for(docket, [entrant.entry_id for entrant in entrants])
+    rulings = rulings_for(recorded_rulings, [entrant.entry_id for entrant in entrants])
     played = _compact(read_matches(stage, np.array(place_ids), ids))
     return GroupResults(
         entrants,

@@ -1,7 +1,8 @@
 from django.db.models import QuerySet
 
 from engine.game import Json
-from leagues.matches.models import Ruling
+from engine.stages.recorded_rulings import in_force
+from leagues.matches.models import Match, Ruling
 from leagues.seasons.models import Stage
 
 
@@ -9,5 +10,23 @@ def rulings_of(stage: Stage) -> QuerySet[Ruling]:
     return stage.rulings.select_related("made_by").order_by("number")
 
 
-def docket_of(stage: Stage) -> list[tuple[str, Json]]:
+def recorded_rulings_of(stage: Stage) -> list[tuple[str, Json]]:
     return list(stage.rulings.values_list("kind", "details"))
+
+
+def rulings_on(match: Match) -> list[Ruling]:
+    """The rulings in force that overrule the match or disqualify one of its entries."""
+    rulings = list(rulings_of(match.stage))
+    standing = in_force([(ruling.kind, ruling.details) for ruling in rulings])
+    return [ruling for ruling in rulings if ruling.number in standing and _bears_on(ruling, match)]
+
+
+def _bears_on(ruling: Ruling, match: Match) -> bool:
+    details, entries = ruling.details, {match.a.entry_id, match.b.entry_id}
+    if ruling.kind == Ruling.Kind.DISQUALIFY:
+        return details["entry"] in entries
+    if ruling.kind != Ruling.Kind.OVERRULE or set(details["entries"]) != entries:
+        return False
+    # Only in a bracket can two entries meet twice; elsewhere a ruling follows them if their match moves.
+    where = details["group"], details["round"], details["slot"]
+    return not match.stage.plan.format.is_knockout or where == (match.group, match.round, match.slot)

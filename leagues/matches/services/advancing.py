@@ -11,17 +11,17 @@ from engine.playing import Lineup, work_out
 from engine.proof.seals import seal_of
 from engine.results import Pairs, Results
 from engine.stages import Rulings, next_pairs
+from leagues import broker
 from leagues.audit.services import record
 from leagues.jobs import after
-from leagues.matches import broker
-from leagues.matches.lineups import ids_of, load_lineup, warm_up
+from leagues.matches.loading import ids_of, load_lineup, warm_up
 from leagues.matches.models import Batch, first_match_id
 from leagues.matches.services.concluding import record_seal, store_ending, store_overall
 from leagues.matches.store import read_matches, with_wear
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.leagues import get_stage
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stages import open_next_stage
 
 logger = logging.getLogger(__name__)

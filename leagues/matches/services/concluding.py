@@ -10,10 +10,10 @@ from django.utils import timezone
 from engine.game import Json, Tally
 from engine.playing import Ending
 from engine.stages import champions, overall
-from engine.stages.docket import disqualified
+from engine.stages.recorded_rulings import disqualified
+from leagues import broker
 from leagues.audit.services import record
 from leagues.bulk import insert_rows
-from leagues.matches import broker
 from leagues.matches.models import Verdict, current_ids
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, UseCount
@@ -45,7 +45,7 @@ def store_ending(stage: Stage, ending: Ending[Place]) -> None:
 
     _store_use_counts(stage, ending)
     stage.places.filter(disqualified=True).update(disqualified=False)
-    stage.places.filter(entry__in=disqualified(ending.docket)).update(disqualified=True)
+    stage.places.filter(entry__in=disqualified(ending.recorded_rulings)).update(disqualified=True)
     stage.total, stage.tie_breaks = int(conclusion.stands.sum()), ending.tie_breaks
     stage.passes = [asdict(each) for each in conclusion.passes]
     stage.statistics, stage.woken_at = None, timezone.now()

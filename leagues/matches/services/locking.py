@@ -11,17 +11,17 @@ from django.utils.translation import gettext as _
 from engine import digests
 from engine.remarks import InputError
 from engine.stages import write_plan
+from leagues import broker
 from leagues.audit.services import record
 from leagues.bulk import insert_rows
 from leagues.errors import Conflict
-from leagues.matches import broker
-from leagues.matches.draw import draw_up, lineup_record
+from leagues.matches.lining_up import draw_up, lineup_record
 from leagues.matches.services.concluding import begin_generation
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, League, Place, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser, trail_of
 from leagues.seasons.services.dice import reveal_dice
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 
 logger = logging.getLogger(__name__)
 

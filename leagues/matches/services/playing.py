@@ -9,16 +9,16 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from engine.results import Results
+from leagues import broker
 from leagues.audit.services import record
 from leagues.jobs import after
-from leagues.matches import broker
-from leagues.matches.lineups import ids_of, load_lineup, warm_up
+from leagues.matches.loading import ids_of, load_lineup, warm_up
 from leagues.matches.models import Batch
 from leagues.matches.store import write_matches
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import require_organiser
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 
 logger = logging.getLogger(__name__)
 

@@ -4,14 +4,14 @@ from dataclasses import asdict
 from itertools import groupby
 
 from engine.stages import conclude, rate, records_of
-from engine.stages.docket import rulings_for
+from engine.stages.recorded_rulings import rulings_for
 from engine.standings.skills import skill_statistics
-from leagues.matches.lineups import ids_of, load_lineup
-from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.loading import ids_of, load_lineup
+from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.services.advancing import claim_stage
 from leagues.matches.store import read_matches
 from leagues.seasons.models import Stage, Standing
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 
 
 def rate_stage(stage_id: int) -> None:
@@ -20,12 +20,12 @@ def rate_stage(stage_id: int) -> None:
     stage = unrated.select_related("league").first()
     if stage is None or not claim_stage(stage):
         return
-    lineup, docket = load_lineup(stage), docket_of(stage)
+    lineup, recorded_rulings = load_lineup(stage), recorded_rulings_of(stage)
     unmoved = unrated.filter(generation=stage.generation)
     if not unmoved.exists():  # A ruling came between those reads, so they may not fit each other.
         return
     played = read_matches(stage, ids_of(lineup))
-    rulings = rulings_for(docket, lineup.entries)
+    rulings = rulings_for(recorded_rulings, lineup.entries)
     conclusion = conclude(stage.plan, lineup.field, played, rulings)
     records = records_of(stage.plan, played, conclusion)
     picks = [lineup.game.picks(sheet) for sheet in lineup.sheets]

@@ -8,20 +8,20 @@ from django.utils.translation import gettext as _
 
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
-from leagues.matches.draw import lineup_record
-from leagues.matches.lineups import ids_of
+from leagues.matches.lining_up import lineup_record
+from leagues.matches.loading import ids_of
 from leagues.matches.models import Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
-from leagues.matches.motions import read_motion
 from leagues.matches.repairs import Repair, plan_repairs
-from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.ruling_requests import read_ruling
+from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.services.concluding import begin_generation, record_seal, store_ending, store_overall
 from leagues.matches.store import write_matches
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, League, Place, Stage
 from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser
 from leagues.seasons.services.limits import require_quota
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 
 MOST_RULINGS = 1000
 
@@ -44,7 +44,7 @@ def make_ruling(
     dry_run: bool = False,
     **asked: Any,
 ) -> Outcome:
-    """`asked` holds the keys of its kind (see `motions.KEYS`). With `dry_run`, only preview it."""
+    """`asked` holds the keys of its kind (see `ruling_requests.KEYS`). With `dry_run`, only preview it."""
     require_organiser(actor, stage.league)
     seen = get_league(actor, stage.league.slug)
     stage = get_stage(seen, stage.number)
@@ -53,14 +53,16 @@ def make_ruling(
     if stage.state != Stage.State.FINISHED:
         message = _("Rulings are made on a finished stage. Before it locks, reject an entry to keep it out.")
         raise Conflict("stage_not_finished", message)
-    docket = docket_of(stage)
-    if len(docket) >= MOST_RULINGS:
+    recorded_rulings = recorded_rulings_of(stage)
+    if len(recorded_rulings) >= MOST_RULINGS:
         raise Conflict(
             "too_many_rulings", _("A stage takes at most %(limit)d rulings.") % {"limit": MOST_RULINGS}
         )
-    ruling = Ruling(stage=stage, number=len(docket) + 1, kind=kind, reason=reason, made_by=actor.player)
-    ruling.details = read_motion(stage, docket, kind, asked)
-    repairs = plan_repairs(stage, [*docket, (kind, ruling.details)])
+    ruling = Ruling(
+        stage=stage, number=len(recorded_rulings) + 1, kind=kind, reason=reason, made_by=actor.player
+    )
+    ruling.details = read_ruling(stage, recorded_rulings, kind, asked)
+    repairs = plan_repairs(stage, [*recorded_rulings, (kind, ruling.details)])
     if dry_run:
         return Outcome(ruling, repairs)
     if len(repairs) > 1 and not replay_later:

@@ -8,8 +8,8 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from leagues import broker
 from leagues.jobs import after
-from leagues.matches import broker
 from leagues.matches.models import Batch, Sweep
 from leagues.matches.services.locking import lock_if_due
 from leagues.matches.services.playing import batch_fields

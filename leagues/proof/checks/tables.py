@@ -13,9 +13,9 @@ from engine.proof.seals import seal
 from engine.results import Results
 from engine.seeds import pairing_seeds
 from engine.stages import Conclusion, Field, Rulings, conclude
-from engine.stages.docket import rulings_for
+from engine.stages.recorded_rulings import rulings_for
 from leagues.matches.models import SUPERSEDED, current_ids
-from leagues.matches.selectors.rulings import docket_of
+from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.store import read_matches
 from leagues.proof.checks.findings import Chunk, finding
 from leagues.proof.checks.trail import recorded
@@ -29,7 +29,7 @@ def check_standings(check: Check) -> Chunk:
     places = list(lineup_of(stage))
     place_ids = [place.pk for place in places]
     field = Field(len(places), [place.stable for place in places], [place.origin for place in places])
-    rulings = rulings_for(docket_of(stage), [place.entry_id for place in places])
+    rulings = rulings_for(recorded_rulings_of(stage), [place.entry_id for place in places])
     played = read_matches(stage, np.array(place_ids))
     conclusion = conclude(stage.plan, field, played, rulings)
     return Chunk.whole(
@@ -95,7 +95,7 @@ def _seal(stage: Stage, places: Sequence[Place], played: Results, conclusion: Co
         plan=stage.plan,
         places=places,
         played=played,
-        docket=docket_of(stage),
+        recorded_rulings=recorded_rulings_of(stage),
         conclusion=conclusion,
         tallies=game.referee_tally(
             sheets,

@@ -13,7 +13,7 @@ def coming_stage(league: League) -> Stage | None:
     return None if league.cancelled_at else league.next_to_lock
 
 
-def present_stage(league: League) -> Stage | None:
+def unfinished_stage(league: League) -> Stage | None:
     """The one being played, or else the next to lock."""
     return None if league.cancelled_at else next((s for s in league.stages.all() if not s.finished_at), None)
 

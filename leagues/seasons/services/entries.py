@@ -18,15 +18,20 @@ from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.entries import require_keeper
 from leagues.seasons.selectors.history import history_of
 from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
-from leagues.seasons.services.locking import league_lock
-from leagues.seasons.services.room import name_clashes, require_free_name, require_qualified, require_room
-from leagues.seasons.services.sealing import (
+from leagues.seasons.services.eligibility import (
+    name_clashes,
+    require_free_name,
+    require_qualified,
+    require_room,
+)
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.submitting import (
     Acknowledgement,
     Draft,
     SheetSource,
     check_sheet,
     require_in_time,
-    seal,
+    store_submissions,
 )
 
 
@@ -124,8 +129,21 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
             record(league.trail_id, actor, "entry.renamed", entry=entry.pk, old=entry.name, new=draft.name)
         entry.name, entry.name_key, entry.withdrawn_at = draft.name, name_key(draft.name), None
         entry.save()
-        [submission] = seal(stage, actor, [(entry, draft)], now)
+        [submission] = store_submissions(stage, actor, [(entry, draft)], now)
     return Acknowledgement(stage, draft, entry, submission)
+
+
+def why_closed(*, league: League, actor: Actor, entry: Entry | None = None) -> Conflict | None:
+    """Why the actor could not enter, or send `entry` a sheet, so that a page can say so beforehand."""
+    try:
+        stage = open_stage_of(league)
+        require_in_time(league, stage.number, actor)
+        require_qualified(stage, entry)
+        if entry is None or entry.withdrawn_at:
+            require_room(league, entry.owner if entry else actor.signed_in())
+    except Conflict as conflict:
+        return conflict
+    return None
 
 
 def _first_entries_of_guests(league: League) -> dict[str, int]:
@@ -168,4 +186,4 @@ def add_entries(
         for entry in entries
     ]
     sheets = [(entry, draft) for entry, (_guest, draft) in zip(entries, drafts, strict=True)]
-    return seal(stage, actor, sheets, now, created=details)
+    return store_submissions(stage, actor, sheets, now, created=details)

@@ -21,8 +21,8 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import League, Staff, Stage
 from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.changes import apply, settings_of
-from leagues.seasons.services.locking import league_lock
 from leagues.seasons.services.people import invite, set_role
+from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stages import STAGE_SETTINGS, configure_stage, open_next_stage
 from leagues.seasons.times import read_time_zone
 

@@ -12,8 +12,8 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.entries import require_keeper
 from leagues.seasons.selectors.leagues import require_live, require_organiser
-from leagues.seasons.services.locking import league_lock
-from leagues.seasons.services.room import require_free_name, require_place_free, require_room
+from leagues.seasons.services.eligibility import require_free_name, require_place_free, require_room
+from leagues.seasons.services.row_lock import league_lock
 
 
 def withdraw(*, entry: Entry, actor: Actor) -> None:

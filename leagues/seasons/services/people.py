@@ -9,7 +9,7 @@ from leagues.players.models import Player
 from leagues.players.secrets import digest_of, new_secret
 from leagues.seasons.models import Invitation, League, Staff
 from leagues.seasons.selectors.leagues import require_organiser
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 
 
 def set_role(*, league: League, actor: Actor, player: Player, role: str | None) -> None:

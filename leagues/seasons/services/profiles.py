@@ -9,7 +9,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry
 from leagues.seasons.selectors.entries import require_keeper
 from leagues.seasons.selectors.leagues import require_organiser
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 
 
 def change_profile(

@@ -18,7 +18,7 @@ from leagues.seasons.selectors.leagues import get_stage, require_live, require_o
 from leagues.seasons.services.changes import apply
 from leagues.seasons.services.dice import commit_to_dice
 from leagues.seasons.services.limits import require_within_limits
-from leagues.seasons.services.locking import league_lock
+from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import read_deadline, read_time
 
 STAGE_SETTINGS = ("name", "plan_settings", "budget", "seeds", "opens_at", "deadline", "duration")

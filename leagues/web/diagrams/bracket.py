@@ -10,8 +10,8 @@ from engine.formats.layout import Layout
 from engine.formats.names import fixture_name
 from engine.formats.seeding import NOBODY
 from engine.stages import MatchName, Plan
-from engine.stages.course import UNDECIDED
 from engine.stages.knockout import resets, trace_knockout
+from engine.stages.traces import UNDECIDED
 from leagues.matches.selectors.results import Entrant, GroupResults
 from leagues.web.diagrams.match_cards import MatchCard, Side, card_at
 

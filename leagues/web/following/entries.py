@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from leagues.matches.selectors.leafing import leaf_of
+from leagues.matches.selectors.paging import match_page
 from leagues.players.actors import STRANGER, Actor
 from leagues.seasons.selectors.careers import Outing, career_of
 from leagues.seasons.selectors.entries import entries_of, get_entry, usage_of
@@ -33,7 +33,7 @@ def entry(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
         "overall": overall_standings_of(league).filter(entry=entry).first(),
         "usage": usage_of(STRANGER, entry),
         "career": [
-            (each, leaf_of(each.stage, _MATCHES, entry=entry.pk) if isinstance(each, Outing) else None)
+            (each, match_page(each.stage, _MATCHES, entry=entry.pk) if isinstance(each, Outing) else None)
             for each in reversed(career_of(entry))
         ],
     }

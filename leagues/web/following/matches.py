@@ -3,7 +3,7 @@
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
-from leagues.matches.selectors.leafing import leaf_of
+from leagues.matches.selectors.paging import match_page
 from leagues.names import name_key
 from leagues.seasons.models import Place, Stage
 from leagues.web.following.query import asked_in, named
@@ -33,5 +33,5 @@ def matches(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return stage_page(request, stage, "matches", asked=asked, candidates=places)
     place = places[0] if places else None
     scope = {key: asked[key] for key in ("round", "superseded", "after", "before")}
-    leaf = leaf_of(stage, _MATCHES, entry=place.entry_id if place else None, **scope)
+    leaf = match_page(stage, _MATCHES, entry=place.entry_id if place else None, **scope)
     return stage_page(request, stage, "matches", asked=asked, place=place, leaf=leaf)

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from engine.game import Json, Levels
 from engine.games import get_game
-from engine.stages.docket import in_force
+from engine.stages.recorded_rulings import in_force
 from leagues.matches.models import Ruling
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.seasons.models import League, Stage

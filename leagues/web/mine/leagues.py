@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from leagues.errors import NotFound
-from leagues.seasons.selectors.agenda import entries_by_deadline, open_invitations, posts_of, present_stage
+from leagues.seasons.selectors.agenda import entries_by_deadline, open_invitations, posts_of, unfinished_stage
 from leagues.seasons.services.people import accept_invitation
 from leagues.web.mine.forms import CodeForm
 from leagues.web.mine.lookups import player_of, posted
@@ -17,13 +17,13 @@ from leagues.web.pages import page, paged
 def my_leagues(request: HttpRequest) -> HttpResponse:
     actor = player_of(request)
     entries = paged(request, entries_by_deadline(actor).select_related("overall_standing"), 24)
-    staged = [(entry, present_stage(entry.league)) for entry in entries]
+    staged = [(entry, unfinished_stage(entry.league)) for entry in entries]
     context = {
         "page": entries,
         "running": [(entry, stage) for entry, stage in staged if stage],
         "past": [entry for entry, stage in staged if not stage],
         "invitations": open_invitations(actor),
-        "posts": [(post, present_stage(post.league)) for post in posts_of(actor)],
+        "posts": [(post, unfinished_stage(post.league)) for post in posts_of(actor)],
     }
     return render(request, "web/mine/leagues.html", context)
 

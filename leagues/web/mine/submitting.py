@@ -19,9 +19,8 @@ from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.history import history_of
 from leagues.seasons.selectors.leagues import get_league
-from leagues.seasons.services.doors import why_shut
-from leagues.seasons.services.entries import enter, submit_sheet
-from leagues.seasons.services.sealing import Acknowledgement
+from leagues.seasons.services.entries import enter, submit_sheet, why_closed
+from leagues.seasons.services.submitting import Acknowledgement
 from leagues.web.mine.forms import SheetForm, as_text
 from leagues.web.mine.lookups import kept_entry, player_of, posted
 from leagues.web.pages import dry_until_confirmed, page
@@ -76,7 +75,7 @@ def take_sheet(
         "stage": stage,
         "form": form,
         "house_rules": json.dumps(stage.game.write_rules(stage.rules_in_force()) if stage else league.rules),
-        "shut": why_shut(league=league, actor=actor, entry=entry),
+        "shut": why_closed(league=league, actor=actor, entry=entry),
         "own": [] if entry else entries_of(league).filter(owner=actor.player).order_by("pk"),
         "characters": library(actor).filter(game=league.game).defer("sheet", "story").order_by("-updated_at"),
     }

@@ -13,7 +13,7 @@ from django.shortcuts import render
 
 from engine.game import AnyGame, Json
 from engine.remarks import InputError
-from leagues.matches.selectors.viewing import Pairing
+from leagues.matches.selectors.matches import Pairing
 from leagues.seasons.models import Stage
 from leagues.web.replays.parts import MOST_EVENTS, events_by_turn, parts_of
 

@@ -1,8 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from leagues.matches.selectors.matches import Log, get_match
-from leagues.matches.selectors.viewing import Pairing, pairing_of, rulings_on
+from leagues.matches.selectors.matches import Log, Pairing, get_match, pairing_of
+from leagues.matches.selectors.rulings import rulings_on
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import is_organiser
 from leagues.web.pages import game_asked_for, page

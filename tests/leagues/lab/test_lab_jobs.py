@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from leagues import broker
 from leagues.lab import running, tools
 from leagues.lab.models import Job
 from leagues.lab.sweeping import KEPT_FOR, sweep
-from leagues.matches import broker
 from tests.cast import PASSWORD, Season, sheet, workers_running
 
 

@@ -9,8 +9,8 @@ from engine.game import Json
 from engine.games import get_game
 from engine.i18n import listed
 from engine.remarks import IllegalError, InputError, Remark, located
-from engine.stages.docket import Docket, in_force
 from engine.stages.placing import placings
+from engine.stages.recorded_rulings import RecordedRulings, in_force
 from leagues.errors import Conflict, invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in
@@ -46,19 +46,19 @@ def check_keys(kind: str, asked: Mapping[str, Any]) -> None:
         raise IllegalError(problems)
 
 
-def read_motion(stage: Stage, docket: Docket, kind: str, asked: Mapping[str, Any]) -> Json:
+def read_ruling(stage: Stage, recorded_rulings: RecordedRulings, kind: str, asked: Mapping[str, Any]) -> Json:
     check_keys(kind, asked)
     lineup = dict(lineup_of(stage).values_list("name", "entry"))
     match kind:
         case Ruling.Kind.DISQUALIFY:
-            return _disqualify(docket, _one(asked["entry"], lineup, "entry"), asked["penalty"])
+            return _disqualify(recorded_rulings, _one(asked["entry"], lineup, "entry"), asked["penalty"])
         case Ruling.Kind.OVERRULE:
             return _overrule(_match(stage, lineup, asked), asked["winner"])
         case Ruling.Kind.BREAK_TIE:
             return _break_tie(stage, lineup, asked["entries"])
         case Ruling.Kind.REPLAY:
             return _replay(stage, asked.get("rules_version"))
-    if asked["undoes"] not in in_force(docket):
+    if asked["undoes"] not in in_force(recorded_rulings):
         message = _(
             "This stage has no ruling %(number)d in force. To bring back an undone ruling, make it again."
         )
@@ -73,8 +73,8 @@ def _one(name: str, known: Mapping[str, int], key: str) -> int:
         raise invalid("no_such_entry", str(error), key) from None
 
 
-def _disqualify(docket: Docket, entry: int, penalty: str) -> Json:
-    for number, (kind, details) in in_force(docket).items():
+def _disqualify(recorded_rulings: RecordedRulings, entry: int, penalty: str) -> Json:
+    for number, (kind, details) in in_force(recorded_rulings).items():
         if kind == Ruling.Kind.DISQUALIFY and details["entry"] == entry:
             message = _(
                 "Ruling %(number)d has disqualified this entry. To change the penalty, undo it first."

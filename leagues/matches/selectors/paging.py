@@ -8,7 +8,7 @@ from leagues.seasons.models import Stage
 
 
 @dataclass(frozen=True)
-class Leaf:
+class MatchPage:
     """`before` and `after` ask for the neighbouring pages, and are None at an end."""
 
     matches: list[Match]
@@ -16,7 +16,7 @@ class Leaf:
     after: int | None
 
 
-def leaf_of(
+def match_page(
     stage: Stage,
     size: int,
     *,
@@ -25,7 +25,7 @@ def leaf_of(
     superseded: bool = False,
     after: int | None = None,
     before: int | None = None,
-) -> Leaf:
+) -> MatchPage:
     matches = matches_in([stage], entry_id=entry, superseded=superseded, after=after or 0, before=before)
     if round:
         matches = matches.filter(round=round)
@@ -36,4 +36,6 @@ def leaf_of(
     else:
         found = list((matches.filter(pk__gt=after) if after else matches)[: size + 1])
         shown, earlier, later = found[:size], bool(after), len(found) > size
-    return Leaf(shown, shown[0].pk if shown and earlier else None, shown[-1].pk if shown and later else None)
+    return MatchPage(
+        shown, shown[0].pk if shown and earlier else None, shown[-1].pk if shown and later else None
+    )

@@ -27,7 +27,7 @@ class AtLock:
 
 
 @dataclass(frozen=True)
-class Later:
+class LaterStage:
     """The stage that a ruling may reach."""
 
     game: AnyGame
@@ -53,8 +53,8 @@ class Redrawn:
     """Newly through, with a sheet that this stage's rules forbid. Each call raises the reason."""
 
 
-def follow(
-    stage: Later,
+def redraw(
+    stage: LaterStage,
     before: Ending[Any],
     *,
     active: Container[int],
@@ -93,7 +93,7 @@ def follow(
     return Redrawn(seats, brought, dict(illegal))
 
 
-def _sheet_brought_through(stage: Later, before: Ending[Any], entrant: int, number: int) -> Json:
+def _sheet_brought_through(stage: LaterStage, before: Ending[Any], entrant: int, number: int) -> Json:
     """The sheet that it last played, with any wear that it would have had at the lock."""
     game, lineup = stage.game, before.lineup
     if not game.has_wear:

@@ -1,4 +1,4 @@
-"""A stage's docket, which is its rulings as they were recorded, and what they come to.
+"""A stage's rulings as they were recorded, and what they come to.
 
 A recorded ruling is a kind and its details. It names entries by id, so that it outlasts a change of seeds.
 """
@@ -8,27 +8,31 @@ from collections.abc import Sequence
 from engine.game import Json
 from engine.stages.rulings import MatchKey, Rulings, match_key
 
-Docket = Sequence[tuple[str, Json]]
+RecordedRulings = Sequence[tuple[str, Json]]
 """Oldest first; a ruling's number is its place here, from 1."""
 
 
-def in_force(docket: Docket) -> dict[int, tuple[str, Json]]:
+def in_force(recorded_rulings: RecordedRulings) -> dict[int, tuple[str, Json]]:
     """By number: neither undone, nor themselves an undoing."""
-    undone = {details["undoes"] for kind, details in docket if kind == "undo"}
-    return {n: ruling for n, ruling in enumerate(docket, start=1) if ruling[0] != "undo" and n not in undone}
+    undone = {details["undoes"] for kind, details in recorded_rulings if kind == "undo"}
+    return {
+        n: ruling
+        for n, ruling in enumerate(recorded_rulings, start=1)
+        if ruling[0] != "undo" and n not in undone
+    }
 
 
-def disqualified(docket: Docket) -> set[int]:
+def disqualified(recorded_rulings: RecordedRulings) -> set[int]:
     """The entries, whether or not a replay has since left them out of the lineup."""
-    return {details["entry"] for kind, details in in_force(docket).values() if kind == "disqualify"}
+    return {details["entry"] for kind, details in in_force(recorded_rulings).values() if kind == "disqualify"}
 
 
-def rulings_for(docket: Docket, entries: Sequence[int]) -> Rulings:
+def rulings_for(recorded_rulings: RecordedRulings, entries: Sequence[int]) -> Rulings:
     """For a lineup of `entries`, in seed order. Of two rulings on one thing, the later holds."""
     seat = {entry: index for index, entry in enumerate(entries)}
     overruled: dict[MatchKey, int | None] = {}
     disqualified, tie_breaks = {}, []
-    for kind, details in in_force(docket).values():
+    for kind, details in in_force(recorded_rulings).values():
         if kind == "disqualify" and details["entry"] in seat:
             disqualified[seat[details["entry"]]] = details["penalty"]
         elif kind == "overrule" and seat.keys() >= set(details["entries"]):
@@ -41,6 +45,8 @@ def rulings_for(docket: Docket, entries: Sequence[int]) -> Rulings:
     return Rulings(disqualified, overruled, tie_breaks)
 
 
-def rules_version(docket: Docket, at_lock: int) -> int:
-    replays = [details["rules_version"] for kind, details in in_force(docket).values() if kind == "replay"]
+def rules_version(recorded_rulings: RecordedRulings, at_lock: int) -> int:
+    replays = [
+        details["rules_version"] for kind, details in in_force(recorded_rulings).values() if kind == "replay"
+    ]
     return int(replays[-1]) if replays else at_lock

@@ -83,7 +83,7 @@ def require_in_time(league: League, stage_number: int, actor: Actor) -> datetime
     return now
 
 
-def seal(
+def store_submissions(
     stage: Stage,
     actor: Actor,
     drafts: Sequence[tuple[Entry, Draft]],

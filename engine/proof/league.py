@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.following import AtLock
 from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
 from engine.games import get_game
 from engine.i18n import gettext as _
 from engine.lineup import Seat, appearance, entry_numbers
 from engine.proof.findings import Unsupported
+from engine.redrawing import AtLock
 from engine.remarks import InputError
 from engine.results import Results
 from engine.stages import Plan, StageRow, no_results, read_plan
@@ -109,7 +109,7 @@ class Stage:
         return {entry: place.name for entry, place in self.places.items()}
 
     @property
-    def docket(self) -> list[tuple[str, Json]]:
+    def recorded_rulings(self) -> list[tuple[str, Json]]:
         return [(ruling["kind"], ruling["details"]) for ruling in self.rulings]
 
     def seat(self, seats: Mapping[int, Seat]) -> None:
@@ -120,7 +120,7 @@ class Stage:
 
 
 @dataclass
-class Books:
+class League:
     settings: Json
     stages: list[Stage]
     entries: dict[int, Entry] = field(default_factory=dict)

@@ -8,19 +8,19 @@ from engine.i18n import gettext as _
 from engine.lineup import FIXED_SETTINGS, rules_at_lock
 from engine.playing import Ending
 from engine.proof import dice, lineups
-from engine.proof.books import Books, Entry, Place, Sent, Stage
 from engine.proof.chain import record_name
 from engine.proof.findings import Mismatch, examining, require_same
+from engine.proof.league import Entry, League, Place, Sent, Stage
 from engine.proof.playing import Announce, check_places, play_generation
 from engine.proof.seals import seal_of
 from engine.proof.writing import written
 from engine.stages import champions, default_method, no_results, overall, write_plan
-from engine.stages.docket import in_force, rules_version
+from engine.stages.recorded_rulings import in_force, rules_version
 
 _NEVER_ALONE = ("league.created", "stage.sealed", "stage.repaired", "stage.replayed")
 
 
-class Retelling:
+class Rebuilder:
     """Each lock sees the entries, rules and use counts as they stood at its record."""
 
     def __init__(self, bundle: Json, announce: Announce) -> None:
@@ -31,9 +31,9 @@ class Retelling:
         created = dict(self._expect("league.created"))
         stages = [Stage(number, dict(each)) for number, each in enumerate(created.pop("stages"), start=1)]
         del created["organiser"]
-        self._books = Books(created, stages)
+        self._league = League(created, stages)
 
-    def run(self) -> Books:
+    def run(self) -> League:
         # Any other record, such as a change of staff, bears on no result.
         steps: dict[str, Callable[[Json], None]] = {
             "league.changed": self._league_changed,
@@ -57,7 +57,7 @@ class Retelling:
                 self._require(record["action"] not in _NEVER_ALONE, _("nothing before it calls for it."))
                 if step := steps.get(record["action"]):
                     step(record["details"])
-        return self._books
+        return self._league
 
     def _next(self) -> Json | None:
         record: Json | None = next(self._records, None)
@@ -78,7 +78,7 @@ class Retelling:
             raise Mismatch("trail", self._where, otherwise)
 
     def _stage(self, details: Json, *states: str) -> Stage:
-        stage = self._books.stage(details["stage"])
+        stage = self._league.stage(details["stage"])
         message = _("%(stage)s was %(state)s then.") % {"stage": stage.title, "state": stage.state}
         self._require(stage.state in states, message)
         return stage
@@ -89,39 +89,39 @@ class Retelling:
             settings[name] = change["new"]
 
     def _league_changed(self, details: Json) -> None:
-        fixed = {"slug", "game", "stated_seed", *(FIXED_SETTINGS if self._books.stages[0].versions else ())}
+        fixed = {"slug", "game", "stated_seed", *(FIXED_SETTINGS if self._league.stages[0].versions else ())}
         self._require(fixed.isdisjoint(details["changes"]), _("it changes a setting that was fixed."))
-        self._change(self._books.settings, details["changes"])
+        self._change(self._league.settings, details["changes"])
 
     def _league_cancelled(self, details: Json) -> None:
-        self._books.cancelled_for = details["reason"]
-        for stage in self._books.stages:
+        self._league.cancelled_for = details["reason"]
+        for stage in self._league.stages:
             stage.state = stage.state if stage.versions else "cancelled"
 
     def _entry_created(self, details: Json) -> None:
-        self._require(details["entry"] not in self._books.entries, _("that entry existed already."))
+        self._require(details["entry"] not in self._league.entries, _("that entry existed already."))
         owner = details["owner"] or details["guest"]
-        self._books.entries[details["entry"]] = Entry(details["name"], owner, details["status"])
+        self._league.entries[details["entry"]] = Entry(details["name"], owner, details["status"])
 
     def _entry_claimed(self, details: Json) -> None:
-        entry = self._books.entries[details["entry"]]
+        entry = self._league.entries[details["entry"]]
         self._require(
             not (entry.claimed_by or isinstance(entry.owner, str)), _("that entry had an owner already.")
         )
         entry.claimed_by = details["owner"]
-        entry.claimed_after = sum(bool(stage.versions) for stage in self._books.stages)
+        entry.claimed_after = sum(bool(stage.versions) for stage in self._league.stages)
 
     def _entry_renamed(self, details: Json) -> None:
-        self._books.entries[details["entry"]].name = details["new"]
+        self._league.entries[details["entry"]].name = details["new"]
 
     def _entry_withdrawn(self, details: Json) -> None:
         self._leave(details["entry"]).withdrawn = True
 
     def _entry_returned(self, details: Json) -> None:
-        self._books.entries[details["entry"]].withdrawn = False
+        self._league.entries[details["entry"]].withdrawn = False
 
     def _entry_approved(self, details: Json) -> None:
-        entry = self._books.entries[details["entry"]]
+        entry = self._league.entries[details["entry"]]
         entry.holds_name |= not entry.withdrawn
         entry.status, entry.rejected_for = "approved", ""
 
@@ -130,17 +130,17 @@ class Retelling:
         entry.status, entry.rejected_for = "rejected", details["reason"]
 
     def _leave(self, key: int) -> Entry:
-        entry = self._books.entries[key]
-        entry.holds_name &= any(key in stage.places for stage in self._books.stages)
+        entry = self._league.entries[key]
+        entry.holds_name &= any(key in stage.places for stage in self._league.stages)
         return entry
 
     def _sheet_submitted(self, details: Json) -> None:
-        stage, entry, receipts = self._stage(details, "open"), details["entry"], self._books.receipts
+        stage, entry, receipts = self._stage(details, "open"), details["entry"], self._league.receipts
         self._require(details["receipt"] not in receipts, _("that receipt was in the trail already."))
         require_same("receipt", f"{self._where}, replaces", details["replaces"], stage.sent.get(entry))
         if entry in stage.sent:
             receipts[stage.sent[entry]].replaced_in = self._number
-        self._books.entries[entry].holds_name = True
+        self._league.entries[entry].holds_name = True
         stage.sent[entry] = details["receipt"]
         receipts[details["receipt"]] = Sent(self._number, stage.number, entry)
 
@@ -150,22 +150,22 @@ class Retelling:
 
     def _stage_opened(self, details: Json) -> None:
         stage = self._stage(details, "waiting")
-        self._require(len(self._books.finished) == stage.number - 1, _("an earlier stage had not finished."))
+        self._require(len(self._league.finished) == stage.number - 1, _("an earlier stage had not finished."))
         stage.state, stage.settings["deadline"] = "open", details["deadline"]
-        dice.commit(self._books, stage, details)
+        dice.commit(self._league, stage, details)
 
     def _stage_locked(self, details: Json) -> None:
-        books, stage = self._books, self._stage(details, "open")
-        game = books.game(details["rules_version"])
-        budgets = [each.settings["budget"] for each in books.stages[: stage.number]]
-        stage.rules = game.write_rules(rules_at_lock(game, books.settings["rules"], budgets))
+        league, stage = self._league, self._stage(details, "open")
+        game = league.game(details["rules_version"])
+        budgets = [each.settings["budget"] for each in league.stages[: stage.number]]
+        stage.rules = game.write_rules(rules_at_lock(game, league.settings["rules"], budgets))
         stage.state, stage.versions = "playing", [game.version]
         stage.settings["plan_settings"] = write_plan(stage.plan)
         stored = self._stored[stage.number - 1]
         for key, derived in [("rules", stage.rules), ("plan_settings", stage.settings["plan_settings"])]:
             require_same("settings", f"{stage.title}, {key}", stored[key], derived)
         require_same("settings", f"{self._where}, rules", details["rules"], digest(stage.rules))
-        lineups.draw(books, stage, self._sheets, details)
+        lineups.draw(league, stage, self._sheets, details)
         dice.reveal(stage, details)
         dice.check_stored(stage, stored)
         check_places(stage, stored, seats=False)
@@ -173,22 +173,22 @@ class Retelling:
     def _stage_finished(self, details: Json) -> None:
         stage = self._stage(details, "playing")
         stage.state = "finished"
-        played, ending = play_generation(self._books, stage, self._stored[stage.number - 1], self._announce)
+        played, ending = play_generation(self._league, stage, self._stored[stage.number - 1], self._announce)
         require_same("trail", f"{self._where}, played", details["played"], played)
         self._check_seal(stage, ending)
         self._total_up()
 
     def _ruling_made(self, details: Json) -> None:
-        books, stage = self._books, self._stage(details, "finished")
+        league, stage = self._league, self._stage(details, "finished")
         require_same("ruling", f"{self._where}, number", details["number"], len(stage.rulings) + 1)
         if details["kind"] == "undo":
             undone = details["details"]["undoes"]
-            self._require(undone in in_force(stage.docket), _("it undoes no ruling in force."))
+            self._require(undone in in_force(stage.recorded_rulings), _("it undoes no ruling in force."))
         stage.rulings.append({key: details[key] for key in ("kind", "details", "reason")})
-        version = rules_version(stage.docket, stage.versions[0])
+        version = rules_version(stage.recorded_rulings, stage.versions[0])
         ending = self._repair(stage, version, replayed=version != stage.versions[-1])
-        for later in books.stages[stage.number :]:
-            if not later.versions or not lineups.redraw(books, later, ending):
+        for later in league.stages[stage.number :]:
+            if not later.versions or not lineups.follow_ruling(league, later, ending):
                 break
             self._require(later.state == "finished", _("it changes who plays in a stage being played."))
             ending = self._repair(later, later.versions[-1], replayed=True)
@@ -199,9 +199,9 @@ class Retelling:
         stage.versions.append(version)
         stood = stage.stands
         if replayed:
-            lineups.check_recorded(self._books, stage, details.pop("lineup"))
+            lineups.check_recorded(self._league, stage, details.pop("lineup"))
             stage.superseded, stage.played = stage.superseded + len(stage.played), no_results()
-        played, ending = play_generation(self._books, stage, self._stored[stage.number - 1], self._announce)
+        played, ending = play_generation(self._league, stage, self._stored[stage.number - 1], self._announce)
         derived = {
             "stage": stage.number,
             "generation": len(stage.versions),
@@ -219,11 +219,11 @@ class Retelling:
         require_same("seal", f"{stage.title}, {self._where}", details, derived)
 
     def _total_up(self) -> None:
-        books, finished = self._books, self._books.finished
-        method = books.settings["overall"] or default_method([stage.plan for stage in books.stages])
+        league, finished = self._league, self._league.finished
+        method = league.settings["overall"] or default_method([stage.plan for stage in league.stages])
         rows = overall([s.table for s in finished], method, {s.number: s.tie_breaks for s in finished})
-        books.overall = [written(row) for row in rows]
-        if len(finished) == len(books.stages):
-            books.champions = [
-                {"entry": entry, "name": books.entries[entry].name} for entry in champions(rows)
+        league.overall = [written(row) for row in rows]
+        if len(finished) == len(league.stages):
+            league.champions = [
+                {"entry": entry, "name": league.entries[entry].name} for entry in champions(rows)
             ]

@@ -37,7 +37,7 @@ class Reached(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class Trace:
     waiting: Pairs
     stands: Flags
     passes: list[Pass] = field(default_factory=list)
