@@ -1,4 +1,4 @@
-"""Sealing a large round robin, downloading its bundle from PostgreSQL, and verifying that."""
+"""Fingerprinting a large round robin, downloading its bundle from PostgreSQL, and verifying that."""
 
 import subprocess
 import sys
@@ -11,8 +11,8 @@ from benchmarks.figures import Figure
 from benchmarks.seed import field
 from benchmarks.site import running
 from engine.games import DEFAULT_GAME, get_game
+from engine.proof.fingerprints import fingerprint
 from engine.proof.league import Place
-from engine.proof.seals import seal
 from engine.stages import Field, Rulings, conclude, no_results, play_out, read_plan
 
 SIZE = 1000
@@ -31,16 +31,22 @@ def measure() -> list[Figure]:
         )
         verifying = time.perf_counter() - start
     assert b"499500" in checked.stdout
-    sealing = seconds_to_seal()
+    fingerprinting = seconds_to_fingerprint()
     return [
-        Figure("Sealing 499,500 matches", f"{sealing:.2f} s of CPU", "", "under 0.3 s", sealing < 0.3),
+        Figure(
+            "Fingerprinting 499,500 matches",
+            f"{fingerprinting:.2f} s of CPU",
+            "",
+            "under 0.3 s",
+            fingerprinting < 0.3,
+        ),
         Figure("Their bundle", f"{size / 1e6:.1f} MB in {download:.1f} s", "", "", None),
         Figure("Peak memory of the web process", f"{peak:.0f} MB", "", "under 400 MB", peak < 400),
         Figure("`flipflop verify` on that bundle", f"{verifying:.1f} s", "", "", None),
     ]
 
 
-def seconds_to_seal() -> float:
+def seconds_to_fingerprint() -> float:
     game, plan, entrants = get_game(DEFAULT_GAME), read_plan({}), Field(SIZE)
     rules = game.read_rules({})
     sheets = game.prepare(field(SIZE), rules)
@@ -51,7 +57,7 @@ def seconds_to_seal() -> float:
     conclusion = conclude(plan, entrants, played, Rulings())
     tallies = game.tally(sheets, played.pairs.sides, played.lengths, rules)
     start = time.process_time()
-    seal(
+    fingerprint(
         rules=game.write_rules(rules),
         rules_version=game.version,
         plan=plan,

@@ -40,7 +40,7 @@ class Seat(NamedTuple):
     seed: int
     group: int
     origin: int
-    stable: int
+    shared_owner: int
 
 
 def rules_at_lock(game: Game[RulesT, SheetT], house_rules: Json, budgets: Iterable[int | None]) -> RulesT:
@@ -95,10 +95,10 @@ def seating(
     seeded = seed_order(sorted(owners), qualified.entries, listed)
     counted = Counter(owners[entry] for entry in seeded)
     shared = [owner for owner, count in counted.items() if owner and count > 1]
-    stables = {owner: number for number, owner in enumerate(shared, start=1)}
+    shared_owners = {owner: number for number, owner in enumerate(shared, start=1)}
     groups = plan.groups_of(len(seeded)).tolist()
     return {
-        entry: Seat(seed, group, qualified.entries.get(entry, 0), stables.get(owners[entry], 0))
+        entry: Seat(seed, group, qualified.entries.get(entry, 0), shared_owners.get(owners[entry], 0))
         for seed, (entry, group) in enumerate(zip(seeded, groups, strict=True), start=1)
     }
 

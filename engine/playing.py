@@ -24,7 +24,7 @@ class Seated(Protocol):
     @property
     def origin(self) -> int: ...
     @property
-    def stable(self) -> int: ...
+    def shared_owner(self) -> int: ...
 
 
 PlaceT = TypeVar("PlaceT")
@@ -44,7 +44,7 @@ class Lineup(Generic[PlaceT]):
         self.entries = [place.entry_id for place in seated]
         self.sheets = game.prepare([game.load_sheet(place.sheet) for place in seated], self.rules)
         self.field = Field(
-            len(places), [place.stable for place in seated], [place.origin for place in seated]
+            len(places), [place.shared_owner for place in seated], [place.origin for place in seated]
         )
 
     def play(self, pairs: Pairs) -> Played:

@@ -1,1 +1,1 @@
-"""Proof of a league's results: signatures, seals, the bundle's written form, and checking a bundle."""
+"""Proof of a league's results: signatures, fingerprints, the bundle's written form, and checking a bundle."""

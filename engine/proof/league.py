@@ -57,7 +57,7 @@ class Place:
     seed: int | None = None
     group: int = 0
     origin: int = 0
-    stable: int = 0
+    shared_owner: int = 0
     disqualified: bool = False
 
 
@@ -88,7 +88,7 @@ class Stage:
     superseded: int = 0
     stands: Flags = field(default_factory=lambda: np.zeros(0, np.bool_))
     """For each of `played`."""
-    uses: dict[int, Sequence[Tally]] = field(default_factory=dict)
+    use_counts: dict[int, Sequence[Tally]] = field(default_factory=dict)
     table: dict[int, StageRow] = field(default_factory=dict)
     tie_breaks: list[list[int]] = field(default_factory=list)
 
@@ -116,7 +116,7 @@ class Stage:
         for entry, place in self.places.items():
             place.seed = None
             if entry in seats:
-                place.seed, place.group, place.origin, place.stable = seats[entry]
+                place.seed, place.group, place.origin, place.shared_owner = seats[entry]
 
 
 @dataclass
@@ -166,7 +166,7 @@ class League:
                     appearance(
                         game,
                         place.sheet,
-                        stage.uses.get(entry, ()),
+                        stage.use_counts.get(entry, ()),
                         disqualified=place.disqualified,
                         played_under=rules[stage.number],
                         sent_under=rules[self.receipts[place.receipt].stage],

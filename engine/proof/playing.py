@@ -36,7 +36,7 @@ def play_generation(
     stage.played = join_results([stage.played, fresh])
     ending = work_out(lineup, stage.played, stage.recorded_rulings)
     stage.table, stage.tie_breaks = ending.table, ending.tie_breaks
-    stage.stands, stage.uses = ending.conclusion.stands, ending.use_counts(stage.uses)
+    stage.stands, stage.use_counts = ending.conclusion.stands, ending.use_counts(stage.use_counts)
     out = disqualified(stage.recorded_rulings)
     for entry, place in stage.places.items():
         place.disqualified = entry in out
@@ -49,7 +49,7 @@ def check_places(stage: Stage, stored: Json, *, seats: bool) -> None:
     """A place's sheet never changes, but a replay can change its seat."""
     found = {place["entry"]: place for place in stored["lineup"]}
     fixed = ["name", "receipt", "carried_over", "sheet"]
-    keys = [*fixed, "seed", "group", "origin", "stable"] if seats else fixed
+    keys = [*fixed, "seed", "group", "origin", "shared_owner"] if seats else fixed
     for entry, place in stage.places.items():
         where = _("%(stage)s, lineup, %(name)s") % {"stage": stage.title, "name": place.name}
         if entry not in found:
@@ -105,9 +105,9 @@ def _check_ending(stage: Stage, stored: Json, ending: Ending[Place]) -> None:
             for row, won, counts, why in sorted(ending.verdicts())
         ],
         "passes": [asdict(each) for each in ending.conclusion.passes],
-        "uses": [
+        "use_counts": [
             {"entry": entry, **asdict(tally)}
-            for entry, tallies in sorted(stage.uses.items())
+            for entry, tallies in sorted(stage.use_counts.items())
             for tally in sorted(tallies, key=lambda tally: tally.label)
         ],
         "standings": [{"entry": entry, **written(row)} for entry, row in stage.table.items()],

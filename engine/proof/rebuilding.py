@@ -10,14 +10,14 @@ from engine.playing import Ending
 from engine.proof import dice, lineups
 from engine.proof.chain import record_name
 from engine.proof.findings import Mismatch, examining, require_same
+from engine.proof.fingerprints import fingerprint_of
 from engine.proof.league import Entry, League, Place, Sent, Stage
 from engine.proof.playing import Announce, check_places, play_generation
-from engine.proof.seals import seal_of
 from engine.proof.writing import written
 from engine.stages import champions, default_method, no_results, overall, write_plan
 from engine.stages.recorded_rulings import in_force, rules_version
 
-_NEVER_ALONE = ("league.created", "stage.sealed", "stage.repaired", "stage.replayed")
+_NEVER_ALONE = ("league.created", "stage.fingerprinted", "stage.repaired", "stage.replayed")
 
 
 class Rebuilder:
@@ -175,7 +175,7 @@ class Rebuilder:
         stage.state = "finished"
         played, ending = play_generation(self._league, stage, self._stored[stage.number - 1], self._announce)
         require_same("trail", f"{self._where}, played", details["played"], played)
-        self._check_seal(stage, ending)
+        self._check_fingerprint(stage, ending)
         self._total_up()
 
     def _ruling_made(self, details: Json) -> None:
@@ -210,13 +210,13 @@ class Rebuilder:
             "superseded": int((stood if replayed else stood & ~stage.stands[: len(stood)]).sum()),
         }
         require_same("trail", self._where, details, derived)
-        self._check_seal(stage, ending)
+        self._check_fingerprint(stage, ending)
         return ending
 
-    def _check_seal(self, stage: Stage, ending: Ending[Place]) -> None:
-        details = self._expect("stage.sealed")
-        derived = {"stage": stage.number, "generation": len(stage.versions), **seal_of(ending)}
-        require_same("seal", f"{stage.title}, {self._where}", details, derived)
+    def _check_fingerprint(self, stage: Stage, ending: Ending[Place]) -> None:
+        details = self._expect("stage.fingerprinted")
+        derived = {"stage": stage.number, "generation": len(stage.versions), **fingerprint_of(ending)}
+        require_same("fingerprint", f"{stage.title}, {self._where}", details, derived)
 
     def _total_up(self) -> None:
         league, finished = self._league, self._league.finished

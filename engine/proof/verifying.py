@@ -87,7 +87,7 @@ def _check_stage(stage: Stage, stored: Json) -> None:
         "superseded": stage.superseded,
     }
     if stage.state != "finished":
-        derived |= {"verdicts": [], "passes": [], "uses": [], "standings": []}
+        derived |= {"verdicts": [], "passes": [], "use_counts": [], "standings": []}
     require_same("stage", stage.title, {key: stored[key] for key in derived}, derived, stage.names)
     places = [{key: place[key] for key in ("entry", "disqualified")} for place in stored["lineup"]]
     due = [{"entry": e, "disqualified": place.disqualified} for e, place in sorted(stage.places.items())]

@@ -1,6 +1,6 @@
 """A stage's table. Each row survives JSON: `StageRow(**json.loads(json.dumps(asdict(row)))) == row`.
 
-Seals cover every field of a row, so none can be added or changed.
+Fingerprints cover every field of a row, so none can be added or changed.
 """
 
 from dataclasses import dataclass

@@ -69,7 +69,7 @@ def read_plan(settings: Mapping[str, Any]) -> Plan:
 def write_plan(plan: Plan) -> Json:
     """The keys that apply to the format, which `read_plan` reads back. `rounds` may be None: by the field.
 
-    Seals cover this, so a new key must be left out while it has its default.
+    Fingerprints cover this, so a new key must be left out while it has its default.
     """
     written = {key: getattr(plan, key) for key in PLAN_KEYS if _ONLY_FOR.get(key, plan.format) is plan.format}
     return written | {

@@ -70,7 +70,7 @@ def field_of(stage: Stage, group: int | None) -> Json:
         "names": [place.name for place in places],
         "places": [place.pk for place in places],
         "entries": [place.entry_id for place in places],
-        "owners": [place.stable for place in places],
+        "owners": [place.shared_owner for place in places],
         "plan": stage.plan_settings,
         "rulings": recorded_rulings_of(stage),
     }

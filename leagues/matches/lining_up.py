@@ -104,7 +104,7 @@ def seat(places: Mapping[int, Place], seats: Mapping[int, Seat]) -> list[Place]:
     """Both are by entry. Returns the places that have a seat, in seed order."""
     for entry, taken in seats.items():
         place = places[entry]
-        place.seed, place.group, place.origin, place.stable = taken
+        place.seed, place.group, place.origin, place.shared_owner = taken
     return [places[entry] for entry in seats]
 
 

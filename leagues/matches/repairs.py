@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from engine.game import Json
 from engine.playing import Ending, work_out
-from engine.proof.seals import seal_of
+from engine.proof.fingerprints import fingerprint_of
 from engine.redrawing import AtLock, LaterStage, redraw
 from engine.results import Results
 from engine.stages import StageRow, join_results, no_results
@@ -46,7 +46,7 @@ class Repair:
     replayed: bool
     superseded: int
     """How many matches that stood no longer do."""
-    seal: Json
+    fingerprint: Json
     absences: list[Absence] | None = None
     """Those newly through whose sheets are illegal; None unless the lineup was drawn again."""
 
@@ -98,7 +98,7 @@ def _repair(
     stands = ending.conclusion.stands[: len(kept)]
     fallen = sum(not stands[match - current_ids(stage).start] for match in old) if not replayed else 0
     superseded = stood if replayed else int((~stands).sum()) - fallen
-    return Repair(stage, table_of(stage), ending, fresh, replayed, superseded, seal_of(ending))
+    return Repair(stage, table_of(stage), ending, fresh, replayed, superseded, fingerprint_of(ending))
 
 
 def _follow(stage: Stage, before: Ending[Place]) -> Repair | None:

@@ -20,7 +20,17 @@ from leagues.seasons.services.leagues import recorded_settings
 from leagues.seasons.services.stages import STAGE_SETTINGS
 from leagues.snapshots import snapshot
 
-_PLACE_KEYS = ("entry", "name", "seed", "group", "origin", "stable", "disqualified", "carried_over", "sheet")
+_PLACE_KEYS = (
+    "entry",
+    "name",
+    "seed",
+    "group",
+    "origin",
+    "shared_owner",
+    "disqualified",
+    "carried_over",
+    "sheet",
+)
 _MATCH_FIELDS = ("id", "generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
 
 
@@ -79,12 +89,12 @@ def _stage(stage: Stage) -> Json:
             {"match": match - first + 1, "winner": winner, "counts": counts, "reason": reason}
             for match, winner, counts, reason in verdicts.iterator()
         ),
-        "uses": _uses(stage),
+        "use_counts": _use_counts(stage),
         "standings": (exact(row) | {"entry": entry} for entry, row in standings.iterator()),
     }
 
 
-def _uses(stage: Stage) -> Iterator[Json]:
+def _use_counts(stage: Stage) -> Iterator[Json]:
     counts = UseCount.objects.filter(place__stage=stage)
     # Sorted here, since the order of text in a database depends on its locale.
     for row in sorted(counts.values_list("place__entry", "label", "firings", "matches")):

@@ -56,7 +56,7 @@ def test_each_format_verifies_through_each_kind_of_ruling(organiser, plan):
     season.rule("undo", undoes=2)
     [stage] = verified(season).league.stages
     assert [stage.names[entry] for entry in stage.table] == [name for _rank, name in season.ranks()]
-    assert [record["action"] for record in season.trail()].count("stage.sealed") == 5
+    assert [record["action"] for record in season.trail()].count("stage.fingerprinted") == 5
 
 
 def test_a_broken_tie_and_one_guests_two_entries_verify(organiser):
@@ -64,7 +64,7 @@ def test_a_broken_tie_and_one_guests_two_entries_verify(organiser):
     for name, guest in [("A", "Aoi"), ("B", "AOI"), ("C", "Ren")]:
         organiser.post(f"{season.path}entries/", {"sheet": sheet(name), "guest": guest})
     season.play().rule("break_tie", entries=["B", "A"])
-    assert [place.stable for place in verified(season).league.stages[0].lineup] == [1, 1, 0]
+    assert [place.shared_owner for place in verified(season).league.stages[0].lineup] == [1, 1, 0]
 
 
 def test_cascaded_replays_their_undoing_and_a_new_rules_version_verify(organiser, monkeypatch):
@@ -206,9 +206,11 @@ def test_the_signature_and_the_results_digest_are_as_documented(organiser):
     heats = bundle["stages"][0]
     seat = {place["entry"]: place["seed"] - 1 for place in heats["lineup"]}
     packed = b"".join(struct.pack("<8q", *m[1:4], seat[m[4]], seat[m[5]], *m[6:]) for m in heats["matches"])
-    seal = next(record["details"] for record in bundle["trail"] if record["action"] == "stage.sealed")
-    assert seal["parts"]["results"] == hashlib.sha256(packed).hexdigest()
-    assert seal["seal"] == hashlib.sha256(rfc8785.dumps(seal["parts"])).hexdigest()
+    fingerprint = next(
+        record["details"] for record in bundle["trail"] if record["action"] == "stage.fingerprinted"
+    )
+    assert fingerprint["parts"]["results"] == hashlib.sha256(packed).hexdigest()
+    assert fingerprint["fingerprint"] == hashlib.sha256(rfc8785.dumps(fingerprint["parts"])).hexdigest()
 
 
 def test_matches_are_written_and_checked_in_runs(organiser, monkeypatch):
@@ -216,7 +218,7 @@ def test_matches_are_written_and_checked_in_runs(organiser, monkeypatch):
     whole = download(season)
     for module in (
         "leagues.proof.bundles",
-        *(f"engine.proof.{m}" for m in ("playing", "seals", "verifying")),
+        *(f"engine.proof.{m}" for m in ("playing", "fingerprints", "verifying")),
     ):
         monkeypatch.setattr(f"{module}.ROWS_AT_ONCE", 3)
     assert (download(season), verify(read_bundle(whole)).matches) == (whole, 10)

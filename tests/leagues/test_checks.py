@@ -26,10 +26,10 @@ def report(season, number=1, **body):
 
 
 def found(season, number=1, **body):
-    """What differs, by code. Nearly anything breaks the seal too, which has a test of its own."""
+    """What differs, by code. Nearly anything breaks the fingerprint too, which has a test of its own."""
     checked = report(season, number, **body)
     assert checked["state"] == "differs"
-    return {each["code"]: each for each in checked["findings"] if each["code"] != "seal_differs"}
+    return {each["code"]: each for each in checked["findings"] if each["code"] != "fingerprint_differs"}
 
 
 def sql(statement, *values):
@@ -71,7 +71,7 @@ def test_a_changed_result_is_named_with_the_referees(season):
     assert str(match.pk) in fault["message"]
 
 
-def test_a_sample_is_drawn_by_its_seed_and_the_seal_covers_the_rest(season):
+def test_a_sample_is_drawn_by_its_seed_and_the_fingerprint_covers_the_rest(season):
     assert report(season, sample=100)["total"] == 6
     drawn = report(season, sample=2)
     assert (drawn["state"], drawn["checked"]) == ("agrees", 2)
@@ -80,7 +80,9 @@ def test_a_sample_is_drawn_by_its_seed_and_the_seal_covers_the_rest(season):
     findings = report(season, sample=2, seed=drawn["seed"])["findings"]
     replayed = [each["where"]["match"] for each in findings if each["code"] == "result_differs"]
     assert replayed == [Match.objects.first().pk + serial for serial in sample_of(6, 2, drawn["seed"])]
-    assert {"part": "results"} in [each["where"] for each in findings if each["code"] == "seal_differs"]
+    assert {"part": "results"} in [
+        each["where"] for each in findings if each["code"] == "fingerprint_differs"
+    ]
 
 
 def resend(submission, **changes):

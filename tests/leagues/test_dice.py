@@ -146,7 +146,7 @@ TAMPERINGS = [
     (lambda: edit(first(Stage), "dice", seed=OTHER), "dice", "dice_differ"),
     (lambda: edit(first(Stage), "dice", breakdown_seed=OTHER), "dice", "dice_differ"),
     (lambda: first(Match).update(score_a=F("score_a") + 1), "result", "result_differs"),
-    (lambda: first(UseCount).update(firings=99), "uses", "use_count_differs"),
+    (lambda: first(UseCount).update(firings=99), "use_counts", "use_count_differs"),
     (break_another_part, "sheet", "breakdowns_differ"),
 ]
 
@@ -233,7 +233,7 @@ def test_wear_that_was_changed_before_it_was_added_up_is_caught(organiser, monke
 
     monkeypatch.setattr(playing, "write_matches", crooked)
     season = mech_season(organiser).play(*squads(2))
-    assert finding(download(season)).code == "uses"
+    assert finding(download(season)).code == "use_counts"
     assert "use_count_differs" in found(season)
 
 

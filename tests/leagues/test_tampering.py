@@ -60,7 +60,11 @@ IN_THE_DATABASE = [
     (lambda: edit(first(Place), "sheet", hp=40), "sheet", "Birch, sheet, hp: the bundle has 40, .* 15"),
     (lambda: edit(first(Submission, places__seed=1), "sheet", hp=40), "sheet", "Birch: its sheet and salt"),
     (lambda: first(Place).update(submission=first(Submission).get()), "lineup", "Birch, receipt"),
-    (lambda: first(UseCount, place__name="Ash").update(firings=99), "uses", r"\(Ash, attack\), firings.* 99"),
+    (
+        lambda: first(UseCount, place__name="Ash").update(firings=99),
+        "use_counts",
+        r"\(Ash, attack\), firings.* 99",
+    ),
     (lambda: edit(first(Standing), "row", points=50), "standings", r"\(Ash\), points: .* 50, .* 6"),
     (lambda: edit(first(OverallStanding), "row", rank=2), "overall", r"\(Ash\), rank"),
     (lambda: first(Verdict).update(counts=False), "verdicts", "counts"),
@@ -70,7 +74,11 @@ IN_THE_DATABASE = [
     (lambda: first(League).update(champions=[]), "overall", "champions"),
     (lambda: edit(first(Record, number=3), "details", name="Oak"), "trail", r"record 3 \(entry.created\)"),
     (lambda: first(Record, number=5).delete(), "trail", "record 5 .* numbered 6"),
-    (lambda: (edit(first(Record, action="stage.sealed"), "details", seal="0"), rehash()), "seal", "Heats"),
+    (
+        lambda: (edit(first(Record, action="stage.fingerprinted"), "details", fingerprint="0"), rehash()),
+        "fingerprint",
+        "Heats",
+    ),
     (
         lambda: (edit(first(Record, action="stage.replayed"), "details", superseded=0), rehash()),
         "trail",

@@ -31,7 +31,7 @@ def test_the_trail_tells_a_stages_story(season, owner, organiser):
         ("organiser", "league.changed"),
         ("organiser", "stage.locked"),
         (None, "stage.finished"),
-        (None, "stage.sealed"),
+        (None, "stage.fingerprinted"),
         (None, "stage.opened"),
     ]
     assert season.trail()[8]["details"] == {

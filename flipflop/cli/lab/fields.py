@@ -88,7 +88,7 @@ def _from_bundle(bundle: Json, number: int | None, group: int | None) -> Gathere
     seated.sort(key=lambda place: place["seed"])
     recorded_rulings = [(ruling["kind"], ruling["details"]) for ruling in stage["rulings"]]
     rulings = rulings_for(recorded_rulings, [place["entry"] for place in seated])
-    owners = [place["stable"] for place in seated]
+    owners = [place["shared_owner"] for place in seated]
     options = {"plan": read_plan(stage["plan_settings"]), "owners": owners, "rulings": rulings}
     sheets = [game.load_sheet(place["sheet"]) for place in seated]
     return Gathered(game, game.read_rules(stage["rules"]), sheets, options)

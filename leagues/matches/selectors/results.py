@@ -79,12 +79,12 @@ def results_of(stage: Stage, group: int = 1) -> GroupResults:
 
 def _read(stage: Stage, generation: int, _locked_at: datetime | None, group: int, ids: range) -> GroupResults:
     """The time is part of the cache's key because a restored database can give another stage the same id."""
-    places = list(lineup_of(stage).values_list("pk", "stable", "origin"))
+    places = list(lineup_of(stage).values_list("pk", "shared_owner", "origin"))
     entrants, recorded_rulings = entrants_of(stage), recorded_rulings_of(stage)
     if not Stage.objects.filter(pk=stage.pk, generation=generation).exists():
         raise Conflict("stage_moved", _("A ruling has just changed this stage. Ask again."))
-    place_ids, stables, origins = zip(*places, strict=True)
-    field = Field(len(places), stables, origins)
+    place_ids, shared_owners, origins = zip(*places, strict=True)
+    field = Field(len(places), shared_owners, origins)
     rulings = rulings_for(recorded_rulings, [entrant.entry_id for entrant in entrants])
     played = _compact(read_matches(stage, np.array(place_ids), ids))
     return GroupResults(

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from engine.playing import Lineup, work_out
-from engine.proof.seals import seal_of
+from engine.proof.fingerprints import fingerprint_of
 from engine.results import Pairs, Results
 from engine.stages import Rulings, next_pairs
 from leagues import broker
@@ -16,7 +16,7 @@ from leagues.audit.services import record
 from leagues.jobs import after
 from leagues.matches.loading import ids_of, load_lineup, warm_up
 from leagues.matches.models import Batch, first_match_id
-from leagues.matches.services.concluding import record_seal, store_ending, store_overall
+from leagues.matches.services.concluding import record_fingerprint, store_ending, store_overall
 from leagues.matches.store import read_matches, with_wear
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import Place, Stage
@@ -106,7 +106,7 @@ def _plan(seen: Stage, pairs: Pairs) -> None:
 def _finish(seen: Stage, lineup: Lineup[Place], played: Results) -> None:
     warm_up(seen)
     ending = work_out(lineup, with_wear(seen, played), [])
-    seal = seal_of(ending)
+    fingerprint = fingerprint_of(ending)
     with _unmoved(seen) as stage:
         if stage is None:
             return
@@ -114,7 +114,7 @@ def _finish(seen: Stage, lineup: Lineup[Place], played: Results) -> None:
         store_ending(stage, ending)
         store_overall(stage.league)
         record(stage.league.trail_id, OPERATOR, "stage.finished", stage=stage.number, played=stage.total)
-        record_seal(stage, OPERATOR, seal)
+        record_fingerprint(stage, OPERATOR, fingerprint)
         open_next_stage(stage.league, OPERATOR)
     logger.info(
         "Stage finished", extra={"league": seen.league.slug, "stage": seen.pk, "matches": len(played)}

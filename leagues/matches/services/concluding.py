@@ -68,10 +68,15 @@ def _store_use_counts(stage: Stage, ending: Ending[Place]) -> None:
     insert_rows(UseCount, ["place_id", "label", "firings", "matches"], rows)
 
 
-def record_seal(stage: Stage, actor: Actor, seal: Json) -> None:
-    """The seal is worked out beforehand, since it reads every match."""
+def record_fingerprint(stage: Stage, actor: Actor, fingerprint: Json) -> None:
+    """The fingerprint is worked out beforehand, since it reads every match."""
     record(
-        stage.league.trail_id, actor, "stage.sealed", stage=stage.number, generation=stage.generation, **seal
+        stage.league.trail_id,
+        actor,
+        "stage.fingerprinted",
+        stage=stage.number,
+        generation=stage.generation,
+        **fingerprint,
     )
 
 

@@ -119,7 +119,7 @@ def _lock(stage: Stage, actor: Actor) -> None:
 
 
 def _store(places: list[Place]) -> None:
-    plain = ["stage_id", "entry_id", "submission_id", "name", "seed", "group", "origin", "stable"]
+    plain = ["stage_id", "entry_id", "submission_id", "name", "seed", "group", "origin", "shared_owner"]
     plain += ["carried_over", "disqualified"]
     values = attrgetter(*plain)
     rows = [(*values(place), json.dumps(place.sheet), json.dumps(place.at_lock)) for place in places]

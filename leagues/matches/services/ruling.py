@@ -15,7 +15,12 @@ from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.repairs import Repair, plan_repairs
 from leagues.matches.ruling_requests import read_ruling
 from leagues.matches.selectors.rulings import recorded_rulings_of
-from leagues.matches.services.concluding import begin_generation, record_seal, store_ending, store_overall
+from leagues.matches.services.concluding import (
+    begin_generation,
+    record_fingerprint,
+    store_ending,
+    store_overall,
+)
 from leagues.matches.store import write_matches
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, League, Place, Stage
@@ -99,7 +104,7 @@ def _store(repair: Repair, actor: Actor) -> None:
         stage.superseded = stage.planned
         stage.places.update(seed=None)  # First, so that no seed is ever held twice.
         Place.objects.bulk_update(
-            [p for p in lineup.places if p.pk], ["seed", "group", "origin", "stable"], 500
+            [p for p in lineup.places if p.pk], ["seed", "group", "origin", "shared_owner"], 500
         )
         Place.objects.bulk_create([place for place in lineup.places if not place.pk])
     if repair.absences is not None:
@@ -123,4 +128,4 @@ def _store(repair: Repair, actor: Actor) -> None:
         superseded=repair.superseded,
         **({"lineup": lineup_record(lineup.places)} if repair.replayed else {}),
     )
-    record_seal(stage, actor, repair.seal)
+    record_fingerprint(stage, actor, repair.fingerprint)

@@ -32,7 +32,9 @@ _MESSAGES = {
     "standing_differs": _("Row %(position)s of the standings is not what the matches give."),
     "verdict_differs": _("The verdict on match %(match)s is not what the rulings give."),
     "summary_differs": _("The stage's '%(what)s' is not what its matches and rulings give."),
-    "seal_differs": _("The stage no longer matches the '%(part)s' part of its seal in the trail."),
+    "fingerprint_differs": _(
+        "The stage no longer matches the '%(part)s' part of its fingerprint in the trail."
+    ),
     "use_count_differs": _("The use count of '%(label)s' for '%(name)s' is not what its matches give."),
     "match_missing": _("Match %(match)s is missing."),
     "result_differs": _("The referee gives match %(match)s another result."),

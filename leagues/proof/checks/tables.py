@@ -1,4 +1,4 @@
-"""What a stage came to (standings, verdicts and seal) against its stored matches and rulings."""
+"""What a stage came to (standings, verdicts and fingerprint) against its stored matches and rulings."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.game import Json
-from engine.proof.seals import seal
+from engine.proof.fingerprints import fingerprint
 from engine.results import Results
 from engine.seeds import pairing_seeds
 from engine.stages import Conclusion, Field, Rulings, conclude
@@ -28,7 +28,7 @@ def check_standings(check: Check) -> Chunk:
     stage = check.stage
     places = list(lineup_of(stage))
     place_ids = [place.pk for place in places]
-    field = Field(len(places), [place.stable for place in places], [place.origin for place in places])
+    field = Field(len(places), [place.shared_owner for place in places], [place.origin for place in places])
     rulings = rulings_for(recorded_rulings_of(stage), [place.entry_id for place in places])
     played = read_matches(stage, np.array(place_ids))
     conclusion = conclude(stage.plan, field, played, rulings)
@@ -37,7 +37,7 @@ def check_standings(check: Check) -> Chunk:
             *_rows(stage, places, conclusion),
             *_verdicts(stage, place_ids, conclusion),
             *_summary(stage, places, rulings, conclusion),
-            *_seal(stage, places, played, conclusion),
+            *_fingerprint(stage, places, played, conclusion),
         ]
     )
 
@@ -85,11 +85,13 @@ def _summary(stage: Stage, places: Sequence[Place], rulings: Rulings, ending: Co
             yield finding("summary_differs", what=what, stored=now, expected=due)
 
 
-def _seal(stage: Stage, places: Sequence[Place], played: Results, conclusion: Conclusion) -> Iterator[Json]:
+def _fingerprint(
+    stage: Stage, places: Sequence[Place], played: Results, conclusion: Conclusion
+) -> Iterator[Json]:
     """This covers every match that stands, so it also shows a change to one that a sample leaves out."""
     game, stands = stage.game, conclusion.stands
     sheets = [game.load_sheet(place.sheet) for place in places]
-    now = seal(
+    now = fingerprint(
         rules=stage.rules or {},
         rules_version=game.version,
         plan=stage.plan,
@@ -105,11 +107,11 @@ def _seal(stage: Stage, places: Sequence[Place], played: Results, conclusion: Co
             pairing_seeds(stage.dice, played.pairs, stands),
         ),
     )
-    sealed = recorded(stage, "stage.sealed")
-    then = sealed[-1]["parts"] if sealed else {}
+    noted = recorded(stage, "stage.fingerprinted")
+    then = noted[-1]["parts"] if noted else {}
     for part, digest in now["parts"].items():
         if digest != then.get(part):
-            yield finding("seal_differs", part=part, stored=digest, expected=then.get(part))
+            yield finding("fingerprint_differs", part=part, stored=digest, expected=then.get(part))
 
 
 def _as_stored(value: object) -> Any:

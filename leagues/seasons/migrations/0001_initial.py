@@ -442,7 +442,7 @@ class Migration(migrations.Migration):
                     models.PositiveSmallIntegerField(help_text="Its group in the stage before, or 0."),
                 ),
                 (
-                    "stable",
+                    "shared_owner",
                     models.PositiveIntegerField(
                         help_text="Shared by one owner's entries; 0 for an only entry."
                     ),

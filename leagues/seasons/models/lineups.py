@@ -13,7 +13,9 @@ class Place(models.Model):
     seed = models.PositiveIntegerField(null=True, help_text="Empty once a replay has left the entry out.")
     group = models.PositiveSmallIntegerField()
     origin = models.PositiveSmallIntegerField(help_text="Its group in the stage before, or 0.")
-    stable = models.PositiveIntegerField(help_text="Shared by one owner's entries; 0 for an only entry.")
+    shared_owner = models.PositiveIntegerField(
+        help_text="Shared by one owner's entries; 0 for an only entry."
+    )
     at_lock = models.JSONField(
         null=True, help_text="Its seed, origin and came_through; empty if a replay added it."
     )

@@ -29,7 +29,7 @@ ACTIONS = {
     "stage.locked": _("%(who)s locked %(stage)s. Entrants: %(lineup)s. Sitting out: %(absent)s."),
     "stage.retried": _("%(who)s had the failed work of %(stage)s tried again. Batches: %(batches)s."),
     "stage.finished": _("%(stage)s finished. Matches played: %(played)s."),
-    "stage.sealed": _("The results of %(stage)s got their seal."),
+    "stage.fingerprinted": _("The results of %(stage)s got their fingerprint."),
     "stage.repaired": _(
         "%(stage)s was brought in line with a ruling. New matches: %(played)s. Superseded: %(superseded)s."
     ),

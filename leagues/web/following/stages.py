@@ -10,8 +10,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from engine.stages.explaining import placed_by
 from engine.standings.criteria import criterion_named
 from leagues.matches.selectors.explanations import explanation_of, get_standing
+from leagues.matches.selectors.fingerprints import latest_fingerprint
 from leagues.matches.selectors.matches import passes_of
-from leagues.matches.selectors.seals import latest_seal
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import absences_of, lineup_of
@@ -65,7 +65,7 @@ def _results(request: HttpRequest, stage: Stage) -> dict[str, Any]:
         "groups": range(1, stage.plan.groups + 1),
         "going_on": going_on(stage),
         "rulings": rulings_told(stage),
-        "seal": latest_seal(stage),
+        "fingerprint": latest_fingerprint(stage),
     }
 
 

@@ -102,7 +102,7 @@ def test_standings_are_narrowed_by_group_and_by_name(client, organiser):
     assert texts(read(client, f"{STAGE}?q=d"), NAMES) == ["Group 1", "D"]
 
 
-def test_rulings_are_told_with_their_reasons_and_the_newest_seal(client, organiser):
+def test_rulings_are_told_with_their_reasons_and_the_newest_fingerprint(client, organiser):
     season = Season(organiser).play(*ladder("ABC"))
     season.rule("overrule", between=["A", "B"], winner="B")
     season.rule("disqualify", entry="C", penalty="strike")
@@ -111,8 +111,12 @@ def test_rulings_are_told_with_their_reasons_and_the_newest_seal(client, organis
     assert "counts as a win for B." in texts(page, ".rulings b")[0]
     assert texts(page, ".rulings s") == ["C is disqualified, and its matches count for nobody."]
     assert texts(page, ".rulings blockquote") == ["For the test."] * 3
-    seals = [record["details"]["seal"] for record in season.trail() if record["action"] == "stage.sealed"]
-    assert page.find(id="seal").text == seals[-1] != seals[0]
+    fingerprints = [
+        record["details"]["fingerprint"]
+        for record in season.trail()
+        if record["action"] == "stage.fingerprinted"
+    ]
+    assert page.find(id="fingerprint").text == fingerprints[-1] != fingerprints[0]
 
 
 def test_the_disqualified_have_no_rank(client, organiser):

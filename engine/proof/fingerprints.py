@@ -1,4 +1,4 @@
-"""A finished stage's seal. It holds no database ids but those of entries, which the trail fixes."""
+"""A finished stage's fingerprint. It holds no database ids but those of entries, which the trail fixes."""
 
 import hashlib
 from collections.abc import Sequence
@@ -16,9 +16,9 @@ from engine.stages.recorded_rulings import RecordedRulings
 from engine.stages.verdicts import Flags
 
 
-def seal_of(ending: Ending[Any]) -> Json:
+def fingerprint_of(ending: Ending[Any]) -> Json:
     lineup = ending.lineup
-    return seal(
+    return fingerprint(
         rules=lineup.written_rules,
         rules_version=lineup.game.version,
         plan=lineup.plan,
@@ -30,7 +30,7 @@ def seal_of(ending: Ending[Any]) -> Json:
     )
 
 
-def seal(
+def fingerprint(
     *,
     rules: Json,
     rules_version: int,
@@ -41,16 +41,18 @@ def seal(
     conclusion: Conclusion,
     tallies: Sequence[Sequence[Tally]],
 ) -> Json:
-    """A digest of each part, so that a difference can be placed, and the `seal` over them all."""
+    """A digest of each part, so that a difference can be placed, and the `fingerprint` over them all."""
     parts = {
         "rules": digest({"rules": rules, "rules_version": rules_version, "plan": write_plan(plan)}),
-        "lineup": digest([[place.entry_id, place.origin, place.stable, place.sheet] for place in places]),
+        "lineup": digest(
+            [[place.entry_id, place.origin, place.shared_owner, place.sheet] for place in places]
+        ),
         "results": results_digest(played, conclusion.stands),
         "rulings": digest(list(recorded_rulings)),
         "standings": digest([written(row) for row in conclusion.rows]),
-        "uses": digest([[[t.label, t.firings, t.matches] for t in skills] for skills in tallies]),
+        "use_counts": digest([[[t.label, t.firings, t.matches] for t in skills] for skills in tallies]),
     }
-    return {"parts": parts, "seal": digest(parts)}
+    return {"parts": parts, "fingerprint": digest(parts)}
 
 
 def results_digest(played: Results, stands: Flags) -> str:
