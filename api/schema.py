@@ -16,7 +16,7 @@ _TAGS = {
     "Exports": r"/exports/",
     "Lab": r"/me/lab/",
     "Webhooks": r"/webhooks/",
-    "Proof": r"/(audit|bundle|head|checks|submissions|signing-key)/",
+    "Proof": r"/(audit|bundle|head|reverifications|submissions|signing-key)/",
     "Results": r"/(matches|standings|statistics|byes|rulings)/",
     "Entries": r"/(entries|roster|claim-links|claims)/",
     "Stages": r"/stages/",
@@ -25,7 +25,7 @@ _TAGS = {
     "Accounts": r"",
 }
 _PRIVATE_READS = (
-    r"^/api/v1/me/|/(sheet|submissions|invitations|claim-links|webhooks|readiness|batches|checks)/"
+    r"^/api/v1/me/|/(sheet|submissions|invitations|claim-links|webhooks|readiness|batches|reverifications)/"
 )
 _PROBLEMS = {
     400: "The body, the query or a header is wrong. `errors` lists each fault.",

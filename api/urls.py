@@ -85,8 +85,8 @@ stage_routes = [
     path("standings/<int:entry_id>/", results.OneStanding.as_view()),
     path("statistics/", results.Statistics.as_view()),
     path("rulings/", results.Rulings.as_view()),
-    path("checks/", auditing.Checks.as_view()),
-    path("checks/<int:check_id>/", auditing.OneCheck.as_view()),
+    path("reverifications/", auditing.Reverifications.as_view()),
+    path("reverifications/<int:reverification_id>/", auditing.OneReverification.as_view()),
     *_exports("stage", exports.StageExport, STAGE_FILES),
 ]
 webhook_routes = [

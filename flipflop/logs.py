@@ -5,7 +5,18 @@ import sys
 
 import structlog
 
-_FIELDS = ("league", "stage", "batch", "check", "job", "task", "attempt", "matches", "state", "where")
+_FIELDS = (
+    "league",
+    "stage",
+    "batch",
+    "reverification",
+    "job",
+    "task",
+    "attempt",
+    "matches",
+    "state",
+    "where",
+)
 
 
 def formatter() -> logging.Formatter:

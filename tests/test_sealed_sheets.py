@@ -52,7 +52,7 @@ def world(organiser, owner, rival, auditor):
     with workers_running():
         stage = Stage.objects.get(number=1)
         start_gauntlet(actor=owner.actor, sheet=marked("Tried", f"{SEALED}-lab"), stage=stage)
-    organiser.post(f"{season.path}stages/1/checks/")
+    organiser.post(f"{season.path}stages/1/reverifications/")
     organiser.post(f"{season.path}webhooks/", HOOK)  # Only the webhooks' own sweep would call it.
     return season
 
@@ -77,7 +77,7 @@ def paths():
         "character_id": ids_of("characters.Character"),
         "invitation_id": [1],
         "webhook_id": ids_of("webhooks.Webhook"),
-        "check_id": ids_of("proof.Check"),
+        "reverification_id": ids_of("proof.Reverification"),
         "job_id": ids_of("lab.Job"),
         "token_id": ids_of("players.Token"),
         "match_id": ids_of("matches.Match"),

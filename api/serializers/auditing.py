@@ -4,11 +4,11 @@ from api.serializers import enums
 from api.serializers.base import OPTIONAL, Input, Output
 from api.serializers.games import SheetOut
 from engine.game import Json
-from leagues.proof.checks.findings import message_of
 from leagues.proof.services import LARGEST_SAMPLE, LARGEST_SEED
+from leagues.proof.steps.findings import message_of
 
 
-class CheckIn(Input):
+class ReverificationIn(Input):
     sample = serializers.IntegerField(
         min_value=1,
         max_value=LARGEST_SAMPLE,
@@ -20,7 +20,7 @@ class CheckIn(Input):
     )
 
 
-class CheckFindingOut(Output):
+class ReverificationFindingOut(Output):
     code = serializers.CharField()
     message = serializers.SerializerMethodField()
     where = serializers.DictField()
@@ -31,12 +31,12 @@ class CheckFindingOut(Output):
         return message_of(found)
 
 
-class CheckOut(Output):
+class ReverificationOut(Output):
     id = serializers.IntegerField()
     stage = serializers.IntegerField(source="stage.number")
     generation = serializers.IntegerField()
-    state = enums.CheckState()
-    step = enums.CheckStep()
+    state = enums.ReverificationState()
+    step = enums.ReverificationStep()
     checked = serializers.IntegerField(help_text="Matches so far, out of the total.")
     total = serializers.IntegerField()
     sample = serializers.IntegerField(allow_null=True)
@@ -50,8 +50,8 @@ class CheckOut(Output):
     finished_at = serializers.DateTimeField(allow_null=True)
 
 
-class CheckDetailOut(CheckOut):
-    findings = CheckFindingOut(many=True, help_text="The first 50 of each code.")
+class ReverificationDetailOut(ReverificationOut):
+    findings = ReverificationFindingOut(many=True, help_text="The first 50 of each code.")
 
 
 class LevellingOut(Output):

@@ -8,7 +8,7 @@ from engine.games import GAMES
 from engine.standings.criteria import CRITERIA
 from leagues.lab.models import Job
 from leagues.matches.models import SUPERSEDED, Batch, Ruling
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
 from leagues.rosters.outcomes import Action
 from leagues.seasons.models import Absence, Entry, League, Staff, Stage
 from leagues.webhooks.models import PING, Delivery, Event, Webhook
@@ -111,12 +111,12 @@ class LogFormat(Choice):
     words = ("json", "text")
 
 
-class CheckState(Choice):
-    words = Check.State
+class ReverificationState(Choice):
+    words = Reverification.State
 
 
-class CheckStep(Choice):
-    words = Check.Step
+class ReverificationStep(Choice):
+    words = Reverification.Step
 
 
 class LabJobKind(Choice):

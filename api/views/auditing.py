@@ -4,10 +4,15 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.serializers.auditing import CheckDetailOut, CheckIn, CheckOut, SubmissionOut
+from api.serializers.auditing import (
+    ReverificationDetailOut,
+    ReverificationIn,
+    ReverificationOut,
+    SubmissionOut,
+)
 from api.views.base import Endpoint
-from leagues.proof.selectors import checks_of, get_check
-from leagues.proof.services import start_check
+from leagues.proof.selectors import get_reverification, reverifications_of
+from leagues.proof.services import start_reverification
 from leagues.seasons.selectors.submissions import account_for, submissions_to_audit
 
 
@@ -20,20 +25,26 @@ class Submissions(Endpoint):
         )
 
 
-class Checks(Endpoint):
+class Reverifications(Endpoint):
     limits = {"POST": "export"}
 
-    @extend_schema(operation_id="list_checks", responses=CheckOut(many=True))
+    @extend_schema(operation_id="list_reverifications", responses=ReverificationOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.page(checks_of(self.actor, self.stage).defer("findings"), CheckOut)
+        return self.page(reverifications_of(self.actor, self.stage).defer("findings"), ReverificationOut)
 
-    @extend_schema(operation_id="start_check", request=CheckIn, responses={202: CheckDetailOut})
+    @extend_schema(
+        operation_id="start_reverification",
+        request=ReverificationIn,
+        responses={202: ReverificationDetailOut},
+    )
     def post(self, request: Request, slug: str, number: int) -> Response:
-        check = start_check(stage=self.stage, actor=self.actor, **self.body(CheckIn))
-        return Response(CheckDetailOut(check).data, 202)
+        report = start_reverification(stage=self.stage, actor=self.actor, **self.body(ReverificationIn))
+        return Response(ReverificationDetailOut(report).data, 202)
 
 
-class OneCheck(Endpoint):
-    @extend_schema(operation_id="get_check", responses=CheckDetailOut)
-    def get(self, request: Request, slug: str, number: int, check_id: int) -> Response:
-        return Response(CheckDetailOut(get_check(self.actor, self.stage, check_id)).data)
+class OneReverification(Endpoint):
+    @extend_schema(operation_id="get_reverification", responses=ReverificationDetailOut)
+    def get(self, request: Request, slug: str, number: int, reverification_id: int) -> Response:
+        return Response(
+            ReverificationDetailOut(get_reverification(self.actor, self.stage, reverification_id)).data
+        )

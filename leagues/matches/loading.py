@@ -39,7 +39,7 @@ def _load(stage: Stage, _generation: int, _locked_at: datetime) -> Lineup[Place]
 
 
 def seconds_to_tally(stage: Stage) -> float:
-    """What a check's lease needs on top of its usual length: the referee plays again to count wear."""
+    """What a re-verification's lease needs besides: the referee plays again to count wear."""
     return settings.LEASE_SECONDS * (stage.total // ROLLED_IN_A_LEASE) if stage.game.has_wear else 0
 
 

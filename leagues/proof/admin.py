@@ -2,12 +2,12 @@ from django.contrib import admin
 from django.utils.html import format_html_join
 
 from leagues.admin import ReadOnlyAdmin
-from leagues.proof.checks.findings import message_of
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
+from leagues.proof.steps.findings import message_of
 
 
-@admin.register(Check)
-class CheckAdmin(ReadOnlyAdmin):
+@admin.register(Reverification)
+class ReverificationAdmin(ReadOnlyAdmin):
     list_display = ["id", "stage", "state", "progress", "differences", "started_by", "started_at"]
     list_filter = ["state", "stage__league"]
     list_select_related = ["stage__league", "started_by"]
@@ -15,9 +15,9 @@ class CheckAdmin(ReadOnlyAdmin):
     exclude = ["findings"]
     readonly_fields = ["progress", "report"]
 
-    def progress(self, check: Check) -> str:
-        return f"{check.checked} of {check.total} matches"
+    def progress(self, job: Reverification) -> str:
+        return f"{job.checked} of {job.total} matches"
 
-    def report(self, check: Check) -> str:
-        lines = ((message_of(found), found["stored"], found["expected"]) for found in check.findings)
+    def report(self, job: Reverification) -> str:
+        lines = ((message_of(found), found["stored"], found["expected"]) for found in job.findings)
         return format_html_join("", "<div>{} Stored: {}. Expected: {}.</div>", lines)

@@ -6,7 +6,7 @@ from leagues.players.models import Player
 from leagues.seasons.models import Stage
 
 
-class Check(models.Model):
+class Reverification(models.Model):
     """A re-verification of a finished stage: the job while it runs, and then its report."""
 
     class State(models.TextChoices):
@@ -20,14 +20,14 @@ class Check(models.Model):
         FAILED = "failed", pgettext_lazy("job", "Failed")
 
     class Step(models.TextChoices):
-        TRAIL = "trail", pgettext_lazy("step of a check", "Trail")
-        LINEUP = "lineup", pgettext_lazy("step of a check", "Lineup")
-        STANDINGS = "standings", pgettext_lazy("step of a check", "Standings")
-        USE_COUNTS = "use_counts", pgettext_lazy("step of a check", "Use Counts")
-        RESULTS = "results", pgettext_lazy("step of a check", "Results")
+        TRAIL = "trail", pgettext_lazy("step of a re-verification", "Trail")
+        LINEUP = "lineup", pgettext_lazy("step of a re-verification", "Lineup")
+        STANDINGS = "standings", pgettext_lazy("step of a re-verification", "Standings")
+        USE_COUNTS = "use_counts", pgettext_lazy("step of a re-verification", "Use Counts")
+        RESULTS = "results", pgettext_lazy("step of a re-verification", "Results")
 
-    stage = models.ForeignKey(Stage, models.PROTECT, related_name="checks")
-    generation = models.PositiveSmallIntegerField(help_text="The stage's, when the check began.")
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="reverifications")
+    generation = models.PositiveSmallIntegerField(help_text="The stage's, when the re-verification began.")
     trail_length = models.PositiveIntegerField(help_text="The trail is checked this far.")
     trail_head = models.CharField(max_length=64)
     stored = models.PositiveIntegerField(help_text="The stage's matches, superseded ones included.")
@@ -50,15 +50,15 @@ class Check(models.Model):
     findings = models.JSONField(default=list, help_text="The first of each kind; the counts have them all.")
 
     class Meta:
-        verbose_name = "stage check"
+        verbose_name = "re-verification"
         constraints = [
             models.UniqueConstraint(
-                fields=["stage"], condition=Q(state="running"), name="one_running_check_per_stage"
+                fields=["stage"], condition=Q(state="running"), name="one_running_reverification_per_stage"
             )
         ]
 
     def __str__(self) -> str:
-        return f"Check {self.pk}"
+        return f"Re-verification {self.pk}"
 
     @property
     def total(self) -> int:

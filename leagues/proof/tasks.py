@@ -5,6 +5,6 @@ from celery import shared_task
 from leagues.proof import services
 
 
-@shared_task(name=services.RUN_CHECK)
-def run_check(check_id: int) -> None:
-    services.run_check(check_id)
+@shared_task(name=services.RUN_REVERIFICATION)
+def run_reverification(reverification_id: int) -> None:
+    services.run_reverification(reverification_id)

@@ -71,7 +71,7 @@ class World:
             "match_id": season.rows("matches")[0]["id"],
             "character_id": kept["id"],
             "token_id": owner.all("me/tokens/")[0]["id"],
-            "check_id": organiser.post(f"{season.path}stages/1/checks/")["id"],
+            "reverification_id": organiser.post(f"{season.path}stages/1/reverifications/")["id"],
             "webhook_id": organiser.post(f"{season.path}webhooks/", HOOK)["id"],
         }
 

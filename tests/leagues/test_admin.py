@@ -41,7 +41,7 @@ def test_an_admins_actions_go_through_the_services(season, browser, superuser):
 
 def test_each_admin_page_opens_and_none_adds_or_deletes(season, browser):
     season.rule("overrule", between=["<b>Ash</b>", "Birch"], winner=None)
-    season.organiser.post(f"{season.path}stages/1/checks/", {})
+    season.organiser.post(f"{season.path}stages/1/reverifications/", {})
     for model, path in LISTS.items():
         row = f"{path}{model.objects.first().pk}/"
         for page in (path, f"{path}?q=ash", f"{row}change/"):

@@ -44,7 +44,7 @@ def browser(person):
 def assert_provable(season, *numbers):
     verified(season)
     for number in numbers:
-        path = f"{season.path}stages/{number}/checks/"
+        path = f"{season.path}stages/{number}/reverifications/"
         check = season.organiser.get(f"{path}{season.organiser.post(path)['id']}/")
         assert (check["state"], check["findings"]) == ("agrees", [])
 

@@ -24,10 +24,10 @@ from leagues.matches.services import playing
 from leagues.matches.services.locking import lock_stage
 from leagues.players.actors import OPERATOR
 from leagues.proof import services as checking
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
 from leagues.seasons.models import DiceSecret, League, Place, Stage, UseCount
 from tests.cast import Season, mech_season, squads, workers_running
-from tests.leagues.test_checks import found, report
+from tests.leagues.test_reverifying import found, report
 from tests.leagues.test_tampering import edit, first, rehash
 from tests.proving import download, finding, verified
 
@@ -202,9 +202,9 @@ def test_rolled_pairings_go_in_small_batches(organiser, monkeypatch):
 def test_a_check_has_a_longer_lease_for_the_steps_that_count_wrecks(organiser, settings, monkeypatch):
     monkeypatch.setattr("leagues.matches.loading.ROLLED_IN_A_LEASE", 1)
     mech_season(organiser).play(*squads(3))
-    check, leases = checking.start_check(stage=Stage.objects.get(), actor=OPERATOR), {}
+    check, leases = checking.start_reverification(stage=Stage.objects.get(), actor=OPERATOR), {}
     for step in checking._STEPS:
-        Check.objects.update(step=step, leased=False, attempts=0)
+        Reverification.objects.update(step=step, leased=False, attempts=0)
         left = checking._claim(check.pk).due_at - timezone.now()
         leases[step] = round(left.total_seconds() / settings.LEASE_SECONDS)
     assert list(leases.values()) == [1, 1, 4, 4, 1]

@@ -35,7 +35,7 @@ def eventful_season(organiser, owner, slug, language):
     organiser.patch(season.path, {"rules": {"banned": ["stun"]}})
     season.lock()
     season.rule("overrule", between=["Birch", "Cedar"], winner="Cedar")
-    organiser.post(f"{season.path}stages/1/checks/")
+    organiser.post(f"{season.path}stages/1/reverifications/")
     return season
 
 
@@ -47,7 +47,9 @@ def test_a_season_run_in_japanese_stores_none_of_it(organiser, owner):
         for model in OUR_MODELS
         if model is not Absence
     }
-    assert all(stored[name] != "[]" for name in ("Record", "Submission", "Verdict", "Standing", "Check"))
+    assert all(
+        stored[name] != "[]" for name in ("Record", "Submission", "Verdict", "Standing", "Reverification")
+    )
     assert [name for name, rows in stored.items() if JAPANESE.search(rows)] == []
     assert not JAPANESE.search(json.dumps(organiser.get(f"{season.path}bundle/"), ensure_ascii=False))
 

@@ -13,7 +13,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Check",
+            name="Reverification",
             fields=[
                 (
                     "id",
@@ -23,7 +23,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "generation",
-                    models.PositiveSmallIntegerField(help_text="The stage's, when the check began."),
+                    models.PositiveSmallIntegerField(
+                        help_text="The stage's, when the re-verification began."
+                    ),
                 ),
                 ("trail_length", models.PositiveIntegerField(help_text="The trail is checked this far.")),
                 ("trail_head", models.CharField(max_length=64)),
@@ -95,7 +97,9 @@ class Migration(migrations.Migration):
                 (
                     "stage",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="checks", to="seasons.stage"
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reverifications",
+                        to="seasons.stage",
                     ),
                 ),
                 (
@@ -109,12 +113,12 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "stage check",
+                "verbose_name": "re-verification",
                 "constraints": [
                     models.UniqueConstraint(
                         condition=models.Q(("state", "running")),
                         fields=("stage",),
-                        name="one_running_check_per_stage",
+                        name="one_running_reverification_per_stage",
                     )
                 ],
             },

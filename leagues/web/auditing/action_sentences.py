@@ -37,8 +37,8 @@ ACTIONS = {
         "%(stage)s was played again after a ruling. New matches: %(played)s. Superseded: %(superseded)s."
     ),
     "ruling.made": _("%(who)s made ruling %(number)s on %(stage)s."),
-    "check.started": _("%(who)s started re-verification %(check)s of %(stage)s."),
-    "check.finished": _("Re-verification %(check)s of %(stage)s ended: %(state)s."),
+    "reverification.started": _("%(who)s started re-verification %(reverification)s of %(stage)s."),
+    "reverification.finished": _("Re-verification %(reverification)s of %(stage)s ended: %(state)s."),
     "webhook.added": _("%(who)s added webhook %(webhook)s."),
     "webhook.changed": _("%(who)s changed webhook %(webhook)s."),
     "webhook.deleted": _("%(who)s deleted webhook %(webhook)s."),
@@ -71,7 +71,7 @@ KINDS = {
     "entry": _("Entries"),
     "sheet": _("Submissions"),
     "ruling": _("Organisers' rulings"),
-    "check": _("Re-verification"),
+    "reverification": _("Re-verification"),
     "staff": _("Staff"),
     "invitation": _("Invitations"),
     "webhook": _("Webhooks"),
@@ -97,7 +97,7 @@ VALUES = {
     "status": {"pending": _("Awaiting approval"), "approved": _("Approved"), "rejected": _("Rejected")},
 }
 
-CHECK_STATES = {
+REVERIFICATION_STATES = {
     "running": _("Being checked"),
     "agrees": _("Everything agrees"),
     "differs": _("Differences found"),

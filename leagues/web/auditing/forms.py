@@ -71,7 +71,7 @@ class MatchFilter(_Filter):
             self.add_error("outcome", _("Choose an entry to go with this."))
 
 
-class CheckForm(Form):
+class ReverificationForm(Form):
     stage = forms.TypedChoiceField(label=_("Stage"), coerce=int)
     sample = forms.IntegerField(
         label=_("Matches to replay"),

@@ -16,9 +16,9 @@ from engine.game import Json
 from engine.games import get_game
 from leagues.audit.models import Record
 from leagues.players.models import Player
-from leagues.proof.checks.findings import DAMAGE
+from leagues.proof.steps.findings import DAMAGE
 from leagues.seasons.models import League, Stage
-from leagues.web.auditing.action_sentences import ACTIONS, CHECK_STATES, DICE, RULINGS
+from leagues.web.auditing.action_sentences import ACTIONS, DICE, REVERIFICATION_STATES, RULINGS
 from leagues.web.auditing.changed_settings import in_words, label_of, parts_of
 from leagues.web.templatetags.site import when
 
@@ -130,7 +130,7 @@ class _Teller:
             case "time":
                 return self._setting("deadline", value)
             case "state":
-                value = CHECK_STATES[value]
+                value = REVERIFICATION_STATES[value]
             case "lineup" | "absent" | "guests":
                 value = len(value)
         return format_html("<bdi>{}</bdi>", value)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.web.auditing import checks, views
+from leagues.web.auditing import reverifications, views
 
 AUDIT = "leagues/<slug:slug>/audit/"
 
@@ -9,7 +9,11 @@ urlpatterns = [
     path(f"{AUDIT}matches/", views.matches, name="audit-matches"),
     path(f"{AUDIT}submissions/", views.entries, name="audit-submissions"),
     path(f"{AUDIT}entries/<int:entry_id>/submissions/", views.submissions, name="audit-entry"),
-    path(f"{AUDIT}checks/", checks.checks, name="audit-checks"),
-    path(f"{AUDIT}stages/<int:number>/checks/<int:check_id>/", checks.check, name="audit-check"),
+    path(f"{AUDIT}reverifications/", reverifications.reverifications, name="audit-reverifications"),
+    path(
+        f"{AUDIT}stages/<int:number>/reverifications/<int:reverification_id>/",
+        reverifications.reverification,
+        name="audit-reverification",
+    ),
     path(f"{AUDIT}bundle/", views.bundle, name="audit-bundle"),
 ]

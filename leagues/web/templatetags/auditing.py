@@ -6,8 +6,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from leagues.proof.models import Check
-from leagues.web.auditing.action_sentences import CHECK_STATES
+from leagues.proof.models import Reverification
+from leagues.web.auditing.action_sentences import REVERIFICATION_STATES
 
 register = template.Library()
 
@@ -15,9 +15,9 @@ _TONES = {"agrees": ("good", "✓"), "differs": ("bad", "✕"), "running": ("", 
 
 
 @register.simple_tag
-def check_state(check: Check) -> SafeString:
-    tone, mark = _TONES.get(check.state, ("warn", "!"))
-    return format_html('<span class="tag {}">{} {}</span>', tone, mark, CHECK_STATES[check.state])
+def reverification_state(report: Reverification) -> SafeString:
+    tone, mark = _TONES.get(report.state, ("warn", "!"))
+    return format_html('<span class="tag {}">{} {}</span>', tone, mark, REVERIFICATION_STATES[report.state])
 
 
 @register.filter

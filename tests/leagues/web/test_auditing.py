@@ -13,12 +13,12 @@ from leagues.audit.services import record
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
 from leagues.players.actors import OPERATOR
-from leagues.proof.models import Check
-from leagues.proof.services import run_check, start_check
+from leagues.proof.models import Reverification
+from leagues.proof.services import run_reverification, start_reverification
 from leagues.seasons.models import League, Stage
 from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 from leagues.seasons.services.stages import STAGE_SETTINGS
-from leagues.web.auditing import action_sentences, checks, views
+from leagues.web.auditing import action_sentences, reverifications, views
 from leagues.web.auditing.changed_settings import label_of
 from leagues.web.auditing.forms import MatchFilter
 from leagues.webhooks.services import _OPEN_SETTINGS
@@ -57,9 +57,9 @@ def test_every_setting_ruling_state_and_filter_has_its_words():
     games_own = get_game("flipflop").display.coach.settings().keys()
     assert all(label_of(name) for name in changed - never_recorded - told_by_parts - games_own)
     assert {kind.partition(".")[0] for kind in action_sentences.RULINGS} == set(Ruling.Kind.values)
-    assert (set(action_sentences.CHECK_STATES), list(checks.STEPS)) == (
-        set(Check.State.values),
-        Check.Step.values,
+    assert (set(action_sentences.REVERIFICATION_STATES), list(reverifications.STEPS)) == (
+        set(Reverification.State.values),
+        Reverification.Step.values,
     )
     for key, words in (("outcome", searching.OUTCOMES), ("ruling", searching.RULINGS)):
         assert {word for word, _label in MatchFilter.base_fields[key].choices} == {"", *words}
@@ -79,7 +79,7 @@ def test_a_busy_trail_reads_as_sentences_with_old_and_new_values(client, season,
     season.rule("overrule", between=["Ash", "Cedar"], winner=None)
     season.rule("disqualify", entry="Date", penalty="strike")
     season.rule("undo", undoes=3)
-    auditor.post(f"{season.path}stages/1/checks/")
+    auditor.post(f"{season.path}stages/1/reverifications/")
     owner.delete(f"{season.path}entries/{season.entry['id']}/")
     page, overruled = (
         soup(client.get(AUDIT)),
@@ -181,12 +181,12 @@ def test_more_rows_cost_no_more_queries(client, season):
 
 def test_a_report_updates_itself_until_it_ends(client, season, organiser):
     client.force_login(organiser.player)
-    check = start_check(stage=Stage.objects.first(), actor=organiser.actor)
-    path = f"{AUDIT}stages/1/checks/{check.pk}/"
+    check = start_reverification(stage=Stage.objects.first(), actor=organiser.actor)
+    path = f"{AUDIT}stages/1/reverifications/{check.pk}/"
     assert soup(client.get(path)).find(id="report")["hx-get"] == path
-    assert "still running" in client.post(f"{AUDIT}checks/", {"stage": 1}).text
+    assert "still running" in client.post(f"{AUDIT}reverifications/", {"stage": 1}).text
     with workers_running():
-        run_check(check.pk)
+        run_reverification(check.pk)
     report = soup(client.get(path)).find(id="report")
     assert not report.has_attr("hx-get")
     assert "Everything agrees" in report.text
@@ -197,11 +197,11 @@ def test_a_report_names_a_changed_result(client, season, organiser):
     client.force_login(organiser.player)
     match = Match.objects.first()
     Match.objects.filter(pk=match.pk).update(length=match.length + 1)
-    assert "A seed draws a sample" in client.post(f"{AUDIT}checks/", {"stage": 1, "seed": 1}).text
+    assert "A seed draws a sample" in client.post(f"{AUDIT}reverifications/", {"stage": 1, "seed": 1}).text
     with workers_running():
-        path = client.post(f"{AUDIT}checks/", {"stage": 1}).url
+        path = client.post(f"{AUDIT}reverifications/", {"stage": 1}).url
     assert f"The referee gives match {match.pk} another result." in client.get(path).text
-    assert "Differences found" in client.get(f"{AUDIT}checks/").text
+    assert "Differences found" in client.get(f"{AUDIT}reverifications/").text
 
 
 def test_staff_see_what_became_of_each_submission_but_only_the_sheet_that_played(

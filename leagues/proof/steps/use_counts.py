@@ -9,18 +9,18 @@ from engine.game import Json
 from engine.seeds import pairing_seeds
 from leagues.matches.models import SUPERSEDED, Match, first_match_id
 from leagues.matches.store import read_matches
-from leagues.proof.checks.findings import Chunk, finding
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
+from leagues.proof.steps.findings import Chunk, finding
 from leagues.seasons.models import UseCount
 
 
-def check_use_counts(check: Check) -> Chunk:
+def check_use_counts(job: Reverification) -> Chunk:
     """A count is the highest that any generation gave, so it lies between two bounds.
 
     It is at least that of the first generation and of the present one, and at most that of every match ever
     played. The bounds are equal until a ruling supersedes a match. With dice, both are the present count.
     """
-    stage, game, rules = check.stage, check.stage.game, check.stage.rules_in_force()
+    stage, game, rules = job.stage, job.stage.game, job.stage.rules_in_force()
     places = list(stage.places.order_by("pk"))
     sheets = [game.load_sheet(place.sheet) for place in places]
     unreplayed = copy(stage)

@@ -3,8 +3,8 @@
 from engine import digests
 from engine.game import Json
 from leagues.audit.models import Record
-from leagues.proof.checks.findings import Chunk, finding
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
+from leagues.proof.steps.findings import Chunk, finding
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import trail_of
 
@@ -17,9 +17,9 @@ def recorded(stage: Stage, *actions: str) -> list[Json]:
     return list(records.order_by("number").values_list("details", flat=True))
 
 
-def check_trail(check: Check) -> Chunk:
-    first, last = check.position + 1, min(check.position + RECORDS_AT_ONCE, check.trail_length)
-    records = {r.number: r for r in trail_of(check.stage.league).filter(number__range=(first - 1, last))}
+def check_trail(job: Reverification) -> Chunk:
+    first, last = job.position + 1, min(job.position + RECORDS_AT_ONCE, job.trail_length)
+    records = {r.number: r for r in trail_of(job.stage.league).filter(number__range=(first - 1, last))}
     hashes = {0: digests.EMPTY_TRAIL} | {number: record.hash for number, record in records.items()}
     found = []
     for number in range(first, last + 1):
@@ -30,9 +30,9 @@ def check_trail(check: Check) -> Chunk:
             found.append(finding("record_altered", record=number, stored=record.hash, expected=rehashed))
         elif (previous := hashes.get(number - 1, record.previous)) != record.previous:
             found.append(finding("chain_broken", record=number, stored=record.previous, expected=previous))
-    ends = last == check.trail_length
-    if ends and hashes.get(last, check.trail_head) != check.trail_head:
-        found.append(finding("head_differs", record=last, stored=check.trail_head, expected=hashes[last]))
+    ends = last == job.trail_length
+    if ends and hashes.get(last, job.trail_head) != job.trail_head:
+        found.append(finding("head_differs", record=last, stored=job.trail_head, expected=hashes[last]))
     return Chunk(found, last, ends)
 
 

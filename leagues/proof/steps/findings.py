@@ -1,4 +1,4 @@
-"""What a check can find. A report stores codes and values, and is put into words when it is read."""
+"""What a re-verification can find. A report stores codes and values, and is worded when it is read."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.game import Json
 from engine.remarks import InputError
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
 
 TOO_LONG = "match_too_long"
 DAMAGE = (LookupError, TypeError, ValueError, AttributeError, InputError)
@@ -65,5 +65,5 @@ def finding(code: str, *, stored: object = None, expected: object = None, **wher
 def message_of(found: Json) -> str:
     where = dict(found["where"])
     if "step" in where:
-        where["step"] = Check.Step(where["step"]).label.lower()
+        where["step"] = Reverification.Step(where["step"]).label.lower()
     return str(_MESSAGES[found["code"]] % where)

@@ -17,15 +17,15 @@ from engine.stages.recorded_rulings import rulings_for
 from leagues.matches.models import SUPERSEDED, current_ids
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.store import read_matches
-from leagues.proof.checks.findings import Chunk, finding
-from leagues.proof.checks.trail import recorded
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
+from leagues.proof.steps.findings import Chunk, finding
+from leagues.proof.steps.trail import recorded
 from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.history import lineup_of
 
 
-def check_standings(check: Check) -> Chunk:
-    stage = check.stage
+def check_standings(job: Reverification) -> Chunk:
+    stage = job.stage
     places = list(lineup_of(stage))
     place_ids = [place.pk for place in places]
     field = Field(len(places), [place.shared_owner for place in places], [place.origin for place in places])

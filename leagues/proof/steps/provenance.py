@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import Q
 
 from engine.game import Json
-from leagues.proof.checks.findings import finding
+from leagues.proof.steps.findings import finding
 from leagues.seasons.models import Place, Stage, Submission
 from leagues.seasons.selectors.leagues import trail_of
 

@@ -11,8 +11,8 @@ from engine.game import Json, Referee
 from engine.games import get_game
 from engine.seeds import pairing_seed
 from leagues.matches.models import Match, first_match_id
-from leagues.proof.checks.findings import DAMAGE, TOO_LONG, Chunk, finding
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
+from leagues.proof.steps.findings import DAMAGE, TOO_LONG, Chunk, finding
 
 MATCHES_AT_ONCE = 1000
 CHUNK_SECONDS = 0.25
@@ -21,7 +21,7 @@ CHUNK_SECONDS = 0.25
 
 @dataclass(frozen=True)
 class _Bench:
-    """What every chunk of one check needs. `serials` are the matches to play, counted from 0."""
+    """What every chunk of one re-verification needs. `serials` are the matches to play, counted from 0."""
 
     serials: Sequence[int]
     seats: dict[int, int]
@@ -34,25 +34,25 @@ def sample_of(stored: int, sample: int | None, seed: int | None) -> Sequence[int
     return range(stored) if sample is None else sorted(Random(seed).sample(range(stored), sample))
 
 
-def check_results(check: Check) -> Chunk:
-    bench, first_id = _bench(check, check.started_at), first_match_id(check.stage_id)
-    ids = [first_id + serial for serial in bench.serials[check.position : check.position + MATCHES_AT_ONCE]]
-    matches = Match.objects.filter(stage=check.stage_id)
-    if ids and check.sample is None:
+def check_results(job: Reverification) -> Chunk:
+    bench, first_id = _bench(job, job.started_at), first_match_id(job.stage_id)
+    ids = [first_id + serial for serial in bench.serials[job.position : job.position + MATCHES_AT_ONCE]]
+    matches = Match.objects.filter(stage=job.stage_id)
+    if ids and job.sample is None:
         matches = matches.filter(pk__range=(ids[0], ids[-1]))
     else:
         matches = matches.filter(pk__in=ids)
     columns = ("generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
     rows = {pk: row for pk, *row in matches.values_list("pk", *columns)}
 
-    found, position, until = [], check.position, time.monotonic() + CHUNK_SECONDS
+    found, position, until = [], job.position, time.monotonic() + CHUNK_SECONDS
     for match_id in ids:
         if fault := _replay(bench, match_id, rows.get(match_id)):
             found.append(fault)
         position += 1
         if time.monotonic() >= until:
             break
-    return Chunk(found, position, ends_step=position == check.total)
+    return Chunk(found, position, ends_step=position == job.total)
 
 
 def _replay(bench: _Bench, match_id: int, row: Sequence[int] | None) -> Json | None:
@@ -76,9 +76,9 @@ def _named(result: Sequence[int]) -> Json:
 
 
 @lru_cache(maxsize=4)
-def _bench(check: Check, _started_at: datetime) -> _Bench:
-    """The time is part of the key because a restored database can give another check the same id."""
-    stage = check.stage
+def _bench(job: Reverification, _started_at: datetime) -> _Bench:
+    """The time is part of the key because a restored database can give another job the same id."""
+    stage = job.stage
     places = dict(stage.places.values_list("pk", "sheet"))
     versions = dict(stage.generations.values_list("number", "rules_version"))
     referees = {}
@@ -87,7 +87,7 @@ def _bench(check: Check, _started_at: datetime) -> _Bench:
         sheets = [game.load_sheet(sheet) for sheet in places.values()]
         referees[version] = game.referee(sheets, game.read_rules(stage.rules or {}))
     return _Bench(
-        sample_of(check.stored, check.sample, check.seed),
+        sample_of(job.stored, job.sample, job.seed),
         {place: seat for seat, place in enumerate(places)},
         {generation: referees[version] for generation, version in versions.items()},
         stage.dice,

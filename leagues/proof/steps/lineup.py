@@ -7,17 +7,17 @@ from itertools import zip_longest
 from engine import digests, seeds
 from engine.game import AnyGame, Json, Levels
 from engine.remarks import InputError
-from leagues.proof.checks.findings import Chunk, finding
-from leagues.proof.checks.provenance import check_places, check_submissions
-from leagues.proof.checks.trail import recorded
-from leagues.proof.models import Check
+from leagues.proof.models import Reverification
+from leagues.proof.steps.findings import Chunk, finding
+from leagues.proof.steps.provenance import check_places, check_submissions
+from leagues.proof.steps.trail import recorded
 from leagues.seasons.models import Entry, Place, Stage
 from leagues.seasons.selectors.history import histories
 from leagues.seasons.selectors.leagues import trail_of
 
 
-def check_lineup(check: Check) -> Chunk:
-    stage = check.stage
+def check_lineup(job: Reverification) -> Chunk:
+    stage = job.stage
     places = list(stage.places.select_related("submission__stage").defer("submission__text").order_by("seed"))
     return Chunk.whole(
         [

@@ -9,8 +9,8 @@ from engine.duel import game as duel
 from engine.duel.game import DuelGame
 from leagues.audit.models import Record
 from leagues.matches.models import Match, Ruling, Verdict
-from leagues.proof.checks import trail
-from leagues.proof.checks.results import sample_of
+from leagues.proof.steps import trail
+from leagues.proof.steps.results import sample_of
 from leagues.seasons.models import Entry, Place, Stage, Standing, Submission, UseCount
 from tests.cast import Season, faults, ladder, sheet
 
@@ -21,7 +21,7 @@ def season(organiser):
 
 
 def report(season, number=1, **body):
-    path = f"{season.path}stages/{number}/checks/"
+    path = f"{season.path}stages/{number}/reverifications/"
     return season.organiser.get(f"{path}{season.organiser.post(path, body, 202)['id']}/")
 
 
@@ -43,8 +43,11 @@ def test_an_honest_stage_agrees_without_the_kernel_and_the_check_is_in_the_trail
     checked = report(season)
     assert [checked[key] for key in ("state", "checked", "total", "findings")] == ["agrees", 6, 6, []]
     started, finished = season.trail()[-2:]
-    assert (started["action"], started["actor"]) == ("check.started", str(season.organiser.player.opaque_id))
-    assert (finished["action"], finished["details"]["state"]) == ("check.finished", "agrees")
+    assert (started["action"], started["actor"]) == (
+        "reverification.started",
+        str(season.organiser.player.opaque_id),
+    )
+    assert (finished["action"], finished["details"]["state"]) == ("reverification.finished", "agrees")
 
 
 @pytest.mark.parametrize("format_", ["round_robin", "double_elimination"])
@@ -200,7 +203,7 @@ def test_a_match_too_long_for_the_referee_is_never_passed_as_checked(season, mon
 
 
 def test_only_staff_check_and_only_a_finished_stage(season, stranger, rival, auditor, superuser):
-    path = f"{season.path}stages/1/checks/"
+    path = f"{season.path}stages/1/reverifications/"
     season.organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
     ids = [person.post(path, {}, 202)["id"] for person in (auditor, superuser)]
     assert [(each["id"], each["started_by"]) for each in auditor.all(path)] == [
@@ -211,15 +214,18 @@ def test_only_staff_check_and_only_a_finished_stage(season, stranger, rival, aud
         person.post(path, {}, status)
         person.get(path, status)
         person.get(f"{path}{ids[0]}/", status)
-    assert auditor.get(f"{season.path}stages/2/checks/{ids[0]}/", 404)["code"] == "no_such_check"
-    assert auditor.post(f"{season.path}stages/2/checks/", {}, 409)["code"] == "stage_not_finished"
+    assert (
+        auditor.get(f"{season.path}stages/2/reverifications/{ids[0]}/", 404)["code"]
+        == "no_such_reverification"
+    )
+    assert auditor.post(f"{season.path}stages/2/reverifications/", {}, 409)["code"] == "stage_not_finished"
     assert faults(auditor.post(path, {"seed": 1}, 400)) == [("needs_sample", "/seed")]
     assert faults(auditor.post(path, {"sample": 0}, 400)) == [("min_value", "/sample")]
 
 
 def test_the_admin_shows_a_report_and_cannot_change_it(season, superuser, client):
     UseCount.objects.update(label="<b>x")
-    path = f"/admin/proof/check/{report(season)['id']}/change/"
+    path = f"/admin/proof/reverification/{report(season)['id']}/change/"
     client.force_login(superuser.player)
     assert "The use count of &#x27;&lt;b&gt;x" in client.get(path).content.decode()
     assert client.post(path, {"state": "agrees"}).status_code == 403

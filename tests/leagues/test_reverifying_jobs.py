@@ -1,0 +1,118 @@
+"""A re-verification is a job: its messages arrive twice or never, and its workers die."""
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from leagues.errors import Conflict
+from leagues.matches.models import Batch, Match
+from leagues.proof import services
+from leagues.proof.models import Reverification
+from leagues.proof.services import run_reverification, start_reverification
+from leagues.proof.steps import results
+from leagues.proof.sweeping import sweep
+from leagues.seasons.models import Stage
+from tests.cast import Season, ladder, workers_running
+
+
+@pytest.fixture
+def season(organiser):
+    return Season(organiser).play(*ladder("ABCD"))
+
+
+@pytest.fixture
+def job(season, monkeypatch):
+    """Its message is lost, as is any sent outside `workers_running`. A chunk has time for one match."""
+    monkeypatch.setattr(results, "CHUNK_SECONDS", 0)
+    return start_reverification(stage=Stage.objects.get(), actor=season.organiser.actor)
+
+
+def swept(*, later=True):
+    if later:
+        Reverification.objects.update(due_at=timezone.now())
+    with workers_running():
+        sweep()
+    return Reverification.objects.get()
+
+
+def run_to_results(job):
+    while Reverification.objects.get().step != "results":
+        run_reverification(job.pk)
+
+
+def test_a_lost_message_is_sent_again_once_it_is_due(job):
+    assert swept(later=False).state == "running"
+    assert swept().state == "agrees"
+
+
+def test_a_stage_has_one_running_job(season, job):
+    with pytest.raises(Conflict, match="still running"):
+        start_reverification(stage=job.stage, actor=season.organiser.actor)
+    swept()
+    assert start_reverification(stage=job.stage, actor=season.organiser.actor) != job
+
+
+def test_progress_shows_chunk_by_chunk(season, job):
+    run_to_results(job)
+    seen = []
+    for _chunk in range(7):
+        run_reverification(job.pk)
+        shown = season.organiser.get(f"{season.path}stages/1/reverifications/{job.pk}/")
+        seen.append((shown["checked"], shown["state"]))
+    assert seen == [*((n, "running") for n in range(1, 6)), (6, "agrees"), (6, "agrees")]
+
+
+@pytest.mark.parametrize("lease_has_run_out", [False, True])
+def test_a_chunk_counts_once_when_a_second_worker_gets_its_message(job, monkeypatch, lease_has_run_out):
+    run_to_results(job)
+    Match.objects.update(score_a=F("score_a") + 1)
+    workers = []
+
+    def interrupted(claimed):
+        workers.append(claimed)
+        if len(workers) == 1:
+            if lease_has_run_out:
+                Reverification.objects.update(due_at=timezone.now())
+            run_reverification(job.pk)
+        return results.check_results(claimed)
+
+    monkeypatch.setitem(services._STEPS, "results", interrupted)
+    run_reverification(job.pk)
+    job.refresh_from_db()
+    assert (len(workers), job.checked, job.differences) == (1 + lease_has_run_out, 1, 1)
+
+
+def test_the_sweep_takes_over_from_a_dead_worker(job):
+    services._claim(job.pk)
+    assert swept(later=False).state == "running"
+    assert swept().state == "agrees"
+
+
+def test_a_chunk_that_kills_every_worker_fails_the_job(season, job, settings):
+    for _attempt in range(settings.BATCH_ATTEMPTS):
+        Reverification.objects.update(due_at=timezone.now())
+        services._claim(job.pk)
+    assert swept().state == season.trail()[-1]["details"]["state"] == "failed"
+
+
+def test_a_chunk_that_raises_is_tried_again(job, monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setitem(services._STEPS, "lineup", lambda _job: 1 / 0)
+        assert swept().error == "ZeroDivisionError"
+    assert (swept(later=False).state, Reverification.objects.get().error) == ("agrees", "")
+
+
+def test_the_only_worker_plays_waiting_batches_first(job, settings):
+    settings.REDIS_URL = ""
+    Batch.objects.update(state="waiting")
+    assert (swept().step, Reverification.objects.get().attempts) == ("trail", 0)
+    Batch.objects.update(state="done")
+    assert swept(later=False).state == "agrees"
+
+
+@pytest.mark.parametrize(("early", "state"), [(True, "overtaken"), (False, "agrees")])
+def test_a_ruling_meanwhile_is_never_reported_as_a_difference(season, job, early, state):
+    if not early:
+        run_to_results(job)
+    season.rule("disqualify", entry="A", penalty="strike")
+    assert (swept().state, Reverification.objects.get().findings) == (state, [])
