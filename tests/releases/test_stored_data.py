@@ -1,0 +1,79 @@
+"""What users stored with a release opens whole today. Mend the code or add a migration; never a fixture."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from engine.proof.reading import read_bundle
+from engine.proof.verifying import verify
+from tests.processes.harness import PASSWORD, Browser, Client
+from tests.releases.club import LEAGUES, SETTINGS, reply_to
+
+# Sentences for people may be improved.
+WORDING = {"message", "text", "title", "notice", "explanation", "summary"}
+
+
+def load(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def cut_to(old, new, free=WORDING):
+    """`new` without the keys that it has gained, and with old values where they are `free` to change."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {
+            key: old[key] if key in free else cut_to(old[key], new[key], free) for key in old if key in new
+        }
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [cut_to(*pair, free) for pair in zip(old, new, strict=True)]
+    return new
+
+
+def test_a_reply_may_gain_keys_but_not_lose_or_change_them():
+    old = {"rows": [{"rank": 1, "message": "First."}]}
+    assert cut_to(old, {"rows": [{"rank": 1, "message": "Top.", "more": 2}]}) == old
+    for rows in ([], [{"rank": 2, "message": "First."}], [{"message": "First."}], old["rows"] * 2):
+        assert cut_to(old, {"rows": rows}) != old
+
+
+def test_the_database_opens_and_its_seasons_go_on(release, stack):
+    stack.data.mkdir()
+    with closing(sqlite3.connect(stack.data / "flipflop.sqlite3")) as database:
+        database.executescript((release / "database.sql").read_text(encoding="utf-8"))
+    address = stack.serve(env=SETTINGS).address
+    saved = load(release / "replies.json")
+    player, organiser = Client(address), Client(address)
+    player.headers = saved["headers"]
+    for path, old in saved["replies"].items():
+        assert cut_to(old, reply_to(player, address, path)) == old, path
+
+    token = organiser.post("tokens/", {"username": "organiser", "password": PASSWORD})["token"]
+    organiser.headers = {"Authorization": f"Token {token}"}
+    for slug in LEAGUES:
+        last = len(player.get(f"leagues/{slug}/")["stages"])
+        organiser.post(f"leagues/{slug}/stages/{last}/lock/")
+        organiser.wait_for_stage(slug, last)
+        match = player.all(f"leagues/{slug}/stages/1/matches/")[0]
+        assert player.get(f"matches/{match['id']}/log/")["verified"]
+        with Browser(address) as browser:
+            assert match["a"] in browser.check_page(f"/matches/{match['id']}/")
+        bundle = stack.folder / "bundle.json"
+        bundle.write_text(json.dumps(player.get(f"leagues/{slug}/bundle/")))
+        stack.run("flipflop", "verify", bundle, "--receipt", release / "receipts" / f"{slug}.json")
+    assert stack.tracebacks() == []
+
+
+@pytest.mark.parametrize("slug", LEAGUES)
+def test_a_bundle_verifies(release, slug):
+    saved = release / "bundles" / f"{slug}.json"
+    report = verify(read_bundle(saved.read_bytes()))
+    assert report.matches >= sum(len(stage["matches"]) for stage in load(saved)["stages"]) > 0
+
+
+@pytest.mark.slow
+def test_league_files_rosters_and_sheets_give_the_same_results(release, stack):
+    for saved in load(release / "outputs.json"):
+        printed = stack.run("flipflop", *saved["command"], cwd=release / "files").stdout
+        now = cut_to(saved["output"], json.loads(printed), WORDING | {"made_at"})
+        assert now == saved["output"], saved["command"]
