@@ -20,16 +20,16 @@ _COMPLETE = "complete"
 SOURCES = [*sorted(_HERE.glob("*.py")), _HERE.parent / "rules.py", _HERE.parent / "skills.py"]
 
 
-def _digest_sources() -> str:
-    return hashlib.sha256(b"\0".join(source.read_bytes() for source in SOURCES)).hexdigest()
+def digest_of(sources: list[Path]) -> str:
+    return hashlib.sha256(b"\0".join(source.read_bytes() for source in sources)).hexdigest()[:20]
 
 
-_SOURCES_AT_IMPORT = _digest_sources()
+_SOURCES_AT_IMPORT = digest_of(SOURCES)
 
 
 def find_folder() -> Path | None:
     """The folder for this kernel on this machine, or None if there is nowhere safe to keep it."""
-    if _digest_sources() != _SOURCES_AT_IMPORT:
+    if digest_of(SOURCES) != _SOURCES_AT_IMPORT:
         return None  # Upgraded while running: what this process has imported may be a mixture.
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     homes = [Path(chosen)] if chosen else [_HERE / "__pycache__", platformdirs.user_cache_path("flipflop")]

@@ -89,13 +89,22 @@ def array_type(dtype: Any, dimensions: int = 1) -> Any:
 
 def compile_entry(function: Callable[..., Any], signature: tuple[Any, ...], cache: Path | None) -> Any:
     """One signature only, so that no later call can set off a compile."""
-    # numba reads its cache folder from this setting when it decorates a function.
-    settings: Any = numba.config
-    usual, settings.CACHE_DIR = settings.CACHE_DIR, str(cache or "")
-    try:
-        dispatcher = numba.njit(cache=cache is not None, **OPTIONS)(function)
-    finally:
-        settings.CACHE_DIR = usual
+    dispatcher = numba.njit(**OPTIONS)(function)
+    if cache is not None:
+        _cache_in(cache, dispatcher)
     dispatcher.compile(signature)
     dispatcher.disable_compile()
     return dispatcher
+
+
+def _cache_in(folder: Path, dispatcher: Any) -> None:
+    """There or nowhere. numba would fall back on folders of its own, where it may find stale code."""
+    settings: Any = numba.config
+    usual = settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES
+    settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
+    try:
+        dispatcher.enable_caching()
+    except RuntimeError as error:
+        raise OSError(error) from error
+    finally:
+        settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES = usual

@@ -16,6 +16,9 @@ from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+if cast(Any, numba.config).DISABLE_JIT:
+    raise RuntimeError("The match kernel runs only compiled. Unset NUMBA_DISABLE_JIT.")
+
 
 class _CompactLower(Lower):
     """Most loops here run once or twice. Left alone, LLVM unrolls and vectorises them all, and copies

@@ -1,6 +1,5 @@
 """The search's compiled code. It has a cache folder of its own, so a league never waits for it."""
 
-import hashlib
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,19 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from engine.duel.kernel import loading
-from engine.duel.kernel.cache import find_folder
+from engine.duel.kernel.cache import digest_of, find_folder
 
 logger = logging.getLogger(__name__)
 
 _HERE = Path(__file__).parent
-_SOURCES = [_HERE / "genes.py", _HERE / "moves.py", _HERE / "breeding.py", _HERE.parent / "sheet.py"]
-
-
-def _digest_sources() -> str:
-    return hashlib.sha256(b"\0".join(source.read_bytes() for source in _SOURCES)).hexdigest()[:12]
-
-
-_SOURCES_AT_IMPORT = _digest_sources()
+SOURCES = [_HERE / "genes.py", _HERE / "moves.py", _HERE / "breeding.py", _HERE.parent / "sheet.py"]
+_SOURCES_AT_IMPORT = digest_of(SOURCES)
 
 
 @cache
@@ -37,7 +30,7 @@ def _make(folder: Path | None) -> Callable[..., None]:
 
 
 def _find_folder() -> Path | None:
-    if (kernels := find_folder()) and _digest_sources() == _SOURCES_AT_IMPORT:
+    if (kernels := find_folder()) and digest_of(SOURCES) == _SOURCES_AT_IMPORT:
         folder = kernels.with_name(f"{kernels.name}-lab-{_SOURCES_AT_IMPORT}")
         with suppress(OSError):
             folder.mkdir(exist_ok=True)
