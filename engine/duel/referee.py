@@ -1,9 +1,9 @@
 """A turn, step by step as the rule book has it. This and `strikes` are the definition of the game."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import zip_longest
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import filterfalse, zip_longest
+from operator import attrgetter
 
 from engine.duel import events
 from engine.duel.events import Enchantments, Ending, Origin, SkillInPlay
@@ -13,9 +13,11 @@ from engine.duel.strikes import Changes, Strike, find, resolve
 from engine.logs import leader
 
 _DELAY_LEVEL_THAT_HOLDS = {Phase.ATTACK: 1, Phase.ENCHANTMENT: 2, Phase.DEFENCE: 3}
+_is_quick = attrgetter("quick")
 
 
-class Attack(NamedTuple):
+@dataclass(slots=True)
+class Attack:
     skill: SkillInPlay
     enchantments: Enchantments
     quick: bool
@@ -23,13 +25,13 @@ class Attack(NamedTuple):
 
 def play_turns(bout: Bout) -> Iterator[tuple[int, int]]:
     """Play `bout` to its end, yielding both sides' HP after each turn."""
-    while True:
-        bout.turn += 1
+    a, b = bout.a, bout.b
+    for turn in range(1, bout.rules.turn_limit + 1):
+        bout.turn = turn
         bout.allowance -= 1
         play_turn(bout)
-        yield bout.hp
-        knockout = bout.a.hp <= 0 or bout.b.hp <= 0
-        if knockout or bout.turn == bout.rules.turn_limit:
+        yield a.hp, b.hp
+        if knockout := a.hp <= 0 or b.hp <= 0:
             break
     if bout.events is not None:
         ending = Ending.KNOCKOUT if knockout else Ending.TURN_LIMIT
@@ -53,29 +55,33 @@ def activate(bout: Bout, side: Side, enemy: Side) -> list[Attack]:
     if not fired and not side.held:
         return []
     bout.spend((len(fired) + len(side.held)) * len(enemy.stances) + len(side.traps))
-    activations = [(skill, True) for skill in side.held]
+    activations = [(skill, True) for skill in side.held] if side.held else []
     side.held = []
     for index in fired:
-        bout.note(events.Fired, side, side.skills[index])
-        activations.append((side.skills[index], False))
-    activations.sort(key=lambda activation: activation[0].phase)  # Stable: order holds within a phase.
+        skill = side.skills[index]
+        bout.note(events.Fired, side, skill)
+        activations.append((skill, False))
+    if len(activations) > 1:
+        activations.sort(key=lambda activation: activation[0].phase)  # Stable: order holds within a phase.
 
+    delays = enemy.up(Kind.DELAY, bout.turn) if enemy.stances else None
     attacks = []
     for skill, was_held in activations:
-        if not was_held and hold(bout, side, enemy, skill):
+        if delays and not was_held and hold(bout, side, delays, skill):
             continue
-        enchantments = take_enchantments(bout, side, skill) if skill.phase is Phase.ATTACK else ()
-        if void(bout, side, skill, enchantments):
-            continue
-        if skill.phase is Phase.ATTACK:
+        is_attack = skill.phase is Phase.ATTACK
+        enchantments = take_enchantments(bout, side, skill) if is_attack and side.waiting else ()
+        if side.marks:
+            void(bout, side, skill, enchantments)
+        elif is_attack:
             attacks.append(ready_attack(bout, side, skill, enchantments))
         else:
             take_effect(bout, side, skill)
     return attacks
 
 
-def hold(bout: Bout, side: Side, enemy: Side, skill: SkillInPlay) -> bool:
-    for delay in enemy.up(Kind.DELAY, bout.turn):
+def hold(bout: Bout, side: Side, delays: list[Stance], skill: SkillInPlay) -> bool:
+    for delay in delays:
         if delay.skill.level == _DELAY_LEVEL_THAT_HOLDS[skill.phase]:
             side.held.append(skill)
             bout.note(events.Held, side, delay.skill, skill)
@@ -84,19 +90,14 @@ def hold(bout: Bout, side: Side, enemy: Side, skill: SkillInPlay) -> bool:
 
 
 def take_enchantments(bout: Bout, side: Side, attack: SkillInPlay) -> Enchantments:
-    if not side.waiting:
-        return ()
     bout.spend(len(side.waiting))
     taken = tuple(each for each in side.waiting if each.target in (None, attack.label))
     side.waiting = [each for each in side.waiting if each.target not in (None, attack.label)]
     return taken
 
 
-def void(bout: Bout, side: Side, skill: SkillInPlay, enchantments: Enchantments) -> bool:
-    if not side.marks:
-        return False
+def void(bout: Bout, side: Side, skill: SkillInPlay, enchantments: Enchantments) -> None:
     bout.note(events.Voided, side, side.marks.popleft(), skill, enchantments)
-    return True
 
 
 def take_effect(bout: Bout, side: Side, skill: SkillInPlay) -> None:
@@ -113,23 +114,27 @@ def take_effect(bout: Bout, side: Side, skill: SkillInPlay) -> None:
 
 
 def ready_attack(bout: Bout, side: Side, skill: SkillInPlay, enchantments: Enchantments) -> Attack:
+    if not enchantments:
+        return Attack(skill, (), False)
     quick = find(enchantments, Kind.STUN, 2) is not None
-    if enchantments:
-        bout.note(events.AttackEnchanted, side, skill, enchantments, quick)
+    bout.note(events.AttackEnchanted, side, skill, enchantments, quick)
     return Attack(skill, enchantments, quick)
 
 
-def waves(attacks_a: list[Attack], attacks_b: list[Attack]) -> Iterator[tuple[Attack | None, Attack | None]]:
-    for quick in (True, False):
-        yield from zip_longest(
-            [attack for attack in attacks_a if attack.quick is quick],
-            [attack for attack in attacks_b if attack.quick is quick],
-        )
+def waves(attacks_a: list[Attack], attacks_b: list[Attack]) -> Iterable[tuple[Attack | None, Attack | None]]:
+    """Quick attacks are paired off among themselves, ahead of the others."""
+    if not any(map(_is_quick, attacks_a + attacks_b)):
+        return zip_longest(attacks_a, attacks_b)
+    quick = zip_longest(filter(_is_quick, attacks_a), filter(_is_quick, attacks_b))
+    return [*quick, *zip_longest(filterfalse(_is_quick, attacks_a), filterfalse(_is_quick, attacks_b))]
 
 
 def land(bout: Bout, attack_a: Attack | None, attack_b: Attack | None) -> None:
     """One wave. Both attacks start from the same state, and neither sees the other's changes."""
-    strikes = [launch(bout, bout.a, bout.b, attack_a), launch(bout, bout.b, bout.a, attack_b)]
+    strikes = (
+        attack_a and launch(bout, bout.a, bout.b, attack_a),
+        attack_b and launch(bout, bout.b, bout.a, attack_b),
+    )
     pending = []
     for strike in strikes:
         if strike:
@@ -140,9 +145,7 @@ def land(bout: Bout, attack_a: Attack | None, attack_b: Attack | None) -> None:
         changes.apply()
 
 
-def launch(bout: Bout, side: Side, enemy: Side, attack: Attack | None) -> Strike | None:
-    if attack is None:
-        return None
+def launch(bout: Bout, side: Side, enemy: Side, attack: Attack) -> Strike | None:
     if side.silenced_by:
         bout.note(events.AttackLost, side, side.silenced_by, attack.skill)
         return None

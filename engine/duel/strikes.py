@@ -40,7 +40,8 @@ class Changes:
     def stances(self, side: Side, kind: Kind) -> list[Stance]:
         if not side.stances or self.is_exposed(side):
             return []
-        return [stance for stance in side.up(kind, self.bout.turn) if stance not in self.felled]
+        up = side.up(kind, self.bout.turn)
+        return [stance for stance in up if stance not in self.felled] if self.felled else up
 
     def apply(self) -> None:
         for side in self.exposed:
@@ -71,10 +72,11 @@ def resolve(strike: Strike, changes: Changes) -> None:
         strike.enchantments,
         strike.returned,
     )
-    filter_, kept = meet_filter(strike, changes)
+    filter_, kept = meet_filter(strike, changes) if strike.enchantments else (None, ())
     if filter_ is None or filter_.level < 3:
-        meet_traps(strike, changes)
-        damage, blocked = meet_guards(strike, changes)
+        if victim.traps and not strike.returned:
+            meet_traps(strike, changes)
+        damage, blocked = meet_guards(strike, changes) if victim.stances else (strike.power, 0)
         victim.hp -= damage
         bout.note(events.Damaged, victim, strike.cause, damage)
         if damage >= 1 and strike.enchantments:
@@ -88,7 +90,7 @@ def resolve(strike: Strike, changes: Changes) -> None:
 
 def meet_filter(strike: Strike, changes: Changes) -> tuple[SkillInPlay | None, Enchantments]:
     """Step 1. Returns the filter that acted, and the enchantments that it keeps for reflection."""
-    filters = changes.stances(strike.victim, Kind.FILTER) if strike.enchantments else None
+    filters = changes.stances(strike.victim, Kind.FILTER)
     if not filters:
         return None, ()
     highest = max((stance.skill for stance in filters), key=lambda skill: skill.level)
@@ -101,7 +103,7 @@ def meet_filter(strike: Strike, changes: Changes) -> tuple[SkillInPlay | None, E
 
 def meet_traps(strike: Strike, changes: Changes) -> None:
     """Step 2."""
-    if strike.returned or not strike.victim.traps or changes.is_exposed(strike.victim):
+    if changes.is_exposed(strike.victim):
         return
     ranked = sorted(strike.victim.traps, key=lambda trap: (not trap.sprung, -trap.skill.level))
     met = ranked if find(strike.enchantments, Kind.UNLOCK, 2) else ranked[:1]
