@@ -201,13 +201,8 @@ class Game(Protocol[RulesT, SheetT]):
 
     def play_pairs(
         self, sheets: Sequence[SheetT], pairs: Integers, rules: RulesT, seeds: Seeds = None
-    ) -> tuple[Integers, Integers]:
-        """Scores, shaped (n, 2), and lengths for `pairs`, which are (n, 2) indexes into `sheets`."""
-
-    def play_matches(
-        self, sheets: Sequence[SheetT], pairs: Integers, rules: RulesT, seeds: Seeds = None
     ) -> Played:
-        """`play_pairs`, with the wear that `tally` will need."""
+        """`pairs` are (n, 2) indexes into `sheets`."""
 
     def replay(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> Replay:
         """Raises `InputError` if extreme house rules make the log too long to show."""

@@ -48,7 +48,7 @@ class Lineup(Generic[PlaceT]):
         )
 
     def play(self, pairs: Pairs) -> Played:
-        return self.game.play_matches(self.sheets, pairs.sides, self.rules, pairing_seeds(self.dice, pairs))
+        return self.game.play_pairs(self.sheets, pairs.sides, self.rules, pairing_seeds(self.dice, pairs))
 
     def play_out(self, played: Results, recorded_rulings: RecordedRulings) -> Results:
         """The new matches that finish the stage."""

@@ -95,13 +95,8 @@ class DuelGame:
 
     def play_pairs(
         self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules, seeds: Seeds = None
-    ) -> tuple[Integers, Integers]:
-        return play_many(sheets, pairs, rules)
-
-    def play_matches(
-        self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules, seeds: Seeds = None
     ) -> Played:
-        return *self.play_pairs(sheets, pairs, rules), ()
+        return *play_many(sheets, pairs, rules), ()
 
     def replay(self, a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> Replay:
         return replay(a, b, rules)

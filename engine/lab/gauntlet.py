@@ -89,7 +89,7 @@ def _play(
     scores, lengths = np.empty((len(pairs), 2), np.int64), np.empty(len(pairs), np.int16)
     for start in range(0, len(pairs), _MATCHES_AT_ONCE):
         some = slice(start, min(start + _MATCHES_AT_ONCE, len(pairs)))
-        scores[some], lengths[some] = game.play_pairs(prepared, pairs.sides[some], rules)
+        scores[some], lengths[some], _wear = game.play_pairs(prepared, pairs.sides[some], rules)
         if progress:
             progress(some.stop)
     return Results(pairs, scores, lengths)

@@ -96,11 +96,6 @@ class MechGame:
 
     def play_pairs(
         self, sheets: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds = None
-    ) -> tuple[Integers, Integers]:
-        return play_many(sheets, pairs, rules, seeds)[:2]
-
-    def play_matches(
-        self, sheets: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds = None
     ) -> Played:
         return play_many(sheets, pairs, rules, seeds)
 

@@ -28,7 +28,7 @@ def play_out(
     field: Field,
     played: Results,
     rulings: Rulings,
-    play: Callable[[Pairs], Played | tuple[Integers, Integers]],
+    play: Callable[[Pairs], Played],
 ) -> Results:
     """The new matches that finish the stage. `play` gives the pairs' scores, lengths and any wear."""
     fresh: list[Results] = []

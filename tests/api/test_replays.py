@@ -105,8 +105,8 @@ class Reversed(DuelGame):
     version = 2
 
     def play_pairs(self, sheets, pairs, rules, seeds=None):
-        scores, lengths = super().play_pairs(sheets, pairs, rules)
-        return -scores, lengths
+        scores, lengths, wear = super().play_pairs(sheets, pairs, rules)
+        return -scores, lengths, wear
 
     def replay(self, a, b, rules, seed=None):
         replay = super().replay(a, b, rules)

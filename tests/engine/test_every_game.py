@@ -64,7 +64,7 @@ def test_bad_input_is_refused_with_its_place(game, rules, sheets):
 
 def test_the_fast_path_the_referee_the_log_and_the_film_agree(game, rules, sheets, seeds):
     field = game.prepare(sheets, rules)
-    scores, lengths, wear = game.play_matches(field, PAIRS, rules, seeds)
+    scores, lengths, wear = game.play_pairs(field, PAIRS, rules, seeds)
     seed = seeds and seeds[0]
     replay = game.replay(*sheets[:2], rules, seed)
     result = (*replay.scores, replay.length)
@@ -83,7 +83,7 @@ def test_each_event_has_what_the_shared_pages_show(game, rules, sheets, seeds):
 
 
 def test_a_sheet_is_admitted_as_it_is_and_may_play_again(game, rules, sheets, seeds):
-    _scores, lengths, wear = game.play_matches(sheets, PAIRS, rules, seeds)
+    _scores, lengths, wear = game.play_pairs(sheets, PAIRS, rules, seeds)
     for sheet, tallies in zip(sheets, game.tally(sheets, PAIRS, lengths, rules, wear), strict=True):
         assert game.admit(sheet, [], rules, Growth()).sheet == sheet
         history = [Appearance(sheet, rules, tallies, seeds and seeds[0], 1)]

@@ -171,8 +171,8 @@ def test_a_league_in_which_anything_may_happen_verifies(organiser, seed):
 def test_scores_past_what_a_double_holds_are_written_as_text(organiser, monkeypatch):
     class Huge(DuelGame):
         def play_pairs(self, sheets, pairs, rules, seeds=None):
-            scores, lengths = super().play_pairs(sheets, pairs, rules)
-            return scores * (2**54 + 1), lengths
+            scores, lengths, wear = super().play_pairs(sheets, pairs, rules)
+            return scores * (2**54 + 1), lengths, wear
 
     monkeypatch.setattr(games, "_VERSIONS", (Huge(),))
     season = Season(organiser).play(*ladder("AB"))

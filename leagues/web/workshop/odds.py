@@ -74,5 +74,5 @@ def odds_against(game: AnyGame, sheet: Any, others: Sequence[Any], rules: Any, g
     rules, each = game.display.workshop.practice(rules)
     seeds = [practice_seed(number + 1) for number in range(-(-games // each))]
     pairs = np.array([(0, other + 1) for other in range(len(others)) for _seed in seeds])
-    scores, _lengths = game.play_pairs([sheet, *others], pairs, rules, seeds * len(others))
+    scores, _lengths, _wear = game.play_pairs([sheet, *others], pairs, rules, seeds * len(others))
     return [Odds(rows, each * len(seeds)) for rows in scores.reshape(len(others), -1, 2).tolist()]

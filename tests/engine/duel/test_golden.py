@@ -65,6 +65,6 @@ def test_the_kernel_plays_every_old_match_as_it_did(game):
     loading.load()  # Once it is loaded, it plays jobs of any size.
     for field, sheets, rules in fields(game):
         pairs = pairs_of(sheets)
-        scores, lengths = game.play_pairs(sheets, pairs, rules)
+        scores, lengths, _wear = game.play_pairs(sheets, pairs, rules)
         assert [[*hp, n] for hp, n in zip(scores.tolist(), lengths.tolist(), strict=True)] == field["results"]
         assert counts(game.tally(sheets, pairs, lengths, rules)) == field["tallies"]

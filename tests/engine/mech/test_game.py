@@ -27,14 +27,14 @@ def refused(call, *arguments):
 
 
 def test_a_pairing_scores_its_games_won_and_lasts_all_their_rounds():
-    scores, lengths = GAME.play_pairs(SAMPLES, PAIRS, STANDARD, SEEDS)
+    scores, lengths, _wear = GAME.play_pairs(SAMPLES, PAIRS, STANDARD, SEEDS)
     games = play(SAMPLES[2], PICKET, seed=SEEDS[1]).games
     expected = (*(sum(game.winner == side for game in games) for side in "ab"), sum(g.rounds for g in games))
     assert (*scores[1], lengths[1]) == GAME.referee(SAMPLES, STANDARD)(2, 0, SEEDS[1]) == expected
 
 
 def test_a_tally_adds_up_the_wear_of_pairings_without_playing_them_again(monkeypatch):
-    _, lengths, wear = GAME.play_matches(SAMPLES, PAIRS, STANDARD, SEEDS)
+    _, lengths, wear = GAME.play_pairs(SAMPLES, PAIRS, STANDARD, SEEDS)
     refereed = GAME.referee_tally(SAMPLES, PAIRS, lengths, STANDARD, SEEDS)
     monkeypatch.delattr(matches, "play")
     tallies = GAME.tally(SAMPLES, PAIRS, lengths, STANDARD, wear)

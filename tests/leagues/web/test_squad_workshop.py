@@ -111,7 +111,7 @@ def test_house_rules_that_lengthen_games_allow_a_stranger_fewer(organiser, monke
 
     def play_pairs(self, sheets, pairs, rules, seeds):
         played.append(len(pairs) * rules.games // (len(sheets) - 1))
-        return np.zeros((len(pairs), 2), int), None
+        return np.zeros((len(pairs), 2), int), None, ()
 
     monkeypatch.setattr(type(get_game("mech")), "play_pairs", play_pairs)
     visit = Visit("?league=cup").send(games="200")
