@@ -11,7 +11,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors import careers, directory
 from leagues.seasons.selectors.leagues import is_organiser
-from leagues.web.following import wording
+from leagues.web.following import summaries
 
 register = template.Library()
 
@@ -23,7 +23,7 @@ def organises(context: Context, league: League) -> bool:
 
 @register.filter
 def plan_in_short(stage: Stage) -> str:
-    return " · ".join(wording.plan_in_short(stage))
+    return " · ".join(summaries.plan_in_short(stage))
 
 
 @register.filter
