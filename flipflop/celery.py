@@ -14,6 +14,8 @@ from flipflop.boot import choose_settings
 from leagues import lab
 from leagues.broker import QUEUE, RATE_STAGE
 
+_OVERRIDES = "BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND", "CONFIG_MODULE", "LOADER"
+
 
 class _Task(Task):  # type: ignore[type-arg]
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -24,8 +26,9 @@ class _Task(Task):  # type: ignore[type-arg]
 
 
 def make_app(redis_url: str) -> Celery:
-    for name in ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND", "CONFIG_MODULE"):
+    for name in _OVERRIDES:
         os.environ.pop(f"CELERY_{name}", None)  # Another project's, which Celery would put before ours.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load every view into each worker.
     path = sys.path.copy()
     made: Celery = Celery("flipflop", task_cls=_Task, set_as_current=False)
     sys.path[:] = path  # Celery puts the working folder first, where a stray file would replace a library.

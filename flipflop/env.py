@@ -61,6 +61,20 @@ def url(name: str, schemes: Sequence[str]) -> str:
     raise bad_setting(message % {"name": name, "schemes": listed(f"{each}://" for each in schemes)})
 
 
+def public_url() -> str:
+    value = text("FLIPFLOP_PUBLIC_URL").rstrip("/")
+    with suppress(ValueError):
+        parts = urlsplit(value)
+        has_host = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        if not value or (has_host and not (parts.path or parts.query or parts.fragment or parts.username)):
+            return value
+    message = _(
+        "--public-url and FLIPFLOP_PUBLIC_URL take a scheme and a host with no path, "
+        "such as https://league.example.org."
+    )
+    raise bad_setting(message)
+
+
 def file_text(name: str) -> str:
     """What is in the file that the variable names."""
     try:

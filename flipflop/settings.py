@@ -19,7 +19,7 @@ DEBUG = False  # Debug pages show request bodies and local variables, and so sea
 
 # The address
 
-PUBLIC_URL = env.url("FLIPFLOP_PUBLIC_URL", ["https", "http"]).rstrip("/")
+PUBLIC_URL = env.public_url()
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("FLIPFLOP_ALLOWED_HOSTS")]
 if _public.hostname:

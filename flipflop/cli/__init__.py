@@ -7,7 +7,7 @@ import typer
 
 from engine.i18n import gettext_noop as N_
 from engine.remarks import InputError
-from flipflop.cli import lab, processes, run, sheets, verify
+from flipflop.cli import lab, manage, run, serve, sheets, verify, workers
 from flipflop.cli.language import in_the_locales_language, translate_help
 from leagues.errors import Refusal
 
@@ -23,16 +23,14 @@ app.command(help=N_("Show a sheet's cost, its timetable or mechs, and hints."))(
 app.command(help=N_("Play two sheets, and show the log and the result."))(sheets.duel)
 app.command(help=N_("Play a league file's season, and print the standings."))(run.run)
 app.command(help=N_("Play a bundle's matches again, and name what differs."))(verify.verify)
-app.command(help=N_("Serve the pages and the API. With no REDIS_URL, it plays the matches too."))(
-    processes.serve
-)
-app.command(help=N_("Play matches, or run the lab's jobs. Needs REDIS_URL."))(processes.worker)
-app.command(help=N_("Keep deadlines, and resend dropped work. Needs REDIS_URL."))(processes.scheduler)
+app.command(help=N_("Serve the pages and the API. With no REDIS_URL, it plays the matches too."))(serve.serve)
+app.command(help=N_("Play matches, or run the lab's jobs. Needs REDIS_URL."))(workers.worker)
+app.command(help=N_("Keep deadlines, and resend dropped work. Needs REDIS_URL."))(workers.scheduler)
 app.command(
     help=N_("Run one of Django's commands, such as migrate or resetlink."),
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     add_help_option=False,
-)(processes.manage)
+)(manage.manage)
 app.add_typer(lab.app, name="lab")
 
 

@@ -1,21 +1,35 @@
-"""A database that is out of reach, read-only or damaged is told in a line, not a traceback."""
+"""A database that is out of reach, empty, read-only or damaged is told in a line, not a traceback."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from engine.i18n import gettext as _
 from leagues.errors import invalid
 
 
 @contextmanager
-def naming_database_faults() -> Iterator[None]:
+def naming_database_faults(*, migrates: bool = True) -> Iterator[None]:
     from django.db import DatabaseError, OperationalError, connection
 
     try:
         yield
     except DatabaseError as error:
-        if type(error) not in (DatabaseError, OperationalError):  # Its other kinds are faults of ours.
+        if not migrates and _is_empty():
+            reason = _(
+                "It is empty. Set FLIPFLOP_DATA or DATABASE_URL as the server has them, "
+                "or run `flipflop manage migrate`."
+            )
+        elif type(error) in (DatabaseError, OperationalError):
+            reason = " ".join(str(error).split())
+        else:  # Its other kinds are faults of ours.
             raise
-        message = _("Cannot use the database %(name)s: %(reason)s")
-        values = {"name": connection.settings_dict["NAME"], "reason": " ".join(str(error).split())}
-        raise invalid("bad_database", message % values) from None
+        values = {"name": connection.settings_dict["NAME"], "reason": reason}
+        raise invalid("bad_database", _("Cannot use the database %(name)s: %(reason)s") % values) from None
+
+
+def _is_empty() -> bool:
+    from django.db import DatabaseError, connection
+
+    with suppress(DatabaseError):
+        return connection.connection is not None and not connection.introspection.table_names()
+    return False

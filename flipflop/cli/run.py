@@ -43,6 +43,8 @@ def run(
         _require_writable(bundle, [league_file, roster])
     boot.start()
     language.tell_django()
+    from django.db import connection
+
     from flipflop import background
     from flipflop.cli import reports, season
     from flipflop.league_files import store_league
@@ -57,7 +59,8 @@ def run(
     with background.sweeping():
         league = season.play_out(stored.league, stored.rulings)
     season.tell_notices(league)
-    typer.echo(_("Stored as '%(slug)s'. `flipflop serve` shows it.") % {"slug": league.slug}, err=True)
+    message = _("Stored as '%(slug)s' in %(database)s. `flipflop serve` shows it.")
+    typer.echo(message % {"slug": league.slug, "database": connection.settings_dict["NAME"]}, err=True)
     if bundle:
         with _writing(bundle), bundle.open("wb") as file:
             write_bundle(league, file)
@@ -69,9 +72,15 @@ def run(
 
 def _refuse_other_files(text: str) -> None:
     """Read as a league file, each would be told only of its many unknown keys."""
+    from leagues.rosters.delimited import has_headings
+
     if is_bundle(text):
         raise invalid("not_a_league", _("This is a bundle, not a league file. `flipflop verify` checks it."))
-    if not has_stages(text) and game_in(text):
+    if has_stages(text):
+        return
+    if has_headings(text):
+        raise invalid("not_a_league", _("This is a roster, not a league file. Give it with --roster."))
+    if game_in(text):
         raise invalid("not_a_league", _("This is a sheet, not a league file. `flipflop check` shows it."))
 
 

@@ -49,6 +49,7 @@ def duel(
     a: Annotated[Path, typer.Argument(help=SHEET_HELP)],
     b: Annotated[Path, typer.Argument(help=N_("Its opponent."))],
     as_json: Annotated[bool, typer.Option("--json", help=N_("Print the match as JSON."))] = False,
+    brief: Annotated[bool, typer.Option("--brief", help=N_("Show the result without the log."))] = False,
     seed: Annotated[
         str | None,
         typer.Option(metavar="HEX", help=N_("For a game with dice: 64 digits. Random by default.")),
@@ -57,6 +58,8 @@ def duel(
     rules_file: RulesFile = None,
     game_name: GameName = None,
 ) -> None:
+    if brief and as_json:
+        raise invalid("two_forms", _("Choose --brief or --json, not both."))
     texts = read_texts([a, b])
     game = game_for(texts, game_name)
     rules, views = rules_from(rules_file, budget, game), VIEWS[game.name]
@@ -69,4 +72,4 @@ def duel(
         sides = {"a": game.write_sheet(sheets[a]), "b": game.write_sheet(sheets[b])}
         print_json({"game": game.name} | sides | views.match_json(*match))
     else:
-        print_sections(*views.match_text(*match))
+        print_sections(*views.match_text(*match, brief=brief))

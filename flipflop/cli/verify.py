@@ -1,21 +1,23 @@
 """`flipflop verify`. It needs no database or network."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
 from engine.remarks import MalformedError, Remark
-from flipflop.cli.files import read_bytes
+from flipflop.cli.files import naming, read_bytes
 from leagues.errors import invalid
 
 if TYPE_CHECKING:
     from engine.proof.verifying import Verified
+
+_Read = TypeVar("_Read")
 
 
 def verify(
@@ -37,12 +39,10 @@ def verify(
 
     if key is not None and not (key := reading.as_hash(key)):
         raise invalid("bad_key", _("--key takes a public key, which is 64 hexadecimal digits."))
-    receipts = [
-        reading.as_hash(each) or reading.read_receipt(read_bytes(Path(each))) for each in receipt or ()
-    ]
-    heads = [reading.as_hash(each) or reading.read_head(read_bytes(Path(each))) for each in head or ()]
+    receipts = [reading.as_hash(each) or _read(reading.read_receipt, Path(each)) for each in receipt or ()]
+    heads = [reading.as_hash(each) or _read(reading.read_head, Path(each)) for each in head or ()]
     try:
-        verified = verifying.verify(reading.read_bundle(read_bytes(bundle)), key=key, announce=_compiling)
+        verified = verifying.verify(_read(reading.read_bundle, bundle), key=key, announce=_compiling)
         told = [saved.check_head(verified, each) for each in heads]
         told += saved.check_receipts(verified, receipts)
     except Mismatch as mismatch:
@@ -55,6 +55,12 @@ def verify(
         raise MalformedError([Remark("too_large", message)]) from None
     for line in [*_summary(verified), *told]:
         _say(line)
+
+
+def _read(reader: Callable[[bytes], _Read], path: Path) -> _Read:
+    data = read_bytes(path)
+    with naming(path):
+        return reader(data)
 
 
 def _summary(verified: "Verified") -> Iterator[str]:

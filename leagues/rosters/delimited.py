@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from io import StringIO
 from itertools import islice
 
@@ -28,6 +29,15 @@ def lines_of_text(data: bytes) -> Lines:
         return _lines(text[declared.end() :], declared[1], strict=True)
     top = text[:_SEARCHED_CHARACTERS]
     return _lines(text, min(_SEPARATORS, key=lambda separator: _doubt(top, separator)), strict=True)
+
+
+def has_headings(text: str) -> bool:
+    """Whether it looks like a roster, even one with faults."""
+    with suppress(MalformedError):
+        top = text[:_SEARCHED_CHARACTERS]
+        first_rows = (list(islice(_lines(top, each, strict=False), 1)) for each in _SEPARATORS)
+        return any((found := find_headings(row)) and found.players for row in first_rows)
+    return False
 
 
 def _doubt(top: str, separator: str) -> float:

@@ -31,6 +31,7 @@ if seen["broker"] == "memory":
     background.start_worker()
     greedy.delay(), modest.delay()
     seen["goes_on"] = done.wait(30)
+    seen["views"] = "flipflop.urls" in sys.modules
 print(json.dumps(seen))
 """
 
@@ -42,7 +43,7 @@ def seen(tmp_path_factory):
         "FLIPFLOP_DATA": str(folder),
         "PYTHONPATH": str(Path(__file__).parents[2]),
         "CELERY_BROKER_URL": f"redis+socket://{folder}/another-projects.sock",
-        "CELERY_SKIP_CHECKS": "1",
+        "CELERY_LOADER": "another_project.Loader",
     }
     done = subprocess.run([sys.executable, "-P", "-c", SCRIPT], env=env, cwd=folder, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
@@ -59,3 +60,7 @@ def test_a_stray_python_file_in_the_working_folder_cannot_replace_a_library(seen
 
 def test_the_worker_outlives_a_task_that_runs_out_of_memory(seen):
     assert seen["goes_on"]
+
+
+def test_a_worker_loads_no_views(seen):
+    assert not seen["views"]

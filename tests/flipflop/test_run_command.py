@@ -38,3 +38,9 @@ def test_a_damaged_database_is_named_in_one_line(python, tmp_path):
         2,
         f"Cannot use the database {database}: file is not a database\n",
     )
+
+
+def test_managing_the_wrong_data_folder_names_the_cause(python, tmp_path):
+    done = python("-m", "flipflop", "manage", "resetlink", "aoi")
+    assert done.returncode == 2
+    assert done.stderr.startswith(f"Cannot use the database {tmp_path}/flipflop.sqlite3: It is empty.")

@@ -34,6 +34,7 @@ def settings_with(monkeypatch, tmp_path):
         ("FLIPFLOP_LOG_LEVEL", "loud"),
         ("FLIPFLOP_PRIVATE_WEBHOOKS", "ture"),
         ("FLIPFLOP_PUBLIC_URL", "league.example.org"),
+        ("FLIPFLOP_PUBLIC_URL", "https://example.org/league"),
         ("DATABASE_URL", "mysql://user:zzhidden@localhost/league"),
         ("DATABASE_URL", "postgres://user:zzhidden/more@localhost/league"),
         ("REDIS_URL", "localhost:6379"),

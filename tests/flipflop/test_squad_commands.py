@@ -34,6 +34,13 @@ def test_a_duel_prints_a_seed_that_plays_it_again(run, squads):
     assert run("duel", *squads, "--seed", out.splitlines()[-2].removeprefix("Seed: "))[1] == out
 
 
+def test_a_brief_duel_has_a_line_for_each_game_and_ends_as_the_log_does(run, squads):
+    whole, brief = (run("duel", *squads, "--seed", SEED, *more)[1].splitlines() for more in ([], ["--brief"]))
+    games = mech.play(*SAMPLES[:2], seed=SEED).games
+    assert (len(brief), brief[-3:]) == (len(games) + 3, whole[-3:])
+    assert run("duel", LAURA, FRAPPLE, "--brief")[1] == "Laura wins on turn 18, 1 HP to 0.\n"
+
+
 def test_a_duel_as_json_is_the_librarys_pairing(run, squads):
     played = json.loads(run("duel", *squads, "--seed", SEED, "--json")[1])
     assert [game["rounds"] for game in played["games"]] == [
@@ -51,6 +58,8 @@ def test_mistaken_options_are_named(run, squads):
         (("duel", *squads, "--seed", "12"), "64 hexadecimal digits"),
         (("duel", LAURA, LAURA, "--seed", SEED), "takes no seed"),
         (("check", squads[0], "--as", "notation"), "no notation"),
+        (("duel", *squads, "--brief", "--json"), "not both"),
+        (("run", ROOT / "examples/roster.csv"), "Give it with --roster"),
         (("check", LAURA, "--game", "chess"), "no game called"),
         (("duel", LAURA, LAURA, "--game", "mech"), "mechs"),
     ]:

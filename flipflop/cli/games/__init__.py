@@ -18,8 +18,8 @@ class Views(Protocol):
     def summary(self, sheet: Any, rules: Any, turns: int) -> list[list[str]]:
         """For `check`, which adds the hints."""
 
-    def match_text(self, a: Any, b: Any, rules: Any, seed: str) -> list[list[str]]:
-        """For `duel`. A game with no dice ignores the seed."""
+    def match_text(self, a: Any, b: Any, rules: Any, seed: str, *, brief: bool) -> list[list[str]]:
+        """For `duel`; if `brief`, only the result. A game with no dice ignores the seed."""
 
     def match_json(self, a: Any, b: Any, rules: Any, seed: str) -> Json:
         """For `duel --json`, which adds `game`, `a` and `b`. It has at least `winner` and `events`."""

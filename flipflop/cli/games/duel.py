@@ -29,8 +29,10 @@ def summary(sheet: Sheet, rules: Rules, turns: int) -> list[list[str]]:
     return [character(sheet, rules, min(turns, rules.turn_limit)), [legend()]]
 
 
-def match_text(a: Sheet, b: Sheet, rules: Rules, seed: str) -> list[list[str]]:
+def match_text(a: Sheet, b: Sheet, rules: Rules, seed: str, *, brief: bool) -> list[list[str]]:
     match, names = play(a, b, rules), told_apart((a.name, b.name))
+    if brief:
+        return [[sentence(match.events[-1], names)]]
     return [
         character(replace(a, name=names[0]), rules, match.turns),
         character(replace(b, name=names[1]), rules, match.turns),

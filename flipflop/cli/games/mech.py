@@ -50,7 +50,7 @@ def _mech(mech: Mech, rules: Rules) -> list[str]:
     ]
 
 
-def match_text(a: Squad, b: Squad, rules: Rules, seed: str) -> list[list[str]]:
+def match_text(a: Squad, b: Squad, rules: Rules, seed: str, *, brief: bool) -> list[list[str]]:
     """Round by round, leaving out the starts of activations."""
     *story, ending = narrated_log(play(a, b, seed=seed, rules=rules).events, (a.name, b.name))
     games: list[list[str]] = []
@@ -66,6 +66,8 @@ def match_text(a: Squad, b: Squad, rules: Rules, seed: str) -> list[list[str]]:
                 games[-1].append("  " + _("Round %(round)d") % event)
             games[-1].append("    " + event["text"])
     closing = [_("Seed: %(seed)s") % {"seed": seed}, ending["text"]]
+    if brief:
+        return [[game[-1] for game in games], closing]
     return [*summary(a, rules), *summary(b, rules), *games, closing]
 
 

@@ -1,14 +1,11 @@
-"""The commands that run the service: `serve`, `worker`, `scheduler` and `manage`."""
+"""`flipflop serve`."""
 
 import logging
 import os
-import signal
 import sys
-import threading
 from contextlib import nullcontext
-from pathlib import Path
+from importlib import import_module
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 import typer
 
@@ -16,6 +13,7 @@ from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
 from flipflop import boot, memory
 from flipflop.cli import language
+from flipflop.cli.daemons import exit_on_signals, log_as_a_service
 from flipflop.cli.database import naming_database_faults
 from leagues.errors import invalid
 
@@ -50,7 +48,7 @@ def serve(
 ) -> None:
     _choose_address(host, public_url)
     _count_proxies(proxies, public_url)
-    _log_as_a_service()
+    log_as_a_service()
     boot.start()
     language.tell_django()
     from django.conf import settings
@@ -62,10 +60,11 @@ def serve(
 
     server = _listen(host, port, threads)
     sys.setswitchinterval(0.001)  # A thread that holds a league's lock should not wait 5 ms for each turn.
+    import_module(settings.ROOT_URLCONF)  # Now, so that no request waits for every view to load.
     memory.settle()
     if demo or not settings.REDIS_URL:
         background.start_worker()
-    _exit_on_signals()
+    exit_on_signals()
     with background.sweeping() if sweep else nullcontext():
         if demo:
             _play_demos()
@@ -81,54 +80,6 @@ def serve(
         server.run()
 
 
-def worker(
-    concurrency: Annotated[
-        int | None,
-        typer.Option(
-            "--concurrency", "-c", min=1, metavar="N", help=N_("Default: one per core; one for the lab.")
-        ),
-    ] = None,
-    lab: Annotated[bool, typer.Option("--lab", help=N_("Run only the lab's jobs, at low priority."))] = False,
-    pulse: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help=N_("Touch this file while connected, for a health check.")),
-    ] = None,
-) -> None:
-    _start_beside_redis()
-    from flipflop.celery import app
-    from flipflop.lab_process import step_back
-    from flipflop.pulse import keep_pulse
-    from leagues.broker import QUEUE
-    from leagues.lab import QUEUE as LAB_QUEUE
-
-    if pulse:
-        keep_pulse(app, pulse)
-    options = [
-        "--without-gossip",
-        "--without-mingle",
-        "--without-heartbeat",
-        f"--hostname=worker-{os.getpid()}@%h",
-        f"--queues={LAB_QUEUE if lab else QUEUE}",
-    ]
-    memory.settle()
-    if lab:
-        concurrency = concurrency or 1
-        step_back()
-    app.start(["--quiet", "worker", *options, *([f"--concurrency={concurrency}"] if concurrency else [])])
-
-
-def scheduler() -> None:
-    _start_beside_redis()
-    from flipflop.background import sweep_until
-
-    _exit_on_signals()
-    sweep_until(threading.Event())
-
-
-def manage(context: typer.Context) -> None:
-    boot.manage(context.args)
-
-
 def _play_demos() -> None:
     from flipflop.cli import reports, season
     from flipflop.demos import demo_leagues
@@ -140,43 +91,9 @@ def _play_demos() -> None:
         reports.print_standings(league)
 
 
-def _start_beside_redis() -> None:
-    from django.conf import settings
-
-    _log_as_a_service()
-    boot.setup()
-    if not settings.REDIS_URL:
-        language.tell_django()
-        raise invalid(
-            "no_redis", _("This command needs REDIS_URL. Without it, `flipflop serve` does its work.")
-        )
-
-
-def _log_as_a_service() -> None:
-    """Tell of stages and batches too, and make Python's warnings log lines. Call it before Django starts."""
-    os.environ["FLIPFLOP_LOG_LEVEL"] = os.environ.get("FLIPFLOP_LOG_LEVEL") or "INFO"
-    logging.captureWarnings(True)
-
-
-def _exit_on_signals() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_signal: sys.exit())
-
-
 def _choose_address(host: str, public_url: str) -> None:
     """Settings come from the environment, so this must run before Django starts."""
     if public_url:
-        try:
-            parts = urlsplit(public_url.rstrip("/"))
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-            valid = valid and not (parts.path or parts.query or parts.fragment or parts.username)
-        except ValueError:
-            valid = False
-        if not valid:
-            message = _(
-                "--public-url takes a scheme and a host with no path, such as https://league.example.org."
-            )
-            raise invalid("bad_public_url", message)
         os.environ["FLIPFLOP_PUBLIC_URL"] = public_url
     if host not in _EVERY_ADDRESS:
         allowed = [os.environ.get("FLIPFLOP_ALLOWED_HOSTS", ""), _bracketed(host)]

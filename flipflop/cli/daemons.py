@@ -1,0 +1,17 @@
+"""What the commands that run until they are stopped share."""
+
+import logging
+import os
+import signal
+import sys
+
+
+def log_as_a_service() -> None:
+    """Tell of stages and batches too, and make Python's warnings log lines. Call it before Django starts."""
+    os.environ["FLIPFLOP_LOG_LEVEL"] = os.environ.get("FLIPFLOP_LOG_LEVEL") or "INFO"
+    logging.captureWarnings(True)
+
+
+def exit_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_signal: sys.exit())

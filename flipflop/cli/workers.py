@@ -1,0 +1,71 @@
+"""`flipflop worker` and `flipflop scheduler`, which run beside Redis."""
+
+import os
+import threading
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.i18n import gettext as _
+from engine.i18n import gettext_noop as N_
+from flipflop import boot, memory
+from flipflop.cli import language
+from flipflop.cli.daemons import exit_on_signals, log_as_a_service
+from leagues.errors import invalid
+
+
+def worker(
+    concurrency: Annotated[
+        int | None,
+        typer.Option(
+            "--concurrency", "-c", min=1, metavar="N", help=N_("Default: one per core; one for the lab.")
+        ),
+    ] = None,
+    lab: Annotated[bool, typer.Option("--lab", help=N_("Run only the lab's jobs, at low priority."))] = False,
+    pulse: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help=N_("Touch this file while connected, for a health check.")),
+    ] = None,
+) -> None:
+    _start_beside_redis()
+    from flipflop.celery import app
+    from flipflop.lab_process import step_back
+    from flipflop.pulse import keep_pulse
+    from leagues.broker import QUEUE
+    from leagues.lab import QUEUE as LAB_QUEUE
+
+    if pulse:
+        keep_pulse(app, pulse)
+    options = [
+        "--without-gossip",
+        "--without-mingle",
+        "--without-heartbeat",
+        f"--hostname=worker-{os.getpid()}@%h",
+        f"--queues={LAB_QUEUE if lab else QUEUE}",
+    ]
+    memory.settle()
+    if lab:
+        concurrency = concurrency or 1
+        step_back()
+    app.start(["--quiet", "worker", *options, *([f"--concurrency={concurrency}"] if concurrency else [])])
+
+
+def scheduler() -> None:
+    _start_beside_redis()
+    from flipflop.background import sweep_until
+
+    exit_on_signals()
+    sweep_until(threading.Event())
+
+
+def _start_beside_redis() -> None:
+    from django.conf import settings
+
+    log_as_a_service()
+    boot.setup()
+    if not settings.REDIS_URL:
+        language.tell_django()
+        raise invalid(
+            "no_redis", _("This command needs REDIS_URL. Without it, `flipflop serve` does its work.")
+        )
