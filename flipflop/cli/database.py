@@ -31,5 +31,5 @@ def _is_empty() -> bool:
     from django.db import DatabaseError, connection
 
     with suppress(DatabaseError):
-        return connection.connection is not None and not connection.introspection.table_names()
+        return not connection.introspection.table_names()
     return False

@@ -50,7 +50,7 @@ def tell_notices(league: League) -> None:
         messages.append(
             _("Nobody can choose a level while a file plays, so all stay at Lv1. Try 'levels: automatic'.")
         )
-    if any(stage.places.filter(stable__gt=0).exists() for stage in league.stages.all()):
+    if any(stage.places.filter(shared_owner__gt=0).exists() for stage in league.stages.all()):
         messages.append(_("Some entries have the same player, and matches between them score nothing."))
     for message in messages:
         typer.echo(message, err=True)
