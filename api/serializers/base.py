@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
-from functools import cached_property
 from typing import Any, ClassVar
 
 from django.utils.translation import gettext as _
@@ -22,34 +21,11 @@ from engine.spelling import keyword
 LARGEST_ID = 2**53
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 _PAGING = ("limit", "cursor", "page", "page_size", "per_page", "offset")
-_PLAIN = (serializers.IntegerField, serializers.CharField, serializers.BooleanField)
 _YES_AND_NO = {"はい": "yes", "あり": "yes", "いいえ": "no", "なし": "no"}
 
 
 class Output(serializers.Serializer[Any]):
     """The schema calls `LeagueOut` `League`, and `LeagueIn` `LeagueRequest`. So those names are public."""
-
-
-class Listed(Output):
-    """A row of a list that can be long. DRF's own way of reading each field takes three times as long."""
-
-    @cached_property
-    def _readers(self) -> list[tuple[str, list[str], Callable[[Any], Any] | None]]:
-        return [
-            (name, field.source_attrs, None if type(field) in _PLAIN else field.to_representation)
-            for name, field in self.fields.items()
-        ]
-
-    def to_representation(self, instance: Any) -> dict[str, Any]:
-        shown = {}
-        for name, path, convert in self._readers:
-            value = instance
-            for step in path:
-                value = value[step] if type(value) is dict else getattr(value, step)
-                if value is None:
-                    break
-            shown[name] = convert(value) if convert and value is not None else value
-        return shown
 
 
 class Verbatim(Output):
@@ -201,10 +177,13 @@ class SheetField(serializers.Field[Any, Any, Any, Any]):
 
 @extend_schema_field({"type": "number"})
 class Number(serializers.FloatField):
-    """Shows 3 as 3, not as 3.0."""
-
     def to_representation(self, value: float) -> Any:
-        return int(value) if value == int(value) else value
+        return plain_number(value)
+
+
+def plain_number(value: float | None) -> float | None:
+    """3, not 3.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def pair_of_numbers(help_text: str, **options: Any) -> Any:

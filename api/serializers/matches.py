@@ -1,12 +1,9 @@
-from typing import Any
-
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers import enums
-from api.serializers.base import LARGEST_ID, Input, Listed, Output, pair_of_numbers
+from api.serializers.base import LARGEST_ID, Input, Verbatim, pair_of_numbers
 from api.serializers.games import LogEventOut, SheetOut
-from leagues.matches.models import Match
+from engine.game import Json
 
 
 class MatchQuery(Input):
@@ -26,64 +23,53 @@ class LogQuery(Input):
     format = enums.LogFormat(required=False)
 
 
-class _Fixture(Listed):
+class _Fixture(Verbatim):
     group = serializers.IntegerField()
     round = serializers.IntegerField()
     slot = serializers.IntegerField()
-    code = serializers.CharField(source="name.code", help_text="Such as W1.2, L2.1 or GF1.1.")
-    title = serializers.CharField(source="name.title")
+    code = serializers.CharField(help_text="Such as W1.2, L2.1 or GF1.1.")
+    title = serializers.CharField()
 
 
-class VerdictOut(Output):
+class VerdictOut(Verbatim):
     reason = enums.VerdictReason()
     counts = serializers.BooleanField(help_text="Whether the match is in the table.")
-    message = serializers.CharField(source="*")
+    message = serializers.CharField()
 
 
 class MatchOut(_Fixture):
     id = serializers.IntegerField()
-    stage = serializers.IntegerField(source="stage.number")
+    stage = serializers.IntegerField()
     generation = serializers.IntegerField(help_text="1, unless it was played after a ruling.")
-    a = serializers.CharField(source="a.name")
-    b = serializers.CharField(source="b.name")
-    winner = serializers.CharField(source="winner.name", allow_null=True, help_text="After any verdict.")
-    hp = serializers.SerializerMethodField(
-        help_text="The engine's result, which nothing changes. In the mech game, the games that each won."
+    a = serializers.CharField()
+    b = serializers.CharField()
+    winner = serializers.CharField(allow_null=True, help_text="After any verdict.")
+    hp = pair_of_numbers(
+        "The engine's result, which nothing changes. In the mech game, the games that each won."
     )
-    turns = serializers.IntegerField(source="length", help_text="In the mech game, the rounds of all games.")
+    turns = serializers.IntegerField(help_text="In the mech game, the rounds of all games.")
     seed = serializers.CharField(allow_null=True, help_text="Of its dice, in a game that has them.")
-    verdict = VerdictOut(source="ruled", allow_null=True)
-
-    @extend_schema_field(pair_of_numbers(""))
-    def get_hp(self, match: Match) -> list[int]:
-        return [match.score_a, match.score_b]
+    verdict = VerdictOut(allow_null=True)
 
 
 class MatchDetailOut(MatchOut):
-    league = serializers.CharField(source="stage.league.slug")
-    rules_version = serializers.IntegerField(source="played_in.rules_version")
+    league = serializers.CharField()
+    rules_version = serializers.IntegerField()
 
 
 class MatchLogOut(MatchDetailOut):
     """A match, replayed from its frozen sheets and rules."""
 
-    sheets = serializers.SerializerMethodField(help_text="Those of a and b.")
-    verified = serializers.SerializerMethodField(help_text="The replay agrees with the stored result.")
-    events = serializers.SerializerMethodField()
-
-    @extend_schema_field(SheetOut(many=True))
-    def get_sheets(self, match: Match) -> Any:
-        return [match.a.sheet, match.b.sheet]
-
-    def get_verified(self, _match: Match) -> bool:
-        return bool(self.context["log"].verified)
-
-    @extend_schema_field(LogEventOut(many=True))
-    def get_events(self, _match: Match) -> Any:
-        return list(self.context["log"].replay.events)
+    sheets = SheetOut(many=True, help_text="Those of a and b.")
+    verified = serializers.BooleanField(help_text="The replay agrees with the stored result.")
+    events = LogEventOut(many=True)
 
 
 class ByeOut(_Fixture):
     kind = enums.ByeKind()
-    name = serializers.CharField(source="entrant", allow_null=True, help_text="Who goes through.")
+    name = serializers.CharField(allow_null=True, help_text="Who goes through.")
     absent = serializers.ListField(child=serializers.CharField(), help_text="The disqualified.")
+
+    def to_representation(self, instance: Json) -> Json:
+        named = {"code": instance["name"].code, "title": instance["name"].title, "name": instance["entrant"]}
+        return {key: (instance | named)[key] for key in self.fields}

@@ -1,17 +1,9 @@
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
-from api.serializers.base import Listed, Number, Output, Verbatim
+from api.serializers.base import Number, Output, Verbatim
 
-
-class _Row(Listed):
-    rank = serializers.IntegerField(source="row.rank")
-    tied = serializers.BooleanField(
-        source="row.tied", help_text="Nothing breaks its tie, so it shares the rank."
-    )
-    points = Number(source="row.points")
-    decided_by = serializers.CharField(source="row.decided_by", allow_null=True)
-    disqualified = serializers.BooleanField(source="row.disqualified")
+_TIED = "Nothing breaks its tie, so it shares the rank."
 
 
 class TieBreakStepOut(Verbatim):
@@ -22,23 +14,24 @@ class TieBreakStepOut(Verbatim):
     unmet = serializers.IntegerField(help_text="For head-to-head, the pairs of them that never met.")
 
 
-class StandingOut(_Row):
-    name = serializers.CharField(source="place.name")
-    entry = serializers.IntegerField(source="place.entry_id")
-    player = serializers.CharField(source="place.entry.player_name")
-    guest = serializers.BooleanField(source="place.entry.is_guest")
-    group = serializers.IntegerField(source="row.group")
-    wins = serializers.IntegerField(source="row.wins")
-    draws = serializers.IntegerField(source="row.draws")
-    losses = serializers.IntegerField(source="row.losses")
-    byes = serializers.IntegerField(source="row.byes")
-    reached = serializers.CharField(source="row.reached", allow_null=True, help_text="In a knockout.")
-    values = serializers.DictField(
-        source="row.values", child=Number(allow_null=True), help_text="By criterion."
-    )
-    steps = TieBreakStepOut(
-        source="row.steps", many=True, help_text="Each criterion applied to it, in order."
-    )
+class StandingOut(Verbatim):
+    rank = serializers.IntegerField()
+    tied = serializers.BooleanField(help_text=_TIED)
+    entry = serializers.IntegerField()
+    name = serializers.CharField()
+    player = serializers.CharField()
+    guest = serializers.BooleanField()
+    group = serializers.IntegerField()
+    points = Number()
+    wins = serializers.IntegerField()
+    draws = serializers.IntegerField()
+    losses = serializers.IntegerField()
+    byes = serializers.IntegerField()
+    reached = serializers.CharField(allow_null=True, help_text="In a knockout.")
+    disqualified = serializers.BooleanField()
+    decided_by = serializers.CharField(allow_null=True)
+    values = serializers.DictField(child=Number(allow_null=True), help_text="By criterion.")
+    steps = TieBreakStepOut(many=True, help_text="Each criterion applied to it, in order.")
     rating = serializers.FloatField(allow_null=True, help_text="Bradley-Terry; null until its job has run.")
 
 
@@ -63,11 +56,16 @@ class StandingDetailOut(StandingOut):
 
 
 @extend_schema_serializer(component_name="OverallStanding")
-class OverallOut(_Row):
-    name = serializers.CharField(source="entry.name")
+class OverallOut(Output):
+    rank = serializers.IntegerField(source="row.rank")
+    tied = serializers.BooleanField(source="row.tied", help_text=_TIED)
     entry = serializers.IntegerField(source="entry_id")
+    name = serializers.CharField(source="entry.name")
     player = serializers.CharField(source="entry.player_name")
     guest = serializers.BooleanField(source="entry.is_guest")
+    points = Number(source="row.points")
+    disqualified = serializers.BooleanField(source="row.disqualified")
+    decided_by = serializers.CharField(source="row.decided_by", allow_null=True)
     stage_points = serializers.ListField(source="row.stage_points", child=Number(allow_null=True))
     last_stage = serializers.IntegerField(source="row.last_stage")
 

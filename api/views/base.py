@@ -1,3 +1,4 @@
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any, ClassVar, NoReturn
 
@@ -142,8 +143,14 @@ class Endpoint(GenericAPIView[Any]):
         return filters.qs  # type: ignore[no-any-return]
 
     def page(self, rows: QuerySet[Any], shape: type[Serializer[Any]]) -> Response:
-        shown = shape(self.paginate_queryset(self.filtered(rows)), many=True, context={"actor": self.actor})
-        return self.get_paginated_response(shown.data)
+        return self.page_shown_by(
+            rows, lambda page: shape(page, many=True, context={"actor": self.actor}).data
+        )
+
+    def page_shown_by(self, rows: Any, show: Callable[[list[Any]], Iterable[Any]]) -> Response:
+        return self.get_paginated_response(
+            list(show(list(self.paginate_queryset(self.filtered(rows)) or ())))
+        )
 
 
 def _validated(serializer: Serializer[Any]) -> Json:

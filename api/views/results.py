@@ -1,5 +1,7 @@
 """What stages produce: matches, logs and tables; and rulings on them."""
 
+from functools import partial
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -7,6 +9,7 @@ from rest_framework.response import Response
 
 from api.filters import MatchFilter, RulingFilter, StandingFilter
 from api.pagination import CursorPage
+from api.rows import match_rows, show_match, show_matches, show_standings, standing_rows
 from api.serializers.base import DryRunQuery
 from api.serializers.matches import (
     ByeOut,
@@ -53,19 +56,19 @@ class Standings(Tagged):
 
     @extend_schema(operation_id="list_standings", responses=StandingOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.stage_as_before(self.stage) or self.page(standings_of(self.stage), StandingOut)
+        return self.stage_as_before(self.stage) or self.page_shown_by(
+            standing_rows(standings_of(self.stage)), show_standings
+        )
 
 
 class OneStanding(Tagged):
     @extend_schema(operation_id="get_standing", responses=StandingDetailOut)
     def get(self, request: Request, slug: str, number: int, entry_id: int) -> Response:
         same, standing = self.stage_as_before(self.stage), get_standing(self.stage, entry_id)
-        return same or Response(
-            {
-                **StandingOut(standing).data,
-                "explanation": ExplanationStepOut(explanation_of(standing), many=True).data,
-            }
-        )
+        if same:
+            return same
+        [shown] = show_standings(standing_rows(standings_of(self.stage).filter(pk=standing.pk)))
+        return Response(shown | {"explanation": ExplanationStepOut(explanation_of(standing), many=True).data})
 
 
 class Statistics(Tagged):
@@ -86,7 +89,7 @@ class _MatchList(Tagged):
         found = matches_in(
             stages, entry_id=self.query.get("entry"), superseded=self.query["superseded"], after=after
         )
-        return self.page(found, MatchOut)
+        return self.page_shown_by(match_rows(found), partial(show_matches, stages=stages))
 
 
 class Matches(_MatchList):
@@ -118,7 +121,7 @@ class Byes(Tagged):
 class OneMatch(Tagged):
     @extend_schema(operation_id="get_match", responses=MatchDetailOut)
     def get(self, request: Request, match_id: int) -> Response:
-        return self.stage_as_before(self.match.stage) or Response(MatchDetailOut(self.match).data)
+        return self.stage_as_before(self.match.stage) or Response(show_match(self.match))
 
 
 class MatchLog(Tagged):
@@ -134,8 +137,12 @@ class MatchLog(Tagged):
     def get(self, request: Request, match_id: int) -> Response:
         match = self.match
         self.words = words_of(match.stage.league)
-        return self.stage_as_before(match.stage) or Response(
-            MatchLogOut(match, context={"log": log_of(match)}).data
+        if same := self.stage_as_before(match.stage):
+            return same
+        log, sheets = log_of(match), [match.a.sheet, match.b.sheet]
+        return Response(
+            show_match(match)
+            | {"sheets": sheets, "verified": log.verified, "events": list(log.replay.events)}
         )
 
 

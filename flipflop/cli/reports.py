@@ -9,10 +9,11 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from api.rows import match_rows, show_matches, show_standings, standing_rows
 from api.serializers.entries import AbsenceOut
-from api.serializers.matches import ByeOut, MatchOut
+from api.serializers.matches import ByeOut
 from api.serializers.rulings import RulingOut
-from api.serializers.tables import OverallOut, StandingOut
+from api.serializers.tables import OverallOut
 from engine.game import Json
 from engine.i18n import listed
 from engine.stages.explaining import placed_by
@@ -41,15 +42,14 @@ def _stage_report(stage: Stage, with_matches: bool) -> Json:
         "name": stage.name,
         "format": stage.plan.format,
         "played": stage.total,
-        "standings": StandingOut(standings_of(stage), many=True).data,
+        "standings": list(show_standings(standing_rows(standings_of(stage)))),
         "statistics": stage.statistics,
         "absences": AbsenceOut(absences_of(stage), many=True, context={"actor": OPERATOR}).data,
         "rulings": RulingOut(rulings_of(stage), many=True).data,
     }
     if with_matches:
-        found["matches"] = MatchOut(
-            matches_in([stage]).order_by("group", "round", "slot").iterator(5000), many=True
-        ).data
+        matches = match_rows(matches_in([stage]).order_by("group", "round", "slot"))
+        found["matches"] = list(show_matches(matches.iterator(5000), [stage]))
         found["byes"] = ByeOut(passes_of(stage), many=True).data
     return found
 

@@ -1,0 +1,109 @@
+"""The lists that can be long, read as plain rows. Making their models would take most of a page's time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.db.models import F, QuerySet, prefetch_related_objects
+from django.db.models.functions import Coalesce
+
+from api.serializers.base import plain_number
+from engine.game import Json
+from engine.seeds import pairing_seed
+from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids
+from leagues.seasons.models import Stage, Standing
+
+_MATCH = ("pk", "stage", "generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
+_BESIDE_A_MATCH = ("a__name", "b__name", "verdict__reason", "verdict__counts", "verdict__winner")
+
+
+def match_rows(matches: QuerySet[Match]) -> QuerySet[Any, Any]:
+    """With their annotations, by which they may be paged."""
+    return matches.prefetch_related(None).values(*_MATCH, *_BESIDE_A_MATCH, *matches.query.annotations)
+
+
+def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json]:
+    """As `MatchOut` describes them."""
+    prefetch_related_objects(stages, "generations")
+    facts = {
+        stage.pk: (stage, stage.plan, current_ids(stage).start, list(stage.generations.all()))
+        for stage in stages
+    }
+    for row in rows:
+        stage, plan, first_current, generations = facts[row["stage"]]
+        where = row["group"], row["round"], row["slot"]
+        name = plan.match_name(generations[row["generation"] - 1].entrants, *where)
+        reason = SUPERSEDED if row["pk"] < first_current else row["verdict__reason"]
+        yield {
+            "id": row["pk"],
+            "stage": stage.number,
+            "generation": row["generation"],
+            "group": row["group"],
+            "round": row["round"],
+            "slot": row["slot"],
+            "code": name.code,
+            "title": name.title,
+            "a": row["a__name"],
+            "b": row["b__name"],
+            "winner": _winner(row, reason),
+            "hp": [row["score_a"], row["score_b"]],
+            "turns": row["length"],
+            "seed": pairing_seed(stage.dice, *where),
+            "verdict": _verdict(row, reason) if reason else None,
+        }
+
+
+def show_match(match: Match) -> Json:
+    [shown] = show_matches(match_rows(Match.objects.filter(pk=match.pk)), [match.stage])
+    return shown | {"league": match.stage.league.slug, "rules_version": match.played_in.rules_version}
+
+
+def _winner(row: Json, reason: str | None) -> str | None:
+    """As `Match.winner` has it."""
+    if reason and reason != SUPERSEDED:
+        return {row["a"]: row["a__name"], row["b"]: row["b__name"]}.get(row["verdict__winner"])
+    if row["score_a"] == row["score_b"]:
+        return None
+    return str(row["a__name" if row["score_a"] > row["score_b"] else "b__name"])
+
+
+def _verdict(row: Json, reason: str) -> Json:
+    counts = reason != SUPERSEDED and row["verdict__counts"]
+    return {"reason": reason, "counts": counts, "message": str(Verdict(reason=reason))}
+
+
+def standing_rows(standings: QuerySet[Standing]) -> QuerySet[Any, Any]:
+    return standings.values(
+        "position",
+        "row",
+        "rating",
+        name=F("place__name"),
+        entry=F("place__entry"),
+        owner=F("place__entry__owner"),
+        player=Coalesce("place__entry__owner__username", "place__entry__guest"),
+    )
+
+
+def show_standings(rows: Iterable[Json]) -> Iterator[Json]:
+    """As `StandingOut` describes them."""
+    for each in rows:
+        row = each["row"]
+        yield {
+            "rank": row["rank"],
+            "tied": row["tied"],
+            "entry": each["entry"],
+            "name": each["name"],
+            "player": each["player"],
+            "guest": each["owner"] is None,
+            "group": row["group"],
+            "points": plain_number(row["points"]),
+            "wins": row["wins"],
+            "draws": row["draws"],
+            "losses": row["losses"],
+            "byes": row["byes"],
+            "reached": row["reached"],
+            "disqualified": row["disqualified"],
+            "decided_by": row["decided_by"],
+            "values": {criterion: plain_number(value) for criterion, value in row["values"].items()},
+            "steps": row["steps"],
+            "rating": each["rating"],
+        }
