@@ -6,7 +6,7 @@ from dataclasses import fields
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
-from engine.logs import Names, narrate
+from engine.logs import Names, Seat, narrate
 from engine.mech import events
 from engine.mech.citations import cite
 from engine.mech.events import Ending, Event, MechId
@@ -18,8 +18,10 @@ def narrated_log(log: Sequence[Event], names: Names) -> list[Json]:
 
 
 def sentence(event: Event, names: Names) -> str:
-    values = {field.name: _worded(field.name, getattr(event, field.name), names) for field in fields(event)}
-    return _template(event) % values
+    facts = {field.name: getattr(event, field.name) for field in fields(event)}
+    if facts.get("winner") is Seat.B:  # A sentence about the winner gives the winner's figure first.
+        facts |= {field: facts[field][::-1] for field in ("points", "costs", "wins") if field in facts}
+    return _template(event) % {field: _worded(field, value, names) for field, value in facts.items()}
 
 
 def _worded(field: str, value: object, names: Names) -> object:
