@@ -31,7 +31,7 @@ def test_the_library_page_lists_the_public_names():
     rows = dict(re.findall(r"(?m)^\| `(engine[.\w]*)` \| (.*) \|$", page("library")))
     assert len(rows) == 5
     for package, names in rows.items():
-        assert set(re.findall(r"\w+", names)) <= set(import_module(package).__all__)
+        assert set(re.findall(r"\w+", names)) == set(import_module(package).__all__)
 
 
 def test_the_library_pages_examples_work(monkeypatch):

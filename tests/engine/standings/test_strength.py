@@ -4,7 +4,8 @@ import pytest
 
 from engine.formats import berger
 from engine.remarks import InputError
-from engine.standings import ratings, skill_statistics, strength, table
+from engine.standings import ratings, strength, table
+from engine.standings.skills import skill_statistics
 
 
 def random_matches(seed, size=12):
