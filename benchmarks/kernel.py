@@ -14,8 +14,9 @@ from benchmarks.figures import Figure
 from engine.duel import Rules, Sheet, play_many
 from engine.duel.kernel import loading
 from engine.duel.kernel.field import Field
-from engine.duel.matches import Int64s, referee_many, tally
+from engine.duel.matches import Int64s, referee_many
 from engine.duel.random_sheets import random_field
+from engine.duel.tallies import tally
 
 SEED = 1
 SHEETS = 1000

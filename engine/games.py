@@ -4,6 +4,7 @@ import re
 
 from engine.documents import read_despite_repeats
 from engine.duel.game import DuelGame
+from engine.duel.skills import NEWEST_VERSION
 from engine.game import AnyGame
 from engine.i18n import gettext as _
 from engine.i18n import listed
@@ -12,7 +13,7 @@ from engine.remarks import IllegalError, InputError, Remark
 from engine.sheets import MAX_SHEET_CHARS
 
 # A version is never removed: a finished stage is replayed under the one that it recorded.
-_VERSIONS: tuple[AnyGame, ...] = (DuelGame(), MechGame())
+_VERSIONS: tuple[AnyGame, ...] = (*map(DuelGame, range(1, NEWEST_VERSION + 1)), MechGame())
 
 GAMES = tuple(dict.fromkeys(game.name for game in _VERSIONS))
 DEFAULT_GAME = "flipflop"

@@ -12,12 +12,13 @@ from engine.duel.house_rules import read_rules, write_rules
 from engine.duel.kernel.field import Field
 from engine.duel.kernel.loading import kernel_for
 from engine.duel.lab.tools import DuelLab
-from engine.duel.matches import play_many, referee_for, referee_tally, tally
+from engine.duel.matches import play_many, referee_for
 from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.replaying import replay
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.skills import Kind
+from engine.duel.tallies import referee_tally, tally
 from engine.duel.wording import skill_title
 from engine.game import (
     Admission,
@@ -42,16 +43,18 @@ REFEREE_ALLOWANCE = 1_000_000
 
 
 class DuelGame:
-    """Implements `engine.game.Game[Rules, Sheet]`. A change that alters any result needs a new version."""
+    """Implements `engine.game.Game[Rules, Sheet]`, for one rules version."""
 
     name = "flipflop"
-    version = 1
     display = Display(workshop=workshop, coach=coach, viewer=viewer, rule_book=rule_book)
     lab = DuelLab()
     sheet_keys = ("lines", "ライン")
     has_dice = False
     has_wear = False
     largest_group = LARGEST_GROUP
+
+    def __init__(self, version: int = 1) -> None:
+        self.version = version
 
     @property
     def title(self) -> str:

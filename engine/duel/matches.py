@@ -1,8 +1,7 @@
-"""Playing one match in full, or many for their results; and counting firings afterwards."""
+"""Playing one match in full, or many for their results."""
 
 from bisect import bisect_right
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf
@@ -19,7 +18,7 @@ from engine.duel.rules import ORIGINAL, Rules
 from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout, OverlongError, Seated, take_seat
 from engine.duel.timetable import timetable
-from engine.game import Referee, Tally
+from engine.game import Referee
 from engine.logs import Seat
 
 Int64s = NDArray[np.int64]
@@ -67,7 +66,7 @@ def play_many(sheets: Sequence[Sheet], pairs: ArrayLike, rules: Rules = ORIGINAL
     The kernel plays them if it is loaded or the job repays loading it, and else the referee: the results
     are the same. Raises `ValueError` for pairs of another shape, and for an index out of range.
     """
-    indexes = _checked_pairs(pairs, len(sheets))
+    indexes = checked_pairs(pairs, len(sheets))
     kernel = loading.kernel_for(len(indexes))
     # A few matches can be a large job, so the referee gives up when it has done the kernel's wait in work.
     for worth in (loading.WORTH_LOADING, loading.WORTH_COMPILING):
@@ -88,84 +87,45 @@ def referee_many(
     sheets: Sequence[Sheet], pairs: ArrayLike, rules: Rules, *, allowance: float = inf
 ) -> tuple[Int64s, Int64s]:
     """`play_many` by the referee alone. All the matches share `allowance`."""
-
-    @cache
-    def seated(index: int, seat: Seat) -> Seated:
-        return take_seat(sheets[index], seat, rules)
-
-    indexes = _checked_pairs(pairs, len(sheets))
+    indexes, play_bout = checked_pairs(pairs, len(sheets)), _bouts_among(sheets, rules)
     hp, turns = np.empty(indexes.shape, np.int64), np.empty(len(indexes), np.int64)
     for row, (a, b) in enumerate(indexes.tolist()):
-        bout = Bout(seated(a, Seat.A), seated(b, Seat.B), rules, allowance=allowance)
-        hp[row] = deque(play_turns(bout), maxlen=1)[0]
-        turns[row], allowance = bout.turn, bout.allowance
+        bout = play_bout(a, b, allowance)
+        hp[row], turns[row], allowance = bout.hp, bout.turn, bout.allowance
     return hp, turns
 
 
 def referee_for(sheets: Sequence[Sheet], rules: Rules, *, allowance: float = inf) -> Referee:
     """Plays one pair at a time by the referee alone. Each match has the whole `allowance`."""
+    play_bout = _bouts_among(sheets, rules)
+
+    def play_pair(a: int, b: int, _seed: str | None = None) -> tuple[int, int, int] | None:
+        try:
+            bout = play_bout(a, b, allowance)
+        except OverlongError:
+            return None
+        return *bout.hp, bout.turn
+
+    return play_pair
+
+
+def _bouts_among(sheets: Sequence[Sheet], rules: Rules) -> Callable[[int, int, float], Bout]:
+    """Plays two of `sheets` to the end, with no log. Each is seated only once."""
 
     @cache
     def seated(index: int, seat: Seat) -> Seated:
         return take_seat(sheets[index], seat, rules)
 
-    def play_pair(a: int, b: int, _seed: str | None = None) -> tuple[int, int, int] | None:
+    def play_bout(a: int, b: int, allowance: float) -> Bout:
         bout = Bout(seated(a, Seat.A), seated(b, Seat.B), rules, allowance=allowance)
-        try:
-            return (*deque(play_turns(bout), maxlen=1)[0], bout.turn)
-        except OverlongError:
-            return None
+        for _hp in play_turns(bout):
+            pass
+        return bout
 
-    return play_pair
-
-
-def tally(
-    sheets: Sequence[Sheet], pairs: ArrayLike, lengths: ArrayLike, rules: Rules
-) -> list[tuple[Tally, ...]]:
-    """Each sheet's firings over played matches. A firing on turn t counts in every match that reached t."""
-    indexes = _checked_pairs(pairs, len(sheets))
-    turns = _checked_lengths(lengths, len(indexes), rules)
-    field, kernel = Field.of(sheets, rules), loading.kernel_for(len(sheets))  # A sheet costs about a match.
-    if kernel is None or field.packed.unfit:
-        return _tally_by_referee(sheets, indexes, turns, rules)
-    counts = iter(field.count_firings(kernel, indexes, turns).tolist())
-    return [tuple([Tally(skill.label, *next(counts)) for skill in sheet.skills]) for sheet in sheets]
+    return play_bout
 
 
-def referee_tally(
-    sheets: Sequence[Sheet], pairs: ArrayLike, lengths: ArrayLike, rules: Rules
-) -> list[tuple[Tally, ...]]:
-    """`tally` without the kernel."""
-    indexes = _checked_pairs(pairs, len(sheets))
-    return _tally_by_referee(sheets, indexes, _checked_lengths(lengths, len(indexes), rules), rules)
-
-
-def _tally_by_referee(
-    sheets: Sequence[Sheet], indexes: Int64s, turns: Int64s, rules: Rules
-) -> list[tuple[Tally, ...]]:
-    width = rules.turn_limit + 1
-    ended_on = np.bincount((indexes * width + turns[:, None]).ravel(), minlength=len(sheets) * width)
-    tallies = []
-    for sheet, endings in zip(sheets, ended_on.reshape(-1, width), strict=True):
-        reached = endings[::-1].cumsum()[::-1].tolist()
-        by_skill = timetable(sheet, rules).by_skill if reached[0] else ((),) * len(sheet.skills)
-        tallies.append(
-            tuple(
-                Tally(skill.label, sum(reached[turn] for turn in fired), reached[fired[0]] if fired else 0)
-                for skill, fired in zip(sheet.skills, by_skill, strict=True)
-            )
-        )
-    return tallies
-
-
-def _checked_lengths(lengths: ArrayLike, count: int, rules: Rules) -> Int64s:
-    turns = np.asarray(lengths, np.int64)
-    if turns.shape != (count,) or ((turns < 1) | (turns > rules.turn_limit)).any():
-        raise ValueError(f"lengths must hold one number from 1 to {rules.turn_limit} for each pair")
-    return turns
-
-
-def _checked_pairs(pairs: ArrayLike, count: int) -> Int64s:
+def checked_pairs(pairs: ArrayLike, count: int) -> Int64s:
     indexes = np.asarray(pairs)
     if indexes.shape in ((0,), (0, 2)):
         return np.empty((0, 2), np.int64)

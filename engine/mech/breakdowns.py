@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.game import Appearance
 from engine.mech.dice import Stream
-from engine.mech.rules import STANDARD, Rules
+from engine.mech.rules import ORIGINAL, Rules
 from engine.mech.sheet import Broken, Part, Squad
 
 ENTRIES_PER_FAULT = 6
@@ -60,7 +60,7 @@ def list_parts(squad: Squad) -> Broken:
 
 
 def roll_breakdowns(
-    squad: Squad, *, seed: str, entry: int, wrecks: int, games: int, rules: Rules = STANDARD
+    squad: Squad, *, seed: str, entry: int, wrecks: int, games: int, rules: Rules = ORIGINAL
 ) -> Report:
     """Whatever was broken before has cleared, so `squad.broken` plays no part."""
     stream, entries = Stream(seed, f"repair:{entry}"), list_parts(squad)

@@ -2,7 +2,7 @@
 
 from engine.fields import Problems
 from engine.i18n import gettext as _
-from engine.mech.rules import FLIGHT, STANDARD, Rules
+from engine.mech.rules import FLIGHT, ORIGINAL, Rules
 from engine.mech.sheet import MAX_DISTANCE, Line, Mech, Squad
 from engine.mech.wording import action_name, item_name
 from engine.remarks import Remark
@@ -11,7 +11,7 @@ _MOVES = {"advance", "centre", "retreat"}
 _GEAR_ACTIONS = {"link": {"support"}, "jammer": {"jam", "unjam"}}
 
 
-def hints(squad: Squad, rules: Rules = STANDARD) -> tuple[Remark, ...]:
+def hints(squad: Squad, rules: Rules = ORIGINAL) -> tuple[Remark, ...]:
     found = Problems()
     for index, mech in enumerate(squad.mechs):
         possible = _possible_actions(mech, len(squad.mechs), rules)

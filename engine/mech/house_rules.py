@@ -6,7 +6,7 @@ from typing import Any
 from engine.fields import Problems
 from engine.i18n import gettext as _
 from engine.mech.presets import PRESETS
-from engine.mech.rules import STANDARD, Rules, Table
+from engine.mech.rules import ORIGINAL, Rules, Table
 from engine.mech.sheet import MAX_DISTANCE
 from engine.presets import read_preset
 from engine.remarks import IllegalError, Location
@@ -71,7 +71,7 @@ def read_rules(house_rules: Mapping[str, Any] | None) -> Rules:
             "odd_games", ("games",), message, lower=changes["games"] - 1, higher=changes["games"] + 1
         )
     for name in TABLE_LIMITS:
-        rows = getattr(STANDARD, name)
+        rows = getattr(ORIGINAL, name)
         typed = problems.mapping(given.get(name), rows, name, (name,))
         changes[name] = Table(**{key: _read_row(name, key, typed.get(key), problems) for key in rows})
     if problems.found:
@@ -80,7 +80,7 @@ def read_rules(house_rules: Mapping[str, Any] | None) -> Rules:
 
 
 def _limits(table: str, key: str) -> Limits:
-    if table == "parts" and STANDARD.parts[key].slot != "fcs":
+    if table == "parts" and ORIGINAL.parts[key].slot != "fcs":
         return {"cost": _COST, "weight": _WEIGHT}
     return TABLE_LIMITS[table]
 
@@ -99,7 +99,7 @@ def _read_numbers(
 def _read_row(table: str, key: str, value: object, problems: Problems) -> Any:
     where, what, limits = (table, key), f"{table}.{key}", _limits(table, key)
     numbers = _read_numbers(problems.mapping(value, limits, what, where), limits, where, problems)
-    row = getattr(STANDARD, table)[key]._replace(**numbers)
+    row = getattr(ORIGINAL, table)[key]._replace(**numbers)
     for low, high in (("min_range", "max_range"), ("min_band", "max_band")):
         if low in limits and getattr(row, low) > getattr(row, high):
             message = _("In %(what)s, %(low)s is above %(high)s. Lower the first, or raise the second.")

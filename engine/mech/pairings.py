@@ -14,7 +14,7 @@ from engine.mech.events import Ending, Event
 from engine.mech.narration import narrated_log
 from engine.mech.recording import Recorder
 from engine.mech.referee import play_game
-from engine.mech.rules import STANDARD, Rules
+from engine.mech.rules import ORIGINAL, Rules
 from engine.mech.sheet import Squad
 from engine.remarks import IllegalError, MalformedError, Remark
 
@@ -55,7 +55,7 @@ class Pairing:
 
 
 def play(
-    a: Squad, b: Squad, *, seed: str, games: int | None = None, rules: Rules = STANDARD, log: bool = True
+    a: Squad, b: Squad, *, seed: str, games: int | None = None, rules: Rules = ORIGINAL, log: bool = True
 ) -> Pairing:
     """Raises `InputError` unless `seed` is 64 lowercase hexadecimal digits and `games` is even."""
     games = rules.games if games is None else games

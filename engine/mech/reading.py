@@ -8,7 +8,7 @@ from engine.i18n import gettext as _
 from engine.mech import japanese
 from engine.mech.legality import check_build
 from engine.mech.phrases import read_line, read_part, read_word
-from engine.mech.rules import FACTIONS, FRAMES, LEGS, STANDARD, Rules
+from engine.mech.rules import FACTIONS, FRAMES, LEGS, ORIGINAL, Rules
 from engine.mech.sheet import CHEST, MAX_LINES, MAX_MECHS, SECTIONS, SLOTS, TARGETS, Line, Mech, Squad
 from engine.remarks import IllegalError, Location, MalformedError, Remark
 from engine.sheets import parse, read_as_typed, read_name
@@ -17,7 +17,7 @@ _MECH_KEYS = ("frame", "legs", "faction", *SLOTS, "plates", "target", "aim", "do
 _SECTION_LIMITS = (SECTIONS[0], SECTIONS[-1])
 
 
-def read_sheet(source: str | Mapping[str, Any], rules: Rules = STANDARD) -> Squad:
+def read_sheet(source: str | Mapping[str, Any], rules: Rules = ORIGINAL) -> Squad:
     """A legal squad.
 
     Raises `MalformedError` if some of it cannot be read, else `IllegalError`, with every problem found.

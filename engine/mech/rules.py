@@ -136,4 +136,4 @@ class Rules:
         return self.weapons[name] if name in self.weapons else self.parts[name]
 
 
-STANDARD = Rules()
+ORIGINAL = Rules()

@@ -102,7 +102,8 @@ def test_a_ruling_is_dropped_if_the_league_moves_while_it_is_worked_out(season, 
 class Reversed(DuelGame):
     """A second rules version, in which the lower HP wins."""
 
-    version = 2
+    def __init__(self):
+        super().__init__(version=2)
 
     def play_pairs(self, sheets, pairs, rules, seeds=None):
         scores, lengths, wear = super().play_pairs(sheets, pairs, rules)

@@ -61,20 +61,20 @@ def take_seat(side: Record, entrant: Record) -> None:
 def play_match(
     a: Record,
     b: Record,
-    plan_a: Array,
-    plan_b: Array,
+    forecasts_a: Array,
+    forecasts_b: Array,
     firings: Array,
     held: Array,
     attacks: Array,
     rules: Record,
 ) -> int:
-    """Returns the last turn, and leaves each side's HP in it. A plan is a side's forecasts."""
+    """Returns the last turn, and leaves each side's HP in it."""
     turn = 0
     while True:
-        turn = follow_forecasts(a, b, plan_a, plan_b, turn)
-        if turn == len(plan_a) or min(a.hp, b.hp) <= 0:
+        turn = follow_forecasts(a, b, forecasts_a, forecasts_b, turn)
+        if turn == len(forecasts_a) or min(a.hp, b.hp) <= 0:
             return turn
-        play_turn(a, b, plan_a[turn], plan_b[turn], firings, held, attacks, turn + 1, rules)
+        play_turn(a, b, forecasts_a[turn], forecasts_b[turn], firings, held, attacks, turn + 1, rules)
         turn += 1
         if min(a.hp, b.hp) <= 0:
             return turn
@@ -82,11 +82,11 @@ def play_match(
 
 
 @inlined
-def follow_forecasts(a: Record, b: Record, plan_a: Array, plan_b: Array, played: int) -> int:
+def follow_forecasts(a: Record, b: Record, forecasts_a: Array, forecasts_b: Array, played: int) -> int:
     """Play on until the match ends or a forecast will not do. Returns the turns played by then."""
     hp_a, hp_b, wary_a, wary_b = a.hp, b.hp, a.wary, b.wary
-    while played < len(plan_a):
-        now_a, now_b = plan_a[np.uint64(played)], plan_b[np.uint64(played)]
+    while played < len(forecasts_a):
+        now_a, now_b = forecasts_a[np.uint64(played)], forecasts_b[np.uint64(played)]
         wary_a |= now_b.meets & RISKS_TRAP
         wary_b |= now_a.meets & RISKS_TRAP
         if now_a.does & (now_b.meets | wary_a) | now_b.does & (now_a.meets | wary_b):

@@ -8,7 +8,7 @@ from engine.i18n import gettext as _
 from engine.i18n import pgettext
 from engine.mech import wording
 from engine.mech.citations import Rule
-from engine.mech.rules import STANDARD, Rules
+from engine.mech.rules import ORIGINAL, Rules
 
 _NUMBERS = ("budget", "games", "rounds", "marked_cost", "marked_set_cost")
 _MAP = (range(4), range(4, 9), range(9, 13))
@@ -34,9 +34,9 @@ mechs:
 class SquadRuleBook:
     def tables(self, rules: Rules) -> dict[str, Any]:
         return {
-            **{name: Figure(getattr(rules, name), getattr(STANDARD, name)) for name in _NUMBERS},
+            **{name: Figure(getattr(rules, name), getattr(ORIGINAL, name)) for name in _NUMBERS},
             **_catalogue(rules),
-            "is_original": rules == STANDARD,
+            "is_original": rules == ORIGINAL,
             "map": _MAP,
             "example": _EXAMPLE,
             "cited": {rule.name.lower(): rule.as_json() for rule in Rule},
@@ -112,7 +112,7 @@ def _title(name: str) -> str:
 
 def _catalogue(rules: Rules) -> dict[str, Any]:
     def table(name: str, title: str, row_name: Callable[[str], str], **columns: str) -> dict[str, Any]:
-        now, standard = getattr(rules, name), getattr(STANDARD, name)
+        now, standard = getattr(rules, name), getattr(ORIGINAL, name)
         rows = [
             {
                 "key": key,

@@ -9,7 +9,7 @@ from engine.mech.display import cards, drafts
 from engine.mech.display.controls import controls
 from engine.mech.display.drafts import RECRUIT, Draft
 from engine.mech.display.samples import samples
-from engine.mech.rules import PLATE, STANDARD, Rules
+from engine.mech.rules import ORIGINAL, PLATE, Rules
 from engine.mech.sheet import MAX_MECHS, Part, Squad, write_sheet
 from engine.mech.writing import write_text
 from engine.remarks import Remark
@@ -24,15 +24,15 @@ class SquadWorkshop:
         return samples()
 
     def practice(self, rules: Rules) -> tuple[Rules, int]:
-        games = min(rules.games, STANDARD.games)
+        games = min(rules.games, ORIGINAL.games)
         return replace(rules, games=games), games
 
     def most_practice_games(self, rules: Rules, usual: int) -> int:
         """Fewer, by as much as more rounds or longer bursts can lengthen a game."""
         burst, standard = (
-            max(weapon.burst for weapon in each.weapons.values()) for each in (rules, STANDARD)
+            max(weapon.burst for weapon in each.weapons.values()) for each in (rules, ORIGINAL)
         )
-        return min(usual, usual * STANDARD.rounds * standard // (rules.rounds * max(burst, standard)))
+        return min(usual, usual * ORIGINAL.rounds * standard // (rules.rounds * max(burst, standard)))
 
     def new_draft(self, rules: Rules) -> Draft:
         """A plain pair that wins some games, or one cheap mech if the budget is too small for that."""

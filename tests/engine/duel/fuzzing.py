@@ -9,7 +9,7 @@ from random import Random
 from engine.duel import OverlongError, Sheet, read_rules
 from engine.duel.kernel import loading
 from engine.duel.kernel.field import Field
-from engine.duel.matches import _checked_pairs, referee_many
+from engine.duel.matches import checked_pairs, referee_many
 from engine.duel.random_sheets import random_sheet
 from engine.duel.rules import MAX_BUDGET, MAX_TURNS, number_limits
 from engine.duel.skills import LEVELS, Kind, Phase
@@ -62,7 +62,7 @@ def by_kernel(sheets: list[Sheet], pairs, rules):
     """Results that cannot have come from the referee."""
     field = Field(sheets, rules)
     assert not field.packed.unfit
-    return listed(field.play(loading.load(), _checked_pairs(pairs, len(sheets))))
+    return listed(field.play(loading.load(), checked_pairs(pairs, len(sheets))))
 
 
 def listed(results):

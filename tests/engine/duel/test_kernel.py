@@ -10,11 +10,13 @@ import pytest
 from engine.duel import Rules, play_many, read_rules, read_sheet
 from engine.duel.game import DuelGame
 from engine.duel.kernel import field, loading
-from engine.duel.matches import referee_many, tally
+from engine.duel.kernel.packing import SKILL_CODES
+from engine.duel.matches import referee_many
 from engine.duel.random_sheets import random_field
 from engine.duel.rules import MAX_BUDGET, MAX_TURNS
 from engine.duel.sheet import Sheet, Skill, Step
 from engine.duel.skills import LEVELS, Kind
+from engine.duel.tallies import tally
 from engine.game import Tally
 from tests.engine.duel.fuzzing import by_kernel, compare, listed, random_case
 from tests.engine.duel.staging import fighter
@@ -53,6 +55,13 @@ def crowd(rules, **groups):
 
 def assert_agree(sheets, rules, pairs=((0, 1), (1, 0))):
     assert by_kernel(sheets, pairs, rules) == listed(referee_many(sheets, pairs, rules))
+
+
+def test_every_skill_has_a_code_of_its_own():
+    """Each phase has room for four kinds."""
+    assert {kind: codes[1] // 16 for kind, codes in SKILL_CODES.items()} == {
+        kind: kind.phase for kind in Kind
+    }
 
 
 @pytest.mark.parametrize("first", range(0, 300, 50))

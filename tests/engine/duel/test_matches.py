@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from engine.duel import Rules, events, play, play_many, read_rules
-from engine.duel.matches import tally
 from engine.duel.random_sheets import random_field, random_sheet
 from engine.duel.rules import number_limits
 from engine.duel.skills import LEVELS, Kind
+from engine.duel.tallies import tally
 from engine.game import Tally
 from engine.games import DEFAULT_GAME, GAMES, get_game
 from engine.remarks import IllegalError

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from engine.mech import read_sheet
-from engine.mech.rules import STANDARD
+from engine.mech.rules import ORIGINAL
 from engine.remarks import InputError
 
 ROOT = Path(__file__).parents[3]
@@ -24,7 +24,7 @@ def built(**fields):
     return read_sheet(sheet(mech(**fields))).mechs[0]
 
 
-def refusals(source, rules=STANDARD):
+def refusals(source, rules=ORIGINAL):
     with pytest.raises(InputError) as caught:
         read_sheet(source, rules)
     return [(problem.code, *problem.location) for problem in caught.value.problems]

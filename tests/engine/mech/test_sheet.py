@@ -4,14 +4,14 @@ import pytest
 
 from engine.documents import read_document
 from engine.mech import read_rules, read_sheet, write_sheet, write_text
-from engine.mech.rules import STANDARD
+from engine.mech.rules import ORIGINAL
 from engine.mech.samples import SAMPLES
 from engine.mech.sheet import Part, load_sheet
 from tests.engine.mech.building import HAMMER, ROOT, built, mech, refusals, sheet
 
 
 def test_the_rule_books_example_costs_85():
-    assert read_sheet(HAMMER).cost(STANDARD) == 85
+    assert read_sheet(HAMMER).cost(ORIGINAL) == 85
 
 
 def test_a_squad_may_spend_its_whole_budget_and_no_more():
@@ -40,13 +40,13 @@ def test_only_light_frames_fly():
 
 
 def test_weight_cannot_exceed_load():
-    assert built(right="cannon", left="cannon").weight(STANDARD) == 8
+    assert built(right="cannon", left="cannon").weight(ORIGINAL) == 8
     assert refusals(sheet(mech(right="cannon", left="cannon", gear="link"))) == [("over_load", "mechs", 0)]
 
 
 def test_mounted_weight_adds_to_its_sections_durability():
     armed = built(right="east rifle", left="mg", gear="link", plates=[3, 6])
-    assert armed.durability(STANDARD) == (16, 9, 12, 9, 8, 10)
+    assert armed.durability(ORIGINAL) == (16, 9, 12, 9, 8, 10)
 
 
 def test_a_section_holds_one_plate():
@@ -68,12 +68,12 @@ def test_a_set_needs_a_weapon_and_every_weapon_of_the_frames_faction():
 
 @pytest.mark.parametrize(("faction", "chest"), [("west", 18), ("east", 18), ("third", 16)])
 def test_a_west_or_east_set_adds_two_to_the_chest(faction, chest):
-    assert built(faction=faction, right="mg").durability(STANDARD)[0] == chest
+    assert built(faction=faction, right="mg").durability(ORIGINAL)[0] == chest
 
 
 def test_a_marked_part_costs_two_more_or_one_with_a_set():
-    assert built(right="marked east mg", fcs="marked close").cost(STANDARD) == 22 + 9 + 4
-    assert built(right="marked mg", fcs="marked close").cost(STANDARD) == 22 + 8 + 3
+    assert built(right="marked east mg", fcs="marked close").cost(ORIGINAL) == 22 + 9 + 4
+    assert built(right="marked mg", fcs="marked close").cost(ORIGINAL) == 22 + 8 + 3
 
 
 def test_a_weapon_takes_the_mechs_faction_unless_it_names_one():

@@ -8,7 +8,7 @@ import pytest
 from engine.mech import play
 from engine.mech.house_rules import TABLE_LIMITS, read_rules, write_rules
 from engine.mech.pairings import replay
-from engine.mech.rules import FACTIONS, FRAMES, LEGS, STANDARD, SUPER
+from engine.mech.rules import FACTIONS, FRAMES, LEGS, ORIGINAL, SUPER
 from engine.mech.sheet import (
     ACTIONS,
     CONDITIONS,
@@ -24,7 +24,7 @@ from engine.mech.sheet import (
 
 
 def tuned(random):
-    house = write_rules(STANDARD) | {"games": 2, "rounds": random.choice([1, 12, 20])}
+    house = write_rules(ORIGINAL) | {"games": 2, "rounds": random.choice([1, 12, 20])}
     for table, limits in TABLE_LIMITS.items():
         for row in house[table].values():
             row.update({name: random.choice(limits[name]) for name in row if random.random() < 0.3})

@@ -60,8 +60,7 @@ def test_a_tie_for_the_last_place_leads_to_its_ruling(clerk, organiser):
 
 def test_a_stage_is_replayed_only_under_newer_rules(clerk, season, monkeypatch):
     assert "newest version" in clerk.console(f"{NEW}?kind=replay").text
-    newer = type("Newer", (DuelGame,), {"version": 2})
-    monkeypatch.setattr(games, "_VERSIONS", (*games._VERSIONS, newer()))
+    monkeypatch.setattr(games, "_VERSIONS", (*games._VERSIONS, DuelGame(version=2)))
     assert "Played again in full" in clerk.open(clerk.path).press(PREVIEW, reason="A fix.").text
     clerk.press(APPLY)
     assert season.stage()["rules_version"] == 2
