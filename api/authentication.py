@@ -8,7 +8,7 @@ from rest_framework.request import Request
 
 from leagues.errors import NotSignedIn
 from leagues.players.models import Player, Token
-from leagues.players.services import TOKEN_PREFIX, use_token
+from leagues.players.tokens import TOKEN_PREFIX, use_token
 
 
 class TokenAuthentication(BaseAuthentication):

@@ -20,6 +20,7 @@ from leagues.errors import invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
 from leagues.seasons.models import Entry, League, Stage, Standing
+from leagues.web.auditing.action_sentences import ACTIONS
 
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -96,8 +97,10 @@ class EntryFilter(filters.FilterSet):
 
 
 class RecordFilter(filters.FilterSet):
-    action = filters.CharFilter(
-        method="of_action", max_length=40, help_text="Such as 'stage.locked', or 'stage' for all of those."
+    action = Word(
+        sorted({*ACTIONS, *(action.partition(".")[0] for action in ACTIONS)}),
+        method="of_action",
+        help_text="Such as 'stage.locked', or 'stage' for all of those.",
     )
     entry = Whole(method="about_entry", help_text="An entry's id.")
     stage = Whole("details__stage", help_text="A stage's number.")

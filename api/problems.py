@@ -17,7 +17,7 @@ from django.views import defaults
 from rest_framework import exceptions
 
 from api.guards.limits import TooManyRequests
-from api.guards.routes import nearest_route
+from api.routes import directions
 from engine.i18n import listed
 from engine.remarks import InputError, Location, Remark
 from leagues.errors import Refusal
@@ -108,12 +108,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))
     if not request.path.startswith("/api/"):
         return defaults.page_not_found(request, exception)
-    if lacks_slash:
-        message = _("This route ends with a slash. Add one.")
-    elif route := nearest_route(request.path_info):
-        message = _("There is no such route. Did you mean %(route)s?") % {"route": route}
-    else:
-        message = _("There is no such route. /api/v1/docs/ lists them all.")
+    message = _("This route ends with a slash. Add one.") if lacks_slash else directions(request.path_info)
     return problem(404, [Remark("no_such_route", message)])
 
 

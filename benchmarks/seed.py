@@ -21,7 +21,8 @@ def seed(slug: str, guests: int, players: int) -> list[str]:
     from django.conf import settings
 
     from leagues.players.actors import Actor
-    from leagues.players.services import issue_token, sign_up
+    from leagues.players.services import sign_up
+    from leagues.players.tokens import issue_token
     from leagues.seasons.services.entries import Guest, enter_guests
     from leagues.seasons.services.leagues import create_league
 

@@ -19,6 +19,11 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def one_line(name: str) -> str:
+    """With no line breaks, and no control or invisible characters."""
+    return "".join(each for each in " ".join(name.split()) if unicodedata.category(each) not in ("Cc", "Cf"))
+
+
 def find_named(names: Sequence[str], known: Mapping[str, ValueT]) -> list[ValueT]:
     """What `known` has for each entry's name. Raises `InputError` for each that is unknown or repeated."""
     by_key = {name_key(name): name for name in known}

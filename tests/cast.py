@@ -10,7 +10,8 @@ from rest_framework.test import APIClient
 from engine.mech.samples import SAMPLES
 from engine.mech.sheet import write_sheet
 from leagues.players.actors import Actor
-from leagues.players.services import issue_token, sign_up
+from leagues.players.services import sign_up
+from leagues.players.tokens import issue_token
 
 PASSWORD = "a long test phrase"
 

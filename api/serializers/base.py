@@ -21,6 +21,11 @@ from engine.spelling import keyword
 LARGEST_ID = 2**53
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 _PAGING = ("limit", "cursor", "page", "page_size", "per_page", "offset")
+# DRF's own would name a Python type, and call any number in a body text.
+_MISSHAPEN = {
+    "not_a_list": gettext_lazy("This must be a list."),
+    "not_a_dict": gettext_lazy("This must be a mapping of keys to values."),
+}
 _YES_AND_NO = {"はい": "yes", "あり": "yes", "いいえ": "no", "なし": "no"}
 
 
@@ -49,6 +54,14 @@ class Input(serializers.Serializer[Any]):
     advice: ClassVar[dict[str, StrOrPromise]] = {}
     """For unknown keys that people often send, what to do instead."""
 
+    default_error_messages = {"invalid": _MISSHAPEN["not_a_dict"]}
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for field in fields.values():
+            field.error_messages.update(_MISSHAPEN)
+        return fields
+
     def to_internal_value(self, data: Any) -> Any:
         errors: dict[str, Any] = {}
         for key in map(str, data) if isinstance(data, Mapping) else ():
@@ -67,8 +80,10 @@ class Input(serializers.Serializer[Any]):
             return str(self.advice[key])
         if key in self.context.get("query_keys", ()):
             return _("'%(key)s' goes in the query, not the body: add ?%(key)s=… to the route.") % {"key": key}
-        if self.context.get("paged") and get_close_matches(key.lower(), _PAGING, cutoff=0.8):
+        if self.context.get("is_read") and get_close_matches(key.lower(), _PAGING, cutoff=0.8):
             return _("A list is paged by 'limit', and by following its 'next'.")
+        if self.context.get("is_read") and key == "format":
+            return _("This route answers in JSON. Other forms are files under exports/.")
         keys = [*self.fields, *self.context.get("more_keys", ())]
         for match in get_close_matches(key.lower(), keys, n=1):
             return _("'%(key)s' is not a known key. Did you mean '%(match)s'?") % {"key": key, "match": match}

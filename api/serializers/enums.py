@@ -12,7 +12,7 @@ from leagues.proof.models import Reverification
 from leagues.rosters.outcomes import Action
 from leagues.seasons.models import Absence, Entry, League, Staff, Stage
 from leagues.webhooks.models import PING, Delivery, Event, Webhook
-from leagues.webhooks.transport import Fault
+from leagues.webhooks.transport import Failure
 
 
 class Language(Choice):
@@ -148,4 +148,4 @@ class DeliveryState(Choice):
 
 
 class DeliveryFailure(Choice):
-    words = Fault
+    words = Failure

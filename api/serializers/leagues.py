@@ -18,6 +18,8 @@ class _Settings(Settings):
     advice = {
         "stages": gettext_lazy("Change a stage at its own route, stages/{n}/."),
         **dict.fromkeys(["slug", "game"], gettext_lazy("This is fixed when a league is founded.")),
+        **dict.fromkeys(["deadline", "format"], gettext_lazy("This is a setting of each stage.")),
+        "budget": gettext_lazy("Put the budget under 'rules', or under a stage."),
     }
 
     name = Name(max_length=120)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.utils.duration import duration_iso_string
+from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -50,6 +51,8 @@ class StageIn(Settings):
 
 
 class StageChangeIn(StageIn):
+    advice = {"state": gettext_lazy("A stage opens by itself. To lock it, POST to its lock/.")}
+
     reason = serializers.CharField(max_length=2000, required=False, help_text="Why, for the trail.")
 
 

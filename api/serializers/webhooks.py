@@ -43,7 +43,7 @@ class DeliveryOut(Output):
     state = enums.DeliveryState()
     attempts = serializers.IntegerField()
     status = serializers.IntegerField(allow_null=True, help_text="The HTTP status of the last answer.")
-    failure = enums.DeliveryFailure(source="fault", allow_null=True, help_text="Of the last attempt.")
+    failure = enums.DeliveryFailure(allow_null=True, help_text="Of the last attempt.")
     created_at = serializers.DateTimeField()
     attempted_at = serializers.DateTimeField(allow_null=True)
     due_at = serializers.DateTimeField(allow_null=True, help_text="When it is next tried.")

@@ -1,18 +1,23 @@
-"""For auditors: an entry's submissions, and re-verifying a stage."""
+"""For auditors: the trail, an entry's submissions, and re-verifying a stage."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.filters import RecordFilter
 from api.serializers.auditing import (
     ReverificationDetailOut,
     ReverificationIn,
     ReverificationOut,
     SubmissionOut,
 )
+from api.serializers.leagues import (
+    TrailRecordOut,
+)
 from api.views.base import Endpoint
 from leagues.proof.selectors import get_reverification, reverifications_of
 from leagues.proof.services import start_reverification
+from leagues.seasons.selectors.leagues import trail_of
 from leagues.seasons.selectors.submissions import account_for, submissions_to_audit
 
 
@@ -48,3 +53,12 @@ class OneReverification(Endpoint):
         return Response(
             ReverificationDetailOut(get_reverification(self.actor, self.stage, reverification_id)).data
         )
+
+
+class Trail(Endpoint):
+    filterset_class = RecordFilter
+
+    @extend_schema(operation_id="list_trail", responses=TrailRecordOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every change to the league, hash-chained, oldest first. It holds receipts, never sheets."""
+        return self.page(trail_of(self.league).order_by("number"), TrailRecordOut)

@@ -9,6 +9,7 @@ from django_filters import FilterSet
 from django_filters.utils import translate_validation
 from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.generics import GenericAPIView
+from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +17,7 @@ from rest_framework.serializers import Serializer
 
 from api.guards import idempotency
 from api.guards.limits import spend_for
+from api.negotiation import FormatFirst
 from api.pagination import CursorPage
 from api.parsers import FormParser, JsonParser, MultipartParser, YamlParser, repeated_key
 from api.serializers.base import Input
@@ -40,6 +42,7 @@ class Endpoint(GenericAPIView[Any]):
     limits: ClassVar[dict[str, str]] = {}
     """The rate limit that each method spends. A write that names none spends `write`."""
     parser_classes = [JsonParser, YamlParser, FormParser, MultipartParser]
+    content_negotiation_class: type[BaseContentNegotiation] = FormatFirst
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
 
     def check_permissions(self, request: Request) -> None:
@@ -82,7 +85,7 @@ class Endpoint(GenericAPIView[Any]):
         taken = [*filters, *(CursorPage.KEYS if self.method == "GET" else ())]
         asked = {key: value for key, value in given.items() if key not in taken}
         shape = self.queries.get(self.method, Input)
-        return _validated(shape(data=asked, context={"more_keys": filters, "paged": self.method == "GET"}))
+        return _validated(shape(data=asked, context={"more_keys": filters, "is_read": self.method == "GET"}))
 
     def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> NoReturn:
         message = _("This route does not take %(method)s. It takes: %(methods)s.")

@@ -1,16 +1,15 @@
 """Results and settings as files. A route's last part names its file, and so its form."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import IO, Any
 
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework.negotiation import BaseContentNegotiation
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
+from api.negotiation import WhateverIsAccepted
 from api.serializers.exports import ExportedTableOut
 from api.views.base import Endpoint
 from api.views.files import spooled
@@ -18,17 +17,9 @@ from leagues.exports.files import CONTENT_TYPES, disposition, write_export, writ
 from leagues.seasons.models import League
 
 
-class _WhateverIsAccepted(BaseContentNegotiation):
-    def select_renderer(
-        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
-    ) -> tuple[BaseRenderer, str]:
-        renderer = next(iter(renderers))
-        return renderer, renderer.media_type
-
-
 class Export(Endpoint):
     limits = {"GET": "export"}
-    content_negotiation_class = _WhateverIsAccepted
+    content_negotiation_class = WhateverIsAccepted
     file = ""
 
     @classmethod

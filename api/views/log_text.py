@@ -1,29 +1,14 @@
-"""A match's log as plain text, and how a client asks for it."""
+"""A match's log as plain text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
-from rest_framework.request import Request
 from rich.cells import cell_len, set_cell_size
 
 from engine.display.rule_book import Words
 from engine.game import Json
-
-
-class FormatFirst(DefaultContentNegotiation):
-    """`?format=` outranks the Accept header, and a misspelt one is left for the query's check to name."""
-
-    def select_renderer(
-        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
-    ) -> tuple[BaseRenderer, str]:
-        renderers = list(renderers)
-        if asked := request.query_params.get("format"):
-            chosen = next((each for each in renderers if each.format == asked.lower()), renderers[0])
-            return chosen, chosen.media_type
-        return super().select_renderer(request, renderers, format_suffix)  # type: ignore[no-any-return]
 
 
 class LogRenderer(BaseRenderer):

@@ -1,7 +1,5 @@
 """Stories and pictures. A picture travels as the whole body, so it may pass the limit on bodies."""
 
-from typing import Any
-
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
@@ -9,6 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.negotiation import WhateverIsAccepted
 from api.parsers import FileParser
 from api.serializers.entries import EntryOut
 from api.serializers.leagues import ReasonIn
@@ -35,9 +34,7 @@ class _PictureParser(FileParser):
 class _Picture(Endpoint):
     parser_classes = [_PictureParser]
     queries = {"GET": PictureQuery}
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # `Accept: image/*` is no fault here.
+    content_negotiation_class = WhateverIsAccepted
 
     def upload(self) -> bytes:
         if file := uploaded(self.request):

@@ -30,7 +30,7 @@ from api.serializers.tables import (
 )
 from api.views.base import Endpoint
 from api.views.etags import Tagged
-from api.views.log_text import FormatFirst, LogRenderer
+from api.views.log_text import LogRenderer
 from leagues.exports.tables import words_of
 from leagues.matches.selectors.explanations import explanation_of, get_standing
 from leagues.matches.selectors.matches import log_of, passes_of
@@ -128,7 +128,6 @@ class MatchLog(Tagged):
     limits = {"GET": "replay"}
     queries = {"GET": LogQuery}
     renderer_classes = [JSONRenderer, LogRenderer]
-    content_negotiation_class = FormatFirst
 
     @extend_schema(
         operation_id="get_match_log",

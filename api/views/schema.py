@@ -14,6 +14,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from api.negotiation import FormatFirst
+
 
 @cache
 def _document(_language: str) -> Any:
@@ -23,6 +25,7 @@ def _document(_language: str) -> Any:
 
 class Document(APIView):
     authentication_classes = []
+    content_negotiation_class = FormatFirst
     renderer_classes = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
 
     @extend_schema(exclude=True)

@@ -56,7 +56,7 @@ def serve(
     from django.urls import reverse
 
     from flipflop import background
-    from leagues.players.services import first_admin_key
+    from leagues.players.first_admin import first_admin_key
 
     server = _listen(host, port, threads)
     sys.setswitchinterval(0.001)  # A thread that holds a league's lock should not wait 5 ms for each turn.

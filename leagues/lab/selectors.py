@@ -100,6 +100,8 @@ def sides_of(job: Job, opponent: int, build: int = 0) -> tuple[AnyGame, Any, Any
     `opponent` is a gauntlet match's "opponent", or an index into a search's opponents; `build` is an index
     into its builds.
     """
+    if not job.is_finished:
+        raise Conflict("job_not_finished", _("This job has not finished. Ask again once it has."))
     pair = None
     if job.result and job.kind == Job.Kind.GAUNTLET:
         met = {match["opponent"]: match["sheet"] for match in job.result["matches"]}

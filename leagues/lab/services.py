@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,13 +18,13 @@ from engine.lab.gauntlet import check_field
 from engine.remarks import located
 from engine.stages import Format, Plan
 from leagues import broker
-from leagues.errors import Conflict, NotSignedIn, invalid
+from leagues.errors import Conflict, invalid
 from leagues.jobs import after
 from leagues.lab import RUN_JOB, materials
 from leagues.lab.models import Job
 from leagues.lab.selectors import UNFINISHED_AT_ONCE, get_job, lab_of, quota_of
 from leagues.players.actors import Actor
-from leagues.players.models import Player
+from leagues.players.services import account_lock
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.revealed import get_place
 from leagues.seasons.services.submitting import SheetSource
@@ -172,26 +171,22 @@ def _within(key: str, value: int, least: int, most: int) -> None:
         raise invalid(f"invalid_{key}", message % {"key": key, "least": least, "most": most}, key)
 
 
-@transaction.atomic
 def _queue(actor: Actor, kind: Job.Kind, game: AnyGame, request: Json, total: int, **more: Any) -> Job:
-    # The player's row lock makes their requests count one another, and orders this with a deletion.
-    owner = Player.objects.select_for_update(no_key=True).get(pk=actor.signed_in().pk)
-    if not owner.is_active:
-        raise NotSignedIn("account_closed", _("This account has been closed."))
-    _require_quota(actor)
-    job = Job.objects.create(
-        owner=owner,
-        kind=kind,
-        game=game.name,
-        rules_version=game.version,
-        language=language(),
-        request=request,
-        total=total,
-        created_at=timezone.now(),
-        due_at=after(settings.RESEND_SECONDS),
-        **more,
-    )
-    broker.wake(RUN_JOB, [job.pk])
+    with account_lock(actor) as owner:  # So that one player's requests count one another.
+        _require_quota(actor)
+        job = Job.objects.create(
+            owner=owner,
+            kind=kind,
+            game=game.name,
+            rules_version=game.version,
+            language=language(),
+            request=request,
+            total=total,
+            created_at=timezone.now(),
+            due_at=after(settings.RESEND_SECONDS),
+            **more,
+        )
+        broker.wake(RUN_JOB, [job.pk])
     return job
 
 

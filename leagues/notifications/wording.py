@@ -1,6 +1,5 @@
 """What a letter says: plain text, with nothing that the league's pages do not show, and never a sheet."""
 
-import unicodedata
 from collections.abc import Iterator
 
 from django.conf import settings
@@ -9,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from leagues.names import one_line
 from leagues.notifications.models import Letter
 from leagues.notifications.selectors import unsubscribe_key
 from leagues.players.models import Player
@@ -61,6 +61,5 @@ def _ranks(stage: Stage, player: Player) -> Iterator[str]:
 
 
 def _as_text(name: str) -> str:
-    """On one line, with no control characters, and nothing that a mail reader would decode as a MIME word."""
-    line = "".join(each for each in " ".join(name.split()) if unicodedata.category(each) not in ("Cc", "Cf"))
-    return line.replace("=?", "=\u200b?")
+    """With nothing that a mail reader would decode as a MIME word."""
+    return one_line(name).replace("=?", "=\u200b?")

@@ -11,7 +11,7 @@ from leagues.webhooks import transport
 from leagues.webhooks.events import warning_due
 from leagues.webhooks.models import PING, Delivery
 from leagues.webhooks.signing import signed_headers
-from leagues.webhooks.transport import Fault, SendingError
+from leagues.webhooks.transport import Failure, SendingError
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def _attempt(delivery: Delivery) -> bool:
         return bool(unclaimed.update(state=Delivery.State.DROPPED, due_at=None))
     lease = now + WAITS[number - 1]
     if not unclaimed.update(
-        attempts=number, attempted_at=now, due_at=lease, status=None, fault=Fault.UNANSWERED
+        attempts=number, attempted_at=now, due_at=lease, status=None, failure=Failure.UNANSWERED
     ):
         return False  # Another process has it.
 
@@ -56,20 +56,20 @@ def _attempt(delivery: Delivery) -> bool:
     try:
         status = transport.post(webhook.url, headers, body)
     except SendingError as error:
-        fault = error.fault
+        failure = error.failure
     else:
         if 200 <= status < 300:
-            waiting.update(state=Delivery.State.DELIVERED, due_at=None, status=status, fault="")
+            waiting.update(state=Delivery.State.DELIVERED, due_at=None, status=status, failure="")
             return True
-        fault = Fault.REDIRECTED if 300 <= status < 400 else Fault.REFUSED
+        failure = Failure.REDIRECTED if 300 <= status < 400 else Failure.REFUSED
 
     claimed = waiting.filter(attempts=number)
-    if number == most or fault == Fault.PRIVATE_ADDRESS or status == HTTPStatus.GONE:
-        claimed.update(state=Delivery.State.FAILED, due_at=None, status=status, fault=fault)
+    if number == most or failure == Failure.PRIVATE_ADDRESS or status == HTTPStatus.GONE:
+        claimed.update(state=Delivery.State.FAILED, due_at=None, status=status, failure=failure)
     else:
-        claimed.update(status=status, fault=fault)
+        claimed.update(status=status, failure=failure)
     fields = {"league": webhook.league.slug, "attempt": number}
-    logger.info("A delivery to webhook %d failed: %s", webhook.pk, fault, extra=fields)
+    logger.info("A delivery to webhook %d failed: %s", webhook.pk, failure, extra=fields)
     return False
 
 

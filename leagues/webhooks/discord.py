@@ -1,12 +1,12 @@
 """An event as a Discord message. What users typed stays text: it pings nobody, and formats nothing."""
 
 import re
-import unicodedata
 from datetime import datetime
 
 from django.utils.translation import gettext as _
 
 from engine.game import Json
+from leagues.names import one_line
 from leagues.webhooks.models import Event
 
 LONGEST_MESSAGE = 2000
@@ -25,7 +25,7 @@ def discord_message(message: Json) -> Json:
 
 
 def as_text(name: str) -> str:
-    name = "".join(each for each in " ".join(name.split()) if unicodedata.category(each) not in ("Cc", "Cf"))
+    name = one_line(name)
     if len(name) > _LONGEST_NAME:
         name = name[: _LONGEST_NAME - 1] + "…"
     # Discord drops a backslash before any punctuation. The zero-width spaces break mentions and links.

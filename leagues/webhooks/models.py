@@ -72,7 +72,7 @@ class Delivery(models.Model):
     due_at = models.DateTimeField(null=True, db_index=True, help_text="Empty unless it is waiting.")
     attempted_at = models.DateTimeField(null=True)
     status = models.PositiveSmallIntegerField(null=True, help_text="Of the last answer.")
-    fault = models.CharField(max_length=30, blank=True)
+    failure = models.CharField(max_length=30, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -22,7 +22,7 @@ MOST_BYTES = 32 * 1024
 _MOST_ADDRESSES = 3
 
 
-class Fault(StrEnum):
+class Failure(StrEnum):
     """All that is kept of a failure, since an exception's text may quote the URL or the answer."""
 
     PRIVATE_ADDRESS = "private_address"
@@ -37,9 +37,9 @@ class Fault(StrEnum):
 
 
 class SendingError(Exception):
-    def __init__(self, fault: Fault) -> None:
-        super().__init__(fault)
-        self.fault = fault
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure)
+        self.failure = failure
 
 
 def post(url: str, headers: Mapping[str, str], body: bytes) -> int:
@@ -50,11 +50,11 @@ def post(url: str, headers: Mapping[str, str], body: bytes) -> int:
             status = _exchange(plain, target, headers, body)
         except (OSError, HTTPException) as error:
             if was_cut.is_set() or isinstance(error, TimeoutError):
-                raise SendingError(Fault.TIMED_OUT) from None
-            fault = Fault.TLS_FAILED if isinstance(error, ssl.SSLError) else Fault.BAD_ANSWER
-            raise SendingError(fault) from None
+                raise SendingError(Failure.TIMED_OUT) from None
+            failure = Failure.TLS_FAILED if isinstance(error, ssl.SSLError) else Failure.BAD_ANSWER
+            raise SendingError(failure) from None
         if was_cut.is_set():  # To the parser, a cut looks like the end of the headers.
-            raise SendingError(Fault.TIMED_OUT)
+            raise SendingError(Failure.TIMED_OUT)
         return status
 
 
@@ -71,20 +71,20 @@ def _open(target: Target, deadline: float) -> socket.socket:
     try:
         addresses = resolve(target.host, target.port)
     except OSError:
-        raise SendingError(Fault.UNKNOWN_HOST) from None
+        raise SendingError(Failure.UNKNOWN_HOST) from None
     if not all(map(is_allowed, addresses)):
-        raise SendingError(Fault.PRIVATE_ADDRESS)
+        raise SendingError(Failure.PRIVATE_ADDRESS)
     # One of each family comes first, since a machine may have a route for only one.
     firsts = {address.version: address for address in reversed(addresses)}.values()
     tried = sorted(addresses, key=lambda address: address not in firsts)[:_MOST_ADDRESSES]
     for index, address in enumerate(tried):
         if (left := deadline - time.monotonic()) <= 0:
-            raise SendingError(Fault.TIMED_OUT)
+            raise SendingError(Failure.TIMED_OUT)
         with suppress(OSError):
             plain = connect(address, target.port, left / (len(tried) - index))
             plain.settimeout(MOST_SECONDS)
             return plain
-    raise SendingError(Fault.NO_CONNECTION)
+    raise SendingError(Failure.NO_CONNECTION)
 
 
 @contextmanager

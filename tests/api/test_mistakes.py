@@ -92,12 +92,34 @@ def test_a_route_that_takes_no_body_refuses_one_rather_than_acting(organiser):
         ("leagues/cup/stage/1/standing/", 404, "/leagues/{slug}/stages/{number}/standings/?"),
         ("leagues/cup/stages/Final/", 404, "/leagues/{slug}/stages/{number}/?"),
         ("leagues/cup/exports/standings.csv/", 404, "/exports/standings.csv?"),
+        ("leagues/cup/entries/Ash/", 404, "{entry_id} is a number"),
+        ("leagues/cup/exports/table.xlsx", 404, "/exports/ there are: league.yaml, settings.yaml"),
+        ("leagues/cup/trail/", 404, "/leagues/{slug}/ there are: audit, bundle"),
+        ("leagues/?format=csv", 400, "under exports/"),
         ("", 404, "/api/v1/docs/"),
         ("tokens/", 405, "It takes: POST."),
     ],
 )
 def test_a_mistyped_address_is_told_the_remedy(stranger, path, status, advice):
     assert advice in stranger.get(path, status)["detail"]
+
+
+def test_a_misplaced_setting_or_a_misspelt_action_is_told_the_remedy(organiser):
+    path = Season(organiser).path
+    for route, body, advice in [
+        (path, {"deadline": "7 days"}, "setting of each stage"),
+        (path, {"rules": 3}, "must be a mapping"),
+        (f"{path}stages/1/", {"seeds": 3}, "must be a list"),
+        (f"{path}stages/1/", {"state": "playing"}, "lock/"),
+        (f"{path}stages/1/", [3], "must be a mapping"),
+    ]:
+        assert advice in organiser.patch(route, body, 400)["detail"]
+    assert "stage.locked" in organiser.get(f"{path}audit/?action=lock", 400)["detail"]
+
+
+def test_a_lab_jobs_log_waits_for_the_job(owner):
+    job = owner.client.post("/api/v1/me/lab/gauntlet/", {"sheet": sheet("Ash")}).json()  # No worker runs.
+    assert owner.get(f"me/lab/jobs/{job['id']}/log/", 409)["code"] == "job_not_finished"
 
 
 def test_a_problem_in_japanese_can_be_read_in_a_terminal(client, db):

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.test import Client
 
-from api.guards.routes import api_views
+from api.routes import api_views
 from flipflop.rates import DEFAULTS
 from tests.api.access import roles, rows_under
 from tests.api.world import LEAGUE, ROLES, World, undone

@@ -16,7 +16,7 @@ from leagues.accounts import credentials, deletion, resets
 from leagues.errors import Forbidden, NotSignedIn
 from leagues.notifications.selectors import subscription_of
 from leagues.notifications.services import subscribe, unsubscribe
-from leagues.players import services
+from leagues.players import tokens
 from leagues.players.actors import Actor
 from leagues.players.selectors import tokens_of
 from leagues.web.account.forms import DeletionForm, EmailForm, NewsForm, PasswordForm, TokenForm
@@ -108,13 +108,13 @@ def change_password(request: HttpRequest, fields: Json) -> HttpResponse:
 @_taking("token")
 def make_token(request: HttpRequest, fields: Json) -> HttpResponse:
     """The secret is in this reply alone: a redirect would have to store it."""
-    _token, secret = services.issue_token(username=request.user.get_username(), **fields)
+    _token, secret = tokens.issue_token(username=request.user.get_username(), **fields)
     return _show(request, secret)
 
 
 @page("POST")
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    services.revoke_token(token_id=token_id, actor=Actor.of(request))
+    tokens.revoke_token(token_id=token_id, actor=Actor.of(request))
     return _done(request, _("The token is revoked."))
 
 

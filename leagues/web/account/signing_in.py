@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from leagues.accounts import resets
 from leagues.errors import Refusal
 from leagues.players import services
+from leagues.players.first_admin import check_first_admin_key, make_first_admin
 from leagues.web.account.forms import FirstAdminForm, ForgottenForm, ResetForm, SignInForm, SignUpForm
 from leagues.web.forms import Form
 from leagues.web.pages import View, page
@@ -117,11 +118,11 @@ def reset_password(request: HttpRequest, key: str) -> HttpResponse:
 
 @page("GET", "POST", post="sign_up")
 def first_admin(request: HttpRequest, key: str) -> HttpResponse:
-    services.check_first_admin_key(key)
+    check_first_admin_key(key)
     form = FirstAdminForm(request.POST or None)
     if form.is_valid():
         with form.showing_problems():
-            login(request, services.make_first_admin(key=key, **form.cleaned_data))
+            login(request, make_first_admin(key=key, **form.cleaned_data))
             messages.success(request, _("You are this site's admin. Next, create a league."))
             return redirect("home")
     return _show(request, "first_admin", form)

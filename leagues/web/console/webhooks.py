@@ -28,7 +28,7 @@ _EVENTS: dict[str, Any] = {
     Event.LOCKED: gettext_lazy("A stage locks"),
     Event.FINISHED: gettext_lazy("A stage finishes"),
 }
-_FAULTS = {
+_FAILURES = {
     "refused": gettext_lazy("The receiver refused it."),
     "redirected": gettext_lazy("The receiver redirected it, and redirects are never followed."),
     "private_address": gettext_lazy("The host's address is not public."),
@@ -86,7 +86,7 @@ def _trouble(console: Console, webhook: Webhook) -> str:
     if _is_silent(console, webhook):
         return _("Whoever gave its URL is no longer an organiser.")
     last = deliveries_of(webhook).exclude(attempts=0).first()
-    return str(_FAULTS.get(last.fault, last.fault)) if last else ""
+    return str(_FAILURES.get(last.failure, last.failure)) if last else ""
 
 
 @console_page("GET", "POST")
@@ -101,12 +101,15 @@ def webhooks(console: Console) -> HttpResponse:
 
 
 def _told(delivery: Delivery) -> tuple[Delivery, str, str, str]:
-    """With its event and its fault in words, and its body laid out so that Japanese can be read."""
-    event, fault = _EVENTS.get(delivery.event, _("A test")), _FAULTS.get(delivery.fault, delivery.fault)
+    """With its event and its failure in words, and its body laid out so that Japanese can be read."""
+    event, failure = (
+        _EVENTS.get(delivery.event, _("A test")),
+        _FAILURES.get(delivery.failure, delivery.failure),
+    )
     return (
         delivery,
         str(event),
-        str(fault),
+        str(failure),
         json.dumps(json.loads(delivery.body), ensure_ascii=False, indent=1),
     )
 
@@ -129,7 +132,7 @@ def webhook(console: Console, webhook_id: int) -> HttpResponse:
         is_silent=_is_silent(console, hook),
         page=page,
         deliveries=[_told(delivery) for delivery in page],
-        is_sending=any(each.due_at and each.fault in ("", "unanswered") for each in page),
+        is_sending=any(each.due_at and each.failure in ("", "unanswered") for each in page),
     )
 
 

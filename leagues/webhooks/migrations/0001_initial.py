@@ -105,7 +105,7 @@ class Migration(migrations.Migration):
                 ),
                 ("attempted_at", models.DateTimeField(null=True)),
                 ("status", models.PositiveSmallIntegerField(help_text="Of the last answer.", null=True)),
-                ("fault", models.CharField(blank=True, max_length=30)),
+                ("failure", models.CharField(blank=True, max_length=30)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "webhook",

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leagues.players import services
+from leagues.players import tokens
 from leagues.players.models import Player
 from tests.cast import PASSWORD, faults
 
@@ -50,5 +50,5 @@ def test_a_sign_in_that_a_reset_overtakes_gets_no_token(owner, monkeypatch):
         Player.objects.update(password="another hash")
         return owner.player
 
-    monkeypatch.setattr(services, "authenticate", overtaken)
+    monkeypatch.setattr(tokens, "authenticate", overtaken)
     assert owner.post("tokens/", CREDENTIALS, 401)["code"] == "wrong_credentials"

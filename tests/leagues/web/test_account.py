@@ -4,8 +4,8 @@ import pytest
 from django.core import mail
 
 from flipflop.rates import read_rates
+from leagues.players.first_admin import first_admin_key
 from leagues.players.models import Player
-from leagues.players.services import first_admin_key
 from tests.cast import PASSWORD, Person, Season
 from tests.leagues.web.reading import soup
 

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.test import Client
 
-from api.guards.routes import template
+from api.routes import template
 from engine.games import GAMES
 from leagues.web.urls import urlpatterns
 from tests.api.access import roles, rows_under

@@ -23,7 +23,7 @@ def post(url="http://hooks.test/in"):
     try:
         return transport.post(url, {}, b"{}")
     except transport.SendingError as error:
-        return error.fault
+        return error.failure
 
 
 def refusal_of(url):

@@ -49,7 +49,7 @@ def test_a_webhook_is_added_with_its_secret_shown_once_then_changed_pinged_and_d
     saved = Webhook.objects.values_list("style", "language", "events", "active", "warning_minutes").get()
     assert saved == ("discord", "ja", ["stage.locked"], True, 5)
     assert "still on its way" in clerk.press("Send a test").press("Send a test").text
-    Delivery.objects.update(state="failed", fault="timed_out", attempts=1, due_at=None)
+    Delivery.objects.update(state="failed", failure="timed_out", attempts=1, due_at=None)
     [row] = clerk.open(clerk.path).rows()
     assert row.startswith("A test Failed")
     assert "took too long" in row
