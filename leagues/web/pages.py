@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.core.paginator import Page, Paginator
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase, QueryDict
 from django.views.decorators.http import require_http_methods
 
 from engine.game import AnyGame
@@ -44,6 +44,11 @@ def is_dry_run(view: object, request: HttpRequest) -> bool:
 def page_limit(view: object, method: str) -> str | None:
     limits: dict[str, str | None] = getattr(view, "limits", {})
     return limits.get("GET" if method == "HEAD" else method)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to. An empty POST binds it too."""
+    return request.POST if request.method == "POST" else None
 
 
 def paged(request: HttpRequest, rows: Any, size: int = 50) -> Page[Any]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.contrib.auth import authenticate, login
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render, resolve_url
+from django.urls import Resolver404, resolve
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
@@ -17,7 +19,7 @@ from leagues.players import services
 from leagues.players.first_admin import check_first_admin_key, make_first_admin
 from leagues.web.account.forms import FirstAdminForm, ForgottenForm, ResetForm, SignInForm, SignUpForm
 from leagues.web.forms import Form
-from leagues.web.pages import View, page
+from leagues.web.pages import View, page, posted
 from leagues.web.unsent_forms import Unsent, too_many_attempts
 
 
@@ -28,9 +30,26 @@ def _next(request: HttpRequest) -> str:
     return path if safe and path.startswith(("/", "http://", "https://")) else ""
 
 
+def _errand(path: str) -> str:
+    """Why an account is needed, for someone whom a link has brought here and who may know nothing else."""
+    try:
+        wanted = resolve(urlsplit(path).path).url_name
+    except Resolver404:
+        return ""
+    return {
+        "accept-invitation": _("You have an invitation to a league. Sign in or sign up to accept it."),
+        "enter": _("Sign in or sign up to enter the league."),
+    }.get(wanted or "", "")
+
+
 def _show(request: HttpRequest, name: str, form: Form, **context: object) -> HttpResponse:
     going = _next(request)
-    context |= {"form": form, "next": going, "unsent": Unsent.carried_by(request, going)}
+    context |= {
+        "form": form,
+        "next": going,
+        "errand": _errand(going),
+        "unsent": Unsent.carried_by(request, going),
+    }
     return render(request, f"web/account/{name}.html", context | {"can_mail": resets.can_mail()})
 
 
@@ -60,7 +79,7 @@ def _keeping_the_form(name: str, form_class: type[Form]) -> Callable[[View], Vie
 @page("GET", "POST")
 @_keeping_the_form("sign_in", SignInForm)
 def sign_in(request: HttpRequest) -> HttpResponse:
-    form = SignInForm(request.POST or None)
+    form = SignInForm(posted(request))
     if form.is_valid():
         if player := authenticate(request, **form.cleaned_data):
             login(request, player)
@@ -74,7 +93,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @page("GET", "POST", post="sign_up")
 @_keeping_the_form("sign_up", SignUpForm)
 def sign_up(request: HttpRequest) -> HttpResponse:
-    form = SignUpForm(request.POST or None)
+    form = SignUpForm(posted(request))
     if form.is_valid():
         with form.showing_problems():
             player = services.sign_up(**form.cleaned_data)
@@ -87,7 +106,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @page("GET", "POST", post="password_reset")
 @_keeping_the_form("forgotten", ForgottenForm)
 def forgotten_password(request: HttpRequest) -> HttpResponse:
-    form = ForgottenForm(request.POST or None)
+    form = ForgottenForm(posted(request))
     if form.is_valid():
         try:
             with form.showing_problems():
@@ -108,7 +127,7 @@ def reset_password(request: HttpRequest, key: str) -> HttpResponse:
         response = _show(request, "forgotten", ForgottenForm(), dead_link=str(refusal))
         response.status_code = refusal.status
         return response
-    form = ResetForm(request.POST or None)
+    form = ResetForm(posted(request))
     if form.is_valid():
         with form.showing_problems():
             resets.reset_password(key=key, **form.cleaned_data)
@@ -119,7 +138,7 @@ def reset_password(request: HttpRequest, key: str) -> HttpResponse:
 @page("GET", "POST", post="sign_up")
 def first_admin(request: HttpRequest, key: str) -> HttpResponse:
     check_first_admin_key(key)
-    form = FirstAdminForm(request.POST or None)
+    form = FirstAdminForm(posted(request))
     if form.is_valid():
         with form.showing_problems():
             login(request, make_first_admin(key=key, **form.cleaned_data))

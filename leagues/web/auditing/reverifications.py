@@ -13,7 +13,7 @@ from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.web.auditing.forms import ReverificationForm
 from leagues.web.auditing.views import show
-from leagues.web.pages import page, paged
+from leagues.web.pages import page, paged, posted
 
 STEPS = {
     Reverification.Step.TRAIL: _("The trail is one unbroken chain"),
@@ -30,7 +30,7 @@ def reverifications(request: HttpRequest, slug: str) -> HttpResponse:
     league = get_league(actor, slug)
     made = reverifications_in(actor, league)
     finished = [stage for stage in league.stages.all() if stage.state == Stage.State.FINISHED]
-    form = ReverificationForm(finished, request.POST or None)
+    form = ReverificationForm(finished, posted(request))
     if form.is_valid():
         stage = get_stage(league, form.cleaned_data.pop("stage"))
         with form.showing_problems():

@@ -32,7 +32,7 @@ _LONGEST_RAW = 2000
 
 
 @dataclass(frozen=True)
-class Told:
+class TrailRow:
     record: Record
     sentence: SafeString
     notes: list[str]
@@ -46,7 +46,7 @@ class Told:
         return text if len(text) <= _LONGEST_RAW else f"{text[:_LONGEST_RAW]}…"
 
 
-def tell(league: League, records: Sequence[Record]) -> list[Told]:
+def tell(league: League, records: Sequence[Record]) -> list[TrailRow]:
     teller = _Teller(league)
     return [teller.tell(record) for record in records]
 
@@ -62,12 +62,12 @@ class _Teller:
         players = Player.objects.filter(named, deleted_at=None).values_list("opaque_id", "username")
         self.accounts = {str(account): username for account, username in players}
 
-    def tell(self, record: Record) -> Told:
+    def tell(self, record: Record) -> TrailRow:
         try:
             sentence = self._fill(ACTIONS[record.action], {**record.details, "who": record.actor})
-            return Told(record, sentence, list(self._notes(record)), list(self._changes(record)))
+            return TrailRow(record, sentence, list(self._notes(record)), list(self._changes(record)))
         except (*DAMAGE, NoReverseMatch):  # A trail that was tampered with is the one most worth reading.
-            return Told(record, escape(_("This record is damaged. Verify the league's bundle.")), [], [])
+            return TrailRow(record, escape(_("This record is damaged. Verify the league's bundle.")), [], [])
 
     def _notes(self, record: Record) -> Iterator[str]:
         details = record.details

@@ -18,7 +18,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import get_league, require_organiser
 from leagues.web.forms import Form
-from leagues.web.pages import page
+from leagues.web.pages import page, posted
 
 AnyView = Callable[..., HttpResponse]
 
@@ -31,7 +31,7 @@ class Console:
 
     @property
     def posted(self) -> QueryDict | None:
-        return self.request.POST if self.request.method == "POST" else None
+        return posted(self.request)
 
     @property
     def has_stages_to_come(self) -> bool:

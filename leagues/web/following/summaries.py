@@ -46,18 +46,18 @@ def settings_in_short(league: League) -> Iterator[tuple[str, object]]:
 
 
 @dataclass(frozen=True)
-class Told:
+class RulingRow:
     ruling: Ruling
     sentence: str
     undone: bool
 
 
-def rulings_told(stage: Stage, *previewed: Ruling) -> list[Told]:
+def rulings_told(stage: Stage, *previewed: Ruling) -> list[RulingRow]:
     rulings = [*rulings_of(stage), *previewed]
     names = dict(stage.places.values_list("entry", "name")) if rulings else {}
     standing = in_force([(ruling.kind, ruling.details) for ruling in rulings])
     return [
-        Told(each, _sentence(each, names), each.kind != Ruling.Kind.UNDO and each.number not in standing)
+        RulingRow(each, _sentence(each, names), each.kind != Ruling.Kind.UNDO and each.number not in standing)
         for each in rulings
     ]
 

@@ -12,8 +12,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.selectors.claims import offered_by
 from leagues.seasons.services.claims import claim
 from leagues.web.forms import Form
-from leagues.web.mine.lookups import posted
-from leagues.web.pages import page
+from leagues.web.pages import page, posted
 
 
 @page("GET", "POST")

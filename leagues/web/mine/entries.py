@@ -8,8 +8,8 @@ from leagues.matches.selectors.outlook import outlook_of
 from leagues.seasons.models import Absence, Entry, Standing
 from leagues.seasons.services.membership import withdraw
 from leagues.web.forms import Form
-from leagues.web.mine.lookups import kept_entry, player_of, posted
-from leagues.web.pages import page
+from leagues.web.mine.lookups import kept_entry, player_of
+from leagues.web.pages import page, posted
 
 
 def _about(entry: Entry) -> Json:

@@ -9,8 +9,8 @@ from leagues.errors import NotFound
 from leagues.seasons.selectors.agenda import entries_by_deadline, open_invitations, posts_of, unfinished_stage
 from leagues.seasons.services.people import accept_invitation
 from leagues.web.mine.forms import CodeForm
-from leagues.web.mine.lookups import player_of, posted
-from leagues.web.pages import page, paged
+from leagues.web.mine.lookups import player_of
+from leagues.web.pages import page, paged, posted
 
 
 @page("GET")

@@ -12,8 +12,8 @@ from leagues.characters.selectors import get_character, library
 from leagues.characters.services import change_character, delete_character, save_character
 from leagues.seasons.selectors.agenda import leagues_to_enter
 from leagues.web.mine.forms import CharacterForm, ProfileForm, SheetForm
-from leagues.web.mine.lookups import player_of, posted
-from leagues.web.pages import dry_until_confirmed, page, paged
+from leagues.web.mine.lookups import player_of
+from leagues.web.pages import dry_until_confirmed, page, paged, posted
 
 _LEAGUES_OFFERED = 8
 

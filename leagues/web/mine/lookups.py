@@ -1,6 +1,6 @@
-"""What these pages start from."""
+"""The signed-in player, and an entry that is theirs to keep."""
 
-from django.http import HttpRequest, QueryDict
+from django.http import HttpRequest
 
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry
@@ -18,8 +18,3 @@ def kept_entry(actor: Actor, slug: str, entry_id: int) -> Entry:
     entry = get_entry(get_league(actor, slug), entry_id)
     require_keeper(actor, entry)
     return entry
-
-
-def posted(request: HttpRequest) -> QueryDict | None:
-    """What to bind a form to. An empty POST binds it too."""
-    return request.POST if request.method == "POST" else None

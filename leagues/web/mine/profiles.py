@@ -10,8 +10,8 @@ from leagues.seasons.selectors.entries import get_entry
 from leagues.seasons.selectors.leagues import get_league, require_organiser
 from leagues.seasons.services.profiles import change_profile, remove_profile
 from leagues.web.mine.forms import ProfileForm, RemovalForm
-from leagues.web.mine.lookups import kept_entry, player_of, posted
-from leagues.web.pages import page
+from leagues.web.mine.lookups import kept_entry, player_of
+from leagues.web.pages import page, posted
 
 
 @page("GET", "POST")

@@ -22,8 +22,8 @@ from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.services.entries import enter, submit_sheet, why_closed
 from leagues.seasons.services.submitting import Acknowledgement
 from leagues.web.mine.forms import SheetForm, as_text
-from leagues.web.mine.lookups import kept_entry, player_of, posted
-from leagues.web.pages import dry_until_confirmed, page
+from leagues.web.mine.lookups import kept_entry, player_of
+from leagues.web.pages import dry_until_confirmed, page, posted
 
 
 @page("GET", "POST", post="submission")

@@ -154,3 +154,15 @@ def test_deleting_needs_a_tick_and_a_successor(browser, owner):
     assert signed_in(browser)
     assert "is deleted" in browser.post("/my/account/delete/", body, follow=True).text
     assert Player.objects.get().deleted_at
+
+
+@pytest.mark.parametrize(
+    ("path", "said"),
+    [
+        ("/my/invitations/?code=x", "You have an invitation"),
+        ("/my/leagues/cup/enter/", "to enter the league"),
+    ],
+)
+def test_a_stranger_who_follows_a_link_is_told_why_they_need_an_account(client, db, path, said):
+    assert said in client.get(path, follow=True).text
+    assert said not in client.get("/sign-in/?next=/nowhere/").text
