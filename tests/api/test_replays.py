@@ -10,6 +10,8 @@ from engine import games
 from engine.duel.game import DuelGame
 from leagues.matches import repairs
 from leagues.matches.services import ruling
+from leagues.seasons.models import Entry
+from leagues.seasons.services.membership import withdraw
 from tests.cast import Season, ladder, sheet
 from tests.proving import verified
 
@@ -97,6 +99,18 @@ def test_a_ruling_is_dropped_if_the_league_moves_while_it_is_worked_out(season, 
     monkeypatch.setattr(ruling, "plan_repairs", lock_meanwhile)
     assert season.rule(**OUT, replay_later=True, status=409)["code"] == "league_moved"
     assert season.rows("rulings") == []
+
+
+def test_a_ruling_is_dropped_if_the_entry_that_it_brings_through_leaves_meanwhile(season, monkeypatch):
+    """Stored, it would contradict the trail, and the league's bundle would never verify again."""
+
+    def withdraw_meanwhile(*arguments):
+        planned = repairs.plan_repairs(*arguments)
+        withdraw(entry=Entry.objects.get(name="C"), actor=season.organiser.actor)
+        return planned
+
+    monkeypatch.setattr(ruling, "plan_repairs", withdraw_meanwhile)
+    assert season.rule(**OUT, replay_later=True, status=409)["code"] == "league_moved"
 
 
 class Reversed(DuelGame):

@@ -23,12 +23,18 @@ from leagues.matches.services.concluding import (
 )
 from leagues.matches.store import write_matches
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, League, Place, Stage
-from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser
+from leagues.seasons.models import Absence, Place, Stage
+from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser, trail_of
 from leagues.seasons.services.limits import require_quota
 from leagues.seasons.services.row_lock import league_lock
 
 MOST_RULINGS = 1000
+
+# Repairs rest on the stages and their rulings, and on which entries could be brought through.
+_UPSETS_A_REPAIR = (
+    *("stage.locked", "stage.finished", "ruling.made"),
+    *("entry.withdrawn", "entry.returned", "entry.approved", "entry.rejected"),
+)
 
 
 @dataclass(frozen=True)
@@ -51,8 +57,8 @@ def make_ruling(
 ) -> Outcome:
     """`asked` holds the keys of its kind (see `ruling_requests.KEYS`). With `dry_run`, only preview it."""
     require_organiser(actor, stage.league)
-    seen = get_league(actor, stage.league.slug)
-    stage = get_stage(seen, stage.number)
+    seen = trail_of(stage.league).latest("number")  # Before anything that the repairs rest on is read.
+    stage = get_stage(get_league(actor, stage.league.slug), stage.number)
     if not reason.strip():
         raise invalid("required", _("A ruling needs a reason."), "reason")
     if stage.state != Stage.State.FINISHED:
@@ -77,8 +83,8 @@ def make_ruling(
         )
         raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.title}, "replay_later")
 
-    with league_lock(seen.pk) as league:
-        if _state_of(league) != _state_of(seen):
+    with league_lock(stage.league_id) as league:
+        if trail_of(league).filter(number__gt=seen.number, action__in=_UPSETS_A_REPAIR).exists():
             raise Conflict("league_moved", _("The league changed while this was worked out. Send it again."))
         ruling.made_at = timezone.now()
         ruling.save()
@@ -91,11 +97,6 @@ def make_ruling(
             require_quota(league)
         store_overall(league)
     return Outcome(ruling, repairs)
-
-
-def _state_of(league: League) -> list[tuple[bool, int]]:
-    """Everything that a repair rests on changes one of these."""
-    return [(stage.state == Stage.State.FINISHED, stage.generation) for stage in league.stages.all()]
 
 
 def _store(repair: Repair, actor: Actor) -> None:
