@@ -11,9 +11,10 @@ from benchmarks.figures import Figure
 from benchmarks.seed import field
 from benchmarks.site import running
 from engine.games import DEFAULT_GAME, get_game
-from engine.proof.fingerprints import fingerprint
+from engine.playing import Lineup, work_out
+from engine.proof.fingerprints import fingerprint_of
 from engine.proof.league import Place
-from engine.stages import Field, Rulings, conclude, no_results, play_out, read_plan
+from engine.stages import no_results, read_plan
 
 SIZE = 1000
 
@@ -47,24 +48,10 @@ def measure() -> list[Figure]:
 
 
 def seconds_to_fingerprint() -> float:
-    game, plan, entrants = get_game(DEFAULT_GAME), read_plan({}), Field(SIZE)
-    rules = game.read_rules({})
-    sheets = game.prepare(field(SIZE), rules)
-    played = play_out(
-        plan, entrants, no_results(), Rulings(), lambda pairs: game.play_pairs(sheets, pairs.sides, rules)
-    )
-    places = [Place(entry, "", "", False, game.write_sheet(sheet)) for entry, sheet in enumerate(sheets)]
-    conclusion = conclude(plan, entrants, played, Rulings())
-    tallies = game.tally(sheets, played.pairs.sides, played.lengths, rules)
+    game = get_game(DEFAULT_GAME)
+    places = [Place(entry, "", "", False, game.write_sheet(sheet)) for entry, sheet in enumerate(field(SIZE))]
+    lineup = Lineup(game, {}, read_plan({}), None, places)
+    ending = work_out(lineup, lineup.play_out(no_results(), []), [])
     start = time.process_time()
-    fingerprint(
-        rules=game.write_rules(rules),
-        rules_version=game.version,
-        plan=plan,
-        places=places,
-        played=played,
-        recorded_rulings=[],
-        conclusion=conclusion,
-        tallies=tallies,
-    )
+    fingerprint_of(ending)
     return time.process_time() - start

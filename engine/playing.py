@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 import numpy as np
@@ -42,10 +43,17 @@ class Lineup(Generic[PlaceT]):
         self.rules: Any = game.read_rules(rules)
         seated = cast(Sequence[Seated], places)
         self.entries = [place.entry_id for place in seated]
-        self.sheets = game.prepare([game.load_sheet(place.sheet) for place in seated], self.rules)
         self.field = Field(
             len(places), [place.shared_owner for place in seated], [place.origin for place in seated]
         )
+
+    @cached_property
+    def sheets(self) -> Sequence[Any]:
+        """Ready for the game's fast path, which a re-verification must never touch."""
+        return self.game.prepare(self.load_sheets(), self.rules)
+
+    def load_sheets(self) -> list[Any]:
+        return [self.game.load_sheet(place.sheet) for place in cast(Sequence[Seated], self.places)]
 
     def play(self, pairs: Pairs) -> Played:
         return self.game.play_pairs(self.sheets, pairs.sides, self.rules, pairing_seeds(self.dice, pairs))

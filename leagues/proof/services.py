@@ -23,7 +23,7 @@ from leagues.proof.selectors import require_staff
 from leagues.proof.steps.findings import DAMAGE, TOO_LONG, Chunk, finding
 from leagues.proof.steps.lineup import check_lineup
 from leagues.proof.steps.results import check_results
-from leagues.proof.steps.tables import check_standings
+from leagues.proof.steps.standings import check_standings
 from leagues.proof.steps.trail import check_trail
 from leagues.proof.steps.use_counts import check_use_counts
 from leagues.seasons.models import Stage
