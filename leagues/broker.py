@@ -20,6 +20,7 @@ QUEUE = "matches"
 PLAY_BATCH = "matches.play_batch"
 ADVANCE_STAGE = "matches.advance_stage"
 RATE_STAGE = "matches.rate_stage"
+RUN_REVERIFICATION = "proof.run_reverification"
 LONGEST_QUEUE = 1000
 
 _FAULTS = (OperationalError, RedisError)

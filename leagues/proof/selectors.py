@@ -3,17 +3,11 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from leagues.errors import Forbidden, NotFound
+from leagues.errors import NotFound
 from leagues.players.actors import Actor
 from leagues.proof.models import Reverification
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.entries import is_staff
-
-
-def require_staff(actor: Actor, league: League) -> None:
-    if not is_staff(actor, league):
-        actor.signed_in()
-        raise Forbidden("not_staff", _("Only this league's organisers and auditors can do that."))
+from leagues.seasons.selectors.leagues import require_staff
 
 
 def reverifications_of(actor: Actor, stage: Stage) -> QuerySet[Reverification]:

@@ -19,7 +19,6 @@ from leagues.matches.loading import seconds_to_tally
 from leagues.matches.models import Batch
 from leagues.players.actors import OPERATOR, Actor
 from leagues.proof.models import Reverification
-from leagues.proof.selectors import require_staff
 from leagues.proof.steps.findings import DAMAGE, TOO_LONG, Chunk, finding
 from leagues.proof.steps.lineup import check_lineup
 from leagues.proof.steps.results import check_results
@@ -27,12 +26,11 @@ from leagues.proof.steps.standings import check_standings
 from leagues.proof.steps.trail import check_trail
 from leagues.proof.steps.use_counts import check_use_counts
 from leagues.seasons.models import Stage
-from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.leagues import get_stage, require_staff
 from leagues.seasons.services.row_lock import league_lock
 
 logger = logging.getLogger(__name__)
 
-RUN_REVERIFICATION = "proof.run_reverification"
 LARGEST_SAMPLE = 100_000
 LARGEST_SEED = 2**53 - 1  # The trail's canonical JSON holds no larger number.
 FINDINGS_OF_A_KIND = 50
@@ -77,7 +75,7 @@ def start_reverification(
         )
         details = {"stage": stage.number, "reverification": job.pk, "sample": job.sample, "seed": seed}
         record(league.trail_id, actor, "reverification.started", **details)
-        broker.wake(RUN_REVERIFICATION, [job.pk])
+        broker.wake(broker.RUN_REVERIFICATION, [job.pk])
     return job
 
 
@@ -158,7 +156,7 @@ def _store(claimed: Reverification, chunk: Chunk | None) -> None:
             _take_in(job, chunk)
         job.leased, job.attempts, job.due_at = False, 0, after(settings.RESEND_SECONDS)
         if job.state == Reverification.State.RUNNING:
-            broker.wake(RUN_REVERIFICATION, [job.pk])
+            broker.wake(broker.RUN_REVERIFICATION, [job.pk])
         else:
             job.finished_at = timezone.now()
             details = {"stage": stage.number, "reverification": job.pk, "differences": job.differences}

@@ -6,10 +6,9 @@ from django.utils import timezone
 from leagues import broker
 from leagues.jobs import after
 from leagues.proof.models import Reverification
-from leagues.proof.services import RUN_REVERIFICATION
 
 
 def sweep() -> None:
     """Safe to run from several processes at once. Resending counts no attempt."""
     due = Reverification.objects.filter(state=Reverification.State.RUNNING, due_at__lte=timezone.now())
-    broker.resend(RUN_REVERIFICATION, due, leased=False, due_at=after(settings.RESEND_SECONDS))
+    broker.resend(broker.RUN_REVERIFICATION, due, leased=False, due_at=after(settings.RESEND_SECONDS))

@@ -12,6 +12,7 @@ from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
+from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.leagues import visible_leagues
 
 
@@ -40,7 +41,7 @@ class Log:
 
 def passes_of(stage: Stage) -> list[Json]:
     """A finished stage's byes and walkovers, by character name."""
-    names = list(stage.places.exclude(seed=None).order_by("seed").values_list("name", flat=True))
+    names = list(lineup_of(stage).values_list("name", flat=True))
     return [
         {
             **each,

@@ -45,11 +45,6 @@ def require_keeper(actor: Actor, entry: Entry) -> None:
         raise Forbidden("not_your_entry", _("Only the owner of this entry can do that."))
 
 
-def is_staff(actor: Actor, league: League) -> bool:
-    """An organiser, an auditor or a site admin."""
-    return actor.runs_the_site or (bool(actor.player) and league.staff.filter(player=actor.player).exists())
-
-
 def readable_submissions(actor: Actor, entry: Entry) -> QuerySet[Submission]:
     """The one door to sealed sheets: those that the actor owns or sent. No role opens it."""
     if actor.player is None:

@@ -72,6 +72,17 @@ def require_organiser(actor: Actor, league: League) -> None:
         raise Forbidden("not_an_organiser", _("Only this league's organisers can do that."))
 
 
+def is_staff(actor: Actor, league: League) -> bool:
+    """An organiser, an auditor or a site admin."""
+    return actor.runs_the_site or (bool(actor.player) and league.staff.filter(player=actor.player).exists())
+
+
+def require_staff(actor: Actor, league: League) -> None:
+    if not is_staff(actor, league):
+        actor.signed_in()
+        raise Forbidden("not_staff", _("Only this league's organisers and auditors can do that."))
+
+
 def trail_of(league: League) -> QuerySet[Record]:
     """Open to whoever can see the league: it holds nothing sealed, and outsiders need it for proof."""
     return Record.objects.filter(trail_id=league.trail_id)

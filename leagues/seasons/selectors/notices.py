@@ -8,6 +8,7 @@ from engine.game import Levels
 from engine.i18n import listed
 from engine.remarks import Remark
 from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import qualifiers
 
 _MOST_NAMES = 10
@@ -55,7 +56,7 @@ def _ties_at_the_cut(stage: Stage) -> Iterator[Remark]:
     names = dict(stage.league.entries.values_list("pk", "name"))
     if stage.is_locked:
         eligible = names.keys() - set(stage.absences.ineligible().values_list("entry", flat=True))
-        playing = set(stage.places.exclude(seed=None).values_list("entry", flat=True))
+        playing = set(lineup_of(stage).values_list("entry", flat=True))
         message = _(
             "%(tied)s were level for the last place in '%(stage)s'. The better seed went on: %(through)s."
         )

@@ -10,7 +10,8 @@ from engine.game import Json, Levelling
 from leagues.errors import Forbidden
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Place, Stage, Submission
-from leagues.seasons.selectors.entries import is_staff, readable_submissions
+from leagues.seasons.selectors.entries import readable_submissions
+from leagues.seasons.selectors.leagues import is_staff
 
 
 @dataclass(frozen=True)

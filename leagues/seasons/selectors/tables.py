@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from engine.lineup import Qualifiers, who_qualifies
 from engine.stages import StageRow, field_sizes
 from leagues.seasons.models import League, OverallStanding, Stage, Standing
+from leagues.seasons.selectors.history import lineup_of
 
 Table = Mapping[int, StageRow]
 """A stage's rows by entry id, in order."""
@@ -49,5 +50,5 @@ def going_on(stage: Stage) -> set[int] | None:
     if coming is None or not coming.plan.cuts or coming.state == Stage.State.CANCELLED:
         return None
     if coming.is_locked:
-        return set(coming.places.exclude(seed=None).values_list("entry", flat=True))
+        return set(lineup_of(coming).values_list("entry", flat=True))
     return set(qualifiers(coming, stage.league.entries.active_ids()).entries)

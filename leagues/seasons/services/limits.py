@@ -4,13 +4,13 @@ from django.conf import settings
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from engine.stages.plan import LARGEST_SWISS
+from engine.stages.plan import LARGEST_FIELD, LARGEST_SWISS
 from leagues.errors import Conflict
 from leagues.players.models import Player
 from leagues.seasons.models import League
 from leagues.seasons.selectors.tables import coming_fields
 
-MOST_ENTRIES = 10_000
+MOST_ENTRIES = LARGEST_FIELD
 MOST_STAGES = 50
 
 

@@ -13,8 +13,8 @@ from leagues.matches.models import Match
 from leagues.matches.selectors import searching
 from leagues.players.actors import Actor
 from leagues.seasons.models import League
-from leagues.seasons.selectors.entries import entries_of, get_entry, is_staff
-from leagues.seasons.selectors.leagues import get_league, get_stage, trail_of
+from leagues.seasons.selectors.entries import entries_of, get_entry
+from leagues.seasons.selectors.leagues import get_league, get_stage, is_staff, trail_of
 from leagues.seasons.selectors.submissions import account_for, submissions_to_audit
 from leagues.web.auditing.forms import MatchFilter, TrailFilter
 from leagues.web.auditing.trail_rows import tell
