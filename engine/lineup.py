@@ -3,12 +3,14 @@
 Entries are known by id.
 """
 
+import json
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, cast
 
-from engine.game import Appearance, Game, Growth, Json, RulesT, SheetT, Tally
+from engine.game import AnyGame, Appearance, Game, Growth, Json, RulesT, SheetT, Tally
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, Remark
 from engine.seeds import breakdown_seed
@@ -43,10 +45,20 @@ class Seat(NamedTuple):
     shared_owner: int
 
 
+def load_rules(game: Game[RulesT, SheetT], stored: Json) -> RulesT:
+    """Kept, since every sheet, match page and batch asks for its stage's, and reading checks each number."""
+    return cast(RulesT, _read_rules(game, json.dumps(stored)))
+
+
+@lru_cache(maxsize=64)
+def _read_rules(game: AnyGame, text: str) -> object:
+    return game.read_rules(json.loads(text))
+
+
 def rules_at_lock(game: Game[RulesT, SheetT], house_rules: Json, budgets: Iterable[int | None]) -> RulesT:
     """The league's rules with the latest budget among the stages up to this one."""
     given = [budget for budget in budgets if budget]
-    return game.read_rules(house_rules | ({"budget": given[-1]} if given else {}))
+    return load_rules(game, house_rules | ({"budget": given[-1]} if given else {}))
 
 
 def who_qualifies(

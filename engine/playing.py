@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar, cast
 import numpy as np
 
 from engine.game import AnyGame, Json, Played, Tally
+from engine.lineup import load_rules
 from engine.results import Pairs, Results
 from engine.seeds import pairing_seeds
 from engine.stages import Conclusion, Field, Plan, Rulings, StageRow, conclude, play_out
@@ -40,7 +41,7 @@ class Lineup(Generic[PlaceT]):
     ) -> None:
         self.game, self.plan, self.dice, self.places = game, plan, dice, places
         self.written_rules = rules
-        self.rules: Any = game.read_rules(rules)
+        self.rules: Any = load_rules(game, rules)
         seated = cast(Sequence[Seated], places)
         self.entries = [place.entry_id for place in seated]
         self.field = Field(

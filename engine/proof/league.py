@@ -10,7 +10,7 @@ import numpy as np
 from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
 from engine.games import get_game
 from engine.i18n import gettext as _
-from engine.lineup import Seat, appearance, entry_numbers
+from engine.lineup import Seat, appearance, entry_numbers, load_rules
 from engine.proof.findings import Unsupported
 from engine.redrawing import AtLock
 from engine.remarks import InputError
@@ -156,9 +156,7 @@ class League:
     def histories(self) -> defaultdict[int, list[Appearance[Any, Any]]]:
         """As they stand at this record of the trail."""
         found, numbers = defaultdict(list), entry_numbers(self.entries)
-        rules = {
-            each.number: self.game(each.versions[-1]).read_rules(each.rules or {}) for each in self.finished
-        }
+        rules = {s.number: load_rules(self.game(s.versions[-1]), s.rules or {}) for s in self.finished}
         for stage in self.finished:
             game = self.game(stage.versions[-1])
             for entry, place in stage.places.items():

@@ -16,7 +16,7 @@ from engine.remarks import InputError
 def draw(league: League, stage: Stage, sheets: Mapping[str, Json], locked: Json) -> None:
     """Fill in the places and absences of `stage`, and hold the `locked` record to them."""
     game, plan, earlier = league.game(stage.versions[0]), stage.plan, league.stages[: stage.number - 1]
-    rules, growth, histories = game.read_rules(stage.rules or {}), league.growth, league.histories()
+    rules, growth, histories = lineup.load_rules(game, stage.rules or {}), league.growth, league.histories()
     qualified = lineup.Qualifiers({}, [])
     if earlier:
         qualified = lineup.who_qualifies(plan, earlier[-1].table, earlier[-1].tie_breaks, league.active)
@@ -73,7 +73,7 @@ def follow_ruling(league: League, stage: Stage, before: Ending[Place]) -> bool:
     game = league.game(stage.versions[-1])
     later = LaterStage(
         game=game,
-        rules=game.read_rules(stage.rules or {}),
+        rules=lineup.load_rules(game, stage.rules or {}),
         growth=league.growth,
         plan=stage.plan,
         listed=stage.settings["seeds"],

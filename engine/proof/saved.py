@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine import digests
 from engine.game import Json
 from engine.i18n import gettext as _
+from engine.lineup import load_rules
 from engine.proof.findings import Mismatch, examining, show
 from engine.proof.league import League, Sent
 from engine.proof.signing import head_is_signed
@@ -108,7 +109,7 @@ def _is_legal(league: League, sent: Sent, sheet: Json) -> bool:
     """Its owner has the sheet, and so can check what an outsider must take on trust."""
     stage = league.stage(sent.stage)
     game = league.game(stage.versions[0])
-    rules = game.read_rules(stage.rules or {})
+    rules = load_rules(game, stage.rules or {})
     try:
         game.admit(game.read_to_admit(sheet, rules), stage.unproven[sent.entry], rules, league.growth)
     except InputError:

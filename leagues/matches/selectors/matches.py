@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame, Json, Replay
 from engine.games import get_game
+from engine.lineup import load_rules
 from engine.remarks import InputError
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
@@ -68,7 +69,7 @@ def pairing_of(match: Match) -> Pairing:
     """As it was frozen, so that the match replays the same for ever."""
     game = get_game(match.stage.league.game, match.played_in.rules_version)
     a, b = game.load_sheet(match.a.sheet), game.load_sheet(match.b.sheet)
-    return Pairing(game, a, b, game.read_rules(match.stage.rules or {}), match.seed)
+    return Pairing(game, a, b, load_rules(game, match.stage.rules or {}), match.seed)
 
 
 def log_of(match: Match) -> Log:

@@ -9,6 +9,7 @@ from random import Random
 
 from engine.game import Json, Referee
 from engine.games import get_game
+from engine.lineup import load_rules
 from engine.seeds import pairing_seed
 from leagues.matches.models import Match, first_match_id
 from leagues.proof.models import Reverification
@@ -85,7 +86,7 @@ def _bench(job: Reverification, _started_at: datetime) -> _Bench:
     for version in set(versions.values()):
         game = get_game(stage.league.game, version)
         sheets = [game.load_sheet(sheet) for sheet in places.values()]
-        referees[version] = game.referee(sheets, game.read_rules(stage.rules or {}))
+        referees[version] = game.referee(sheets, load_rules(game, stage.rules or {}))
     return _Bench(
         sample_of(job.stored, job.sample, job.seed),
         {place: seat for seat, place in enumerate(places)},

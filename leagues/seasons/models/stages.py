@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.game import AnyGame
 from engine.games import get_game
-from engine.lineup import rules_at_lock
+from engine.lineup import load_rules, rules_at_lock
 from engine.stages import Plan, read_plan
 from leagues.seasons.models.leagues import League
 
@@ -120,7 +120,7 @@ class Stage(models.Model):
     def rules_in_force(self) -> Any:
         """The frozen rules of a locked stage; before that, the league's with the latest stage budget."""
         if self.rules is not None:
-            return self.game.read_rules(self.rules)
+            return load_rules(self.game, self.rules)
         budgets = [stage.budget for stage in self.league.stages.all() if stage.number <= self.number]
         return rules_at_lock(self.game, self.league.rules, budgets)
 
