@@ -10,7 +10,11 @@ import pytest
 from engine.stages import Format, StageRow, explain
 from tests.engine.stages.staging import DOUBLE, SINGLE, by_luck, stage
 
-pytestmark = pytest.mark.parametrize("size", range(2, 66))
+# Every small field, and those about the sizes where a bracket doubles or a Swiss begins to use a window.
+QUICK = {*range(2, 14), 16, 17, 24, 33, 64, 65}
+pytestmark = pytest.mark.parametrize(
+    "size", [pytest.param(size, marks=() if size in QUICK else pytest.mark.slow) for size in range(2, 66)]
+)
 
 
 def assert_nobody_plays_twice_in_a_round(staged):

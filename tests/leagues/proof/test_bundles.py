@@ -32,18 +32,15 @@ from tests.api.test_replays import Reversed
 from tests.cast import PASSWORD, Season, ladder, sheet, workers_running
 from tests.proving import download, eventful, verified
 
+pytestmark = pytest.mark.usefixtures("no_ratings")
+
+
 PLANS = [
     {"groups": 2},
     {"format": "swiss", "rounds": 3},
     {"format": "single_elimination", "third_place": True},
     {"format": "double_elimination", "final_reset": True},
 ]
-
-
-@pytest.fixture(autouse=True)
-def _no_ratings(monkeypatch):
-    """No proof covers them, and they would be fitted again after every ruling."""
-    monkeypatch.setattr("leagues.matches.services.rating.rate_stage", lambda stage_id: None)
 
 
 @pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.get("format", "groups"))
@@ -109,7 +106,7 @@ def test_a_league_verifies_in_every_state(organiser, settings):
     assert states() == ["finished", "playing", "cancelled"]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))])
 def test_a_league_in_which_anything_may_happen_verifies(organiser, seed):
     """Latecomers, withdrawals, rejections, renamings, rule changes and rulings, in any order."""
     dice, staff = random.Random(seed), organiser.actor

@@ -23,29 +23,24 @@ from leagues.matches.models import Batch, Match, Wear
 from leagues.matches.services import playing
 from leagues.matches.services.locking import lock_stage
 from leagues.players.actors import OPERATOR
-from leagues.proof import services as checking
+from leagues.proof import services as reverifying
 from leagues.proof.models import Reverification
 from leagues.seasons.models import DiceSecret, League, Place, Stage, UseCount
 from tests.cast import Season, mech_season, squads, workers_running
-from tests.leagues.test_reverifying import found, report
-from tests.leagues.test_tampering import edit, first, rehash
-from tests.proving import download, finding, verified
+from tests.proving import download, edit, finding, first, found, rehash, report, verified
 
-EXAMPLE = (Path(__file__).parents[2] / "examples" / "mech-league.yaml").read_text(encoding="utf-8")
+pytestmark = pytest.mark.usefixtures("no_ratings")
+
+EXAMPLE = (Path(__file__).parents[3] / "examples" / "mech-league.yaml").read_text(encoding="utf-8")
 FINAL = {"format": "single_elimination", "take": 2}
 OTHER = "1" * 64
+SLOW = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
 def _seeded_secrets(monkeypatch):
     drawn = Random(1)
     monkeypatch.setattr("secrets.token_hex", lambda size: drawn.randbytes(size).hex())
-
-
-@pytest.fixture(autouse=True)
-def _no_ratings(monkeypatch):
-    """No proof covers them, and they would be fitted again after every ruling."""
-    monkeypatch.setattr("leagues.matches.services.rating.rate_stage", lambda stage_id: None)
 
 
 def results(league):
@@ -61,7 +56,14 @@ def run(text):
     return League.objects.get(pk=league.pk)
 
 
-@pytest.mark.parametrize("format", ["round_robin", "swiss", "single_elimination", "double_elimination"])
+@pytest.mark.parametrize(
+    "format",
+    [
+        "swiss",
+        "double_elimination",
+        *(pytest.param(f, marks=SLOW) for f in ("round_robin", "single_elimination")),
+    ],
+)
 def test_two_stages_of_any_format_replay_from_their_seeds_and_verify(organiser, format):
     season = mech_season(organiser, [{"format": format}] * 2).play(*squads(4)).play()
     dice, matches = season.stage(2)["dice"], season.rows("matches", 2)
@@ -199,13 +201,15 @@ def test_rolled_pairings_go_in_small_batches(organiser, monkeypatch):
     assert (sorted(Batch.objects.values_list("size", flat=True)), verified(season).matches) == ([1, 2], 3)
 
 
-def test_a_check_has_a_longer_lease_for_the_steps_that_count_wrecks(organiser, settings, monkeypatch):
+def test_a_reverification_has_a_longer_lease_for_the_steps_that_count_wrecks(
+    organiser, settings, monkeypatch
+):
     monkeypatch.setattr("leagues.matches.loading.ROLLED_IN_A_LEASE", 1)
     mech_season(organiser).play(*squads(3))
-    check, leases = checking.start_reverification(stage=Stage.objects.get(), actor=OPERATOR), {}
-    for step in checking._STEPS:
+    job, leases = reverifying.start_reverification(stage=Stage.objects.get(), actor=OPERATOR), {}
+    for step in reverifying._STEPS:
         Reverification.objects.update(step=step, leased=False, attempts=0)
-        left = checking._claim(check.pk).due_at - timezone.now()
+        left = reverifying._claim(job.pk).due_at - timezone.now()
         leases[step] = round(left.total_seconds() / settings.LEASE_SECONDS)
     assert list(leases.values()) == [1, 1, 4, 4, 1]
 

@@ -2,14 +2,13 @@
 
 import json
 import re
-from functools import cache, reduce
+from functools import reduce
 from operator import getitem
 
 import pytest
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
-from engine import digests
 from engine.duel.game import DuelGame
 from engine.game import Admission
 from engine.proof.findings import Mismatch
@@ -17,40 +16,14 @@ from engine.proof.reading import read_bundle
 from engine.proof.saved import check_head, check_receipt
 from engine.proof.verifying import verify
 from engine.remarks import MalformedError
-from leagues.audit.models import Record, Trail
+from leagues.audit.models import Record
 from leagues.matches import lining_up
 from leagues.matches.models import Match, Ruling, Verdict
 from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, Submission, UseCount
 from tests.cast import Season, ladder, sheet
-from tests.proving import download, eventful, finding, verified
+from tests.proving import download, edit, eventful, finding, first, rehash, verified
 
-
-@pytest.fixture(autouse=True)
-def _quick(monkeypatch):
-    """No proof covers ratings. Reading the same rules again is most of the work of a small bundle."""
-    monkeypatch.setattr("leagues.matches.services.rating.rate_stage", lambda stage_id: None)
-    read_rules = DuelGame.read_rules
-    read = cache(lambda text: read_rules(DuelGame(), json.loads(text)))
-    monkeypatch.setattr(DuelGame, "read_rules", lambda self, rules: read(json.dumps(rules)))
-
-
-def first(model, **filters):
-    """As an operator would reach it, past the model's guards."""
-    return QuerySet(model).filter(pk=model.objects.filter(**filters).order_by("pk")[0].pk)
-
-
-def edit(rows, column, **changes):
-    rows.update(**{column: getattr(rows.get(), column) | changes})
-
-
-def rehash():
-    """Make the chain whole again after a record was changed."""
-    head = digests.EMPTY_TRAIL
-    for record in Record.objects.order_by("number"):
-        record.previous = head
-        head = digests.link(**record.content())
-        QuerySet(Record).filter(pk=record.pk).update(previous=record.previous, hash=head)
-    QuerySet(Trail).update(head=head)
+pytestmark = pytest.mark.usefixtures("no_ratings")
 
 
 IN_THE_DATABASE = [
@@ -99,7 +72,7 @@ def test_an_operator_who_changes_the_database_and_signs_again_is_caught(organise
     assert verified(season).matches == 5
 
 
-def test_a_result_falsified_before_it_was_sealed_is_caught(organiser, monkeypatch):
+def test_a_result_falsified_before_it_was_stored_is_caught(organiser, monkeypatch):
     season = Season(organiser)
     with monkeypatch.context() as crooked:
         play = DuelGame.play_pairs
@@ -175,29 +148,36 @@ def caught_as(bundle):
     return None
 
 
-def test_every_value_in_a_bundle_is_held_to_more_than_the_signature(organiser):
+def one_of_each_shape(found):
+    """The first, which fails soonest. The long table of skills counts as one."""
+    shapes = {}
+    for path, node in found:
+        shape = tuple(0 if isinstance(key, int) else key for key in path)
+        shapes.setdefault(shape[:4] if "rules" in path else shape, (path, node))
+    return list(shapes.values())
+
+
+@pytest.mark.parametrize(
+    ("choose", "least"), [(one_of_each_shape, 150), pytest.param(list, 500, marks=pytest.mark.slow)]
+)
+def test_every_value_in_a_bundle_is_held_to_more_than_the_signature(organiser, choose, least):
     bundle, by_signature = read_bundle(download(eventful(organiser))), set()
-    leaves = [(path, leaf) for path, leaf in nodes(bundle) if not isinstance(leaf, dict | list)]
+    leaves = choose((path, leaf) for path, leaf in nodes(bundle) if not isinstance(leaf, dict | list))
     for path, leaf in leaves:
-        if path[:4] == ("stages", 1, "rules", "skills"):  # The first stage has the same long table.
-            continue
         parent = reduce(getitem, path[:-1], bundle)
         parent[path[-1]] = another(leaf)
         code = caught_as(bundle)
         parent[path[-1]] = leaf
         assert code, path
         by_signature |= {path[0] if path[0] != "head" else path[1]} if code == "signature" else set()
-    assert (len(leaves) > 500, caught_as(bundle)) == (True, None)
+    assert (len(leaves) > least, caught_as(bundle)) == (True, None)
     assert by_signature == {"format", "format_version", "league", "public_key", "signature"}
 
 
+@pytest.mark.slow
 def test_no_key_or_row_can_be_added_dropped_or_retyped(organiser):
     text = download(eventful(organiser))
-    shapes = {}
-    for path, node in nodes(read_bundle(text)):  # The first of each shape will do, and fails soonest.
-        shape = tuple(0 if isinstance(key, int) else key for key in path)
-        shapes.setdefault(shape[:4] if "rules" in path else shape, (path, node))
-    for path, node in shapes.values():
+    for path, node in one_of_each_shape(nodes(read_bundle(text))):
         changes = [lambda parent, key: parent.pop(key)] if path else []
         if isinstance(node, dict):
             changes.append(lambda parent, key: parent[key].update(extra=None))

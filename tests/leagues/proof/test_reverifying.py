@@ -1,7 +1,7 @@
-"""Re-verification: whatever is changed behind the service's back, a check names it."""
+"""Re-verification: whatever is changed behind the service's back, a report names it."""
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F
 
 from engine import digests
@@ -13,6 +13,9 @@ from leagues.proof.steps import trail
 from leagues.proof.steps.results import sample_of
 from leagues.seasons.models import Entry, Place, Stage, Standing, Submission, UseCount
 from tests.cast import Season, faults, ladder, sheet
+from tests.proving import found, report
+
+pytestmark = pytest.mark.usefixtures("no_ratings")
 
 
 @pytest.fixture
@@ -20,24 +23,12 @@ def season(organiser):
     return Season(organiser, stages=2, levels="automatic").play(*ladder("ABCD"))
 
 
-def report(season, number=1, **body):
-    path = f"{season.path}stages/{number}/reverifications/"
-    return season.organiser.get(f"{path}{season.organiser.post(path, body, 202)['id']}/")
-
-
-def found(season, number=1, **body):
-    """What differs, by code. Nearly anything breaks the fingerprint too, which has a test of its own."""
-    checked = report(season, number, **body)
-    assert checked["state"] == "differs"
-    return {each["code"]: each for each in checked["findings"] if each["code"] != "fingerprint_differs"}
-
-
 def sql(statement, *values):
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
 
 
-def test_an_honest_stage_agrees_without_the_kernel_and_the_check_is_in_the_trail(season, monkeypatch):
+def test_an_honest_stage_agrees_without_the_kernel_and_that_is_in_the_trail(season, monkeypatch):
     for fast_path in ("play_pairs", "tally", "prepare", "warm_up"):
         monkeypatch.delattr(DuelGame, fast_path)
     checked = report(season)
@@ -172,10 +163,12 @@ TAMPERINGS = {
 }
 
 
-@pytest.mark.parametrize(("code", "tamper"), TAMPERINGS.values(), ids=TAMPERINGS)
-def test_tampering_is_named(season, code, tamper):
-    tamper()
-    assert code in found(season)
+def test_tampering_is_named(season):
+    for what, (code, tamper) in TAMPERINGS.items():
+        with transaction.atomic():
+            tamper()
+            assert code in found(season), what
+            transaction.set_rollback(True)
 
 
 def test_a_rehashed_record_breaks_the_chain_even_between_chunks(season, monkeypatch):
@@ -202,7 +195,7 @@ def test_a_match_too_long_for_the_referee_is_never_passed_as_checked(season, mon
     assert (checked["state"], checked["skipped"], checked["differences"]) == ("incomplete", 6, 0)
 
 
-def test_only_staff_check_and_only_a_finished_stage(season, stranger, rival, auditor, superuser):
+def test_only_staff_reverify_and_only_a_finished_stage(season, stranger, rival, auditor, superuser):
     path = f"{season.path}stages/1/reverifications/"
     season.organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
     ids = [person.post(path, {}, 202)["id"] for person in (auditor, superuser)]

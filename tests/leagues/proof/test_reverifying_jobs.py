@@ -14,6 +14,8 @@ from leagues.proof.sweeping import sweep
 from leagues.seasons.models import Stage
 from tests.cast import Season, ladder, workers_running
 
+pytestmark = pytest.mark.usefixtures("no_ratings")
+
 
 @pytest.fixture
 def season(organiser):
