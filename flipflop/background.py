@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import close_old_connections, connections
+from django.db import OperationalError, close_old_connections, connection, connections
 
 from api.guards import sweeping as guards_sweeping
 from flipflop import lab_process
@@ -39,22 +39,31 @@ def start_worker() -> None:
         threading.Thread(target=lab_process.relay, name="lab", daemon=True).start()
 
 
+def sweep() -> None:
+    """One app's fault stops no other's sweep."""
+    for app_sweeping in (
+        matches_sweeping,
+        proof_sweeping,
+        webhooks_sweeping,
+        mail_sweeping,
+        lab_sweeping,
+        guards_sweeping,
+    ):
+        try:
+            close_old_connections()  # Drops a connection that a database restart has broken.
+            app_sweeping.sweep()
+        except Exception as error:
+            if isinstance(error, OperationalError) and connection.connection is None:
+                # It could not connect, and each other app would only wait to say the same.
+                logger.error("The sweep failed, since the database is unavailable: %s", error)
+                return
+            logger.exception("The sweep failed, and will run again")
+
+
 def sweep_until(stop: threading.Event) -> None:
     """Sweep now, and then on a timer."""
     while not stop.is_set():
-        for app_sweeping in (
-            matches_sweeping,
-            proof_sweeping,
-            webhooks_sweeping,
-            mail_sweeping,
-            lab_sweeping,
-            guards_sweeping,
-        ):
-            try:
-                close_old_connections()  # Drops a connection that a database restart has broken.
-                app_sweeping.sweep()
-            except Exception:
-                logger.exception("The sweep failed, and will run again")
+        sweep()
         stop.wait(settings.SWEEP_SECONDS)
     connections.close_all()
 

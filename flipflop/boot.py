@@ -22,9 +22,13 @@ def manage(arguments: Sequence[str]) -> None:
     execute_from_command_line(["flipflop manage", *arguments])
 
 
-def start() -> None:
-    """Set Django up and bring the database up to date."""
+def migrate() -> None:
     from django.core.management import call_command
 
-    setup()
     call_command("migrate", verbosity=0, interactive=False)
+
+
+def start() -> None:
+    """Set Django up and bring the database up to date."""
+    setup()
+    migrate()

@@ -59,7 +59,8 @@ def serve(
     from leagues.players.first_admin import first_admin_key
 
     server = _listen(host, port, threads)
-    sys.setswitchinterval(0.001)  # A thread that holds a league's lock should not wait 5 ms for each turn.
+    # A request gives up the interpreter at each query, and beside a busy thread would wait 5 ms for it.
+    sys.setswitchinterval(0.001)
     import_module(settings.ROOT_URLCONF)  # Now, so that no request waits for every view to load.
     memory.settle()
     if demo or not settings.REDIS_URL:

@@ -12,6 +12,7 @@ from engine.i18n import gettext_noop as N_
 from flipflop import boot, memory
 from flipflop.cli import language
 from flipflop.cli.daemons import exit_on_signals, log_as_a_service
+from flipflop.cli.database import naming_database_faults
 from leagues.errors import invalid
 
 
@@ -51,8 +52,10 @@ def worker(
     app.start(["--quiet", "worker", *options, *([f"--concurrency={concurrency}"] if concurrency else [])])
 
 
+@naming_database_faults()
 def scheduler() -> None:
     _start_beside_redis()
+    boot.migrate()  # It may start before any server has.
     from flipflop.background import sweep_until
 
     exit_on_signals()
