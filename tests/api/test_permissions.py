@@ -7,7 +7,7 @@ from django.test import Client
 
 from api.routes import api_views
 from flipflop.rates import DEFAULTS
-from tests.api.access import roles, rows_under
+from tests.api.access import WHO, roles, rows_under
 from tests.api.world import LEAGUE, ROLES, World, undone
 from tests.cast import Person
 
@@ -19,7 +19,7 @@ def whole(route):
 
 
 TABLE = [
-    (method, whole(route), roles(who), limit)
+    (method, whole(route), who, limit)
     for routes, methods, who, limit in rows_under("Route")
     for route in routes.split(", ")
     for method in methods.split(", ")
@@ -52,12 +52,15 @@ def test_every_route_and_method_is_in_the_table_once():
     assert sorted(served) == sorted((method, route) for method, route, *_ in TABLE)
 
 
-def test_each_person_may_do_what_the_table_says_and_no_more(world, settings, caplog):
+@pytest.mark.parametrize("everyone", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_each_person_may_do_what_the_table_says_and_no_more(world, settings, caplog, everyone):
+    """Short of everyone: all who must be refused, and the humblest of each kind who must not."""
     settings.HAS_MAIL = True
     Person("another-admin", superuser=True)
     wrong = []
-    for method, route, allowed, _limit in TABLE:
-        for role in ROLES:
+    for method, route, who, _limit in TABLE:
+        allowed, humblest = roles(who), {role for word in who.split(", ") for role in WHO[word][:1]}
+        for role in (role for role in ROLES if everyone or role in humblest or role not in allowed):
             reply = ask(world, role, method, route)
             status = reply.status_code
             if role not in allowed:
@@ -75,15 +78,16 @@ def test_a_private_league_is_to_outsiders_as_if_it_did_not_exist(db, monkeypatch
     world = World(monkeypatch, visibility="private")
     routes = {route for _method, route, *_ in TABLE if re.search("{slug}|{match_id}", route)}
     asked = [(method, route) for method, route, *_ in TABLE if route in routes]
-    tries = [(*each, "", None) for each in asked] + [(*each, "?limit=x&zz=1", {"zz": 1}) for each in asked]
+    # A sound request would show a leak, and a faulty stranger's any refusal that comes before the 404.
+    tries = {"player": ("", None), "stranger": ("?limit=x&zz=1", {"zz": 1})}
 
     def replies():
         shown = {}
-        for role in ("stranger", "player"):
-            for each in tries:
-                reply = ask(world, role, *each)
-                text = reply.getvalue().decode() if each[1].startswith("/api/") else ""
-                shown[role, *each[:3]] = (reply.status_code, re.sub(r"cup|gap|\d{3,}|match \d+", "", text))
+        for role, faults in tries.items():
+            for method, route in asked:
+                reply = ask(world, role, method, route, *faults)
+                text = re.sub(r"cup|gap|\d{3,}|match \d+", "", reply.getvalue().decode())
+                shown[role, method, route] = (reply.status_code, text)
         return shown
 
     hidden = replies()

@@ -142,7 +142,7 @@ def test_a_stage_is_replayed_under_a_newer_version_and_old_matches_keep_theirs(o
     assert ([name for _rank, name in season.ranks()], season.stage()["rules_version"]) == (list("ABC"), 1)
 
 
-@pytest.mark.parametrize("seed", [4, 5, 12, 14])
+@pytest.mark.parametrize("seed", [4, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (5, 12, 14))])
 def test_undoing_rulings_in_any_order_restores_the_league(organiser, seed):
     chance = random.Random(seed)
     formats = [{}, {"format": "swiss"}, {"format": "single_elimination"}, {"format": "double_elimination"}]

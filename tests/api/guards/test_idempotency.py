@@ -10,6 +10,7 @@ from api.guards import idempotency
 from api.guards.late_transaction import late_transaction
 from api.guards.models import StoredReply
 from api.guards.sweeping import sweep
+from flipflop.rates import read_rates
 from leagues.characters.models import Character
 from leagues.players.models import Player, Token
 from leagues.seasons.models import Entry, Submission
@@ -101,12 +102,14 @@ def test_nothing_of_the_request_or_the_reply_is_stored_in_clear(owner, stranger)
     assert Token.objects.count() == 2
 
 
-def test_a_known_key_is_no_way_round_the_limit_on_guessing(owner, stranger):
+def test_a_known_key_is_no_way_round_the_limit_on_guessing(owner, stranger, settings):
+    settings.RATE_LIMITS = read_rates("password_check=2/5m")
+
     def attempt(password):
         return send(stranger, "tokens/", {"username": "owner", "password": password}).status_code
 
     assert attempt(PASSWORD) == 201
-    assert [attempt(f"guess {number}") for number in range(11)] == [422] * 10 + [429]
+    assert [attempt(f"guess {number}") for number in range(3)] == [422, 422, 429]
     assert attempt(PASSWORD) == 429
 
 
