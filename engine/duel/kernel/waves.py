@@ -22,14 +22,15 @@ def land_in_order(striker: Record, victim: Record, attacks: Array, rules: Record
 def land_in_waves(a: Record, b: Record, attacks_a: Array, attacks_b: Array, turn: int, rules: Record) -> None:
     guards_a, guards_b = a.guards, b.guards
     for quick in (True, False):
-        index_a = index_b = -1
+        index_a = index_b = 0
         while True:
-            index_a = next_attack(a, attacks_a, index_a + 1, quick)
-            index_b = next_attack(b, attacks_b, index_b + 1, quick)
+            index_a = next_attack(a, attacks_a, index_a, quick)
+            index_b = next_attack(b, attacks_b, index_b, quick)
             has_a, has_b = index_a < a.attack_count, index_b < b.attack_count
             if not (has_a | has_b):
                 break
             wave(a, b, attacks_a[index_a], attacks_b[index_b], has_a, has_b, rules)
+            index_a, index_b = index_a + has_a, index_b + has_b
     end_turn(a, guards_a, turn, rules)
     end_turn(b, guards_b, turn, rules)
 

@@ -87,6 +87,14 @@ def test_the_most_attacks_that_can_be_held_and_land_together():
     assert_agree([crowd(rules, attack1=(99, "X")), crowd(rules, delay1=(1, "X rest"))], rules)
 
 
+def test_quick_waves_against_the_most_attacks():
+    """Under NUMBA_BOUNDSCHECK, this shows that the side with no quick attack stays within its list."""
+    rules = rapid_rules(6, delay1={"cooldown": 1})
+    quick = crowd(rules, delay1=(1, "X rest"), attack1=(9, "X"), stun2=(9, "X"))
+    aimed = [replace(s, target=f"attack1{s.label[-2:]}") if s.kind is Kind.STUN else s for s in quick.skills]
+    assert_agree([crowd(rules, attack1=(99, "X")), replace(quick, skills=tuple(aimed))], rules)
+
+
 def test_the_most_guards_that_can_be_up_and_felled():
     rules = rapid_rules(40, guard1={"cooldown": 2}, attack1={"power": 60})
     breaker = crowd(rules, attack1=(2, "X rest"), breakthrough2=(1, "X rest*3"))
