@@ -34,8 +34,12 @@ def check_keys(kind: str, asked: Mapping[str, Any]) -> None:
     problems = [
         Remark(code, message % {"kind": kind, "key": key}, (key,))
         for code, keys, message in [
-            ("required", needed - asked.keys(), _("A '%(kind)s' ruling needs '%(key)s'.")),
-            ("not_for_kind", asked.keys() - needed - optional, _("A '%(kind)s' ruling takes no '%(key)s'.")),
+            ("required", needed - asked.keys(), _("A ruling of kind '%(kind)s' needs '%(key)s'.")),
+            (
+                "not_for_kind",
+                asked.keys() - needed - optional,
+                _("A ruling of kind '%(kind)s' takes no '%(key)s'."),
+            ),
         ]
         for key in sorted(keys)
     ]

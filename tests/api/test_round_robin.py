@@ -77,6 +77,14 @@ def test_locking_again_changes_nothing(season):
     assert (season.rows("matches"), season.trail()) == before
 
 
+def test_a_refused_lock_tells_of_entries_that_await_approval(organiser, owner, rival):
+    season = Season(organiser, approval=True)
+    assert "approval" not in season.lock(1, 409)["detail"]
+    season.enter(owner, FIELD[0])
+    season.enter(rival, FIELD[1])
+    assert "await approval, and would sit out: 2." in season.lock(1, 409)["detail"]
+
+
 def test_a_stage_with_one_entry_stays_open_and_says_why(organiser):
     season = Season(organiser, stages=2)
     season.enter_guests(FIELD[0])

@@ -67,7 +67,7 @@ def test_every_bad_entry_is_named_and_nothing_is_saved():
         ),
         (
             {"stages": [{"rulings": [{"kind": "disqualify", "entry": "Ash", "reason": "Late."}]}]},
-            "stages #1 rulings #1 penalty: A 'disqualify' ruling needs 'penalty'.",
+            "stages #1 rulings #1 penalty: A ruling of kind 'disqualify' needs 'penalty'.",
         ),
         ({"levels": "auto"}, "levels: 'auto' is not one of: chosen, automatic, off."),
     ],

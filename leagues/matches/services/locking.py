@@ -18,7 +18,7 @@ from leagues.errors import Conflict
 from leagues.matches.lining_up import draw_up, lineup_record
 from leagues.matches.services.concluding import begin_generation
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, League, Place, Stage
+from leagues.seasons.models import Absence, Entry, League, Place, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser, trail_of
 from leagues.seasons.services.dice import reveal_dice
 from leagues.seasons.services.row_lock import league_lock
@@ -132,7 +132,14 @@ def _require_enough(stage: Stage, places: list[Place], absences: list[Absence]) 
     try:
         stage.plan.check_field(len(places) + illegal)
     except InputError as error:
-        raise TooFewEntrants("too_few_entrants", str(error)) from None
-    if len(places) < stage.plan.smallest_field:
+        message = str(error)
+    else:
+        if len(places) >= stage.plan.smallest_field:
+            return
         message = _("Too few of the sheets are legal under the present rules, so '%(stage)s' stays open.")
-        raise TooFewEntrants("too_few_entrants", message % {"stage": stage.title})
+        message %= {"stage": stage.title}
+    if waiting := stage.league.entries.taking_room().filter(status=Entry.Status.PENDING).count():
+        message += " " + _("Entries that await approval, and would sit out: %(waiting)s.") % {
+            "waiting": waiting
+        }
+    raise TooFewEntrants("too_few_entrants", message)
