@@ -30,10 +30,10 @@ from leagues.seasons.services.row_lock import league_lock
 
 MOST_RULINGS = 1000
 
-# Repairs rest on the stages and their rulings, and on which entries could be brought through.
+# Repairs rest on the stages and their rulings, on which entries could be brought through, and on whose they are.
 _UPSETS_A_REPAIR = (
     *("stage.locked", "stage.finished", "ruling.made"),
-    *("entry.withdrawn", "entry.returned", "entry.approved", "entry.rejected"),
+    *("entry.withdrawn", "entry.returned", "entry.approved", "entry.rejected", "entry.claimed"),
 )
 
 
