@@ -30,7 +30,7 @@ from leagues.seasons.services.row_lock import league_lock
 
 MOST_RULINGS = 1000
 
-# Repairs rest on the stages and their rulings, on which entries could be brought through, and on whose they are.
+# Repairs rest on the stages, their rulings, and the status and owner of whoever could be brought through.
 _UPSETS_A_REPAIR = (
     *("stage.locked", "stage.finished", "ruling.made"),
     *("entry.withdrawn", "entry.returned", "entry.approved", "entry.rejected", "entry.claimed"),
