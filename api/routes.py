@@ -25,7 +25,7 @@ def template(route: str) -> str:
 @cache
 def api_views() -> dict[str, Any]:
     """Each route's view class."""
-    found = extract_views_from_urlpatterns(get_resolver().url_patterns)
+    found: list[Any] = extract_views_from_urlpatterns(get_resolver().url_patterns)
     return {
         route: view.cls for view, pattern, *_rest in found if (route := template(pattern)).startswith("/api/")
     }

@@ -18,7 +18,8 @@ _BESIDE_A_MATCH = ("a__name", "b__name", "verdict__reason", "verdict__counts", "
 
 def match_rows(matches: QuerySet[Match]) -> QuerySet[Any, Any]:
     """With their annotations, by which they may be paged."""
-    return matches.prefetch_related(None).values(*_MATCH, *_BESIDE_A_MATCH, *matches.query.annotations)
+    rows: QuerySet[Any, Any] = matches.prefetch_related(None)
+    return rows.values(*_MATCH, *_BESIDE_A_MATCH, *matches.query.annotations)
 
 
 def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json]:

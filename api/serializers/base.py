@@ -153,7 +153,7 @@ class Choice(serializers.ChoiceField):
     def __init__(self, **options: Any) -> None:
         super().__init__([str(word) for word in self.words], **options)
 
-    def to_representation(self, value: Any) -> str | None:
+    def to_representation(self, value: Any) -> Any:
         return str(value) or None  # A model stores no word as an empty one.
 
     def to_internal_value(self, data: Any) -> Any:

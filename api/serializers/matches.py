@@ -71,5 +71,6 @@ class ByeOut(_Fixture):
     absent = serializers.ListField(child=serializers.CharField(), help_text="The disqualified.")
 
     def to_representation(self, instance: Json) -> Json:
-        named = {"code": instance["name"].code, "title": instance["name"].title, "name": instance["entrant"]}
-        return {key: (instance | named)[key] for key in self.fields}
+        name = instance["name"]
+        kept = {key: instance[key] for key in ("group", "round", "slot", "kind", "absent")}
+        return kept | {"code": name.code, "title": name.title, "name": instance["entrant"]}

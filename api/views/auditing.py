@@ -24,9 +24,9 @@ from leagues.seasons.selectors.submissions import account_for, submissions_to_au
 class Submissions(Endpoint):
     @extend_schema(operation_id="list_submissions", responses=SubmissionOut(many=True))
     def get(self, request: Request, slug: str, entry_id: int) -> Response:
-        page = self.paginate_queryset(submissions_to_audit(self.actor, self.entry)) or []
-        return self.get_paginated_response(
-            SubmissionOut(account_for(self.actor, self.entry, page), many=True).data
+        return self.page_shown_by(
+            submissions_to_audit(self.actor, self.entry),
+            lambda page: SubmissionOut(account_for(self.actor, self.entry, page), many=True).data,
         )
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, ClassVar, NoReturn
 
@@ -10,6 +10,7 @@ from django_filters.utils import translate_validation
 from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.parsers import BaseParser
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -41,7 +42,7 @@ class Endpoint(GenericAPIView[Any]):
     """More keys for a GET's query, which `page` applies."""
     limits: ClassVar[dict[str, str]] = {}
     """The rate limit that each method spends. A write that names none spends `write`."""
-    parser_classes = [JsonParser, YamlParser, FormParser, MultipartParser]
+    parser_classes: Sequence[type[BaseParser]] = [JsonParser, YamlParser, FormParser, MultipartParser]
     content_negotiation_class: type[BaseContentNegotiation] = FormatFirst
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
 
@@ -145,7 +146,7 @@ class Endpoint(GenericAPIView[Any]):
             raise translate_validation(filters.errors)
         return filters.qs  # type: ignore[no-any-return]
 
-    def page(self, rows: QuerySet[Any], shape: type[Serializer[Any]]) -> Response:
+    def page(self, rows: QuerySet[Any] | list[Any], shape: type[Serializer[Any]]) -> Response:
         return self.page_shown_by(
             rows, lambda page: shape(page, many=True, context={"actor": self.actor}).data
         )

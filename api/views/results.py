@@ -113,9 +113,7 @@ class LeagueMatches(_MatchList):
 class Byes(Tagged):
     @extend_schema(operation_id="list_byes", responses=ByeOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.stage_as_before(self.stage) or self.get_paginated_response(
-            ByeOut(self.paginate_queryset(passes_of(self.stage)), many=True).data
-        )
+        return self.stage_as_before(self.stage) or self.page(passes_of(self.stage), ByeOut)
 
 
 class OneMatch(Tagged):

@@ -75,5 +75,7 @@ class Readiness(Endpoint):
     @extend_schema(operation_id="list_readiness", responses=ReadinessOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
         """Who has sent a sheet for the open stage. It tells nothing of the sheets."""
-        entries = self.paginate_queryset(entries_to_check(self.actor, self.stage)) or []
-        return self.get_paginated_response(ReadinessOut(readiness_of(self.stage, entries), many=True).data)
+        return self.page_shown_by(
+            entries_to_check(self.actor, self.stage),
+            lambda entries: ReadinessOut(readiness_of(self.stage, entries), many=True).data,
+        )
