@@ -204,8 +204,13 @@ class Game(Protocol[RulesT, SheetT]):
     ) -> Played:
         """`pairs` are (n, 2) indexes into `sheets`."""
 
-    def replay(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> Replay:
-        """Raises `InputError` if extreme house rules make the log too long to show."""
+    def replay(
+        self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None, *, with_log: bool = True
+    ) -> Replay:
+        """Raises `InputError` if extreme house rules make the log too long to show.
+
+        Wording the log is most of the work, so without `with_log` there are no events.
+        """
 
     def tally(
         self,

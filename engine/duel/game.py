@@ -101,8 +101,10 @@ class DuelGame:
     ) -> Played:
         return *play_many(sheets, pairs, rules), ()
 
-    def replay(self, a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> Replay:
-        return replay(a, b, rules)
+    def replay(
+        self, a: Sheet, b: Sheet, rules: Rules, seed: str | None = None, *, with_log: bool = True
+    ) -> Replay:
+        return replay(a, b, rules, with_log=with_log)
 
     def tally(
         self,

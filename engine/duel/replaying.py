@@ -17,7 +17,14 @@ from engine.remarks import IllegalError, Remark
 REPLAY_ALLOWANCE = 50_000
 
 
-def replay(a: Sheet, b: Sheet, rules: Rules, watch: Callable[[Bout], None] = lambda _bout: None) -> Replay:
+def replay(
+    a: Sheet,
+    b: Sheet,
+    rules: Rules,
+    watch: Callable[[Bout], None] = lambda _bout: None,
+    *,
+    with_log: bool = True,
+) -> Replay:
     """`watch` sees the referee's state before the first turn, and after each."""
     events: list[Event] = []
     bout = Bout(take_seat(a, Seat.A, rules), take_seat(b, Seat.B, rules), rules, events, REPLAY_ALLOWANCE)
@@ -28,4 +35,4 @@ def replay(a: Sheet, b: Sheet, rules: Rules, watch: Callable[[Bout], None] = lam
     except OverlongError:
         message = _("This match sets off too many strikes to show as a log. Its result stands.")
         raise IllegalError([Remark("log_too_long", message)]) from None
-    return Replay(bout.hp, bout.turn, tuple(narrated_log(events, (a.name, b.name))))
+    return Replay(bout.hp, bout.turn, tuple(narrated_log(events, (a.name, b.name))) if with_log else ())

@@ -99,8 +99,10 @@ class MechGame:
     ) -> Played:
         return play_many(sheets, pairs, rules, seeds)
 
-    def replay(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> Replay:
-        return replay(a, b, rules, needed(seed))
+    def replay(
+        self, a: Squad, b: Squad, rules: Rules, seed: str | None = None, *, with_log: bool = True
+    ) -> Replay:
+        return replay(a, b, rules, needed(seed), with_log=with_log)
 
     def tally(
         self,

@@ -87,9 +87,10 @@ def play(
     return Pairing(tuple(played), wins, tuple(recorder.events) if recorder else ())
 
 
-def replay(a: Squad, b: Squad, rules: Rules, seed: str) -> Replay:
+def replay(a: Squad, b: Squad, rules: Rules, seed: str, *, with_log: bool = True) -> Replay:
     pairing = play(a, b, seed=seed, rules=rules)
-    return Replay(pairing.wins, pairing.length, tuple(narrated_log(pairing.events, (a.name, b.name))))
+    log = narrated_log(pairing.events, (a.name, b.name)) if with_log else []
+    return Replay(pairing.wins, pairing.length, tuple(log))
 
 
 def _check(seed: str, games: int) -> None:

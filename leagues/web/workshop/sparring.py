@@ -140,8 +140,9 @@ def sparring_with(actor: Actor, setup: Setup, sheet: Any, fields: Mapping[str, s
 
 def _result(setup: Setup, sheet: Any, key: str, other: Any) -> Result:
     game, replay, is_legal = setup.game, None, False
-    with suppress(InputError):
-        replay = None if sheet is None or game.has_dice else game.replay(sheet, other, setup.rules)
+    if sheet is not None and not game.has_dice:
+        with suppress(InputError):
+            replay = game.replay(sheet, other, setup.rules, with_log=False)
     with suppress(InputError):
         game.read_sheet(game.write_sheet(other), setup.rules)
         is_legal = True

@@ -11,7 +11,7 @@ from leagues.web.workshop import views
 from tests.cast import Season, ladder, sheet
 from tests.leagues.web.workshop_visit import Visit
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.usefixtures("db", "unrated")
 LAURA = "name:Laura HP:15 1:[additional>attack][attack] 2:[stun>sonic][breakthrough>sonic][sonic]"
 
 
@@ -157,3 +157,8 @@ def test_building_and_sparring_for_a_league_link_to_its_own_rule_book(organiser)
     assert visit.page.select(book)
     visit.show(visit.client.post("/workshop/spar/?league=cup", {"sheet": LAURA, "partner": "sample 1"}))
     assert len(visit.page.select(book)) == len(visit.page.select("[data-log] details")) > 0
+
+
+def test_sparring_words_no_log_until_one_is_watched(monkeypatch):
+    monkeypatch.delattr("engine.duel.replaying.narrated_log")
+    assert "on turn" in Visit().texts(".sparring-results li")[0]
