@@ -5,9 +5,16 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from engine.remarks import InputError
-from leagues.errors import NotSignedIn, Refusal
+from leagues.errors import NotFound, NotSignedIn, Refusal
 from leagues.web.account.signing_in import ask_to_sign_in
 from leagues.web.unsent_forms import is_from_our_page
+
+
+def _may_be_private(request: HttpRequest, error: Exception) -> bool:
+    """A private league and its matches are refused as if they did not exist, so both get the same advice."""
+    if request.method != "GET" or not isinstance(error, NotFound) or not request.resolver_match:
+        return False
+    return error.problems[0].code == "no_such_league" or "match_id" in request.resolver_match.kwargs
 
 
 class RefusalPages(MiddlewareMixin):
@@ -19,7 +26,8 @@ class RefusalPages(MiddlewareMixin):
             return ask_to_sign_in(request)
         if isinstance(error, Refusal | InputError):
             status = error.status if isinstance(error, Refusal) else 400
-            return render(request, "web/refusal.html", {"message": str(error)}, status=status)
+            context = {"message": str(error), "may_be_private": _may_be_private(request, error)}
+            return render(request, "web/refusal.html", context, status=status)
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

@@ -105,7 +105,7 @@ def _open(console: Console, stage: Stage) -> Step:
         title = _("%(stage)s is waiting for you") % {"stage": stage.title}
         return Step(title, _("Its deadline has passed, and it has not locked."), [deadline, lock])
     count, least = console.league.entries.active().count(), stage.plan.smallest_field
-    if count < least:
+    if count + awaiting_approval(console) < least:
         links = [
             (_("Add a guest"), console.url("add-guest")),
             (_("Import a roster"), console.url("import-roster")),

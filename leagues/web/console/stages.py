@@ -46,6 +46,10 @@ def _is_out(row: Readiness) -> bool:
     return gone or row.entry.status == Entry.Status.REJECTED
 
 
+def _counts(rows: list[Readiness]) -> Counter[str]:
+    return Counter("out" if _is_out(row) else row.status for row in rows)
+
+
 def _too_few(stage: Stage, rows: list[Readiness]) -> str:
     """Told beforehand, since the trail records a lock that is refused."""
     try:
@@ -68,7 +72,7 @@ def readiness(console: Console, number: int) -> HttpResponse:
     return console.show(
         "readiness",
         stage=stage,
-        counts=Counter(row.status for row in rows),
+        counts=_counts(rows),
         page=page,
         rows=[(row, row.reason and Absence.Reason(row.reason).label, _is_out(row)) for row in page],
     )
@@ -88,7 +92,7 @@ def lock(console: Console, number: int) -> HttpResponse:
         "lock",
         stage=stage,
         form=form,
-        counts=Counter(row.status for row in rows),
+        counts=_counts(rows),
         too_few="" if form.errors else _too_few(stage, rows),
         waiting=awaiting_approval(console),
         notices=list(stage_notices(stage)),

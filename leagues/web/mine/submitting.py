@@ -50,6 +50,8 @@ def take_sheet(
     request: HttpRequest, actor: Actor, league: League, entry: Entry | None, form: SheetForm
 ) -> HttpResponse:
     stage = coming_stage(league)
+    # The confirmation names its stage. If that has locked since, the player confirms the next one.
+    confirmed = stage is not None and request.POST.get("confirm") == str(stage.number)
     form.fields["sheet"].help_text = get_game(league.game).display.rule_book.words().sheet_forms
     if form.is_valid() and "mend" not in request.POST:
         chosen, text = form.cleaned_data["character"], form.cleaned_data["sheet"]
@@ -57,8 +59,6 @@ def take_sheet(
         if character and not text:
             text = as_text(character.sheet)
             form.data = {"sheet": text, "character": chosen}  # So that a refused sheet is there to mend.
-        # The confirmation names its stage. If that has locked since, the player confirms the next one.
-        confirmed = stage is not None and request.POST.get("confirm") == str(stage.number)
         shown = character if "show_profile" in request.POST else None
         with form.showing_problems():
             if entry:
@@ -74,6 +74,7 @@ def take_sheet(
         "entry": entry,
         "stage": stage,
         "form": form,
+        "too_late": stage is not None and "confirm" in request.POST and not confirmed,
         "house_rules": json.dumps(stage.game.write_rules(stage.rules_in_force()) if stage else league.rules),
         "shut": why_closed(league=league, actor=actor, entry=entry),
         "own": [] if entry else entries_of(league).filter(owner=actor.player).order_by("pk"),

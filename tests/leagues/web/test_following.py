@@ -272,3 +272,10 @@ def test_only_the_last_stages_bracket_crowns_a_champion(client, organiser):
     Season(organiser, stages=[{"format": "single_elimination"}] * 2).play(*ladder("AB")).play()
     crowns = [texts(read(client, f"{LEAGUE}stages/{number}/bracket/"), ".crowned") for number in (1, 2)]
     assert crowns == [["★ Stage winner A"], ["★ Champion A"]]
+
+
+def test_a_link_into_a_private_league_leads_a_stranger_to_sign_in_as_a_dead_link_does(client, organiser):
+    match = Season(organiser, visibility="private").play(*ladder("AB")).rows("matches")[0]["id"]
+    for path in (STAGE, f"/matches/{match}/", "/leagues/gap/", "/matches/999/"):
+        assert soup(client.get(path), 404).select_one("main .primary")["href"] == f"/sign-in/?next={path}"
+    assert soup(client.get("/nowhere/"), 404).select("main .primary") == []

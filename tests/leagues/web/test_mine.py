@@ -13,6 +13,8 @@ from leagues.seasons.models import Entry, Submission
 from tests.cast import Season, picture, sheet
 from tests.leagues.web.reading import press, soup, texts
 
+pytestmark = pytest.mark.usefixtures("unrated")
+
 ENTER = "/my/leagues/cup/enter/"
 COMBO = sheet("Ash", skills=["attack", "sonic", "guard"], lines=[["attack", "sonic"]])
 
@@ -98,6 +100,8 @@ def test_a_confirmation_for_a_stage_that_has_locked_is_asked_again(browser, orga
     reply = browser.post(f"{path}sheet/", text(COMBO) | {"confirm": 1})
     assert read(reply).select_one("[name=confirm]")["value"] == "2"
     assert "too late for that one. You can seal it for Stage 2" in words(reply)
+    refused = browser.post(f"{path}sheet/", text(sheet(COMBO["name"], "guard")) | {"confirm": 1})
+    assert "too late for that one. What follows is about Stage 2" in words(refused)
     assert not Submission.objects.filter(stage__number=2).exists()
 
 

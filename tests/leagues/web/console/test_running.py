@@ -91,10 +91,11 @@ def test_the_front_page_leads_through_approval_to_the_lock(clerk, organiser, own
     assert clerk.page.select_one("form .primary").has_attr("disabled")
     assert clerk.press("Lock and play").text.count("at least 2 entrants") == 1
     assert clerk.console().rows(".next-step h2") == ["2 entries await approval"]
+    assert "Gather players" not in clerk.text
     clerk.follow("Review entries").press("Approve")
     assert [row.split()[0] for row in clerk.rows()] == ["Birch"]
     clerk.follow("Reject").press("Reject", reason="Too rude.")
-    assert clerk.console("stages/1/readiness/").rows(".tallies dd") == ["1", "0", "1"]
+    assert clerk.console("stages/1/readiness/").rows(".tallies dd") == ["1", "0", "0", "1"]
     assert "Too rude." in clerk.console("entries/?status=rejected").text
     clerk.press("Approve").console().follow("Check readiness").follow("Lock the stage")
     assert season.stage()["state"] == "open"
