@@ -26,6 +26,8 @@ from tests.api.world import HOOK
 from tests.cast import Person, Season, ladder, sheet, workers_running
 from tests.leagues.web.reading import soup, texts
 
+pytestmark = pytest.mark.usefixtures("unrated")
+
 AUDIT = "/leagues/cup/audit/"
 
 

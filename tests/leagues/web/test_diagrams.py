@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
+from engine.formats import layout
 from leagues.matches.models import Batch
 from leagues.matches.selectors import results
 from leagues.matches.services.advancing import advance_stage
@@ -180,12 +181,14 @@ def test_a_half_played_stage_shows_what_is_known_and_asks_again(organiser, read)
     assert not page.select(".crowned")
 
 
-def test_a_large_bracket_opens_in_sections_and_finds_an_entrants_run(organiser, read, client):
-    season = Season(organiser, stages=[SINGLE]).play(*(sheet(f"N{n}") for n in range(70)))
-    assert len(boxes(read("bracket"))) == 15
-    section = boxes(read("bracket", to="W4.2"))
-    assert (len(section), section) == (15, boxes(read("bracket", at="W1.9")))
-    assert len(read("bracket", name=season.ranks()[0][1]).select(".match-cards li")) == 7
+def test_a_large_bracket_opens_in_sections_and_finds_an_entrants_run(organiser, read, client, monkeypatch):
+    monkeypatch.setattr(layout, "MOST_DRAWN_WHOLE", 7)
+    monkeypatch.setattr(layout, "TALLEST_CUT", 2)
+    played(organiser, "ABCDEFGHI", SINGLE)
+    assert len(boxes(read("bracket"))) == 3
+    section = boxes(read("bracket", to="W3.2"))
+    assert (len(section), section) == (7, boxes(read("bracket", at="W1.5")))
+    assert len(read("bracket", name="A").select(".match-cards li")) == 4
     assert client.get(f"{STAGE}bracket/?to=W9.9").status_code == 404
 
 

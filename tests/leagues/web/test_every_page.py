@@ -12,7 +12,7 @@ from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.test import Client
 
 from api.routes import template
-from engine.games import GAMES
+from engine.games import DEFAULT_GAME, GAMES, get_game
 from leagues.web.urls import urlpatterns
 from tests.api.access import roles, rows_under
 from tests.api.world import ROLES, World, undone
@@ -20,6 +20,8 @@ from tests.api.world import ROLES, World, undone
 VIEWS = {template(pattern): view for view, pattern, *_ in extract_views_from_urlpatterns(urlpatterns)}
 REQUESTS = [(method, route) for route, view in VIEWS.items() for method in getattr(view, "limits", ())]
 MARKUP = '<zz onload="x">'
+ALIKE_IN_ANY_GAME = r"^/(sign-|forgotten|my/account/|my/new-league/|workshop/|tutorial/|rules/)|{key}"
+"""Pages that ask nothing of a stored league. Those that take `?game=` are tested with it elsewhere."""
 
 
 @cache
@@ -49,17 +51,6 @@ def test_every_page_declares_its_methods():
     assert [route for route, view in VIEWS.items() if not hasattr(view, "limits")] == []
 
 
-def test_each_person_is_refused_what_the_table_does_not_allow(db, monkeypatch):
-    world = World(monkeypatch)
-    wrong = [
-        (role, method, route, reply.status_code)
-        for role in ROLES
-        for method, route, reply in replies_to(world, role, REQUESTS)
-        if (reply.status_code == 403 if role in allowed(route) else not is_refused(reply))
-    ]
-    assert wrong == []
-
-
 def test_a_private_leagues_pages_are_to_outsiders_as_if_it_did_not_exist(db, monkeypatch):
     world = World(monkeypatch, visibility="private")
     asked = [(method, route) for method, route in REQUESTS if "{slug}" in route or "{match_id}" in route]
@@ -78,8 +69,6 @@ def test_a_private_leagues_pages_are_to_outsiders_as_if_it_did_not_exist(db, mon
 
 
 def faults_in(page):
-    if page.find("zz"):
-        yield "a user's text became markup"
     if any(not script.get("src") and script.get("type") != "application/json" for script in page("script")):
         yield "an inline script"
     tags = page(True)
@@ -98,27 +87,57 @@ def faults_in(page):
     yield from (f"no alt: {image.get('src')}" for image in page("img") if not image.has_attr("alt"))
 
 
-def flip_flops_words_in(page):
+def flip_flops_words_in(page, game):
     theirs = r"(?i)\b(hp|skills?|lv\d|level[- ]up|duels?|use counts?|no dice|a character|notation)\b"
+    if not game.has_dice:
+        theirs = theirs.replace("|no dice", "")
     return {f"Flip-Flop's word: {word}" for word in re.findall(theirs, page.get_text(" "))}
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_every_page_is_labelled_speaks_of_its_own_game_and_keeps_users_text_as_text(db, monkeypatch, game):
-    world = World(monkeypatch, suffix=MARKUP, game=game, name=MARKUP)
-    of_the_league = [
-        (m, route) for m, route in REQUESTS if m == "GET" and re.search("{slug}|{match_id}", route)
-    ]
-    own = [(method, route) for method, route in of_the_league if route.startswith("/my/")]
-    walks = [("owner", REQUESTS, "ja"), ("organiser", REQUESTS, "en"), ("owner", own, "en")]
+def faults_of_any(reply):
+    """What needs no parsing, and so is asked of every reply."""
+    if "default-src 'self'" not in reply["Content-Security-Policy"]:
+        yield "no content security policy"
+    if is_markup(reply) and b"<zz" in reply.text_sent:
+        yield "a user's text became markup"
+
+
+def is_markup(reply):
+    return reply.get("Content-Type", "").startswith(("text/html", "image/svg"))
+
+
+def parsed(reply):
+    return BeautifulSoup(reply.text_sent if is_markup(reply) else "", "html.parser")
+
+
+def test_each_person_is_shown_sound_pages_and_refused_what_the_table_does_not_allow(db, monkeypatch):
+    world = World(monkeypatch, suffix=MARKUP, name=MARKUP)
     wrong = []
-    for role, requests, language in walks:
-        for method, route, reply in replies_to(world, role, requests, language):
-            assert "default-src 'self'" in reply["Content-Security-Policy"]
-            if reply.get("Content-Type", "").startswith(("text/html", "image/svg")):
-                page = BeautifulSoup(reply.text_sent, "html.parser")
-                faults = list(faults_in(page))
-                if game != "flipflop" and (method, route) in of_the_league:
-                    faults += flip_flops_words_in(page)
-                wrong += [(role, method, route, fault) for fault in faults]
+    for role in ROLES:
+        for method, route, reply in replies_to(world, role, REQUESTS, "ja" if role == "owner" else "en"):
+            faults = list(faults_of_any(reply))
+            if reply.status_code == 403 if role in allowed(route) else not is_refused(reply):
+                faults.append(reply.status_code)
+            if role in ("owner", "organiser") and role in allowed(route):  # Between them, they see it all.
+                faults += faults_in(parsed(reply))
+            wrong += [(role, method, route, fault) for fault in faults]
+    assert wrong == []
+
+
+@pytest.mark.parametrize("game", [name for name in GAMES if name != DEFAULT_GAME])
+def test_another_games_pages_are_sound_and_speak_of_that_game(db, monkeypatch, game):
+    world = World(monkeypatch, suffix=MARKUP, game=game, name=MARKUP)
+    requests = [(method, route) for method, route in REQUESTS if not re.search(ALIKE_IN_ANY_GAME, route)]
+    own = [(method, route) for method, route in requests if route.startswith("/my/")]
+    rest = [request for request in requests if request not in own]
+    shown = [(method, route) for method, route in requests if method == "GET" and "owner" in allowed(route)]
+    wrong = []
+    for role, asked, language in [("owner", own, "en"), ("organiser", rest, "en"), ("owner", shown, "ja")]:
+        for method, route, reply in replies_to(world, role, asked, language):
+            faults = list(faults_of_any(reply))
+            if language == "en":
+                faults += faults_in(page := parsed(reply))
+                if method == "GET" and re.search("{slug}|{match_id}", route):
+                    faults += flip_flops_words_in(page, get_game(game))
+            wrong += [(role, method, route, fault) for fault in faults]
     assert wrong == []

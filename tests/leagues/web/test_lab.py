@@ -13,6 +13,8 @@ from leagues.web.mine.forms import as_text
 from tests.cast import Person, Season, sheet, workers_running
 from tests.leagues.web.test_every_page import MARKUP, faults_in
 
+pytestmark = pytest.mark.usefixtures("unrated")
+
 SEARCH = {"confirm": 1, "seed": 0, "most_matches": FEWEST_MATCHES, "max_level": 1, "count": 2}
 
 

@@ -6,7 +6,7 @@ from tests.cast import Season
 from tests.leagues.web.reading import soup
 from tests.leagues.web.test_replays import path_of, visible
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.usefixtures("db", "unrated")
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,8 @@ from leagues.web.replays import parts, viewer
 from tests.cast import Season, sheet
 from tests.leagues.web.reading import soup
 
+pytestmark = pytest.mark.usefixtures("unrated")
+
 
 def visible(page, selector):
     return [" ".join(each.text.split()) for each in page.select(f"{selector}:not([hidden])")]

@@ -7,6 +7,8 @@ from engine.games import GAMES, get_game
 from tests.cast import Season, sheet
 from tests.leagues.web.reading import words
 
+pytestmark = pytest.mark.usefixtures("unrated")
+
 
 @pytest.mark.parametrize(("language", "tag"), [("en", "Our ruling"), ("ja", "独自解釈")])
 def test_every_cited_rule_has_an_anchor_and_only_our_rulings_are_tagged(read, language, tag):

@@ -12,7 +12,7 @@ from leagues.web.workshop.odds import Odds, practice_seed, wilson
 from tests.cast import Season, sheet, squads
 from tests.leagues.web.workshop_visit import Visit
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.usefixtures("db", "unrated")
 PAIR = """
 name: Hammer and Eye
 mechs:
@@ -21,6 +21,11 @@ mechs:
   - {frame: light, legs: biped, right: mg, fcs: close, gear: link,
      doctrine: [near 1 -> fire, always -> advance]}
 """
+
+
+@pytest.fixture
+def _keep_no_contexts():
+    """Here they are kept, since a replay's scores are read from its context."""
 
 
 @pytest.fixture

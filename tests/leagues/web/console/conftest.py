@@ -83,9 +83,5 @@ def _values(form):
 
 
 @pytest.fixture
-def clerk(organiser, monkeypatch):
-    # The test client copies the context of every template that it sees drawn, and a form draws hundreds.
-    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)
-    # No page of the console shows ratings, and fitting them is a third of the cost of playing a stage.
-    monkeypatch.setattr("leagues.matches.tasks.rate_stage.run", lambda _stage: None)
+def clerk(organiser, unrated):
     return Clerk(organiser)
