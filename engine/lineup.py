@@ -47,7 +47,7 @@ class Seat(NamedTuple):
 
 def load_rules(game: Game[RulesT, SheetT], stored: Json) -> RulesT:
     """Kept, since every sheet, match page and batch asks for its stage's, and reading checks each number."""
-    return cast(RulesT, _read_rules(game, json.dumps(stored)))
+    return cast(RulesT, _read_rules(cast(Hashable, game), json.dumps(stored)))
 
 
 @lru_cache(maxsize=64)

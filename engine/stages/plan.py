@@ -29,12 +29,15 @@ class Format(StrEnum):
     @property
     def label(self) -> str:
         """In the current language."""
-        return {
-            Format.ROUND_ROBIN: _("Round robin"),
-            Format.SINGLE_ELIMINATION: _("Single elimination"),
-            Format.DOUBLE_ELIMINATION: _("Double elimination"),
-            Format.SWISS: _("Swiss"),
-        }[self]
+        match self:
+            case Format.ROUND_ROBIN:
+                return _("Round robin")
+            case Format.SINGLE_ELIMINATION:
+                return _("Single elimination")
+            case Format.DOUBLE_ELIMINATION:
+                return _("Double elimination")
+            case Format.SWISS:
+                return _("Swiss")
 
     @property
     def is_knockout(self) -> bool:
