@@ -45,7 +45,7 @@ def run(
     language.tell_django()
     from django.db import connection
 
-    from flipflop import background
+    from flipflop import background, sweep
     from flipflop.cli import reports, season
     from flipflop.league_files import store_league
     from leagues.proof.bundles import write_bundle
@@ -56,7 +56,7 @@ def run(
         if outcome.note:
             typer.echo(on_row(outcome.row.number, outcome.action, outcome.note).message, err=True)
     background.start_worker()  # With Redis it joins any other workers, so the command never waits for one.
-    with background.sweeping():
+    with sweep.sweeping(sweep.MATCHES_ONLY):
         league = season.play_out(stored.league, stored.rulings)
     season.tell_notices(league)
     message = _("Stored as '%(slug)s' in %(database)s. `flipflop serve` shows it.")

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import threading
 from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated, Any
@@ -55,7 +56,8 @@ def serve(
     from django.db import connections
     from django.urls import reverse
 
-    from flipflop import background
+    from flipflop import background, lab_process
+    from flipflop.sweep import EVERY_APP, sweeping
     from leagues.players.first_admin import first_admin_key
 
     server = _listen(host, port, threads)
@@ -65,8 +67,10 @@ def serve(
     memory.settle()
     if demo or not settings.REDIS_URL:
         background.start_worker()
+    if not settings.REDIS_URL:
+        threading.Thread(target=lab_process.relay, name="lab", daemon=True).start()
     exit_on_signals()
-    with background.sweeping() if sweep else nullcontext():
+    with sweeping(EVERY_APP) if sweep else nullcontext():
         if demo:
             _play_demos()
         shown_host = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)

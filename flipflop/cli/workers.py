@@ -56,10 +56,10 @@ def worker(
 def scheduler() -> None:
     _start_beside_redis()
     boot.migrate()  # It may start before any server has.
-    from flipflop.background import sweep_until
+    from flipflop.sweep import EVERY_APP, sweep_until
 
     exit_on_signals()
-    sweep_until(threading.Event())
+    sweep_until(threading.Event(), EVERY_APP)
 
 
 def _start_beside_redis() -> None:
