@@ -84,8 +84,9 @@ class Stage:
     """The history, at the lock, of each entry whose sealed sheet is said to be illegal."""
     rulings: list[Json] = field(default_factory=list)
     played: Results = field(default_factory=no_results)
-    """Since its last replay, which superseded so many matches before these."""
-    superseded: int = 0
+    """Since its last replay."""
+    before_replay: int = 0
+    """How many matches came before those."""
     stands: Flags = field(default_factory=lambda: np.zeros(0, np.bool_))
     """For each of `played`."""
     use_counts: dict[int, Sequence[Tally]] = field(default_factory=dict)

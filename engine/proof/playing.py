@@ -60,7 +60,7 @@ def check_places(stage: Stage, stored: Json, *, seats: bool) -> None:
 
 
 def _check_matches(stage: Stage, stored: list[Any], fresh: Results) -> None:
-    first, entries = stage.superseded + len(stage.played), np.array([p.entry_id for p in stage.lineup])
+    first, entries = stage.before_replay + len(stage.played), np.array([p.entry_id for p in stage.lineup])
     for start in range(0, len(fresh), ROWS_AT_ONCE):
         some = slice(start, start + ROWS_AT_ONCE)
         pairs = fresh.pairs[some]
@@ -97,7 +97,7 @@ def _check_ending(stage: Stage, stored: Json, ending: Ending[Place]) -> None:
     derived = {
         "verdicts": [
             {
-                "match": stage.superseded + row + 1,
+                "match": stage.before_replay + row + 1,
                 "winner": won and won.entry_id,
                 "counts": counts,
                 "reason": why,

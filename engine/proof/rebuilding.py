@@ -200,7 +200,7 @@ class Rebuilder:
         stood = stage.stands
         if replayed:
             lineups.check_recorded(self._league, stage, details.pop("lineup"))
-            stage.superseded, stage.played = stage.superseded + len(stage.played), no_results()
+            stage.before_replay, stage.played = stage.before_replay + len(stage.played), no_results()
         played, ending = play_generation(self._league, stage, self._stored[stage.number - 1], self._announce)
         derived = {
             "stage": stage.number,

@@ -84,7 +84,7 @@ def _check_stage(stage: Stage, stored: Json) -> None:
         "absences": [{"entry": entry, "reason": why} for entry, why in absences],
         "rulings": stage.rulings,
         "tie_breaks": stage.tie_breaks,
-        "superseded": stage.superseded,
+        "before_replay": stage.before_replay,
     }
     if stage.state != "finished":
         derived |= {"verdicts": [], "passes": [], "use_counts": [], "standings": []}
@@ -93,7 +93,7 @@ def _check_stage(stage: Stage, stored: Json) -> None:
     due = [{"entry": e, "disqualified": place.disqualified} for e, place in sorted(stage.places.items())]
     require_same("lineup", f"{stage.title}, lineup", places, due, stage.names)
     counts = {"stored": len(stored["matches"]), "standing": stored["matches_standing"]}
-    replayed = {"stored": stage.superseded + len(stage.played), "standing": int(stage.stands.sum())}
+    replayed = {"stored": stage.before_replay + len(stage.played), "standing": int(stage.stands.sum())}
     require_same("pairing", _("%(stage)s, count of matches") % {"stage": stage.title}, counts, replayed)
 
 

@@ -72,7 +72,7 @@ def _stage(stage: Stage) -> Json:
     standings = stage.standings.order_by("position").values_list("place__entry", "row")
     return {
         **as_recorded(settings_of(stage, STAGE_SETTINGS)),
-        **settings_of(stage, ["number", "state", "rules", "rules_version", "entrants", "superseded"]),
+        **settings_of(stage, ["number", "state", "rules", "rules_version", "entrants", "before_replay"]),
         **settings_of(stage, ["passes", "tie_breaks"]),
         **({"dice": stage.dice} if stage.dice else {}),
         "rules_versions": list(stage.generations.values_list("rules_version", flat=True)),

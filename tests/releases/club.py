@@ -88,9 +88,9 @@ class Club:
         self.organiser.post("leagues/winter/claim-links/")
         hook = self.organiser.post("leagues/winter/webhooks/", {"url": f"http://127.0.0.1:{free_port()}/"})
         self.organiser.patch(f"leagues/winter/webhooks/{hook['id']}/", {"active": False})
-        check = self.organiser.post("leagues/winter/stages/1/checks/")
-        path = f"leagues/winter/stages/1/checks/{check['id']}/"
-        wait_for(lambda: self.organiser.get(path)["state"] == "agrees", "the check")
+        path = "leagues/winter/stages/1/reverifications/"
+        path += f"{self.organiser.post(path)['id']}/"
+        wait_for(lambda: self.organiser.get(path)["state"] == "agrees", "the re-verification")
         job = self.player.post("me/lab/gauntlet/", {"sheet": sheet("Trial"), "league": "winter", "stage": 2})
         wait_for(lambda: self.player.get(f"me/lab/jobs/{job['id']}/")["state"] == "done", "the gauntlet")
 

@@ -21,7 +21,7 @@ def first_match_id(stage_id: int) -> int:
 def current_ids(stage: Stage) -> range:
     """The stage's matches since its last replay, in the order that they were planned."""
     first = first_match_id(stage.pk)
-    return range(first + stage.superseded, first + stage.planned)
+    return range(first + stage.before_replay, first + stage.planned)
 
 
 class Generation(models.Model):

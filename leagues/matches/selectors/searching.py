@@ -14,6 +14,7 @@ OUTCOMES = ("a", "b", "draw", *OUTCOMES_OF_AN_ENTRY)
 RULINGS = ("any", "none", *Reason)
 
 _BY_AN_ORGANISER = (Reason.OVERRULED, Reason.RULED_DRAW, Reason.FORFEIT, Reason.STRUCK)
+_MOST_IDS = 30_000  # SQLite takes 32,766 values in a query.
 
 
 def matches_in(
@@ -44,7 +45,7 @@ def matches_in(
     if superseded or any(stage.generation > 1 for stage in stages):
         replaced = _with_verdict(stages, [SUPERSEDED])
         for stage in stages:
-            if stage.superseded:
+            if stage.before_replay:
                 replaced |= Q(stage=stage, pk__lt=current_ids(stage).start)
         matches = matches.filter(replaced if superseded else ~replaced)
     own = [field.name for field in Match._meta.fields]
@@ -73,7 +74,7 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
                 each, total = len(members) // 2, comb(len(members), 2)
                 ids += span[:total][(number - 1) * each : number * each]
                 span = span[total:]
-    return matches.filter(pk__in=ids)
+    return matches.filter(pk__in=ids) if len(ids) <= _MOST_IDS else matches.filter(round=number)
 
 
 def with_outcome(matches: QuerySet[Match], outcome: str, entry_id: int | None = None) -> QuerySet[Match]:

@@ -102,7 +102,7 @@ def make_ruling(
 def _store(repair: Repair, actor: Actor) -> None:
     stage, lineup = repair.stage, repair.ending.lineup
     if repair.replayed:
-        stage.superseded = stage.planned
+        stage.before_replay = stage.planned
         stage.places.update(seed=None)  # First, so that no seed is ever held twice.
         Place.objects.bulk_update(
             [p for p in lineup.places if p.pk], ["seed", "group", "origin", "shared_owner"], 500

@@ -77,7 +77,7 @@ def _receipts(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
             sheet=submission.sheet,
         )
         # Whoever a replay brings through plays its last revealed sheet, whatever it has sent since.
-        carried = place.carried_over and (stage.superseded or (entry, stage.number) not in last)
+        carried = place.carried_over and (stage.before_replay or (entry, stage.number) not in last)
         due = last.get((entry, submission.stage.number if carried else stage.number))
         if receipt != submission.receipt:
             yield finding("receipt_differs", entry=entry, name=place.name, stored=submission.receipt)

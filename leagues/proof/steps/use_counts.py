@@ -24,7 +24,7 @@ def check_use_counts(job: Reverification) -> Chunk:
     places = list(stage.places.order_by("pk"))
     sheets = [game.load_sheet(place.sheet) for place in places]
     unreplayed = copy(stage)
-    unreplayed.superseded = 0
+    unreplayed.before_replay = 0
     played = read_matches(unreplayed, np.array([place.pk for place in places]))
 
     def counts(rows: Any) -> dict[tuple[int, str], list[int]]:
@@ -40,7 +40,7 @@ def check_use_counts(job: Reverification) -> Chunk:
         most = at_first = at_present = counts(slice(None))
     else:
         first_id = first_match_id(stage.pk)
-        stands = np.arange(len(played)) >= stage.superseded
+        stands = np.arange(len(played)) >= stage.before_replay
         fallen = stage.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
         stands[[match - first_id for match in fallen]] = False
         original = Match.objects.filter(pk__range=(first_id, first_id + len(played)), generation=1).count()

@@ -121,7 +121,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "superseded",
+                    "before_replay",
                     models.PositiveIntegerField(
                         default=0, help_text="Its first so many matches, which a replay replaced."
                     ),

@@ -73,7 +73,7 @@ class Stage(models.Model):
     generation = models.PositiveSmallIntegerField(
         default=0, help_text="1 at lock; each ruling that reaches it adds 1."
     )
-    superseded = models.PositiveIntegerField(
+    before_replay = models.PositiveIntegerField(
         default=0, help_text="Its first so many matches, which a replay replaced."
     )
     tie_breaks = models.JSONField(default=list, help_text="Those in force, as lineup indexes.")

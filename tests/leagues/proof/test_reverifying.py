@@ -48,7 +48,7 @@ def test_honest_stages_agree_after_rulings_and_replays(organiser, format_):
     assert report(season, 2)["findings"] == []
     season.rule("disqualify", entry="B", penalty="strike", replay_later=True)
     season.rule("disqualify", 2, entry="A", penalty="forfeit")
-    assert Stage.objects.get(number=2).superseded
+    assert Stage.objects.get(number=2).before_replay
     reports = [report(season, number) for number in (1, 2)]
     assert [(each["state"], each["findings"]) for each in reports] == [("agrees", [])] * 2
     assert sum(each["checked"] for each in reports) == Match.objects.count()
