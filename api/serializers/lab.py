@@ -110,6 +110,6 @@ class LabQuotaOut(Output):
 
 
 class LabJobLogOut(Output):
-    scores = pair_of_numbers("Yours, then theirs.")
-    length = serializers.IntegerField()
+    hp = pair_of_numbers("Yours, then theirs.", source="scores")
+    turns = serializers.IntegerField(source="length")
     events = LogEventOut(many=True)

@@ -21,8 +21,8 @@ class GauntletMatchOut(Verbatim):
     place = serializers.IntegerField(allow_null=True, help_text="Its id in a lineup.")
     sheet = SheetOut()
     outcome = enums.Outcome()
-    scores = pair_of_numbers("Yours, then theirs.")
-    length = serializers.IntegerField()
+    hp = pair_of_numbers("Yours, then theirs.")
+    turns = serializers.IntegerField()
 
 
 class GauntletResultOut(Verbatim):
@@ -41,7 +41,7 @@ class GauntletResultOut(Verbatim):
 
 class CounterBuildOut(Verbatim):
     sheet = SheetOut()
-    scores = _grid("Against each opponent: its own, then theirs.")
+    hp = _grid("Against each opponent: its own, then theirs.")
     margin = Number(help_text="Its worst.")
 
 

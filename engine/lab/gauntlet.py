@@ -41,7 +41,7 @@ def gauntlet(
         {"rank": 3, "of": 9, "tied": false, "decided_by": "points", "points": 16,
          "wins": 5, "draws": 1, "losses": 2, "criteria": ["points"], "values": {"points": 16},
          "matches": [{"opponent": index into field, "name": "Laura", "rank": 1, "outcome": "loss",
-                      "scores": [mine, theirs], "length": 12}]}
+                      "hp": [mine, theirs], "turns": 12}]}
 
     `matches` is in the table's order, and leaves out the disqualified. `game.replay(sheet, opponent, rules)`
     shows any of them.
@@ -61,8 +61,8 @@ def gauntlet(
         [(opponent, theirs)] = seats.items()
         met[opponent] = {
             "outcome": "win" if mine > theirs else "loss" if mine < theirs else "draw",
-            "scores": [mine, theirs],
-            "length": int(played.lengths[index]),
+            "hp": [mine, theirs],
+            "turns": int(played.lengths[index]),
         }
     own = rows.pop(me)
     figures = ("rank", "tied", "decided_by", "points", "wins", "draws", "losses", "values")

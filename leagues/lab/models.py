@@ -22,7 +22,7 @@ class Job(models.Model):
 
         gauntlet  what `engine.lab.gauntlet.gauntlet` returns; each of its "matches" also has the
                   opponent's "sheet" and "place" (an id, or null in the built-in field)
-        counter   {"builds": [{"sheet", "scores": [[mine, theirs] for each opponent], "margin"}]}, best first
+        counter   {"builds": [{"sheet", "hp": [[mine, theirs] for each opponent], "margin"}]}, best first
         balance   {"reports": [a balance report for each rule set]}
     """
 

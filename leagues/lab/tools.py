@@ -45,9 +45,7 @@ def _counter(job: Job, game: AnyGame, progress: Progress) -> Json:
         **{key: asked[key] for key in ("seed", "matches", "count", "max_level")},
     )
     return {
-        "builds": [
-            {"sheet": game.write_sheet(b.sheet), "scores": b.scores, "margin": b.margin} for b in builds
-        ]
+        "builds": [{"sheet": game.write_sheet(b.sheet), "hp": b.scores, "margin": b.margin} for b in builds]
     }
 
 

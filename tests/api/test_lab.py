@@ -57,7 +57,7 @@ def test_each_match_of_a_groups_gauntlet_replays_to_its_score(organiser, owner):
     assert [(match["name"], match["outcome"]) for match in matches] == [("A", "loss"), ("D", "win")]
     for match in matches:
         log = owner.get(f"me/lab/jobs/{job['id']}/log/?opponent={match['opponent']}")
-        assert (log["scores"], log["length"]) == (match["scores"], match["length"])
+        assert (log["hp"], log["turns"]) == (match["hp"], match["turns"])
     owner.get(f"me/lab/jobs/{job['id']}/log/?opponent=2", 404)
     assert not run(owner, "gauntlet", sheet=MINE, league="cup", stage=1)["request"]["exact"]
     assert refusal(owner, "gauntlet", 400, sheet=MINE, league="cup", stage=1, group=3) == "no_such_group"
@@ -75,7 +75,7 @@ def test_a_held_search_keeps_my_skills_and_uses_the_leagues_rules(organiser, own
         25,
         [("attack", 2)],
     )
-    assert owner.get(f"me/lab/jobs/{job['id']}/log/")["scores"] == best["scores"][0]
+    assert owner.get(f"me/lab/jobs/{job['id']}/log/")["hp"] == best["hp"][0]
 
 
 def test_two_rule_sets_get_a_report_each(owner):
@@ -143,7 +143,7 @@ def test_a_search_meets_a_revealed_sheet_that_its_own_budget_could_not_buy(organ
     season = Season(organiser, stages=[{"budget": 10}, {"budget": 30}]).play(*FIELD[:2])
     place = season.play(sheet("Giant", hp=140)).lineup(2)["Giant"]["id"]
     job = run(owner, "counter", places=[place], league="cup", stage=1, matches=10_000)
-    assert owner.get(f"me/lab/jobs/{job['id']}/log/")["scores"] == job["result"]["builds"][0]["scores"][0]
+    assert owner.get(f"me/lab/jobs/{job['id']}/log/")["hp"] == job["result"]["builds"][0]["hp"][0]
 
 
 def test_odd_input_is_refused_as_bad(owner):

@@ -23,7 +23,7 @@ def test_it_shows_the_rank_and_numbers_each_loss_for_a_replay(gauntlet):
     assert "B would rank 2 of 3." in shown
     assert "2  A (rank 1)" in shown
     [loss, _win] = json.loads(gauntlet("b c a --json"))["matches"]
-    assert json.loads(gauntlet("b c a --replay 2 --json"))["scores"] == loss["scores"]
+    assert json.loads(gauntlet("b c a --replay 2 --json"))["hp"] == loss["hp"]
 
 
 def test_a_league_file_brings_its_stages_points(gauntlet):

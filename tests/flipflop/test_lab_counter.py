@@ -15,7 +15,7 @@ def test_json_lists_sheets_best_first_with_their_scores(counter):
     code, out, _err = counter(LAURA, "--json", "--count", 2)
     first, second = json.loads(out)["builds"]
     match = play(read_sheet(first["sheet"], Rules()), read_sheet(LAURA.read_text("utf-8"), Rules()))
-    assert (code, first["scores"]) == (0, [list(match.hp)])
+    assert (code, first["hp"]) == (0, [list(match.hp)])
     assert match.hp[0] - match.hp[1] == first["margin"] >= second["margin"]
 
 

@@ -65,7 +65,7 @@ def counter(
 
     names = list(map(game.sheet_name, opponents))
     if as_json:
-        found = [{"sheet": game.write_sheet(b.sheet), "margin": b.margin, "scores": b.scores} for b in builds]
+        found = [{"sheet": game.write_sheet(b.sheet), "margin": b.margin, "hp": b.scores} for b in builds]
         print_json({"builds": found, "opponents": names, "seed": seed})
         return
     print_sections(

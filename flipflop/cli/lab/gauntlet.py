@@ -50,7 +50,7 @@ def gauntlet(
             raise invalid("no_such_match", _("The field has no opponent %(number)d.") % {"number": replay})
         log = game.replay(mine, against.sheets[replay - 1], rules)
         if as_json:
-            print_json({"scores": log.scores, "length": log.length, "events": log.events})
+            print_json({"hp": log.scores, "turns": log.length, "events": log.events})
         else:
             print_sections(f"{event['turn']:>3}  {event['text']}" for event in log.events)
         return
@@ -70,6 +70,6 @@ def _told(name: str, result: Json) -> Iterator[str]:
         yield ""
         yield _("Losses (add --replay N for the log):")
     for match in losses:
-        mine, theirs = match["scores"]
-        line = _("%(name)s (rank %(rank)d): %(mine)d to %(theirs)d, on turn %(length)d")
+        mine, theirs = match["hp"]
+        line = _("%(name)s (rank %(rank)d): %(mine)d to %(theirs)d, on turn %(turns)d")
         yield f"{match['opponent'] + 1:>5}  " + line % (match | {"mine": mine, "theirs": theirs})

@@ -118,11 +118,11 @@ def _counter(actor: Actor, job: Job, result: Json) -> Json:
                 {
                     "opponent": index,
                     "name": opponent["name"],
-                    "scores": scores,
+                    "hp": scores,
                     "margin": scores[0] - scores[1],
                 }
                 for index, (opponent, scores) in enumerate(
-                    zip(job.request["opponents"], build["scores"], strict=True)
+                    zip(job.request["opponents"], build["hp"], strict=True)
                 )
             ],
         }
