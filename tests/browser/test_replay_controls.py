@@ -19,7 +19,7 @@ def test_a_replay_steps_scrubs_plays_and_pauses(visitor):
     page.clock.pause_at(3600)
     page.keyboard.press("ArrowRight")
     expect_turn(page, 5, (10, 24))
-    expect(page.locator(".duel-tokens li:visible")).to_contain_text(["additional", "stun mark"])
+    expect(page.locator(".duel-tokens li:visible")).to_contain_text(["Additional", "stun mark"])
     expect(page).to_have_url(re.compile(r"\?turn=5$"))
     page.keyboard.press("End")
     expect_turn(page, 18, (1, 0))
