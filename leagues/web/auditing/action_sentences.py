@@ -2,6 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from leagues.seasons.models import Stage
+
 ACTIONS = {
     "league.created": _("%(who)s created the league."),
     "league.changed": _("%(who)s changed the league's settings."),
@@ -83,6 +85,7 @@ SETTINGS = {
     "name": _("Name"),
     "rules": _("House rules"),
     "duration": _("Time for sheets"),
+    "hold": _("Why it waits"),
     "take_per_group": _("Take the best of each group"),
     "points": _("Points for a win, a draw and a loss"),
     "criteria": _("Ranked by"),
@@ -93,6 +96,7 @@ SETTINGS = {
 }
 
 VALUES = {
+    "hold": dict(Stage.Hold.choices),
     "role": {"organiser": _("Organiser"), "auditor": _("Auditor")},
     "status": {"pending": _("Awaiting approval"), "approved": _("Approved"), "rejected": _("Rejected")},
 }

@@ -230,3 +230,14 @@ def test_a_private_leagues_bundle_downloads_with_a_session(client, organiser):
     page = soup(client.get(f"{AUDIT}bundle/"))
     key = page.find(id="command").text.split()[-1]
     assert key.encode() in client.get(page.select_one("a.primary")["href"]).getvalue()
+
+
+def test_moving_a_missed_deadline_is_no_damage(client, organiser):
+    season = Season(organiser)
+    Stage.objects.update(hold=Stage.Hold.DEADLINE_MISSED)
+    organiser.patch(f"{season.path}stages/1/", {"deadline": "2099-01-31 19:00"})
+    rows = [texts(row, "th, td") for row in soup(client.get(AUDIT)).select(".trail-changes tbody tr")]
+    assert rows == [
+        ["Deadline", "(none)", "2099-01-31 19:00 UTC"],
+        ["Why it waits", Stage.Hold.DEADLINE_MISSED.label, "(none)"],
+    ]
