@@ -13,6 +13,7 @@ from engine.stages import write_plan
 from engine.standings.criteria import ALIASES, CRITERIA
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Stage
+from leagues.seasons.selectors.entries import seeded_names
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.services.limits import MOST_ENTRIES
 from leagues.seasons.times import show_time
@@ -102,8 +103,7 @@ class StageOut(Output):
         return super().to_representation(instance) | write_plan(instance.plan)
 
     def get_seeds(self, stage: Stage) -> list[str]:
-        names = dict(stage.league.entries.values_list("pk", "name")) if stage.seeds else {}
-        return [names[entry_id] for entry_id in stage.seeds]
+        return seeded_names(stage)
 
     def get_local_deadline(self, stage: Stage) -> str | None:
         return show_time(stage.deadline, stage.league.time_zone) if stage.deadline else None

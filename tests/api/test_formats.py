@@ -102,3 +102,12 @@ def test_the_next_in_line_takes_a_withdrawn_qualifiers_place_for_good(cut, owner
 def test_after_a_cut_those_left_behind_return_only_by_sending_a_sheet(cut, rival):
     cut.play().submit(rival, cut.rivals, ladder("ABCD")[2])
     assert list(cut.play().lineup(3)) == ["A", "B", "C"]
+
+
+def test_a_stages_seeds_can_be_sent_back_after_a_seeded_entry_has_left(organiser, owner):
+    season = Season(organiser)
+    entry = season.enter(owner, sheet("A"))
+    season.enter_guests(sheet("B"))
+    organiser.patch(f"{season.path}stages/1/", {"seeds": ["A", "B"]})
+    owner.delete(f"{season.path}entries/{entry['id']}/")
+    assert organiser.patch(f"{season.path}stages/1/", {"seeds": season.stage()["seeds"]})["seeds"] == ["B"]

@@ -12,7 +12,7 @@ from engine.remarks import InputError, Remark
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Absence, Entry, League, Staff, Submission
+from leagues.seasons.models import Absence, Entry, League, Staff, Stage, Submission
 from leagues.seasons.selectors.history import history_of
 from leagues.seasons.selectors.leagues import require_organiser
 
@@ -43,6 +43,13 @@ def require_keeper(actor: Actor, entry: Entry) -> None:
         require_organiser(actor, entry.league)
     elif entry.owner_id != actor.signed_in().pk:
         raise Forbidden("not_your_entry", _("Only the owner of this entry can do that."))
+
+
+def seeded_names(stage: Stage) -> list[str]:
+    """Without any entry that has left and so freed its name, which may now be another's."""
+    named = stage.league.entries.filter(pk__in=stage.seeds).exclude(name_key=None)
+    names = dict(named.values_list("pk", "name"))
+    return [names[entry] for entry in stage.seeds if entry in names]
 
 
 def readable_submissions(actor: Actor, entry: Entry) -> QuerySet[Submission]:

@@ -14,6 +14,7 @@ from engine.stages import PLAN_KEYS, Format, read_plan, write_plan
 from engine.standings import DEFAULT_POINTS
 from engine.standings.criteria import ALIASES, CRITERIA
 from leagues.seasons.models import Stage
+from leagues.seasons.selectors.entries import seeded_names
 from leagues.web.console.fields import NameField, NamesField, reason_field
 from leagues.web.console.revision_form import RevisionForm
 from leagues.web.forms import Form
@@ -115,8 +116,7 @@ class StageChangeForm(StageForm, RevisionForm):
     most_criteria = len(CRITERIA)
 
     def __init__(self, data: Any, stage: Stage) -> None:
-        names = dict(stage.league.entries.exclude(name_key=None).values_list("pk", "name"))
-        seeded = [names[entry] for entry in stage.seeds if entry in names]
+        seeded = seeded_names(stage)
         super().__init__(data, initial=_values_of(stage) | {"seeds": "\n".join(seeded)})
         self.fields["opens_at"].disabled = stage.opened_at is not None
         self.show(self._settings(dict(self.initial)) | {"seeds": seeded})
