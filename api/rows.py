@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from api.serializers.base import plain_number
 from engine.game import Json
 from engine.seeds import pairing_seed
-from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids
+from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, winner_of
 from leagues.seasons.models import Stage, Standing
 
 _MATCH = ("pk", "stage", "generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
@@ -34,6 +34,7 @@ def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json
         where = row["group"], row["round"], row["slot"]
         name = plan.match_name(generations[row["generation"] - 1].entrants, *where)
         reason = SUPERSEDED if row["pk"] < first_current else row["verdict__reason"]
+        won = winner_of(row["a"], row["b"], row["score_a"], row["score_b"], reason, row["verdict__winner"])
         yield {
             "id": row["pk"],
             "stage": stage.number,
@@ -45,7 +46,7 @@ def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json
             "title": name.title,
             "a": row["a__name"],
             "b": row["b__name"],
-            "winner": _winner(row, reason),
+            "winner": won and row["a__name" if won == row["a"] else "b__name"],
             "hp": [row["score_a"], row["score_b"]],
             "turns": row["length"],
             "seed": pairing_seed(stage.dice, *where),
@@ -56,15 +57,6 @@ def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json
 def show_match(match: Match) -> Json:
     [shown] = show_matches(match_rows(Match.objects.filter(pk=match.pk)), [match.stage])
     return shown | {"league": match.stage.league.slug, "rules_version": match.played_in.rules_version}
-
-
-def _winner(row: Json, reason: str | None) -> str | None:
-    """As `Match.winner` has it."""
-    if reason and reason != SUPERSEDED:
-        return {row["a"]: row["a__name"], row["b"]: row["b__name"]}.get(row["verdict__winner"])
-    if row["score_a"] == row["score_b"]:
-        return None
-    return str(row["a__name" if row["score_a"] > row["score_b"] else "b__name"])
 
 
 def _verdict(row: Json, reason: str) -> Json:

@@ -11,7 +11,7 @@ from engine.game import Json
 from engine.stages import Format, Reason
 from leagues.errors import Conflict
 from leagues.exports.tables import Column, Table, flag, stage_table, words_of
-from leagues.matches.models import SUPERSEDED, Match, current_ids
+from leagues.matches.models import SUPERSEDED, Match, current_ids, winner_of
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.tables import standings_of
 
@@ -130,9 +130,6 @@ def _standing(ids: range, which: Q) -> Iterator[_Played]:
     for row in sorted(Match.objects.filter(which).values_list(*fields)):
         if row[0] not in ids or row[-1] == SUPERSEDED:
             continue
-        if row[-1]:
-            yield _Played._make(row)
-        else:
-            a, b, score_a, score_b = row[4:8]
-            winner = a if score_a > score_b else b if score_b > score_a else None
-            yield _Played._make((*row[:9], winner, True, None))
+        a, b, score_a, score_b, _length, ruled, counts, reason = row[4:]
+        winner = winner_of(a, b, score_a, score_b, reason, ruled)
+        yield _Played._make((*row[:9], winner, counts if reason else True, reason))

@@ -1,6 +1,14 @@
 from engine.stages.verdicts import SUPERSEDED
 from leagues.matches.models.jobs import Batch, Sweep
-from leagues.matches.models.matches import Generation, Match, Verdict, Wear, current_ids, first_match_id
+from leagues.matches.models.matches import (
+    Generation,
+    Match,
+    Verdict,
+    Wear,
+    current_ids,
+    first_match_id,
+    winner_of,
+)
 from leagues.matches.models.rulings import Ruling
 
 __all__ = [
@@ -14,4 +22,5 @@ __all__ = [
     "Wear",
     "current_ids",
     "first_match_id",
+    "winner_of",
 ]

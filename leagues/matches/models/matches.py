@@ -24,6 +24,15 @@ def current_ids(stage: Stage) -> range:
     return range(first + stage.before_replay, first + stage.planned)
 
 
+def winner_of(
+    a: int, b: int, score_a: int, score_b: int, reason: str | None, ruled: int | None
+) -> int | None:
+    """Which of two places won, after any verdict: `reason` and `ruled` are its reason and its winner."""
+    if reason and reason != SUPERSEDED:
+        return ruled
+    return None if score_a == score_b else a if score_a > score_b else b
+
+
 class Generation(models.Model):
     """A stage as it stood at its lock, or after a ruling. Its matches replay under this for ever."""
 
@@ -82,22 +91,14 @@ class Match(models.Model):
     @cached_property
     def ruled(self) -> "Verdict | None":
         if self.pk < current_ids(self.stage).start:
-            return Verdict(winner=self.higher_scorer, counts=False, reason=SUPERSEDED)
+            return Verdict(counts=False, reason=SUPERSEDED)
         return getattr(self, "verdict", None)
 
     @property
-    def higher_scorer(self) -> Place | None:
-        if self.score_a == self.score_b:
-            return None
-        return self.a if self.score_a > self.score_b else self.b
-
-    @property
     def winner(self) -> Place | None:
-        """After any verdict."""
-        verdict = self.ruled
-        if verdict is None or verdict.reason == SUPERSEDED:
-            return self.higher_scorer
-        return {self.a_id: self.a, self.b_id: self.b}[verdict.winner_id] if verdict.winner_id else None
+        verdict = (self.ruled.reason, self.ruled.winner_id) if self.ruled else (None, None)
+        won = winner_of(self.a_id, self.b_id, self.score_a, self.score_b, *verdict)
+        return None if won is None else self.a if won == self.a_id else self.b
 
 
 class Wear(models.Model):

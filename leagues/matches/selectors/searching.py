@@ -78,7 +78,7 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
 
 
 def with_outcome(matches: QuerySet[Match], outcome: str, entry_id: int | None = None) -> QuerySet[Match]:
-    """As `Match.winner` has it. A `win` or a `loss` is that of `entry_id`."""
+    """`winner_of`, as a query. A `win` or a `loss` is that of `entry_id`."""
     by_score = Q(verdict=None) | Q(verdict__reason=SUPERSEDED)
     if outcome == "draw":
         ruled = Q(verdict__reason__in=list(Reason), verdict__winner=None)
