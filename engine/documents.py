@@ -16,6 +16,7 @@ from engine.lenient_yaml import mend, unwrap
 from engine.remarks import Location, MalformedError, Remark
 
 MAX_DEPTH = 20
+MAX_LEAGUE_CHARS = 32 * 1024 * 1024
 MAX_REPEATS_REPORTED = 100
 # What an alias is charged for each value that it repeats, on top of the value's characters.
 VALUE_WEIGHT = 8

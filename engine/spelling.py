@@ -1,7 +1,9 @@
 """Comparing keywords as people type them."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 _LONGEST_WORD = 100
 
@@ -15,3 +17,18 @@ def keyword(typed: str, words: Iterable[str]) -> str | None:
     """Which of `words` was meant, letter case, character width, spaces and punctuation aside."""
     wanted = spelling(typed)
     return next((word for word in words if spelling(word) == wanted), None)
+
+
+def under(typed: object, key: str) -> Any:
+    """What a mapping has for `key`, however that is typed; else None."""
+    pairs = typed.items() if isinstance(typed, Mapping) else ()
+    return next((value for each, value in pairs if spelling(each) == spelling(key)), None)
+
+
+def as_list(typed: Any) -> Any:
+    """A list may be typed as one line, with commas. Anything but text is left as it is."""
+    return re.split("[,，、]", typed) if isinstance(typed, str) else typed
+
+
+def in_plain_figures(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).replace("−", "-").strip()

@@ -14,7 +14,7 @@ from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
 from engine.remarks import Remark, located
-from engine.spelling import keyword, spelling
+from engine.spelling import keyword, spelling, under
 from leagues.seasons.models import League, Stage
 from leagues.seasons.services.limits import MOST_ENTRIES, MOST_STAGES
 from leagues.seasons.services.stages import configure_stage
@@ -49,7 +49,7 @@ def further_faults(document: Json) -> list[Remark]:
         with located(gather=[]):  # A bad budget has been told of with its stage.
             rules = game.read_rules(house_rules)
             for index, entry in enumerate(_items(document, "entries")[:MOST_ENTRIES]):
-                if isinstance(sheet := _under(entry, "sheet"), str | Mapping):
+                if isinstance(sheet := under(entry, "sheet"), str | Mapping):
                     with located("entries", index, "sheet", gather=problems):
                         game.read_sheet(sheet, rules)
     return problems
@@ -68,11 +68,6 @@ def _sound_settings(shape: Settings, typed: object) -> tuple[Json, set[str]]:
     return sound, attempted - sound.keys()
 
 
-def _under(typed: object, name: str) -> Any:
-    pairs = typed.items() if isinstance(typed, Mapping) else ()
-    return next((value for key, value in pairs if spelling(key) == name), None)
-
-
 def _items(document: Json, name: str) -> list[Any]:
-    items = _under(document, name)
+    items = under(document, name)
     return items if isinstance(items, list) else []

@@ -14,7 +14,7 @@ from api.serializers.base import Name, Settings, SheetField
 from api.serializers.leagues import LeagueIn
 from api.serializers.rulings import RulingIn
 from api.serializers.stages import StageIn
-from engine.documents import read_despite_repeats
+from engine.documents import MAX_LEAGUE_CHARS, read_despite_repeats
 from engine.game import Json
 from engine.remarks import IllegalError, InputError, MalformedError, Remark, located
 from flipflop.league_faults import further_faults
@@ -33,8 +33,6 @@ from leagues.seasons.services.entries import Guest, enter_guests
 from leagues.seasons.services.leagues import create_league
 from leagues.seasons.services.limits import MOST_STAGES
 from leagues.seasons.services.stages import change_stage
-
-_MOST_CHARACTERS = 32 * 1024 * 1024
 
 
 class _EntryInFile(Settings):
@@ -63,7 +61,7 @@ class StoredFile:
 
 def store_league(text: str, *, slug: str | None = None, roster: bytes | None = None) -> StoredFile:
     """Store the file's league with its entries and then the roster's as guests, whole or not at all."""
-    document, repeats = read_despite_repeats(text, max_chars=_MOST_CHARACTERS)
+    document, repeats = read_despite_repeats(text, max_chars=MAX_LEAGUE_CHARS)
     if not isinstance(document, dict):
         message = _("A league file needs the keys name, stages and entries, each at the start of a line.")
         raise MalformedError([Remark("not_a_league", message)])

@@ -1,6 +1,5 @@
 """What the serializers share."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
@@ -16,7 +15,7 @@ from rest_framework.exceptions import ErrorDetail, ValidationError
 from api.problems import pointer
 from engine.i18n import listed
 from engine.remarks import Remark
-from engine.spelling import keyword
+from engine.spelling import as_list, in_plain_figures, keyword
 
 LARGEST_ID = 2**53
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -123,13 +122,13 @@ class Settings(Input):
 
 def _tidy(field: object, value: Any) -> Any:
     if isinstance(field, serializers.ListField) and isinstance(field.child, Number | Keyword):
-        items = re.split("[,，、]", value) if isinstance(value, str) else value
+        items = as_list(value)
         return [_tidy(field.child, item) for item in items] if isinstance(items, list) else value
     if isinstance(value, str) and isinstance(field, serializers.BooleanField):
         word = unicodedata.normalize("NFKC", value).strip().lower()
         return _YES_AND_NO.get(word, word)
     if isinstance(value, str) and isinstance(field, serializers.IntegerField | serializers.FloatField):
-        return unicodedata.normalize("NFKC", value).replace("−", "-").strip()
+        return in_plain_figures(value)
     return value
 
 

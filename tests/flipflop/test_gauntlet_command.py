@@ -58,3 +58,28 @@ def test_a_field_that_makes_no_sense_is_refused(gauntlet, words, code):
     with pytest.raises(InputError) as refused:
         gauntlet(words)
     assert refused.value.problems[0].code == code
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"game": "Flip-Flop"},
+        {"stages": [{"format": "Round Robin", "criteria": "Points, HP difference"}]},
+        {"stages": [{"points": "３、１、０", "budget": "１０"}]},
+    ],
+)
+def test_a_league_file_is_read_as_leniently_as_it_is_run(gauntlet, tmp_path, typed):
+    league = json.loads((tmp_path / "league").read_text())
+    (tmp_path / "typed").write_text(json.dumps({"stages": [{}], "entries": league["entries"]} | typed))
+    result = json.loads(gauntlet("b typed --json"))
+    assert (result["rank"], result["points"]) == (2, 3)
+
+
+def test_a_player_is_one_however_the_name_is_typed(gauntlet, tmp_path):
+    def result(second):
+        a, _b, c = ladder("ABC")
+        entries = [{"player": "Ann Lee", "sheet": a}, {"player": second, "sheet": c}]
+        (tmp_path / "typed").write_text(json.dumps({"stages": [{}], "entries": entries}))
+        return gauntlet("b typed --json")
+
+    assert result("ann  LEE") == result("Ann Lee") != result("Bo")

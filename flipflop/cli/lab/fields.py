@@ -1,27 +1,26 @@
 """A gauntlet's field, from sheets, a league file or a bundle."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine.documents import read_document
+from engine.documents import MAX_LEAGUE_CHARS, read_document
 from engine.game import AnyGame, Json
-from engine.games import DEFAULT_GAME, get_game
+from engine.games import DEFAULT_GAME, GAMES, get_game
 from engine.i18n import gettext as _
 from engine.lineup import rules_at_lock
 from engine.proof.reading import read_bundle
 from engine.remarks import InputError, MalformedError, Remark
-from engine.spelling import spelling
-from engine.stages import read_plan
+from engine.spelling import as_list, in_plain_figures, keyword, under
+from engine.stages import Format, Plan, read_plan
 from engine.stages.recorded_rulings import rulings_for
+from engine.standings.criteria import ALIASES, CRITERIA
 from flipflop.cli.files import has_stages, is_bundle, naming
 from flipflop.cli.lab.searching import lab_of
 from flipflop.cli.sheet_files import game_for, rules_from, sheets_in
 from leagues.errors import invalid
-
-_MOST_CHARACTERS = 32 * 1024 * 1024
+from leagues.names import name_key
 
 
 @dataclass(frozen=True)
@@ -62,14 +61,14 @@ def _league_in(text: str, stage: int | None, group: int | None) -> Gathered | No
         if is_bundle(text):
             return _from_bundle(read_bundle(text.encode()), stage, group)
         try:
-            document = read_document(text, max_chars=_MOST_CHARACTERS)
+            document = read_document(text, max_chars=MAX_LEAGUE_CHARS)
         except InputError:
             if has_stages(text):
                 raise
             return None
-        if not isinstance(document, dict) or "stages" not in _keyed(document):
+        if not isinstance(document, dict) or not keyword("stages", document):
             return None
-        return _from_league_file(_keyed(document), stage, group)
+        return _from_league_file(document, stage, group)
     except InputError:
         raise
     except (LookupError, TypeError, AttributeError, ValueError):
@@ -98,24 +97,36 @@ def _from_league_file(league: Json, number: int | None, group: int | None) -> Ga
     """The entries as they are written: nothing is played first, so nobody has qualified or levelled up."""
     if group is not None:
         raise invalid("needs_bundle", _("Only a bundle has groups. Leave --group out."))
-    stages = [_keyed(stage) for stage in league["stages"]]
+    stages = list(under(league, "stages"))
     stage = _chosen(stages, number, default=0)
-    game = get_game(league.get("game", DEFAULT_GAME))
-    budgets = [each.get("budget") for each in stages[: number or 1]]
-    rules = rules_at_lock(game, league.get("rules") or {}, budgets)
-    entries = [_keyed(entry) for entry in league.get("entries") or []]
-    players = [entry.get("player") for entry in entries]
+    game = get_game(_word(under(league, "game") or DEFAULT_GAME, GAMES))
+    budgets = [under(each, "budget") for each in stages[: number or 1]]
+    rules = rules_at_lock(game, under(league, "rules") or {}, budgets)
+    entries = under(league, "entries") or []
+    players = [name_key(under(entry, "player") or "") for entry in entries]
     owners = [players.index(player) + 1 if player else 0 for player in players]
-    points = [float(award) for award in _items(stage.get("points"))]
-    format, criteria = stage.get("format"), _items(stage.get("criteria"))
-    plan = read_plan({"format": format, "points": points or None, "criteria": criteria or None})
     sheets = [_sheet_of(number, entry, game, rules) for number, entry in enumerate(entries, 1)]
-    return Gathered(game, rules, sheets, {"plan": plan, "owners": owners})
+    return Gathered(game, rules, sheets, {"plan": _plan_of(stage), "owners": owners})
+
+
+def _plan_of(stage: Json) -> Plan:
+    """Only what bears on a gauntlet. The reader of whole stages needs Django, and so a data folder."""
+    if not isinstance(stage, dict):
+        raise TypeError("A stage is a mapping.")
+    points = [float(in_plain_figures(award)) for award in as_list(under(stage, "points") or [])]
+    criteria = [_word(each, [*CRITERIA, *ALIASES]) for each in as_list(under(stage, "criteria") or [])]
+    format = _word(under(stage, "format") or Format.ROUND_ROBIN, Format)
+    return read_plan({"format": format, "points": points or None, "criteria": criteria or None})
+
+
+def _word(typed: str, words: Iterable[str]) -> str:
+    """One that is not known is left for its reader to refuse."""
+    return keyword(typed, words) or typed.strip()
 
 
 def _sheet_of(number: int, entry: Json, game: AnyGame, rules: Any) -> Any:
     with naming(_("Entry no. %(number)d") % {"number": number}):
-        return game.read_sheet(entry["sheet"], rules)
+        return game.read_sheet(under(entry, "sheet"), rules)
 
 
 def _chosen(stages: Sequence[Json], number: int | None, default: int) -> Json:
@@ -123,13 +134,3 @@ def _chosen(stages: Sequence[Json], number: int | None, default: int) -> Json:
         message = _("This file has no sheets for stage %(number)d.") % {"number": number or 1}
         raise invalid("no_such_stage", message)
     return stages[number - 1 if number else default]
-
-
-def _items(typed: Any) -> list[Any]:
-    return (
-        [item.strip() for item in re.split("[,，、]", typed)] if isinstance(typed, str) else list(typed or ())
-    )
-
-
-def _keyed(typed: Mapping[Any, Any]) -> Json:
-    return {spelling(str(key)): value for key, value in typed.items()}
