@@ -11,6 +11,7 @@ from tests.processes.harness import PASSWORD, Client, free_port
 from tests.processes.harness.waiting import PATIENCE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("database", ["sqlite", pytest.param("postgres", marks=pytest.mark.services)])
 def test_two_processes_share_their_limits_and_keys(stack, database):
     if database == "postgres":

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.processes.harness import ROOT
 
 # The two take turns, as in a season.
@@ -25,6 +27,7 @@ def sections(reader):
     }
 
 
+@pytest.mark.slow
 def test_a_season_goes_as_the_guides_say(stack):
     address = stack.serve().address
     unread = {reader: sections(reader) for reader in ("organisers", "players")}

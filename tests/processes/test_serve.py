@@ -5,6 +5,8 @@ import signal
 import socket
 import stat
 
+import pytest
+
 from tests.processes.checks import check_round_robin
 from tests.processes.harness import PASSWORD, Browser, Client
 
@@ -20,6 +22,7 @@ def demo_stages(address):
     ]
 
 
+@pytest.mark.slow
 def test_the_demo_plays_once_and_survives_a_restart(stack):
     web = stack.serve("--demo")
     stages = demo_stages(web.address)
@@ -46,6 +49,7 @@ def test_the_demo_plays_once_and_survives_a_restart(stack):
     assert stack.tracebacks() == []
 
 
+@pytest.mark.slow
 def test_the_printed_link_makes_one_admin(stack):
     web = stack.serve()
     link = web.wait_for_output(r"one-time link: (\S+)")[1]

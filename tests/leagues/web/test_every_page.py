@@ -110,6 +110,7 @@ def parsed(reply):
     return BeautifulSoup(reply.text_sent if is_markup(reply) else "", "html.parser")
 
 
+@pytest.mark.slow
 def test_each_person_is_shown_sound_pages_and_refused_what_the_table_does_not_allow(db, monkeypatch):
     world = World(monkeypatch, suffix=MARKUP, name=MARKUP)
     wrong = []
@@ -124,6 +125,7 @@ def test_each_person_is_shown_sound_pages_and_refused_what_the_table_does_not_al
     assert wrong == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [name for name in GAMES if name != DEFAULT_GAME])
 def test_another_games_pages_are_sound_and_speak_of_that_game(db, monkeypatch, game):
     world = World(monkeypatch, suffix=MARKUP, game=game, name=MARKUP)
