@@ -101,7 +101,8 @@ class _Teller:
 
     def _changes(self, record: Record) -> Iterator[tuple[str, str, str]]:
         one = _ONE_VALUE.get(record.action)
-        for name, change in ({one: record.details} if one else record.details.get("changes", {})).items():
+        changes = {one: record.details} if one else record.details.get("changes", {})
+        for name, change in sorted(changes.items()):  # Each database keeps JSON keys in its own order.
             old, new = change["old"], change["new"]
             if name in ("rules", "plan_settings"):
                 yield from parts_of(name, old, new)
