@@ -24,7 +24,7 @@ def label_of(name: str) -> str:
 def parts_of(name: str, old: Any, new: Any) -> Iterator[tuple[str, str, str]]:
     """For a stage's plan or the house rules: each part that differs, with its old and its new value."""
     before, after = dict(leaves(old)), dict(leaves(new))
-    for path in before | after:
+    for path in sorted(before | after):
         if before.get(path) != after.get(path):
             if name == "rules":  # Its keys are the game's own, as the organiser types them.
                 title, key = f"{label_of(name)}: {' › '.join(path)}", name
