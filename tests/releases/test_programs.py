@@ -2,10 +2,18 @@
 
 import copy
 import json
+import tomllib
 
 import pytest
 
+from tests.processes.harness import ROOT
 from tests.releases import names, openapi
+from tests.releases.conftest import RELEASES
+
+
+def test_this_version_has_fixtures():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert version in [folder.name for folder in RELEASES], "Run `python -m tests.releases`."
 
 
 def test_the_api_has_lost_nothing(release, stranger):
