@@ -95,6 +95,8 @@ class Stage:
 
     @property
     def title(self) -> str:
+        if self.settings["name"] == f"Stage {self.number}":  # The name of one that nobody named.
+            return _("Stage %(number)d") % {"number": self.number}
         return _("Stage %(number)d (%(name)s)") % {"number": self.number, "name": self.settings["name"]}
 
     @property

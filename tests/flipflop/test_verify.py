@@ -52,7 +52,11 @@ def test_a_saved_reply_tells_what_became_of_its_sheet(organiser, verify):
 def test_a_sheet_is_sealed_then_plays_with_raised_levels(organiser, owner, verify):
     season = Season(organiser, stages=2, levels="automatic")
     reply = season.enter(owner, sheet("Ash"))
-    told(verify(download(season), receipt=reply), 0, "sealed until")
+    told(
+        verify(download(season), receipt=reply),
+        0,
+        "for Stage 1. It is the entry's latest sheet, and is sealed",
+    )
     told(verify(download(season.play(sheet("Oak")).play()), receipt=reply), 0, "levels raised automatically")
 
 
