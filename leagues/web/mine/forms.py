@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine.documents import read_document
-from engine.game import Json
+from engine.game import AnyGame, Json
 from engine.games import DEFAULT_GAME, GAMES, get_game
 from leagues.characters import pictures
 from leagues.characters.models import Character, Profile
@@ -15,6 +15,11 @@ from leagues.errors import invalid
 from leagues.web.forms import Form
 
 _LARGEST_ID = 2**53
+
+
+def as_sent(game: AnyGame, sheet: Any) -> Json:
+    """A loaded sheet in the game's order of keys, less what only a lock may add, such as broken parts."""
+    return game.write_sheet(game.display.coach.choose(sheet, {}))
 
 
 def as_text(sheet: Json) -> str:

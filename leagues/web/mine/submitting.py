@@ -21,7 +21,7 @@ from leagues.seasons.selectors.history import history_of
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.services.entries import enter, submit_sheet, why_closed
 from leagues.seasons.services.submitting import Acknowledgement
-from leagues.web.mine.forms import SheetForm, as_text
+from leagues.web.mine.forms import SheetForm, as_sent, as_text
 from leagues.web.mine.lookups import kept_entry, player_of
 from leagues.web.pages import dry_until_confirmed, page, posted
 
@@ -41,7 +41,7 @@ def replace_sheet(request: HttpRequest, slug: str, entry_id: int) -> HttpRespons
     if not form.is_bound and (ahead := outlook_of(actor, entry)).submission:
         is_current = ahead.submission.stage_id == ahead.stage.pk
         form.initial["sheet"] = (
-            ahead.submission.text if is_current else as_text(ahead.stage.game.write_sheet(ahead.sheet))
+            ahead.submission.text if is_current else as_text(as_sent(ahead.stage.game, ahead.sheet))
         )
     return take_sheet(request, actor, entry.league, entry, form)
 

@@ -17,6 +17,7 @@ from leagues.errors import invalid
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.revealed import get_place, leagues_with_lineups
+from leagues.web.mine.forms import as_sent
 from leagues.web.workshop.odds import GAMES_OFFERED, Odds, games_offered, odds_against, practice_seed
 from leagues.web.workshop.setup import Setup, require_same_game
 
@@ -144,6 +145,6 @@ def _result(setup: Setup, sheet: Any, key: str, other: Any) -> Result:
         with suppress(InputError):
             replay = game.replay(sheet, other, setup.rules, with_log=False)
     with suppress(InputError):
-        game.read_sheet(game.write_sheet(other), setup.rules)
+        game.read_sheet(as_sent(game, other), setup.rules)
         is_legal = True
     return Result(key, game.sheet_name(other), is_legal, replay)

@@ -4,12 +4,18 @@ import pytest
 
 from engine.games import get_game
 from engine.mech.citations import Rule
-from leagues.seasons.models import Stage
+from leagues.seasons.models import Place, Stage
 from tests.cast import Season, squads
-from tests.leagues.web.reading import words
+from tests.leagues.web.reading import soup, words
 
 BOOK = "/rules/?game=mech"
 GAME = get_game("mech")
+_PARTS = {"right": "mg", "left": "mg", "fcs": "close", "gear": "link"}
+# On a budget of 123 it always has more faults than repair dice, and nothing to spend on repairs.
+FRAIL = {
+    "name": "Ash",
+    "mechs": [{"frame": "medium", "legs": "tracks", "doctrine": ["always -> fire"], **_PARTS}] * 3,
+}
 
 
 @pytest.mark.parametrize(("language", "tag"), [("en", "Our ruling"), ("ja", "独自解釈")])
@@ -47,10 +53,8 @@ def test_the_tables_show_house_rules_beside_the_standard_figures(read, organiser
 
 
 def test_the_report_shows_the_parts_that_the_next_lineup_has_broken(read, organiser):
-    parts = {"right": "mg", "left": "mg", "fcs": "close", "gear": "link"}
-    loaded = {"frame": "medium", "legs": "tracks", "doctrine": ["always -> fire"], **parts}
     season = Season(organiser, game="mech", stages=2, rules={"budget": 123, "games": 2})
-    entry, _ = season.enter_guests({"name": "Ash", "mechs": [loaded] * 3}, *squads(1))
+    entry, _ = season.enter_guests(FRAIL, *squads(1))
     page = f"/leagues/cup/entries/{entry['id']}/"
     assert "Nothing has broken" in words(read(page))
     season.play().play()
@@ -69,3 +73,15 @@ def test_a_league_without_breakdowns_reports_none(read, organiser):
     season.play()
     assert "Breakdown" not in words(read(f"/leagues/cup/entries/{entry['id']}/"))
     assert "Breakdowns are off" in words(read("/leagues/cup/rules/"))
+
+
+def test_a_squad_with_a_broken_part_can_be_renamed_and_is_a_legal_partner(browser, organiser, owner):
+    season = Season(organiser, game="mech", stages=2, rules={"budget": 123, "games": 2})
+    path = f"/my/leagues/cup/entries/{season.enter(owner, FRAIL)['id']}/sheet/"
+    season.play(*squads(1))
+    offered = soup(browser.get(path)).select_one("textarea[name=sheet]").text
+    assert browser.post(path, {"sheet": offered.replace("Ash", "Elm"), "confirm": 2}).status_code == 302
+    season.play()
+    place = Place.objects.get(name="Elm")
+    assert place.sheet["broken"]
+    assert "outside these rules" not in browser.get(f"/workshop/?against={place.pk}").text
