@@ -42,7 +42,7 @@ class TrailRow:
     @property
     def raw(self) -> str:
         """A lock's record holds its whole lineup."""
-        text = json.dumps(self.record.details, ensure_ascii=False, indent=1)
+        text = json.dumps(self.record.details, ensure_ascii=False, indent=1, sort_keys=True)
         return text if len(text) <= _LONGEST_RAW else f"{text[:_LONGEST_RAW]}…"
 
 

@@ -97,7 +97,8 @@ class _LeagueForm(Form):
     def _rules_as_fields(self, rules: Json) -> Json:
         by_rules = [key for wanted in (rules, {}) for key, each in self.presets.items() if each == wanted]
         is_preset = self.presets[by_rules[0]] == rules
-        text = "" if is_preset else yaml.safe_dump(rules, sort_keys=False, allow_unicode=True)
+        ordered = tidy_house_rules(self.game, rules)  # A database may reorder the keys.
+        text = "" if is_preset else yaml.safe_dump(ordered, sort_keys=False, allow_unicode=True)
         return {"preset": by_rules[0], "rules": text}
 
     @staticmethod

@@ -19,7 +19,7 @@ from leagues.seasons.selectors.agenda import coming_stage
 from leagues.web.lab.balance import IN_USE, compared, rules_title
 from leagues.web.lab.builds import build_of, game_of
 from leagues.web.lab.forms import number_in
-from leagues.web.mine.forms import as_text
+from leagues.web.mine.forms import as_sent, as_text
 from leagues.web.mine.lookups import player_of
 from leagues.web.pages import page, paged
 from leagues.web.replays.viewer import replay_page
@@ -112,7 +112,7 @@ def _counter(actor: Actor, job: Job, result: Json) -> Json:
     builds = [
         {
             "sheet": game.load_sheet(build["sheet"]),
-            "text": as_text(build["sheet"]),
+            "text": as_text(as_sent(game, game.load_sheet(build["sheet"]))),
             "margin": build["margin"],
             "meetings": [
                 {

@@ -57,7 +57,8 @@ def take_sheet(
         chosen, text = form.cleaned_data["character"], form.cleaned_data["sheet"]
         character = get_character(actor, chosen) if chosen else None
         if character and not text:
-            text = as_text(character.sheet)
+            game = get_game(character.game)
+            text = as_text(as_sent(game, game.load_sheet(character.sheet)))
             form.data = {"sheet": text, "character": chosen}  # So that a refused sheet is there to mend.
         shown = character if "show_profile" in request.POST else None
         with form.showing_problems():

@@ -22,4 +22,4 @@ def reverification_state(report: Reverification) -> SafeString:
 
 @register.filter
 def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, sort_keys=True)
