@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
-from engine.remarks import InputError, Location
+from engine.remarks import InputError, Location, Remark
 from leagues.errors import Conflict
 
 
@@ -29,6 +29,9 @@ class Form(forms.Form):
         """The field that a problem belongs beside, or None for the top of the form."""
         return next((part for part in location[:1] if isinstance(part, str) and part in self.fields), None)
 
+    def message_of(self, problem: Remark) -> str:
+        return problem.message
+
     @contextmanager
     def showing_problems(self) -> Iterator[None]:
         """Call a service and return inside this block; if it refuses, the view goes on to show the form."""
@@ -36,4 +39,4 @@ class Form(forms.Form):
             yield
         except (InputError, Conflict) as error:
             for problem in error.problems:
-                self.add_error(self.field_at(problem.location), problem.message)
+                self.add_error(self.field_at(problem.location), self.message_of(problem))

@@ -48,7 +48,7 @@ def rules_title(game: AnyGame, rules: Json) -> str:
 
 def differences(game: AnyGame, reports: Sequence[Json]) -> list[tuple[str, Any, Any]]:
     """Each number that differs between the two, or between the original and the only one, by its key."""
-    stored = [{}, *(report["rules"] for report in reports)]
+    stored: list[Json] = [{}, *(report["rules"] for report in reports)]
     written = [game.write_rules(game.read_rules(rules)) for rules in stored]  # In the game's order.
     old, new = ({" › ".join(path): _plain(value) for path, value in leaves(rules)} for rules in written[-2:])
     return [(key, old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)]

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine.lab import COUNTER_MATCHES
+from engine.remarks import Remark
 from leagues.lab.materials import bench_for
 from leagues.lab.models import Job
 from leagues.lab.services import MOST_BUILDS, MOST_COUNTER_MATCHES, start_counter
@@ -90,6 +91,14 @@ class CounterForm(SearchForm):
             "places",
             [(p.pk, p.name if p.stage_id == stage.pk else f"{p.name} · {p.stage.title}") for p in listed],
         )
+
+    def message_of(self, problem: Remark) -> str:
+        """Several sheets share one box, so a problem says which it is in."""
+        match problem.location:
+            case ("sheets", int(index), *_rest):
+                message = gettext("Pasted sheet %(number)d: %(problem)s")
+                return message % {"number": index + 1, "problem": problem.message}
+        return problem.message
 
     def start(self) -> Job:
         asked = self.cleaned_data

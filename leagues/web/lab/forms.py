@@ -14,7 +14,7 @@ from engine.remarks import InputError
 from leagues.errors import invalid
 from leagues.lab.models import Job
 from leagues.lab.selectors import lab_of
-from leagues.lab.services import FEWEST_MATCHES, LARGEST_SEED
+from leagues.lab.services import FEWEST_MATCHES, HIGHEST_LEVEL, LARGEST_SEED
 from leagues.players.actors import Actor
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import get_league, visible_leagues
@@ -90,7 +90,7 @@ class JobForm(Form):
 
 
 class SearchForm(JobForm):
-    max_level = forms.IntegerField(label=_("Highest level"), initial=1, min_value=1)
+    max_level = forms.IntegerField(label=_("Highest level"), initial=1, min_value=1, max_value=HIGHEST_LEVEL)
     seed = forms.IntegerField(
         label=_("Random seed"),
         help_text=_("The same seed gives the same answer."),

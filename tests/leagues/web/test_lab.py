@@ -114,6 +114,18 @@ def test_a_counter_to_samples_and_pasted_sheets_opens_in_the_workshop(me):
     assert game.write_sheet(game.read_sheet(opened, game.read_rules({}))) == built
 
 
+def test_a_problem_names_the_pasted_sheet_that_it_is_in(me):
+    pasted = "---\n".join(as_text(sheet("Elm", hp=hp)) for hp in (10, 7, 10))
+    page = me.post("/my/lab/counter/", SEARCH | {"sheets": pasted})
+    assert page.select_one("#id_sheets_error").text.startswith("Pasted sheet 2: HP is bought")
+
+
+@pytest.mark.parametrize("name", ["seed", "most_matches", "max_level", "count"])
+def test_a_number_that_is_too_high_is_refused_without_the_apis_name_for_it(me, name):
+    page = me.post("/my/lab/counter/", SEARCH | {"samples": "Laura", name: 10**30})
+    assert "less than or equal to" in page.select_one(f"#id_{name}_error").text
+
+
 def test_nobody_else_opens_a_jobs_sheet_in_the_workshop(me):
     me.client.post("/my/lab/gauntlet/", {"confirm": 1, "sheet": as_text(sheet("Secret"))})
     admin = Visitor(Person("admin", superuser=True))
