@@ -24,3 +24,16 @@ def test_a_counter_search_runs_to_its_replay(visitor):
     player.step_to_the_end()
     player.follow("Back to the lab")
     expect(best).to_be_visible()
+
+
+def test_back_from_a_job_finds_the_form_that_the_workshop_had_filled_in(visitor):
+    player = Member(visitor, "returner")
+    page = player.page
+    player.follow("Workshop")
+    player.go(page.locator("#gauntlet"))
+    page.get_by_label("League", exact=True).select_option(label="Demo Season")
+    expect(page.locator("[name=stage]")).to_contain_text("Autumn")
+    player.press("Run the gauntlet")
+    expect(page.locator("#rank")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#lab-form")).to_be_visible()

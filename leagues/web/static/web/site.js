@@ -66,9 +66,9 @@ document.addEventListener("click", ({ target }) => {
 for (const form of document.querySelectorAll("[data-sign-out]")) form.addEventListener("submit", () => sessionStorage.clear());
 
 // Back would meet the browser's own error on a page that answered a POST. Once sent, it is a plain visit instead.
-for (const form of document.querySelectorAll("#unsent, .entrance form")) {
-  form.addEventListener("submit", () => history.replaceState(null, "", location.href));
-}
+document.addEventListener("submit", ({ target }) => {
+  if (target.matches("#unsent, .entrance form, #lab-form")) history.replaceState(null, "", location.href);
+});
 
 for (const button of document.querySelectorAll("[data-back]")) {
   button.hidden = history.length < 2;
