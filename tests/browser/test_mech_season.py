@@ -37,6 +37,10 @@ def test_a_mech_season_has_fair_dice_a_breakdown_and_a_replay(visitor):
     kite.follow("Read the breakdown report")
     expect(kite.page.locator(".repair-die")).to_have_count(3)
     kite.sees("Stays broken")
+    kite.open_stage(LEAGUE, 1)
+    kite.follow("Gunners")
+    profile, report = (card.bounding_box() for card in kite.page.locator(".with-aside > .card").all())
+    assert report["y"] > profile["y"] + profile["height"] + 1
     swallow.follow("My leagues")
     swallow.follow("Read the breakdown report")
     swallow.sees("Every part works in the next stage.")
