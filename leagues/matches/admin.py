@@ -54,7 +54,11 @@ class MatchAdmin(ReadOnlyAdmin):
     list_select_related = ["stage__league", "a", "b"]
     search_fields = ["a__name", "b__name"]
     show_full_result_count = False
-    readonly_fields = ["ruled", "log"]
+    readonly_fields = ["verdict_in_force", "log"]
+
+    @admin.display(description="ruled")
+    def verdict_in_force(self, match: Match) -> str:
+        return str(match.ruled or self.get_empty_value_display())
 
     def log(self, match: Match) -> str:
         try:

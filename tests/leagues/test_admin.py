@@ -57,6 +57,7 @@ def test_a_match_shows_its_log(season, browser):
     last_event = season.organiser.get(f"matches/{match.pk}/log/")["events"][-1]
     page = browser.get(f"/admin/matches/match/{match.pk}/change/").content.decode()
     assert f"<div>{last_event['turn']}. " in page
+    assert ">None<" not in page
 
 
 def test_an_admin_can_suspend_a_player_but_not_take_the_account(browser, owner):
