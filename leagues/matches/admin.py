@@ -37,7 +37,7 @@ class StageAdmin(ReadOnlyAdmin):
     @admin.action(description="Lock and play")
     def lock(self, request: HttpRequest, stages: QuerySet[Stage]) -> None:
         for stage in stages:
-            with reported(request, stage, "locked"):
+            with reported(request, stage, "was locked already" if stage.is_locked else "locked"):
                 lock_stage(stage=stage, actor=Actor.of(request))
 
     @admin.action(description="Retry failed batches")

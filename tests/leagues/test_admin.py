@@ -27,6 +27,11 @@ def season(organiser, browser):
     return season
 
 
+def test_locking_again_says_that_nothing_happened(season, browser):
+    chosen = {"action": "lock", "_selected_action": Stage.objects.get().pk}
+    assert "was locked already" in browser.post("/admin/seasons/stage/", chosen, follow=True).text
+
+
 def test_an_admins_actions_go_through_the_services(season, browser, superuser):
     browser.post(
         "/admin/seasons/league/", {"action": "make_private", "_selected_action": League.objects.get().pk}
