@@ -1,6 +1,8 @@
 """The games that a league can play, by name and rules version."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from engine.documents import read_despite_repeats
 from engine.duel.game import DuelGame
@@ -36,10 +38,32 @@ def get_game(name: str, version: int | None = None) -> AnyGame:
 
 def game_of(text: str) -> AnyGame | None:
     """The game that a sheet's keys belong to, even if the sheet is faulty, so that its own game says why."""
+    return next(iter(_games_by_keys(text).values()), None)
+
+
+def read_sent(game: AnyGame, source: str | Mapping[str, Any], rules: Any) -> Any:
+    """`read_to_admit`, but another game's sheet is told so, not that each of its keys is unknown."""
+    try:
+        return game.read_to_admit(source, rules)
+    except InputError as error:
+        # Finding its game reads the text again, so only an unknown key is worth it.
+        is_strange = any(problem.code == "unknown_key" for problem in error.problems)
+        games = _games_by_keys(source) if is_strange else {}
+        if not games or game.name in games:
+            raise
+    message = _("This sheet is for %(other)s, and the game here is %(game)s.")
+    message %= {"other": listed(other.title for other in games.values()), "game": game.title}
+    raise IllegalError([Remark("other_game", message)])
+
+
+def _games_by_keys(source: str | Mapping[str, Any]) -> dict[str, AnyGame]:
+    keys = {str(key).lower() for key in (_keys_in(source) if isinstance(source, str) else source)}
+    return {game.name: game for game in map(get_game, GAMES) if keys.intersection(game.sheet_keys)}
+
+
+def _keys_in(text: str) -> list[str]:
     try:
         document, _repeats = read_despite_repeats(text, max_chars=MAX_SHEET_CHARS)
-        keys = list(document) if isinstance(document, dict) else []
     except InputError:
-        keys = re.findall(r'(?m)^"?(\w+)"?:', text[:MAX_SHEET_CHARS])
-    found = {key.lower() for key in keys}
-    return next((game for game in map(get_game, GAMES) if found.intersection(game.sheet_keys)), None)
+        return re.findall(r'(?m)^"?(\w+)"?:', text[:MAX_SHEET_CHARS])
+    return list(document) if isinstance(document, dict) else []

@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
+from engine.games import read_sent
 from engine.i18n import listed
 from engine.remarks import InputError, Remark
 from leagues.errors import Conflict
@@ -42,7 +43,7 @@ def choose(
     groups = defaultdict(list)
     for row in roster.rows:
         with blaming(row, problems):
-            sheet = game.read_to_admit(row.sheet, rules)
+            sheet = read_sent(game, row.sheet, rules)
             name = game.sheet_name(sheet)
             # Two rows with no player may be two people's.
             groups[name_key(row.player) or row.number, name_key(name)].append(Candidate(row, name, sheet))

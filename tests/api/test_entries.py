@@ -7,7 +7,7 @@ from leagues.errors import NotSignedIn
 from leagues.players.models import Player
 from leagues.seasons.models import League
 from leagues.seasons.services.entries import enter
-from tests.cast import Season, faults, sheet
+from tests.cast import Season, faults, sheet, squads
 
 FRAPPLE = "名前:フラプル  HP:30(6*5)  素早さ:1\nスキル:1:〔トラップA〕〔ソニック〕〔トラップB〕"
 
@@ -34,6 +34,19 @@ def test_the_owner_reads_back_the_text_as_sent(organiser, owner):
     assert (entry["league"], entry["name"]) == ("cup", "フラプル")
     stored = owner.get(f"{season.path}entries/{entry['id']}/sheet/")
     assert (stored["text"], stored["sheet"], stored["salt"]) == (FRAPPLE, reply["sheet"], reply["salt"])
+
+
+@pytest.mark.parametrize("written", [dict, json.dumps])
+@pytest.mark.parametrize(
+    ("game", "sent", "fault"),
+    [
+        ("flipflop", squads(1)[0], ("other_game", "/sheet")),
+        ("mech", sheet("Ash"), ("other_game", "/sheet")),
+        ("mech", squads(1)[0] | {"lines": []}, ("unknown_key", "/sheet/lines")),
+    ],
+)
+def test_a_sheet_of_another_game_is_told_so(organiser, owner, game, sent, fault, written):
+    assert faults(Season(organiser, game=game).enter(owner, written(sent), 400)) == [fault]
 
 
 def test_the_last_sheet_sent_is_the_one_that_plays(organiser, owner):

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from engine import digests
 from engine.game import Json
+from engine.games import read_sent
 from engine.remarks import Remark, located
 from leagues.audit.services import record_all
 from leagues.errors import Conflict, NotSignedIn
@@ -50,7 +51,7 @@ def check_sheet(
     source: SheetSource, stage: Stage, rules: Any, history: History, *, hints: bool = True
 ) -> Draft:
     with located("sheet"):
-        sheet = stage.game.read_to_admit(source, rules)
+        sheet = read_sent(stage.game, source, rules)
     return admit_sheet(sheet, source, stage, rules, history, hints=hints)
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 
-from engine.games import GAMES, get_game
+from engine.games import GAMES, get_game, read_sent
 from engine.house_rules import tidy_house_rules
 from engine.remarks import Remark, located
 from leagues.players.actors import Actor
@@ -34,7 +34,7 @@ def workshop(request: HttpRequest) -> HttpResponse:
     match fields.get("do", "").partition(" "):
         case "paste", _, _:
             with located(gather=unread):
-                draft = tools.draft_of(game.read_to_admit(fields.get("pasted", ""), rules))
+                draft = tools.draft_of(read_sent(game, fields.get("pasted", ""), rules))
                 fields["pasted"] = ""
         case "open", _, key:
             draft, focus = tools.draft_of(partner(actor, setup, key)), "editor-heading"
