@@ -1,4 +1,5 @@
 import gc
+from functools import partial
 
 import pytest
 
@@ -15,6 +16,19 @@ def pytest_collection_finish():
     """Spares the collector every module and test, which it would otherwise scan again and again."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def pytest_itemcollected(item):
+    """CPython maps and unmaps 16 KB each time its frames outgrow a block, as Django's do all the time."""
+    item.runtest = partial(_in_one_large_block, item.runtest)
+
+
+def _in_one_large_block(run):
+    run()
+
+
+# A frame of just over 1 MB gets a block of 2 MB, and every call beneath it fits in the rest.
+_in_one_large_block.__code__ = _in_one_large_block.__code__.replace(co_stacksize=2**17)
 
 
 @pytest.fixture(autouse=True)
