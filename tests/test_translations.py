@@ -1,8 +1,9 @@
 """Every message has its Japanese. `make messages` adds new ones to the catalogue."""
 
+import ast
 import re
 
-from translations.catalogue import messages_in_source, read_japanese
+from translations.catalogue import KEYWORDS, messages_in_source, read_japanese, sources
 
 
 def placeholders(text):
@@ -18,6 +19,21 @@ def test_every_message_is_translated():
     kept = [(each.id, japanese.get(each.id, each.context)) for each in messages_in_source() if each.id]
     assert len(kept) > 500
     assert [text for text, message in kept if not message or message.fuzzy or not first(message.string)] == []
+
+
+def test_no_message_is_inside_an_f_string():
+    """On Python 3.11 the extractor does not look there, so it would stay in English unnoticed."""
+    hidden = [
+        f"{file.name}:{node.lineno}"
+        for file, code in sources()
+        if file.suffix == ".py"
+        for field in ast.walk(ast.parse(code))
+        if isinstance(field, ast.FormattedValue)
+        for node in ast.walk(field)
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in KEYWORDS
+        if isinstance(node.args[0], ast.Constant)
+    ]
+    assert hidden == []
 
 
 def test_a_translation_keeps_its_placeholders():

@@ -11,7 +11,7 @@ from django.utils.translation import templatize
 
 ROOT = Path(__file__).resolve().parents[1]
 JAPANESE = ROOT / "flipflop/locale/ja/LC_MESSAGES/django.po"
-_KEYWORDS = {
+KEYWORDS = {
     **DEFAULT_KEYWORDS,
     "gettext_noop": None,
     "gettext_lazy": None,
@@ -20,7 +20,7 @@ _KEYWORDS = {
 }
 
 
-def _sources() -> Iterator[tuple[Path, str]]:
+def sources() -> Iterator[tuple[Path, str]]:
     for package in ("api", "engine", "flipflop", "leagues"):
         for file in sorted((ROOT / package).rglob("*")):
             if file.suffix == ".py" and "migrations" not in file.parts:
@@ -33,8 +33,8 @@ def _sources() -> Iterator[tuple[Path, str]]:
 
 def messages_in_source() -> Catalog:
     found = Catalog()
-    for file, code in _sources():
-        for _line, message, _comments, context in extract("python", BytesIO(code.encode()), _KEYWORDS):
+    for file, code in sources():
+        for _line, message, _comments, context in extract("python", BytesIO(code.encode()), KEYWORDS):
             found.add(message, locations=[(file.relative_to(ROOT).as_posix(), 0)], context=context)
     return found
 

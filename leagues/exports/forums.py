@@ -38,9 +38,11 @@ def log_post(match: Match) -> Iterator[str]:
     winner = _("Winner: %(name)s") % {"name": as_text(match.winner.name)} if match.winner else _("No winner")
     yield f"**{a}** {match.score_a} : {match.score_b} **{b}** · {winner}\n\n"
     if match.ruled:
-        yield f"> {match.ruled} {_('The replay shows the match as it was played.')}\n\n"
+        note = _("The replay shows the match as it was played.")
+        yield f"> {match.ruled} {note}\n\n"
     if not log.verified:
-        yield f"> **{_('This replay disagrees with the stored result.')}**\n\n"
+        warning = _("This replay disagrees with the stored result.")
+        yield f"> **{warning}**\n\n"
     events = ([event["turn"], event["text"], *event["hp"]] for event in log.replay.events)
     yield from _grid([[words_of(stage.league).turn, _("Event"), match.a.name, match.b.name], *events])
     yield from _rulings([(stage.title, ruling.number, ruling.reason) for ruling in rulings_on(match)])
@@ -61,4 +63,5 @@ def _rulings(rulings: Sequence[tuple[str, int, str]]) -> Iterator[str]:
     if rulings:
         yield "\n"
     for stage, number, reason in rulings:
-        yield f"- {_('Ruling %(number)s') % {'number': number}} ({as_text(stage)}): {as_text(reason)}\n"
+        title = _("Ruling %(number)s") % {"number": number}
+        yield f"- {title} ({as_text(stage)}): {as_text(reason)}\n"

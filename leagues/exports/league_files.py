@@ -26,7 +26,8 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
     settings = settings_of(league, ["name", "game", *LEAGUE_SETTINGS]) | {"seed": league.stated_seed}
     yield _yaml(_given(settings) | {"stages": [_stage(stage, names) for stage in stages]})
     if not entries:
-        yield f"# {_('List the entries here, each with its sheet, before running this file.')}\nentries: []\n"
+        note = _("List the entries here, each with its sheet, before running this file.")
+        yield f"# {note}\nentries: []\n"
         return
     yield "entries:\n"
     game = stages[0].game

@@ -65,10 +65,8 @@ class GauntletForm(JobForm):
             yield str(stage.pk), stage.title
             for group in range(1, stage.plan.groups + 1) if stage.plan.groups > 1 else ():
                 self.targets[f"{stage.pk} {group}"] = stage, group
-                yield (
-                    f"{stage.pk} {group}",
-                    f"{stage.title} · {gettext('Group %(group)s') % {'group': group}}",
-                )
+                title = gettext("Group %(group)s") % {"group": group}
+                yield f"{stage.pk} {group}", f"{stage.title} · {title}"
 
     def _sheet(self) -> str | Json:
         source = self.cleaned_data["source"]
