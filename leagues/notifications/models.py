@@ -1,8 +1,7 @@
 from django.db import models
-from django.utils.translation import gettext_lazy as _
 
 from leagues.players.models import Player
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import League
 
 
 class Subscription(models.Model):
@@ -28,13 +27,10 @@ class Bookmark(models.Model):
 class Letter(models.Model):
     """News that one player is owed. It is worded when it is sent, and then deleted."""
 
-    class Event(models.TextChoices):
-        OPENED = "stage.opened", _("A stage opened")
-        FINISHED = "stage.finished", _("A stage finished")
-
     subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="letters")
-    stage = models.ForeignKey(Stage, models.CASCADE, related_name="+", db_index=False)
-    event = models.CharField(max_length=40, choices=Event)
+    league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False)
+    event = models.CharField(max_length=40, help_text="The action of the trail record that brought it.")
+    details = models.JSONField(help_text="Those of the record's details that are a number or a text.")
     happened_at = models.DateTimeField()
     attempts = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(

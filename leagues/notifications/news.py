@@ -5,7 +5,6 @@ crashes. No league's lock is taken.
 """
 
 import logging
-from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
@@ -13,11 +12,10 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from leagues.audit.models import Record
-from leagues.matches.lining_up import cut_earlier
+from leagues.notifications.kinds import KINDS
 from leagues.notifications.models import Bookmark, Letter, Subscription
-from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import get_stage, trail_of
-from leagues.seasons.selectors.tables import qualifiers
+from leagues.seasons.models import League
+from leagues.seasons.selectors.leagues import trail_of
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +41,7 @@ def _follow_trail(league_id: int) -> None:
     news = trail_of(league).filter(
         number__gt=cursor,
         number__lte=length,
-        action__in=Letter.Event.values,
+        action__in=KINDS,
         at__gt=timezone.now() - NEWS_FOR,
     )
     letters = [letter for record in news.order_by("number") for letter in _letters(league, record)]
@@ -54,21 +52,12 @@ def _follow_trail(league_id: int) -> None:
 
 def _letters(league: League, record: Record) -> list[Letter]:
     """One for each player, however many entries they have."""
-    stage = get_stage(league, record.details["stage"])
-    concerned = _entries_concerned(stage, record.action)
-    readers = Subscription.objects.filter(player__entries__league=league, since__lte=record.at)
-    ids = {reader for reader, entry in readers.values_list("pk", "player__entries") if entry in concerned}
+    concerned = KINDS[record.action].readers(league, record.details)
+    subscribed = Subscription.objects.filter(since__lte=record.at).order_by("pk")
+    details = {key: value for key, value in record.details.items() if isinstance(value, int | str)}
+    news = {"league": league, "event": record.action, "details": details, "happened_at": record.at}
     return [
-        Letter(subscription_id=pk, stage=stage, event=record.action, happened_at=record.at, due_at=record.at)
-        for pk in sorted(ids)
+        Letter(subscription_id=pk, due_at=record.at, **news)
+        for pk, player in subscribed.values_list("pk", "player")
+        if player in concerned
     ]
-
-
-def _entries_concerned(stage: Stage, event: str) -> Collection[int]:
-    """Those that played in a finished stage, or can play in an open one."""
-    if event == Letter.Event.FINISHED:
-        return set(stage.standings.values_list("place__entry", flat=True))
-    entries = set(stage.league.entries.taking_room().values_list("pk", flat=True))
-    if stage.plan.cuts and stage.before:
-        return qualifiers(stage, entries).entries.keys()
-    return entries - cut_earlier(stage)

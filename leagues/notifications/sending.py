@@ -5,15 +5,18 @@ from contextlib import suppress
 from datetime import timedelta
 from smtplib import SMTPRecipientsRefused
 
-from django.core.mail import get_connection
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
+from leagues.notifications.kinds import KINDS
 from leagues.notifications.models import Letter
 from leagues.notifications.news import NEWS_FOR
-from leagues.notifications.wording import message_of
-from leagues.seasons.models import Stage
+from leagues.notifications.selectors import unsubscribe_key
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +33,7 @@ def due_letters() -> QuerySet[Letter]:
 def send_due() -> None:
     """Oldest first. A failure ends the turn, since the next letter would most likely meet it too."""
     connection = get_connection()
-    due = due_letters().select_related("subscription__player", "stage__league").order_by("due_at", "pk")
+    due = due_letters().select_related("subscription__player", "league").order_by("due_at", "pk")
     try:
         for _turn in range(_MOST_ON_A_CONNECTION):
             letter = due.first()
@@ -48,9 +51,9 @@ def _attempt(letter: Letter, connection: BaseEmailBackend) -> bool:
     if not unclaimed.update(attempts=letter.attempts + 1, due_at=timezone.now() + LEASE):
         return True  # Another process has it.
     try:
-        if _is_still_news(letter):
+        if message := _message_of(letter):
             connection.open()
-            connection.send_messages([message_of(letter)])
+            connection.send_messages([message])
     except (OSError, ValueError) as error:  # Only its kind is logged: its text may quote the address.
         logger.warning("Letter %d could not be mailed: %s", letter.pk, type(error).__name__)
         if not _is_final(error):
@@ -60,11 +63,27 @@ def _attempt(letter: Letter, connection: BaseEmailBackend) -> bool:
     return True
 
 
-def _is_still_news(letter: Letter) -> bool:
-    player = letter.subscription.player
+def _message_of(letter: Letter) -> EmailMessage | None:
+    """None if the letter has stopped being news, or has nobody to go to."""
+    reader, player = letter.subscription, letter.subscription.player
     if not player.is_active or not player.email or letter.happened_at < timezone.now() - NEWS_FOR:
-        return False
-    return letter.event == Letter.Event.FINISHED or letter.stage.state == Stage.State.OPEN
+        return None
+    site = settings.PUBLIC_URL or reader.site
+    leave = site + reverse("unsubscribe", args=[unsubscribe_key(player)])
+    with translation.override(reader.language):
+        news = KINDS[letter.event].news(letter.league, letter.details, player)
+        why = _("The account '%(name)s' asked for this news. To stop it, with no need to sign in:")
+    if news is None:
+        return None
+    lines = [news.subject, "", *news.lines, "", news.prompt, site + news.path]
+    lines += ["", "-- ", why % {"name": player.username}, leave, ""]
+    headers = {
+        "List-Unsubscribe": f"<{leave}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        "Auto-Submitted": "auto-generated",
+        "Content-Language": reader.language,
+    }
+    return EmailMessage(news.subject, "\n".join(lines), to=[player.email], headers=headers)
 
 
 def _is_final(error: Exception) -> bool:

@@ -1,0 +1,113 @@
+"""The kinds of letter: which trail record brings each, who gets it, and what it says.
+
+A letter is plain text, with nothing that its reader's pages do not show, and never a sheet.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from engine.game import Json
+from leagues.matches.lining_up import cut_earlier
+from leagues.names import one_line
+from leagues.players.models import Player
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.tables import qualifiers, standings_of
+from leagues.seasons.times import show_time
+
+
+@dataclass(frozen=True)
+class News:
+    """A letter's words. It ends with `prompt`, and a link to `path` on the site."""
+
+    subject: str
+    lines: list[str]
+    prompt: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Both functions take the league and the record's details.
+
+    `readers` returns the ids of the players concerned. `news` is called as the letter is sent, in its
+    reader's language, and returns None if it has stopped being news.
+    """
+
+    readers: Callable[[League, Json], Collection[int]]
+    news: Callable[[League, Json, Player], News | None]
+
+
+def _who_can_play(league: League, details: Json) -> set[int]:
+    stage = get_stage(league, details["stage"])
+    entries = set(league.entries.taking_room().values_list("pk", flat=True))
+    if stage.plan.cuts and stage.before:
+        return _owners(league, qualifiers(stage, entries).entries.keys())
+    return _owners(league, entries - cut_earlier(stage))
+
+
+def _opened(league: League, details: Json, reader: Player) -> News | None:
+    stage = get_stage(league, details["stage"])
+    if stage.state != Stage.State.OPEN:
+        return None
+    subject = _("%(league)s: %(stage)s is open") % _names(stage)
+    return News(subject, [_deadline(stage)], _("Check or change your sheet:"), reverse("my-leagues"))
+
+
+def _who_played(league: League, details: Json) -> set[int]:
+    stage = get_stage(league, details["stage"])
+    return _owners(league, set(stage.standings.values_list("place__entry", flat=True)))
+
+
+def _finished(league: League, details: Json, reader: Player) -> News:
+    stage = get_stage(league, details["stage"])
+    return News(
+        _("%(league)s: %(stage)s has finished") % _names(stage),
+        list(_ranks(stage, reader)),
+        _("See the standings and the replays:"),
+        reverse("stage", args=[league.slug, stage.number]),
+    )
+
+
+KINDS = {
+    "stage.opened": Kind(_who_can_play, _opened),
+    "stage.finished": Kind(_who_played, _finished),
+}
+"""By the action of the trail record."""
+
+
+def _owners(league: League, entries: Collection[int]) -> set[int]:
+    owned = league.entries.exclude(owner=None).values_list("pk", "owner")
+    return {owner for entry, owner in owned if entry in entries}
+
+
+def _names(stage: Stage) -> dict[str, str]:
+    return {"league": _as_text(stage.league.name), "stage": _as_text(stage.title)}
+
+
+def _deadline(stage: Stage) -> str:
+    if stage.deadline and stage.deadline > timezone.now():
+        return _("Sheets are due by %(time)s.") % {"time": show_time(stage.deadline, stage.league.time_zone)}
+    return _("It has no deadline ahead, so an organiser decides when it locks.")
+
+
+def _ranks(stage: Stage, player: Player) -> Iterator[str]:
+    for standing in standings_of(stage).filter(place__entry__owner=player):
+        row = standing.stage_row
+        words = {"name": _as_text(standing.place.name), "rank": row.rank, "group": row.group}
+        words["entrants"] = standings_of(stage, group=row.group).count()
+        if row.disqualified:
+            yield _("%(name)s was disqualified.") % words
+        elif words["entrants"] == stage.entrants:
+            yield _("%(name)s: rank %(rank)d of %(entrants)d.") % words
+        else:
+            yield _("%(name)s: rank %(rank)d of %(entrants)d in group %(group)d.") % words
+
+
+def _as_text(name: str) -> str:
+    """With nothing that a mail reader would decode as a MIME word."""
+    return one_line(name).replace("=?", "=\u200b?")
