@@ -30,15 +30,22 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def visitor(chromium, server):
-    """Call it for a page in a browser of its own. It takes Playwright's options for a context."""
+    """Call it for a page in a browser of its own. It takes Playwright's options for a context.
+
+    Chromium logs an error for a refused request, so `statuses` names the refusals that the test expects.
+    """
     errors, contexts = [], []
 
-    def arrive(**options):
+    def arrive(statuses=(), **options):
+        def hear(said):
+            if said.type == "error" and not any(f"status of {each}" in said.text for each in statuses):
+                errors.append((page.url, said.text))
+
         contexts.append(chromium.new_context(base_url=server.address, **{"locale": "en-GB", **options}))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda said: said.type == "error" and errors.append((page.url, said.text)))
+        page.on("console", hear)
         return page
 
     yield arrive
