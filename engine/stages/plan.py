@@ -19,6 +19,10 @@ LARGEST_FIELD = 10_000
 LARGEST_GROUP = 2_000
 LARGEST_SWISS = 1_000
 
+# How a stage is seeded, ranked and cut. A locked stage keeps its method for ever, so a change is a new one.
+FIRST_METHOD = 1
+NEWEST_METHOD = 2
+
 
 class Format(StrEnum):
     ROUND_ROBIN = "round_robin"
@@ -57,6 +61,8 @@ class Plan:
     take_per_group: int | None = None
     points: tuple[float, ...] = DEFAULT_POINTS
     criteria: tuple[str, ...] = DEFAULT_CRITERIA
+    method: int = NEWEST_METHOD
+    """Not a setting: it is the newest until the stage locks."""
 
     @property
     def cuts(self) -> bool:
