@@ -12,7 +12,9 @@ CONTENT_TYPE = "text/csv; charset=utf-8"
 _CHARACTERS_AT_ONCE = 2**16
 
 # An apostrophe is among them so that taking one off always gives the text back.
-_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@'\N{MINUS SIGN}]")
+_FORMULA = re.compile(r"""[\s"]*[-=+@'\N{MINUS SIGN}]""")
+# A spreadsheet that splits on semicolons or tabs misses our quotation marks, so each of these is a cell.
+_PIECE = re.compile(r"[^;\t\r\n]+")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(
     rf"""true | false | \#[a-z/0]+[!?]?
@@ -38,6 +40,11 @@ def csv_chunks(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
 
 @lru_cache(maxsize=4096)
 def as_text(text: str) -> str:
-    """With an apostrophe first, if a spreadsheet would run it, or read it as a number, date or time."""
-    plain = unicodedata.normalize("NFKC", text)
-    return f"'{text}" if _FORMULA.match(plain) or _VALUE.fullmatch(plain.strip()) else text
+    """With an apostrophe before each piece that a spreadsheet would run, or read as a number or a date."""
+    marked = _PIECE.sub(lambda piece: "'" * _is_converted(piece[0]) + piece[0], text)
+    return f"'{marked}" if text.startswith(("\t", "\r", "\n")) else marked
+
+
+def _is_converted(piece: str) -> bool:
+    plain = unicodedata.normalize("NFKC", piece)
+    return bool(_FORMULA.match(plain) or _VALUE.fullmatch(plain.strip()))

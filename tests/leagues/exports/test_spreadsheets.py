@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from itertools import count, islice
 
 import pytest
@@ -37,3 +38,19 @@ def test_wide_rows_come_in_small_pieces_with_none_lost():
     pieces = list(csv_chunks([[1] * 1000] * 200))
     assert max(map(len, pieces)) < 100_000
     assert b"".join(pieces).decode("utf-8-sig") == f"{','.join('1' * 1000)}\r\n" * 200
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("text", ["x;=1+1;", "x\t@A1\t", 'x;"=1+1";', "x\r\n+1+1;", "x; ＝1;-1", "007;1-2;"])
+def test_text_stays_text_whatever_a_spreadsheet_splits_on(text, separator):
+    written = b"".join(csv_chunks([[text, text, 1], [1, 2, text]])).decode("utf-8-sig")
+    cells = [
+        cell for row in csv.reader(io.StringIO(written, newline=""), delimiter=separator) for cell in row
+    ]
+    assert [cell for cell in cells if cell.strip().startswith((*"=＝+-@",)) or cell in ("007", "1-2")] == []
+
+
+@pytest.mark.parametrize("text", ["x;=1+1;", "';'x\n'", "a; b", "\t=1", "1;2"])
+def test_taking_the_apostrophes_off_gives_the_text_back(text):
+    [cell] = read_back(text)
+    assert re.sub(r"(^|[;\t\r\n])'", r"\1", cell) == text
