@@ -1,6 +1,8 @@
 """Starting Django. Commands that need no database never call this, and so start quickly."""
 
+import io
 import os
+import sys
 from collections.abc import Sequence
 
 
@@ -18,6 +20,8 @@ def setup() -> None:
 def manage(arguments: Sequence[str]) -> None:
     from django.core.management import execute_from_command_line
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # What `dumpdata` prints, `loaddata` reads as UTF-8.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     choose_settings()
     execute_from_command_line(["flipflop manage", *arguments])
 

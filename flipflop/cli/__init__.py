@@ -9,6 +9,7 @@ from engine.i18n import gettext_noop as N_
 from engine.remarks import InputError
 from flipflop.cli import lab, manage, run, serve, sheets, verify, workers
 from flipflop.cli.language import in_the_locales_language, translate_help
+from flipflop.cli.output import escape_what_cannot_be_encoded
 from leagues.errors import Refusal
 
 app = typer.Typer(
@@ -46,6 +47,7 @@ def _options(
 
 
 def main() -> None:
+    escape_what_cannot_be_encoded()
     with in_the_locales_language():
         command = typer.main.get_command(app)
         translate_help(command)

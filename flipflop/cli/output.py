@@ -1,6 +1,9 @@
-"""Standard output: UTF-8 in any locale, so that it reads back; and never markup, since it holds names."""
+"""Standard output. No name can make it fail, and none is read as markup."""
 
+import codecs
+import io
 import json
+import sys
 from collections.abc import Iterable
 
 import typer
@@ -8,8 +11,15 @@ import typer
 from engine.game import Json
 
 
+def escape_what_cannot_be_encoded() -> None:
+    """Python does so for standard error, and so for the logs, by itself."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def write(text: str) -> None:
-    typer.echo(text.encode(), nl=False)
+    """As UTF-8 in any locale, so that it reads back."""
+    typer.echo(text.encode(errors="backslashreplace"), nl=False)
 
 
 def print_sections(*sections: Iterable[str]) -> None:
@@ -18,4 +28,6 @@ def print_sections(*sections: Iterable[str]) -> None:
 
 
 def print_json(document: Json) -> None:
-    write(json.dumps(document, ensure_ascii=False) + "\n")
+    """In ASCII where the reader may expect another encoding than UTF-8, so that it is exact in both."""
+    is_narrow = codecs.lookup(sys.stdout.encoding).name != "utf-8"
+    write(json.dumps(document, ensure_ascii=is_narrow) + "\n")

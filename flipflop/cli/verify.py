@@ -1,6 +1,5 @@
 """`flipflop verify`. It needs no database or network."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -81,8 +80,7 @@ def _summary(verified: "Verified") -> Iterator[str]:
 
 
 def _say(line: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    typer.echo(_printable(line).encode(encoding, "backslashreplace").decode(encoding))
+    typer.echo(_printable(line))
 
 
 def _printable(text: str) -> str:
