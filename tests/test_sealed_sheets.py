@@ -136,6 +136,28 @@ def test_no_route_shows_a_sealed_sheet(request, world, role, caplog):
 
 
 @pytest.mark.slow
+def test_no_route_shows_a_guests_sealed_sheet_to_whoever_claims_the_entry(organiser, rival, caplog):
+    """The claimer is another organiser, who can make a link for any guest."""
+    season = Season(organiser, stages=2, between_stages="rebuild")
+    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    sheets = [marked("Ash", REVEALED), marked("Absent", f"{SEALED}-banned", "smash"), sheet("Birch")]
+    ash, absent, _birch = season.enter_guests(*sheets)
+    organiser.patch(season.path, {"rules": {"banned": ["smash"]}})
+    season.lock()
+    salts = [absent["salt"], season.submit(organiser, ash, marked("Ash", f"{SEALED}-next"))["salt"]]
+    organiser.patch(season.path, {"entries_per_player": 2})
+    for entry in (ash, absent):
+        [link] = rival.post(f"{season.path}claim-links/", {"entry": entry["id"]})["links"]
+        rival.post("me/claims/", {"code": link["code"]})
+    shown = dict(everything_shown_to(rival))
+    shown["workshop"] = rival.client.get(f"/workshop/?league=cup&entry={ash['id']}").text
+    hidden = [SEALED, "which these rules ban", *salts]
+    assert [where for where, text in shown.items() if any(secret in text for secret in hidden)] == []
+    assert SEALED not in caplog.text
+    assert REVEALED in shown["workshop"]
+
+
+@pytest.mark.slow
 def test_no_route_shows_the_dices_secret_before_its_lock(organiser, owner, superuser, caplog):
     """An admin sees all that an organiser does. Stage 2 has too few entries, so its lock is refused."""
     caplog.set_level(logging.DEBUG, "leagues")

@@ -11,7 +11,7 @@ from api.serializers.players import CharacterOut, PlayerOut, TokenOut
 from api.serializers.profiles import ExportedProfileOut
 from engine.remarks import Remark
 from leagues.seasons.models import Absence
-from leagues.seasons.selectors.entries import problems_in_language
+from leagues.seasons.selectors.entries import sealed_problems
 
 
 def _password(help_text: str) -> Any:
@@ -56,11 +56,14 @@ class ExportedPlayerOut(PlayerOut):
     notified_in = enums.Language(source="subscription.language", allow_null=True)
 
 
-class _ExportedReceipt(Output):
+class ExportedReceiptOut(Output):
     stage = serializers.IntegerField(source="stage.number")
     receipt = serializers.CharField()
-    token_name = serializers.CharField()
     submitted_at = serializers.DateTimeField()
+
+
+class _ExportedReceipt(ExportedReceiptOut):
+    token_name = serializers.CharField()
 
 
 class ExportedSubmissionOut(_ExportedReceipt):
@@ -88,7 +91,8 @@ class ExportedAbsenceOut(Output):
 
     @extend_schema_field(RemarkOut(many=True))
     def get_problems(self, absence: Absence) -> Any:
-        return RemarkOut([Remark(**each) for each in problems_in_language(absence)], many=True).data
+        problems = sealed_problems(self.context["actor"], absence)
+        return RemarkOut([Remark(**each) for each in problems], many=True).data
 
 
 class ExportedCharacterOut(ExportedProfileOut, CharacterOut):  # type: ignore[misc]
@@ -103,7 +107,10 @@ class ExportedEntryOut(ExportedProfileOut):
     rejected_for = serializers.CharField()
     entered_at = serializers.DateTimeField()
     withdrawn_at = serializers.DateTimeField(allow_null=True)
-    submissions = ExportedSubmissionOut(many=True)
+    submissions = ExportedSubmissionOut(source="readable", many=True)
+    sealed_submissions = ExportedReceiptOut(
+        source="sealed", many=True, help_text="Sent by an organiser before your claim, and never revealed."
+    )
     played = ExportedPlaceOut(source="places", many=True)
     absences = ExportedAbsenceOut(many=True)
 

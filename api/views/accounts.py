@@ -51,7 +51,8 @@ class MyExport(Endpoint):
     def get(self, request: Request) -> Response:
         """Everything held about you, your sealed sheets included."""
         headers = {"Content-Disposition": 'attachment; filename="flipflop-account.json"'}
-        return Response(AccountExportOut(export_account(self.actor)).data, headers=headers)
+        export = AccountExportOut(export_account(self.actor), context={"actor": self.actor})
+        return Response(export.data, headers=headers)
 
 
 class DeleteMe(Endpoint):

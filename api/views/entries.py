@@ -101,7 +101,7 @@ class Reject(Endpoint):
 class EntrySheet(_TakesSheets):
     @extend_schema(operation_id="get_sheet", responses=SealedSheetOut)
     def get(self, request: Request, slug: str, entry_id: int) -> Response:
-        """Only for its owner, or for the organiser who sent a guest's."""
+        """Only for whoever sent it, and for its owner once a lock has revealed it."""
         return Response(
             SealedSheetOut(current_submission(self.actor, self.entry), context={"actor": self.actor}).data
         )

@@ -13,6 +13,7 @@ from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
 from leagues.seasons.models import Absence, Entry, Invitation, League, Place, Staff, Submission
+from leagues.seasons.selectors.entries import readable_submissions, with_readable_text
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ class Export:
     player: Player
     tokens: QuerySet[Token]
     characters: QuerySet[Character]
-    entries: QuerySet[Entry]
+    entries: list[Entry]
+    """Each with its `readable` submissions, and those that are `sealed` from their owner."""
     sent_for_guests: QuerySet[Submission]
     founded: QuerySet[League]
     roles: QuerySet[Staff]
@@ -33,7 +35,6 @@ class Export:
 def export_account(actor: Actor) -> Export:
     player = actor.signed_in()
     entries = player.entries.select_related("league", "picture").prefetch_related(
-        Prefetch("submissions", Submission.objects.select_related("stage").order_by("pk")),
         Prefetch("places", Place.objects.select_related("stage", "standing").order_by("pk")),
         Prefetch("absences", Absence.objects.select_related("stage").order_by("pk")),
     )
@@ -43,7 +44,7 @@ def export_account(actor: Actor) -> Export:
         player=player,
         tokens=player.tokens.order_by("pk"),
         characters=library(actor).select_related("picture").order_by("pk"),
-        entries=entries.order_by("pk"),
+        entries=[_with_submissions(actor, entry) for entry in entries.order_by("pk")],
         sent_for_guests=for_guests.defer("text", "sheet", "salt").order_by("pk"),
         founded=player.founded.order_by("pk"),
         roles=player.posts.select_related("league").order_by("pk"),
@@ -52,3 +53,13 @@ def export_account(actor: Actor) -> Export:
         lab_jobs=jobs_with_results(actor),
         actions=actions.defer("details").order_by("pk"),
     )
+
+
+def _with_submissions(actor: Actor, entry: Entry) -> Entry:
+    readable = readable_submissions(actor, entry).select_related("stage").order_by("pk")
+    sealed = entry.submissions.exclude(pk__in=readable.values("pk")).defer("text", "sheet", "salt")
+    vars(entry).update(
+        readable=[with_readable_text(actor, each) for each in readable],
+        sealed=sealed.select_related("stage").order_by("pk"),
+    )
+    return entry

@@ -20,8 +20,8 @@ from leagues.seasons.selectors.history import history_of
 class Outlook:
     """`stage` is the coming one, or else the last. `readiness` is known only while it is open.
 
-    `sheet` is what would play in it, and `last_played` what played before. A guest's sheet that another
-    organiser sent is None, as is its `submission`.
+    `sheet` is what would play in it, and `last_played` what played before. A sealed sheet that someone else
+    sent is None, as is its `submission`.
     """
 
     stage: Stage

@@ -1,7 +1,9 @@
 """Entries, which are public, and their sheets, which are sealed."""
 
+import json
+
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from engine.game import Json, Usage
@@ -12,7 +14,7 @@ from engine.remarks import InputError, Remark
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Absence, Entry, League, Staff, Stage, Submission
+from leagues.seasons.models import Absence, Entry, League, Place, Staff, Stage, Submission
 from leagues.seasons.selectors.history import history_of
 from leagues.seasons.selectors.leagues import require_organiser
 
@@ -53,12 +55,23 @@ def seeded_names(stage: Stage) -> list[str]:
 
 
 def readable_submissions(actor: Actor, entry: Entry) -> QuerySet[Submission]:
-    """The one door to sealed sheets: those that the actor owns or sent. No role opens it."""
+    """The one door to sealed sheets: those that the actor sent. Neither a role nor a claim opens it.
+
+    An owner also gets those that a lock has revealed. Show a text only through `with_readable_text`.
+    """
     if actor.player is None:
         return entry.submissions.none()
+    readable = Q(submitted_by=actor.player)
     if entry.owner_id == actor.player.pk:
-        return entry.submissions.all()
-    return entry.submissions.filter(submitted_by=actor.player)
+        readable |= Q(Exists(Place.objects.filter(entry=entry, submission=OuterRef("pk"))))
+    return entry.submissions.filter(readable)
+
+
+def with_readable_text(actor: Actor, submission: Submission) -> Submission:
+    """A lock reveals no comment around a sheet, so anyone but its sender reads the canonical form."""
+    if submission.submitted_by_id != actor.signed_in().pk:
+        submission.text, submission.token_name = json.dumps(submission.sheet, ensure_ascii=False), ""
+    return submission
 
 
 def current_submission(actor: Actor, entry: Entry) -> Submission:
@@ -70,7 +83,13 @@ def current_submission(actor: Actor, entry: Entry) -> Submission:
         .select_related("stage")
         .first()
     ):
-        return submission
+        return with_readable_text(actor, submission)
+    if entry.owner_id == actor.signed_in().pk:
+        message = _(
+            "An organiser sent this sheet before you claimed the entry, so it is sealed from you too. "
+            "It plays unless you replace it."
+        )
+        raise Forbidden("sealed", message)
     if entry.is_guest and readable_submissions(actor, entry).exists():
         raise Forbidden(
             "sealed", _("Another organiser has replaced the sheet that you sent, and theirs is sealed.")
@@ -101,16 +120,7 @@ def sealed_problems(actor: Actor, absence: Absence) -> list[Json]:
     if not absence.problems:
         return []
     latest = absence.entry.submissions.filter(stage__number__lte=absence.stage.number).order_by("pk").last()
-    return (
-        problems_in_language(absence)
-        if latest and readable_submissions(actor, absence.entry).contains(latest)
-        else []
-    )
-
-
-def problems_in_language(absence: Absence) -> list[Json]:
-    """They are stored in every language. Check first that the reader may see the sheet."""
-    if not absence.problems:
+    if not (latest and readable_submissions(actor, absence.entry).contains(latest)):
         return []
     return list(absence.problems.get(language()) or absence.problems[settings.LANGUAGE_CODE])
 

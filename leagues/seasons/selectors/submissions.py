@@ -57,7 +57,8 @@ def account_for(actor: Actor, entry: Entry, submissions: Sequence[Submission]) -
             status = "waiting" if each.stage.state == Stage.State.OPEN else "unplayed"
         sheet, salt = (each.sheet, each.salt) if played or each.pk in readable else (None, None)
         # The text can hold comments, which no lock reveals.
-        accounts.append(Sent(each, status, played, sheet, salt, each.text if each.pk in readable else None))
+        text = each.text if each.pk in readable and each.submitted_by == actor.player else None
+        accounts.append(Sent(each, status, played, sheet, salt, text))
     return accounts
 
 

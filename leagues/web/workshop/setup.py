@@ -16,7 +16,7 @@ from leagues.lab.selectors import get_job
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.agenda import coming_stage
-from leagues.seasons.selectors.entries import current_submission, get_entry, require_keeper
+from leagues.seasons.selectors.entries import get_entry, readable_submissions, require_keeper
 from leagues.seasons.selectors.leagues import get_league, open_stage_of
 from leagues.seasons.selectors.revealed import get_place
 from leagues.web.lab.builds import build_of, game_of
@@ -107,7 +107,9 @@ def _build_for(setup: Setup, actor: Actor, league: League, entry_id: int | None)
     if entry_id is not None:
         setup.entry = get_entry(league, entry_id)
         require_keeper(actor, setup.entry)
-        setup.start = current_submission(actor, setup.entry).sheet
+        # A sheet that someone else sealed is no start, so the latest that the actor may read stands in.
+        known = readable_submissions(actor, setup.entry).order_by("pk").last()
+        setup.start = known.sheet if known else setup.start
     elif actor.player:
         mine = league.entries.taking_room().filter(owner=actor.player)
         setup.entries = list(mine.order_by("pk"))

@@ -57,14 +57,43 @@ def season(organiser):
     return season
 
 
-def test_a_claim_hands_over_the_sealed_sheet_and_shuts_the_organiser_out(season, organiser, owner):
+def test_a_claim_hands_over_the_entry_and_shuts_the_organiser_out(season, organiser, owner):
     path = f"{season.path}entries/{season.ash['id']}/sheet/"
     owner.get(season.path, 404)
     assert claim(owner, season.code) == {"league": "cup", "entries": [season.ash["id"]]}
-    assert owner.get(path)["receipt"] == season.ash["receipt"]
+    assert owner.get(path, 403)["code"] == "sealed"
     season.submit(organiser, season.ash, sheet("Ash", hp=5), 403)
     season.submit(owner, season.ash, sheet("Ash", hp=10))
     assert organiser.get(path, 403)["code"] == "sealed"
+
+
+def test_a_new_owner_reads_what_a_lock_revealed_but_no_comment_around_it(organiser, owner):
+    season = Season(organiser, stages=2)
+    ash = guest(season, json.dumps(sheet("Ash")) + " # zzplan", "Ann")
+    claim(owner, code_for(season, ash))
+    season.play(sheet("Birch"))
+    shown = owner.get(f"{season.path}entries/{ash['id']}/sheet/")
+    assert (shown["sheet"], shown["salt"]) == (ash["sheet"], ash["salt"])
+    export = owner.get("me/export/")
+    assert [each["sheet"] for each in export["entries"][0]["submissions"]] == [ash["sheet"]]
+    audited = owner.all(f"{season.path}entries/{ash['id']}/submissions/")
+    assert "zzplan" not in json.dumps([shown, export, audited])
+    season.submit(owner, ash, shown["text"])
+
+
+def test_a_new_owners_export_holds_only_the_receipt_of_a_sheet_that_is_sealed(season, owner):
+    claim(owner, season.code)
+    own = season.submit(owner, season.ash, sheet("Ash", hp=10))
+    [entry] = owner.get("me/export/")["entries"]
+    assert [each["receipt"] for each in entry["submissions"]] == [own["receipt"]]
+    assert [each["receipt"] for each in entry["sealed_submissions"]] == [season.ash["receipt"]]
+
+
+def test_a_new_owner_is_told_why_the_sheet_is_sealed_and_can_build_another(season, owner):
+    claim(owner, season.code)
+    client = browser(owner)
+    assert "sealed from you too" in client.get(f"/my/leagues/cup/entries/{season.ash['id']}/").text
+    assert client.get(f"/workshop/?league=cup&entry={season.ash['id']}").status_code == 200
 
 
 def test_one_link_claims_all_of_a_guests_characters_and_works_once(season, owner, rival):
