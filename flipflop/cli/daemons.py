@@ -3,7 +3,7 @@
 import logging
 import os
 import signal
-import sys
+from collections.abc import Callable
 
 
 def log_as_a_service() -> None:
@@ -12,6 +12,7 @@ def log_as_a_service() -> None:
     logging.captureWarnings(True)
 
 
-def exit_on_signals() -> None:
+def on_signals(stop: Callable[[], object]) -> None:
+    """Call `stop` on Ctrl-C or SIGTERM."""
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_signal: sys.exit())
+        signal.signal(number, lambda *_signal: stop())

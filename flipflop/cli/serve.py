@@ -14,7 +14,7 @@ from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
 from flipflop import boot, memory
 from flipflop.cli import language
-from flipflop.cli.daemons import exit_on_signals, log_as_a_service
+from flipflop.cli.daemons import log_as_a_service, on_signals
 from flipflop.cli.database import naming_database_faults
 from leagues.errors import invalid
 
@@ -53,7 +53,6 @@ def serve(
     boot.start()
     language.tell_django()
     from django.conf import settings
-    from django.db import connections
     from django.urls import reverse
 
     from flipflop import background, lab_process
@@ -69,20 +68,20 @@ def serve(
         background.start_worker()
     if not settings.REDIS_URL:
         threading.Thread(target=lab_process.relay, name="lab", daemon=True).start()
-    exit_on_signals()
+    on_signals(sys.exit)
     with sweeping(EVERY_APP) if sweep else nullcontext():
         if demo:
             _play_demos()
         shown_host = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)
-        port = getattr(server, "effective_port", port)
-        address = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
+        address = settings.PUBLIC_URL or f"http://{shown_host}:{server.port}"
         if key := first_admin_key():
             link = address + reverse("first-admin", args=[key])
             typer.echo(_("Make the first admin with this one-time link: %(link)s") % {"link": link})
         message = _("Serving at %(address)s/ (data folder: %(folder)s). Ctrl-C stops it.")
-        typer.echo(message % {"address": address, "folder": settings.DATA_FOLDER})
-        connections.close_all()  # Requests run on other threads, so this one's would sit idle for ever.
-        server.run()
+        with server.listening():
+            on_signals(server.stop)
+            typer.echo(message % {"address": address, "folder": settings.DATA_FOLDER})
+            server.run()
 
 
 def _play_demos() -> None:
@@ -123,10 +122,10 @@ def _bracketed(host: str) -> str:
 
 
 def _listen(host: str, port: int, threads: int) -> Any:
-    from flipflop.server import listen
+    from flipflop.server import Server
 
     try:
-        return listen(host, port, threads)
+        return Server(host, port, threads)
     except (OSError, ValueError) as error:
         message = _(
             "The server cannot listen on %(host)s:%(port)d (%(reason)s). Try another --port or --host."

@@ -1,6 +1,7 @@
 """`flipflop worker` and `flipflop scheduler`, which run beside Redis."""
 
 import os
+import sys
 import threading
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,7 @@ from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
 from flipflop import boot, memory
 from flipflop.cli import language
-from flipflop.cli.daemons import exit_on_signals, log_as_a_service
+from flipflop.cli.daemons import log_as_a_service, on_signals
 from flipflop.cli.database import naming_database_faults
 from leagues.errors import invalid
 
@@ -58,7 +59,7 @@ def scheduler() -> None:
     boot.migrate()  # It may start before any server has.
     from flipflop.sweep import EVERY_APP, sweep_until
 
-    exit_on_signals()
+    on_signals(sys.exit)
     sweep_until(threading.Event(), EVERY_APP)
 
 

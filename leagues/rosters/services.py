@@ -18,12 +18,18 @@ from leagues.rosters.reading import read_roster
 from leagues.rosters.selectors import Entered, known_sheets
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.history import histories
-from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
+from leagues.seasons.selectors.leagues import get_stage, require_organiser
 from leagues.seasons.selectors.tables import qualifiers
 from leagues.seasons.services.eligibility import name_clashes, require_qualified, require_room
 from leagues.seasons.services.entries import add_entries
 from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.services.submitting import Draft, admit_sheet, require_in_time, store_submissions
+from leagues.seasons.services.submitting import (
+    Draft,
+    admit_sheet,
+    require_in_time,
+    stage_on_arrival,
+    store_submissions,
+)
 
 
 def import_roster(
@@ -34,7 +40,7 @@ def import_roster(
     With `previewed`, a dry run's fingerprint, it saves only if it would do just what that showed.
     """
     require_organiser(actor, league)
-    stage, roster = open_stage_of(league), read_roster(file)
+    stage, roster = stage_on_arrival(league, actor), read_roster(file)
     rules, problems = stage.rules_in_force(), list(roster.problems)
     chosen = choose(roster, stage.game, rules, problems)
     checked = _check([candidate for candidate, _earlier in chosen], stage, rules)

@@ -1,5 +1,6 @@
 from engine.stages.verdicts import SUPERSEDED
 from leagues.matches.models.jobs import Batch, Sweep
+from leagues.matches.models.listeners import Listener, Outage
 from leagues.matches.models.matches import (
     Generation,
     Match,
@@ -15,7 +16,9 @@ __all__ = [
     "SUPERSEDED",
     "Batch",
     "Generation",
+    "Listener",
     "Match",
+    "Outage",
     "Ruling",
     "Sweep",
     "Verdict",

@@ -2,7 +2,9 @@
 
 import json
 import logging
-from datetime import datetime, timedelta
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from operator import attrgetter
 
 from django.utils import timezone
@@ -17,18 +19,17 @@ from leagues.bulk import insert_rows
 from leagues.errors import Conflict
 from leagues.matches.lining_up import draw_up, lineup_record
 from leagues.matches.services.concluding import begin_generation
+from leagues.matches.services.listening import sheets_may_be_waiting, was_missed
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, Entry, League, Place, Stage
-from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser, trail_of
+from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.services.dice import reveal_dice
 from leagues.seasons.services.row_lock import league_lock
 
 logger = logging.getLogger(__name__)
 
-# A deadline seen later than this fell while the service was down, when nobody could send a sheet.
-DEADLINE_GRACE = timedelta(hours=1)
-# At a deadline, the lock waits for a lull in the sheets that arrived in time, but only so long.
-LULL, LONGEST_WAIT = timedelta(seconds=2), timedelta(minutes=2)
+# An organiser's lock looks this often for sheets that came before it. A silent process gets fewer looks.
+_LOOKS, _LOOKS_FOR_THE_SILENT, _SECONDS_BETWEEN_LOOKS = 150, 30, 0.1
 
 
 class TooFewEntrants(Conflict):
@@ -38,7 +39,7 @@ class TooFewEntrants(Conflict):
 def lock_stage(*, stage: Stage, actor: Actor) -> Stage:
     """Lock on an organiser's word. Asking again changes nothing."""
     require_organiser(actor, stage.league)
-    with league_lock(stage.league_id) as league:
+    with _after_earlier_sheets(stage, actor) as league:
         stage = get_stage(league, stage.number)
         if not stage.is_locked:
             require_live(league)
@@ -56,27 +57,39 @@ def lock_stage(*, stage: Stage, actor: Actor) -> Stage:
     raise refusal
 
 
+@contextmanager
+def _after_earlier_sheets(stage: Stage, actor: Actor) -> Iterator[League]:
+    """The league's lock, once each sheet that arrived in time and before this request is answered."""
+    asked_at = actor.arrived_at or timezone.now()
+    for look in range(_LOOKS):
+        with league_lock(stage.league_id) as league:
+            stage = get_stage(league, stage.number)
+            closed_at = min(asked_at, stage.deadline or asked_at)
+            if stage.state != Stage.State.OPEN or not sheets_may_be_waiting(
+                league.slug, closed_at, count_the_silent=look < _LOOKS_FOR_THE_SILENT
+            ):
+                yield league
+                return
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    message = _("Sheets that arrived in time may still be waiting their turn. Lock again in a moment.")
+    raise Conflict("sheets_waiting", message)
+
+
 def lock_if_due(stage: Stage) -> None:
     """Lock at the deadline, or leave the stage to its organiser and say why."""
     with league_lock(stage.league_id) as league:
         stage, now = get_stage(league, stage.number), timezone.now()
         if stage.state != Stage.State.OPEN or stage.hold or not stage.deadline or now < stage.deadline:
             return
-        if now - stage.deadline < LONGEST_WAIT and _sheets_are_still_landing(league, now):
+        if sheets_may_be_waiting(league.slug, stage.deadline):
             return
-        if now - stage.deadline > DEADLINE_GRACE:
+        if was_missed(league.slug, stage.deadline):
             _hold(stage, Stage.Hold.DEADLINE_MISSED)
             return
         try:
             _lock(stage, OPERATOR)
         except TooFewEntrants:
             _hold(stage, Stage.Hold.TOO_FEW_ENTRANTS)
-
-
-def _sheets_are_still_landing(league: League, now: datetime) -> bool:
-    """Sheets that arrived in time may be queueing behind one that has just been stored."""
-    latest = trail_of(league).filter(action="sheet.submitted").order_by("number").last()
-    return latest is not None and now - latest.at < LULL
 
 
 def _hold(stage: Stage, reason: str) -> None:

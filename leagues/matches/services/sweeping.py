@@ -11,6 +11,7 @@ from django.utils import timezone
 from leagues import broker
 from leagues.jobs import after
 from leagues.matches.models import Batch, Sweep
+from leagues.matches.services.listening import sweep_listeners
 from leagues.matches.services.locking import lock_if_due
 from leagues.matches.services.playing import batch_fields
 from leagues.seasons.models import Stage
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 def sweep() -> None:
     """Safe to run from several processes at once. Deadlines are kept even while the broker is down."""
     _open_due_stages()
+    sweep_listeners()
     _lock_due_stages()
     _resend_batches()
     _wake_idle_stages()

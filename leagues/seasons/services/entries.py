@@ -31,6 +31,7 @@ from leagues.seasons.services.submitting import (
     SheetSource,
     check_sheet,
     require_in_time,
+    stage_on_arrival,
     store_submissions,
 )
 
@@ -59,7 +60,7 @@ def enter(
     if guest is not None:
         require_organiser(actor, league)
     owner = actor.signed_in() if guest is None else None
-    stage = open_stage_of(league)
+    stage = stage_on_arrival(league, actor)
     draft = check_sheet(sheet, stage, stage.rules_in_force(), [])
     with league_lock(league.pk) as league:
         now = require_in_time(league, stage.number, actor)
@@ -85,7 +86,7 @@ def enter(
 def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> list[Entry]:
     """Enter all of them, in seed order, or none. Problems are located by index in `guests`."""
     require_organiser(actor, league)
-    stage = open_stage_of(league)
+    stage = stage_on_arrival(league, actor)
     rules = stage.rules_in_force()
     problems: list[Remark] = []
     drafts = {}
@@ -108,7 +109,7 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
 def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: bool = False) -> Acknowledgement:
     """Replace the entry's sheet for the open stage. A withdrawn entry comes back."""
     require_keeper(actor, entry)
-    stage = open_stage_of(entry.league)
+    stage = stage_on_arrival(entry.league, actor)
     draft = check_sheet(sheet, stage, stage.rules_in_force(), history_of(entry))
     with league_lock(entry.league_id) as league:
         now = require_in_time(league, stage.number, actor)

@@ -20,7 +20,7 @@ from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.history import History
-from leagues.seasons.selectors.leagues import get_stage, require_live
+from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_live
 from leagues.seasons.times import show_time
 
 SheetSource = str | Mapping[str, Any]
@@ -71,12 +71,30 @@ def admit_sheet(
     )
 
 
+def stage_on_arrival(league: League, actor: Actor) -> Stage:
+    """The open stage, if it was open when the sheet arrived. A sheet is never judged against a later one."""
+    if (at := actor.arrived_at) is None:
+        return open_stage_of(league)
+    for stage in league.stages.all():
+        if stage.opened_at and stage.locked_at and stage.opened_at <= at < stage.locked_at:
+            raise _has_locked(stage)
+    stage = open_stage_of(league)
+    if stage.opened_at and at < stage.opened_at:
+        message = _("No stage was open when this sheet arrived. '%(stage)s' has opened since; send it again.")
+        raise Conflict("no_open_stage", message % {"stage": stage.title})
+    return stage
+
+
+def _has_locked(stage: Stage) -> Conflict:
+    return Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": stage.title})
+
+
 def require_in_time(league: League, stage_number: int, actor: Actor) -> datetime:
     """When the sheet arrived, if the stage still takes sheets. Call it holding the league's lock."""
     require_live(league)
     stage, now = get_stage(league, stage_number), actor.arrived_at or timezone.now()
     if stage.state != Stage.State.OPEN:
-        raise Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": stage.title})
+        raise _has_locked(stage)
     if stage.deadline and now >= stage.deadline:
         message = _("The deadline of '%(stage)s' passed at %(time)s.")
         message %= {"stage": stage.title, "time": show_time(stage.deadline, league.time_zone)}
@@ -118,6 +136,9 @@ def store_submissions(
     replaced = {}
     if not created:
         earlier = stage.submissions.filter(entry__in=[entry for entry, _draft in drafts]).order_by("pk")
+        if actor.arrived_at and (newer := earlier.filter(submitted_at__gt=now).first()):
+            message = _("A later sheet for '%(name)s' was sealed while this one waited its turn, and stands.")
+            raise Conflict("sheet_overtaken", message % {"name": newer.entry.name})
         replaced = dict(earlier.values_list("entry", "receipt"))
     details = [
         {

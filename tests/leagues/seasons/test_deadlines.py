@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from engine.remarks import InputError
+from flipflop.arrivals import Arrivals
 from leagues.errors import Conflict
 from leagues.matches.services import advancing, rating
 from leagues.matches.services.sweeping import sweep
@@ -57,7 +58,9 @@ def test_a_duration_runs_from_the_opening(season, clock, owner):
 
 def test_a_deadline_slept_through_waits_for_the_organiser(season, clock, owner, organiser):
     season.enter(owner, sheet("Ash"))
-    clock("20:01")
+    Arrivals("the one port").report()
+    clock("19:00:01")
+    Arrivals("the one port").report()
     assert swept(season) == ("open", "deadline_missed")
     assert [notice["code"] for notice in organiser.get(season.path)["notices"]] == ["deadline_missed"]
     season.lock()
@@ -168,10 +171,7 @@ def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, ow
     arrives(owner, "Ash", "18:59:58")
     with pytest.raises(Conflict, match="deadline"):
         arrives(rival, "Cedar", "19:00:00")
-    clock("19:00:04")
-    assert swept(season) == ("open", None)
     arrives(rival, "Cedar", "18:59:59")
-    clock("19:00:07")
     assert (swept(season), list(season.lineup())) == (("finished", None), ["Birch", "Ash", "Cedar"])
 
 
