@@ -1,11 +1,24 @@
-"""Comparing keywords as people type them."""
+"""Comparing keywords and names as people type and see them."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import regex
+
 _LONGEST_WORD = 100
+_IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_BLANK = regex.compile("[\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}]")
+
+
+def as_seen(text: str) -> str:
+    """Without the characters that Unicode says show as nothing, and with a space for each blank symbol."""
+    return text if text.isascii() else _BLANK.sub(" ", _IGNORABLE.sub("", text))
+
+
+def is_visible(text: str) -> bool:
+    return any(not each.isspace() and unicodedata.category(each) != "Cf" for each in as_seen(text))
 
 
 def spelling(word: str) -> str:

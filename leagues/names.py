@@ -1,5 +1,6 @@
 """Comparing and looking up names as people type them."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -8,15 +9,36 @@ from typing import TypeVar
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark
+from engine.spelling import is_visible
 
 ValueT = TypeVar("ValueT")
 
 _MOST_SUGGESTIONS = 10  # Each one compares every known name.
+# An @ before the whole makes it a public handle, such as @aoi@social.example.
+_ADDRESS = re.compile(r"(?<![\w.+%'@-])[\w.+%'-]+@(?:[\w-]+\.)+[a-z]{2,}")
 
 
 def name_key(name: str) -> str:
     """Equal for names that a reader would take for one: case, character width and spacing aside."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def address_in(text: str) -> str:
+    """The first e-mail address in the text, in lower case; empty if it has none."""
+    found = _ADDRESS.search(name_key(text))
+    return found[0] if found else ""
+
+
+def name_fault(name: str, *, of_player: bool = False) -> Remark | None:
+    """Why a new name, with its spaces tidied, cannot be shown in public. An empty one has no fault."""
+    if any(unicodedata.category(character) == "Cc" for character in name):
+        return Remark("control_character", _("A name cannot hold control characters."))
+    if name and not is_visible(name):
+        return Remark("invisible_name", _("This name shows as nothing. Give one that can be seen."))
+    if of_player and address_in(name):
+        message = _("A player's name is public, so it cannot hold an e-mail address. Give a name to show.")
+        return Remark("address_as_name", message)
+    return None
 
 
 def one_line(name: str) -> str:

@@ -27,6 +27,10 @@ Line = tuple[int, list[Cell]]
 Lines = Iterator[Line]
 
 
+def is_filled(cell: Cell) -> bool:
+    return isinstance(cell, Spoilt) or bool(cell.strip())
+
+
 def unreadable(code: str, message: str) -> MalformedError:
     return MalformedError([Remark(code, message)])
 
