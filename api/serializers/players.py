@@ -36,7 +36,7 @@ class TokenIn(_Credentials):
     def validate_expires(self, text: str | None) -> datetime | timedelta | None:
         with located("expires"):
             time, duration = read_deadline(text, "UTC") if text else (None, None)
-        return time or duration
+        return duration.usual_length if duration else time
 
 
 class TokenOut(Output):

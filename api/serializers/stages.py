@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.utils.duration import duration_iso_string
 from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -92,7 +91,11 @@ class StageOut(Output):
     opens_at = serializers.DateTimeField(allow_null=True)
     deadline = serializers.DateTimeField(allow_null=True)
     local_deadline = serializers.SerializerMethodField(help_text="In the league's time zone, for people.")
-    duration = serializers.SerializerMethodField(help_text="From opening to deadline, in ISO 8601.")
+    duration = serializers.CharField(
+        read_only=True,
+        allow_null=True,
+        help_text="From opening to deadline, in ISO 8601. Days follow the clock; hours are exact.",
+    )
     opened_at = serializers.DateTimeField(allow_null=True)
     locked_at = serializers.DateTimeField(allow_null=True)
     finished_at = serializers.DateTimeField(allow_null=True)
@@ -107,9 +110,6 @@ class StageOut(Output):
 
     def get_local_deadline(self, stage: Stage) -> str | None:
         return show_time(stage.deadline, stage.league.time_zone) if stage.deadline else None
-
-    def get_duration(self, stage: Stage) -> str | None:
-        return duration_iso_string(stage.duration) if stage.duration else None
 
 
 class StageDetailOut(StageOut):

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from zoneinfo import ZoneInfo
 
 import yaml
-from django.utils.duration import duration_iso_string
 from django.utils.translation import gettext as _
 
 from engine.game import Json
@@ -45,7 +44,7 @@ def _stage(stage: Stage, names: Mapping[int, str]) -> Json:
             **stage.plan_settings,
             "budget": stage.budget,
             "opens_at": opens_at,
-            "deadline": duration_iso_string(stage.duration) if stage.duration else deadline,
+            "deadline": stage.duration or deadline,
             "seeds": [names[entry] for entry in stage.seeds if entry in names] or None,
         }
     )

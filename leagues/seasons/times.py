@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from django.utils.dateparse import parse_duration
 from django.utils.translation import gettext as _
 
 from leagues.errors import invalid
@@ -26,6 +26,10 @@ _AMOUNT = re.compile(
     rf"(?:{'|'.join(f'(?P<{unit}>{words})' for unit, words in _UNITS.items())})"
     r"(?![a-z])(?:,? and |[,、と]? ?)"
 )
+_ISO_8601 = re.compile(
+    r"p(?:(?P<weeks>\d{1,8})w)?(?:(?P<days>\d{1,8})d)?"
+    r"(?:t(?:(?P<hours>\d{1,8})h)?(?:(?P<minutes>\d{1,8})m)?(?:(?P<seconds>\d{1,8}(?:\.\d{1,6})?)s)?)?"
+)
 # The abbreviations that mean one thing everywhere. CST, IST and BST each mean several.
 _ABBREVIATIONS = {
     "jst": "Asia/Tokyo",
@@ -34,6 +38,31 @@ _ABBREVIATIONS = {
     "z": "UTC",
     "utc": "UTC",
 }
+
+
+@dataclass(frozen=True)
+class Duration:
+    """Days of the calendar, which keep the time on the clock when the clocks change, then an exact time."""
+
+    days: int = 0
+    exact: timedelta = timedelta()
+
+    def __str__(self) -> str:
+        """In ISO 8601, where P1D is not PT24H."""
+        minutes, seconds = divmod(self.exact // timedelta(seconds=1), 60)
+        fraction = f".{self.exact.microseconds:06}" if self.exact.microseconds else ""
+        return f"P{self.days}DT{minutes // 60:02}H{minutes % 60:02}M{seconds:02}{fraction}S"
+
+    @property
+    def usual_length(self) -> timedelta:
+        """With no change of the clocks."""
+        return timedelta(days=self.days) + self.exact
+
+    def after(self, start: datetime, time_zone: str) -> datetime:
+        """A time that the clocks skip moves on with them. Of one that they repeat, the first counts."""
+        if self.days:
+            start = start.astimezone(ZoneInfo(time_zone)) + timedelta(days=self.days)
+        return start.astimezone(UTC) + self.exact
 
 
 @cache
@@ -48,15 +77,16 @@ def read_time_zone(name: str) -> str:
     raise invalid("unknown_time_zone", message % {"name": name})
 
 
-def read_deadline(text: str, time_zone: str) -> tuple[datetime | None, timedelta | None]:
+def read_deadline(text: str, time_zone: str) -> tuple[datetime | None, Duration | None]:
     """Either a time, or a duration from the stage's opening."""
     try:
-        duration = _read_duration(_tidy(text).lower())
+        duration = read_duration(text)
+        length = duration.usual_length if duration else timedelta()
     except OverflowError:
-        duration = timedelta.max
+        duration, length = Duration(), timedelta.max
     if duration is None:
         return read_time(text, time_zone), None
-    if not timedelta(0) < duration <= LONGEST_DURATION:
+    if not timedelta(0) < length <= LONGEST_DURATION:
         message = _("A duration must be more than nothing and at most %(days)d days.")
         raise invalid("duration_out_of_range", message % {"days": LONGEST_DURATION.days})
     return None, duration
@@ -107,11 +137,20 @@ def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
-def _read_duration(text: str) -> timedelta | None:
-    if re.fullmatch(r"p(\d{1,4}d)?(t(\d{1,8}[hms])+)?", text):  # ISO 8601, as the API writes it.
-        return parse_duration(text.upper())
-    text = text.removesuffix("後")
-    if not text or _AMOUNT.sub("", text):
+def read_duration(text: str) -> Duration | None:
+    """None if the text is no duration. What is left of 1.5 days after the whole day is exact."""
+    amounts = _amounts(_tidy(text).lower())
+    if not amounts:
         return None
-    amounts = ((str(m.lastgroup), float(m[1]) if m[1][0].isdigit() else 1) for m in _AMOUNT.finditer(text))
-    return sum((timedelta(**{unit: amount}) for unit, amount in amounts), timedelta())
+    calendar = sum((timedelta(**{u: n}) for u, n in amounts if u in ("weeks", "days")), timedelta())
+    whole = sum((timedelta(**{unit: amount}) for unit, amount in amounts), timedelta())
+    return Duration(calendar.days, whole - timedelta(days=calendar.days))
+
+
+def _amounts(text: str) -> list[tuple[str, float]]:
+    if iso := _ISO_8601.fullmatch(text):
+        return [(unit, float(amount)) for unit, amount in iso.groupdict().items() if amount]
+    text = text.removesuffix("後")
+    if _AMOUNT.sub("", text):
+        return []
+    return [(str(m.lastgroup), float(m[1]) if m[1][0].isdigit() else 1) for m in _AMOUNT.finditer(text)]

@@ -51,7 +51,9 @@ class Stage(models.Model):
     seeds = models.JSONField(default=list, help_text="Ids of the entries that the organiser seeds first.")
     opens_at = models.DateTimeField(null=True, help_text="It opens no sooner than this.")
     deadline = models.DateTimeField(null=True)
-    duration = models.DurationField(null=True, help_text="Sets the deadline when the stage opens.")
+    duration = models.CharField(  # noqa: DJ001
+        max_length=40, null=True, help_text="In ISO 8601. Sets the deadline when the stage opens."
+    )
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     hold = models.CharField(max_length=30, choices=Hold, blank=True)

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
-from django.utils.duration import duration_iso_string
 from django.utils.translation import gettext as _
 
 from engine.game import Json
@@ -128,7 +127,7 @@ def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> 
         {
             "name": stage.name,
             "budget": stage.budget,
-            "deadline": duration_iso_string(stage.duration) if stage.duration else None,
+            "deadline": stage.duration,
             **stage.plan_settings,
         }
         for stage in league.stages.all()

@@ -19,7 +19,7 @@ from leagues.seasons.services.changes import apply
 from leagues.seasons.services.dice import commit_to_dice
 from leagues.seasons.services.limits import require_within_limits
 from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.times import read_deadline, read_time
+from leagues.seasons.times import read_deadline, read_duration, read_time
 
 STAGE_SETTINGS = ("name", "plan_settings", "budget", "seeds", "opens_at", "deadline", "duration")
 
@@ -75,8 +75,8 @@ def _seeds(league: League, names: Sequence[str]) -> list[int]:
 def _deadline(stage: Stage, text: str | None) -> Json:
     deadline, duration = read_deadline(text, stage.league.time_zone) if text else (None, None)
     if duration and stage.opened_at:
-        deadline = stage.opened_at + duration
-    return {"deadline": deadline, "duration": duration}
+        deadline = duration.after(stage.opened_at, stage.league.time_zone)
+    return {"deadline": deadline, "duration": duration and str(duration)}
 
 
 def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: Any) -> Stage:
@@ -118,8 +118,8 @@ def open_next_stage(league: League, actor: Actor) -> None:
     if stage is None or stage.state != Stage.State.WAITING or (stage.opens_at and now < stage.opens_at):
         return
     stage.state, stage.opened_at = Stage.State.OPEN, now
-    if stage.duration:
-        stage.deadline = now + stage.duration
+    if duration := read_duration(stage.duration or ""):
+        stage.deadline = duration.after(now, league.time_zone)
     if stage.deadline and stage.deadline <= now:
         stage.hold = Stage.Hold.DEADLINE_MISSED  # Nobody has had a chance to send a sheet.
     dice = commit_to_dice(stage)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.utils.dateparse import parse_duration
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from engine.i18n import listed
 from engine.standings.criteria import ALIASES, CRITERIA
+from leagues.seasons.times import read_duration
 from leagues.web.auditing.action_sentences import SETTINGS, VALUES
 from leagues.web.console.fields import leaves
 from leagues.web.console.league_forms import NewLeagueForm
@@ -44,15 +45,19 @@ def in_words(name: str, value: Any) -> str:
         return (" / " if name == "points" else ", ").join(in_words(name, each) for each in value)
     if name == "criteria":
         return _(CRITERIA[ALIASES.get(value, value)].title) if value else _("(none)")
-    if name == "duration" and value and (length := parse_duration(value)):
-        count, unit = in_whole_units(length)
-        return {
-            "d": ngettext("%(count)d day", "%(count)d days", count),
-            "h": ngettext("%(count)d hour", "%(count)d hours", count),
-            "m": ngettext("%(count)d minute", "%(count)d minutes", count),
-            "s": ngettext("%(count)d second", "%(count)d seconds", count),
-        }[unit] % {"count": count}
+    if name == "duration" and value and (duration := read_duration(value)):
+        parts = [(duration.days, "d"), in_whole_units(duration.exact)]
+        return listed([_so_many(count, unit) for count, unit in parts if count])
     words = VALUES.get(name) or dict(getattr(_FIELDS.get(name), "choices", ()))
     if value in (None, "", []):
         return str(words.get("", _("(none)")))
     return str(words.get(value, value))
+
+
+def _so_many(count: int, unit: str) -> str:
+    return {
+        "d": ngettext("%(count)d day", "%(count)d days", count),
+        "h": ngettext("%(count)d hour", "%(count)d hours", count),
+        "m": ngettext("%(count)d minute", "%(count)d minutes", count),
+        "s": ngettext("%(count)d second", "%(count)d seconds", count),
+    }[unit] % {"count": count}

@@ -15,12 +15,13 @@ from engine.standings import DEFAULT_POINTS
 from engine.standings.criteria import ALIASES, CRITERIA
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.entries import seeded_names
+from leagues.seasons.times import read_duration
 from leagues.web.console.fields import NameField, NamesField, reason_field
 from leagues.web.console.revision_form import RevisionForm
 from leagues.web.forms import Form
 
 _UNITS = {"d": _("days"), "h": _("hours"), "m": _("minutes"), "s": _("seconds")}
-_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+_SECONDS = {"h": 3600, "m": 60, "s": 1}
 _AWARDS = ("win", "draw", "loss")
 
 
@@ -139,11 +140,13 @@ def _values_of(stage: Stage) -> Json:
         **dict(zip(_AWARDS, chosen.get("points", ()), strict=False)),
         **{f"criterion_{n}": ALIASES.get(key, key) for n, key in enumerate(chosen.get("criteria", ()), 1)},
     }
-    if stage.duration and not stage.deadline:
-        values["lasts"], values["unit"] = in_whole_units(stage.duration)
+    if not stage.deadline and (duration := read_duration(stage.duration or "")):
+        shown = in_whole_units(duration.usual_length) if duration.exact else (duration.days, "d")
+        values["lasts"], values["unit"] = shown
     return values
 
 
 def in_whole_units(length: timedelta) -> tuple[int, str]:
+    """Never in days, which are not an exact time."""
     seconds = int(length.total_seconds())
     return next((seconds // size, unit) for unit, size in _SECONDS.items() if seconds % size == 0)

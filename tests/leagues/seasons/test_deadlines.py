@@ -10,7 +10,7 @@ from leagues.matches.services import advancing, rating
 from leagues.matches.services.sweeping import sweep
 from leagues.seasons.models import League
 from leagues.seasons.services.entries import enter
-from leagues.seasons.times import read_deadline, show_time
+from leagues.seasons.times import Duration, read_deadline, show_time
 from tests.cast import Season, ladder, sheet, workers_running
 
 
@@ -98,10 +98,10 @@ def test_a_deadline_cannot_be_moved_into_the_past(season, organiser):
         ("２０３０-１１-０３　１３：３０", datetime(2030, 11, 3, 18, 30, tzinfo=UTC)),
         ("2030/11/3 13:30", datetime(2030, 11, 3, 18, 30, tzinfo=UTC)),
         ("2030-11-03T01:30-04:00", datetime(2030, 11, 3, 5, 30, tzinfo=UTC)),
-        ("1 Day, 12 hours", timedelta(hours=36)),
-        ("90min", timedelta(minutes=90)),
-        ("1h30m", timedelta(minutes=90)),
-        ("P7DT00H00M00S", timedelta(days=7)),
+        ("1 Day, 12 hours", Duration(1, timedelta(hours=12))),
+        ("90min", Duration(0, timedelta(minutes=90))),
+        ("1h30m", Duration(0, timedelta(minutes=90))),
+        ("P7DT00H00M00S", Duration(7)),
     ],
 )
 def test_a_deadline_is_read_on_the_leagues_clock(typed, meant):

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from engine.remarks import IllegalError, InputError
-from leagues.seasons.times import read_deadline, read_time, read_time_zone, show_time
+from leagues.seasons.times import Duration, read_deadline, read_time, read_time_zone, show_time
 from leagues.seasons.typed_times import take_apart
 
 SEVEN_IN_TOKYO = """\
@@ -69,7 +69,7 @@ def test_a_time_reads_back_as_it_is_shown(shown):
     [("7日", 168), ("７日間", 168), ("1週間", 168), ("a week", 168), ("1日と12時間後", 36), ("1.5 days", 36)],
 )
 def test_a_duration_may_be_english_or_japanese(typed, hours):
-    assert read_deadline(typed, "UTC") == (None, timedelta(hours=hours))
+    assert read_deadline(typed, "UTC") == (None, Duration(hours // 24, timedelta(hours=hours % 24)))
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_adding_and_removing_stages_keeps_what_was_typed(form, organiser):
         [2.5, 1, 0],
     )
     assert (swiss["rounds"], swiss["take"], swiss["criteria"]) == (2, 4, ["wins"])
-    assert swiss["duration"] == "P1DT12H00M00S"
+    assert swiss["duration"] == "P0DT36H00M00S"
 
 
 def test_further_house_rules_are_laid_over_the_preset(form):
