@@ -22,10 +22,11 @@ FIXED_SETTINGS = ("levels", "use", "between_stages", "overall")
 # Why an entry sits a stage out.
 WITHDRAWN = "withdrawn"
 NOT_APPROVED = "not_approved"
+DISQUALIFIED = "disqualified"
 NOT_QUALIFIED = "not_qualified"
 NO_SHEET = "no_sheet"
 ILLEGAL_SHEET = "illegal_sheet"
-INELIGIBLE = (WITHDRAWN, NOT_APPROVED)
+INELIGIBLE = (WITHDRAWN, NOT_APPROVED, DISQUALIFIED)
 """Their places go to the next in line."""
 
 
@@ -87,17 +88,33 @@ def left_behind(plans: Sequence[Plan], appearances: Iterable[tuple[int, int]]) -
     return {entry for entry, number in latest.items() if number < takes[-1]}
 
 
-def why_absent(
-    plan: Plan, *, withdrawn: bool, approved: bool, qualified: bool, cut: bool, sent: bool, has_played: bool
-) -> str | None:
-    """None if it plays, given a legal sheet. Like a latecomer, one that was `cut` must send one to play."""
+def why_ineligible(*, withdrawn: bool, approved: bool, disqualified: bool) -> str | None:
+    """One of `INELIGIBLE`, or None. A disqualification comes last, so that undoing it undoes nothing else."""
     if withdrawn:
         return WITHDRAWN
     if not approved:
         return NOT_APPROVED
+    return DISQUALIFIED if disqualified else None
+
+
+def why_absent(
+    plan: Plan, *, ineligible: str | None, qualified: bool, cut: bool, sent: bool, has_played: bool
+) -> str | None:
+    """None if it plays, given a legal sheet. Like a latecomer, one that was `cut` must send one to play."""
+    if ineligible:
+        return ineligible
     if not qualified if plan.cuts else cut and not sent:
         return NOT_QUALIFIED
     return None if sent or has_played else NO_SHEET
+
+
+def is_listed_as_absent(plan: Plan, reason: str, *, sent: bool, before: StageRow | None) -> bool:
+    """False for an entry that sent no sheet, and that its row in the stage `before` already leaves out."""
+    if sent:
+        return True
+    if reason == DISQUALIFIED and plan.cuts:
+        return before is not None and not before.disqualified
+    return reason != NOT_QUALIFIED
 
 
 def seating(

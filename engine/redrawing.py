@@ -4,13 +4,22 @@ The answer rests on the lock and on that table as it now stands, so undoing ever
 whatever order they are undone. Entries are known by id. The service and the verifier both call this.
 """
 
-from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from engine.game import AnyGame, Appearance, Growth, Json
-from engine.lineup import INELIGIBLE, NOT_QUALIFIED, Qualifiers, Seat, seating, sheet_to_play, who_qualifies
+from engine.lineup import (
+    DISQUALIFIED,
+    INELIGIBLE,
+    NOT_QUALIFIED,
+    Qualifiers,
+    Seat,
+    seating,
+    sheet_to_play,
+    who_qualifies,
+)
 from engine.playing import Ending
 from engine.remarks import InputError
 from engine.seeds import breakdown_seed
@@ -58,24 +67,30 @@ def redraw(
     before: Ending[Any],
     *,
     active: Container[int],
+    disqualified: Container[int],
     numbers: Mapping[int, int],
     owner_of: Callable[[int], Hashable],
 ) -> Redrawn | None:
     """None if the lineup stays as it is.
 
-    One who was in neither that lineup nor the lock's comes in only if it is `active` today.
+    One who was in neither that lineup nor the lock's comes in only if it is `active` today. One whom the
+    lock kept out as disqualified from the league stays out only while it is still `disqualified`.
     """
     lock, table = stage.lock, before.table
-    absent = {entry for entry, reason in lock.absences.items() if reason != NOT_QUALIFIED}
+    absent = {
+        entry: reason
+        for entry, reason in lock.absences.items()
+        if reason != NOT_QUALIFIED and (reason != DISQUALIFIED or entry in disqualified)
+    }
     eligible = {
         entry
         for entry in table
-        if lock.absences.get(entry) not in INELIGIBLE
+        if absent.get(entry) not in INELIGIBLE
         and any(entry in each for each in (lock.seating, stage.seated, absent, active))
     }
     order = who_qualifies(stage.plan, table, before.tie_breaks, eligible)
     latecomers = set(lock.seating) - set(lock.came_through)
-    through = (set(order.entries) if stage.plan.cuts else latecomers | eligible) - absent
+    through = (set(order.entries) if stage.plan.cuts else latecomers | eligible) - absent.keys()
 
     brought, illegal = {}, {}
     for entry in sorted(entry for entry in through if entry not in stage.placed):
@@ -91,6 +106,14 @@ def redraw(
     if [(entry, seat.origin) for entry, seat in seats.items()] == list(stage.seated.items()):
         return None
     return Redrawn(seats, brought, dict(illegal))
+
+
+def kept_out(locks: Iterable[AtLock], entries: Collection[int]) -> bool:
+    """Whether any of the locks left out one of `entries` as disqualified from the league.
+
+    A ruling that lets such an entry back, or puts it out again, reaches past a stage that it does not change.
+    """
+    return any(lock.absences.get(entry) == DISQUALIFIED for lock in locks for entry in entries)
 
 
 def _sheet_brought_through(stage: LaterStage, before: Ending[Any], entrant: int, number: int) -> Json:

@@ -5,6 +5,7 @@ from django.conf import settings
 from api.serializers.base import Choice
 from engine import game, stages
 from engine.games import GAMES
+from engine.stages.recorded_rulings import Scope
 from engine.standings.criteria import CRITERIA
 from leagues.lab.models import Job
 from leagues.matches.models import SUPERSEDED, Batch, Ruling
@@ -105,6 +106,10 @@ class RulingKind(Choice):
 
 class Penalty(Choice):
     words = ("forfeit", "strike")
+
+
+class RulingScope(Choice):
+    words = Scope
 
 
 class LogFormat(Choice):

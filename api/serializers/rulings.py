@@ -19,6 +19,9 @@ class RulingIn(ReasonIn):
     )
     entry = Name(required=False, help_text="disqualify")
     penalty = enums.Penalty(required=False, help_text="disqualify")
+    scope = enums.RulingScope(
+        required=False, help_text="disqualify: `league`, the default, also keeps it out of stages to come"
+    )
     match = serializers.IntegerField(**_NUMBER, help_text="overrule: the match's id")
     between = serializers.ListField(
         child=Name(), min_length=2, max_length=2, required=False, help_text="overrule"
@@ -37,6 +40,7 @@ class RulingDetailsOut(Verbatim):
 
     entry = serializers.IntegerField(required=False, help_text="disqualify")
     penalty = enums.Penalty(required=False, help_text="disqualify")
+    scope = enums.RulingScope(required=False, help_text="disqualify: `stage` if it is missing")
     group = serializers.IntegerField(required=False, help_text="overrule")
     round = serializers.IntegerField(required=False, help_text="overrule")
     slot = serializers.IntegerField(required=False, help_text="overrule")

@@ -10,12 +10,13 @@ import numpy as np
 from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
 from engine.games import get_game
 from engine.i18n import gettext as _
-from engine.lineup import Seat, appearance, entry_numbers, load_rules
+from engine.lineup import Seat, appearance, entry_numbers, load_rules, why_ineligible
 from engine.proof.findings import Unsupported
 from engine.redrawing import AtLock
 from engine.remarks import InputError
 from engine.results import Results
 from engine.stages import Plan, StageRow, no_results, read_plan
+from engine.stages.recorded_rulings import RulingNumber, disqualified_from_league
 from engine.stages.verdicts import Flags
 
 
@@ -32,6 +33,16 @@ class Entry:
     claimed_by: str | None = None
     claimed_after: int = 0
     """So many stages had locked by its claim. They see the guest for ever, in a replay too."""
+    disqualified_by: RulingNumber | None = None
+    """The ruling that keeps it out of the league."""
+
+    @property
+    def ineligible(self) -> str | None:
+        return why_ineligible(
+            withdrawn=self.withdrawn,
+            approved=self.status == "approved",
+            disqualified=bool(self.disqualified_by),
+        )
 
     def owner_in(self, stage: int) -> str | int | None:
         return self.claimed_by if self.claimed_by and stage > self.claimed_after else self.owner
@@ -143,9 +154,18 @@ class League:
 
     @property
     def active(self) -> set[int]:
-        return {
-            key for key, entry in self.entries.items() if entry.status == "approved" and not entry.withdrawn
-        }
+        return {key for key, entry in self.entries.items() if not entry.ineligible}
+
+    @property
+    def disqualified(self) -> set[int]:
+        return {key for key, entry in self.entries.items() if entry.disqualified_by}
+
+    def follow_disqualifications(self) -> set[int]:
+        """Bring the entries in line with the rulings. Returns those that left the league, or came back."""
+        was, now = self.disqualified, disqualified_from_league([s.recorded_rulings for s in self.stages])
+        for key in was | now.keys():
+            self.entries[key].disqualified_by = now.get(key)
+        return was ^ now.keys()
 
     def stage(self, number: int) -> Stage:
         return {stage.number: stage for stage in self.stages}[number]

@@ -17,7 +17,7 @@ def draw(league: League, stage: Stage, sheets: Mapping[str, Json], locked: Json)
     """Fill in the places and absences of `stage`, and hold the `locked` record to them."""
     game, plan, earlier = league.game(stage.versions[0]), stage.plan, league.stages[: stage.number - 1]
     rules, growth, histories = lineup.load_rules(game, stage.rules or {}), league.growth, league.histories()
-    qualified = lineup.Qualifiers({}, [])
+    qualified, table = lineup.Qualifiers({}, []), earlier[-1].table if earlier else {}
     if earlier:
         qualified = lineup.who_qualifies(plan, earlier[-1].table, earlier[-1].tie_breaks, league.active)
     appearances = ((each.number, place.entry_id) for each in earlier for place in each.lineup)
@@ -29,8 +29,7 @@ def draw(league: League, stage: Stage, sheets: Mapping[str, Json], locked: Json)
         receipt, where = stage.sent.get(key), f"{stage.title}, {entry.name}"
         reason = lineup.why_absent(
             plan,
-            withdrawn=entry.withdrawn,
-            approved=entry.status == "approved",
+            ineligible=entry.ineligible,
             qualified=key in qualified.entries,
             cut=key in cut,
             sent=receipt is not None,
@@ -54,15 +53,14 @@ def draw(league: League, stage: Stage, sheets: Mapping[str, Json], locked: Json)
                 reason = lineup.ILLEGAL_SHEET
             else:
                 stage.places[key] = Place(key, entry.name, rightful, receipt is None, sheet)
-        if reason and entry.holds_name and (receipt or reason != lineup.NOT_QUALIFIED):
-            stage.absences[key] = reason
-        elif reason:
-            stage.unlisted[key] = reason
+        if reason:
+            is_listed = lineup.is_listed_as_absent(plan, reason, sent=bool(receipt), before=table.get(key))
+            (stage.absences if is_listed and entry.holds_name else stage.unlisted)[key] = reason
 
     owners = {entry: league.entries[entry].owner_in(stage.number) for entry in stage.places}
     stage.seat(lineup.seating(plan, owners, qualified, stage.settings["seeds"]))
     seating = {place.entry_id: place.origin for place in stage.lineup}
-    stage.at_lock = AtLock(seating, seating.keys() & (earlier[-1].table if earlier else ()), stage.absences)
+    stage.at_lock = AtLock(seating, seating.keys() & table, stage.absences)
     check_recorded(league, stage, locked["lineup"])
     absent = [{"entry": entry, "reason": reason} for entry, reason in stage.absences.items()]
     require_same("lineup", _("%(stage)s, absences") % {"stage": stage.title}, locked["absent"], absent)
@@ -85,6 +83,7 @@ def follow_ruling(league: League, stage: Stage, before: Ending[Place]) -> bool:
         later,
         before,
         active=league.active,
+        disqualified=league.disqualified,
         numbers=lineup.entry_numbers(league.entries),
         owner_of=lambda entry: league.entries[entry].owner_in(stage.number),
     )

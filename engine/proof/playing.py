@@ -45,6 +45,12 @@ def play_generation(
     return len(fresh), ending
 
 
+def ending_of(league: League, stage: Stage) -> Ending[Place]:
+    """What a finished stage comes to as it stands."""
+    lineup = Lineup(league.game(stage.versions[-1]), stage.rules or {}, stage.plan, stage.dice, stage.lineup)
+    return work_out(lineup, stage.played, stage.recorded_rulings)
+
+
 def check_places(stage: Stage, stored: Json, *, seats: bool) -> None:
     """A place's sheet never changes, but a replay can change its seat."""
     found = {place["entry"]: place for place in stored["lineup"]}

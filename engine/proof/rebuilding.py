@@ -12,8 +12,9 @@ from engine.proof.chain import record_name
 from engine.proof.findings import Mismatch, examining, require_same
 from engine.proof.fingerprints import fingerprint_of
 from engine.proof.league import Entry, League, Place, Sent, Stage
-from engine.proof.playing import Announce, check_places, play_generation
+from engine.proof.playing import Announce, check_places, ending_of, play_generation
 from engine.proof.writing import written
+from engine.redrawing import kept_out
 from engine.stages import champions, default_method, no_results, overall, write_plan
 from engine.stages.recorded_rulings import in_force, rules_version
 
@@ -185,13 +186,17 @@ class Rebuilder:
             undone = details["details"]["undoes"]
             self._require(undone in in_force(stage.recorded_rulings), _("it undoes no ruling in force."))
         stage.rulings.append({key: details[key] for key in ("kind", "details", "reason")})
+        moved = league.follow_disqualifications()
         version = rules_version(stage.recorded_rulings, stage.versions[0])
         ending = self._repair(stage, version, replayed=version != stage.versions[-1])
         for later in league.stages[stage.number :]:
-            if not later.versions or not lineups.follow_ruling(league, later, ending):
+            if later.versions and lineups.follow_ruling(league, later, ending):
+                self._require(later.state == "finished", _("it changes who plays in a stage being played."))
+                ending = self._repair(later, later.versions[-1], replayed=True)
+            elif kept_out((each.at_lock for each in league.stages[later.number :]), moved):
+                ending = ending_of(league, later)
+            else:
                 break
-            self._require(later.state == "finished", _("it changes who plays in a stage being played."))
-            ending = self._repair(later, later.versions[-1], replayed=True)
         self._total_up()
 
     def _repair(self, stage: Stage, version: int, *, replayed: bool) -> Ending[Place]:
@@ -221,7 +226,8 @@ class Rebuilder:
     def _total_up(self) -> None:
         league, finished = self._league, self._league.finished
         method = league.settings["overall"] or default_method([stage.plan for stage in league.stages])
-        rows = overall([s.table for s in finished], method, {s.number: s.tie_breaks for s in finished})
+        tables, tie_breaks = [s.table for s in finished], {s.number: s.tie_breaks for s in finished}
+        rows = overall(tables, method, tie_breaks, disqualified=league.disqualified)
         league.overall = [written(row) for row in rows]
         if len(finished) == len(league.stages):
             league.champions = [

@@ -9,7 +9,7 @@ from engine.lineup import ILLEGAL_SHEET
 from engine.proof import dice
 from engine.proof.chain import check_chain
 from engine.proof.findings import Mismatch, examining, require_same
-from engine.proof.league import League, Stage
+from engine.proof.league import Entry, League, Stage
 from engine.proof.playing import Announce, check_places
 from engine.proof.rebuilding import Rebuilder
 from engine.proof.signing import bundle_is_signed
@@ -107,6 +107,7 @@ def _check_league(league: League, bundle: Json) -> None:
             "rejected_for": e.rejected_for,
             "withdrawn": e.withdrawn,
         }
+        | _disqualification(league, e)
         for key, e in sorted(league.entries.items())
     ]
     settings = league.settings | {"cancelled_for": league.cancelled_for}
@@ -121,6 +122,14 @@ def _check_league(league: League, bundle: Json) -> None:
         ("overall", _("The champions"), bundle["champions"], league.champions),
     ]:
         require_same(code, where, stored, derived, names)
+
+
+def _disqualification(league: League, entry: Entry) -> Json:
+    """Only an entry that is disqualified from the league has these keys."""
+    if not entry.disqualified_by:
+        return {}
+    stage, number = entry.disqualified_by
+    return {"disqualified_in": stage, "disqualified_for": league.stage(stage).rulings[number - 1]["reason"]}
 
 
 def _check_signature(bundle: Json) -> None:

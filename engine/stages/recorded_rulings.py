@@ -4,12 +4,26 @@ A recorded ruling is a kind and its details. It names entries by id, so that it 
 """
 
 from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
 
 from engine.game import Json
 from engine.stages.rulings import MatchKey, Rulings, match_key
 
 RecordedRulings = Sequence[tuple[str, Json]]
 """Oldest first; a ruling's number is its place here, from 1."""
+
+
+class Scope(StrEnum):
+    """How far a disqualification reaches."""
+
+    LEAGUE = "league"
+    STAGE = "stage"
+
+
+class RulingNumber(NamedTuple):
+    stage: int
+    number: int
 
 
 def in_force(recorded_rulings: RecordedRulings) -> dict[int, tuple[str, Json]]:
@@ -25,6 +39,21 @@ def in_force(recorded_rulings: RecordedRulings) -> dict[int, tuple[str, Json]]:
 def disqualified(recorded_rulings: RecordedRulings) -> set[int]:
     """The entries, whether or not a replay has since left them out of the lineup."""
     return {details["entry"] for kind, details in in_force(recorded_rulings).values() if kind == "disqualify"}
+
+
+def scope_of(disqualification: Json) -> Scope:
+    """From its details. One that was recorded with no scope reaches only its own stage."""
+    return Scope(disqualification.get("scope", Scope.STAGE))
+
+
+def disqualified_from_league(stages: Sequence[RecordedRulings]) -> dict[int, RulingNumber]:
+    """By entry, the first ruling in force that puts it out of the league. `stages` are in order."""
+    found: dict[int, RulingNumber] = {}
+    for stage, recorded_rulings in enumerate(stages, start=1):
+        for number, (kind, details) in in_force(recorded_rulings).items():
+            if kind == "disqualify" and scope_of(details) is Scope.LEAGUE:
+                found.setdefault(details["entry"], RulingNumber(stage, number))
+    return found
 
 
 def rulings_for(recorded_rulings: RecordedRulings, entries: Sequence[int]) -> Rulings:

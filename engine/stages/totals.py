@@ -1,7 +1,7 @@
 """A league's overall table."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -47,11 +47,13 @@ def overall(
     tables: Sequence[Mapping[KeyT, StageRow]],
     method: Method | str,
     tie_breaks: Mapping[int, Sequence[Sequence[int]]] | None = None,
+    *,
+    disqualified: Container[KeyT] = (),
 ) -> list[OverallRow[KeyT]]:
     """A row for every entry in the finished stages' `tables`, which are oldest first.
 
-    An entry disqualified from the last stage that it played is listed last. `tie_breaks` are each stage's,
-    by its number from 1, and matter only for ties between groups.
+    An entry is listed last if it is `disqualified` from the league, or from the last stage that it played.
+    `tie_breaks` are each stage's, by its number from 1, and matter only for ties between groups.
     """
     by_sum = Method(method) is Method.SUM
     totals: dict[KeyT, Fraction] = {}
@@ -65,7 +67,11 @@ def overall(
             totals[entry] = totals.get(entry, Fraction()) + (0 if row.disqualified else row.exact_points)
             latest[entry] = (-number, *places.get(row.entrant, (len(sets), row.entrant)))
 
-    out = {entry for entry, (stage, *_) in latest.items() if tables[-stage - 1][entry].disqualified}
+    out = {
+        entry
+        for entry, (stage, *_) in latest.items()
+        if entry in disqualified or tables[-stage - 1][entry].disqualified
+    }
 
     def standing(entry: KeyT) -> tuple[bool, Fraction, tuple[int, ...]]:
         if entry in out:

@@ -8,11 +8,19 @@ from django.conf import settings
 from django.utils import translation
 
 from engine.game import Json
-from engine.lineup import Qualifiers, Seat, left_behind, seating, sheet_to_play, why_absent
+from engine.lineup import (
+    Qualifiers,
+    Seat,
+    is_listed_as_absent,
+    left_behind,
+    seating,
+    sheet_to_play,
+    why_absent,
+)
 from engine.remarks import InputError
 from leagues.seasons.models import Absence, Entry, Place, Stage, Submission
 from leagues.seasons.selectors.history import histories
-from leagues.seasons.selectors.tables import qualifiers
+from leagues.seasons.selectors.tables import qualifiers, table_of
 
 
 def draw_up(stage: Stage) -> tuple[list[Place], list[Absence]]:
@@ -20,15 +28,17 @@ def draw_up(stage: Stage) -> tuple[list[Place], list[Absence]]:
     entries = list(stage.league.entries.order_by("pk"))
     qualified = qualifiers(stage, {entry.pk for entry in entries if entry.is_active})
     sent = set(stage.submissions.values_list("entry", flat=True))
+    before = table_of(stage.before) if stage.before else {}
     playing, absences = {}, []
     for fate in fates(stage, entries, qualified):
         if isinstance(fate, Place):
             playing[fate.entry_id] = fate
         elif fate.entry.name_key is None:  # It left before it ever played.
             continue
-        elif fate.reason != Absence.Reason.NOT_QUALIFIED or fate.entry_id in sent:
+        elif is_listed_as_absent(
+            stage.plan, fate.reason, sent=fate.entry_id in sent, before=before.get(fate.entry_id)
+        ):
             absences.append(fate)
-    before = set(stage.before.standings.values_list("place__entry", flat=True)) if stage.before else set()
     owners = {entry: place.entry.owner_key_in(stage) for entry, place in playing.items()}
     places = seat(playing, seating(stage.plan, owners, qualified, stage.seeds))
     for place in places:
@@ -53,8 +63,7 @@ def fates(stage: Stage, entries: Sequence[Entry], qualified: Qualifiers) -> Iter
         submission = sent.get(entry.pk)
         reason = why_absent(
             plan,
-            withdrawn=entry.withdrawn_at is not None,
-            approved=entry.status == Entry.Status.APPROVED,
+            ineligible=entry.ineligible,
             qualified=entry.pk in qualified.entries,
             cut=entry.pk in cut,
             sent=submission is not None,

@@ -3,16 +3,17 @@
 A preview shows this and applying a ruling stores it, so the two cannot differ.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
 from engine.game import Json
+from engine.lineup import DISQUALIFIED
 from engine.playing import Ending, work_out
 from engine.proof.fingerprints import fingerprint_of
-from engine.redrawing import AtLock, LaterStage, redraw
+from engine.redrawing import AtLock, LaterStage, kept_out, redraw
 from engine.results import Results
 from engine.stages import StageRow, join_results, no_results
 from engine.stages.recorded_rulings import RecordedRulings, rules_version
@@ -66,17 +67,30 @@ class Repair:
         return [move for move in moves if placing(move.before) != placing(move.after)]
 
 
-def plan_repairs(stage: Stage, recorded_rulings: RecordedRulings) -> list[Repair]:
-    """For the stage under `recorded_rulings`, and then for each locked stage whose lineup that changes."""
+def plan_repairs(
+    stage: Stage, recorded_rulings: RecordedRulings, disqualified: Collection[int]
+) -> list[Repair]:
+    """For the stage under `recorded_rulings`, and then for each locked stage whose lineup that changes.
+
+    `disqualified` are the entries that would then be out of the league.
+    """
     version = rules_version(recorded_rulings, stage.generations.all()[0].rules_version)
     repairs = [
         _repair(stage, _places(stage), recorded_rulings, version, replayed=version != stage.rules_version)
     ]
-    for later in stage.league.stages.all()[stage.number :]:
-        repair = _follow(later, repairs[-1].ending) if later.is_locked else None
-        if repair is None:
+    locked = [each for each in stage.league.stages.all() if each.is_locked]
+    moved = set(disqualified) ^ set(stage.league.entries.disqualified().values_list("pk", flat=True))
+    ending = repairs[0].ending
+    for later in locked[stage.number :]:
+        if repair := _follow(later, ending, disqualified):
+            repairs.append(repair)
+            ending = repair.ending
+        elif moved and kept_out((_at_lock(s, s.places.all()) for s in locked[later.number :]), moved):
+            ending = _repair(
+                later, _places(later), recorded_rulings_of(later), later.game.version, replayed=False
+            ).ending
+        else:
             break
-        repairs.append(repair)
     return repairs
 
 
@@ -101,7 +115,7 @@ def _repair(
     return Repair(stage, table_of(stage), ending, fresh, replayed, superseded, fingerprint_of(ending))
 
 
-def _follow(stage: Stage, before: Ending[Place]) -> Repair | None:
+def _follow(stage: Stage, before: Ending[Place], disqualified: Container[int]) -> Repair | None:
     """Replay `stage` if the ending of the one `before` changes who plays."""
     placed = {place.entry_id: place for place in stage.places.select_related("entry", "submission")}
     last = {place.entry_id: place for place in before.lineup.places}
@@ -119,7 +133,9 @@ def _follow(stage: Stage, before: Ending[Place]) -> Repair | None:
     redrawn = redraw(
         later,
         before,
-        active={entry for entry in last if entries[entry].is_active},
+        # The ruling is not stored yet, so the entries do not know whom it disqualifies or lets back.
+        active={e for e in last if entries[e].ineligible in (None, DISQUALIFIED) and e not in disqualified},
+        disqualified=disqualified,
         numbers=numbers_of(stage.league),
         owner_of=lambda entry: entries[entry].owner_key_in(stage),
     )

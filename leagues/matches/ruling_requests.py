@@ -10,7 +10,7 @@ from engine.games import get_game
 from engine.i18n import listed
 from engine.remarks import IllegalError, InputError, Remark, located
 from engine.stages.placing import placings
-from engine.stages.recorded_rulings import RecordedRulings, in_force
+from engine.stages.recorded_rulings import RecordedRulings, Scope, in_force
 from leagues.errors import Conflict, invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in
@@ -21,7 +21,7 @@ from leagues.seasons.selectors.tables import table_of
 
 # The keys that each kind needs, and those that it may have.
 KEYS: dict[str, tuple[set[str], set[str]]] = {
-    Ruling.Kind.DISQUALIFY: ({"entry", "penalty"}, set()),
+    Ruling.Kind.DISQUALIFY: ({"entry", "penalty"}, {"scope"}),
     Ruling.Kind.OVERRULE: ({"winner"}, {"match", "between", "round"}),
     Ruling.Kind.BREAK_TIE: ({"entries"}, set()),
     Ruling.Kind.REPLAY: (set(), {"rules_version"}),
@@ -55,7 +55,7 @@ def read_ruling(stage: Stage, recorded_rulings: RecordedRulings, kind: str, aske
     lineup = dict(lineup_of(stage).values_list("name", "entry"))
     match kind:
         case Ruling.Kind.DISQUALIFY:
-            return _disqualify(recorded_rulings, _one(asked["entry"], lineup, "entry"), asked["penalty"])
+            return _disqualify(recorded_rulings, _one(asked["entry"], lineup, "entry"), asked)
         case Ruling.Kind.OVERRULE:
             return _overrule(_match(stage, lineup, asked), asked["winner"])
         case Ruling.Kind.BREAK_TIE:
@@ -77,14 +77,16 @@ def _one(name: str, known: Mapping[str, int], key: str) -> int:
         raise invalid("no_such_entry", str(error), key) from None
 
 
-def _disqualify(recorded_rulings: RecordedRulings, entry: int, penalty: str) -> Json:
+def _disqualify(recorded_rulings: RecordedRulings, entry: int, asked: Mapping[str, Any]) -> Json:
     for number, (kind, details) in in_force(recorded_rulings).items():
         if kind == Ruling.Kind.DISQUALIFY and details["entry"] == entry:
-            message = _(
-                "Ruling %(number)d has disqualified this entry. To change the penalty, undo it first."
-            )
+            message = _("Ruling %(number)d has disqualified this entry. To change its terms, undo it first.")
             raise Conflict("already_disqualified", message % {"number": number}, "entry")
-    return {"entry": entry, "penalty": penalty}
+    return {
+        "entry": entry,
+        "penalty": asked["penalty"],
+        "scope": Scope(asked.get("scope", Scope.LEAGUE)).value,
+    }
 
 
 def _match(stage: Stage, lineup: Mapping[str, int], asked: Mapping[str, Any]) -> Match:

@@ -56,6 +56,7 @@ def _content(league: League) -> Json:
         "entries": (
             {"entry": entry.pk, "withdrawn": entry.withdrawn_at is not None}
             | settings_of(entry, ["name", "status", "rejected_for"])
+            | (settings_of(entry, ["disqualified_in", "disqualified_for"]) if entry.is_disqualified else {})
             for entry in league.entries.order_by("pk").iterator()
         ),
         "sheets": played.order_by("pk").values("receipt", "salt", "sheet").iterator(),

@@ -209,7 +209,7 @@ def test_a_rejected_entry_is_not_brought_through(season, organiser, once_through
 
 def test_a_replay_counts_towards_the_quota(season, settings):
     settings.MATCH_QUOTA = 6 + 1 + 6  # Played, played and to come.
-    assert season.rule(**OUT, replay_later=True, status=409)["code"] == "match_quota"
+    assert season.rule(**OUT, scope="stage", replay_later=True, status=409)["code"] == "match_quota"
     assert (season.rows("rulings"), list(season.lineup(2))) == ([], ["A", "B"])
 
 

@@ -1,9 +1,9 @@
 from django.db.models import QuerySet
 
 from engine.game import Json
-from engine.stages.recorded_rulings import in_force
+from engine.stages.recorded_rulings import disqualified_from_league, in_force
 from leagues.matches.models import Match, Ruling
-from leagues.seasons.models import Stage
+from leagues.seasons.models import League, Stage
 
 
 def rulings_of(stage: Stage) -> QuerySet[Ruling]:
@@ -12,6 +12,16 @@ def rulings_of(stage: Stage) -> QuerySet[Ruling]:
 
 def recorded_rulings_of(stage: Stage) -> list[tuple[str, Json]]:
     return list(stage.rulings.values_list("kind", "details"))
+
+
+def disqualifications_of(league: League, *previewed: Ruling) -> dict[int, Ruling]:
+    """By entry, the ruling that keeps it out of the league."""
+    stages: list[list[Ruling]] = [[] for _stage in league.stages.all()]
+    made = Ruling.objects.filter(stage__league=league).select_related("stage").order_by("number")
+    for ruling in [*made, *previewed]:
+        stages[ruling.stage.number - 1].append(ruling)
+    found = disqualified_from_league([[(each.kind, each.details) for each in stage] for stage in stages])
+    return {entry: stages[stage - 1][number - 1] for entry, (stage, number) in found.items()}
 
 
 def rulings_on(match: Match) -> list[Ruling]:

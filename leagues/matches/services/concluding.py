@@ -85,7 +85,8 @@ def store_overall(league: League) -> None:
     stages = league.stages.all()
     finished = [stage for stage in stages if stage.finished_at]
     tie_breaks = {stage.number: stage.tie_breaks for stage in finished}
-    rows = overall([table_of(stage) for stage in finished], league.overall_method, tie_breaks)
+    out = set(league.entries.disqualified().values_list("pk", flat=True))
+    rows = overall([table_of(s) for s in finished], league.overall_method, tie_breaks, disqualified=out)
     league.overall_standings.all().delete()
     lines = [(league.pk, position, row.entry, _json(row)) for position, row in enumerate(rows, start=1)]
     insert_rows(OverallStanding, ["league_id", "position", "entry_id", "row"], lines)

@@ -1,5 +1,6 @@
 """Making a ruling. It and all that it repairs are stored in one transaction."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from leagues.matches.models import Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.repairs import Repair, plan_repairs
 from leagues.matches.ruling_requests import read_ruling
-from leagues.matches.selectors.rulings import recorded_rulings_of
+from leagues.matches.selectors.rulings import disqualifications_of, recorded_rulings_of
 from leagues.matches.services.concluding import (
     begin_generation,
     record_fingerprint,
@@ -23,8 +24,10 @@ from leagues.matches.services.concluding import (
 )
 from leagues.matches.store import write_matches
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, Place, Stage
+from leagues.seasons.models import Absence, Entry, League, Place, Stage
+from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser, trail_of
+from leagues.seasons.services.eligibility import require_room
 from leagues.seasons.services.limits import require_quota
 from leagues.seasons.services.row_lock import league_lock
 
@@ -73,7 +76,9 @@ def make_ruling(
         stage=stage, number=len(recorded_rulings) + 1, kind=kind, reason=reason, made_by=actor.player
     )
     ruling.details = read_ruling(stage, recorded_rulings, kind, asked)
-    repairs = plan_repairs(stage, [*recorded_rulings, (kind, ruling.details)])
+    disqualified = disqualifications_of(stage.league, ruling)
+    _require_room_to_return(stage.league, disqualified)
+    repairs = plan_repairs(stage, [*recorded_rulings, (kind, ruling.details)], disqualified)
     if dry_run:
         return Outcome(ruling, repairs)
     if len(repairs) > 1 and not replay_later:
@@ -86,10 +91,12 @@ def make_ruling(
     with league_lock(stage.league_id) as league:
         if trail_of(league).filter(number__gt=seen.number, action__in=_UPSETS_A_REPAIR).exists():
             raise Conflict("league_moved", _("The league changed while this was worked out. Send it again."))
+        _require_room_to_return(league, disqualified)  # Somebody may have entered meanwhile.
         ruling.made_at = timezone.now()
         ruling.save()
         details = {"stage": stage.number, "number": ruling.number, "kind": kind, "reason": reason}
         record(league.trail_id, actor, "ruling.made", **details, details=ruling.details)
+        _store_disqualifications(league, disqualified)
         for repair in repairs:
             _store(repair, actor)
         league = get_league(OPERATOR, league.slug)
@@ -97,6 +104,39 @@ def make_ruling(
             require_quota(league)
         store_overall(league)
     return Outcome(ruling, repairs)
+
+
+def _require_room_to_return(league: League, disqualified: Container[int]) -> None:
+    """A disqualified entry takes no room, so another may have taken its place in the league."""
+    if coming_stage(league) is None:
+        return
+    for entry in (
+        league.entries.disqualified().filter(withdrawn_at=None).exclude(status=Entry.Status.REJECTED)
+    ):
+        if entry.pk in disqualified:
+            continue
+        try:
+            require_room(league, entry.owner, by_organiser=True)
+        except Conflict as conflict:
+            if conflict.problems[0].code != "already_entered":
+                raise
+            message = _(
+                "The owner of '%(name)s' has entered again, and may have no more entries. "
+                "Reject the newer entry, or allow more entries per player."
+            )
+            raise Conflict("already_entered", message % {"name": entry.name}) from None
+
+
+def _store_disqualifications(league: League, disqualified: Mapping[int, Ruling]) -> None:
+    league.entries.disqualified().exclude(pk__in=disqualified).update(
+        disqualified_in=None, disqualified_for=""
+    )
+    stored = dict(league.entries.disqualified().values_list("pk", "disqualified_in"))
+    for entry, ruling in disqualified.items():
+        if stored.get(entry) != ruling.stage.number:
+            league.entries.filter(pk=entry).update(
+                disqualified_in=ruling.stage.number, disqualified_for=ruling.reason
+            )
 
 
 def _store(repair: Repair, actor: Actor) -> None:

@@ -23,6 +23,9 @@ _MESSAGES = {
     "place_differs": _("The '%(what)s' of entry %(entry)s is not what the trail and the seeds give."),
     "submission_differs": _("A submission of entry %(entry)s is not as trail record %(record)s has it."),
     "ruling_differs": _("Ruling %(ruling)s is not as the trail recorded it."),
+    "disqualification_differs": _(
+        "The disqualification of '%(name)s' from the league is not what the rulings give."
+    ),
     "receipt_differs": _("The submission of '%(name)s' does not match its receipt."),
     "receipt_not_last": _("'%(name)s' did not play the last submission that the trail holds for it."),
     "sheet_differs": _("The sheet of '%(name)s' in the lineup is not the one that it submitted."),

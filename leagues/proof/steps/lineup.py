@@ -7,6 +7,7 @@ from itertools import zip_longest
 from engine import digests, seeds
 from engine.game import AnyGame, Json, Levels
 from engine.remarks import InputError
+from leagues.matches.selectors.rulings import disqualifications_of
 from leagues.proof.models import Reverification
 from leagues.proof.steps.findings import Chunk, finding
 from leagues.proof.steps.provenance import check_places, check_submissions
@@ -14,6 +15,7 @@ from leagues.proof.steps.trail import recorded
 from leagues.seasons.models import Entry, Place, Stage
 from leagues.seasons.selectors.history import histories
 from leagues.seasons.selectors.leagues import trail_of
+from leagues.snapshots import snapshot
 
 
 def check_lineup(job: Reverification) -> Chunk:
@@ -24,6 +26,7 @@ def check_lineup(job: Reverification) -> Chunk:
             *_against_the_lock(stage, places),
             *_dice(stage),
             *_rulings(stage),
+            *_disqualifications(stage),
             *_receipts(stage, places),
             *_sheets(stage, places),
             *check_places(stage, places),
@@ -62,6 +65,18 @@ def _rulings(stage: Stage) -> Iterator[Json]:
     for number, (now, then) in enumerate(zip_longest(stage.rulings.values(*keys), noted), start=1):
         if now != then:
             yield finding("ruling_differs", ruling=number, stored=now, expected=then)
+
+
+def _disqualifications(stage: Stage) -> Iterator[Json]:
+    """For the entries that played here. Any stage's ruling can put one out, even while this is read."""
+    with snapshot():
+        rulings = disqualifications_of(stage.league)
+        columns = ("entry", "name", "entry__disqualified_in", "entry__disqualified_for")
+        places = list(stage.places.order_by("entry").values_list(*columns))
+    for entry, name, *stored in places:
+        due = [ruling.stage.number, ruling.reason] if (ruling := rulings.get(entry)) else [None, ""]
+        if stored != due:
+            yield finding("disqualification_differs", entry=entry, name=name, stored=stored, expected=due)
 
 
 def _receipts(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:

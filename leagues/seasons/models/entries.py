@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import pgettext_lazy
 
+from engine.lineup import why_ineligible
 from leagues.characters.models import Profile
 from leagues.names import name_key
 from leagues.players.models import Player
@@ -12,10 +13,14 @@ from leagues.seasons.models.stages import Stage
 class EntryQuerySet(models.QuerySet["Entry"]):
     def taking_room(self) -> "EntryQuerySet":
         """Those awaiting approval count, so that approving one never passes a limit."""
-        return self.filter(withdrawn_at=None).exclude(status=Entry.Status.REJECTED)
+        return self.filter(withdrawn_at=None, disqualified_in=None).exclude(status=Entry.Status.REJECTED)
 
     def active(self) -> "EntryQuerySet":
-        return self.filter(withdrawn_at=None, status=Entry.Status.APPROVED)
+        return self.taking_room().filter(status=Entry.Status.APPROVED)
+
+    def disqualified(self) -> "EntryQuerySet":
+        """From the league, and not only from one stage."""
+        return self.exclude(disqualified_in=None)
 
     def active_ids(self) -> set[int]:
         return set(self.active().values_list("pk", flat=True))
@@ -44,6 +49,10 @@ class Entry(Profile):
     withdrawn_at = models.DateTimeField(null=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.APPROVED)
     rejected_for = models.TextField(blank=True, verbose_name="reason for rejecting")
+    disqualified_in = models.PositiveSmallIntegerField(
+        null=True, help_text="The number of the stage whose ruling keeps it out of the league."
+    )
+    disqualified_for = models.TextField(blank=True, help_text="That ruling's reason.")
     profile_removed_for = models.TextField(blank=True, verbose_name="reason for removing its profile")
 
     objects = EntryQuerySet.as_manager()
@@ -62,8 +71,25 @@ class Entry(Profile):
         return reverse("entry-picture", args=[self.league.slug, self.pk], query={"v": self.picture_id})
 
     @property
+    def is_withdrawn(self) -> bool:
+        return self.withdrawn_at is not None
+
+    @property
+    def is_disqualified(self) -> bool:
+        """From the league, and not only from one stage."""
+        return self.disqualified_in is not None
+
+    @property
+    def ineligible(self) -> str | None:
+        """Why it would sit out any stage, whatever it sent or won."""
+        approved = self.status == self.Status.APPROVED
+        return why_ineligible(
+            withdrawn=self.is_withdrawn, approved=approved, disqualified=self.is_disqualified
+        )
+
+    @property
     def is_active(self) -> bool:
-        return self.withdrawn_at is None and self.status == self.Status.APPROVED
+        return self.ineligible is None
 
     @property
     def is_guest(self) -> bool:

@@ -49,6 +49,7 @@ class Absence(models.Model):
     class Reason(models.TextChoices):
         WITHDRAWN = "withdrawn", _("It was withdrawn.")
         NOT_APPROVED = "not_approved", _("No organiser has approved it.")
+        DISQUALIFIED = "disqualified", _("It was disqualified from the league.")
         NO_SHEET = "no_sheet", _("It has no sheet for this stage.")
         ILLEGAL_SHEET = "illegal_sheet", _("Its sheet is not legal under this stage's rules.")
         NOT_QUALIFIED = "not_qualified", _("It did not qualify.")

@@ -41,7 +41,10 @@ def _require_room_for_player(league: League, owner: Player) -> None:
 
 
 def require_qualified(stage: Stage, entry: Entry | None) -> None:
-    """A stage with `take` accepts only sheets that will play. `entry` is None for a newcomer."""
+    """Refuse a disqualified entry, and one that a stage's `take` leaves out. None is a newcomer."""
+    if entry and entry.is_disqualified:
+        message = _("An organiser disqualified this entry from the league: %(reason)s")
+        raise Conflict("entry_disqualified", message % {"reason": entry.disqualified_for})
     if not stage.plan.cuts:
         return
     active = stage.league.entries.active_ids()

@@ -122,8 +122,9 @@ def test_results_and_proofs_stay_under_the_characters_name(season, leaver, organ
 def test_the_league_plays_on_takes_rulings_on_an_old_stage_and_still_verifies(season, leaver):
     delete(leaver)
     season.lock(2)
-    assert set(season.lineup(2)) == {"Birch", "Cedar", "Guest"}
+    assert set(season.lineup(2)) == {"Birch", "Guest"}
     season.rule("undo", undoes=1, replay_later=True)
+    assert set(season.lineup(2)) == {"Birch", "Cedar", "Guest"}
     season.rule("disqualify", entry="Ash", penalty="strike", replay_later=True)
     assert season.ranks()[0] == (1, "Birch")
     bundle = json.loads(b"".join(season.organiser.client.get(f"/api/v1/{season.path}bundle/")))
