@@ -99,6 +99,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "flipflop.middleware.private_by_default",
     "csp.middleware.CSPMiddleware",
+    "api.guards.resent_forms.ReplayForms",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -110,6 +111,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "leagues.web.middleware.RefusalPages",
     "api.guards.middleware.RateLimits",
+    "api.guards.resent_forms.TakeFormKeys",
 ]
 APPEND_SLASH = False  # Its redirect would drop the body of a POST; the 404 says what is missing instead.
 ROOT_URLCONF = "flipflop.urls"

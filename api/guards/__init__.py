@@ -1,1 +1,1 @@
-"""What stands between the open internet and the services: rate limits and idempotency keys."""
+"""What stands between the open internet and the services: rate limits, and doing a request only once."""

@@ -4,27 +4,18 @@ The reply is stored in the transaction that does the work. So there is no state 
 leave behind, and of two requests at once, the one that stores second is undone whole.
 """
 
-import hashlib
 import json
-import os
 import re
 from collections.abc import Callable, Mapping
-from datetime import timedelta
-from functools import cached_property
 from http import HTTPStatus
 
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.db import IntegrityError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.encoders import JSONEncoder
 
 from api.guards.late_transaction import late_transaction
-from api.guards.limits import key_of, refund, spend
-from api.guards.models import StoredReply
+from api.guards.replies import AnotherRequest, ReplySlot, is_password
 from engine.remarks import InputError
 from leagues.errors import Refusal, invalid
 from leagues.names import name_key
@@ -33,8 +24,6 @@ from leagues.players.models import Player
 HEADER = "Idempotency-Key"
 METHODS = ("POST", "PUT")
 KEY_PATTERN = r"^[!-~]{1,255}$"
-KEPT_FOR = timedelta(hours=24)
-_NONCE = 12
 
 
 class KeyReused(Refusal):
@@ -65,44 +54,29 @@ def once(request: Request, act: Callable[[], Response]) -> Response:
 
 class _KeyedRequest:
     def __init__(self, request: Request) -> None:
-        self.request, self.key = request, request.headers[HEADER]
-        if not re.fullmatch(KEY_PATTERN, self.key):
+        self.request, key = request, request.headers[HEADER]
+        if not re.fullmatch(KEY_PATTERN, key):
             message = _("An Idempotency-Key is 1 to 255 ASCII characters with no spaces. Send a new UUID.")
             raise invalid("invalid_idempotency_key", message)
-        self.fields = request.data if isinstance(request.data, Mapping) else {}
-        self.username = name_key(str(self.fields.get("username", "")))
+        fields = request.data if isinstance(request.data, Mapping) else {}
+        self.username = name_key(str(fields.get("username", "")))
         # Asking for a token is an account's act too. Other strangers have none, so they share their keys.
         signing_in = self.username if request.path_info == "/api/v1/tokens/" else None
-        self.row_key = key_of("reply", request.user.pk or signing_in, self.key)
-        self.cipher = self._cipher()
-
-    def _cipher(self) -> AESGCM:
-        """Keyed by the whole request, none of which is stored. Another request cannot decrypt the reply."""
-        body = json.dumps(self.request.data, sort_keys=True, default=str)
-        secret = bytes.fromhex(key_of(self.key, self.request.method, self.request.get_full_path(), body))
-        if self.has_password:
-            # Else a copy of the data folder would offer a quicker way to test guesses than Argon2.
-            secret = hashlib.scrypt(secret, salt=self.row_key.encode(), n=2**14, r=8, p=2, dklen=32)
-        return AESGCM(secret)
-
-    @cached_property
-    def has_password(self) -> bool:
-        return any("password" in str(name) for name in self.fields)
+        body = json.dumps(request.data, sort_keys=True, default=str)
+        self.slot = ReplySlot(
+            ("reply", request.user.pk or signing_in, key),
+            (key, request.method, request.get_full_path(), body),
+            has_password=any(map(is_password, fields)),
+        )
 
     def first_reply(self) -> Response | None:
-        row = StoredReply.objects.filter(key=self.row_key, expires_at__gt=timezone.now()).first()
-        if row is None:
+        if (row := self.slot.rows().first()) is None:
             return None
-        if self.has_password:  # Whether the reply opens tells whether the password is right.
-            spend("password_check", self.row_key)
-        stored = bytes(row.ciphertext)
         try:
-            status, data = json.loads(self.cipher.decrypt(stored[:_NONCE], stored[_NONCE:], None))
-        except InvalidTag:
+            status, data = self.slot.decrypt(row)
+        except AnotherRequest:
             message = _("This Idempotency-Key was used for another route or body. Send a new key.")
             raise KeyReused("idempotency_key_reused", message) from None
-        if self.has_password:
-            refund("password_check", self.row_key)
         return Response(data, status, headers={"Idempotent-Replayed": "true"})
 
     def store(self, response: Response) -> None:
@@ -111,12 +85,4 @@ class _KeyedRequest:
         player = Player.objects.filter(is_active=True, **whose).first()
         if user.pk and not player:  # This very request deleted the account.
             return
-        nonce, now = os.urandom(_NONCE), timezone.now()
-        plain = json.dumps([response.status_code, response.data], cls=JSONEncoder).encode()
-        StoredReply.objects.filter(key=self.row_key, expires_at__lte=now).delete()
-        StoredReply.objects.create(
-            key=self.row_key,
-            player=player,
-            ciphertext=nonce + self.cipher.encrypt(nonce, plain, None),
-            expires_at=now + KEPT_FOR,
-        )
+        self.slot.take(self.slot.encrypt([response.status_code, response.data]), player)

@@ -1,15 +1,12 @@
 """A transaction that begins at its first write."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.db import connection, transaction
 
-from api.guards.models import Counter
-
-_WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)\b", re.IGNORECASE)
+from api.guards.replies import is_write
 
 
 @contextmanager
@@ -24,7 +21,7 @@ def late_transaction() -> Iterator[None]:
 
     def begin_at_a_write(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         nonlocal begun
-        if not begun and _WRITE.match(sql) and Counter._meta.db_table not in sql:
+        if not begun and is_write(sql):
             begun = True
             # A service's own blocks may be open by now. Django keeps blocks as a stack on the connection,
             # so with one more pushed, each of them closes the level above its own and we close the last.

@@ -14,7 +14,10 @@ class Counter(models.Model):
 
 
 class StoredReply(models.Model):
-    """The reply to a request that had an Idempotency-Key, encrypted so that only that request opens it."""
+    """The reply to a form, or to a request with an Idempotency-Key, encrypted so that only it opens this.
+
+    A form's is empty while the form is being answered.
+    """
 
     key = models.CharField(max_length=64, primary_key=True)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
