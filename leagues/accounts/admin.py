@@ -1,5 +1,7 @@
+from functools import cached_property
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
@@ -8,19 +10,36 @@ from leagues.accounts.administering import change_account
 from leagues.admin import ReadOnlyAdmin
 from leagues.players.actors import Actor
 from leagues.players.models import Player
+from leagues.revision_form import RevisionForm
+from leagues.seasons.services.changes import settings_of
 
 admin.site.unregister(Group)  # Roles belong to leagues.
+
+
+class PlayerForm(RevisionForm, forms.ModelForm[Player]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.show(settings_of(self.instance, [name for name in self.fields if name != "shown"]))
+
+    @cached_property
+    def changed_data(self) -> list[str]:
+        """For the admin's history."""
+        return list(self.changes())
 
 
 @admin.register(Player)
 class PlayerAdmin(ReadOnlyAdmin):
     """Sets no password, e-mail address or token: each would let an admin read a player's sealed sheets."""
 
+    form = PlayerForm
     list_display = ["__str__", "is_active", "is_superuser", "date_joined", "last_login"]
     list_filter = ["is_active", "is_superuser"]
     search_fields = ["username", "email", "=opaque_id"]
     readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login", "deleted_at"]
     fields = [*readonly_fields, "match_quota", "is_active", "is_superuser"]
+
+    def get_fields(self, request: HttpRequest, obj: object = None) -> list[str]:
+        return [*self.fields, "shown"] if self.has_change_permission(request, obj) else self.fields
 
     def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return bool(request.user.is_superuser) and not (isinstance(obj, Player) and obj.deleted_at)
@@ -30,6 +49,9 @@ class PlayerAdmin(ReadOnlyAdmin):
         own = ["is_active", "is_superuser"] if obj == request.user else []
         return [*self.readonly_fields, *own]
 
-    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        # Django lets only its "staff" into these pages, and they show nothing to anyone but an admin.
-        change_account(player=obj, actor=Actor.of(request), is_staff=obj.is_superuser, **form.cleaned_data)
+    def save_model(self, request: HttpRequest, obj: Player, form: PlayerForm, change: bool) -> None:
+        changes = form.changes()
+        if "is_superuser" in changes:
+            # Django lets only its "staff" into these pages, and they show nothing to anyone but an admin.
+            changes["is_staff"] = changes["is_superuser"]
+        change_account(player=obj, actor=Actor.of(request), **changes)

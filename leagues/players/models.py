@@ -38,9 +38,11 @@ class Player(AbstractUser):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key = name_key(self.username) if self.username else None
-        # Django's own forms, such as the admin's for one's own password, know nothing of tokens.
+        # Django's own forms, such as the admin's for one's own password, know nothing of tokens. They also
+        # save the whole row as it was before the slow hashing, which would lift a ban made meanwhile.
         if getattr(self, "_password", None) is not None and not self._state.adding:
             self.tokens.all().delete()
+            kwargs.setdefault("update_fields", ["password"])
         super().save(*args, **kwargs)
 
 

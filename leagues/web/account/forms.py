@@ -7,6 +7,7 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from leagues.revision_form import RevisionForm
 from leagues.web.forms import Form
 
 _PASSWORD_HELP = _("At least 8 characters, and not a common one.")
@@ -53,12 +54,12 @@ class ResetForm(Form):
     new_password = _password(_("New password"), "new-password", help_text=_PASSWORD_HELP)
 
 
-class EmailForm(Form):
+class EmailForm(Form, RevisionForm):
     email = _email(label=_("E-mail address"), required=False, help_text=_("Leave it empty to remove it."))
     password = _password(_("Present password"))
 
 
-class NewsForm(Form):
+class NewsForm(Form, RevisionForm):
     enabled = forms.BooleanField(label=_("Tell me when a stage of mine opens or finishes"), required=False)
     language = forms.ChoiceField(label=_("Language of the e-mail"), choices=settings.LANGUAGES)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import get_language
@@ -19,6 +19,7 @@ from leagues.notifications.services import subscribe, unsubscribe
 from leagues.players import tokens
 from leagues.players.actors import Actor
 from leagues.players.selectors import tokens_of
+from leagues.revision_form import RevisionForm
 from leagues.web.account.forms import DeletionForm, EmailForm, NewsForm, PasswordForm, TokenForm
 from leagues.web.forms import Form
 from leagues.web.pages import page, paged
@@ -33,14 +34,33 @@ _FORMS = {
 }
 
 
-def _show(request: HttpRequest, secret: str = "", **posted: Form) -> HttpResponse:
-    actor = Actor.of(request)
+def _stored(actor: Actor) -> Json:
     news = subscription_of(actor)
     language = news.language if news else get_language()
-    initial = {"email": actor.signed_in().email, "enabled": bool(news), "language": language}
-    forms = {name: form(initial=initial, auto_id=f"{name}-%s") for name, form in _FORMS.items()} | posted
+    return {"email": actor.signed_in().email, "enabled": bool(news), "language": language}
+
+
+def _form(name: str, stored: Json, data: QueryDict | None = None) -> Form:
+    form = _FORMS[name](data, initial=dict(stored), auto_id=f"{name}-%s")
+    if isinstance(form, RevisionForm):
+        form.show({key: value for key, value in stored.items() if key in form.fields})
+    return form
+
+
+def _asked(form: Form) -> Json:
+    """Its fields, with those that were not edited as they are stored now."""
+    if not isinstance(form, RevisionForm):
+        return form.cleaned_data
+    typed = {name: value for name, value in form.cleaned_data.items() if name != "shown"}
+    return typed | form.stored | form.changes()
+
+
+def _show(request: HttpRequest, secret: str = "", **posted: Form) -> HttpResponse:
+    actor = Actor.of(request)
+    stored = _stored(actor)
+    forms = {name: _form(name, stored) for name in _FORMS} | posted
     context = {"forms": forms, "page": paged(request, tokens_of(actor), 20), "now": timezone.now()}
-    context |= {"secret": secret, "subscribed": bool(news), "can_mail": resets.can_mail()}
+    context |= {"secret": secret, "subscribed": stored["enabled"], "can_mail": resets.can_mail()}
     return render(request, "web/account/account.html", context)
 
 
@@ -52,11 +72,11 @@ def _taking(name: str) -> Callable[[_Action], Callable[[HttpRequest], HttpRespon
             Actor.of(request).signed_in()
             if request.method != "POST":  # A change of language comes back to the path that was posted to.
                 return redirect("account")
-            form = _FORMS[name](request.POST, auto_id=f"{name}-%s")
+            form = _form(name, _stored(Actor.of(request)), request.POST)
             if form.is_valid():
                 try:
                     with form.showing_problems():
-                        return act(request, form.cleaned_data)
+                        return act(request, _asked(form))
                 except (Forbidden, NotSignedIn):
                     if "password" not in form.fields:
                         raise

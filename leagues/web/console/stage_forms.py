@@ -1,5 +1,6 @@
 """A stage's settings as fields, and back again as the services take them."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -13,11 +14,11 @@ from engine.remarks import Location
 from engine.stages import PLAN_KEYS, Format, read_plan, write_plan
 from engine.standings import DEFAULT_POINTS
 from engine.standings.criteria import ALIASES, CRITERIA
+from leagues.revision_form import RevisionForm
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.entries import seeded_names
 from leagues.seasons.times import read_duration
 from leagues.web.console.fields import NameField, NamesField, reason_field
-from leagues.web.console.revision_form import RevisionForm
 from leagues.web.forms import Form
 
 _UNITS = {"d": _("days"), "h": _("hours"), "m": _("minutes"), "s": _("seconds")}
@@ -93,10 +94,8 @@ class StageForm(Form):
 
     def _settings(self, values: Json) -> Json:
         """Another format's fields are out of sight, so whatever they hold is passed over."""
-        awards = [values.get(name) for name in _AWARDS]
-        points = [float(usual if n is None else n) for n, usual in zip(awards, DEFAULT_POINTS, strict=True)]
         chosen = values | {
-            "points": None if awards == [None] * 3 else points,
+            "points": _points(values),
             "criteria": [values[field.name] for field in self.criteria() if values.get(field.name)],
         }
         if values.get("lasts"):
@@ -120,10 +119,37 @@ class StageChangeForm(StageForm, RevisionForm):
         seeded = seeded_names(stage)
         super().__init__(data, initial=_values_of(stage) | {"seeds": "\n".join(seeded)})
         self.fields["opens_at"].disabled = stage.opened_at is not None
-        self.show(self._settings(dict(self.initial)) | {"seeds": seeded})
+        self.time_zone = stage.league.time_zone
+        self.show(self._settings(dict(self.initial)) | {"seeds": seeded, "points": _awards(self.initial)})
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors or self.data.get("clock", self.time_zone) == self.time_zone:
+            return
+        message = _("The league's time zone has changed to %(zone)s meanwhile. Check this, and save again.")
+        for name, value in self.changes().items():
+            if name in ("deadline", "opens_at") and value and value == self.cleaned_data[name]:
+                self.add_error(name, message % {"zone": self.time_zone})
 
     def settings(self) -> Json:
-        return super().settings() | {"seeds": self.cleaned_data["seeds"]}
+        return super().settings() | {
+            "seeds": self.cleaned_data["seeds"],
+            "points": _awards(self.cleaned_data),
+        }
+
+    def changes(self) -> Json:
+        changes = super().changes()
+        return changes | ({"points": _points(changes["points"])} if "points" in changes else {})
+
+
+def _awards(values: Mapping[str, Any]) -> Json:
+    return {name: None if values.get(name) is None else float(values[name]) for name in _AWARDS}
+
+
+def _points(values: Json) -> list[float] | None:
+    awards = list(_awards(values).values())
+    points = [float(usual if n is None else n) for n, usual in zip(awards, DEFAULT_POINTS, strict=True)]
+    return None if awards == [None] * 3 else points
 
 
 def _values_of(stage: Stage) -> Json:
