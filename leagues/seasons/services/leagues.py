@@ -23,6 +23,7 @@ from leagues.seasons.services.changes import apply, settings_of
 from leagues.seasons.services.people import invite, set_role
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stages import STAGE_SETTINGS, configure_stage, open_next_stage
+from leagues.seasons.services.time_zones import KeepTimes, keep_clock_times, times_in_doubt
 from leagues.seasons.times import read_time_zone
 
 LEAGUE_SETTINGS = (
@@ -101,11 +102,15 @@ def recorded_settings(league: League) -> Json:
     return settings_of(league, ["slug", "game", *LEAGUE_SETTINGS, *stated])
 
 
-def change_league(*, league: League, actor: Actor, reason: str = "", **settings: Any) -> League:
+def change_league(
+    *, league: League, actor: Actor, reason: str = "", keep_times: str = KeepTimes.MOMENT, **settings: Any
+) -> League:
+    """`keep_times` says what a new time zone does to the openings and deadlines to come."""
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
         require_live(league)
         problems: list[Remark] = []
+        old_zone = league.time_zone
         changed = _configure(league, settings, problems)
         if problems:
             raise IllegalError(problems)
@@ -116,6 +121,9 @@ def change_league(*, league: League, actor: Actor, reason: str = "", **settings:
         if changed:
             league.save(update_fields=changed)
             record(league.trail_id, actor, "league.changed", changes=changed, reason=reason)
+        if keep_times == KeepTimes.CLOCK and (times := times_in_doubt(league, old_zone, league.time_zone)):
+            keep_clock_times(times, actor, reason)
+            league.refresh_from_db()
     return league
 
 

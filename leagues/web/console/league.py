@@ -36,8 +36,8 @@ def settings(console: Console) -> HttpResponse:
     form = SettingsForm(console.posted, console.league)
     if form.is_valid():
         with form.showing_problems():
-            reason = form.cleaned_data["reason"]
-            change_league(league=console.league, actor=console.actor, reason=reason, **form.changes())
+            how = {name: form.cleaned_data[name] for name in ("reason", "keep_times")}
+            change_league(league=console.league, actor=console.actor, **how, **form.changes())
             return console.saved(form.changes(), console.url("console"))
     return console.show_uncached("settings", form=form, can_cancel=console.has_stages_to_come)
 

@@ -1,12 +1,14 @@
 """A league's own settings, when it is founded, changed or copied."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
 import yaml
 from django import forms
+from django.utils.html import format_html, format_html_join
 from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
@@ -16,12 +18,14 @@ from engine.house_rules import laid_over, tidy_house_rules
 from engine.lineup import FIXED_SETTINGS
 from engine.remarks import InputError
 from engine.stages import Method
+from leagues.revision_form import RevisionForm
 from leagues.seasons.models import League
 from leagues.seasons.services.changes import settings_of
 from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 from leagues.seasons.services.limits import MOST_ENTRIES
+from leagues.seasons.services.time_zones import KeepTimes, TimeInDoubt, times_in_doubt
+from leagues.seasons.times import read_time_zone
 from leagues.web.console.fields import NameField, RulesField, described, lines, reason_field
-from leagues.web.console.revision_form import RevisionForm
 from leagues.web.forms import Form
 
 _GROWTH = ("levels", "use", "between_stages", "overall")
@@ -133,7 +137,7 @@ class _LeagueForm(Form):
         return {
             name: self.cleaned_data[name]
             for name in LEAGUE_SETTINGS
-            if name in self.fields and not self.fields[name].disabled
+            if name in self.cleaned_data and not self.fields[name].disabled
         }
 
 
@@ -142,14 +146,53 @@ class NewLeagueForm(_LeagueForm):
 
 
 class SettingsForm(_LeagueForm, RevisionForm):
+    keep_times = forms.ChoiceField(
+        label=_("Which times did you mean?"),
+        choices=[(each, each) for each in KeepTimes],
+        required=False,
+        widget=forms.RadioSelect,
+    )
     reason = reason_field(required=False)
 
     def __init__(self, data: Any, league: League) -> None:
         super().__init__(data, league)
+        self.league, self.asks_about_times = league, False
         for field in self._shown(FIXED_SETTINGS):
             field.field.disabled = league.stages.all()[0].is_locked
         rules = self.game.write_rules(self.game.read_rules(league.rules))
         self.show({name: self.initial[name] for name in LEAGUE_SETTINGS} | {"rules": rules})
+
+    def clean_time_zone(self) -> str:
+        try:
+            return read_time_zone(self.cleaned_data["time_zone"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def clean(self) -> None:
+        """A new time zone either corrects the times that were typed, or only shows them differently."""
+        old, new = self.league.time_zone, self.changes().get("time_zone")
+        if not new or not (times := times_in_doubt(self.league, old, new)):
+            return
+        self.asks_about_times = True
+        clock = _("The same clock times, in %(zone)s. The players get more time or less.") % {"zone": new}
+        moment = _("The same moments, which read differently in %(zone)s.") % {"zone": new}
+        self.fields["keep_times"].choices = [  # type: ignore[attr-defined]
+            (KeepTimes.CLOCK, _with_times(clock, [(time, time.old) for time in times])),
+            (KeepTimes.MOMENT, _with_times(moment, [(time, time.new) for time in times])),
+        ]
+        if not self.cleaned_data.get("keep_times"):
+            message = _("These times were set in %(zone)s. Choose one, and save again.") % {"zone": old}
+            self.add_error("keep_times", message)
+
+
+def _with_times(title: str, readings: list[tuple[TimeInDoubt, datetime]]) -> str:
+    names = {"opens_at": _("Opens no sooner than"), "deadline": _("Deadline")}
+    rows = (
+        (time.stage.title, names[time.setting], f"{reading:%Y-%m-%d %H:%M}") for time, reading in readings
+    )
+    return format_html(
+        "<b>{}</b> {}", title, format_html_join(" ", "<small><bdi>{}</bdi> · {}: {}</small>", rows)
+    )
 
 
 class CopyForm(Form):

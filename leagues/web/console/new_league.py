@@ -1,6 +1,7 @@
 """The form for a new league. Its buttons reshape the list of stages until one creates it."""
 
 from django.contrib import messages
+from django.core import signing
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,10 +18,12 @@ from leagues.seasons.selectors.slugs import free_slug
 from leagues.seasons.services.leagues import create_league
 from leagues.seasons.services.limits import MOST_STAGES
 from leagues.web.console.league_forms import NewLeagueForm
-from leagues.web.console.season_presets import season_presets
+from leagues.web.console.season_presets import own_part, season_presets
 from leagues.web.console.stage_forms import StageForm
 from leagues.web.forms import Form
 from leagues.web.pages import page
+
+_SET_ASIDE = "new_league.set_aside"
 
 
 @page("GET", "POST")
@@ -33,6 +36,7 @@ def new_league(request: HttpRequest) -> HttpResponse:
     seasons = season_presets(form.game)
     stages = [StageForm(posted, prefix=prefix) for prefix in prefixes]
     season = posted.get("season") or posted.get("chosen", "round_robin")
+    set_aside = _read_set_aside(posted.get("set_aside", ""))
 
     if stages and not posted.keys() & {"season", "add", "remove", "switch"}:
         if league := _create(actor, form, stages):
@@ -41,9 +45,14 @@ def new_league(request: HttpRequest) -> HttpResponse:
     else:
         planned = [_typed(stage) for stage in stages if stage.prefix != posted.get("remove")]
         if "season" in posted or not planned:
-            planned = seasons.get(season, seasons["round_robin"]).stages
+            shapes = seasons.get(season, seasons["round_robin"]).stages
+            own = [own_part(stage, seasons) for stage in planned] + set_aside
+            planned = [shape | part for shape, part in zip(shapes, own + [{}] * len(shapes), strict=False)]
+            set_aside = own[len(shapes) :]
         elif "switch" not in posted:
-            planned, season = (planned + [{}] * ("add" in posted))[:MOST_STAGES], ""
+            season = ""
+            if "add" in posted and len(planned) < MOST_STAGES:
+                planned.append(set_aside.pop(0) if set_aside else {})
         typed = _typed(form) if posted else {}
         if typed.get("preset") not in form.presets:  # It was another game's.
             typed.pop("preset", None)
@@ -59,9 +68,18 @@ def new_league(request: HttpRequest) -> HttpResponse:
         "has_room": len(stages) < MOST_STAGES,
         "seasons": seasons,
         "chosen": season,
+        "set_aside": signing.dumps(set_aside, salt=_SET_ASIDE) if any(set_aside) else "",
         "games": GAMES,
     }
     return render(request, "web/console/new_league.html", context)
+
+
+def _read_set_aside(text: str) -> list[Json]:
+    """What was typed for stages after a preset's last. A longer one or a new stage brings it back."""
+    try:
+        return list(signing.loads(text, salt=_SET_ASIDE))[:MOST_STAGES]
+    except signing.BadSignature:
+        return []
 
 
 def _typed(form: Form) -> Json:

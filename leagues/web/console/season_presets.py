@@ -7,6 +7,9 @@ from django.utils.translation import gettext as _
 from engine.game import AnyGame, Json
 from engine.stages import Format
 
+_SHAPE = ("format", "groups", "rounds", "third_place", "final_reset", "take", "take_per_group")
+"""The fields that a preset decides."""
+
 
 @dataclass(frozen=True)
 class Season:
@@ -47,3 +50,12 @@ def season_presets(game: AnyGame) -> dict[str, Season]:
             [{"name": _("Double elimination"), "format": Format.DOUBLE_ELIMINATION}],
         ),
     }
+
+
+def own_part(typed: Json, seasons: dict[str, Season]) -> Json:
+    """Return the fields of a stage that its organiser filled in, and that no preset decides."""
+    suggested = {stage["name"] for season in seasons.values() for stage in season.stages}
+    own = {name: value for name, value in typed.items() if name not in _SHAPE and value not in (None, "")}
+    if own.get("name") in suggested:
+        del own["name"]
+    return {} if own.keys() <= {"unit"} else own  # A list always has something chosen.
