@@ -105,6 +105,8 @@ league_routes: Routes = [
     re_path(r"^staff/(?P<username>[\w.@+-]+)/$", people.StaffMember.as_view()),
     path("invitations/", people.Invitations.as_view()),
     path("invitations/<int:invitation_id>/", people.OneInvitation.as_view()),
+    path("bars/", people.Bars.as_view()),
+    re_path(r"^bars/(?P<username>[\w.@+-]+)/$", people.OneBar.as_view()),
     path("entries/", entries.Entries.as_view()),
     path("entries/<int:entry_id>/", include(entry_routes)),
     path("roster/", rosters.Roster.as_view()),

@@ -128,6 +128,10 @@ class ExportedRoleOut(ExportedInvitationOut):
     role = enums.StaffRole()
 
 
+class ExportedBarOut(ExportedInvitationOut):
+    reason = serializers.CharField()
+
+
 class ExportedRulingOut(Output):
     league = serializers.CharField(source="stage.league.slug")
     stage = serializers.IntegerField(source="stage.number")
@@ -153,6 +157,7 @@ class AccountExportOut(Output):
     founded = ExportedLeagueOut(many=True)
     roles = ExportedRoleOut(many=True)
     invitations = ExportedInvitationOut(many=True)
+    bars = ExportedBarOut(many=True, help_text="From leagues that you had entered.")
     rulings = ExportedRulingOut(many=True)
     lab_jobs = ExportedLabJobOut(many=True)
     actions = ExportedActionOut(many=True)

@@ -117,6 +117,15 @@ class NewInvitationOut(InvitationOut):
     code = serializers.CharField(allow_null=True, help_text="Shown this once; one player can use it.")
 
 
+class BarIn(ReasonIn):
+    username = serializers.CharField(max_length=150)
+
+
+class BarOut(Output):
+    username = serializers.CharField(source="player.username")
+    reason = serializers.CharField()
+
+
 class CodeIn(Input):
     code = serializers.CharField(max_length=100)
 

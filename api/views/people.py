@@ -1,10 +1,12 @@
-"""A league's staff and invitations."""
+"""A league's staff, invitations and barred players."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.serializers.leagues import (
+    BarIn,
+    BarOut,
     CodeIn,
     InvitationIn,
     InvitationOut,
@@ -15,8 +17,15 @@ from api.serializers.leagues import (
 )
 from api.views.base import Endpoint
 from leagues.players.selectors import get_player
-from leagues.seasons.selectors.leagues import invitations_of
-from leagues.seasons.services.people import accept_invitation, invite, revoke_invitation, set_role
+from leagues.seasons.selectors.leagues import bars_of, invitations_of
+from leagues.seasons.services.people import (
+    accept_invitation,
+    bar_player,
+    invite,
+    lift_bar,
+    revoke_invitation,
+    set_role,
+)
 
 
 class Invitations(Endpoint):
@@ -37,7 +46,7 @@ class Invitations(Endpoint):
 class OneInvitation(Endpoint):
     @extend_schema(operation_id="revoke_invitation", responses={204: None})
     def delete(self, request: Request, slug: str, invitation_id: int) -> Response:
-        """A player who has entered still sees the league."""
+        """The player can no longer enter. An entry of theirs plays on, unless you reject it or bar them."""
         revoke_invitation(league=self.league, actor=self.actor, invitation_id=invitation_id)
         return Response(status=204)
 
@@ -66,4 +75,26 @@ class StaffMember(Endpoint):
     def delete(self, request: Request, slug: str, username: str) -> Response:
         """The last organiser cannot go."""
         set_role(league=self.league, actor=self.actor, player=get_player(username), role=None)
+        return Response(status=204)
+
+
+class Bars(Endpoint):
+    @extend_schema(operation_id="list_bars", responses=BarOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(bars_of(self.actor, self.league), BarOut)
+
+    @extend_schema(operation_id="bar_player", request=BarIn, responses={201: BarOut})
+    def post(self, request: Request, slug: str) -> Response:
+        """Rejects the player's entries, revokes their invitation, and keeps them out. Results stand."""
+        league, body = self.league, self.body(BarIn)
+        player = get_player(body["username"])
+        bar = bar_player(league=league, actor=self.actor, player=player, reason=body["reason"])
+        return Response(BarOut(bar).data, 201)
+
+
+class OneBar(Endpoint):
+    @extend_schema(operation_id="lift_bar", responses={204: None})
+    def delete(self, request: Request, slug: str, username: str) -> Response:
+        """Their entries stay rejected until you approve them."""
+        lift_bar(league=self.league, actor=self.actor, player=get_player(username))
         return Response(status=204)

@@ -17,6 +17,7 @@ def leagues_of(player: Player) -> QuerySet[League]:
         | Q(pk__in=player.entries.values("league"))
         | Q(pk__in=player.posts.values("league"))
         | Q(pk__in=player.invitations.values("league"))
+        | Q(pk__in=player.bars.values("league"))
         | Q(pk__in=player.submissions.values("entry__league"))
         | Q(pk__in=Ruling.objects.filter(made_by=player).values("stage__league"))
     ).order_by("pk")

@@ -39,6 +39,8 @@ class World:
         self.season = season = Season(organiser, stages=2, game=game, entries_per_player=2, **settings)
         organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
         invitation = organiser.post(f"{season.path}invitations/", {"username": "owner"})
+        Person("barred")
+        organiser.post(f"{season.path}bars/", {"username": "barred", "reason": f"Rude{suffix}"})
         label = f"attack{suffix}"
         ash = sheet(f"Ash{suffix}", skills=[{"skill": "attack", "label": label}], lines=[[label]])
         spare, rivals = sheet(f"Kept{suffix}"), [sheet(f"Birch{suffix}", hp=10), sheet("Cedar", hp=5)]
@@ -78,6 +80,7 @@ class World:
     def ids_for(self, method, route):
         about_the_open_stage = route.endswith(("/lock/", "/readiness/")) or method == "PATCH"
         ids = self.ids | ({"number": 2} if about_the_open_stage else {})
+        ids |= {"username": "barred"} if "/bars/" in route else {}
         return {name: value for name, value in ids.items() if f"{{{name}}}" in route}
 
     def path(self, method, route):
@@ -118,6 +121,7 @@ class World:
             "POST copy/": {"slug": "copy"},
             "POST cancel/": reason,
             "POST staff/": {"username": "player", "role": "auditor"},
+            "POST bars/": {"username": "player", **reason},
             "POST entries/": {"sheet": sheet("Date")},
             "PUT entries/{entry_id}/sheet/": {"sheet": sheet("Ash")},
             "PUT entries/{entry_id}/story/": {"story": "Twice."},

@@ -78,6 +78,20 @@ class Invitation(models.Model):
         return str(self.player or f"#{self.pk}")
 
 
+class Bar(models.Model):
+    """Keeps a player out of a league."""
+
+    league = models.ForeignKey(League, models.PROTECT, related_name="bars", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="bars")
+    reason = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_bar_per_player")]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
 class Staff(models.Model):
     class Role(models.TextChoices):
         ORGANISER = "organiser", pgettext_lazy("role", "Organiser")

@@ -3,7 +3,7 @@
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, League, Staff, Stage
+from leagues.seasons.models import Bar, Entry, League, Staff, Stage
 from leagues.seasons.selectors.entries import entries_owned_by
 from leagues.seasons.selectors.leagues import visible_leagues
 
@@ -24,6 +24,7 @@ def entries_by_deadline(actor: Actor) -> QuerySet[Entry]:
     is_open = stages.filter(state=Stage.State.OPEN)
     return (
         entries_owned_by(actor)
+        .filter(league__in=visible_leagues(actor))
         .alias(
             has_left=Q(withdrawn_at__isnull=False) | Q(status=Entry.Status.REJECTED),
             due=Subquery(is_open.values("deadline")[:1]),
@@ -42,6 +43,16 @@ def open_invitations(actor: Actor) -> QuerySet[League]:
     return invited.exclude(entries__owner=player).order_by("-pk")
 
 
+def bars_on(actor: Actor) -> QuerySet[Bar]:
+    """Those in leagues that the actor had entered, and so is owed a reason by."""
+    player = actor.signed_in()
+    return (
+        player.bars.filter(league__in=player.entries.values("league"))
+        .select_related("league")
+        .order_by("-pk")
+    )
+
+
 def posts_of(actor: Actor) -> QuerySet[Staff]:
     return actor.signed_in().posts.prefetch_related("league__stages").order_by("-league_id")
 
@@ -49,4 +60,5 @@ def posts_of(actor: Actor) -> QuerySet[Staff]:
 def leagues_to_enter(actor: Actor, game: str) -> QuerySet[League]:
     """Those with a stage open, that take new entries and have none of the actor's."""
     leagues = visible_leagues(actor).filter(game=game, entry_open=True, stages__state=Stage.State.OPEN)
-    return leagues.exclude(entries__owner=actor.signed_in()).order_by("-pk")
+    player = actor.signed_in()
+    return leagues.exclude(entries__owner=player).exclude(bars__player=player).order_by("-pk")

@@ -32,6 +32,10 @@ class GuestEntries:
         return [entry.name for entry in self.entries]
 
     @property
+    def is_rejected(self) -> bool:
+        return all(entry.status == Entry.Status.REJECTED for entry in self.entries)
+
+    @property
     def has_link(self) -> bool:
         return bool(vars(self.entries[0])["has_link"])
 
@@ -53,7 +57,11 @@ def offered_by(code: str) -> tuple[League, GuestEntries]:
     if link is None:
         message = _("This link is wrong, used or revoked. Ask the league's organiser for a new one.")
         raise NotFound("no_such_claim", message, "code")
-    return link.entry.league, _guest_with(link.entry.league, link.entry_id)
+    guest = _guest_with(link.entry.league, link.entry_id)
+    if guest.is_rejected:
+        message = _("An organiser rejected the entry that this link is for, so it cannot be claimed.")
+        raise NotFound("no_such_claim", message, "code")
+    return link.entry.league, guest
 
 
 def _guest_with(league: League, entry_id: int) -> GuestEntries:
@@ -65,7 +73,7 @@ def _guest_with(league: League, entry_id: int) -> GuestEntries:
 
 def _grouped(league: League) -> list[GuestEntries]:
     linked = Exists(ClaimLink.objects.filter(entry=OuterRef("pk")))
-    rows = league.entries.filter(owner=None).only("league", "owner", "guest", "name")
+    rows = league.entries.filter(owner=None).only("league", "owner", "guest", "name", "status")
     entries: Iterable[Entry] = rows.annotate(has_link=linked).order_by("pk")
     guests: dict[int | str, list[Entry]] = {}
     for entry in entries:

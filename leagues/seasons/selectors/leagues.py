@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from leagues.audit.models import Record
 from leagues.errors import Conflict, Forbidden, NotFound
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, Invitation, League, Staff, Stage
+from leagues.seasons.models import Bar, Entry, Invitation, League, Staff, Stage
 from leagues.seasons.times import show_time
 
 
@@ -17,7 +17,8 @@ def visible_leagues(actor: Actor) -> QuerySet[League]:
     visible = Q(visibility=League.Visibility.PUBLIC)
     if actor.player:
         visible |= Q(pk__in=Staff.objects.filter(player=actor.player).values("league"))
-        visible |= Q(pk__in=Entry.objects.filter(owner=actor.player).values("league"))
+        entries = Entry.objects.filter(owner=actor.player).exclude(league__bars__player=actor.player)
+        visible |= Q(pk__in=entries.values("league"))
         visible |= Q(pk__in=Invitation.objects.filter(player=actor.player).values("league"))
     return League.objects.filter(visible)
 
@@ -91,3 +92,8 @@ def trail_of(league: League) -> QuerySet[Record]:
 def invitations_of(actor: Actor, league: League) -> QuerySet[Invitation]:
     require_organiser(actor, league)
     return league.invitations.select_related("player")
+
+
+def bars_of(actor: Actor, league: League) -> QuerySet[Bar]:
+    require_organiser(actor, league)
+    return league.bars.select_related("player")

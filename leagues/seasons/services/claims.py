@@ -14,6 +14,7 @@ from leagues.players.secrets import digest_of, new_secret
 from leagues.seasons.models import ClaimLink, Entry, League
 from leagues.seasons.selectors.claims import GuestEntries, guests_of, links_of, offered_by
 from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.services.admission import require_unbarred
 from leagues.seasons.services.row_lock import league_lock
 
 
@@ -26,10 +27,13 @@ class NewLink:
 def make_claim_links(
     *, league: League, actor: Actor, entry_id: int | None = None, renew: bool = False
 ) -> list[NewLink]:
-    """For the guest who has that entry, or for all. A guest who has a link keeps it, unless `renew`."""
+    """For the guest who has that entry, or for all. One who has a link keeps it, unless `renew`."""
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
-        guests = [guest for guest in guests_of(actor, league, entry_id) if renew or not guest.has_link]
+        found = guests_of(actor, league, entry_id)
+        guests = [guest for guest in found if not guest.is_rejected and (renew or not guest.has_link)]
+        if entry_id and found[0].is_rejected:
+            raise Conflict("entry_rejected", _("This guest was rejected. Approve an entry of theirs first."))
         if not guests:
             raise Conflict("no_link_to_make", _("No guest is waiting for a link. Renew one that was lost."))
         ids = [guest.id for guest in guests]
@@ -60,6 +64,7 @@ def claim(*, code: str, actor: Actor) -> list[Entry]:
         with league_lock(league.pk) as league:
             _league, guest = offered_by(code)  # Someone may have used or revoked it meanwhile.
             ids = [entry.pk for entry in guest.entries]
+            require_unbarred(league, player)
             _require_allowance(league, player, ids)
             ClaimLink.objects.filter(entry=guest.id).delete()
             locked = sum(stage.locked_at is not None for stage in league.stages.all())

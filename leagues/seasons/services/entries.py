@@ -18,6 +18,7 @@ from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.entries import require_keeper
 from leagues.seasons.selectors.history import history_of
 from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
+from leagues.seasons.services.admission import require_right_to_enter, was_put_out
 from leagues.seasons.services.eligibility import (
     name_clashes,
     require_free_name,
@@ -65,11 +66,14 @@ def enter(
     with league_lock(league.pk) as league:
         now = require_in_time(league, stage.number, actor)
         require_qualified(get_stage(league, stage.number), None)
+        if owner:
+            require_right_to_enter(league, owner)
         try:
             require_room(league, owner)
             require_free_name(league, draft.name)
         except Conflict:
-            if owner and (own := league.entries.filter(owner=owner, name_key=name_key(draft.name)).first()):
+            same = league.entries.filter(owner=owner, name_key=name_key(draft.name), disqualified_in=None)
+            if owner and (own := same.exclude(status=Entry.Status.REJECTED).first()):
                 message = _(
                     "You have entered '%(name)s' already. Replace the sheet of that entry (no. %(id)d)."
                 )
@@ -120,12 +124,17 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
             raise Conflict("entry_rejected", message % {"reason": entry.rejected_for})
         require_qualified(get_stage(league, stage.number), entry)
         if entry.withdrawn_at:
+            if entry.owner:
+                require_right_to_enter(league, entry.owner)
             require_room(league, entry.owner)
+            if entry.owner and was_put_out(league, entry.owner):
+                entry.status = Entry.Status.PENDING
         require_free_name(league, draft.name, renaming=entry)
         if dry_run:
             return Acknowledgement(stage, draft, entry)
         if entry.withdrawn_at:
-            record(league.trail_id, actor, "entry.returned", entry=entry.pk, withdrawn_at=entry.withdrawn_at)
+            returned = {"entry": entry.pk, "withdrawn_at": entry.withdrawn_at, "status": entry.status}
+            record(league.trail_id, actor, "entry.returned", **returned)
         if entry.name != draft.name:
             record(league.trail_id, actor, "entry.renamed", entry=entry.pk, old=entry.name, new=draft.name)
         entry.name, entry.name_key, entry.withdrawn_at = draft.name, name_key(draft.name), None
@@ -141,7 +150,9 @@ def why_closed(*, league: League, actor: Actor, entry: Entry | None = None) -> C
         require_in_time(league, stage.number, actor)
         require_qualified(stage, entry)
         if entry is None or entry.withdrawn_at:
-            require_room(league, entry.owner if entry else actor.signed_in())
+            if owner := entry.owner if entry else actor.signed_in():
+                require_right_to_enter(league, owner)
+            require_room(league, owner)
     except Conflict as conflict:
         return conflict
     return None
@@ -162,7 +173,8 @@ def add_entries(
     now: datetime,
 ) -> list[Submission]:
     account = owner.opaque_id if owner else None
-    status = Entry.Status.PENDING if league.approval and owner else Entry.Status.APPROVED
+    waits = owner and (league.approval or was_put_out(league, owner))
+    status = Entry.Status.PENDING if waits else Entry.Status.APPROVED
     entries = Entry.objects.bulk_create(
         Entry(
             league=league,

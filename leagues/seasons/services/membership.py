@@ -12,6 +12,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.entries import require_keeper
 from leagues.seasons.selectors.leagues import require_live, require_organiser
+from leagues.seasons.services.admission import require_unbarred
 from leagues.seasons.services.eligibility import require_free_name, require_place_free, require_room
 from leagues.seasons.services.row_lock import league_lock
 
@@ -38,6 +39,8 @@ def approve_entry(*, entry: Entry, actor: Actor) -> None:
         if entry.status == Entry.Status.APPROVED:
             return
         coming = _require_a_stage_to_come(league)
+        if entry.owner:
+            require_unbarred(league, entry.owner, by_organiser=True)
         if entry.status == Entry.Status.REJECTED and not entry.withdrawn_at:
             require_room(league, entry.owner, by_organiser=True)
             require_place_free(coming, entry)

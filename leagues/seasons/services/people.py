@@ -1,4 +1,4 @@
-"""Appointing organisers and auditors, and inviting players."""
+"""Who is in a league: appointing organisers and auditors, and inviting and barring players."""
 
 from django.utils.translation import gettext as _
 
@@ -7,8 +7,10 @@ from leagues.errors import Conflict, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.players.secrets import digest_of, new_secret
-from leagues.seasons.models import Invitation, League, Staff
+from leagues.seasons.models import Bar, Entry, Invitation, League, Staff
 from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.services.admission import require_unbarred
+from leagues.seasons.services.membership import reject_entry
 from leagues.seasons.services.row_lock import league_lock
 
 
@@ -24,6 +26,7 @@ def set_role(*, league: League, actor: Actor, player: Player, role: str | None) 
         if role is None:
             league.staff.filter(player=player).delete()
         else:
+            require_unbarred(league, player, by_organiser=True)
             league.staff.update_or_create(player=player, defaults={"role": role})
         record(league.trail_id, actor, "staff.changed", account=player.opaque_id, old=old, new=role)
 
@@ -35,6 +38,8 @@ def invite(*, league: League, actor: Actor, player: Player | None = None) -> tup
     with league_lock(league.pk) as league:
         if player and (invitation := league.invitations.filter(player=player).first()):
             return invitation, None
+        if player:
+            require_unbarred(league, player, by_organiser=True)
         invitation = league.invitations.create(player=player, digest=digest_of(code) if code else "")
         account = player.opaque_id if player else None
         record(league.trail_id, actor, "invitation.made", invitation=invitation.pk, account=account)
@@ -48,6 +53,7 @@ def accept_invitation(*, code: str, actor: Actor) -> League:
             if league.invitations.filter(player=player).exists():
                 return league  # The code stays good for someone else.
             if invitation := unused.first():
+                require_unbarred(league, player)
                 unused.update(player=player, digest="")
                 record(league.trail_id, actor, "invitation.accepted", invitation=invitation.pk)
                 return league
@@ -55,7 +61,7 @@ def accept_invitation(*, code: str, actor: Actor) -> League:
 
 
 def revoke_invitation(*, league: League, actor: Actor, invitation_id: int) -> None:
-    """A player who has entered still sees the league; reject the entry to stop it playing."""
+    """The player can no longer enter a private league. An entry of theirs plays on, and they still see it."""
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
         invitation = league.invitations.filter(pk=invitation_id).first()
@@ -64,3 +70,34 @@ def revoke_invitation(*, league: League, actor: Actor, invitation_id: int) -> No
         account = invitation.player.opaque_id if invitation.player else None
         invitation.delete()
         record(league.trail_id, actor, "invitation.revoked", invitation=invitation_id, account=account)
+
+
+def bar_player(*, league: League, actor: Actor, player: Player, reason: str) -> Bar:
+    """Reject the player's entries, revoke their invitation, and keep them out. What has locked stands."""
+    with league_lock(league.pk) as league:
+        require_organiser(actor, league)
+        if player.is_superuser or league.staff.filter(player=player).exists():
+            message = _("%(name)s is on this league's staff, or is a site admin, and so cannot be barred.")
+            raise Conflict("on_staff", message % {"name": player.username}, "username")
+        bar, is_new = league.bars.get_or_create(player=player, defaults={"reason": reason})
+        if not is_new:
+            return bar
+        record(league.trail_id, actor, "player.barred", account=player.opaque_id, reason=reason)
+        if league.next_to_lock and not league.cancelled_at:
+            entries = league.entries.filter(owner=player).exclude(status=Entry.Status.REJECTED)
+            for entry in entries.order_by("pk"):
+                reject_entry(entry=entry, actor=actor, reason=reason)
+        for invitation in league.invitations.filter(player=player):
+            revoke_invitation(league=league, actor=actor, invitation_id=invitation.pk)
+    return bar
+
+
+def lift_bar(*, league: League, actor: Actor, player: Player) -> None:
+    """Their entries stay rejected until they are approved, and a revoked invitation stays revoked."""
+    require_organiser(actor, league)
+    with league_lock(league.pk) as league:
+        if not league.bars.filter(player=player).delete()[0]:
+            raise NotFound(
+                "no_such_bar", _("%(name)s is not barred from this league.") % {"name": player.username}
+            )
+        record(league.trail_id, actor, "player.unbarred", account=player.opaque_id)

@@ -35,7 +35,8 @@ def claim_links(console: Console) -> HttpResponse:
             if entry_id is None:
                 return mailing_list(request, console.league, links)
             [made] = links
-    guests, sought = guests_of(console.actor, console.league), name_key(request.GET.get("q", ""))
+    guests = [guest for guest in guests_of(console.actor, console.league) if not guest.is_rejected]
+    sought = name_key(request.GET.get("q", ""))
     found = [g for g in guests if not sought or any(sought in name_key(n) for n in (g.player, *g.characters))]
     return console.show_uncached(
         "claim_links",

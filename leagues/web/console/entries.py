@@ -100,7 +100,10 @@ def reject(console: Console, entry_id: int) -> HttpResponse:
     return console.confirm(
         form,
         question=_("Reject %(name)s?") % {"name": entry.name},
-        effect=_("It stays out of every stage that has not locked. Approving it takes this back."),
+        effect=_(
+            "It stays out of every stage that has not locked, and any new entry by its owner waits for "
+            "approval. Approving it takes this back."
+        ),
         button=_("Reject"),
         back=_list_url(console),
     )

@@ -30,8 +30,11 @@ def invitations(console: Console) -> HttpResponse:
         )
     elif form.is_valid():
         player = form.cleaned_data["player"]
-        invite(league=console.league, actor=console.actor, player=player)
-        return console.done(_("%(name)s is invited.") % {"name": player.username}, console.url("invitations"))
+        with form.showing_problems():
+            invite(league=console.league, actor=console.actor, player=player)
+            return console.done(
+                _("%(name)s is invited.") % {"name": player.username}, console.url("invitations")
+            )
     page = paged(console.request, invitations_of(console.actor, console.league).order_by("-pk"))
     return console.show_uncached("invitations", form=form, link=link, page=page)
 
@@ -47,7 +50,7 @@ def revoke(console: Console, invitation_id: int) -> HttpResponse:
     return console.confirm(
         Form(),
         question=_("Revoke the invitation (%(name)s)?") % {"name": invitation},
-        effect=_("A player who has entered still sees the league. Reject the entry to stop it playing."),
+        effect=_("They can no longer enter. An entry of theirs plays on, unless you reject it or bar them."),
         button=_("Revoke"),
         back=console.url("invitations"),
     )

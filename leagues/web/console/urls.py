@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from leagues.web.console import (
+    bars,
     claim_links,
     entries,
     invitations,
@@ -38,6 +39,8 @@ _console = [
     path("claim-links/", claim_links.claim_links, name="claim-links"),
     path("invitations/", invitations.invitations, name="invitations"),
     path("invitations/<int:invitation_id>/revoke/", invitations.revoke, name="revoke-invitation"),
+    path("bars/", bars.bars, name="bars"),
+    path("bars/<str:username>/lift/", bars.lift, name="lift-bar"),
     path("staff/", staff.staff, name="staff"),
     path("staff/<str:username>/remove/", staff.remove, name="remove-staff"),
     path("webhooks/", webhooks.webhooks, name="webhooks"),

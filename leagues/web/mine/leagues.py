@@ -5,8 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from leagues.errors import NotFound
-from leagues.seasons.selectors.agenda import entries_by_deadline, open_invitations, posts_of, unfinished_stage
+from leagues.errors import Conflict, NotFound
+from leagues.seasons.selectors.agenda import (
+    bars_on,
+    entries_by_deadline,
+    open_invitations,
+    posts_of,
+    unfinished_stage,
+)
 from leagues.seasons.services.people import accept_invitation
 from leagues.web.mine.forms import CodeForm
 from leagues.web.mine.lookups import player_of
@@ -23,6 +29,7 @@ def my_leagues(request: HttpRequest) -> HttpResponse:
         "running": [(entry, stage) for entry, stage in staged if stage],
         "past": [entry for entry, stage in staged if not stage],
         "invitations": open_invitations(actor),
+        "bars": bars_on(actor),
         "posts": [(post, unfinished_stage(post.league)) for post in posts_of(actor)],
     }
     return render(request, "web/mine/leagues.html", context)
@@ -36,7 +43,7 @@ def accept(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             league = accept_invitation(code=form.cleaned_data["code"], actor=actor)
-        except NotFound as error:
+        except (Conflict, NotFound) as error:
             form.add_error("code", str(error))
         else:
             messages.success(request, _("You can now see and enter %(league)s.") % {"league": league.name})
