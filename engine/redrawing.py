@@ -23,6 +23,7 @@ from engine.lineup import (
 from engine.playing import Ending
 from engine.remarks import InputError
 from engine.seeds import breakdown_seed
+from engine.sheets import with_visible_name
 from engine.stages import Plan
 
 
@@ -121,7 +122,7 @@ def _sheet_brought_through(stage: LaterStage, before: Ending[Any], entrant: int,
     game, lineup = stage.game, before.lineup
     if not game.has_wear:
         written: Json = lineup.places[entrant].sheet
-        game.read_sheet(written, stage.rules)
+        game.read_sheet(with_visible_name(written), stage.rules)
         return written
     seed = breakdown_seed(lineup.dice)
     last = Appearance(lineup.sheets[entrant], lineup.rules, before.tallies[entrant], seed, number)

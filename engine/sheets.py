@@ -10,6 +10,7 @@ from engine.fields import Problems, show, whole_number
 from engine.i18n import gettext as _
 from engine.lenient_yaml import mend, unwrap
 from engine.remarks import InputError, Location
+from engine.spelling import is_visible
 
 MAX_SHEET_CHARS = 100_000
 MAX_NAME_CHARS = 60
@@ -51,7 +52,18 @@ def read_name(given: Mapping[str, Any], problems: Problems) -> str | None:
         problems.add("missing", ("name",), _("The sheet has no name. Add one, such as 'name: Laura'."))
         return None
     name = (as_text(value) or "").strip()
-    return name if check_wording(name, MAX_NAME_CHARS, _("The name"), ("name",), problems) else None
+    if not check_wording(name, MAX_NAME_CHARS, _("The name"), ("name",), problems):
+        return None
+    if not is_visible(name):
+        problems.add("invisible_name", ("name",), _("This name shows as nothing. Give one that can be seen."))
+        return None
+    return name
+
+
+def with_visible_name(stored: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A stored sheet, to be read again. 1.0.0 admitted names that show as nothing, and they stay legal."""
+    name = stored.get("name")
+    return {**stored, "name": f"?{name[1:]}"} if name and not is_visible(str(name)) else stored
 
 
 def parse(text: str, problems: Problems) -> object:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from api.problems import faults_of
-from api.serializers.base import Name, Settings, SheetField
+from api.serializers.base import PlayerName, Settings, SheetField
 from api.serializers.leagues import LeagueIn
 from api.serializers.rulings import RulingIn
 from api.serializers.stages import StageIn
@@ -36,7 +36,7 @@ from leagues.seasons.services.stages import change_stage
 
 
 class _EntryInFile(Settings):
-    player = Name(max_length=150, required=False, allow_blank=True, allow_null=True)
+    player = PlayerName(max_length=150, required=False, allow_blank=True, allow_null=True)
     sheet = SheetField()
 
 

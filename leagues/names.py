@@ -9,17 +9,43 @@ from typing import TypeVar
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark
-from engine.spelling import is_visible
+from engine.spelling import as_seen, is_visible
 
 ValueT = TypeVar("ValueT")
 
+TWIN = "\n"  # No other key holds it.
 _MOST_SUGGESTIONS = 10  # Each one compares every known name.
 # An @ before the whole makes it a public handle, such as @aoi@social.example.
 _ADDRESS = re.compile(r"(?<![\w.+%'@-])[\w.+%'-]+@(?:[\w-]+\.)+[a-z]{2,}")
 
 
 def name_key(name: str) -> str:
-    """Equal for names that a reader would take for one: case, character width and spacing aside."""
+    """Equal for names that a reader would take for one: case, width, spacing and unseen characters aside."""
+    return _folded(as_seen(name))
+
+
+def twin_key(name: str) -> str:
+    """The key of a twin: a name stored by 1.0.0 that only unseen characters tell from another stored name."""
+    return f"{name_key(name)}{TWIN}{_folded(name)}"
+
+
+def key_to_store(name: str, stored: str | None) -> str:
+    """A twin keeps its own key for as long as it keeps its name."""
+    return stored if stored == twin_key(name) else name_key(name)
+
+
+def keys_with_twins(names: Sequence[str]) -> list[str]:
+    """A different key for each of the names that 1.0.0 told apart. One with nothing unseen is no twin."""
+    taken = {"", *(key for name in names if (key := name_key(name)) == _folded(name))}
+    keys = []
+    for name in names:
+        key = name_key(name)
+        keys.append(twin_key(name) if key in taken and key != _folded(name) else key)
+        taken.add(key)
+    return keys
+
+
+def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -48,11 +74,11 @@ def one_line(name: str) -> str:
 
 def find_named(names: Sequence[str], known: Mapping[str, ValueT]) -> list[ValueT]:
     """What `known` has for each entry's name. Raises `InputError` for each that is unknown or repeated."""
-    by_key = {name_key(name): name for name in known}
+    by_key = dict(zip(keys_with_twins(list(known)), known, strict=True))
     found: dict[str, ValueT] = {}
     problems = []
     for index, name in enumerate(names):
-        key = name_key(name)
+        key = twin_key(name) if twin_key(name) in by_key else name_key(name)
         if key in found:
             problems.append(
                 Remark("repeated_entry", _("'%(name)s' is named twice.") % {"name": name}, (index,))

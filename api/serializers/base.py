@@ -15,7 +15,8 @@ from rest_framework.exceptions import ErrorDetail, ValidationError
 from api.problems import pointer
 from engine.i18n import listed
 from engine.remarks import Remark
-from engine.spelling import as_list, in_plain_figures, keyword
+from engine.spelling import as_list, in_plain_figures, is_visible, keyword
+from leagues.names import name_fault
 
 LARGEST_ID = 2**53
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -166,7 +167,7 @@ class Choice(serializers.ChoiceField):
 
 
 class Name(serializers.CharField):
-    """One line of text. Control characters are refused, since a terminal would obey them."""
+    """One line of text that can be seen. Control characters are refused, since a terminal would obey them."""
 
     default_error_messages = {
         "null": gettext_lazy("The name is empty. If it is null or ~, or starts with #, put it in quotes.")
@@ -174,9 +175,24 @@ class Name(serializers.CharField):
 
     def to_internal_value(self, data: Any) -> str:
         name = " ".join(super().to_internal_value(data).split())
-        if any(unicodedata.category(character) == "Cc" for character in name):
-            raise ValidationError(_("A name cannot hold control characters."), "control_character")
+        if fault := self.fault_of(name):
+            raise ValidationError(fault.message, fault.code)
         return name
+
+    def fault_of(self, name: str) -> Remark | None:
+        return name_fault(name)
+
+
+class PlayerName(Name):
+    def fault_of(self, name: str) -> Remark | None:
+        return name_fault(name, of_player=True)
+
+
+class EntryName(Name):
+    """Picks out an entry, whose stored name may show as nothing."""
+
+    def fault_of(self, name: str) -> Remark | None:
+        return name_fault(name) if is_visible(name) else None
 
 
 @extend_schema_field({"oneOf": [{"type": "string"}, {"type": "object", "additionalProperties": True}]})

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers import enums
-from api.serializers.base import LARGEST_ID, Input, Name, Output, RemarkOut, SheetField
+from api.serializers.base import LARGEST_ID, Input, Output, PlayerName, RemarkOut, SheetField
 from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
 from api.serializers.proof import TrailHeadOut
@@ -39,7 +39,7 @@ class SheetIn(Input):
 
 
 class EntryIn(SheetIn):
-    guest = Name(
+    guest = PlayerName(
         max_length=150,
         required=False,
         help_text="Organisers only: enter for this player, who has no account.",

@@ -5,7 +5,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers import enums
-from api.serializers.base import OPTIONAL, Keyword, Name, Number, Output, RemarkOut, Settings
+from api.serializers.base import OPTIONAL, EntryName, Keyword, Name, Number, Output, RemarkOut, Settings
 from api.serializers.games import RulesOut
 from engine.game import Json
 from engine.stages import write_plan
@@ -32,7 +32,9 @@ class StageIn(Settings):
     rounds = serializers.IntegerField(**OPTIONAL, help_text="Swiss.")
     take = serializers.IntegerField(**OPTIONAL, help_text="The best so many of the stage before.")
     take_per_group = serializers.IntegerField(**OPTIONAL)
-    seeds = serializers.ListField(child=Name(), max_length=MOST_ENTRIES, required=False, help_text="Names.")
+    seeds = serializers.ListField(
+        child=EntryName(), max_length=MOST_ENTRIES, required=False, help_text="Names."
+    )
     opens_at = serializers.CharField(max_length=60, **OPTIONAL)
     deadline = serializers.CharField(
         max_length=60, **OPTIONAL, help_text="A time, or a duration from opening."

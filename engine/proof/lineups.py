@@ -11,6 +11,7 @@ from engine.proof.findings import Mismatch, require_same
 from engine.proof.league import League, Place, Stage
 from engine.redrawing import AtLock, LaterStage, redraw
 from engine.remarks import InputError
+from engine.sheets import with_visible_name
 
 
 def draw(league: League, stage: Stage, sheets: Mapping[str, Json], locked: Json) -> None:
@@ -117,6 +118,6 @@ def _submitted(
         )
         raise Mismatch("sheet", where, message % {"record": sent.record})
     # Reading makes the checks that admitting does not, such as what a line may name.
-    sheet = game.read_to_admit(written, rules)
-    require_same("sheet", where, written, game.write_sheet(sheet))
-    return sheet
+    readable = with_visible_name(written)
+    require_same("sheet", where, readable, game.write_sheet(game.read_to_admit(readable, rules)))
+    return game.load_sheet(written)

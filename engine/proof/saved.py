@@ -11,6 +11,7 @@ from engine.proof.league import League, Sent
 from engine.proof.signing import head_is_signed
 from engine.proof.verifying import Verified
 from engine.remarks import InputError
+from engine.sheets import with_visible_name
 
 
 def check_head(verified: Verified, head: Json | str) -> str:
@@ -111,7 +112,8 @@ def _is_legal(league: League, sent: Sent, sheet: Json) -> bool:
     game = league.game(stage.versions[0])
     rules = load_rules(game, stage.rules or {})
     try:
-        game.admit(game.read_to_admit(sheet, rules), stage.unproven[sent.entry], rules, league.growth)
+        read = game.read_to_admit(with_visible_name(sheet), rules)
+        game.admit(read, stage.unproven[sent.entry], rules, league.growth)
     except InputError:
         return False
     return True

@@ -14,7 +14,7 @@ from engine.stages.recorded_rulings import RecordedRulings, Scope, in_force
 from leagues.errors import Conflict, invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in
-from leagues.names import find_named, name_key
+from leagues.names import find_named
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import table_of
@@ -113,16 +113,17 @@ def _overrule(match: Match, winner: str | None) -> Json:
     if match.a.disqualified or match.b.disqualified:
         raise Conflict("entry_disqualified", _("A disqualification decides this match. Undo that first."))
     sides = {match.a.name: match.a.entry_id, match.b.name: match.b.entry_id}
-    keys = {name_key(name): entry for name, entry in sides.items()}
-    if winner is not None and name_key(winner) not in keys:
+    try:
+        won = None if winner is None else find_named([winner], sides)[0]
+    except InputError:
         message = _("The winner must be '%(a)s' or '%(b)s', or nobody for a draw.")
-        raise invalid("not_in_match", message % {"a": match.a.name, "b": match.b.name}, "winner")
+        raise invalid("not_in_match", message % {"a": match.a.name, "b": match.b.name}, "winner") from None
     return {
         "group": match.group,
         "round": match.round,
         "slot": match.slot,
         "entries": list(sides.values()),
-        "winner": None if winner is None else keys[name_key(winner)],
+        "winner": won,
     }
 
 

@@ -107,7 +107,7 @@ def _players(whole: list[str], words: list[str]) -> list[Column]:
 def _tidy(heading: str) -> str:
     """Without a form's asides, such as '(required)'."""
     word = heading.replace("’", "'")
-    return " ".join(re.sub(r"\(.*?\)|【.*?】|[_*:?\ufeff\u200b-]", " ", word).split()) or word
+    return " ".join(re.sub(r"\(.*?\)|【.*?】|[_*:?-]", " ", word).split()) or word
 
 
 def _fitting(words: list[str], patterns: Sequence[str]) -> list[Column]:

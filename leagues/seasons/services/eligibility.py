@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from engine.remarks import Remark
 from leagues.errors import Conflict
-from leagues.names import name_key
+from leagues.names import TWIN, name_key, twin_key
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.tables import qualifiers
@@ -71,7 +71,8 @@ def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = 
     """By index, the names that another entry has, or that come earlier in `names`."""
     keys = [name_key(name) for name in names]
     others = league.entries.exclude(pk=renaming.pk) if renaming else league.entries.all()
-    taken = set(others.filter(name_key__in=keys).values_list("name_key", flat=True))
+    held = others.filter(Q(name_key__in=keys) | Q(name_key__contains=TWIN)).values_list("name", flat=True)
+    taken = set(map(name_key, held))
     if league.stages.all()[0].is_locked:
         # A name that stands in a table stays its entry's, so that a replay can never bring two together.
         former = Place.objects.filter(entry__in=others).exclude(name=F("entry__name"))
@@ -86,5 +87,7 @@ def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = 
 
 
 def require_free_name(league: League, name: str, renaming: Entry | None = None) -> None:
+    if renaming and renaming.name_key is not None and twin_key(name) == twin_key(renaming.name):
+        return  # It keeps the name that it holds, even if that has a twin.
     for clash in name_clashes(league, [name], renaming).values():
         raise Conflict(clash.code, clash.message, *clash.location)

@@ -1,6 +1,5 @@
 """Fields that several forms of the console and the lab have."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -13,6 +12,7 @@ from engine.documents import read_document
 from engine.game import Json
 from engine.remarks import InputError
 from leagues.errors import NotFound
+from leagues.names import name_fault
 from leagues.players.models import Player
 from leagues.players.selectors import get_player
 from leagues.web.forms import Form
@@ -38,11 +38,17 @@ def described(options: Iterable[tuple[str, object, object]]) -> list[tuple[str, 
 
 
 class NameField(forms.CharField):
+    def __init__(self, *, of_player: bool = False, **options: Any) -> None:
+        super().__init__(**options)
+        self.of_player = of_player
+
     def to_python(self, value: Any) -> str:
-        name = " ".join((super().to_python(value) or "").split())
-        if any(unicodedata.category(character) == "Cc" for character in name):
-            raise forms.ValidationError(_("A name cannot hold control characters."))
-        return name
+        return " ".join((super().to_python(value) or "").split())
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if fault := name_fault(value, of_player=self.of_player):
+            raise forms.ValidationError(fault.message)
 
 
 class NamesField(forms.CharField):

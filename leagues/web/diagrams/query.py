@@ -32,4 +32,4 @@ class Finder:
         fitting = [entrant for entrant in self.entrants if wanted in name_key(entrant.name)]
         if not fitting:
             self.problems.append(_("There is no entry called '%(name)s' here.") % {"name": typed})
-        return min(fitting, key=lambda entrant: len(name_key(entrant.name)), default=None)
+        return min(fitting, key=lambda each: (each.name != typed, len(name_key(each.name))), default=None)

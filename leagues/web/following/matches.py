@@ -17,8 +17,8 @@ _CANDIDATES = 20
 def _candidates(stage: Stage, text: str) -> list[Place]:
     """Only the one, if `text` is a whole name."""
     places = stage.places.defer("sheet").order_by("seed")
-    whole = places.filter(Q(name__iexact=text) | Q(entry__name_key=name_key(text)))
-    return list(whole[:1] or places.filter(named(text, "entry__") | Q(name__icontains=text))[:_CANDIDATES])
+    whole = places.filter(name__iexact=text)[:1] or places.filter(entry__name_key=name_key(text))[:1]
+    return list(whole or places.filter(named(text, "entry__") | Q(name__icontains=text))[:_CANDIDATES])
 
 
 @page("GET")
