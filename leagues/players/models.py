@@ -2,21 +2,39 @@ import uuid
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from leagues.names import name_key
+from leagues.names import TWIN, key_to_store, name_fault, name_key, twin_key
 from leagues.players.fields import ErasableName
 
 
 class PlayerManager(UserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
-        return self.get(username_key=name_key(username or ""))
+        twin = self.filter(username_key=twin_key(username or ""))
+        # Only a name with more than ASCII can be a twin.
+        found = None if (username or "").isascii() else twin.first()
+        return found or self.get(username_key=name_key(username or ""))
+
+    def is_taken(self, username: str) -> bool:
+        key = name_key(username)
+        return self.filter(Q(username_key=key) | Q(username_key__startswith=key + TWIN)).exists()
+
+
+def validate_public_name(username: str) -> None:
+    if fault := name_fault(username, of_player=True):
+        raise ValidationError(fault.message, fault.code)
 
 
 class Player(AbstractUser):
     username = ErasableName(  # type: ignore[misc]
-        _("username"), max_length=150, unique=True, null=True, validators=[AbstractUser.username_validator]
+        _("username"),
+        max_length=150,
+        unique=True,
+        null=True,
+        validators=[AbstractUser.username_validator, validate_public_name],
     )
     # How the trail names an account, so that the trail can outlive the username.
     opaque_id = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
@@ -37,7 +55,7 @@ class Player(AbstractUser):
         return self.username or str(_("(deleted account)"))
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.username_key = name_key(self.username) if self.username else None
+        self.username_key = key_to_store(self.username, self.username_key) if self.username else None
         # Django's own forms, such as the admin's for one's own password, know nothing of tokens. They also
         # save the whole row as it was before the slow hashing, which would lift a ban made meanwhile.
         if getattr(self, "_password", None) is not None and not self._state.adding:

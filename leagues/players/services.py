@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark
 from leagues.errors import Conflict, NotSignedIn
-from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 
@@ -29,9 +28,11 @@ def sign_up(*, username: str, password: str, email: str = "") -> Player:
         problems = [
             Remark(f"invalid_{field}", message, (field,)) for field in faults for message in faults[field]
         ]
-        if "username" not in faults and Player.objects.filter(username_key=name_key(username)).exists():
+        if "username" not in faults and Player.objects.is_taken(username):
             problems.insert(0, Remark("username_taken", taken, ("username",)))
         raise IllegalError(problems)
+    if Player.objects.is_taken(username):
+        raise Conflict("username_taken", taken, "username")
     player.set_password(password)
     try:
         with transaction.atomic():

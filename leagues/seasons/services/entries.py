@@ -11,7 +11,7 @@ from leagues.audit.services import record
 from leagues.characters.models import Character
 from leagues.characters.profiles import ProfileChange
 from leagues.errors import Conflict
-from leagues.names import name_key
+from leagues.names import key_to_store, name_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage, Submission
@@ -137,7 +137,8 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
             record(league.trail_id, actor, "entry.returned", **returned)
         if entry.name != draft.name:
             record(league.trail_id, actor, "entry.renamed", entry=entry.pk, old=entry.name, new=draft.name)
-        entry.name, entry.name_key, entry.withdrawn_at = draft.name, name_key(draft.name), None
+        entry.name, entry.withdrawn_at = draft.name, None
+        entry.name_key = key_to_store(draft.name, entry.name_key)
         entry.save()
         [submission] = store_submissions(stage, actor, [(entry, draft)], now)
     return Acknowledgement(stage, draft, entry, submission)

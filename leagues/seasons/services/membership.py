@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from leagues.audit.services import record, record_all
 from leagues.errors import Conflict
-from leagues.names import name_key
+from leagues.names import key_to_store
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.entries import require_keeper
@@ -45,7 +45,7 @@ def approve_entry(*, entry: Entry, actor: Actor) -> None:
             require_room(league, entry.owner, by_organiser=True)
             require_place_free(coming, entry)
             require_free_name(league, entry.name, renaming=entry)
-            entry.name_key = name_key(entry.name)
+            entry.name_key = key_to_store(entry.name, entry.name_key)
         old = entry.status
         entry.status, entry.rejected_for = Entry.Status.APPROVED, ""
         entry.save()

@@ -42,7 +42,9 @@ class SearchForm(Form):
 
 
 class GuestForm(Form):
-    guest = NameField(label=gettext_lazy("Player's name (optional)"), max_length=150, required=False)
+    guest = NameField(
+        label=gettext_lazy("Player's name (optional)"), max_length=150, required=False, of_player=True
+    )
     sheet = forms.CharField(
         label=gettext_lazy("Sheet"),
         help_text=gettext_lazy("Paste it as text. Once sealed, it is not shown here again."),
