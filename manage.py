@@ -3,7 +3,12 @@
 
 import sys
 
+from engine.remarks import InputError
 from flipflop.boot import manage
 
 if __name__ == "__main__":
-    manage(sys.argv[1:])
+    try:
+        manage(sys.argv[1:])
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -5,6 +5,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+_NEED_NO_KEYS = ("help", "version", "--version", "dbshell", "rotatekey")
+
 
 def choose_settings() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "flipflop.settings")
@@ -23,7 +25,21 @@ def manage(arguments: Sequence[str]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # What `dumpdata` prints, `loaddata` reads as UTF-8.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     choose_settings()
+    if arguments and arguments[0] not in _NEED_NO_KEYS and not {"-h", "--help"} & set(arguments):
+        setup()
+        require_keys()
     execute_from_command_line(["flipflop manage", *arguments])
+
+
+def require_keys() -> None:
+    """For a process that does not migrate. It may fork next, so no connection is left open."""
+    from django.db import connection
+
+    from flipflop import keys
+
+    keys.require_keys()
+    if not connection.in_atomic_block:
+        connection.close()
 
 
 def migrate() -> None:

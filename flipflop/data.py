@@ -32,8 +32,15 @@ def private_file(path: Path) -> Path:
 
 def kept_secret(path: Path) -> str:
     """The secret in `path`, generated on first use. Processes that start together get the same one."""
+    return stored_secret(path, generate=True)
+
+
+def stored_secret(path: Path, *, generate: bool = False) -> str:
+    """Empty if there is no such file."""
     try:
         if not path.exists():
+            if not generate:
+                return ""
             _generate(path)
         secret = path.read_text().strip()
     except OSError as error:
@@ -41,7 +48,7 @@ def kept_secret(path: Path) -> str:
         raise env.bad_setting(message % {"path": path, "reason": error.strerror}) from None
     if not secret:  # Anyone could sign with that.
         message = _(
-            "The key in %(path)s is empty. Restore it from a backup, or delete the file for a new key."
+            "The key in %(path)s is empty. Restore it from a backup, or delete the file and start again."
         )
         raise env.bad_setting(message % {"path": path})
     return secret

@@ -7,14 +7,15 @@ import django_stubs_ext
 import environ
 
 from flipflop import databases, env
-from flipflop.data import data_folder, kept_secret
+from flipflop.data import data_folder, stored_secret
 from flipflop.rates import read_rates
 
 django_stubs_ext.monkeypatch()
 
 DATA_FOLDER = data_folder()
-SECRET_KEY = env.text("SECRET_KEY") or kept_secret(DATA_FOLDER / "secret-key")
-SIGNING_KEY = env.text("FLIPFLOP_SIGNING_KEY") or kept_secret(DATA_FOLDER / "signing-key")
+# A key that is missing stays empty until `flipflop.keys` has asked the database whether to make one.
+SECRET_KEY = env.text("SECRET_KEY") or stored_secret(DATA_FOLDER / "secret-key")
+SIGNING_KEY = env.text("FLIPFLOP_SIGNING_KEY") or stored_secret(DATA_FOLDER / "signing-key")
 DEBUG = False  # Debug pages show request bodies and local variables, and so sealed sheets.
 
 # The address

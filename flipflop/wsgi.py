@@ -15,6 +15,7 @@ from flipflop import boot
 
 boot.choose_settings()
 _site = get_wsgi_application()
+boot.require_keys()
 
 from flipflop.arrivals import MOST_BODY_BYTES, Arrivals, league_changed_by  # noqa: E402
 

@@ -14,6 +14,9 @@ class TrailHeadOut(Output):
 class SigningKeyOut(Output):
     algorithm = serializers.CharField()
     public_key = serializers.CharField(help_text="32 bytes, in hex.")
+    former_keys = serializers.ListField(
+        child=serializers.CharField(), help_text="Those that it replaced, oldest first."
+    )
 
 
 class BundleOut(Open):

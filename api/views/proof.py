@@ -10,14 +10,15 @@ from rest_framework.response import Response
 from api.serializers.proof import BundleOut, SigningKeyOut, TrailHeadOut
 from api.views.base import Endpoint
 from api.views.files import spooled
-from leagues.audit.heads import present_head, signer
+from leagues.audit.heads import former_keys, present_head, signer
 from leagues.proof.bundles import write_bundle
 
 
 class SigningKey(Endpoint):
     @extend_schema(operation_id="get_signing_key", responses=SigningKeyOut)
     def get(self, request: Request) -> Response:
-        return Response(SigningKeyOut({"algorithm": "Ed25519", "public_key": signer().public_key}).data)
+        keys = {"algorithm": "Ed25519", "public_key": signer().public_key, "former_keys": former_keys()}
+        return Response(SigningKeyOut(keys).data)
 
 
 class Head(Endpoint):

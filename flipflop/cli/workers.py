@@ -17,6 +17,7 @@ from flipflop.cli.database import naming_database_faults
 from leagues.errors import invalid
 
 
+@naming_database_faults()
 def worker(
     concurrency: Annotated[
         int | None,
@@ -31,6 +32,7 @@ def worker(
     ] = None,
 ) -> None:
     _start_beside_redis()
+    boot.require_keys()
     from flipflop.celery import app
     from flipflop.lab_process import step_back
     from flipflop.pulse import keep_pulse

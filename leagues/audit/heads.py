@@ -1,14 +1,23 @@
 """The server's signature on a trail's head."""
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 
 from engine.game import Json
 from engine.proof.signing import Signer, signer_for
-from leagues.audit.models import Trail
+from leagues.audit.models import KeyFingerprint, Trail
 
 
 def signer() -> Signer:
+    if not settings.SIGNING_KEY:  # Anyone could sign with that.
+        raise ImproperlyConfigured("There is no signing key. `flipflop manage migrate` makes or asks for it.")
     return signer_for(settings.SIGNING_KEY)
+
+
+def former_keys() -> list[str]:
+    """The public keys that this server has signed with before, oldest first."""
+    keys = KeyFingerprint.objects.filter(name=KeyFingerprint.SIGNING).exclude(value=signer().public_key)
+    return list(dict.fromkeys(keys.order_by("pk").values_list("value", flat=True)))
 
 
 def present_head(slug: str, trail_id: int) -> Json:

@@ -86,3 +86,16 @@ class Record(models.Model):
             "action": self.action,
             "details": self.details,
         }
+
+
+class KeyFingerprint(models.Model):
+    """One of the installation's keys, past or present. The latest of each name is in use."""
+
+    SIGNING = "signing"
+
+    name = models.CharField(max_length=20)
+    value = models.CharField(max_length=64, help_text="For a signing key, its public key.")
+    since = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.value}"

@@ -10,6 +10,8 @@ from django.conf import settings
 from django.core.management.commands import migrate
 from django.db import connection
 
+from flipflop.keys import require_keys
+
 logger = logging.getLogger(__name__)
 
 _KEY = int.from_bytes(b"flipflop")
@@ -19,18 +21,24 @@ _WAITING = "Another process is migrating the database, so this one waits"
 class Command(migrate.Command):
     def execute(self, *args: Any, **options: Any) -> Any:
         with _advisory_lock() if connection.vendor == "postgresql" else _file_lock():
-            return super().execute(*args, **options)
+            require_keys()  # First, so that a refusal leaves the database as it was.
+            output = super().execute(*args, **options)
+            require_keys()  # Their fingerprints may only now have a table.
+            return output
 
 
 @contextmanager
 def _advisory_lock() -> Iterator[None]:
-    """Held by a connection of its own, so it ends with that connection or with the process."""
+    """Held by a transaction on a connection of its own, since a pooler may lend a session to others."""
     with closing(connection.copy()) as holder, holder.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s)", [_KEY])
+        holder.set_autocommit(False)
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_KEY])
         if not cursor.fetchone()[0]:
             logger.warning(_WAITING)
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_KEY])
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_KEY])
         yield
+        holder.rollback()
 
 
 @contextmanager
