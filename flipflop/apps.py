@@ -17,4 +17,5 @@ class ProjectConfig(AppConfig):
         app.set_default()  # `current_app` is per thread, and requests run on many.
         app.autodiscover_tasks(force=True)
         connection_created.connect(databases.fold_all_letters)
+        connection_created.connect(databases.set_timeouts)
         i18n.translate_with(translation)

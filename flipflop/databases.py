@@ -15,9 +15,15 @@ from flipflop.env import bad_setting
 _OLDEST_SQLITE = (3, 35)  # Django takes older ones, whose bulk inserts return no ids.
 _READ_COMMITTED = 2  # `psycopg.IsolationLevel`, which is slow to import.
 _REUSED = {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
+_TIMEOUTS = (
+    "idle_in_transaction_session_timeout = '5min'",
+    "tcp_keepalives_idle = 30",
+    "tcp_keepalives_interval = 10",
+)
 _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",  # With less, as in some builds, a power cut can lose an acknowledged sheet.
+    "fullfsync = ON",  # On macOS a plain sync stops at the drive's cache. Elsewhere this does nothing.
     "journal_size_limit = 67108864",  # Else the log stays as large as a long export once let it grow.
 )
 
@@ -45,13 +51,17 @@ def postgres(url: str, password: str) -> dict[str, Any]:
         "keepalives_idle": 30,
         "keepalives_interval": 10,
         "tcp_user_timeout": 60_000,
-        "options": "-c idle_in_transaction_session_timeout=5min -c tcp_keepalives_idle=30"
-        " -c tcp_keepalives_interval=10",
         **database.get("OPTIONS", {}),
         # Django leaves this to the server. At a higher level, a wait for a lock ends in stale rows.
         "isolation_level": _READ_COMMITTED,
     }
     return {**database, "PASSWORD": password or database["PASSWORD"], "OPTIONS": options, **_REUSED}
+
+
+def set_timeouts(connection: Any, **_details: object) -> None:
+    """The server's side of them, unless the URL has `options`. PgBouncer refuses that, so we send none."""
+    if connection.vendor == "postgresql" and "options" not in connection.settings_dict["OPTIONS"]:
+        connection.connection.execute(";".join(f"SET {timeout}" for timeout in _TIMEOUTS))
 
 
 def fold_all_letters(connection: Any, **_details: object) -> None:

@@ -25,6 +25,7 @@ from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.history import absences_of
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
+from leagues.snapshots import snapshot
 
 
 def report(league: League, *, with_matches: bool) -> Json:
@@ -49,7 +50,8 @@ def _stage_report(stage: Stage, with_matches: bool) -> Json:
     }
     if with_matches:
         matches = match_rows(matches_in([stage]).order_by("group", "round", "slot"))
-        found["matches"] = list(show_matches(matches.iterator(5000), [stage]))
+        with snapshot():  # Behind a pooler, a cursor lasts only as long as its transaction.
+            found["matches"] = list(show_matches(matches.iterator(5000), [stage]))
         found["byes"] = ByeOut(passes_of(stage), many=True).data
     return found
 

@@ -72,6 +72,13 @@ def test_an_sqlite_that_returns_no_ids_is_refused(settings_with, monkeypatch):
         settings_with()
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's own settings decide.")
+def test_sqlite_syncs_each_commit_past_the_drives_cache(db):
+    with connection.cursor() as cursor:
+        answers = [cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in ("synchronous", "fullfsync")]
+    assert answers == [2, 1]
+
+
 def test_the_certificate_of_redis_is_checked():
     assert make_app("rediss://localhost/0").connection_for_write().ssl == {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import redis
@@ -22,6 +23,16 @@ def postgres_folder():
     return Path(find_program("initdb", *folders)).resolve().parent
 
 
+def _unprivileged_folder(name):
+    """And the options to run as its owner, since these programs refuse root and pytest's are private."""
+    folder = Path(tempfile.mkdtemp(prefix=f"flipflop-{name}-"))
+    if os.geteuid() != 0:
+        return folder, {}
+    nobody = pwd.getpwnam("nobody")
+    os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+    return folder, {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
 class Postgres(Process):
     """A new cluster that asks for a password. Its data outlives a restart or a kill."""
 
@@ -31,13 +42,7 @@ class Postgres(Process):
         self.port, self._programs = port or free_port(), postgres_folder()
         self._user, self._database, self._password = user, database, password or secrets.token_hex(16)
         self.url = f"postgres://{user}:{self._password}@127.0.0.1:{self.port}/{database}"
-        # PostgreSQL refuses to run as root, and no other user can enter pytest's folders.
-        self._folder = Path(tempfile.mkdtemp(prefix="flipflop-postgres-"))
-        account = {}
-        if os.geteuid() == 0:
-            nobody = pwd.getpwnam("nobody")
-            os.chown(self._folder, nobody.pw_uid, nobody.pw_gid)
-            account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        self._folder, account = _unprivileged_folder("postgres")
         command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""]
         env = clean_environment() | {"LC_ALL": "C"}
         # Only a power cut needs fsync; a killed server loses nothing without it.
@@ -90,6 +95,32 @@ class Postgres(Process):
         except psycopg.OperationalError:
             return False
         return True
+
+
+class PgBouncer(Process):
+    """In front of `postgres`, with its own defaults but for how it lends connections."""
+
+    def __init__(self, postgres, mode, *, log):
+        port, behind = free_port(), urlsplit(postgres.url)
+        self.url = postgres.url.replace(f":{postgres.port}/", f":{port}/")
+        self._folder, account = _unprivileged_folder("pgbouncer")
+        settings = {"listen_addr": "127.0.0.1", "listen_port": port, "unix_socket_dir": "", "pool_mode": mode}
+        settings |= {"auth_type": "scram-sha-256", "auth_file": "users"}
+        settings["server_round_robin"] = 1  # So that whatever counts on keeping its session fails.
+        lines = ["[databases]", f"* = host=127.0.0.1 port={postgres.port}", "[pgbouncer]"]
+        lines += [f"{name} = {value}" for name, value in settings.items()]
+        for name, text in [("ini", "\n".join(lines)), ("users", f'"{behind.username}" "{behind.password}"')]:
+            (self._folder / name).write_text(text + "\n")
+            (self._folder / name).chmod(0o644)
+        command = [find_program("pgbouncer", "/usr/sbin"), "ini"]
+        super().__init__(command, log=log, env=clean_environment(), cwd=self._folder, **account)
+
+    def wait_until_ready(self):
+        self.wait_for_output("process up")
+
+    def close(self):
+        super().close()
+        shutil.rmtree(self._folder)
 
 
 class Redis(Process):

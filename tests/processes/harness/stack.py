@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tests.processes.harness.process import Process, clean_environment
-from tests.processes.harness.servers import Postgres, Redis, Web, Worker
+from tests.processes.harness.servers import PgBouncer, Postgres, Redis, Web, Worker
 from tests.processes.harness.waiting import PATIENCE, free_port
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -33,6 +33,11 @@ class Stack(ExitStack):
         server = self._adopt(Postgres(log=self._new_log("postgres"), **options))
         self.env["DATABASE_URL"] = server.url
         return server
+
+    def pgbouncer(self, postgres, mode):
+        pooler = self._adopt(PgBouncer(postgres, mode, log=self._new_log("pgbouncer")))
+        self.env["DATABASE_URL"] = pooler.url
+        return pooler
 
     def redis(self):
         server = self._adopt(Redis(log=self._new_log("redis")))
