@@ -140,6 +140,10 @@ class WebhookStyle(Choice):
     words = Webhook.Style
 
 
+class WebhookCause(Choice):
+    words = Webhook.Cause
+
+
 class WebhookEvent(Choice):
     words = Event
 

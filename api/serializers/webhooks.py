@@ -30,6 +30,12 @@ class WebhookOut(Output):
     events = serializers.ListField(child=enums.WebhookEvent())
     warning_minutes = serializers.IntegerField()
     active = serializers.BooleanField()
+    turned_off_for = enums.WebhookCause(
+        allow_null=True, help_text="Why the service turned it off, if it did."
+    )
+    quiet_until = serializers.DateTimeField(
+        allow_null=True, help_text="Its receiver asked for a pause until then."
+    )
     created_at = serializers.DateTimeField()
 
 

@@ -14,10 +14,11 @@ from engine.game import Json
 from leagues.matches.lining_up import cut_earlier
 from leagues.names import one_line
 from leagues.players.models import Player
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import League, Staff, Stage
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.tables import qualifiers, standings_of
 from leagues.seasons.times import show_time
+from leagues.webhooks.selectors import turned_off
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,40 @@ def _finished(league: League, details: Json, reader: Player) -> News:
     )
 
 
+def _organisers(league: League, details: Json) -> set[int]:
+    return set(league.staff.filter(role=Staff.Role.ORGANISER).values_list("player", flat=True))
+
+
+def _held(league: League, details: Json, reader: Player) -> News | None:
+    stage = get_stage(league, details["stage"])
+    if not stage.hold or reader.pk not in _organisers(league, details):
+        return None
+    return News(
+        _("%(league)s: %(stage)s is waiting for you") % _names(stage),
+        [stage.get_hold_display()],
+        _("Move the deadline, or lock the stage:"),
+        reverse("console", args=[league.slug]),
+    )
+
+
+def _turned_off(league: League, details: Json, reader: Player) -> News | None:
+    webhook = turned_off([league]).filter(pk=details["webhook"]).first()
+    if webhook is None or reader.pk not in _organisers(league, details):
+        return None
+    names = {"league": _as_text(league.name), "number": webhook.pk}
+    return News(
+        _("%(league)s: webhook %(number)s was turned off") % names,
+        [webhook.get_turned_off_for_display()],
+        _("See to it here:"),
+        reverse("webhook", args=[league.slug, webhook.pk]),
+    )
+
+
 KINDS = {
     "stage.opened": Kind(_who_can_play, _opened),
     "stage.finished": Kind(_who_played, _finished),
+    "stage.held": Kind(_organisers, _held),
+    "webhook.turned_off": Kind(_organisers, _turned_off),
 }
 """By the action of the trail record."""
 

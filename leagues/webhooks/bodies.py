@@ -15,11 +15,13 @@ MOST_NAMES = 10
 _PODIUM = 3
 
 
-def body_of(webhook: Webhook, event: str, at: datetime, stage: Stage | None = None) -> str:
+def body_of(webhook: Webhook, event: str, at: datetime, stage: Stage | None = None, hold: str = "") -> str:
     data: Json = {"league": _league(webhook.league)}
     if stage:
         deadline = _time(stage.deadline) if stage.deadline else None
         data["stage"] = {"number": stage.number, "name": stage.name, "deadline": deadline}
+        if event == Event.HELD:
+            data["stage"]["hold"] = hold
         if event in (Event.LOCKED, Event.FINISHED):
             data["stage"]["entrants"] = stage.entrants
         if event == Event.FINISHED:

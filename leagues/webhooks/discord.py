@@ -1,17 +1,38 @@
-"""An event as a Discord message. What users typed stays text: it pings nobody, and formats nothing."""
+"""What Discord asks of a sender, and an event as its message.
+
+What users typed stays text: it pings nobody, and formats nothing.
+"""
 
 import re
 from datetime import datetime
+from importlib import metadata
+from urllib.parse import urlsplit
 
+from django.conf import settings
+from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext as _
 
 from engine.game import Json
 from leagues.names import one_line
+from leagues.seasons.models import Stage
 from leagues.webhooks.models import Event
 
 LONGEST_MESSAGE = 2000
 _LONGEST_NAME = 80
 _SUPPRESS_EMBEDS = 4
+
+
+def confirmed_url(url: str) -> str:
+    """Without `wait=true`, Discord answers 2xx even for a message that it then drops."""
+    parts = urlsplit(url)
+    others = [pair for pair in parts.query.split("&") if pair and pair.partition("=")[0] != "wait"]
+    return parts._replace(query="&".join([*others, "wait=true"])).geturl()
+
+
+def user_agent() -> str:
+    """Discord may block a request with any other form."""
+    site = iri_to_uri(settings.PUBLIC_URL or "http://localhost")
+    return f"DiscordBot ({site}, {metadata.version('flipflop-league')}) Flip-Flop-League"
 
 
 def discord_message(message: Json) -> Json:
@@ -46,6 +67,8 @@ def _news(event: str, data: Json) -> list[str]:
         return [_("%(stage)s is open.") % words, *due]
     if event == Event.DEADLINE_NEAR:
         return [_("Sheets for %(stage)s are due %(deadline)s.") % words]
+    if event == Event.HELD:
+        return [_("%(stage)s did not lock at its deadline.") % words, str(Stage.Hold(stage["hold"]).label)]
     if event == Event.LOCKED:
         return [_("%(stage)s has locked, with %(entrants)d entrants.") % words]
     return [

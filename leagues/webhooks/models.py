@@ -1,6 +1,7 @@
 import uuid
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from leagues.players.actors import OPERATOR, Actor
@@ -12,6 +13,7 @@ from leagues.seasons.selectors.leagues import is_organiser
 class Event(models.TextChoices):
     OPENED = "stage.opened", pgettext_lazy("webhook event", "Opened")
     DEADLINE_NEAR = "stage.deadline_near", pgettext_lazy("webhook event", "Deadline Near")
+    HELD = "stage.held", pgettext_lazy("webhook event", "Held")
     LOCKED = "stage.locked", pgettext_lazy("webhook event", "Locked")
     FINISHED = "stage.finished", pgettext_lazy("webhook event", "Finished")
 
@@ -29,6 +31,16 @@ class Webhook(models.Model):
         STANDARD = "standard", pgettext_lazy("webhook style", "Standard")
         DISCORD = "discord", pgettext_lazy("webhook style", "Discord")
 
+    class Cause(models.TextChoices):
+        """Why the service turned it off."""
+
+        GONE = "gone", _("Its receiver says that it is gone. Give it a new URL, or delete it.")
+        UNAUTHORISED = "unauthorised", _("Discord does not accept its URL. Give it a new one, or delete it.")
+        ORPHANED = (
+            "orphaned",
+            _("Whoever gave its URL is no longer an organiser. Take it over, or delete it."),
+        )
+
     league = models.ForeignKey(League, models.PROTECT, related_name="webhooks")
     set_by = models.ForeignKey(
         Player, models.PROTECT, null=True, related_name="+", help_text="Who gave the URL."
@@ -40,6 +52,8 @@ class Webhook(models.Model):
     events = models.JSONField()
     warning_minutes = models.PositiveIntegerField(default=24 * 60, help_text="When a deadline is near.")
     active = models.BooleanField(default=True)
+    turned_off_for = models.CharField(max_length=20, choices=Cause, blank=True)
+    quiet_until = models.DateTimeField(null=True, help_text="Its receiver asked for nothing before this.")
     cursor = models.PositiveIntegerField(help_text="The last trail record that has been looked at.")
     warned_of = models.CharField(max_length=60, blank=True, help_text="The deadline last announced.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -47,10 +61,13 @@ class Webhook(models.Model):
     def __str__(self) -> str:
         return f"#{self.pk}"
 
-    def wants(self, event: str) -> bool:
+    @property
+    def is_orphaned(self) -> bool:
         """Whoever gave the URL hears no more once they are not an organiser."""
-        trusted = Actor(self.set_by) if self.set_by else OPERATOR
-        return self.active and event in self.events and is_organiser(trusted, self.league)
+        return not is_organiser(Actor(self.set_by) if self.set_by else OPERATOR, self.league)
+
+    def wants(self, event: str) -> bool:
+        return self.active and event in self.events and not self.is_orphaned
 
 
 class Delivery(models.Model):
@@ -69,6 +86,9 @@ class Delivery(models.Model):
     warns_of = models.CharField(max_length=60, blank=True, help_text="The deadline that it announces.")
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
+    deferrals = models.PositiveSmallIntegerField(
+        default=0, help_text="Attempts that met a rate limit, and so do not count against it."
+    )
     due_at = models.DateTimeField(null=True, db_index=True, help_text="Empty unless it is waiting.")
     attempted_at = models.DateTimeField(null=True)
     status = models.PositiveSmallIntegerField(null=True, help_text="Of the last answer.")

@@ -2,14 +2,16 @@
 
 from typing import Any
 
+from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.i18n import language
 from leagues.audit.services import record
 from leagues.errors import Conflict
-from leagues.players.actors import Actor
-from leagues.seasons.models import League
+from leagues.players.actors import OPERATOR, Actor
+from leagues.seasons.models import League, Staff
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.changes import apply, settings_of
 from leagues.seasons.services.row_lock import league_lock
@@ -49,15 +51,39 @@ def add_webhook(*, league: League, actor: Actor, url: str, **settings: Any) -> W
 def change_webhook(*, webhook: Webhook, actor: Actor, **settings: Any) -> Webhook:
     with league_lock(webhook.league_id) as league:
         webhook = get_webhook(actor, league, webhook.pk)
-        if "url" in settings:
+        if "url" in settings or (settings.get("active") and webhook.is_orphaned):
             webhook.set_by = actor.player
-            webhook.save(update_fields=["set_by"])
+        if settings.get("url", webhook.url) != webhook.url:
+            webhook.quiet_until = None
+        if webhook.turned_off_for and ("url" in settings or "active" in settings):
+            webhook.turned_off_for, settings = "", {"active": True, **settings}
+        webhook.save(update_fields=["set_by", "turned_off_for", *(["quiet_until"] * ("url" in settings))])
         if changed := _configure(webhook, settings):
             webhook.save(update_fields=changed)  # Never the cursor, which the sweep may have moved.
             shown = {name: changed[name] for name in _OPEN_SETTINGS if name in changed}
             details = {"webhook": webhook.pk, "changes": shown, "url_changed": "url" in changed}
             record(league.trail_id, actor, "webhook.changed", **details)
     return webhook
+
+
+def turn_off(webhook: Webhook, cause: str) -> None:
+    """The service's own act, unless an organiser has given a URL since. The record brings them a letter."""
+    with league_lock(webhook.league_id) as league:
+        same = league.webhooks.filter(pk=webhook.pk, url=webhook.url, set_by=webhook.set_by_id)
+        if same.filter(turned_off_for="").update(active=False, turned_off_for=cause):
+            waiting = webhook.deliveries.filter(state=Delivery.State.WAITING)
+            waiting.update(state=Delivery.State.DROPPED, due_at=None)
+            record(league.trail_id, OPERATOR, "webhook.turned_off", webhook=webhook.pk, cause=cause)
+
+
+def turn_off_orphans() -> None:
+    """It never waits for a league, since the sweep calls it."""
+    posts = Staff.objects.filter(league=OuterRef("league"), player=OuterRef("set_by"))
+    is_kept = Exists(posts.filter(role=Staff.Role.ORGANISER))
+    for webhook in Webhook.objects.filter(~is_kept, active=True, set_by__is_superuser=False):
+        with transaction.atomic():
+            if League.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=webhook.league_id):
+                turn_off(webhook, Webhook.Cause.ORPHANED)
 
 
 def delete_webhook(*, webhook: Webhook, actor: Actor) -> None:
@@ -73,6 +99,8 @@ def ping_webhook(*, webhook: Webhook, actor: Actor) -> Delivery:
     """Queue a test, which is tried once."""
     with league_lock(webhook.league_id) as league:
         webhook = get_webhook(actor, league, webhook.pk)
+        if webhook.turned_off_for:
+            raise Conflict("webhook_turned_off", webhook.get_turned_off_for_display())
         if webhook.deliveries.filter(event=PING, state=Delivery.State.WAITING).exists():
             raise Conflict("ping_waiting", _("The last ping is still on its way. Watch the deliveries."))
         return queue(webhook, PING, body_of(webhook, PING, timezone.now()))

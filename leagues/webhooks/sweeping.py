@@ -10,7 +10,7 @@ from functools import partial
 from django.db.models import Min
 
 from leagues.jobs import start_sender
-from leagues.webhooks import delivering, events
+from leagues.webhooks import delivering, events, services
 
 MOST_SENDERS = 16
 MOST_SENDERS_PER_LEAGUE = 2
@@ -21,6 +21,7 @@ _senders: dict[tuple[int, int], threading.Thread] = {}
 
 def sweep() -> None:
     """Safe to run from several processes at once, and never waits for a receiver."""
+    services.turn_off_orphans()
     events.follow_trails()
     events.watch_deadlines()
     _start_senders()

@@ -9,6 +9,8 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from email.message import Message
 from enum import StrEnum
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 from io import BufferedReader
@@ -17,7 +19,7 @@ from typing import Any
 
 from leagues.webhooks.addresses import Address, Target, is_allowed, target_of
 
-MOST_SECONDS = 10.0
+MOST_SECONDS = 15.0
 MOST_BYTES = 32 * 1024
 _MOST_ADDRESSES = 3
 
@@ -42,12 +44,18 @@ class SendingError(Exception):
         self.failure = failure
 
 
-def post(url: str, headers: Mapping[str, str], body: bytes) -> int:
-    """The status of the answer, whose body is never read. Raises `SendingError` if there is none."""
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: Message
+
+
+def post(url: str, headers: Mapping[str, str], body: bytes) -> Answer:
+    """The receiver's answer, whose body is never read. Raises `SendingError` if there is none."""
     target, deadline = target_of(url), time.monotonic() + MOST_SECONDS
     with _open(target, deadline) as plain, _cut_at(deadline, plain) as was_cut:
         try:
-            status = _exchange(plain, target, headers, body)
+            answer = _exchange(plain, target, headers, body)
         except (OSError, HTTPException) as error:
             if was_cut.is_set() or isinstance(error, TimeoutError):
                 raise SendingError(Failure.TIMED_OUT) from None
@@ -55,7 +63,7 @@ def post(url: str, headers: Mapping[str, str], body: bytes) -> int:
             raise SendingError(failure) from None
         if was_cut.is_set():  # To the parser, a cut looks like the end of the headers.
             raise SendingError(Failure.TIMED_OUT)
-        return status
+        return answer
 
 
 def resolve(host: str, port: int) -> list[Address]:
@@ -108,7 +116,7 @@ def _cut_at(deadline: float, plain: socket.socket) -> Iterator[threading.Event]:
             timer.join()
 
 
-def _exchange(plain: socket.socket, target: Target, headers: Mapping[str, str], body: bytes) -> int:
+def _exchange(plain: socket.socket, target: Target, headers: Mapping[str, str], body: bytes) -> Answer:
     connection = HTTPConnection(target.host, target.port)
     connection.auto_open = 0  # It must never open a socket of its own.
     connection.response_class = _ShortResponse
@@ -119,7 +127,7 @@ def _exchange(plain: socket.socket, target: Target, headers: Mapping[str, str], 
             connection.sock = ssl.create_default_context().wrap_socket(plain, server_hostname=name)
         connection.request("POST", target.path, body, {**headers, "Host": target.authority})
         with connection.getresponse() as response:
-            return response.status
+            return Answer(response.status, response.headers)
     finally:
         connection.close()
 

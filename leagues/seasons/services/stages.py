@@ -133,3 +133,5 @@ def open_next_stage(league: League, actor: Actor) -> None:
         hold=stage.hold,
         **dice,
     )
+    if stage.hold:
+        record(league.trail_id, OPERATOR, "stage.held", stage=stage.number, reason=stage.hold)

@@ -43,6 +43,7 @@ ACTIONS = {
     "reverification.finished": _("Re-verification %(reverification)s of %(stage)s ended: %(state)s."),
     "webhook.added": _("%(who)s added webhook %(webhook)s."),
     "webhook.changed": _("%(who)s changed webhook %(webhook)s."),
+    "webhook.turned_off": _("Webhook %(webhook)s was turned off."),
     "webhook.deleted": _("%(who)s deleted webhook %(webhook)s."),
     "account.changed": _("%(who)s changed the account of %(account)s."),
     "account.deleted": _("%(account)s was deleted."),

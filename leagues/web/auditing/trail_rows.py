@@ -21,6 +21,7 @@ from leagues.seasons.models import League, Stage
 from leagues.web.auditing.action_sentences import ACTIONS, DICE, REVERIFICATION_STATES, RULINGS
 from leagues.web.auditing.changed_settings import in_words, label_of, parts_of
 from leagues.web.templatetags.site import when
+from leagues.webhooks.models import Webhook
 
 _ONE_VALUE = {
     "staff.changed": "role",
@@ -85,6 +86,8 @@ class _Teller:
         if stated := dice.get("stated_seed") or details.get("stated_seed"):
             yield self._fill(DICE["stated_seed"], {"stated_seed": stated})
         yield from (self._fill(DICE[key], dice) for key in ("commitment", "secret", "seed") if dice.get(key))
+        if record.action == "webhook.turned_off":
+            yield str(Webhook.Cause(details["cause"]).label)
         if details.get("url_changed"):
             yield _("Its address was changed. The trail never holds addresses.")
         if "receipt" in details:

@@ -13,6 +13,7 @@ from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Entry, League, Stage
 from leagues.web.console.base import Console
+from leagues.webhooks.selectors import turned_off
 
 _PATIENCE = timedelta(seconds=20)
 
@@ -27,9 +28,14 @@ class Step:
 
 def agenda(console: Console, stage: Stage | None) -> Iterator[Step]:
     """`stage` is the first that is neither finished nor cancelled."""
-    if stage is None:
-        yield _over(console)
-        return
+    yield from _for_the_season(console, stage) if stage else [_over(console)]
+    for webhook in turned_off([console.league]):
+        title = _("Webhook %(number)s was turned off.") % {"number": webhook.pk}
+        link = (_("Go to the webhook"), console.url("webhook", webhook.pk))
+        yield Step(title, webhook.get_turned_off_for_display(), [link])
+
+
+def _for_the_season(console: Console, stage: Stage) -> Iterator[Step]:
     if stage.state == Stage.State.PLAYING:
         yield _playing(console, stage)
     if count := awaiting_approval(console):

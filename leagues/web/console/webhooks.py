@@ -11,8 +11,6 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from engine.game import Json
-from leagues.players.actors import Actor
-from leagues.seasons.selectors.leagues import is_organiser
 from leagues.seasons.services.changes import settings_of
 from leagues.web.console.base import Console, console_page
 from leagues.web.console.revision_form import RevisionForm
@@ -25,6 +23,7 @@ from leagues.webhooks.services import add_webhook, change_webhook, delete_webhoo
 _EVENTS: dict[str, Any] = {
     Event.OPENED: gettext_lazy("A stage opens"),
     Event.DEADLINE_NEAR: gettext_lazy("A deadline is near"),
+    Event.HELD: gettext_lazy("A stage does not lock at its deadline"),
     Event.LOCKED: gettext_lazy("A stage locks"),
     Event.FINISHED: gettext_lazy("A stage finishes"),
 }
@@ -77,13 +76,11 @@ class WebhookForm(RevisionForm):
         return {name: self.cleaned_data[name] for name in self.names}
 
 
-def _is_silent(console: Console, webhook: Webhook) -> bool:
-    return webhook.set_by is not None and not is_organiser(Actor(webhook.set_by), console.league)
-
-
-def _trouble(console: Console, webhook: Webhook) -> str:
+def _trouble(webhook: Webhook) -> str:
     """Why its news is not getting through, if it is not."""
-    if _is_silent(console, webhook):
+    if webhook.turned_off_for:
+        return webhook.get_turned_off_for_display()
+    if webhook.is_orphaned:
         return _("Whoever gave its URL is no longer an organiser.")
     last = deliveries_of(webhook).exclude(attempts=0).first()
     return str(_FAILURES.get(last.failure, last.failure)) if last else ""
@@ -97,7 +94,7 @@ def webhooks(console: Console) -> HttpResponse:
             added = add_webhook(league=console.league, actor=console.actor, **form.settings())
             return console.show_uncached("webhook_secret", webhook=added)
     listed = webhooks_of(console.actor, console.league).select_related("set_by").order_by("pk")
-    return console.show("webhooks", form=form, webhooks=[(each, _trouble(console, each)) for each in listed])
+    return console.show("webhooks", form=form, webhooks=[(each, _trouble(each)) for each in listed])
 
 
 def _told(delivery: Delivery) -> tuple[Delivery, str, str, str]:
@@ -120,7 +117,7 @@ def webhook(console: Console, webhook_id: int) -> HttpResponse:
     form = WebhookForm(console.posted, hook)
     if form.is_valid():
         with form.showing_problems():
-            taken_over = {"url": form.cleaned_data["url"]} if _is_silent(console, hook) else {}
+            taken_over = {"url": form.cleaned_data["url"]} if hook.is_orphaned else {}
             changes = form.changes() | taken_over
             change_webhook(webhook=hook, actor=console.actor, **changes)
             return console.saved(changes, console.url("webhook", hook.pk))
@@ -129,7 +126,6 @@ def webhook(console: Console, webhook_id: int) -> HttpResponse:
         "webhook",
         form=form,
         webhook=hook,
-        is_silent=_is_silent(console, hook),
         page=page,
         deliveries=[_told(delivery) for delivery in page],
         is_sending=any(each.due_at and each.failure in ("", "unanswered") for each in page),

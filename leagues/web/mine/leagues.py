@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from leagues.errors import Conflict, NotFound
+from leagues.seasons.models import Staff
 from leagues.seasons.selectors.agenda import (
     bars_on,
     entries_by_deadline,
@@ -17,6 +18,7 @@ from leagues.seasons.services.people import accept_invitation
 from leagues.web.mine.forms import CodeForm
 from leagues.web.mine.lookups import player_of
 from leagues.web.pages import page, paged, posted
+from leagues.webhooks.selectors import turned_off
 
 
 @page("GET")
@@ -24,13 +26,15 @@ def my_leagues(request: HttpRequest) -> HttpResponse:
     actor = player_of(request)
     entries = paged(request, entries_by_deadline(actor).select_related("overall_standing"), 24)
     staged = [(entry, unfinished_stage(entry.league)) for entry in entries]
+    posts = list(posts_of(actor))
     context = {
         "page": entries,
         "running": [(entry, stage) for entry, stage in staged if stage],
         "past": [entry for entry, stage in staged if not stage],
         "invitations": open_invitations(actor),
         "bars": bars_on(actor),
-        "posts": [(post, unfinished_stage(post.league)) for post in posts_of(actor)],
+        "turned_off": turned_off(post.league for post in posts if post.role == Staff.Role.ORGANISER),
+        "posts": [(post, unfinished_stage(post.league)) for post in posts],
     }
     return render(request, "web/mine/leagues.html", context)
 

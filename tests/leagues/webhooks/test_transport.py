@@ -21,7 +21,7 @@ NOT_PUBLIC = [
 
 def post(url="http://hooks.test/in"):
     try:
-        return transport.post(url, {}, b"{}")
+        return transport.post(url, {}, b"{}").status
     except transport.SendingError as error:
         return error.failure
 
