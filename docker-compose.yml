@@ -77,6 +77,8 @@ services:
   web:
     <<: *flipflop
     command: [flipflop, serve, --host, 0.0.0.0, --port, "${PORT:-8000}", --no-sweep]
+    # It answers the sheets that have arrived before it stops.
+    stop_grace_period: 40s
     ports:
       - 127.0.0.1:${PORT:-8000}:${PORT:-8000}
     healthcheck:
