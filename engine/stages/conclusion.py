@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from engine.game import Integers
 from engine.results import Results
 from engine.stages.field import Field
-from engine.stages.plan import Format, Plan
+from engine.stages.plan import FIRST_METHOD, Format, Plan
 from engine.stages.rows import DISQUALIFIED, PROGRESS, RULING, StageRow
 from engine.stages.rulings import Rulings, break_tie
 from engine.stages.running import rows_by_group, trace
@@ -64,7 +64,8 @@ def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Con
         )
         placed = [_stage_row(row, int(members[row.entrant]), group, traced) for row in ranked]
         for position, row in enumerate(_ruled(placed, rulings), start=1):
-            rows.append(replace(row, position=position))
+            reached = row.reached if plan.method == FIRST_METHOD else row.round_reached
+            rows.append(replace(row, position=position, reached=reached))
     verdicts = Verdicts(played, judged, traced.stands)
     return Conclusion(rows, traced.stands, verdicts, traced.passes, counts, judged.outcomes)
 

@@ -52,9 +52,9 @@ def explain(
     sides, scores, outcomes = _as_counted(matches, verdicts, entrant)
 
     steps = []
-    if own.reached:
+    if own.round_reached:
         rule = _("Whoever went further in the bracket ranks higher.")
-        steps.append(Explanation(PROGRESS, _("Round reached"), rule, note=round_title(own.reached)))
+        steps.append(Explanation(PROGRESS, _("Round reached"), rule, note=round_title(own.round_reached)))
     for step in own.steps:
         name, criterion = step["criterion"], criterion_named(step["criterion"])
         parts = shares(group, entrant, step, sides, scores, points=plan.points, outcomes=outcomes)
@@ -89,14 +89,16 @@ def _note(step: Step) -> str:
     )
 
 
-def placed_by(row: StageRow) -> str:
-    """In a few words, what put a row where it is."""
+def placed_by(row: StageRow, *, is_champion: bool = True) -> str:
+    """In a few words, what put a row where it is. A bracket's winner need not be the league's champion."""
     if row.decided_by == DISQUALIFIED:
         return _("Disqualified")
     if row.decided_by == RULING:
         return _("Ruling")
     if row.decided_by not in (None, PROGRESS):
         return _(criterion_named(row.decided_by).title)
-    if row.reached:
-        return round_title(row.reached)
+    if row.reached == "champion" and not is_champion:
+        return _("Stage winner")
+    if row.round_reached:
+        return round_title(row.round_reached)
     return _("Tied") if row.tied else ""

@@ -13,6 +13,8 @@ PROGRESS = "progress"
 RULING = "ruling"
 DISQUALIFIED = "disqualified"
 
+_PLACES = {"third_place": 3, "fourth_place": 4}
+
 
 @dataclass(frozen=True, slots=True)
 class StageRow(Row[int]):
@@ -31,3 +33,12 @@ class StageRow(Row[int]):
     def exact_points(self) -> Fraction:
         """The decimal that `points` prints as, so that sums make and break no tie by rounding."""
         return Fraction(str(self.points))
+
+    @property
+    def round_reached(self) -> str | None:
+        """`reached`, unless it names a place that is not the row's rank.
+
+        Disqualifications can leave a beaten semi-finalist second, alone in the match for third place.
+        """
+        place = _PLACES.get(self.reached or "", self.rank)
+        return self.reached if place == self.rank else "semi_final"
