@@ -2,9 +2,11 @@ from rest_framework import serializers
 
 from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Name, Number, Output, Verbatim
-from api.serializers.leagues import ReasonIn
+from api.serializers.leagues import ChampionOut, ReasonIn
+from api.serializers.tables import OverallOut
 from engine.game import Json
 from leagues.matches.repairs import Repair
+from leagues.matches.services.ruling import Outcome
 from leagues.seasons.services.limits import MOST_ENTRIES
 
 _NUMBER: Json = {"min_value": 1, "max_value": LARGEST_ID, "required": False}
@@ -70,6 +72,7 @@ class PlacingOut(Output):
 class StandingMoveOut(Output):
     entry = serializers.IntegerField()
     name = serializers.CharField()
+    withdrawn = serializers.BooleanField()
     before = PlacingOut(allow_null=True)
     after = PlacingOut(allow_null=True)
 
@@ -85,6 +88,23 @@ class RepairOut(Output):
         return len(repair.fresh)
 
 
+class OverallMoveOut(OverallOut):
+    rank_before = serializers.IntegerField(source="before.rank", allow_null=True)
+
+
 class RulingOutcomeOut(Output):
     ruling = RulingOut()
     repairs = RepairOut(many=True, help_text="More than one means that it needs replay_later.")
+    overall = OverallMoveOut(
+        source="overall.table", many=True, help_text="The whole table, after the ruling."
+    )
+    champions = ChampionOut(
+        source="overall.champions", many=True, help_text="Empty until the last stage finishes."
+    )
+    champions_before = ChampionOut(source="overall.champions_before", many=True)
+    stays_in = serializers.SerializerMethodField(
+        help_text="Later stages that had locked with an entry now disqualified from the league, and keep it."
+    )
+
+    def get_stays_in(self, outcome: Outcome) -> list[int]:
+        return [stage.number for stage in outcome.stays_in]

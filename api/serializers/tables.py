@@ -1,9 +1,11 @@
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
+from api.serializers import enums
 from api.serializers.base import Number, Output, Verbatim
 
 _TIED = "Nothing breaks its tie, so it shares the rank."
+DISQUALIFIED_IN = "The stage whose ruling disqualified the entry from the league, if one did."
 
 
 class TieBreakStepOut(Verbatim):
@@ -12,6 +14,15 @@ class TieBreakStepOut(Verbatim):
     level = serializers.IntegerField(help_text="How many were level going in.")
     first = serializers.IntegerField(help_text="The first position in the table that they fill.")
     unmet = serializers.IntegerField(help_text="For head-to-head, the pairs of them that never met.")
+
+
+class VacancyOut(Verbatim):
+    """The entry that won a place in the next stage, and why it cannot take it."""
+
+    entry = serializers.IntegerField()
+    name = serializers.CharField()
+    reason = enums.AbsenceReason()
+    message = serializers.CharField()
 
 
 class StandingOut(Verbatim):
@@ -33,6 +44,9 @@ class StandingOut(Verbatim):
     values = serializers.DictField(child=Number(allow_null=True), help_text="By criterion.")
     steps = TieBreakStepOut(many=True, help_text="Each criterion applied to it, in order.")
     rating = serializers.FloatField(allow_null=True, help_text="Bradley-Terry; null until its job has run.")
+    withdrawn = serializers.BooleanField()
+    disqualified_in = serializers.IntegerField(allow_null=True, help_text=DISQUALIFIED_IN)
+    in_place_of = VacancyOut(allow_null=True, help_text="If it goes on only as the next in line.")
 
 
 class ExplanationShareOut(Output):
@@ -59,12 +73,13 @@ class StandingDetailOut(StandingOut):
 class OverallOut(Output):
     rank = serializers.IntegerField(source="row.rank")
     tied = serializers.BooleanField(source="row.tied", help_text=_TIED)
-    entry = serializers.IntegerField(source="entry_id")
+    entry = serializers.IntegerField(source="entry.pk")
     name = serializers.CharField(source="entry.name")
     player = serializers.CharField(source="entry.player_name")
     guest = serializers.BooleanField(source="entry.is_guest")
     points = Number(source="row.points")
     disqualified = serializers.BooleanField(source="row.disqualified")
+    withdrawn = serializers.BooleanField(source="entry.is_withdrawn")
     decided_by = serializers.CharField(source="row.decided_by", allow_null=True)
     stage_points = serializers.ListField(source="row.stage_points", child=Number(allow_null=True))
     last_stage = serializers.IntegerField(source="row.last_stage")

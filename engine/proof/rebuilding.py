@@ -52,6 +52,7 @@ class Rebuilder:
             "stage.locked": self._stage_locked,
             "stage.finished": self._stage_finished,
             "ruling.made": self._ruling_made,
+            "stage.corrected": self._stage_corrected,
         }
         while record := self._next():
             with examining(self._where):
@@ -198,6 +199,13 @@ class Rebuilder:
             else:
                 break
         self._total_up()
+
+    def _stage_corrected(self, details: Json) -> None:
+        """It changes nothing, but it must announce no champion that the results do not give."""
+        self._stage(details, "finished")
+        if "champions" in details:
+            derived = [champion["entry"] for champion in self._league.champions]
+            require_same("overall", f"{self._where}, champions", details["champions"]["new"], derived)
 
     def _repair(self, stage: Stage, version: int, *, replayed: bool) -> Ending[Place]:
         details = self._expect("stage.replayed" if replayed else "stage.repaired")

@@ -32,6 +32,7 @@ from leagues.seasons.selectors.tables import Table, table_of
 class Move:
     entry: int
     name: str
+    withdrawn: bool
     before: StageRow | None
     after: StageRow | None
 
@@ -60,8 +61,9 @@ class Repair:
         names = {
             place.entry_id: place.name for place in [*self.stage.places.all(), *self.ending.lineup.places]
         }
+        withdrawn = self.stage.league.entries.withdrawn_ids()
         moves = [
-            Move(e, names[e], self.old_table.get(e), new.get(e))
+            Move(e, names[e], e in withdrawn, self.old_table.get(e), new.get(e))
             for e in dict.fromkeys([*new, *self.old_table])
         ]
         return [move for move in moves if placing(move.before) != placing(move.after)]

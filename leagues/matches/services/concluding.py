@@ -9,15 +9,14 @@ from django.utils import timezone
 
 from engine.game import Json, Tally
 from engine.playing import Ending
-from engine.stages import champions, overall
 from engine.stages.recorded_rulings import disqualified
 from leagues import broker
 from leagues.audit.services import record
 from leagues.bulk import insert_rows
 from leagues.matches.models import Verdict, current_ids
+from leagues.matches.overall import champions_among, overall_rows
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, UseCount
-from leagues.seasons.selectors.tables import table_of
 
 
 def begin_generation(stage: Stage) -> None:
@@ -82,18 +81,12 @@ def record_fingerprint(stage: Stage, actor: Actor, fingerprint: Json) -> None:
 
 def store_overall(league: League) -> None:
     """The league's stages must be up to date."""
-    stages = league.stages.all()
-    finished = [stage for stage in stages if stage.finished_at]
-    tie_breaks = {stage.number: stage.tie_breaks for stage in finished}
-    out = set(league.entries.disqualified().values_list("pk", flat=True))
-    rows = overall([table_of(s) for s in finished], league.overall_method, tie_breaks, disqualified=out)
+    rows = overall_rows(league, set(league.entries.disqualified().values_list("pk", flat=True)))
     league.overall_standings.all().delete()
     lines = [(league.pk, position, row.entry, _json(row)) for position, row in enumerate(rows, start=1)]
     insert_rows(OverallStanding, ["league_id", "position", "entry_id", "row"], lines)
-    if len(finished) == len(stages):
-        first = league.entries.filter(pk__in=champions(rows))
-        league.champions = list(first.order_by("pk").values("id", "name"))
-        league.save(update_fields=["champions"])
+    league.champions = champions_among(league, rows)
+    league.save(update_fields=["champions"])
 
 
 def _json(row: Any) -> str:

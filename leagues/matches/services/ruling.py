@@ -1,18 +1,21 @@
 """Making a ruling. It and all that it repairs are stored in one transaction."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from engine.stages.recorded_rulings import Scope, scope_of
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
+from leagues.matches.corrections import record_corrections, results_from
 from leagues.matches.lining_up import lineup_record
 from leagues.matches.loading import ids_of
 from leagues.matches.models import Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
+from leagues.matches.overall import OverallChange, overall_change, overall_rows
 from leagues.matches.repairs import Repair, plan_repairs
 from leagues.matches.ruling_requests import read_ruling
 from leagues.matches.selectors.rulings import disqualifications_of, recorded_rulings_of
@@ -42,10 +45,14 @@ _UPSETS_A_REPAIR = (
 
 @dataclass(frozen=True)
 class Outcome:
-    """A preview's `ruling` is not saved."""
+    """A preview's `ruling` is not saved. `basis` is the number of the last trail record that it rests on."""
 
     ruling: Ruling
     repairs: list[Repair]
+    overall: OverallChange
+    stays_in: list[Stage]
+    """Later stages that had locked with the entry that it disqualifies from the league, and keep it."""
+    basis: int
 
 
 def make_ruling(
@@ -56,11 +63,15 @@ def make_ruling(
     reason: str,
     replay_later: bool = False,
     dry_run: bool = False,
+    previewed: int | None = None,
     **asked: Any,
 ) -> Outcome:
-    """`asked` holds the keys of its kind (see `ruling_requests.KEYS`). With `dry_run`, only preview it."""
+    """`asked` holds the keys of its kind (see `ruling_requests.KEYS`). With `dry_run`, only preview it.
+
+    `previewed` is the `basis` of a preview. If the league has moved since, this is only a preview too.
+    """
     require_organiser(actor, stage.league)
-    seen = trail_of(stage.league).latest("number")  # Before anything that the repairs rest on is read.
+    basis = _basis(stage.league)  # Before anything that the repairs rest on is read.
     stage = get_stage(get_league(actor, stage.league.slug), stage.number)
     if not reason.strip():
         raise invalid("required", _("A ruling needs a reason."), "reason")
@@ -79,8 +90,10 @@ def make_ruling(
     disqualified = disqualifications_of(stage.league, ruling)
     _require_room_to_return(stage.league, disqualified)
     repairs = plan_repairs(stage, [*recorded_rulings, (kind, ruling.details)], disqualified)
-    if dry_run:
-        return Outcome(ruling, repairs)
+    rows = overall_rows(stage.league, disqualified, [(each.stage.number, each.ending) for each in repairs])
+    outcome = Outcome(ruling, repairs, overall_change(stage.league, rows), _stays_in(ruling, repairs), basis)
+    if dry_run or previewed not in (None, basis):
+        return outcome
     if len(repairs) > 1 and not replay_later:
         message = _(
             "This changes who plays in '%(stage)s', which has locked. Agree to replay later stages, and it "
@@ -89,9 +102,10 @@ def make_ruling(
         raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.title}, "replay_later")
 
     with league_lock(stage.league_id) as league:
-        if trail_of(league).filter(number__gt=seen.number, action__in=_UPSETS_A_REPAIR).exists():
+        if _basis(league) != basis:
             raise Conflict("league_moved", _("The league changed while this was worked out. Send it again."))
         _require_room_to_return(league, disqualified)  # Somebody may have entered meanwhile.
+        announced = results_from(league, stage.number)
         ruling.made_at = timezone.now()
         ruling.save()
         details = {"stage": stage.number, "number": ruling.number, "kind": kind, "reason": reason}
@@ -103,7 +117,28 @@ def make_ruling(
         if any(repair.replayed for repair in repairs):
             require_quota(league)
         store_overall(league)
-    return Outcome(ruling, repairs)
+        record_corrections(league, actor, ruling, announced)
+    return outcome
+
+
+def _basis(league: League) -> int:
+    upsets = trail_of(league).filter(action__in=_UPSETS_A_REPAIR)
+    return upsets.order_by("number").values_list("number", flat=True).last() or 0
+
+
+def _stays_in(ruling: Ruling, repairs: Sequence[Repair]) -> list[Stage]:
+    if ruling.kind != Ruling.Kind.DISQUALIFY or scope_of(ruling.details) is Scope.STAGE:
+        return []
+    entry, repaired = (
+        ruling.details["entry"],
+        {each.stage.number: each.ending.lineup.entries for each in repairs},
+    )
+    seated = set(Place.objects.filter(entry=entry).exclude(seed=None).values_list("stage", flat=True))
+    return [
+        later
+        for later in ruling.stage.league.stages.all()[ruling.stage.number :]
+        if (entry in repaired[later.number] if later.number in repaired else later.pk in seated)
+    ]
 
 
 def _require_room_to_return(league: League, disqualified: Container[int]) -> None:

@@ -25,6 +25,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def active_ids(self) -> set[int]:
         return set(self.active().values_list("pk", flat=True))
 
+    def withdrawn_ids(self) -> set[int]:
+        return set(self.exclude(withdrawn_at=None).values_list("pk", flat=True))
+
 
 class Entry(Profile):
     """One character in one league. Everything here is public to whoever can see the league."""

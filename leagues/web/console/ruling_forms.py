@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from engine.game import Json
 from engine.games import get_game
 from engine.stages.placing import by_group, placings
+from engine.stages.recorded_rulings import Scope
 from leagues.errors import NotFound
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in
@@ -55,8 +56,17 @@ class Disqualify(RulingForm):
             ("forfeit", _("Forfeit its matches"), _("Each opponent wins, and the match counts as 0-0.")),
             ("strike", _("Strike out its matches"), _("They count for nobody.")),
         ]
+        scopes = [
+            (
+                Scope.LEAGUE,
+                _("The whole league"),
+                _("It plays no stage that has not locked, and cannot be champion."),
+            ),
+            (Scope.STAGE, _("This stage only"), _("It may still play a later stage that takes everyone.")),
+        ]
         return {
             "entry": self.entrant(self.words.entrant, query.get("entry")),
+            "scope": _one_of(_("Disqualify from"), described(scopes), Scope.LEAGUE),
             "penalty": _one_of(_("Penalty"), described(penalties), "forfeit"),
         }
 

@@ -4,16 +4,18 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from leagues.matches.models import Ruling
+from leagues.matches.overall import OverallMove
 from leagues.matches.repairs import Move, Repair
-from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.services.ruling import make_ruling
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.web.console.base import Console, console_page
+from leagues.web.console.fields import is_id
 from leagues.web.console.ruling_forms import KINDS
 from leagues.web.following.summaries import rulings_told
 from leagues.web.pages import paged
 
 _MOST_MOVES = 200
+_TOP_OF_THE_TABLE = 20
 
 
 @console_page("GET")
@@ -37,6 +39,15 @@ def _abridged(repair: Repair) -> tuple[Repair, list[Move], int]:
     return repair, moves[:_MOST_MOVES], len(moves[_MOST_MOVES:])
 
 
+def _overall_in_short(table: list[OverallMove]) -> list[OverallMove]:
+    """The top of the table, and whoever the ruling disqualifies or lets back."""
+    return [
+        move
+        for index, move in enumerate(table)
+        if index < _TOP_OF_THE_TABLE or (move.before and move.before.disqualified != move.row.disqualified)
+    ]
+
+
 def _rule(console: Console, number: int, *, apply: bool) -> HttpResponse:
     stage, query, posted = get_stage(console.league, number), console.request.GET, console.request.POST
     kind = query.get("kind", "")
@@ -45,24 +56,29 @@ def _rule(console: Console, number: int, *, apply: bool) -> HttpResponse:
     form = KINDS[kind][0](console.posted, stage, query)
     context = {"stage": stage, "form": form, "kind": kind, "kinds": {k: v[1] for k, v in KINDS.items()}}
     if form.is_valid():
-        # A preview holds only until the next ruling, which also keeps a double click from making two.
-        is_stale = apply and posted.get("previewed") != str(rulings_of(stage).count() + 1)
+        # A preview holds only until the next ruling or lock, which also keeps a double click from making two.
+        previewed = posted.get("previewed", "")
         with form.showing_problems():
             outcome = make_ruling(
                 stage=stage,
                 actor=console.actor,
                 kind=kind,
-                dry_run=is_stale or not apply,
+                dry_run=not apply,
+                previewed=int(previewed) if is_id(previewed) else 0,
                 replay_later="replay_later" in posted,
                 **form.asked(),
             )
             if outcome.ruling.pk:
                 return console.done(_("The ruling is made."), console.url("console-rulings", number))
             repairs = [_abridged(repair) for repair in outcome.repairs]
+            overall = _overall_in_short(outcome.overall.table)
             context |= {
                 "ruling": outcome.ruling,
                 "sentence": rulings_told(stage, outcome.ruling)[-1].sentence,
                 "repairs": repairs,
-                "is_stale": is_stale,
+                "outcome": outcome,
+                "overall": overall,
+                "further_rows": len(outcome.overall.table) - len(overall),
+                "is_stale": apply,
             }
     return console.show("ruling", **context)

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from engine.game import Json, Levels
 from engine.games import get_game
-from engine.stages.recorded_rulings import in_force
+from engine.stages.recorded_rulings import Scope, in_force, scope_of
 from leagues.matches.models import Ruling
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.seasons.models import League, Stage
@@ -70,6 +70,8 @@ def _sentence(ruling: Ruling, names: Mapping[int, str]) -> str:
                 message = _("%(name)s is disqualified, and forfeits its matches.")
             else:
                 message = _("%(name)s is disqualified, and its matches count for nobody.")
+            if scope_of(details) is Scope.LEAGUE:
+                message += " " + _("It is out of the league.")
             return message % {"name": names[details["entry"]]}
         case Ruling.Kind.OVERRULE:
             a, b = (names[entry] for entry in details["entries"])

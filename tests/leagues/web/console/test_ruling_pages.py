@@ -81,3 +81,40 @@ def test_a_preview_that_another_ruling_has_outdated_is_shown_afresh(clerk, seaso
     assert len(season.rows("rulings")) == 1
     clerk.press(APPLY)
     assert len(season.rows("rulings")) == 2
+
+
+def test_the_preview_shows_the_overall_table_and_the_champion(clerk, organiser):
+    season = Season(organiser, stages=2).play(*ladder("ABC")).play()
+    clerk.console(NEW).press(PREVIEW, entry="A", reason="Late.")
+    assert clerk.rows("form .notice") == [
+        "★ Champion: B Before the ruling: A",
+        "Stage 2 has locked with this entry in it, and keeps its results. "
+        "To void its matches there, disqualify it in that stage too.",
+    ]
+    assert clerk.rows("#overall tbody tr") == [
+        "B No. 2 , 6 pts ▲ No. 1 , 9 pts",
+        "C No. 3 , 0 pts ▲ No. 2 , 3 pts",
+        "A No. 1 , 12 pts ▼ No. 3 , 6 pts Disqualified",
+    ]
+    assert organiser.get(season.path)["champions"][0]["name"] == "A"
+
+
+@pytest.mark.parametrize(("scope", "plays"), [({}, False), ({"scope": "stage"}, True)])
+def test_the_form_disqualifies_from_the_league_unless_told_otherwise(clerk, organiser, scope, plays):
+    season = Season(organiser, stages=2).play(*ladder("ABC"))
+    clerk.console(NEW).press(PREVIEW, entry="A", reason="Late.", **scope).press(APPLY)
+    assert ("It is out of the league." in clerk.text) is not plays
+    assert ("disqualified 1" in " ".join(clerk.console("stages/2/lock/").rows(".tallies div"))) is not plays
+    assert "Would sit out 0" in clerk.rows(".tallies div")
+    assert ("A" in season.play().lineup(2)) is plays
+
+
+def test_a_preview_that_a_lock_has_overtaken_is_shown_again(clerk, organiser):
+    season = Season(organiser, stages=2).play(*ladder("ABC"))
+    clerk.console(NEW).press(PREVIEW, entry="A", reason="Late.")
+    season.play()
+    assert "or the league has changed" in clerk.press(APPLY).text
+    assert "Stage 2 has locked with this entry in it" in clerk.text
+    assert season.rows("rulings") == []
+    clerk.press(APPLY)
+    assert len(season.rows("rulings")) == 1
