@@ -86,6 +86,7 @@ class EntryFilter(filters.FilterSet):
     player = filters.CharFilter(method="of_player", max_length=150, help_text="A username or a guest's name.")
     status = Word(Entry.Status.values)
     withdrawn = Flag("withdrawn_at", "isnull", exclude=True)
+    disqualified = Flag("disqualified_in", "isnull", exclude=True)
     guest = Flag("owner", "isnull")
 
     class Meta:

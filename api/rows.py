@@ -1,6 +1,7 @@
 """The lists that can be long, read as plain rows. Making their models would take most of a page's time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from django.db.models import F, QuerySet, prefetch_related_objects
@@ -9,8 +10,10 @@ from django.db.models.functions import Coalesce
 from api.serializers.base import plain_number
 from engine.game import Json
 from engine.seeds import pairing_seed
+from engine.stages import StageRow
 from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, winner_of
 from leagues.seasons.models import Stage, Standing
+from leagues.seasons.selectors.tables import vacancies
 
 _MATCH = ("pk", "stage", "generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
 _BESIDE_A_MATCH = ("a__name", "b__name", "verdict__reason", "verdict__counts", "verdict__winner")
@@ -72,14 +75,17 @@ def standing_rows(standings: QuerySet[Standing]) -> QuerySet[Any, Any]:
         name=F("place__name"),
         entry=F("place__entry"),
         owner=F("place__entry__owner"),
+        withdrawn_at=F("place__entry__withdrawn_at"),
+        disqualified_in=F("place__entry__disqualified_in"),
         player=Coalesce("place__entry__owner__username", "place__entry__guest"),
     )
 
 
-def show_standings(rows: Iterable[Json]) -> Iterator[Json]:
+def show_standings(rows: Iterable[Json], stage: Stage | None = None) -> Iterator[Json]:
     """As `StandingOut` describes them."""
+    filling = vacancies(stage) if stage else {}
     for each in rows:
-        row = each["row"]
+        row, vacancy = each["row"], filling.get(each["entry"])
         yield {
             "rank": row["rank"],
             "tied": row["tied"],
@@ -93,10 +99,13 @@ def show_standings(rows: Iterable[Json]) -> Iterator[Json]:
             "draws": row["draws"],
             "losses": row["losses"],
             "byes": row["byes"],
-            "reached": row["reached"],
+            "reached": row["reached"] and StageRow(**row).round_reached,
             "disqualified": row["disqualified"],
             "decided_by": row["decided_by"],
             "values": {criterion: plain_number(value) for criterion, value in row["values"].items()},
             "steps": row["steps"],
             "rating": each["rating"],
+            "withdrawn": each["withdrawn_at"] is not None,
+            "disqualified_in": each["disqualified_in"],
+            "in_place_of": vacancy and asdict(vacancy) | {"message": vacancy.message},
         }

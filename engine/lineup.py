@@ -4,7 +4,7 @@ Entries are known by id.
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -72,6 +72,22 @@ def who_qualifies(
         {entry[i]: origin for i, origin in zip(found.entrants, found.origins, strict=True)},
         [([entry[i] for i in tie.entrants], [entry[i] for i in tie.through]) for tie in found.ties],
     )
+
+
+def moved_up(due: Qualifiers, through: Qualifiers) -> dict[int, int]:
+    """For each entry that is `through` only because another is ineligible, the one whose place it takes.
+
+    `due` are those who would qualify if all were eligible. A place goes to a group-mate if one moves up.
+    """
+    left: defaultdict[int, deque[int]] = defaultdict(deque)
+    for entry, origin in due.entries.items():
+        if entry not in through.entries:
+            left[origin].append(entry)
+    risen = {entry: origin for entry, origin in through.entries.items() if entry not in due.entries}
+    found = {entry: left[origin].popleft() for entry, origin in risen.items() if left[origin]}
+    passed_on = set(found.values())
+    vacant = (entry for entry in due.entries if entry not in through.entries and entry not in passed_on)
+    return found | dict(zip([entry for entry in risen if entry not in found], vacant, strict=False))
 
 
 def left_behind(plans: Sequence[Plan], appearances: Iterable[tuple[int, int]]) -> set[int]:

@@ -10,6 +10,7 @@ from api.serializers.base import LARGEST_ID, Input, Output, PlayerName, RemarkOu
 from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
 from api.serializers.proof import TrailHeadOut
+from api.serializers.tables import DISQUALIFIED_IN
 from engine.game import Json
 from engine.remarks import Remark
 from leagues.audit.heads import signer
@@ -58,6 +59,8 @@ class EntryOut(ProfileOut):
     withdrawn_at = serializers.DateTimeField(allow_null=True)
     status = enums.EntryStatus()
     rejected_for = serializers.CharField(help_text="The organiser's reason, if it is rejected.")
+    disqualified_in = serializers.IntegerField(allow_null=True, help_text=DISQUALIFIED_IN)
+    disqualified_for = serializers.CharField(help_text="That ruling's reason.")
 
 
 class _WithProblems(Output):
@@ -136,6 +139,7 @@ class LineupPlaceOut(Output):
     submitted_sheet = SheetOut(source="submission.sheet", help_text="What the receipt covers.")
     submitted_for = serializers.SerializerMethodField(help_text="The stage that the receipt names.")
     carried_over = serializers.BooleanField()
+    withdrawn = serializers.BooleanField(source="entry.is_withdrawn", help_text="Since this stage locked.")
 
     def get_submitted_for(self, place: Place) -> int:
         stages = place.stage.league.stages.all()  # Already fetched, unlike the submission's own.

@@ -57,7 +57,7 @@ class Standings(Tagged):
     @extend_schema(operation_id="list_standings", responses=StandingOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
         return self.stage_as_before(self.stage) or self.page_shown_by(
-            standing_rows(standings_of(self.stage)), show_standings
+            standing_rows(standings_of(self.stage)), partial(show_standings, stage=self.stage)
         )
 
 
@@ -67,7 +67,7 @@ class OneStanding(Tagged):
         same, standing = self.stage_as_before(self.stage), get_standing(self.stage, entry_id)
         if same:
             return same
-        [shown] = show_standings(standing_rows(standings_of(self.stage).filter(pk=standing.pk)))
+        [shown] = show_standings(standing_rows(standings_of(self.stage).filter(pk=standing.pk)), self.stage)
         return Response(shown | {"explanation": ExplanationStepOut(explanation_of(standing), many=True).data})
 
 

@@ -61,7 +61,7 @@ class Lineup(Endpoint):
     @extend_schema(operation_id="list_lineup", responses=LineupPlaceOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
         """The sheets that play, once the stage has locked."""
-        return self.page(lineup_of(self.stage).select_related("submission"), LineupPlaceOut)
+        return self.page(lineup_of(self.stage).select_related("submission", "entry"), LineupPlaceOut)
 
 
 class Absences(Endpoint):

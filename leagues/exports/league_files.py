@@ -10,6 +10,7 @@ from engine.game import Json
 from leagues.errors import Conflict
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.tables import notes_on
 from leagues.seasons.services.changes import settings_of
 from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 
@@ -32,6 +33,7 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
     game = stages[0].game
     for place in lineup.select_related("entry__owner").iterator():
         sheet = game.write_sheet(game.load_sheet(place.sheet))  # PostgreSQL has reordered its keys.
+        yield from (f"# {note}\n" for note in notes_on(place.entry))
         yield _yaml([_given({"player": place.entry.player_name, "sheet": sheet})])
 
 

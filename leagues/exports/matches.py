@@ -99,15 +99,17 @@ def crosstable(stage: Stage) -> Table:
         Column("name", words_of(stage.league).entrant),
         Column("cells", None),
         *(Column(None, f"#{each}" if isinstance(each, int) else each, words) for each in headings),
+        flag("withdrawn", _("Withdrawn")),
     ]
 
     def rows() -> Iterator[list[Any]]:
-        ids = current_ids(stage)
+        ids, withdrawn = current_ids(stage), stage.league.entries.withdrawn_ids()
         for group, members in groups.items():
             for position, (place, entry, name) in enumerate(members, start=1):
                 met = dict(_cell(match, place) for match in _standing(ids, Q(a=place) | Q(b=place)))
                 cells = [met.get(opponent) for opponent, *_rest in members]
-                yield [group, position, entry, name, cells, *cells, *[None] * (width - len(cells))]
+                padded = [*cells, *[None] * (width - len(cells))]
+                yield [group, position, entry, name, cells, *padded, entry in withdrawn]
 
     return stage_table(stage, _("Crosstable"), columns, rows())
 

@@ -1,20 +1,28 @@
 """The tables with a row for each entry, or for each of its skills."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from engine.stages.explaining import placed_by
 from engine.standings.criteria import criterion_named
 from leagues.errors import Conflict
 from leagues.exports.tables import Column, Table, flag, rulings_in_force, stage_table, words_of
 from leagues.seasons.models import League, Stage, UseCount
-from leagues.seasons.selectors.tables import overall_standings_of, standings_of
+from leagues.seasons.selectors.tables import (
+    notes_on,
+    overall_standings_of,
+    placed_by_in,
+    standings_of,
+    vacancies,
+)
 
 
 def standings(stage: Stage) -> Table:
     criteria = [name for name in stage.plan.criteria if name not in ("points", "wins")]
+    filling = vacancies(stage)
     columns = [
         Column("group", _("Group"), in_brief=stage.plan.groups > 1),
         *_who(stage.league),
@@ -29,19 +37,32 @@ def standings(stage: Stage) -> Table:
         Column("decided_by", None),
         Column(None, _("Placed by"), in_brief=True),
         flag("disqualified", _("Disqualified")),
+        flag("withdrawn", _("Withdrawn")),
+        Column("disqualified_in", None),
+        Column("in_place_of", None),
+        Column(None, _("Note"), in_brief=bool(filling) or _has_notes(stage)),
     ]
 
     def rows() -> Iterator[list[Any]]:
         for standing in standings_of(stage).iterator():
             row, place = standing.stage_row, standing.place
+            entry, vacancy = place.entry, filling.get(place.entry_id)
             yield [
-                *(row.group, row.rank, row.tied, place.entry_id, place.name, place.entry.player_name),
+                *(row.group, row.rank, row.tied, place.entry_id, place.name, entry.player_name),
                 *(row.points, row.wins, row.draws, row.losses, row.byes),
                 *map(row.values.get, criteria),
-                *(standing.rating, row.reached, row.decided_by, placed_by(row), row.disqualified),
+                *(standing.rating, row.round_reached, row.decided_by, placed_by_in(stage.league, standing)),
+                *(row.disqualified, entry.is_withdrawn, entry.disqualified_in, vacancy and asdict(vacancy)),
+                " · ".join(notes_on(entry, vacancy)),
             ]
 
     return stage_table(stage, _("Standings"), columns, rows())
+
+
+def _has_notes(stage: Stage) -> bool:
+    return stage.standings.exclude(
+        place__entry__withdrawn_at=None, place__entry__disqualified_in=None
+    ).exists()
 
 
 def overall(league: League) -> Table:
@@ -55,6 +76,11 @@ def overall(league: League) -> Table:
         Column("points", _("Points"), in_brief=True),
         Column("decided_by", None),
         flag("disqualified", _("Disqualified"), in_brief=bool(rulings)),
+        flag(
+            "withdrawn",
+            _("Withdrawn"),
+            in_brief=league.overall_standings.exclude(entry__withdrawn_at=None).exists(),
+        ),
     ]
 
     def rows() -> Iterator[list[Any]]:
@@ -63,6 +89,7 @@ def overall(league: League) -> Table:
             yield [
                 *(row["rank"], row["tied"], entry.pk, entry.name, entry.player_name),
                 *(*row["stage_points"], row["points"], row["decided_by"], row["disqualified"]),
+                entry.is_withdrawn,
             ]
 
     return Table(_("Overall table"), league, None, columns, rows(), rulings)
@@ -77,10 +104,12 @@ def uses(stage: Stage) -> Table:
         Column("firings", words.tally_firings),
         Column("matches", words.tally_matches),
         flag("disqualified", _("Disqualified")),
+        flag("withdrawn", _("Withdrawn")),
     ]
+    withdrawn = Q(place__entry__withdrawn_at__isnull=False)
     counts = UseCount.objects.filter(place__stage=stage).order_by("place__seed", "pk")
     rows = counts.values_list(
-        "place__entry", "place__name", "label", "firings", "matches", "place__disqualified"
+        "place__entry", "place__name", "label", "firings", "matches", "place__disqualified", withdrawn
     )
     return stage_table(stage, words.tallies, columns, rows.iterator())
 

@@ -130,6 +130,8 @@ def _why_left_alone(entry: Entry, key: str, qualified: bool) -> str:
         )
     if entry.status == Entry.Status.REJECTED:
         return _("This entry was rejected, and stays so.")
+    if entry.is_disqualified:
+        return _("This entry was disqualified from the league, and stays so.")
     if entry.withdrawn_at:
         return _("This entry was withdrawn, and stays so.")
     if entry.name_key != key:

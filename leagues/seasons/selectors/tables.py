@@ -1,13 +1,16 @@
 """Stored tables, and who goes on from them."""
 
 from collections.abc import Container, Mapping
+from dataclasses import dataclass
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from engine.lineup import Qualifiers, who_qualifies
+from engine.lineup import INELIGIBLE, Qualifiers, moved_up, who_qualifies
 from engine.stages import StageRow, field_sizes
-from leagues.seasons.models import League, OverallStanding, Stage, Standing
-from leagues.seasons.selectors.history import lineup_of
+from engine.stages.explaining import placed_by
+from leagues.seasons.models import Absence, Entry, League, OverallStanding, Stage, Standing
+from leagues.seasons.selectors.history import absences_of, lineup_of
 
 Table = Mapping[int, StageRow]
 """A stage's rows by entry id, in order."""
@@ -21,6 +24,16 @@ def standings_of(stage: Stage, *, group: int | None = None) -> QuerySet[Standing
 
 def overall_standings_of(league: League) -> QuerySet[OverallStanding]:
     return league.overall_standings.select_related("entry__owner").order_by("position")
+
+
+def is_champion(league: League, entry_id: int) -> bool:
+    return any(champion["id"] == entry_id for champion in league.champions)
+
+
+def placed_by_in(league: League, standing: Standing) -> str:
+    """In a few words, what put the row where it is."""
+    row = standing.stage_row
+    return placed_by(row, is_champion=row.rank == 1 and is_champion(league, standing.place.entry_id))
 
 
 def table_of(stage: Stage) -> Table:
@@ -44,11 +57,71 @@ def coming_fields(league: League, entries: int) -> list[tuple[Stage, int]]:
     return [(stage, size) for stage, size in zip(stages, sizes, strict=True) if not stage.is_locked]
 
 
+def _cut_after(stage: Stage) -> Stage | None:
+    """The next stage, if it takes only the best."""
+    coming = next((each for each in stage.league.stages.all() if each.number == stage.number + 1), None)
+    return coming if coming and coming.plan.cuts and coming.state != Stage.State.CANCELLED else None
+
+
 def going_on(stage: Stage) -> set[int] | None:
     """The entries that a finished stage sends to the next; None unless that one takes only the best."""
-    coming = next((each for each in stage.league.stages.all() if each.number == stage.number + 1), None)
-    if coming is None or not coming.plan.cuts or coming.state == Stage.State.CANCELLED:
+    if (coming := _cut_after(stage)) is None:
         return None
     if coming.is_locked:
         return set(lineup_of(coming).values_list("entry", flat=True))
     return set(qualifiers(coming, stage.league.entries.active_ids()).entries)
+
+
+@dataclass(frozen=True)
+class Vacancy:
+    """A place at a cut that `entry` won and cannot take, for a `reason` that makes it ineligible."""
+
+    entry: int
+    name: str
+    reason: str
+
+    @property
+    def message(self) -> str:
+        """For the row of the entry that fills it."""
+        if self.reason == Absence.Reason.WITHDRAWN:
+            message = _("Goes on in place of %(name)s, which withdrew.")
+        elif self.reason == Absence.Reason.DISQUALIFIED:
+            message = _("Goes on in place of %(name)s, which was disqualified from the league.")
+        else:
+            message = _("Goes on in place of %(name)s, which an organiser rejected.")
+        return message % {"name": self.name}
+
+
+def vacancies(stage: Stage) -> dict[int, Vacancy]:
+    """By each entry that goes on from a finished stage only as the next in line, the place that it fills."""
+    coming = _cut_after(stage)
+    if coming is None or not (reasons := _ineligible(stage, coming)):
+        return {}
+    names = dict(lineup_of(stage).values_list("entry", "name"))
+    risen = moved_up(qualifiers(coming, names), qualifiers(coming, names.keys() - reasons.keys()))
+    playing = set(lineup_of(coming).values_list("entry", flat=True)) if coming.is_locked else names
+    return {
+        entry: Vacancy(left, names[left], reasons[left])
+        for entry, left in risen.items()
+        if entry in playing and left in reasons
+    }
+
+
+def _ineligible(stage: Stage, coming: Stage) -> dict[int, str]:
+    """Why entries of `stage` cannot go on: as its lock found them, if the `coming` stage has locked."""
+    entries = stage.league.entries
+    gone = entries.filter(places__stage=stage).exclude(pk__in=entries.active())
+    if not coming.is_locked:
+        return {entry.pk: why for entry in gone if (why := entry.ineligible)}
+    # A replay passes over those that have left since the lock, too.
+    since = gone.exclude(absences__stage=coming).exclude(pk__in=lineup_of(coming).values("entry"))
+    found = {entry.pk: why for entry in since if (why := entry.ineligible)} if coming.before_replay else {}
+    return found | dict(absences_of(coming).filter(reason__in=INELIGIBLE).values_list("entry", "reason"))
+
+
+def notes_on(entry: Entry, vacancy: Vacancy | None = None) -> list[str]:
+    """What a table says beside an entry that has left the league, or that fills a `vacancy`."""
+    notes = [_("Withdrawn")] if entry.is_withdrawn else []
+    if entry.is_disqualified:
+        notes.append(_("Disqualified from the league"))
+    return [*notes, vacancy.message] if vacancy else notes

@@ -19,8 +19,9 @@ from leagues.web.forms import Form
 from leagues.web.pages import paged
 
 _STATUSES = {
-    **{status: Q(status=status, withdrawn_at=None) for status in Entry.Status.values},
+    **{status: Q(status=status, withdrawn_at=None, disqualified_in=None) for status in Entry.Status.values},
     "withdrawn": ~Q(withdrawn_at=None),
+    "disqualified": ~Q(disqualified_in=None),
     "guest": Q(owner=None),
 }
 
@@ -36,6 +37,7 @@ class SearchForm(Form):
             ("approved", gettext_lazy("Approved")),
             ("rejected", gettext_lazy("Rejected")),
             ("withdrawn", gettext_lazy("Withdrawn")),
+            ("disqualified", gettext_lazy("Disqualified")),
             ("guest", gettext_lazy("Guests")),
         ],
     )

@@ -42,7 +42,7 @@ def _readiness(console: Console, stage: Stage) -> list[Readiness]:
 
 def _is_out(row: Readiness) -> bool:
     """Whether it sits out for a reason that nobody need mend."""
-    gone = row.reason in (Absence.Reason.WITHDRAWN, Absence.Reason.NOT_QUALIFIED)
+    gone = row.reason in (Absence.Reason.WITHDRAWN, Absence.Reason.DISQUALIFIED, Absence.Reason.NOT_QUALIFIED)
     return gone or row.entry.status == Entry.Status.REJECTED
 
 

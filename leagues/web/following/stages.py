@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
-from engine.stages.explaining import placed_by
 from engine.standings.criteria import criterion_named
 from leagues.matches.selectors.explanations import explanation_of, get_standing
 from leagues.matches.selectors.fingerprints import latest_fingerprint
@@ -17,7 +16,7 @@ from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import absences_of, lineup_of
 from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.seasons.selectors.notices import stage_notices
-from leagues.seasons.selectors.tables import going_on, standings_of
+from leagues.seasons.selectors.tables import going_on, placed_by_in, standings_of, vacancies
 from leagues.web.following.leagues import call_to_enter
 from leagues.web.following.polling import watch
 from leagues.web.following.query import asked_in, named
@@ -45,7 +44,7 @@ def stage(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if stage.state == Stage.State.FINISHED:
         context |= _results(request, stage)
     elif stage.is_locked:
-        context["page"] = paged(request, lineup_of(stage).defer("sheet"))
+        context["page"] = paged(request, lineup_of(stage).select_related("entry").defer("sheet"))
     elif stage.state == Stage.State.OPEN:
         context |= call_to_enter(Actor.of(request), stage.league)
     return stage_page(request, stage, "stage", **context)
@@ -58,10 +57,13 @@ def _results(request: HttpRequest, stage: Stage) -> dict[str, Any]:
         named(asked["q"], "place__entry__") | Q(place__name__icontains=asked["q"]) if asked["q"] else Q()
     )
     shown = paged(request, standings_of(stage, group=asked["group"]).filter(by_name))
+    filling = vacancies(stage)
     return {
         "asked": asked,
         "page": shown,
-        "rows": [(standing, placed_by(standing.stage_row)) for standing in shown],
+        "rows": [
+            (each, placed_by_in(stage.league, each), filling.get(each.place.entry_id)) for each in shown
+        ],
         "groups": range(1, stage.plan.groups + 1),
         "going_on": going_on(stage),
         "rulings": rulings_told(stage),
@@ -82,7 +84,8 @@ def live(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def standing(request: HttpRequest, slug: str, number: int, entry_id: int) -> HttpResponse:
     stage = stage_at(request, slug, number)
     standing = get_standing(stage, entry_id)
-    return stage_page(request, stage, "standing", standing=standing, steps=explanation_of(standing))
+    steps, vacancy = explanation_of(standing), vacancies(stage).get(entry_id)
+    return stage_page(request, stage, "standing", standing=standing, steps=steps, vacancy=vacancy)
 
 
 @page("GET")

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from django.urls import reverse
 
 from leagues.matches.services import ruling
 from leagues.matches.services.locking import lock_stage
@@ -209,3 +210,47 @@ def test_any_run_of_disqualifications_verifies_and_undoing_them_all_leaves_no_tr
     for number in range(1, 5):
         assert season.lineup(number).keys() == untouched.lineup(number).keys()
     assert champions(season) == ["A"]
+
+
+def test_a_preview_shows_the_overall_table_and_the_champion_that_the_ruling_gives(organiser):
+    season = Season(organiser, stages=[{}, {}, {"take": 2}]).play(*ladder("ABCD")).play().play()
+    preview = disqualify(season, "A", query="?dry_run=1", status=200)
+    assert [each["name"] for each in preview["champions_before"] + preview["champions"]] == ["A", "B"]
+    assert (preview["stays_in"], champions(season)) == ([2, 3], ["A"])
+    disqualify(season, "A")
+    assert [row.pop("rank_before") for row in preview["overall"]] == [2, 3, 4, 1]
+    assert preview["overall"] == organiser.all(f"{season.path}standings/")
+    assert preview["champions"] == organiser.get(season.path)["champions"]
+
+    preview = disqualify(season, "B", 2, query="?dry_run=1", status=200)
+    disqualify(season, "B", 2, replay_later=True)
+    assert (preview["stays_in"], [each["name"] for each in preview["champions"]]) == ([], champions(season))
+    assert [row["name"] for row in preview["overall"]] == [name for _rank, name, _out in overall(season)]
+
+
+def test_its_owner_and_the_public_are_told_why_it_is_out(organiser, owner, client):
+    season = Season(organiser, stages=2)
+    entry = season.enter(owner, sheet("Own"))["id"]
+    disqualify(season.play(*ladder("AB")), "Own", reason="Copied a sheet.")
+    [listed] = organiser.all(f"{season.path}entries/?disqualified=true")
+    assert (listed["id"], listed["disqualified_in"], listed["disqualified_for"]) == (
+        entry,
+        1,
+        "Copied a sheet.",
+    )
+    assert "Copied a sheet." in client.get(reverse("entry", args=["cup", entry])).text
+    client.force_login(owner.player)
+    for name in ("my-entry", "entry-outlook", "replace-sheet"):
+        page = client.get(reverse(name, args=["cup", entry])).text
+        assert "from the league: Copied a sheet." in page
+        assert "Replace the sheet</a>" not in page
+
+
+def test_the_winner_of_a_bracket_is_not_called_champion_once_it_is_out_of_the_league(organiser, client):
+    season = Season(organiser, stages=[{}, {"format": "single_elimination"}]).play(*ladder("ABCD")).play()
+    paths = ("/leagues/cup/stages/2/", "/leagues/cup/stages/2/bracket/")
+    assert all("Champion" in client.get(path).text for path in paths)
+    disqualify(season, "A")
+    assert not any("Champion" in client.get(path).text for path in paths)
+    assert "Disqualified from the league" in client.get(paths[0]).text
+    assert season.rows("standings", 2)[0]["disqualified_in"] == 1
