@@ -4,8 +4,9 @@ import logging
 import re
 from datetime import datetime, timedelta
 from http import HTTPStatus
+from urllib.parse import urlsplit
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 
@@ -24,6 +25,7 @@ WAITS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 960, 1)]
 MOST_DEFERRALS = 10
 _MOST_IN_A_TURN = 5
 _LONGEST_QUIET = timedelta(days=7)
+_OVERLOADED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
 _FINAL: dict[str, dict[int | None, str]] = {
     Webhook.Style.STANDARD: {HTTPStatus.GONE: Webhook.Cause.GONE},
     # Discord restricts the whole address of a sender that keeps trying a dead webhook.
@@ -73,8 +75,9 @@ def _attempt(delivery: Delivery) -> bool:
         failure = error.failure
     else:
         status = answer.status
-        if quiet_until := _quiet_until(answer):
-            Webhook.objects.filter(pk=webhook.pk, url=webhook.url).update(quiet_until=quiet_until)
+        if (quiet_until := _quiet_until(answer)) or status in _OVERLOADED:
+            until = quiet_until or now + WAITS[0]
+            _under_one_limit(webhook, answer).exclude(quiet_until__gt=until).update(quiet_until=until)
         if 200 <= status < 300:
             waiting.update(state=Delivery.State.DELIVERED, due_at=None, status=status, failure="")
             return True
@@ -99,9 +102,18 @@ def _post(delivery: Delivery, now: datetime) -> Answer:
     webhook, body = delivery.webhook, delivery.body.encode()
     url, agent = webhook.url, "Flip-Flop-League"
     if webhook.style == Webhook.Style.DISCORD:
-        url, agent = discord.confirmed_url(url), discord.user_agent()
+        url, agent = discord.url_to_post(url), discord.user_agent()
     headers = {"Content-Type": "application/json", "User-Agent": agent, "Connection": "close"}
     return transport.post(url, headers | signed_headers(webhook.secret, delivery.message_id, now, body), body)
+
+
+def _under_one_limit(webhook: Webhook, answer: Answer) -> QuerySet[Webhook]:
+    """Those with its URL, in any league; or with its host, if Discord says that the limit is global."""
+    if answer.status == HTTPStatus.TOO_MANY_REQUESTS and answer.headers["X-RateLimit-Global"] == "true":
+        parts = urlsplit(webhook.url)
+        same_host = Q(style=Webhook.Style.DISCORD, url__startswith=f"{parts.scheme}://{parts.netloc}/")
+        return Webhook.objects.filter(same_host | Q(url=webhook.url))
+    return Webhook.objects.filter(url=webhook.url)
 
 
 def _quiet_until(answer: Answer) -> datetime | None:

@@ -20,11 +20,16 @@ from leagues.webhooks.models import Event
 LONGEST_MESSAGE = 2000
 _LONGEST_NAME = 80
 _SUPPRESS_EMBEDS = 4
+_OWN_HOST = re.compile(r"(\w+\.)?discord(app)?\.com")
 
 
-def confirmed_url(url: str) -> str:
-    """Without `wait=true`, Discord answers 2xx even for a message that it then drops."""
+def url_to_post(url: str) -> str:
+    """A channel's URL as Discord wants it called."""
     parts = urlsplit(url)
+    if _OWN_HOST.fullmatch(parts.hostname or ""):
+        # The URL that Discord hands out names no version, and the default gives Retry-After in milliseconds.
+        parts = parts._replace(path=re.sub(r"^/api/(v[67]/)?webhooks/", "/api/v10/webhooks/", parts.path))
+    # Without `wait=true`, it answers 2xx even for a message that it then drops.
     others = [pair for pair in parts.query.split("&") if pair and pair.partition("=")[0] != "wait"]
     return parts._replace(query="&".join([*others, "wait=true"])).geturl()
 

@@ -12,7 +12,7 @@ from django.utils.http import http_date
 
 from leagues.matches.services.sweeping import sweep as sweep_matches
 from leagues.notifications import news, sending
-from leagues.webhooks import delivering, events, services
+from leagues.webhooks import delivering, discord, events, services
 from leagues.webhooks.models import Webhook
 from tests.cast import PASSWORD, Season, ladder
 
@@ -76,9 +76,44 @@ def test_discord_is_asked_to_confirm_by_the_user_agent_that_it_wants(season, rec
         season.organiser.post(add(season, url=URL + query, style=style) + "ping/")
     settings.PUBLIC_URL = "https://league.example.org"
     sweep()
-    discord, standard = receiver.requests
-    assert (discord.path, standard.path) == (f"/zzhidden{sent}", f"/zzhidden{query}")
-    assert re.match(r"DiscordBot \(https://league\.example\.org, \d[\w.]+\)", discord.headers["User-Agent"])
+    message, standard = receiver.requests
+    assert (message.path, standard.path) == (f"/zzhidden{sent}", f"/zzhidden{query}")
+    assert re.match(r"DiscordBot \(https://league\.example\.org, \d[\w.]+\)", message.headers["User-Agent"])
+
+
+@pytest.mark.parametrize(
+    ("host", "given", "called"),
+    [
+        ("discord.com", "api", "api/v10"),
+        ("ptb.discordapp.com", "api/v6", "api/v10"),
+        ("discord.com", "api/v9", "api/v9"),
+        ("relay.test", "api", "api"),
+    ],
+)
+def test_discord_is_called_in_a_version_that_counts_in_seconds(host, given, called):
+    url = discord.url_to_post(f"https://{host}/{given}/webhooks/1/token")
+    assert url == f"https://{host}/{called}/webhooks/1/token?wait=true"
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "paused"),
+    [
+        (429, {"Retry_After": 60}, 2),
+        (429, {"Retry_After": 60, "X_RateLimit_Global": "true"}, 3),
+        (429, {}, 2),
+        (502, {}, 2),
+        (504, {}, 2),
+        (500, {}, 0),
+    ],
+)
+def test_a_pause_covers_every_webhook_under_that_limit(season, receiver, status, headers, paused):
+    urls = [URL, URL, f"{URL}2", "http://hooks.test:8080/zzhidden"]
+    hooks = [add(season, url=url, style="discord") for url in urls]
+    receiver.answer = answering(status, **headers)
+    season.organiser.post(f"{hooks[0]}ping/")
+    sweep()
+    ends = list(Webhook.objects.order_by("pk").values_list("quiet_until", flat=True))
+    assert ends == [timezone.now() + timedelta(minutes=1)] * paused + [None] * (4 - paused)
 
 
 @pytest.mark.parametrize("style", ["discord", "standard"])
