@@ -243,6 +243,12 @@ class Game(Protocol[RulesT, SheetT]):
     ) -> tuple[Remark, ...]:
         """How `played` differs from the last sheet of `history`. Unlike `admit`, it judges nothing."""
 
+    def can_outlaw(self, old: RulesT, new: RulesT, *, has_played: bool) -> bool:
+        """Whether some sheet that `old` admits is illegal under `new`. When unsure, say yes.
+
+        For an entry that `has_played` even a looser rule can, by taking away its leave to rebuild.
+        """
+
     def admit(
         self, sheet: SheetT, history: Sequence[Appearance[RulesT, SheetT]], rules: RulesT, growth: Growth
     ) -> Admission[SheetT]:

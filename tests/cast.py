@@ -108,8 +108,8 @@ class Season:
     def submit(self, person, entry, sheet, status=None):
         return person.put(f"{self.path}entries/{entry['id']}/sheet/", {"sheet": sheet}, status)
 
-    def lock(self, number=1, status=202):
-        return self.organiser.post(f"{self.path}stages/{number}/lock/", None, status)
+    def lock(self, number=1, status=202, **body):
+        return self.organiser.post(f"{self.path}stages/{number}/lock/", body or None, status)
 
     def stage(self, number=1):
         return self.organiser.get(f"{self.path}stages/{number}/")

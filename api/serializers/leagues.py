@@ -10,6 +10,7 @@ from api.serializers.stages import StageIn, StageOut
 from engine.game import Json
 from leagues.audit.models import Record
 from leagues.seasons.models import League
+from leagues.seasons.selectors.doubts import warnings_for
 from leagues.seasons.selectors.notices import notices
 from leagues.seasons.services.limits import MOST_ENTRIES, MOST_STAGES
 
@@ -87,11 +88,13 @@ class LeagueOut(Output):
 
 
 class LeagueDetailOut(LeagueOut):
-    notices = serializers.SerializerMethodField()
+    notices = serializers.SerializerMethodField(help_text="Warnings about your own sheets come first.")
 
     @extend_schema_field(RemarkOut(many=True))
     def get_notices(self, league: League) -> Any:
-        return RemarkOut(notices(league), many=True).data
+        reader = self.context["actor"].player if "actor" in self.context else None
+        own = [warning.remark for warning in warnings_for(reader, league)] if reader else []
+        return RemarkOut([*own, *notices(league)], many=True).data
 
 
 class StaffIn(Input):

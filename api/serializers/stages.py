@@ -5,7 +5,17 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers import enums
-from api.serializers.base import OPTIONAL, EntryName, Keyword, Name, Number, Output, RemarkOut, Settings
+from api.serializers.base import (
+    OPTIONAL,
+    EntryName,
+    Input,
+    Keyword,
+    Name,
+    Number,
+    Output,
+    RemarkOut,
+    Settings,
+)
 from api.serializers.games import RulesOut
 from engine.game import Json
 from engine.stages import write_plan
@@ -131,6 +141,12 @@ class StageDetailOut(StageOut):
     @extend_schema_field(RulesOut)
     def get_rules(self, stage: Stage) -> Json:
         return stage.game.write_rules(stage.rules_in_force())
+
+
+class LockIn(Input):
+    confirm = serializers.BooleanField(
+        required=False, help_text="Lock although a recent change may have made sheets illegal."
+    )
 
 
 class BatchOut(Output):

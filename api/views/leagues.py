@@ -35,13 +35,13 @@ class Leagues(Endpoint):
 class OneLeague(Endpoint):
     @extend_schema(operation_id="get_league", responses=LeagueDetailOut)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(LeagueDetailOut(self.league).data)
+        return Response(LeagueDetailOut(self.league, context={"actor": self.actor}).data)
 
     @extend_schema(operation_id="change_league", request=LeagueChangeIn, responses=LeagueDetailOut)
     def patch(self, request: Request, slug: str) -> Response:
         """A locked stage keeps the rules that it had."""
         league = change_league(league=self.league, actor=self.actor, **self.body(LeagueChangeIn))
-        return Response(LeagueDetailOut(league).data)
+        return Response(LeagueDetailOut(league, context={"actor": self.actor}).data)
 
 
 class Copy(Endpoint):

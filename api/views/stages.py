@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.serializers.entries import AbsenceOut, LineupPlaceOut, ReadinessOut
-from api.serializers.stages import BatchOut, StageChangeIn, StageDetailOut, StageOut
+from api.serializers.stages import BatchOut, LockIn, StageChangeIn, StageDetailOut, StageOut
 from api.views.base import Endpoint
 from leagues.matches.selectors.progress import batches_of
 from leagues.matches.selectors.readiness import entries_to_check, readiness_of
@@ -34,11 +34,11 @@ class OneStage(Endpoint):
 
 
 class Lock(Endpoint):
-    @extend_schema(operation_id="lock_stage", request=None, responses={202: StageDetailOut})
+    @extend_schema(operation_id="lock_stage", request=LockIn, responses={202: StageDetailOut})
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Reveals the lineup and starts play. Poll the stage until it is `finished`."""
-        self.no_body()
-        return Response(StageDetailOut(lock_stage(stage=self.stage, actor=self.actor)).data, 202)
+        stage = lock_stage(stage=self.stage, actor=self.actor, **self.body(LockIn))
+        return Response(StageDetailOut(stage).data, 202)
 
 
 class Batches(Endpoint):
@@ -77,5 +77,5 @@ class Readiness(Endpoint):
         """Who has sent a sheet for the open stage. It tells nothing of the sheets."""
         return self.page_shown_by(
             entries_to_check(self.actor, self.stage),
-            lambda entries: ReadinessOut(readiness_of(self.stage, entries), many=True).data,
+            lambda entries: ReadinessOut(readiness_of(self.actor, self.stage, entries), many=True).data,
         )

@@ -133,5 +133,10 @@ class DuelGame:
     def changes(self, played: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:
         return changes(played, history, growth)
 
+    def can_outlaw(self, old: Rules, new: Rules, *, has_played: bool) -> bool:
+        if has_played:
+            return (old.budget, old.hp_per_point, old.banned) != (new.budget, new.hp_per_point, new.banned)
+        return new.budget < old.budget or new.hp_per_point != old.hp_per_point or not new.banned <= old.banned
+
     def admit(self, sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admission[Sheet]:
         return admit(sheet, history, rules, growth)

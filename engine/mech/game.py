@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 from engine.display import Display
@@ -134,6 +135,10 @@ class MechGame:
 
     def changes(self, played: Squad, history: History, growth: Growth) -> tuple[Remark, ...]:
         return changes(played, history)
+
+    def can_outlaw(self, old: Rules, new: Rules, *, has_played: bool) -> bool:
+        budget = new.budget if has_played else min(old.budget, new.budget)
+        return replace(new, games=old.games, rounds=old.rounds, budget=budget) != old
 
     def admit(self, sheet: Squad, history: History, rules: Rules, growth: Growth) -> Admission[Squad]:
         return admit(sheet, history, rules, growth)

@@ -120,7 +120,8 @@ class Rebuilder:
         self._leave(details["entry"]).withdrawn = True
 
     def _entry_returned(self, details: Json) -> None:
-        self._league.entries[details["entry"]].withdrawn = False
+        entry = self._league.entries[details["entry"]]
+        entry.withdrawn, entry.status = False, details.get("status", entry.status)
 
     def _entry_approved(self, details: Json) -> None:
         entry = self._league.entries[details["entry"]]

@@ -12,14 +12,13 @@ from engine.lineup import (
     Qualifiers,
     Seat,
     is_listed_as_absent,
-    left_behind,
     seating,
     sheet_to_play,
     why_absent,
 )
 from engine.remarks import InputError
 from leagues.seasons.models import Absence, Entry, Place, Stage, Submission
-from leagues.seasons.selectors.history import histories
+from leagues.seasons.selectors.history import cut_earlier, histories
 from leagues.seasons.selectors.tables import qualifiers, table_of
 
 
@@ -101,12 +100,6 @@ def illegal(stage: Stage, entry: Entry, check: Callable[[], object], *, at_lock:
     return Absence(
         stage=stage, entry=entry, reason=Absence.Reason.ILLEGAL_SHEET, problems=problems, at_lock=at_lock
     )
-
-
-def cut_earlier(stage: Stage) -> set[int]:
-    plans = [each.plan for each in stage.league.stages.all() if each.number < stage.number]
-    places = Place.objects.filter(stage__league=stage.league).exclude(seed=None)
-    return left_behind(plans, places.values_list("stage__number", "entry"))
 
 
 def seat(places: Mapping[int, Place], seats: Mapping[int, Seat]) -> list[Place]:

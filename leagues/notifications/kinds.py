@@ -11,12 +11,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.game import Json
-from leagues.matches.lining_up import cut_earlier
 from leagues.names import one_line
 from leagues.players.models import Player
 from leagues.seasons.models import League, Staff, Stage
+from leagues.seasons.selectors.doubts import warned_players, warnings_for
+from leagues.seasons.selectors.entries import may_play
 from leagues.seasons.selectors.leagues import get_stage
-from leagues.seasons.selectors.tables import qualifiers, standings_of
+from leagues.seasons.selectors.tables import standings_of
 from leagues.seasons.times import show_time
 from leagues.webhooks.selectors import turned_off
 
@@ -44,11 +45,7 @@ class Kind:
 
 
 def _who_can_play(league: League, details: Json) -> set[int]:
-    stage = get_stage(league, details["stage"])
-    entries = set(league.entries.taking_room().values_list("pk", flat=True))
-    if stage.plan.cuts and stage.before:
-        return _owners(league, qualifiers(stage, entries).entries.keys())
-    return _owners(league, entries - cut_earlier(stage))
+    return _owners(league, may_play(get_stage(league, details["stage"])))
 
 
 def _opened(league: League, details: Json, reader: Player) -> News | None:
@@ -103,7 +100,25 @@ def _turned_off(league: League, details: Json, reader: Player) -> News | None:
     )
 
 
+def _who_must_mend(league: League, details: Json) -> set[int]:
+    return warned_players(get_stage(league, details["stage"]))
+
+
+def _to_mend(league: League, details: Json, reader: Player) -> News | None:
+    stage = get_stage(league, details["stage"])
+    warnings = [warning for warning in warnings_for(reader, league) if warning.stage == stage]
+    if not warnings:
+        return None
+    return News(
+        _("%(league)s: a sheet must be mended for %(stage)s") % _names(stage),
+        [*(_as_text(warning.remark.message) for warning in warnings), _deadline(stage)],
+        _("Check or change your sheet:"),
+        warnings[0].path,
+    )
+
+
 KINDS = {
+    "stage.rechecked": Kind(_who_must_mend, _to_mend),
     "stage.opened": Kind(_who_can_play, _opened),
     "stage.finished": Kind(_who_played, _finished),
     "stage.held": Kind(_organisers, _held),

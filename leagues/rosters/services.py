@@ -165,7 +165,7 @@ def _save(
         for entry, name in respelt:
             entry.name = name
         Entry.objects.bulk_update([entry for entry, _name in respelt], ["name"])
-    submissions += store_submissions(stage, actor, old, now) if old else []
+    submissions += store_submissions(league, stage, actor, old, now) if old else []
     by_name = {submission.entry.name: submission for submission in submissions}
     for outcome, draft in changes:
         outcome.entry, outcome.receipt = by_name[draft.name].entry, by_name[draft.name].receipt

@@ -60,7 +60,7 @@ def outlook_of(actor: Actor, entry: Entry) -> Outlook:
     return Outlook(
         stage=stage,
         is_over=coming is None,
-        readiness=readiness_of(stage, [entry])[0] if stage.state == Stage.State.OPEN else None,
+        readiness=readiness_of(actor, stage, [entry])[0] if stage.state == Stage.State.OPEN else None,
         problems=problems_now(actor, entry) if coming else (),
         submission=submission,
         sheet=sheet,

@@ -29,20 +29,20 @@ def entries_to_check(actor: Actor, stage: Stage) -> QuerySet[Entry]:
     return entries_of(stage.league).order_by("pk")
 
 
-def readiness_of(stage: Stage, entries: Sequence[Entry]) -> list[Readiness]:
-    """A sealed sheet shows as submitted even if it is illegal now.
+def readiness_of(actor: Actor, stage: Stage, entries: Sequence[Entry]) -> list[Readiness]:
+    """A sealed sheet that someone else sent shows as submitted even if it is illegal now.
 
-    Otherwise an organiser could read it by banning one skill after another. Only its owner is told.
+    Otherwise an organiser could read it by banning one skill after another.
     """
-    submitted = set(stage.submissions.values_list("entry", flat=True))
+    senders = dict(stage.submissions.order_by("pk").values_list("entry", "submitted_by"))  # The latest wins.
+    hidden = {entry for entry, sender in senders.items() if not actor.player or sender != actor.player.pk}
     qualified = qualifiers(stage, stage.league.entries.active_ids())
     found = []
     for fate in fates(stage, entries, qualified):
-        has_sheet = isinstance(fate, Place) or fate.reason == Absence.Reason.ILLEGAL_SHEET
-        if has_sheet and fate.entry_id in submitted:
+        if isinstance(fate, Place):
+            found.append(Readiness(fate.entry, "submitted" if fate.entry_id in senders else "carries_over"))
+        elif fate.reason == Absence.Reason.ILLEGAL_SHEET and fate.entry_id in hidden:
             found.append(Readiness(fate.entry, "submitted"))
-        elif isinstance(fate, Place):
-            found.append(Readiness(fate.entry, "carries_over"))
         else:
             found.append(Readiness(fate.entry, "sits_out", fate.reason))
     return found

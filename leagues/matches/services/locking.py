@@ -24,6 +24,7 @@ from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, Entry, League, Place, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.services.dice import reveal_dice
+from leagues.seasons.services.doubts import why_too_soon
 from leagues.seasons.services.row_lock import league_lock
 
 logger = logging.getLogger(__name__)
@@ -36,8 +37,11 @@ class TooFewEntrants(Conflict):
     pass
 
 
-def lock_stage(*, stage: Stage, actor: Actor) -> Stage:
-    """Lock on an organiser's word. Asking again changes nothing."""
+def lock_stage(*, stage: Stage, actor: Actor, confirm: bool = False) -> Stage:
+    """Lock on an organiser's word. Asking again changes nothing.
+
+    Soon after a change that can make sheets illegal, they must `confirm` it.
+    """
     require_organiser(actor, stage.league)
     with _after_earlier_sheets(stage, actor) as league:
         stage = get_stage(league, stage.number)
@@ -45,6 +49,8 @@ def lock_stage(*, stage: Stage, actor: Actor) -> Stage:
             require_live(league)
         if stage.state == Stage.State.WAITING:
             raise Conflict("stage_not_open", _("'%(stage)s' has not opened yet.") % {"stage": stage.title})
+        if not confirm and (question := why_too_soon(stage, actor)):
+            raise question
         try:
             if stage.state == Stage.State.OPEN:
                 _lock(stage, actor)

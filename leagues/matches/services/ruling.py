@@ -30,6 +30,7 @@ from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, Entry, League, Place, Stage
 from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser, trail_of
+from leagues.seasons.services.doubts import minding_histories
 from leagues.seasons.services.eligibility import require_room
 from leagues.seasons.services.limits import require_quota
 from leagues.seasons.services.row_lock import league_lock
@@ -101,7 +102,7 @@ def make_ruling(
         )
         raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.title}, "replay_later")
 
-    with league_lock(stage.league_id) as league:
+    with league_lock(stage.league_id) as league, minding_histories(league, actor):
         if _basis(league) != basis:
             raise Conflict("league_moved", _("The league changed while this was worked out. Send it again."))
         _require_room_to_return(league, disqualified)  # Somebody may have entered meanwhile.

@@ -1,6 +1,6 @@
 from leagues.seasons.models.entries import ClaimLink, Entry, Submission
 from leagues.seasons.models.leagues import Bar, Invitation, League, Staff
-from leagues.seasons.models.lineups import Absence, Place, UseCount
+from leagues.seasons.models.lineups import Absence, Doubt, Place, UseCount
 from leagues.seasons.models.stages import DiceSecret, Stage
 from leagues.seasons.models.tables import OverallStanding, Standing
 
@@ -9,6 +9,7 @@ __all__ = [
     "Bar",
     "ClaimLink",
     "DiceSecret",
+    "Doubt",
     "Entry",
     "Invitation",
     "League",

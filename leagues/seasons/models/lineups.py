@@ -74,6 +74,27 @@ class Absence(models.Model):
         return f"{self.entry}: {self.reason}"
 
 
+class Doubt(models.Model):
+    """A sheet that may sit the open stage out, since its rules or its entry's history have changed.
+
+    A sealed sheet has one whether or not it is legal, so that only `is_legal` is as secret as the sheet.
+    """
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="doubts", db_index=False)
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="doubts")
+    submission = models.ForeignKey(
+        Submission, models.CASCADE, null=True, related_name="+", help_text="Empty if the last carries over."
+    )
+    is_legal = models.BooleanField()
+    changed_at = models.DateTimeField(null=True, help_text="Empty if nothing changed once the stage opened.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["stage", "entry"], name="one_doubt_per_entry")]
+
+    def __str__(self) -> str:
+        return str(self.entry)
+
+
 class UseCount(models.Model):
     """One skill in one finished stage. Each meaning of a use can be worked out from it.
 

@@ -15,8 +15,9 @@ from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Absence, Entry, League, Place, Staff, Stage, Submission
-from leagues.seasons.selectors.history import history_of
+from leagues.seasons.selectors.history import cut_earlier, history_of
 from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.selectors.tables import qualifiers
 
 
 def _for_display(entries: QuerySet[Entry]) -> QuerySet[Entry]:
@@ -45,6 +46,15 @@ def require_keeper(actor: Actor, entry: Entry) -> None:
         require_organiser(actor, entry.league)
     elif entry.owner_id != actor.signed_in().pk:
         raise Forbidden("not_your_entry", _("Only the owner of this entry can do that."))
+
+
+def may_play(stage: Stage) -> set[int]:
+    """The entries that are expected in a stage that has not locked, those awaiting approval included."""
+    entries = stage.league.entries
+    staying = set(entries.taking_room().values_list("pk", flat=True))
+    if stage.plan.cuts and stage.before:
+        return {*qualifiers(stage, staying).entries, *qualifiers(stage, entries.active_ids()).entries}
+    return staying - cut_earlier(stage)
 
 
 def seeded_names(stage: Stage) -> list[str]:

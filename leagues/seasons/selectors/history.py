@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet
 
 from engine.game import Appearance, Tally
 from engine.games import get_game
-from engine.lineup import appearance, entry_numbers
+from engine.lineup import appearance, entry_numbers, left_behind
 from leagues.seasons.models import Absence, Entry, League, Place, Stage, UseCount
 
 History = list[Appearance[Any, Any]]
@@ -49,6 +49,13 @@ def numbers_of(league: League) -> dict[int, int]:
 
 def history_of(entry: Entry) -> History:
     return histories(entry.league, Entry.objects.filter(pk=entry.pk))[entry.pk]
+
+
+def cut_earlier(stage: Stage) -> set[int]:
+    """The entries that an earlier stage's `take` left out, and that have not played since."""
+    plans = [each.plan for each in stage.league.stages.all() if each.number < stage.number]
+    places = Place.objects.filter(stage__league=stage.league).exclude(seed=None)
+    return left_behind(plans, places.values_list("stage__number", "entry"))
 
 
 def lineup_of(stage: Stage) -> QuerySet[Place]:

@@ -140,7 +140,7 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
         entry.name, entry.withdrawn_at = draft.name, None
         entry.name_key = key_to_store(draft.name, entry.name_key)
         entry.save()
-        [submission] = store_submissions(stage, actor, [(entry, draft)], now)
+        [submission] = store_submissions(league, stage, actor, [(entry, draft)], now)
     return Acknowledgement(stage, draft, entry, submission)
 
 
@@ -200,4 +200,4 @@ def add_entries(
         for entry in entries
     ]
     sheets = [(entry, draft) for entry, (_guest, draft) in zip(entries, drafts, strict=True)]
-    return store_submissions(stage, actor, sheets, now, created=details)
+    return store_submissions(league, stage, actor, sheets, now, created=details)

@@ -20,7 +20,8 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import League, Staff, Stage
 from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.changes import apply, settings_of
-from leagues.seasons.services.people import invite, set_role
+from leagues.seasons.services.doubts import minding_settings
+from leagues.seasons.services.people import bar_player, invite, set_role
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stages import STAGE_SETTINGS, configure_stage, open_next_stage
 from leagues.seasons.services.time_zones import KeepTimes, keep_clock_times, times_in_doubt
@@ -107,7 +108,7 @@ def change_league(
 ) -> League:
     """`keep_times` says what a new time zone does to the openings and deadlines to come."""
     require_organiser(actor, league)
-    with league_lock(league.pk) as league:
+    with league_lock(league.pk) as league, minding_settings(league, actor):
         require_live(league)
         problems: list[Remark] = []
         old_zone = league.time_zone
@@ -129,7 +130,7 @@ def change_league(
 
 @transaction.atomic
 def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> League:
-    """A new season: the same settings, stages, staff and guest list, with no entries and no dates."""
+    """A new season: the same settings, stages, staff, invitations and bars, with no entries and no dates."""
     require_organiser(actor, league)
     stages = [
         {
@@ -150,6 +151,8 @@ def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> 
         set_role(league=copy, actor=actor, player=post.player, role=post.role)
     for invitation in league.invitations.exclude(player=None).order_by("pk"):
         invite(league=copy, actor=actor, player=invitation.player)
+    for bar in league.bars.filter(player__is_superuser=False).order_by("pk"):
+        bar_player(league=copy, actor=actor, player=bar.player, reason=bar.reason)
     return copy
 
 

@@ -17,6 +17,7 @@ from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.services.changes import apply
 from leagues.seasons.services.dice import commit_to_dice
+from leagues.seasons.services.doubts import check_on_opening, minding_settings
 from leagues.seasons.services.limits import require_within_limits
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import read_deadline, read_duration, read_time
@@ -81,7 +82,7 @@ def _deadline(stage: Stage, text: str | None) -> Json:
 
 def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: Any) -> Stage:
     require_organiser(actor, stage.league)
-    with league_lock(stage.league_id) as league:
+    with league_lock(stage.league_id) as league, minding_settings(league, actor):
         require_live(league)
         stage = get_stage(league, stage.number)
         if stage.is_locked:
@@ -133,5 +134,6 @@ def open_next_stage(league: League, actor: Actor) -> None:
         hold=stage.hold,
         **dice,
     )
+    check_on_opening(stage, actor)
     if stage.hold:
         record(league.trail_id, OPERATOR, "stage.held", stage=stage.number, reason=stage.hold)

@@ -19,7 +19,7 @@ from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage, Submission
-from leagues.seasons.selectors.history import History
+from leagues.seasons.selectors.history import History, histories
 from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_live
 from leagues.seasons.times import show_time
 
@@ -102,7 +102,24 @@ def require_in_time(league: League, stage_number: int, actor: Actor) -> datetime
     return now
 
 
+def _require_still_legal(stage: Stage, checked: Stage, drafts: Sequence[tuple[Entry, Draft]]) -> None:
+    """The sheets were `checked` outside the league's lock, and a change or a ruling may have come since."""
+
+    def terms(of: Stage) -> object:
+        return of.rules_in_force(), [each.generation for each in of.league.stages.all()]
+
+    if terms(stage) != terms(checked):
+        league, game = stage.league, stage.game
+        past = histories(league, league.entries.all())
+        for entry, draft in drafts:
+            with located("sheet"):
+                game.admit(
+                    game.load_sheet(draft.sheet), past[entry.pk], stage.rules_in_force(), league.growth
+                )
+
+
 def store_submissions(
+    league: League,
     stage: Stage,
     actor: Actor,
     drafts: Sequence[tuple[Entry, Draft]],
@@ -115,6 +132,7 @@ def store_submissions(
     """
     if actor.player and not Player.objects.filter(pk=actor.player.pk, is_active=True).exists():
         raise NotSignedIn("account_closed", _("This account was closed while the sheet was on its way."))
+    _require_still_legal(get_stage(league, stage.number), stage, drafts)
     submissions = []
     for entry, draft in drafts:
         salt = secrets.token_hex(16)
@@ -135,7 +153,9 @@ def store_submissions(
         )
     replaced = {}
     if not created:
-        earlier = stage.submissions.filter(entry__in=[entry for entry, _draft in drafts]).order_by("pk")
+        entries = [entry for entry, _draft in drafts]
+        stage.doubts.filter(entry__in=entries).delete()
+        earlier = stage.submissions.filter(entry__in=entries).order_by("pk")
         if actor.arrived_at and (newer := earlier.filter(submitted_at__gt=now).first()):
             message = _("A later sheet for '%(name)s' was sealed while this one waited its turn, and stands.")
             raise Conflict("sheet_overtaken", message % {"name": newer.entry.name})

@@ -86,7 +86,9 @@ def unattended(stage: Stage) -> str:
 def _over(console: Console) -> Step:
     again = (_("Start a new season"), console.url("copy-league"))
     if console.league.cancelled_at:
-        text = _("A copy has the same settings, stages, staff and invitations, with no entries or dates.")
+        text = _(
+            "A copy has the same settings, stages, staff, invitations and bars, with no entries or dates."
+        )
         return Step(_("The league was cancelled"), text, [again])
     text = _("Keep its bundle, with which anyone can prove the results without this site.")
     links = [(_("See the results"), console.url("league")), (_("Bundle"), console.url("audit-bundle")), again]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -15,6 +16,7 @@ from leagues.matches.services.playing import retry_failed
 from leagues.seasons.models import Absence, Entry, Stage
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.notices import stage_notices
+from leagues.seasons.services.doubts import why_too_soon
 from leagues.seasons.services.stages import change_stage
 from leagues.web.console.agenda import awaiting_approval, unattended
 from leagues.web.console.base import Console, console_page
@@ -37,7 +39,7 @@ def edit(console: Console, number: int) -> HttpResponse:
 
 
 def _readiness(console: Console, stage: Stage) -> list[Readiness]:
-    return readiness_of(stage, list(entries_to_check(console.actor, stage)))
+    return readiness_of(console.actor, stage, list(entries_to_check(console.actor, stage)))
 
 
 def _is_out(row: Readiness) -> bool:
@@ -78,12 +80,23 @@ def readiness(console: Console, number: int) -> HttpResponse:
     )
 
 
+class LockForm(Form):
+    """Soon after a change that can make sheets illegal, it asks before it locks."""
+
+    def __init__(self, console: Console, stage: Stage) -> None:
+        super().__init__(console.posted)
+        self.question = why_too_soon(stage, console.actor)
+        if self.question:
+            self.fields["confirm"] = forms.BooleanField(label=_("Lock now all the same"))
+
+
 @console_page("GET", "POST")
 def lock(console: Console, number: int) -> HttpResponse:
-    stage, form = get_stage(console.league, number), Form(console.posted)
+    stage = get_stage(console.league, number)
+    form = LockForm(console, stage)
     if form.is_valid():
         with form.showing_problems():
-            lock_stage(stage=stage, actor=console.actor)
+            lock_stage(stage=stage, actor=console.actor, **form.cleaned_data)
             return console.done(_("%(stage)s is locked.") % {"stage": stage.title}, console.url("console"))
     if stage.state != Stage.State.OPEN and not form.errors:
         return redirect(console.url("console"))

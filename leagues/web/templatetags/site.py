@@ -8,6 +8,7 @@ from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from leagues.seasons.selectors.doubts import SheetWarning, warnings_for
 from leagues.web.unsent_forms import Unsent, is_from_our_page
 
 register = template.Library()
@@ -26,6 +27,13 @@ def current(context: Context, path: str, *, below: bool = False) -> SafeString:
     """Marks a link to the page being shown or, with `below`, to one above it."""
     here = context["request"].path
     return SafeString('aria-current="page"' if here == path or (below and here.startswith(path)) else "")
+
+
+@register.simple_tag(takes_context=True)
+def sheet_warnings(context: Context) -> list[SheetWarning]:
+    """The reader's sheets that would sit an open stage out."""
+    user = context.get("user")
+    return warnings_for(user) if user and user.is_authenticated else []
 
 
 @register.filter
