@@ -14,7 +14,7 @@ from engine.game import AnyGame, Appearance, Game, Growth, Json, RulesT, SheetT,
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, Remark
 from engine.seeds import breakdown_seed
-from engine.stages import Plan, StageRow, qualify, seed_order
+from engine.stages import Field, Finish, Plan, StageRow, qualify, seed_order
 
 FIXED_SETTINGS = ("levels", "use", "between_stages", "overall")
 """A league's settings on which lineups and tables rest, so that they are fixed from the first lock on."""
@@ -62,12 +62,10 @@ def rules_at_lock(game: Game[RulesT, SheetT], house_rules: Json, budgets: Iterab
     return load_rules(game, house_rules | ({"budget": given[-1]} if given else {}))
 
 
-def who_qualifies(
-    plan: Plan, table: Mapping[int, StageRow], tie_breaks: Sequence[Sequence[int]], eligible: Container[int]
-) -> Qualifiers:
-    """Which of the `eligible` come to the stage of `plan`, from the `table` of the one before."""
-    entry = {row.entrant: entry_id for entry_id, row in table.items()}
-    found = qualify(plan, table.values(), {i for i in entry if entry[i] in eligible}, tie_breaks)
+def who_qualifies(plan: Plan, before: Finish[int], eligible: Container[int]) -> Qualifiers:
+    """Which of the `eligible` come to the stage of `plan` from the one `before`."""
+    entry = {row.entrant: entry_id for entry_id, row in before.table.items()}
+    found = qualify(plan, before, {i for i in entry if entry[i] in eligible})
     return Qualifiers(
         {entry[i]: origin for i, origin in zip(found.entrants, found.origins, strict=True)},
         [([entry[i] for i in tie.entrants], [entry[i] for i in tie.through]) for tie in found.ties],
@@ -141,10 +139,11 @@ def seating(
     counted = Counter(owners[entry] for entry in seeded)
     shared = [owner for owner, count in counted.items() if owner and count > 1]
     shared_owners = {owner: number for number, owner in enumerate(shared, start=1)}
-    groups = plan.groups_of(len(seeded)).tolist()
+    labels = [shared_owners.get(owners[entry], 0) for entry in seeded]
+    groups = plan.groups_of(Field(len(seeded), labels)).tolist()
     return {
-        entry: Seat(seed, group, qualified.entries.get(entry, 0), shared_owners.get(owners[entry], 0))
-        for seed, (entry, group) in enumerate(zip(seeded, groups, strict=True), start=1)
+        entry: Seat(index + 1, groups[index], qualified.entries.get(entry, 0), labels[index])
+        for index, entry in enumerate(seeded)
     }
 
 

@@ -11,7 +11,7 @@ from engine.game import AnyGame, Json, Played, Tally
 from engine.lineup import load_rules
 from engine.results import Pairs, Results
 from engine.seeds import pairing_seeds
-from engine.stages import Conclusion, Field, Plan, Rulings, StageRow, conclude, play_out
+from engine.stages import Conclusion, Field, Finish, Plan, Rulings, StageRow, conclude, play_out
 from engine.stages.recorded_rulings import RecordedRulings, rulings_for
 from engine.stages.verdicts import SUPERSEDED
 
@@ -83,6 +83,10 @@ class Ending(Generic[PlaceT]):
     @property
     def tie_breaks(self) -> list[list[int]]:
         return [list(order) for order in self.rulings.tie_breaks]
+
+    @property
+    def finish(self) -> Finish[int]:
+        return Finish(self.lineup.plan, self.table, self.tie_breaks)
 
     def verdicts(self) -> Iterator[tuple[int, PlaceT | None, bool, str]]:
         """For each match that has one: its row, its winner, whether it counts, and the reason."""

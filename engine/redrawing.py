@@ -89,7 +89,7 @@ def redraw(
         if absent.get(entry) not in INELIGIBLE
         and any(entry in each for each in (lock.seating, stage.seated, absent, active))
     }
-    order = who_qualifies(stage.plan, table, before.tie_breaks, eligible)
+    order = who_qualifies(stage.plan, before.finish, eligible)
     latecomers = set(lock.seating) - set(lock.came_through)
     through = (set(order.entries) if stage.plan.cuts else latecomers | eligible) - absent.keys()
 

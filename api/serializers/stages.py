@@ -98,6 +98,9 @@ class StageOut(Output):
     take_per_group = serializers.IntegerField(allow_null=True)
     points = serializers.ListField(source="plan.points", child=Number())
     criteria = serializers.ListField(source="plan.criteria", child=enums.Criterion())
+    method = serializers.IntegerField(
+        source="plan.method", help_text="How it is seeded and ranked. It is the newest until the stage locks."
+    )
     seeds = serializers.SerializerMethodField(help_text="The names of the entries that the organiser seeded.")
     budget = serializers.IntegerField(allow_null=True)
     opens_at = serializers.DateTimeField(allow_null=True)

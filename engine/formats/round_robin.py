@@ -46,9 +46,8 @@ def snake(size: int, groups: int) -> Integers:
     return np.where(lap % 2, groups - place, place + 1)
 
 
-def schedules(size: int, groups: int) -> Iterator[tuple[int, Pairs]]:
+def schedules(homes: Integers, groups: int) -> Iterator[tuple[int, Pairs]]:
     """Each group's number and matches, one group at a time, since a large one has millions."""
-    homes = snake(size, groups)
     for group in range(1, groups + 1):
         members = np.flatnonzero(homes == group).astype(np.int32)
         pairs = berger(len(members))

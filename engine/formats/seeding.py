@@ -1,5 +1,8 @@
 """Where each seed starts in a bracket."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from engine.game import Integers
@@ -27,11 +30,25 @@ def seed_lines(width: int) -> list[int]:
     return lines
 
 
+def mates_among(labels: Iterable[int]) -> list[list[int]]:
+    """The indexes that share each label, other than 0, where there are two or more."""
+    sets = defaultdict(list)
+    for index, label in enumerate(labels):
+        sets[label].append(index)
+    return [mates for label, mates in sets.items() if label and len(mates) > 1]
+
+
+def nearest(seed: int, among: range) -> Iterator[int]:
+    """The others of `among`, which holds `seed`, nearest first. Of two as near, the weaker is first."""
+    for distance in range(1, len(among)):
+        yield from (other for other in (seed + distance, seed - distance) if other in among)
+
+
 def draw(size: int, origins: Integers) -> list[int]:
     """The entrant on each line, or `NOBODY`, which gives the best seeds their byes.
 
-    Entrants with the same non-zero origin meet in the first round only where no draw with the same byes
-    avoids it.
+    This is the first method's draw, which looks at the first round alone: entrants with the same non-zero
+    origin meet there only where no draw with the same byes avoids it. Later methods use `spread`.
     """
     width = width_for(size)
     favourites = np.arange(width - size, width // 2)

@@ -10,7 +10,7 @@ from engine.game import Json
 from engine.playing import Ending
 from engine.proof.writing import ROWS_AT_ONCE, written
 from engine.results import Results
-from engine.stages import write_plan
+from engine.stages import freeze_plan
 from engine.stages.verdicts import Flags
 
 
@@ -19,7 +19,7 @@ def fingerprint_of(ending: Ending[Any]) -> Json:
     lineup, conclusion = ending.lineup, ending.conclusion
     rules = {"rules": lineup.written_rules, "rules_version": lineup.game.version}
     parts = {
-        "rules": digest(rules | {"plan": write_plan(lineup.plan)}),
+        "rules": digest(rules | {"plan": freeze_plan(lineup.plan)}),
         "lineup": digest([[p.entry_id, p.origin, p.shared_owner, p.sheet] for p in lineup.places]),
         "results": results_digest(ending.played, conclusion.stands),
         "rulings": digest(list(ending.recorded_rulings)),

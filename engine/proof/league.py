@@ -15,7 +15,7 @@ from engine.proof.findings import Unsupported
 from engine.redrawing import AtLock
 from engine.remarks import InputError
 from engine.results import Results
-from engine.stages import Plan, StageRow, no_results, read_plan
+from engine.stages import Finish, Plan, StageRow, load_plan, no_results, read_plan
 from engine.stages.recorded_rulings import RulingNumber, disqualified_from_league
 from engine.stages.verdicts import Flags
 
@@ -112,7 +112,11 @@ class Stage:
 
     @property
     def plan(self) -> Plan:
-        return read_plan(self.settings["plan_settings"])
+        return (load_plan if self.versions else read_plan)(self.settings["plan_settings"])
+
+    @property
+    def finish(self) -> Finish[int]:
+        return Finish(self.plan, self.table, self.tie_breaks)
 
     @property
     def lineup(self) -> list[Place]:

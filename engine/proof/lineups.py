@@ -20,7 +20,7 @@ def draw(league: League, stage: Stage, sheets: Mapping[str, Json], locked: Json)
     rules, growth, histories = lineup.load_rules(game, stage.rules or {}), league.growth, league.histories()
     qualified, table = lineup.Qualifiers({}, []), earlier[-1].table if earlier else {}
     if earlier:
-        qualified = lineup.who_qualifies(plan, earlier[-1].table, earlier[-1].tie_breaks, league.active)
+        qualified = lineup.who_qualifies(plan, earlier[-1].finish, league.active)
     appearances = ((each.number, place.entry_id) for each in earlier for place in each.lineup)
     cut = lineup.left_behind([each.plan for each in earlier], appearances)
     last_played = {entry: place.receipt for each in earlier for entry, place in each.places.items()}

@@ -9,13 +9,15 @@ from engine.lineup import FIXED_SETTINGS, rules_at_lock
 from engine.playing import Ending
 from engine.proof import dice, lineups
 from engine.proof.chain import record_name
-from engine.proof.findings import Mismatch, examining, require_same
+from engine.proof.findings import Mismatch, Unsupported, examining, require_same
 from engine.proof.fingerprints import fingerprint_of
 from engine.proof.league import Entry, League, Place, Sent, Stage
 from engine.proof.playing import Announce, check_places, ending_of, play_generation
 from engine.proof.writing import written
 from engine.redrawing import kept_out
-from engine.stages import champions, default_method, no_results, overall, write_plan
+from engine.remarks import InputError
+from engine.stages import champions, default_method, freeze_plan, load_plan, no_results, overall, write_plan
+from engine.stages.plan import FIRST_METHOD
 from engine.stages.recorded_rulings import in_force, rules_version
 
 _NEVER_ALONE = ("league.created", "stage.fingerprinted", "stage.repaired", "stage.replayed")
@@ -162,8 +164,13 @@ class Rebuilder:
         game = league.game(details["rules_version"])
         budgets = [each.settings["budget"] for each in league.stages[: stage.number]]
         stage.rules = game.write_rules(rules_at_lock(game, league.settings["rules"], budgets))
+        method = details.get("method", FIRST_METHOD)
+        try:
+            plan = load_plan(write_plan(stage.plan) | {"method": method})
+        except InputError as error:
+            raise Unsupported(str(error)) from None
         stage.state, stage.versions = "playing", [game.version]
-        stage.settings["plan_settings"] = write_plan(stage.plan)
+        stage.settings["plan_settings"] = freeze_plan(plan)
         stored = self._stored[stage.number - 1]
         for key, derived in [("rules", stage.rules), ("plan_settings", stage.settings["plan_settings"])]:
             require_same("settings", f"{stage.title}, {key}", stored[key], derived)
@@ -235,8 +242,7 @@ class Rebuilder:
     def _total_up(self) -> None:
         league, finished = self._league, self._league.finished
         method = league.settings["overall"] or default_method([stage.plan for stage in league.stages])
-        tables, tie_breaks = [s.table for s in finished], {s.number: s.tie_breaks for s in finished}
-        rows = overall(tables, method, tie_breaks, disqualified=league.disqualified)
+        rows = overall([stage.finish for stage in finished], method, disqualified=league.disqualified)
         league.overall = [written(row) for row in rows]
         if len(finished) == len(league.stages):
             league.champions = [

@@ -7,13 +7,14 @@ from engine.formats.names import MatchName, round_title
 from engine.stages.conclusion import Conclusion, conclude, rate, records_of
 from engine.stages.explaining import Explanation, explain
 from engine.stages.field import Field
+from engine.stages.placing import Finish
 from engine.stages.plan import LARGEST_FIELD, Format, Plan
 from engine.stages.qualifying import CutTie, Qualification, qualify, seed_order
 from engine.stages.rows import StageRow
 from engine.stages.rulings import MatchKey, Penalty, Rulings, match_key
 from engine.stages.running import next_pairs, play_out
 from engine.stages.sequence import check_sequence, field_sizes
-from engine.stages.settings import PLAN_KEYS, read_plan, write_plan
+from engine.stages.settings import PLAN_KEYS, freeze_plan, load_plan, read_plan, write_plan
 from engine.stages.totals import Method, OverallRow, champions, default_method, overall
 from engine.stages.traces import Pass, join_results, no_results
 from engine.stages.verdicts import Reason, Verdict, Verdicts
@@ -25,6 +26,7 @@ __all__ = [
     "CutTie",
     "Explanation",
     "Field",
+    "Finish",
     "Format",
     "MatchKey",
     "MatchName",
@@ -45,7 +47,9 @@ __all__ = [
     "default_method",
     "explain",
     "field_sizes",
+    "freeze_plan",
     "join_results",
+    "load_plan",
     "match_key",
     "next_pairs",
     "no_results",

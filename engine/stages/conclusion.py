@@ -49,7 +49,7 @@ def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Con
             byes[bye.entrant] += bye.entrant not in rulings.disqualified
 
     rows: list[StageRow] = []
-    for group, members, matches, sides in _groups(plan, field.size, played, counts):
+    for group, members, matches, sides in _groups(plan, field, played, counts):
         scores = played.scores.take(matches, axis=0)
         scores[forfeited[matches]] = 0
         ranked = table(
@@ -74,9 +74,9 @@ Record = tuple[Integers, Integers, Integers]
 """A group's members, the sides of its matches that count as places among them, and their outcomes."""
 
 
-def records_of(plan: Plan, played: Results, conclusion: Conclusion) -> list[Record]:
+def records_of(plan: Plan, field: Field, played: Results, conclusion: Conclusion) -> list[Record]:
     """All that `rate` needs, and small, so that the matches can be let go before it runs."""
-    groups = _groups(plan, len(conclusion.rows), played, conclusion.counts)
+    groups = _groups(plan, field, played, conclusion.counts)
     return [
         (members, sides.astype(np.int16), conclusion.outcomes[rows]) for _, members, rows, sides in groups
     ]
@@ -91,12 +91,12 @@ def rate(records: Sequence[Record]) -> list[float]:
 
 
 def _groups(
-    plan: Plan, size: int, played: Results, counts: Flags
+    plan: Plan, field: Field, played: Results, counts: Flags
 ) -> Iterator[tuple[int, Integers, Integers, Integers]]:
     """Each group, its members, its matches that count, and their sides as places among the members."""
     rows_of = rows_by_group(plan, played)
-    places = np.zeros(size, dtype=np.int32)
-    for group, members in plan.members_of(size).items():
+    places = np.zeros(field.size, dtype=np.int32)
+    for group, members in plan.members_of(field).items():
         matches = rows_of(group)
         matches = matches[counts[matches]]
         places[members] = np.arange(len(members))

@@ -6,15 +6,17 @@ import numpy as np
 
 from engine.formats.brackets import Bracket, Fixture, Part
 from engine.formats.names import round_code
-from engine.formats.seeding import NOBODY, draw
+from engine.formats.seeding import NOBODY
 from engine.results import Pairs, Results
 from engine.stages.field import Field
+from engine.stages.plan import Plan
 from engine.stages.rulings import MatchKey, Rulings, match_key
 from engine.stages.traces import UNDECIDED, Pass, Reached, Trace, in_fixed_order
 from engine.stages.verdicts import judge
 
 
-def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rulings) -> Trace:
+def trace_knockout(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Trace:
+    bracket = plan.bracket(field.size)
     stored: dict[MatchKey, int] = {}
     table = played.pairs.table().tolist()
     for index in in_fixed_order(played, np.arange(len(played))).tolist():
@@ -22,7 +24,7 @@ def trace_knockout(bracket: Bracket, field: Field, played: Results, rulings: Rul
     outcomes = judge(field, played, rulings, knockout=True).outcomes.tolist()
 
     out = rulings.disqualified
-    cells = draw(field.size, field.origins) + [UNDECIDED] * (2 * len(bracket.fixtures))
+    cells = plan.lines_of(field) + [UNDECIDED] * (2 * len(bracket.fixtures))
     stands = np.zeros(len(played), dtype=np.bool_)
     waiting, passes = [], []
     latest: dict[int, Fixture] = {}

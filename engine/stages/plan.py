@@ -1,4 +1,4 @@
-"""A stage's settings, and what follows from them and the size of the field alone."""
+"""A stage's settings, and what follows from them and the field alone."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,13 +6,16 @@ from enum import StrEnum
 import numpy as np
 
 from engine.formats import brackets, swiss
+from engine.formats.dealing import deal
 from engine.formats.names import MatchName, fixture_name, table_name
 from engine.formats.round_robin import snake
-from engine.formats.seeding import width_for
+from engine.formats.seeding import draw, width_for
+from engine.formats.spreading import spread
 from engine.game import Integers
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
 from engine.remarks import InputError, Remark
+from engine.stages.field import Field
 from engine.standings import DEFAULT_CRITERIA, DEFAULT_POINTS
 
 LARGEST_FIELD = 10_000
@@ -138,14 +141,26 @@ class Plan:
             return [Remark("no_third_place", message, ("third_place",))]
         return []
 
-    def groups_of(self, size: int) -> Integers:
-        """Each entrant's group, from 1."""
-        return snake(size, self.groups)
+    def group_sizes(self, size: int) -> list[int]:
+        """From group 1 on, whoever is in them."""
+        return list(np.bincount(snake(size, self.groups))[1:].tolist())
 
-    def members_of(self, size: int) -> dict[int, Integers]:
+    def groups_of(self, field: Field) -> Integers:
+        """Each entrant's group, from 1."""
+        if self.method == FIRST_METHOD or self.groups == 1:
+            return snake(field.size, self.groups)
+        return np.array(deal(tuple(field.owners.tolist()), self.groups), dtype=np.int32)
+
+    def members_of(self, field: Field) -> dict[int, Integers]:
         """Each group's entrants, in seed order."""
-        homes = self.groups_of(size)
-        return {group: np.flatnonzero(homes == group) for group in range(1, min(self.groups, size) + 1)}
+        homes, groups = self.groups_of(field), min(self.groups, field.size)
+        return {group: np.flatnonzero(homes == group) for group in range(1, groups + 1)}
+
+    def lines_of(self, field: Field) -> list[int]:
+        """The entrant on each line of a knockout's first round, or `NOBODY`."""
+        if self.method == FIRST_METHOD:
+            return draw(field.size, field.origins)
+        return list(spread(tuple(field.origins.tolist()), tuple(field.owners.tolist())))
 
     def bracket(self, size: int) -> brackets.Bracket:
         """A knockout's shape."""

@@ -2,11 +2,10 @@
 
 from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from engine.stages.placing import by_group, merits, placings
+from engine.stages.placing import Finish, by_group, levels_of
 from engine.stages.plan import Plan
-from engine.stages.rows import StageRow
 
 KeyT = TypeVar("KeyT", bound=Hashable)
 
@@ -32,31 +31,35 @@ class Qualification:
     ties: list[CutTie]
 
 
-def qualify(
-    plan: Plan,
-    rows_before: Iterable[StageRow],
-    eligible: Container[int],
-    tie_breaks: Sequence[Sequence[int]] = (),
-) -> Qualification:
-    """Who goes on to the stage of `plan`. For anyone not `eligible`, the next in line moves up.
-
-    `tie_breaks` are the stage before's. Its rows already show those within a group; these settle ties
-    between groups.
-    """
-    rows = list(rows_before)
-    if plan.take_per_group:
-        seeds, ties = [], []
-        for group, table in by_group(rows).items():
-            through, tie = _cut(placings(table), eligible, plan.take_per_group, group)
-            merit = merits(table)
-            seeds += [(place, -merit[entrant], entrant) for place, entrant in enumerate(through)]
-            ties += tie
-        entrants = [entrant for *_, entrant in sorted(seeds)]
-    else:
-        entrants, ties = _cut(placings(rows, tie_breaks), eligible, plan.take or len(rows), None)
+def qualify(plan: Plan, before: Finish[Any], eligible: Container[int]) -> Qualification:
+    """Who goes on to the stage of `plan`. For anyone not `eligible`, the next in line moves up."""
+    rows = before.table.values()
+    entrants, ties = _best_of_each_group(before, eligible, plan.take_per_group or 0)
+    if plan.take or not plan.take_per_group:
+        rest = {row.entrant for row in rows if row.entrant in eligible} - set(entrants)
+        through, tie = _cut(before.placings(), rest, (plan.take or len(rows)) - len(entrants), None)
+        entrants += through
+        # A tie at a group's cut decides nothing if the rest of it go on too.
+        going = set(entrants)
+        ties = [each for each in ties if not going.issuperset(each.entrants)] + tie
     groups = {row.entrant: row.group for row in rows}
     several = len(set(groups.values())) > 1
     return Qualification(entrants, [groups[entrant] if several else 0 for entrant in entrants], ties)
+
+
+def _best_of_each_group(
+    before: Finish[Any], eligible: Container[int], places: int
+) -> tuple[list[int], list[CutTie]]:
+    """The winners by merit, then the runners-up, and so on."""
+    if not places:
+        return [], []
+    seeds, ties, merit = [], [], before.merits()
+    for group, table in by_group(before.table.values()).items():
+        levels = [[row.entrant for row in level] for level in levels_of(table)]
+        through, tie = _cut(levels, eligible, places, group)
+        seeds += [(place, merit[entrant], entrant) for place, entrant in enumerate(through)]
+        ties += tie
+    return [entrant for *_, entrant in sorted(seeds)], ties
 
 
 def _cut(

@@ -42,7 +42,7 @@ def trace(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Trace:
         case Format.ROUND_ROBIN:
             return _trace_round_robin(plan, field, played)
         case Format.SINGLE_ELIMINATION | Format.DOUBLE_ELIMINATION:
-            return trace_knockout(plan.bracket(field.size), field, played, rulings)
+            return trace_knockout(plan, field, played, rulings)
         case Format.SWISS:
             return trace_swiss(plan, field, played)
 
@@ -61,7 +61,7 @@ def _trace_round_robin(plan: Plan, field: Field, played: Results) -> Trace:
     rows_of = rows_by_group(plan, played)
     stands = np.zeros(len(played), dtype=np.bool_)
     waiting = []
-    for group, schedule in schedules(field.size, plan.groups):
+    for group, schedule in schedules(plan.groups_of(field), plan.groups):
         found = find_rows(schedule, played, rows_of(group))
         missing = found == MISSING
         stands[found[~missing]] = True

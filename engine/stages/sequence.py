@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
-
 from engine.i18n import gettext as _
 from engine.remarks import InputError, Remark
 from engine.stages.plan import LARGEST_GROUP, Plan
@@ -14,18 +12,18 @@ def check_sequence(plans: Sequence[Plan], largest_group: int = LARGEST_GROUP) ->
     problems = []
     before, most_before = None, None
     for index, plan in enumerate(plans):
-        most = plan.take
-        if before and plan.take_per_group:
-            most = plan.take_per_group * before.groups
+        from_groups = plan.take_per_group * before.groups if before and plan.take_per_group else None
+        most = plan.take or from_groups
         largest = plan.holds(largest_group)
         figures = {
             "stage": index + 1,
             "most": most,
+            "from_groups": from_groups,
             "before": most_before,
             "least": plan.smallest_field,
             "largest": largest,
         }
-        key = "take_per_group" if plan.take_per_group else "take"
+        key = "take" if plan.take else "take_per_group"
         for code, message in _faults(plan, most, before, most_before, largest):
             problems.append(Remark(code, message % figures, ("stages", index, key)))
         before, most_before = plan, most if before else None
@@ -43,6 +41,9 @@ def _faults(
         yield "no_groups_before", message
     elif most is None:
         return
+    elif before and plan.take_per_group and most < plan.take_per_group * before.groups:
+        message = _("Stage %(stage)d takes %(from_groups)d from the groups, and only %(most)d in all.")
+        yield "take_fewer_than_groups_send", message
     elif most < plan.smallest_field:
         yield "take_too_few", _("Stage %(stage)d needs at least %(least)d entrants, and takes only %(most)d.")
     elif most > largest:
@@ -62,11 +63,11 @@ def field_sizes(plans: Sequence[Plan], entries: int, known: Mapping[int, int]) -
     for index, plan in enumerate(plans):
         if index + 1 in known:
             size = known[index + 1]
-        elif index and plan.take_per_group:
-            members = np.bincount(plans[index - 1].groups_of(sizes[-1]))
-            size = min(int(np.minimum(members, plan.take_per_group).sum()), entries)
         elif index and plan.take:
             size = min(plan.take, sizes[-1], entries)
+        elif index and plan.take_per_group:
+            groups = plans[index - 1].group_sizes(sizes[-1])
+            size = min(sum(min(members, plan.take_per_group) for members in groups), entries)
         else:
             size = entries
         sizes.append(size)

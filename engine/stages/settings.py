@@ -1,13 +1,14 @@
 """Reading a stage's settings into a plan, and writing them back."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from engine.fields import advice, show
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.remarks import InputError, Remark, located
-from engine.stages.plan import LARGEST_FIELD, LARGEST_SWISS, Format, Plan
+from engine.stages.plan import FIRST_METHOD, LARGEST_FIELD, LARGEST_SWISS, NEWEST_METHOD, Format, Plan
 from engine.standings import DEFAULT_CRITERIA
 from engine.standings.criteria import read_criteria
 from engine.standings.points import read_points
@@ -57,9 +58,6 @@ def read_plan(settings: Mapping[str, Any]) -> Plan:
     for key, value in given.items():
         with located(gather=problems):
             read[key] = _read_setting(key, value, format)
-    if "take" in given and "take_per_group" in given:
-        message = _("Take the best overall or the best of each group, not both.")
-        problems.append(Remark("two_takes", message, ("take_per_group",)))
     if problems or format is None:
         raise InputError(problems)
     read.setdefault("criteria", _CRITERIA.get(format, ()))
@@ -77,6 +75,20 @@ def write_plan(plan: Plan) -> Json:
         "points": list(plan.points),
         "criteria": list(plan.criteria),
     }
+
+
+def freeze_plan(plan: Plan) -> Json:
+    """What a lock stores: every setting in force, and the method."""
+    return write_plan(plan) | ({} if plan.method == FIRST_METHOD else {"method": plan.method})
+
+
+def load_plan(frozen: Json) -> Plan:
+    """The plan that `freeze_plan` wrote. Raises `InputError` for a method that came after this release."""
+    method = frozen.get("method", FIRST_METHOD)
+    if method not in range(FIRST_METHOD, NEWEST_METHOD + 1):
+        message = _("This release does not know method %(method)s of seeding and ranking. Upgrade it.")
+        raise InputError([Remark("unknown_method", message % {"method": show(method)}, ("method",))])
+    return replace(read_plan(frozen), method=method)
 
 
 def _read_format(name: object) -> Format:

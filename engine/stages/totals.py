@@ -1,13 +1,13 @@
 """A league's overall table."""
 
 from collections import Counter
-from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from typing import Generic, TypeVar
 
-from engine.stages.placing import placings
+from engine.stages.placing import Finish
 from engine.stages.plan import Format, Plan
 from engine.stages.rows import DISQUALIFIED, StageRow
 from engine.standings.exact import Number, shown
@@ -44,26 +44,24 @@ def default_method(plans: Sequence[Plan]) -> Method:
 
 
 def overall(
-    tables: Sequence[Mapping[KeyT, StageRow]],
+    finishes: Sequence[Finish[KeyT]],
     method: Method | str,
-    tie_breaks: Mapping[int, Sequence[Sequence[int]]] | None = None,
     *,
     disqualified: Container[KeyT] = (),
 ) -> list[OverallRow[KeyT]]:
-    """A row for every entry in the finished stages' `tables`, which are oldest first.
+    """A row for every entry in the finished stages, which are oldest first.
 
     An entry is listed last if it is `disqualified` from the league, or from the last stage that it played.
-    `tie_breaks` are each stage's, by its number from 1, and matter only for ties between groups.
     """
-    by_sum = Method(method) is Method.SUM
+    by_sum, tables = Method(method) is Method.SUM, [finish.table for finish in finishes]
     totals: dict[KeyT, Fraction] = {}
     latest: dict[KeyT, tuple[int, int, int]] = {}  # The stage, negated to sort first; the placing; the line.
-    for number, table in enumerate(tables, start=1):
-        sets = placings(table.values(), (tie_breaks or {}).get(number, ()))
+    for number, finish in enumerate(finishes, start=1):
+        sets = finish.placings()
         places = {
             entrant: (place, line) for place, tied in enumerate(sets) for line, entrant in enumerate(tied)
         }
-        for entry, row in table.items():
+        for entry, row in finish.table.items():
             totals[entry] = totals.get(entry, Fraction()) + (0 if row.disqualified else row.exact_points)
             latest[entry] = (-number, *places.get(row.entrant, (len(sets), row.entrant)))
 

@@ -82,6 +82,11 @@ CRITERIA = {
         gettext_noop("Own score minus the opponent's, summed over every match."),
         Measure.DIFFERENCE,
     ),
+    "total_score": Criterion(
+        gettext_noop("Total score"),
+        gettext_noop("Own scores, summed over every match."),
+        Measure.SCORE,
+    ),
 }
 
 ALIASES = {
@@ -90,6 +95,7 @@ ALIASES = {
     "head_to_head_hp_difference": "head_to_head_difference",
     "head_to_head_score_difference": "head_to_head_difference",
     "head_to_head_goals_scored": "head_to_head_score",
+    "goals_scored": "total_score",
 }
 
 DEFAULT_CRITERIA = ("points", "head_to_head", "sonneborn_berger", "hp_difference")

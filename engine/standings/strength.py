@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.standings.crosstable import read_crosstable
+from engine.standings.crosstable import Crosstable, read_crosstable
 from engine.standings.points import DEFAULT_POINTS, read_points
 
 Floats = NDArray[np.float64]
@@ -24,9 +24,12 @@ def ratings(size: int, sides: ArrayLike, outcomes: ArrayLike) -> list[float]:
     """
     import choix
 
-    halves = _half_wins(size, sides, outcomes)
-    if not halves.nnz:
+    unscored = np.broadcast_to(np.int64(0), np.shape(sides))
+    field = read_crosstable(size, sides, unscored, read_points(DEFAULT_POINTS), outcomes)
+    if not len(field.outcomes):  # There is nothing to fit, so SciPy is not asked.
         return [0.0] * size
+    halves = _half_wins(field)
+    del field
     start = _near_optimum(halves / 2)
     if size <= _LARGEST_DENSE:
         wins = halves.astype(np.float32).toarray() / 2  # Exact, and half the size.
@@ -40,12 +43,11 @@ def ratings(size: int, sides: ArrayLike, outcomes: ArrayLike) -> list[float]:
     return [round(rating, DECIMALS) + 0.0 for rating in fitted.tolist()]  # Adding 0.0 turns -0.0 into 0.0.
 
 
-def _half_wins(size: int, sides: ArrayLike, outcomes: ArrayLike) -> Any:
+def _half_wins(field: Crosstable) -> Any:
     """A sparse matrix of each entrant's half wins over each other. Whole numbers add alike in any order."""
     from scipy.sparse import csr_array
 
-    unscored = np.broadcast_to(np.int64(0), np.shape(sides))
-    field = read_crosstable(size, sides, unscored, read_points(DEFAULT_POINTS), outcomes)
+    size = field.size
     a, b, margins = field.a.astype(np.int32), field.b.astype(np.int32), field.outcomes.astype(np.int32)
     return csr_array((1 + margins, (a, b)), (size, size)) + csr_array((1 - margins, (b, a)), (size, size))
 

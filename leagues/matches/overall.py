@@ -7,20 +7,20 @@ from engine.game import Json
 from engine.playing import Ending
 from engine.stages import OverallRow, champions, overall
 from leagues.seasons.models import Entry, League, OverallStanding, Place
-from leagues.seasons.selectors.tables import table_of
+from leagues.seasons.selectors.tables import finish_of
 
 
 def overall_rows(
     league: League, disqualified: Container[int], repaired: Iterable[tuple[int, Ending[Place]]] = ()
 ) -> list[OverallRow[int]]:
     """`repaired` pairs a stage's number with an ending that takes the place of its stored table."""
-    tables, tie_breaks, endings = [], {}, dict(repaired)
-    for stage in league.stages.all():
-        if stage.finished_at:
-            ending = endings.get(stage.number)
-            tables.append(ending.table if ending else table_of(stage))
-            tie_breaks[stage.number] = ending.tie_breaks if ending else stage.tie_breaks
-    return overall(tables, league.overall_method, tie_breaks, disqualified=disqualified)
+    endings = dict(repaired)
+    finishes = [
+        endings[stage.number].finish if stage.number in endings else finish_of(stage)
+        for stage in league.stages.all()
+        if stage.finished_at
+    ]
+    return overall(finishes, league.overall_method, disqualified=disqualified)
 
 
 def champions_among(league: League, rows: Iterable[OverallRow[int]]) -> list[Json]:

@@ -9,7 +9,6 @@ from engine.game import Json
 from engine.games import get_game
 from engine.i18n import listed
 from engine.remarks import IllegalError, InputError, Remark, located
-from engine.stages.placing import placings
 from engine.stages.recorded_rulings import RecordedRulings, Scope, in_force
 from leagues.errors import Conflict, invalid
 from leagues.matches.models import Match, Ruling
@@ -17,7 +16,7 @@ from leagues.matches.selectors.searching import matches_in
 from leagues.names import find_named
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import lineup_of
-from leagues.seasons.selectors.tables import table_of
+from leagues.seasons.selectors.tables import finish_of
 
 # The keys that each kind needs, and those that it may have.
 KEYS: dict[str, tuple[set[str], set[str]]] = {
@@ -130,12 +129,11 @@ def _overrule(match: Match, winner: str | None) -> Json:
 def _break_tie(stage: Stage, lineup: Mapping[str, int], names: Sequence[str]) -> Json:
     with located("entries"):
         entries = find_named(names, lineup)
-    table = table_of(stage)
+    finish = finish_of(stage)
+    table = finish.table
     named, first = {table[entry].entrant for entry in entries}, table[entries[0]]
     in_group = {row.entrant for row in table.values() if (row.group, row.rank) == (first.group, first.rank)}
-    across = next(
-        (set(tied) for tied in placings(table.values(), stage.tie_breaks) if first.entrant in tied), set()
-    )
+    across = next((set(tied) for tied in finish.placings() if first.entrant in tied), set())
     if first.disqualified or named not in (in_group, across):
         level = in_group if len(in_group) > 1 and named <= in_group else across
         others = [name for name, entry in lineup.items() if table[entry].entrant in level]

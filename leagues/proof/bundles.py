@@ -73,6 +73,7 @@ def _stage(stage: Stage) -> Json:
     standings = stage.standings.order_by("position").values_list("place__entry", "row")
     return {
         **as_recorded(settings_of(stage, STAGE_SETTINGS)),
+        "plan_settings": stage.frozen_plan or stage.plan_settings,
         **settings_of(stage, ["number", "state", "rules", "rules_version", "entrants", "before_replay"]),
         **settings_of(stage, ["passes", "tie_breaks"]),
         **({"dice": stage.dice} if stage.dice else {}),

@@ -63,16 +63,16 @@ def entrants_of(stage: Stage) -> list[Entrant]:
 
 def results_of(stage: Stage, group: int = 1) -> GroupResults:
     """For a locked stage. While it plays, the matches before the first batch that is not yet stored."""
-    groups = stage.plan.members_of(stage.entrants)
-    if group not in groups:
+    sizes = stage.plan.group_sizes(stage.entrants)
+    if not 1 <= group <= len(sizes):
         raise NotFound("no_such_group", _("This stage has no group %(group)d.") % {"group": group})
     ids = current_ids(stage)
     if stage.state != Stage.State.FINISHED:
         unstored = stage.batches.exclude(state=Batch.State.DONE).aggregate(first=Min("first_match"))["first"]
         ids = range(ids.start, min(ids.stop, unstored or ids.stop))
     if stage.plan.format is Format.ROUND_ROBIN:  # Its matches were planned group by group.
-        start = sum(comb(len(groups[earlier]), 2) for earlier in range(1, group))
-        ids = ids[start : start + comb(len(groups[group]), 2)]
+        start = sum(comb(size, 2) for size in sizes[: group - 1])
+        ids = ids[start : start + comb(sizes[group - 1], 2)]
     read = _kept if stage.state == Stage.State.FINISHED and len(ids) >= _WORTH_KEEPING else _read
     return read(stage, stage.generation, stage.locked_at, group, ids)
 
@@ -89,7 +89,7 @@ def _read(stage: Stage, generation: int, _locked_at: datetime | None, group: int
     played = _compact(read_matches(stage, np.array(place_ids), ids))
     return GroupResults(
         entrants,
-        stage.plan.members_of(field.size)[group],
+        stage.plan.members_of(field)[group],
         field,
         rulings,
         ids,

@@ -70,8 +70,8 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
             ids += scanned.values_list("pk", flat=True)
         elif span:
             # They were planned by group, round and slot, and every round of a group is as long.
-            for members in stage.plan.members_of(stage.entrants).values():
-                each, total = len(members) // 2, comb(len(members), 2)
+            for size in stage.plan.group_sizes(stage.entrants):
+                each, total = size // 2, comb(size, 2)
                 ids += span[:total][(number - 1) * each : number * each]
                 span = span[total:]
     return matches.filter(pk__in=ids) if len(ids) <= _MOST_IDS else matches.filter(round=number)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from engine import digests
 from engine.remarks import InputError
-from engine.stages import write_plan
+from engine.stages import freeze_plan
 from leagues import broker
 from leagues.audit.services import record
 from leagues.bulk import insert_rows
@@ -112,11 +112,8 @@ def _lock(stage: Stage, actor: Actor) -> None:
     Absence.objects.bulk_create(absences)
     stage.state, stage.hold = Stage.State.PLAYING, ""
     stage.locked_at = stage.woken_at = timezone.now()
-    stage.rules, stage.rules_version, stage.plan_settings = (
-        game.write_rules(rules),
-        game.version,
-        write_plan(plan),
-    )
+    stage.rules, stage.rules_version = game.write_rules(rules), game.version
+    stage.frozen_plan = freeze_plan(plan)
     stage.entrants, stage.total = len(places), plan.total(len(places))
     dice = reveal_dice(stage, (place.submission.receipt for place in places))
     begin_generation(stage)
@@ -127,6 +124,7 @@ def _lock(stage: Stage, actor: Actor) -> None:
         stage=stage.number,
         rules=digests.digest(stage.rules),
         rules_version=stage.rules_version,
+        method=plan.method,
         lineup=lineup_record(places),
         absent=[{"entry": absence.entry_id, "reason": absence.reason} for absence in absences],
         **dice,

@@ -27,7 +27,7 @@ def rate_stage(stage_id: int) -> None:
     played = read_matches(stage, ids_of(lineup))
     rulings = rulings_for(recorded_rulings, lineup.entries)
     conclusion = conclude(stage.plan, lineup.field, played, rulings)
-    records = records_of(stage.plan, played, conclusion)
+    records = records_of(stage.plan, lineup.field, played, conclusion)
     picks = [lineup.game.picks(sheet) for sheet in lineup.sheets]
     statistics = [
         {"group": group, "skills": [asdict(skill) for skill in skill_statistics(picks, list(rows))]}

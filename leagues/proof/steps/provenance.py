@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db.models import Q
 
 from engine.game import Json
+from engine.stages import Field
 from leagues.proof.steps.findings import finding
 from leagues.seasons.models import Place, Stage, Submission
 from leagues.seasons.selectors.leagues import trail_of
@@ -24,7 +25,8 @@ def check_places(stage: Stage, places: Sequence[Place]) -> Iterator[Json]:
         if action != "entry.renamed":
             owners[details["entry"]] = details["owner"]
     accounts = dict(stage.places.values_list("entry", "entry__owner__opaque_id"))
-    groups = dict(enumerate(stage.plan.groups_of(stage.entrants).tolist(), start=1))
+    owned = [place.shared_owner for place in sorted(places, key=lambda each: each.seed or 0) if place.seed]
+    groups = dict(enumerate(stage.plan.groups_of(Field(len(owned), owned)).tolist(), start=1))
     for place in places:
         account = accounts[place.entry_id]
         sound = {

@@ -9,16 +9,16 @@ from django.utils.translation import gettext_lazy as _
 from engine.game import AnyGame
 from engine.games import get_game
 from engine.lineup import load_rules, rules_at_lock
-from engine.stages import Plan, read_plan
+from engine.stages import Plan, load_plan, read_plan
 from leagues.seasons.models.leagues import League
 
 _DEFAULT_NAME = gettext_noop("Stage %(number)d")
 
 
 @lru_cache(maxsize=256)
-def _read_plan(settings: str) -> Plan:
+def _read_plan(settings: str, *, is_frozen: bool) -> Plan:
     """Each match in a list asks for its stage's plan."""
-    return read_plan(json.loads(settings))
+    return (load_plan if is_frozen else read_plan)(json.loads(settings))
 
 
 class Stage(models.Model):
@@ -45,7 +45,7 @@ class Stage(models.Model):
     number = models.PositiveSmallIntegerField()
     name = models.CharField(max_length=120)
     plan_settings = models.JSONField(
-        default=dict, help_text="Format and standings; defaults are added at lock."
+        default=dict, help_text="Format and standings, as far as they were chosen."
     )
     budget = models.PositiveIntegerField(null=True, help_text="Replaces the budget from this stage on.")
     seeds = models.JSONField(default=list, help_text="Ids of the entries that the organiser seeds first.")
@@ -61,6 +61,7 @@ class Stage(models.Model):
     locked_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
     rules = models.JSONField(null=True, help_text="Every number, copied at lock and never changed.")
+    frozen_plan = models.JSONField(null=True, help_text="The plan at its lock, with defaults and the method.")
     rules_version = models.PositiveSmallIntegerField(null=True)
     dice = models.JSONField(null=True, help_text="A commitment from its opening; the seeds from its lock.")
     entrants = models.PositiveIntegerField(default=0, help_text="The size of the lineup.")
@@ -113,7 +114,9 @@ class Stage(models.Model):
 
     @property
     def plan(self) -> Plan:
-        return _read_plan(json.dumps(self.plan_settings))
+        return _read_plan(
+            json.dumps(self.frozen_plan or self.plan_settings), is_frozen=bool(self.frozen_plan)
+        )
 
     @property
     def before(self) -> "Stage | None":

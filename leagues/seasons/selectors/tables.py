@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from engine.lineup import INELIGIBLE, Qualifiers, moved_up, who_qualifies
-from engine.stages import StageRow, field_sizes
+from engine.stages import Finish, StageRow, field_sizes
 from engine.stages.explaining import placed_by
 from leagues.seasons.models import Absence, Entry, League, OverallStanding, Stage, Standing
 from leagues.seasons.selectors.history import absences_of, lineup_of
@@ -41,12 +41,16 @@ def table_of(stage: Stage) -> Table:
     return {entry_id: StageRow(**row) for entry_id, row in rows}
 
 
+def finish_of(stage: Stage) -> Finish[int]:
+    return Finish(stage.plan, table_of(stage), stage.tie_breaks)
+
+
 def qualifiers(stage: Stage, eligible: Container[int]) -> Qualifiers:
     """Which of the `eligible` entries come to `stage` from the one before."""
     before = stage.before
     if before is None:
         return Qualifiers({}, [])
-    return who_qualifies(stage.plan, table_of(before), before.tie_breaks, eligible)
+    return who_qualifies(stage.plan, finish_of(before), eligible)
 
 
 def coming_fields(league: League, entries: int) -> list[tuple[Stage, int]]:

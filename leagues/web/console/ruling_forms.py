@@ -9,14 +9,14 @@ from django.utils.translation import gettext_lazy
 
 from engine.game import Json
 from engine.games import get_game
-from engine.stages.placing import by_group, placings
+from engine.stages.placing import by_group
 from engine.stages.recorded_rulings import Scope
 from leagues.errors import NotFound
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.history import lineup_of
-from leagues.seasons.selectors.tables import table_of
+from leagues.seasons.selectors.tables import finish_of
 from leagues.web.console.fields import NamesField, described, is_id, reason_field
 from leagues.web.following.summaries import rulings_told
 from leagues.web.forms import Form
@@ -128,14 +128,15 @@ class BreakTie(RulingForm):
 
 def _ties(stage: Stage) -> dict[tuple[str, ...], str]:
     """The entries of each unbroken tie, and where it is: those within a group, then those between groups."""
-    table = table_of(stage)
+    finish = finish_of(stage)
+    table = finish.table
     entry_of = {row.entrant: str(entry) for entry, row in table.items()}
     place = _("Group %(group)d, No. %(rank)d") if stage.plan.groups > 1 else _("No. %(rank)d")
     within: dict[str, list[int]] = {}
     for group, rows in by_group(table.values()).items():
         for row in rows:
             within.setdefault(place % {"group": group, "rank": row.rank}, []).append(row.entrant)
-    between = [(_("Between groups"), tie) for tie in placings(table.values(), stage.tie_breaks)]
+    between = [(_("Between groups"), tie) for tie in finish.placings()]
     ties: dict[tuple[str, ...], str] = {}
     for where, tie in [*within.items(), *between]:
         if len(tie) > 1:

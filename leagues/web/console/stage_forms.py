@@ -49,7 +49,9 @@ class StageForm(Form):
     third_place = forms.BooleanField(label=_("Play a match for third place"), required=False)
     final_reset = forms.BooleanField(label=_("Replay the grand final after an upset"), required=False)
     take = _number(_("Take the best overall"), _("How many go on from the stage before. Empty for everyone."))
-    take_per_group = _number(_("Or the best of each group"))
+    take_per_group = _number(
+        _("Take the best of each group"), _("With both, the best of the rest make up the overall number.")
+    )
     deadline = _time(_("Deadline"), _("In the league's time zone. With none, you lock it yourself."))
     lasts = _number(_("Or this long after it opens"))
     unit = forms.ChoiceField(label=_("Unit"), choices=list(_UNITS.items()), required=False)

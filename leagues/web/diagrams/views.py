@@ -159,7 +159,7 @@ def statistics(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def _group(request: HttpRequest, stage: Stage, entrant: Entrant | None = None) -> int:
     """The entrant's, or else the one asked for."""
     if entrant:
-        return int(stage.plan.groups_of(stage.entrants)[entrant.index])
+        return stage.places.values_list("group", flat=True).get(entry=entrant.entry_id)
     return number_asked(request, "group", stage.plan.groups)
 
 

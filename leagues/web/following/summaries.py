@@ -25,10 +25,12 @@ def plan_in_short(stage: Stage) -> Iterator[str]:
         yield _("with a match for third place")
     if plan.final_reset:
         yield _("with a second final if the losers' side wins the first")
-    if plan.take:
-        yield _("the top %(count)d of the stage before") % {"count": plan.take}
     if plan.take_per_group:
         yield _("the top %(count)d of each group before") % {"count": plan.take_per_group}
+    if plan.take and plan.take_per_group:
+        yield _("then the best of the rest, to make %(count)d") % {"count": plan.take}
+    elif plan.take:
+        yield _("the top %(count)d of the stage before") % {"count": plan.take}
     if stage.budget:
         yield _("budget %(budget)d") % {"budget": stage.budget}
 

@@ -16,8 +16,10 @@ def test_each_group_has_its_own_table_and_ratings():
     league = stage(7, groups=2)
     assert league.column("entrant") == [0, 3, 4, 1, 2, 5, 6]
     assert league.column("rank") == [1, 2, 3, 1, 2, 3, 4]
-    rated, alone = rate(records_of(league.plan, league.played, league.end)), stage(3)
-    assert [rated[entrant] for entrant in (0, 3, 4)] == rate(records_of(alone.plan, alone.played, alone.end))
+    rated, alone = rate(records_of(league.plan, league.field, league.played, league.end)), stage(3)
+    assert [rated[entrant] for entrant in (0, 3, 4)] == rate(
+        records_of(alone.plan, alone.field, alone.played, alone.end)
+    )
 
 
 def test_a_circle_split_by_hp_difference_ranks_one_to_four_in_every_seed_order():

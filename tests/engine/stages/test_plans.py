@@ -42,7 +42,6 @@ def test_every_problem_is_reported_at_its_key():
         ("invalid_take", "take"),
         ("invalid_points", "points"),
         ("unknown_criterion", "criteria", 0),
-        ("two_takes", "take_per_group"),
     ]
 
 

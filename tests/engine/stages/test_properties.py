@@ -25,7 +25,7 @@ def assert_nobody_plays_twice_in_a_round(staged):
 def test_each_pair_of_a_group_meets_once(size):
     for groups in {1, max(1, size // 7)}:
         league = stage(size, groups=groups)
-        homes = league.plan.groups_of(size)
+        homes = league.plan.groups_of(league.field)
         expected = [[a, b] for a, b in combinations(range(size), 2) if homes[a] == homes[b]]
         assert sorted(np.sort(league.played.pairs.sides).tolist()) == expected
         assert league.plan.total(size) == len(expected)

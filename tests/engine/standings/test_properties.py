@@ -48,6 +48,7 @@ def by_the_book(size, sides, scores, criteria, points, outcomes, byes):
             "points": total[e],
             "wins": sum(outcome == 1 for _, outcome, _, _ in games[e]),
             "hp_difference": sum(x - y for _, _, x, y in games[e]),
+            "total_score": sum(x for _, _, x, _ in games[e]),
             "buchholz": sum(total[other] for other, *_ in games[e]) + for_byes,
             "sonneborn_berger": sum(total[other] * (won + 1) / 2 for other, won, *_ in games[e]) + for_byes,
             "head_to_head": sum(award[outcome] for _, outcome, _, _ in among),
