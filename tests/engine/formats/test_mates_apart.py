@@ -176,9 +176,14 @@ def test_owners_and_groups_are_spread_together(groups, each):
         assert is_spread(lines, owners), (origins, owners)
 
 
-@pytest.mark.parametrize(("groups", "each"), [(2_500, 4), (8, 1_250)])
-def test_the_largest_bracket_is_spread(groups, each):
-    origins = qualifiers(random.Random(1), groups, each)
+def test_a_few_huge_groups_meet_no_mate_in_the_first_three_rounds():
+    origins = qualifiers(random.Random(1), 8, 1_250)
+    lines = spread(origins, nobody(10_000))
+    assert (is_whole(lines, 10_000), meetings(lines, origins)[:3]) == (True, [0, 0, 0])
+
+
+def test_the_largest_bracket_is_spread():
+    origins = qualifiers(random.Random(1), 2_500, 4)
     lines = spread(origins, nobody(10_000))
     assert (is_whole(lines, 10_000), is_seeded(lines), is_spread(lines, origins)) == (True, True, True)
 

@@ -36,7 +36,7 @@ def test_a_stage_takes_the_best_of_each_group_and_then_of_the_rest(organiser):
     season = Season(organiser, stages=stages, rules={"budget": 11}).play(*ladder("ABCDEFGHI"))
     assert "then the best of the rest, to make 4" in browser(organiser).get("/leagues/cup/").text
     refused = organiser.patch(f"{season.path}stages/2/", {"take": 2}, 400)
-    assert faults(refused) == [("take_fewer_than_groups_send", "/take")]
+    assert faults(refused) == [("take_fewer_than_groups_send", "/stages/1/take")]
     scores = {row["name"]: row["values"]["total_score"] for row in season.rows("standings")}
     assert set(season.play().lineup(2)) == {*"ABC", max("DEF", key=scores.get)}
     assert_proven(season)
