@@ -66,6 +66,7 @@ entry_routes = [
     path("", entries.OneEntry.as_view()),
     path("approve/", entries.Approve.as_view()),
     path("reject/", entries.Reject.as_view()),
+    path("rename-guest/", entries.RenameGuest.as_view()),
     path("sheet/", entries.EntrySheet.as_view(), name="sealed-sheet"),
     path("usage/", entries.EntryUsage.as_view()),
     path("submissions/", auditing.Submissions.as_view()),

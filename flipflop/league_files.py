@@ -23,6 +23,7 @@ from leagues.matches.ruling_requests import check_keys
 from leagues.names import find_named
 from leagues.players.actors import OPERATOR
 from leagues.rosters.cells import on_row
+from leagues.rosters.namesakes import Answers
 from leagues.rosters.outcomes import Outcome
 from leagues.rosters.services import import_roster
 from leagues.seasons.models import League
@@ -37,6 +38,7 @@ from leagues.seasons.services.stages import change_stage
 
 class _EntryInFile(Settings):
     player = PlayerName(max_length=150, required=False, allow_blank=True, allow_null=True)
+    same_player = serializers.BooleanField(required=False, allow_null=True)
     sheet = SheetField()
 
 
@@ -59,14 +61,16 @@ class StoredFile:
     roster: list[Outcome]
 
 
-def store_league(text: str, *, slug: str | None = None, roster: bytes | None = None) -> StoredFile:
+def store_league(
+    text: str, *, slug: str | None = None, roster: bytes | None = None, answers: Answers | None = None
+) -> StoredFile:
     """Store the file's league with its entries and then the roster's as guests, whole or not at all."""
     document, repeats = read_despite_repeats(text, max_chars=MAX_LEAGUE_CHARS)
     if not isinstance(document, dict):
         message = _("A league file needs the keys name, stages and entries, each at the start of a line.")
         raise MalformedError([Remark("not_a_league", message)])
     with in_file(), _with_every_fault(document, repeats):
-        return _store(document | ({"slug": slug} if slug else {}), roster)
+        return _store(document | ({"slug": slug} if slug else {}), roster, answers)
 
 
 @contextmanager
@@ -93,14 +97,17 @@ def _with_every_fault(document: Json, repeats: list[Remark]) -> Iterator[None]:
         )
 
 
-def _store(document: Json, roster: bytes | None) -> StoredFile:
+def _store(document: Json, roster: bytes | None, answers: Answers | None) -> StoredFile:
     serializer = _LeagueFile(data=document)
     if not serializer.is_valid():
         raise IllegalError(faults_of(serializer.errors))
     settings = dict(serializer.validated_data)
     if roster is None and "entries" not in settings:
         raise invalid("required", _("List the entries, or give a roster with --roster."), "entries")
-    guests = [Guest(entry["sheet"], entry.get("player") or "") for entry in settings.pop("entries", [])]
+    guests = [
+        Guest(entry["sheet"], entry.get("player") or "", entry.get("same_player"))
+        for entry in settings.pop("entries", [])
+    ]
     # Both name entries, so they wait for those.
     rulings = [stage.pop("rulings", []) for stage in settings["stages"]]
     seeds = [stage.pop("seeds", []) for stage in settings["stages"]]
@@ -108,7 +115,9 @@ def _store(document: Json, roster: bytes | None) -> StoredFile:
     league = _create_without_dates(settings)
     with located("entries"):
         enter_guests(league=league, actor=OPERATOR, guests=guests)
-    rows = [] if roster is None else import_roster(league=league, actor=OPERATOR, file=roster).outcomes
+    rows = []
+    if roster is not None:
+        rows = import_roster(league=league, actor=OPERATOR, file=roster, answers=answers).outcomes
 
     problems = _ready_stages(league, seeds, rulings)
     for index, message in _illegal_later(league, [guest.sheet for guest in guests]):

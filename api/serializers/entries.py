@@ -18,6 +18,8 @@ from leagues.seasons.models import Absence, Entry, Place, Submission
 from leagues.seasons.selectors.entries import problems_now, sealed_problems
 from leagues.seasons.services.submitting import Acknowledgement
 
+_SAME_PLAYER = "If a guest has that name already: whether this is the same person."
+
 
 class SheetIn(Input):
     advice = dict.fromkeys(
@@ -45,6 +47,15 @@ class EntryIn(SheetIn):
         required=False,
         help_text="Organisers only: enter for this player, who has no account.",
     )
+    same_player = serializers.BooleanField(allow_null=True, default=None, help_text=_SAME_PLAYER)
+
+
+class GuestNameIn(Input):
+    guest = PlayerName(max_length=150, allow_blank=True, help_text="The right name.")
+    only_this_entry = serializers.BooleanField(
+        default=False, help_text="It is another person's than the guest's other entries."
+    )
+    same_player = serializers.BooleanField(allow_null=True, default=None, help_text=_SAME_PLAYER)
 
 
 class EntryOut(ProfileOut):
@@ -52,6 +63,9 @@ class EntryOut(ProfileOut):
     name = serializers.CharField()
     player = serializers.CharField(source="player_name")
     guest = serializers.BooleanField(source="is_guest", help_text="The player has no account.")
+    guest_id = serializers.IntegerField(
+        allow_null=True, help_text="Its guest's first entry. It tells two guests of one name apart."
+    )
     staff = serializers.BooleanField(
         source="on_staff", help_text="Its owner organises or audits this league."
     )

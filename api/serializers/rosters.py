@@ -1,7 +1,16 @@
 from rest_framework import serializers
 
 from api.serializers import enums
-from api.serializers.base import Output
+from api.serializers.base import DryRunQuery, Output
+
+
+class RosterQuery(DryRunQuery):
+    same_player = serializers.CharField(
+        default="", help_text="Shared names that are each one person's, one to a line. `*` is every other."
+    )
+    different_players = serializers.CharField(
+        default="", help_text="Shared names of which each new row is another person's, in the same form."
+    )
 
 
 class RosterRowOut(Output):

@@ -10,6 +10,7 @@ from api.serializers.entries import (
     AcknowledgementOut,
     EntryIn,
     EntryOut,
+    GuestNameIn,
     OwnEntryOut,
     SealedSheetOut,
     SheetIn,
@@ -28,6 +29,7 @@ from leagues.seasons.selectors.entries import (
 )
 from leagues.seasons.selectors.leagues import is_organiser
 from leagues.seasons.services.entries import enter, submit_sheet
+from leagues.seasons.services.guests import rename_guest
 from leagues.seasons.services.membership import approve_entry, reject_entry, withdraw
 
 
@@ -95,6 +97,14 @@ class Reject(Endpoint):
     @extend_schema(operation_id="reject_entry", request=ReasonIn, responses=EntryOut)
     def post(self, request: Request, slug: str, entry_id: int) -> Response:
         reject_entry(entry=self.entry, actor=self.actor, **self.body(ReasonIn))
+        return Response(EntryOut(get_entry(self.league, entry_id)).data)
+
+
+class RenameGuest(Endpoint):
+    @extend_schema(operation_id="rename_guest", request=GuestNameIn, responses=EntryOut)
+    def post(self, request: Request, slug: str, entry_id: int) -> Response:
+        """Correct a guest's name, at any time. Stages that have locked keep their results."""
+        rename_guest(entry=self.entry, actor=self.actor, **self.body(GuestNameIn))
         return Response(EntryOut(get_entry(self.league, entry_id)).data)
 
 

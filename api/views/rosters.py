@@ -6,12 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.parsers import FileParser
-from api.serializers.base import DryRunQuery
-from api.serializers.rosters import RosterReportOut
+from api.serializers.rosters import RosterQuery, RosterReportOut
 from api.views.base import Endpoint
 from api.views.files import UPLOAD, uploaded
 from leagues.errors import invalid
 from leagues.rosters.cells import MOST_BYTES
+from leagues.rosters.namesakes import read_answers
 from leagues.rosters.services import import_roster
 from leagues.seasons.selectors.leagues import require_organiser
 
@@ -23,7 +23,7 @@ class _RosterParser(FileParser):
 class Roster(Endpoint):
     limits = {"POST": "export"}
     parser_classes = [_RosterParser]
-    queries = {"POST": DryRunQuery}
+    queries = {"POST": RosterQuery}
 
     @extend_schema(operation_id="import_roster", request=UPLOAD, responses=RosterReportOut)
     def post(self, request: Request, slug: str) -> Response:
@@ -32,5 +32,10 @@ class Roster(Endpoint):
         if not (file := uploaded(request)):
             message = _("Send the roster's file as the request's body, as curl's --data-binary does.")
             raise invalid("not_a_roster", message)
-        report = import_roster(league=self.league, actor=self.actor, file=file, dry_run=self.is_dry_run)
+        answers = read_answers(
+            *(self.query[key].splitlines() for key in ("same_player", "different_players"))
+        )
+        report = import_roster(
+            league=self.league, actor=self.actor, file=file, answers=answers, dry_run=self.is_dry_run
+        )
         return Response(RosterReportOut(report).data)

@@ -23,7 +23,7 @@ from engine.stages.verdicts import Flags
 @dataclass
 class Entry:
     name: str
-    owner: str | int | None
+    owner: str | int
     """An account's opaque id, or the id of a guest's first entry."""
     status: str
     rejected_for: str = ""
@@ -33,6 +33,8 @@ class Entry:
     claimed_by: str | None = None
     claimed_after: int = 0
     """So many stages had locked by its claim. They see the guest for ever, in a replay too."""
+    guest_at_locks: list[str | int] = field(default_factory=list)
+    """Its owner in each stage that locked before its guest was last corrected."""
     disqualified_by: RulingNumber | None = None
     """The ruling that keeps it out of the league."""
 
@@ -44,7 +46,13 @@ class Entry:
             disqualified=bool(self.disqualified_by),
         )
 
-    def owner_in(self, stage: int) -> str | int | None:
+    @property
+    def has_account(self) -> bool:
+        return bool(self.claimed_by) or isinstance(self.owner, str)
+
+    def owner_in(self, stage: int) -> str | int:
+        if stage <= len(self.guest_at_locks):
+            return self.guest_at_locks[stage - 1]
         return self.claimed_by if self.claimed_by and stage > self.claimed_after else self.owner
 
 

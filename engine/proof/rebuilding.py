@@ -43,6 +43,8 @@ class Rebuilder:
             "league.cancelled": self._league_cancelled,
             "entry.created": self._entry_created,
             "entry.claimed": self._entry_claimed,
+            "entry.guest_renamed": self._guest_corrected,
+            "entry.regrouped": self._guest_corrected,
             "entry.renamed": self._entry_renamed,
             "entry.withdrawn": self._entry_withdrawn,
             "entry.returned": self._entry_returned,
@@ -104,16 +106,21 @@ class Rebuilder:
 
     def _entry_created(self, details: Json) -> None:
         self._require(details["entry"] not in self._league.entries, _("that entry existed already."))
-        owner = details["owner"] or details["guest"]
+        owner = details["owner"] or details["guest"] or details["entry"]
         self._league.entries[details["entry"]] = Entry(details["name"], owner, details["status"])
 
     def _entry_claimed(self, details: Json) -> None:
         entry = self._league.entries[details["entry"]]
-        self._require(
-            not (entry.claimed_by or isinstance(entry.owner, str)), _("that entry had an owner already.")
-        )
+        self._require(not entry.has_account, _("that entry had an owner already."))
         entry.claimed_by = details["owner"]
         entry.claimed_after = sum(bool(stage.versions) for stage in self._league.stages)
+
+    def _guest_corrected(self, details: Json) -> None:
+        entry = self._league.entries[details["entry"]]
+        self._require(not entry.has_account, _("that entry had an owner already."))
+        locked = sum(bool(stage.versions) for stage in self._league.stages)
+        entry.guest_at_locks += [entry.owner] * (locked - len(entry.guest_at_locks))
+        entry.owner = details["guest"]
 
     def _entry_renamed(self, details: Json) -> None:
         self._league.entries[details["entry"]].name = details["new"]

@@ -25,6 +25,14 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help=N_("Also enter the rows of a CSV, TSV or XLSX roster.")),
     ] = None,
+    same_player: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=N_("The roster's rows with this name are one person's.")),
+    ] = None,
+    different_players: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=N_("The roster's rows with this name are different people's.")),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help=N_("Print the standings as JSON."))] = False,
     matches: Annotated[bool, typer.Option("--matches", help=N_("With --json, add every match."))] = False,
     bundle: Annotated[
@@ -34,6 +42,9 @@ def run(
 ) -> None:
     if matches and not as_json:
         raise invalid("needs_json", _("--matches needs --json too."))
+    if (same_player or different_players) and not roster:
+        message = _("--same-player and --different-players need --roster. In a league file, use same_player.")
+        raise invalid("needs_roster", message)
     if roster == league_file == STANDARD_INPUT:
         raise invalid("input_taken", _("The league file and the roster cannot both be standard input."))
     text = read_text(league_file)
@@ -50,8 +61,12 @@ def run(
     from flipflop.league_files import store_league
     from leagues.proof.bundles import write_bundle
     from leagues.rosters.cells import MOST_BYTES, on_row
+    from leagues.rosters.namesakes import read_answers
 
-    stored = store_league(text, roster=read_bytes(roster, MOST_BYTES + 1) if roster else None)
+    answers = read_answers(same_player or (), different_players or ())
+    stored = store_league(
+        text, roster=read_bytes(roster, MOST_BYTES + 1) if roster else None, answers=answers
+    )
     for outcome in stored.roster:
         if outcome.note:
             typer.echo(on_row(outcome.row.number, outcome.action, outcome.note).message, err=True)

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from engine.game import Json
 from leagues.errors import Conflict
-from leagues.seasons.models import League, Stage
+from leagues.names import name_key
+from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import notes_on
 from leagues.seasons.services.changes import settings_of
@@ -30,11 +31,33 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
         yield f"# {note}\nentries: []\n"
         return
     yield "entries:\n"
-    game = stages[0].game
+    game, players = stages[0].game, _Players(stages[0])
     for place in lineup.select_related("entry__owner").iterator():
         sheet = game.write_sheet(game.load_sheet(place.sheet))  # PostgreSQL has reordered its keys.
         yield from (f"# {note}\n" for note in notes_on(place.entry))
-        yield _yaml([_given({"player": place.entry.player_name, "sheet": sheet})])
+        yield _yaml([_given(players.keys_for(place.entry) | {"sheet": sheet})])
+
+
+class _Players:
+    """Writes each entry's player so that the file groups the entries as the stage did."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._names: dict[int, str] = {}
+        self._taken = set[str]()
+
+    def keys_for(self, entry: Entry) -> Json:
+        owner = entry.owner_key_in(self._stage)
+        if owner in self._names:
+            name = self._names[owner]
+            return {"player": name, "same_player": True} if name else {}
+        name, number = entry.player_name, 1
+        while name and name_key(name) in self._taken:
+            number += 1
+            name = f"{entry.player_name[:140]} ({number})"
+        self._names[owner] = name
+        self._taken.add(name_key(name))
+        return {"player": name}
 
 
 def _stage(stage: Stage, names: Mapping[int, str]) -> Json:

@@ -15,6 +15,7 @@ from engine.remarks import InputError, Remark
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.rosters.cells import on_row
+from leagues.rosters.namesakes import Answers, answer_for, ask
 from leagues.rosters.reading import Roster, Row
 
 _MOST_NAMED = 20
@@ -37,7 +38,7 @@ def blaming(row: Row, problems: list[Remark]) -> Iterator[None]:
 
 
 def choose(
-    roster: Roster, game: AnyGame, rules: Any, problems: list[Remark]
+    roster: Roster, game: AnyGame, rules: Any, answers: Answers, problems: list[Remark]
 ) -> list[tuple[Candidate, list[Candidate]]]:
     """Each row that counts, with those that it supersedes, in the order that the characters first appear."""
     groups = defaultdict(list)
@@ -49,7 +50,11 @@ def choose(
             groups[name_key(row.player) or row.number, name_key(name)].append(Candidate(row, name, sheet))
     chosen = []
     for group in groups.values():
-        numbers = [each.row.number for each in group]
+        numbers, last = [each.row.number for each in group], group[-1]
+        several_senders = len({each.row.address for each in group} - {""}) > 1
+        if several_senders and (same := answer_for(last.row.player, answers)) is not True:
+            problems.append(_two_senders(last, numbers, asks=same is None))
+            continue
         possible = roster.timestamps.latest(numbers) if len(group) > 1 else set(numbers)
         *rivals, latest = (each for each in group if each.row.number in possible)
         if any(game.write_sheet(rival.sheet) != game.write_sheet(latest.sheet) for rival in rivals):
@@ -64,3 +69,13 @@ def choose(
         else:
             chosen.append((latest, [each for each in group if each is not latest]))
     return chosen
+
+
+def _two_senders(last: Candidate, numbers: list[int], *, asks: bool) -> Remark:
+    """Else the later row would silently replace the sheet of somebody else."""
+    names = {"name": last.name, "player": last.row.player}
+    if asks:
+        asked = _("'%(player)s' sent '%(name)s' from more than one e-mail address. Is that one person?")
+        return ask(last.row.player, asked % names, numbers, last.row.number)
+    cause = _("Row %(row)d also has a character called '%(name)s', and is not the same player's.")
+    return on_row(last.row.number, "name_taken", cause % (names | {"row": numbers[0]}))

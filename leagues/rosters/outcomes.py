@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from leagues.rosters.reading import Row
 from leagues.seasons.models import Entry, Stage
+from leagues.seasons.services.guests import Person
 
 
 class Action(StrEnum):
@@ -24,6 +25,8 @@ class Outcome:
     note: str = ""
     entry: Entry | None = None
     receipt: str | None = None
+    person: Person | None = None
+    """Whose a new entry is."""
 
 
 @dataclass(frozen=True)
@@ -41,4 +44,5 @@ class Report:
     def fingerprint(self) -> str:
         """Of the rows as sent and what is done with each, so that a confirmation is of one preview."""
         rows = [(o.row.number, o.row.player, o.row.sheet, o.action.value) for o in self.outcomes]
-        return hashlib.sha256(ascii((self.stage.pk, rows)).encode()).hexdigest()
+        people = [o.person.characters[0] for o in self.outcomes if o.person]
+        return hashlib.sha256(ascii((self.stage.pk, rows, people)).encode()).hexdigest()

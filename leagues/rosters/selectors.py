@@ -31,7 +31,8 @@ class Entered:
         names = [(self.entries[r["entry"]], r["old"]) for r in renamings.values_list("details", flat=True)]
         # Later ones win, so an entry that holds its name comes before one that gave it up.
         names += [(e, e.name) for e in sorted(self.entries.values(), key=lambda e: e.name_key is not None)]
-        self._guests = {(name_key(e.guest), name_key(name)): e for e, name in names if e.is_guest}
+        self._guests = {(key, name_key(name)): e for e, name in names for key in e.former_names}
+        self._guests |= {(name_key(e.guest), name_key(name)): e for e, name in names if e.is_guest}
         self._claimed = {name_key(name): e for e, name in names if e.former_guest}
 
     def find(self, player: str, name: str) -> Entry | None:

@@ -13,6 +13,7 @@ from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.rosters.candidates import Candidate, blaming, choose
 from leagues.rosters.cells import on_row
+from leagues.rosters.namesakes import Answers, find_people
 from leagues.rosters.outcomes import Action, Outcome, Report
 from leagues.rosters.reading import read_roster
 from leagues.rosters.selectors import Entered, known_sheets
@@ -22,6 +23,7 @@ from leagues.seasons.selectors.leagues import get_stage, require_organiser
 from leagues.seasons.selectors.tables import qualifiers
 from leagues.seasons.services.eligibility import name_clashes, require_qualified, require_room
 from leagues.seasons.services.entries import add_entries
+from leagues.seasons.services.guests import GuestList
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.submitting import (
     Draft,
@@ -33,7 +35,13 @@ from leagues.seasons.services.submitting import (
 
 
 def import_roster(
-    *, league: League, actor: Actor, file: bytes, dry_run: bool = False, previewed: str | None = None
+    *,
+    league: League,
+    actor: Actor,
+    file: bytes,
+    answers: Answers | None = None,
+    dry_run: bool = False,
+    previewed: str | None = None,
 ) -> Report:
     """Enter each row as a guest in the open stage. Problems are located at `("rows", number)`.
 
@@ -42,11 +50,12 @@ def import_roster(
     require_organiser(actor, league)
     stage, roster = stage_on_arrival(league, actor), read_roster(file)
     rules, problems = stage.rules_in_force(), list(roster.problems)
-    chosen = choose(roster, stage.game, rules, problems)
+    chosen = choose(roster, stage.game, rules, answers or {}, problems)
     checked = _check([candidate for candidate, _earlier in chosen], stage, rules)
     with league_lock(league.pk) as league:
         now = require_in_time(league, stage.number, actor)
         outcomes = _plan([c for c, _earlier in chosen], get_stage(league, stage.number), actor, problems)
+        problems += find_people(outcomes, GuestList(league), answers or {})
         changes = [each for each in outcomes if each.action in (Action.ADD, Action.REPLACE)]
         drafts = {}
         for change in changes:
@@ -118,7 +127,6 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
     new = [outcome for outcome in outcomes if outcome.action == Action.ADD]
     for index, clash in name_clashes(league, [outcome.name for outcome in new]).items():
         problems.append(on_row(new[index].row.number, clash.code, clash.message))
-    _note_second_characters(new, [entry for entry in entries.values() if entry.is_active])
     return outcomes
 
 
@@ -139,15 +147,6 @@ def _why_left_alone(entry: Entry, key: str, qualified: bool) -> str:
     return "" if qualified else _("This entry did not qualify for the open stage.")
 
 
-def _note_second_characters(new: list[Outcome], entries: list[Entry]) -> None:
-    """A renamed character looks like a second one, and only the organiser can tell."""
-    names = {name_key(entry.guest): entry.name for entry in entries}
-    for outcome in new:
-        player = name_key(outcome.row.player)
-        if player and (other := names.setdefault(player, outcome.name)) != outcome.name:
-            outcome.note = _("This player also has '%(name)s'. Both will be entered.") % {"name": other}
-
-
 def _superseded(earlier: Candidate, by: Candidate) -> Outcome:
     note = _("Row %(row)d is this character's latest, and counts instead.") % {"row": by.row.number}
     return Outcome(earlier.row, earlier.name, Action.SKIP, note)
@@ -156,7 +155,7 @@ def _superseded(earlier: Candidate, by: Candidate) -> Outcome:
 def _save(
     league: League, stage: Stage, actor: Actor, changes: list[tuple[Outcome, Draft]], now: datetime
 ) -> None:
-    new = [(outcome.row.player, draft) for outcome, draft in changes if outcome.entry is None]
+    new = [(outcome.person, draft) for outcome, draft in changes if outcome.person]
     old = [(outcome.entry, draft) for outcome, draft in changes if outcome.entry is not None]
     submissions = add_entries(league, stage, actor, None, new, now) if new else []
     if respelt := [(entry, draft.name) for entry, draft in old if entry.name != draft.name]:

@@ -128,6 +128,7 @@ class World:
             "PUT entries/{entry_id}/picture/": picture(),
             "POST entries/{entry_id}/remove-profile/": reason,
             "POST entries/{entry_id}/reject/": reason,
+            "POST entries/{entry_id}/rename-guest/": {"guest": "Renamed"},
             "PATCH stages/{number}/": {"name": "Renamed"},
             "POST stages/{number}/rulings/": {
                 "kind": "disqualify",

@@ -4,7 +4,6 @@ from django.utils.translation import pgettext_lazy
 
 from engine.lineup import why_ineligible
 from leagues.characters.models import Profile
-from leagues.names import name_key
 from leagues.players.models import Player
 from leagues.seasons.models.leagues import League
 from leagues.seasons.models.stages import Stage
@@ -21,6 +20,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def disqualified(self) -> "EntryQuerySet":
         """From the league, and not only from one stage."""
         return self.exclude(disqualified_in=None)
+
+    def of_guest(self, guest_id: int) -> "EntryQuerySet":
+        return self.filter(models.Q(pk=guest_id) | models.Q(same_guest_as=guest_id), owner=None)
 
     def active_ids(self) -> set[int]:
         return set(self.active().values_list("pk", flat=True))
@@ -40,6 +42,15 @@ class Entry(Profile):
     league = models.ForeignKey(League, models.PROTECT, related_name="entries", db_index=False)
     owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="entries")
     guest = models.CharField(max_length=150, blank=True, help_text="The player, if they have no account.")
+    same_guest_as = models.PositiveBigIntegerField(
+        null=True, help_text="Its guest's first entry, if that is another."
+    )
+    guest_at_locks = models.JSONField(
+        default=list, help_text="Its guest's id in each stage that locked before it was last regrouped."
+    )
+    former_names = models.JSONField(
+        default=list, help_text="The keys of its guest's names before corrections."
+    )
     former_guest = models.PositiveBigIntegerField(
         null=True, help_text="Once claimed: its guest's first entry."
     )
@@ -103,14 +114,21 @@ class Entry(Profile):
         return self.owner.username if self.owner else self.guest
 
     @property
-    def owner_key(self) -> int | str | None:
-        """Equal for one player's entries; None for a guest with no name."""
-        return self.owner_id or name_key(self.guest) or None
+    def guest_id(self) -> int | None:
+        """A guest is known by the id of their first entry. None if an account owns this one."""
+        return None if self.owner_id else self.same_guest_as or self.pk
 
-    def owner_key_in(self, stage: Stage) -> int | str | None:
-        """As it was when the stage locked, so that no later claim changes a replay."""
+    @property
+    def owner_key(self) -> int:
+        """Equal for one player's entries. A guest's is negative, so that it is no account's id."""
+        return self.owner_id or -(self.same_guest_as or self.pk)
+
+    def owner_key_in(self, stage: Stage) -> int:
+        """As it was when the stage locked, so that no later claim or correction changes a replay."""
+        if stage.number <= len(self.guest_at_locks):
+            return -int(self.guest_at_locks[stage.number - 1])
         if self.former_guest and stage.number <= self.claimed_after:
-            return -self.former_guest  # Negative, so that it is no account's id.
+            return -self.former_guest
         return self.owner_key
 
 

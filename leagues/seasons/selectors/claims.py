@@ -73,9 +73,11 @@ def _guest_with(league: League, entry_id: int) -> GuestEntries:
 
 def _grouped(league: League) -> list[GuestEntries]:
     linked = Exists(ClaimLink.objects.filter(entry=OuterRef("pk")))
-    rows = league.entries.filter(owner=None).only("league", "owner", "guest", "name", "status")
+    rows = league.entries.filter(owner=None).only(
+        "league", "owner", "guest", "same_guest_as", "name", "status"
+    )
     entries: Iterable[Entry] = rows.annotate(has_link=linked).order_by("pk")
-    guests: dict[int | str, list[Entry]] = {}
+    guests: dict[int, list[Entry]] = {}
     for entry in entries:
-        guests.setdefault(entry.owner_key or entry.pk, []).append(entry)
+        guests.setdefault(entry.owner_key, []).append(entry)
     return [GuestEntries(each) for each in guests.values()]

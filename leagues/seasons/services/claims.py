@@ -69,7 +69,9 @@ def claim(*, code: str, actor: Actor) -> list[Entry]:
             ClaimLink.objects.filter(entry=guest.id).delete()
             locked = sum(stage.locked_at is not None for stage in league.stages.all())
             entries = league.entries.filter(pk__in=ids)
-            entries.update(owner=player, guest="", former_guest=guest.id, claimed_after=locked)
+            entries.update(
+                owner=player, guest="", former_names=[], former_guest=guest.id, claimed_after=locked
+            )
             claims = [("entry.claimed", {"entry": pk, "owner": player.opaque_id}) for pk in ids]
             record_all(league.trail_id, actor, claims)
             return list(entries.order_by("pk"))

@@ -25,6 +25,7 @@ from leagues.seasons.services.eligibility import (
     require_qualified,
     require_room,
 )
+from leagues.seasons.services.guests import GuestList, Person
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.submitting import (
     Acknowledgement,
@@ -43,6 +44,8 @@ class Guest:
 
     sheet: SheetSource
     player: str = ""
+    same_player: bool | None = None
+    """Whether they are the guest who has that name already."""
 
 
 def enter(
@@ -51,6 +54,7 @@ def enter(
     actor: Actor,
     sheet: SheetSource,
     guest: str | None = None,
+    same_player: bool | None = None,
     character: Character | None = None,
     dry_run: bool = False,
 ) -> Acknowledgement:
@@ -79,9 +83,10 @@ def enter(
                 )
                 raise Conflict("already_entered", message % {"name": own.name, "id": own.pk}) from None
             raise
+        person = GuestList(league).add(guest, draft.name, same_player) if guest else Person("")
         if dry_run:
             return Acknowledgement(stage, draft)
-        [submission] = add_entries(league, stage, actor, owner, [(guest or "", draft)], now)
+        [submission] = add_entries(league, stage, actor, owner, [(person, draft)], now)
         if character and owner:
             ProfileChange.copying(character).save_to(submission.entry)
     return Acknowledgement(stage, draft, submission.entry, submission)
@@ -104,9 +109,18 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
         indexes = list(drafts)
         clashes = name_clashes(league, [draft.name for draft in drafts.values()])
         problems += [clash.under(indexes[position]) for position, clash in clashes.items()]
+        known, named = GuestList(league), []
+        for index, draft in drafts.items():
+            guest = guests[index]
+            same = guest.same_player
+            if same is None and known.is_plainly_meant(guest.player, league.entries_per_player):
+                same = True
+            try:
+                named.append((known.add(guest.player, draft.name, same), draft))
+            except Conflict as conflict:
+                problems += [problem.under(index) for problem in conflict.problems]
         if problems:
             raise IllegalError(sorted(problems, key=lambda problem: problem.location[0]))
-        named = [(guests[index].player, draft) for index, draft in drafts.items()]
         return [submission.entry for submission in add_entries(league, stage, actor, None, named, now)]
 
 
@@ -159,18 +173,12 @@ def why_closed(*, league: League, actor: Actor, entry: Entry | None = None) -> C
     return None
 
 
-def _first_entries_of_guests(league: League) -> dict[str, int]:
-    """The trail names no player, so it knows a guest by the id of their first entry."""
-    named = league.entries.filter(owner=None).exclude(guest="").order_by("-pk").values_list("guest", "pk")
-    return {key: entry for guest, entry in named if (key := name_key(guest))}
-
-
 def add_entries(
     league: League,
     stage: Stage,
     actor: Actor,
     owner: Player | None,
-    drafts: Sequence[tuple[str, Draft]],
+    drafts: Sequence[tuple[Person, Draft]],
     now: datetime,
 ) -> list[Submission]:
     account = owner.opaque_id if owner else None
@@ -180,24 +188,26 @@ def add_entries(
         Entry(
             league=league,
             owner=owner,
-            guest=guest,
+            guest=person.name,
             name=d.name,
             name_key=name_key(d.name),
             entered_at=now,
             status=status,
         )
-        for guest, d in drafts
+        for person, d in drafts
     )
-    guests = _first_entries_of_guests(league) if any(entry.guest for entry in entries) else {}
+    for entry, (person, _draft) in zip(entries, drafts, strict=True):
+        entry.same_guest_as, person.id = person.id, person.id or entry.pk
+    Entry.objects.bulk_update([entry for entry in entries if entry.same_guest_as], ["same_guest_as"], 500)
     details = [
         {
             "entry": entry.pk,
             "name": entry.name,
             "owner": account,
-            "guest": guests.get(name_key(entry.guest)),
+            "guest": entry.guest_id if entry.guest else None,  # The trail names no player.
             "status": status,
         }
         for entry in entries
     ]
-    sheets = [(entry, draft) for entry, (_guest, draft) in zip(entries, drafts, strict=True)]
+    sheets = [(entry, draft) for entry, (_person, draft) in zip(entries, drafts, strict=True)]
     return store_submissions(league, stage, actor, sheets, now, created=details)

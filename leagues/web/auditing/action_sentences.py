@@ -15,6 +15,8 @@ ACTIONS = {
     "player.barred": _("%(who)s barred %(account)s from the league."),
     "player.unbarred": _("%(who)s lifted the bar on %(account)s."),
     "entry.created": _("%(who)s entered %(entry)s."),
+    "entry.guest_renamed": _("%(who)s corrected the name of the guest who has %(entry)s."),
+    "entry.regrouped": _("%(who)s corrected which entries have the same guest as %(entry)s."),
     "entry.links_made": _("%(who)s made claim links. Guests: %(guests)s."),
     "entry.links_revoked": _("%(who)s revoked claim links. Guests: %(guests)s."),
     "entry.claimed": _("%(who)s claimed %(entry)s, which was a guest's entry."),

@@ -11,9 +11,11 @@ from leagues.errors import NotFound
 from leagues.seasons.models import Entry
 from leagues.seasons.selectors.entries import entries_of, get_entry
 from leagues.seasons.services.entries import enter, submit_sheet
+from leagues.seasons.services.guests import SharedName
 from leagues.seasons.services.membership import approve_entry, approve_pending, reject_entry, withdraw
 from leagues.web.console.base import Console, console_page
-from leagues.web.console.fields import NameField, ReasonForm, code, is_id
+from leagues.web.console.fields import ReasonForm, code, is_id
+from leagues.web.console.guests import GuestNameForm
 from leagues.web.following.query import named
 from leagues.web.forms import Form
 from leagues.web.pages import paged
@@ -43,10 +45,7 @@ class SearchForm(Form):
     )
 
 
-class GuestForm(Form):
-    guest = NameField(
-        label=gettext_lazy("Player's name (optional)"), max_length=150, required=False, of_player=True
-    )
+class GuestForm(GuestNameForm):
     sheet = forms.CharField(
         label=gettext_lazy("Sheet"),
         help_text=gettext_lazy("Paste it as text. Once sealed, it is not shown here again."),
@@ -144,11 +143,16 @@ def _take_sheet(console: Console, entry_id: int | None, *, dry_run: bool) -> Htt
     if form.is_valid():
         with form.showing_problems():
             if entry:
-                reply = submit_sheet(entry=entry, actor=console.actor, dry_run=dry_run, **form.cleaned_data)
-            else:
-                reply = enter(
-                    league=console.league, actor=console.actor, dry_run=dry_run, **form.cleaned_data
+                reply = submit_sheet(
+                    entry=entry, actor=console.actor, dry_run=dry_run, sheet=form.cleaned_data["sheet"]
                 )
+            else:
+                try:
+                    reply = enter(
+                        league=console.league, actor=console.actor, dry_run=dry_run, **form.arguments()
+                    )
+                except SharedName as shared:
+                    form.ask(shared)
     return console.show_uncached("guest", entry=entry, form=form, reply=reply)
 
 

@@ -1,6 +1,7 @@
 """A league's webhooks and their deliveries."""
 
 import json
+from collections.abc import Container
 from typing import Any
 
 from django import forms
@@ -11,9 +12,9 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from engine.game import Json
+from leagues.revision_form import RevisionForm
 from leagues.seasons.services.changes import settings_of
 from leagues.web.console.base import Console, console_page
-from leagues.web.console.revision_form import RevisionForm
 from leagues.web.forms import Form
 from leagues.web.pages import paged
 from leagues.webhooks.models import Delivery, Event, Webhook
@@ -40,7 +41,7 @@ _FAILURES = {
 }
 
 
-class WebhookForm(RevisionForm):
+class WebhookForm(Form, RevisionForm):
     url = forms.CharField(label="URL", max_length=2000, widget=forms.URLInput)
     style = forms.ChoiceField(
         label=gettext_lazy("Send as"),
@@ -70,10 +71,24 @@ class WebhookForm(RevisionForm):
         self.names = [name for name in self.base_fields if name != "shown"]
         present = settings_of(webhook, self.names) if webhook else {}
         super().__init__(data, initial=present)
-        self.show(present)
+        self.show(present | {"events": _ticks(present.get("events", ()))})
+
+    def arguments(self) -> Json:
+        return {name: self.cleaned_data[name] for name in self.names}
 
     def settings(self) -> Json:
-        return {name: self.cleaned_data[name] for name in self.names}
+        return self.arguments() | {"events": _ticks(self.cleaned_data["events"])}
+
+    def changes(self) -> Json:
+        changes = super().changes()
+        if "events" in changes:
+            changes["events"] = [event for event, is_ticked in changes["events"].items() if is_ticked]
+        return changes
+
+
+def _ticks(events: Container[str]) -> Json:
+    """Each box is a setting of its own, so that two tabs can change different ones."""
+    return {event: event in events for event in Event.values}
 
 
 def _trouble(webhook: Webhook) -> str:
@@ -91,7 +106,7 @@ def webhooks(console: Console) -> HttpResponse:
     form = WebhookForm(console.posted)
     if form.is_valid():
         with form.showing_problems():
-            added = add_webhook(league=console.league, actor=console.actor, **form.settings())
+            added = add_webhook(league=console.league, actor=console.actor, **form.arguments())
             return console.show_uncached("webhook_secret", webhook=added)
     listed = webhooks_of(console.actor, console.league).select_related("set_by").order_by("pk")
     return console.show("webhooks", form=form, webhooks=[(each, _trouble(each)) for each in listed])
@@ -117,8 +132,11 @@ def webhook(console: Console, webhook_id: int) -> HttpResponse:
     form = WebhookForm(console.posted, hook)
     if form.is_valid():
         with form.showing_problems():
-            taken_over = {"url": form.cleaned_data["url"]} if hook.is_orphaned else {}
-            changes = form.changes() | taken_over
+            # Saving takes an orphaned webhook over, but only with a URL that the organiser has seen.
+            taken_over = (
+                {"url": hook.url} if hook.is_orphaned and form.cleaned_data["url"] == hook.url else {}
+            )
+            changes = taken_over | form.changes()
             change_webhook(webhook=hook, actor=console.actor, **changes)
             return console.saved(changes, console.url("webhook", hook.pk))
     page = paged(console.request, deliveries_of(hook), 20)

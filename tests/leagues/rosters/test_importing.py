@@ -60,7 +60,8 @@ def test_a_preview_saves_nothing_and_a_second_import_adds_nothing(season, organi
 
 def test_a_later_export_replaces_a_changed_sheet(season, organiser):
     send(organiser, roster(ASH, BIRCH))
-    reply = send(organiser, roster(ASH, BIRCH, ("ａｏｉ", sheet("ASH", "smash")), ("Ren", sheet("Cedar"))))
+    later = roster(ASH, BIRCH, ("ａｏｉ", sheet("ASH", "smash")), ("Ren", sheet("Cedar")))
+    reply = send(organiser, later, "?same_player=Ren")
     assert actions(reply) == ["skip", "keep", "replace", "add"]
     assert "Row 4" in reply["rows"][0]["note"]
     assert "'Birch'" in reply["rows"][3]["note"]
@@ -124,7 +125,7 @@ def test_withdrawn_rejected_and_claimed_entries_are_left_alone(season, organiser
 @pytest.mark.parametrize("name", ["Ash", "Alder"])
 def test_importing_again_after_a_claim_adds_nothing(season, organiser, owner, name):
     file = roster(ASH, BIRCH, ("Aoi", sheet("Cedar")))
-    ash = send(organiser, file)["rows"][0]["entry"]
+    ash = send(organiser, file, "?same_player=Aoi")["rows"][0]["entry"]
     claim(season, owner, ash)
     season.submit(owner, {"id": ash}, sheet(name, "smash"))
     before = season.trail()
