@@ -16,7 +16,6 @@ from api.serializers.rulings import RulingOut
 from api.serializers.tables import OverallOut
 from engine.game import Json
 from engine.i18n import listed
-from engine.stages.explaining import placed_by
 from leagues.exports.tables import words_of
 from leagues.matches.selectors.matches import passes_of
 from leagues.matches.selectors.rulings import rulings_of
@@ -24,7 +23,13 @@ from leagues.matches.selectors.searching import matches_in
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.history import absences_of
-from leagues.seasons.selectors.tables import overall_standings_of, standings_of
+from leagues.seasons.selectors.tables import (
+    notes_on,
+    overall_standings_of,
+    placed_by_in,
+    standings_of,
+    vacancies,
+)
 from leagues.snapshots import snapshot
 
 
@@ -60,6 +65,7 @@ def print_standings(league: League) -> None:
     console, stages = Console(), league.stages.all()
     entrant = words_of(league).entrant
     for stage in stages:
+        filled = vacancies(stage)
         for group, standings in groupby(standings_of(stage), key=lambda standing: standing.place.group):
             title = f"{league.name}: {stage.name}"
             if stage.plan.groups > 1:
@@ -69,7 +75,9 @@ def print_standings(league: League) -> None:
                     s.row,
                     s.place.name,
                     [s.row[key] for key in ("points", "wins", "draws", "losses")],
-                    placed_by(s.stage_row),
+                    " · ".join(
+                        [placed_by_in(league, s), *notes_on(s.place.entry, filled.get(s.place.entry_id))]
+                    ),
                 )
                 for s in standings
             ]
@@ -77,7 +85,10 @@ def print_standings(league: League) -> None:
                 _table(title, [entrant, _("Points"), _("Won"), _("Drawn"), _("Lost")], rows, _("Placed by"))
             )
     if len(stages) > 1 and league.overall_method == "sum":
-        rows = [(s.row, s.entry.name, [s.row["points"]], "") for s in overall_standings_of(league)]
+        rows = [
+            (s.row, s.entry.name, [s.row["points"]], " · ".join(notes_on(s.entry)))
+            for s in overall_standings_of(league)
+        ]
         console.print(
             _table(_("%(league)s: overall") % {"league": league.name}, [entrant, _("Points")], rows, "")
         )
@@ -98,5 +109,7 @@ def _table(
         title=Text(title, "bold"),
     )
     for row, name, figures, note in rows:
-        table.add_row(f"{'=' if row['tied'] else ''}{row['rank']}", Text(name), *map(str, figures), note)
+        table.add_row(
+            f"{'=' if row['tied'] else ''}{row['rank']}", Text(name), *map(str, figures), Text(note)
+        )
     return table

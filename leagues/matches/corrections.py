@@ -5,21 +5,22 @@ A correction is a `stage.corrected` record in the trail, which webhooks and lett
 to. It has `champions`, old and new, only if they changed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from engine.game import Json
+from engine.i18n import listed
 from leagues.audit.services import record
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage, Standing
 from leagues.seasons.selectors.history import lineup_of
-from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.selectors.leagues import get_stage, trail_of
 from leagues.seasons.selectors.tables import qualifiers
 
-CORRECTED = "stage.corrected"
 MOST_NAMES = 10
 _PODIUM = 3
 
@@ -39,24 +40,27 @@ def leaders_of(stage: Stage) -> QuerySet[Standing]:
     return best.select_related("place__entry").order_by("row__rank", "position")[:MOST_NAMES]
 
 
-def results_from(league: League, first: int) -> dict[int, Result]:
-    """By number, for the finished stages from `first` on."""
-    stages, active = list(league.stages.all()), league.entries.active_ids()
-    return {
-        stage.number: Result(
-            {standing.place.entry_id: standing.row["rank"] for standing in leaders_of(stage)},
-            _coming_to(following, active) if following else set(),
-            [] if following else [champion["id"] for champion in league.champions],
-        )
-        for stage, following in zip(stages, [*stages[1:], None], strict=True)
-        if stage.finished_at and stage.number >= first
-    }
+def result_of(stage: Stage) -> Result:
+    """The result of a finished stage, as it stands."""
+    league = stage.league
+    leaders = {standing.place.entry_id: standing.row["rank"] for standing in leaders_of(stage)}
+    following = next((each for each in league.stages.all() if each.number > stage.number), None)
+    if following is None:
+        return Result(leaders, set(), [champion["id"] for champion in league.champions])
+    return Result(leaders, _coming_to(following), [])
 
 
-def _coming_to(stage: Stage, active: set[int]) -> set[int]:
+def _coming_to(stage: Stage) -> set[int]:
     if stage.is_locked:
         return set(lineup_of(stage).values_list("entry", flat=True))
-    return set() if stage.state == Stage.State.CANCELLED else set(qualifiers(stage, active).entries)
+    if stage.state == Stage.State.CANCELLED:
+        return set()
+    return set(qualifiers(stage, stage.league.entries.active_ids()).entries)
+
+
+def results_from(league: League, first: int) -> dict[int, Result]:
+    """The results of the finished stages from `first` on, by number."""
+    return {s.number: result_of(s) for s in league.stages.all() if s.finished_at and s.number >= first}
 
 
 def record_corrections(league: League, actor: Actor, ruling: Ruling, before: Mapping[int, Result]) -> None:
@@ -69,7 +73,7 @@ def record_corrections(league: League, actor: Actor, ruling: Ruling, before: Map
         record(
             league.trail_id,
             actor,
-            CORRECTED,
+            "stage.corrected",
             stage=number,
             ruled_in=ruling.stage.number,
             ruling=ruling.number,
@@ -84,31 +88,44 @@ def record_corrections(league: League, actor: Actor, ruling: Ruling, before: Map
 class Correction:
     """A `stage.corrected` record as it is announced, with the first few names of each kind.
 
-    A later ruling may already have given the title back, so the champions are today's.
+    A later ruling may have changed the result again, so this holds only what is still true.
     """
 
-    ruling: Ruling
+    ruling: Json
     champions: list[str]
     former_champions: list[str]
     through: list[str]
     out: list[str]
 
+    def sentences(self, as_text: Callable[[str], str]) -> Iterator[str]:
+        """`as_text` makes what users typed safe for the medium."""
+        yield _("Reason given: %(reason)s") % {"reason": as_text(self.ruling["reason"])}
+        for message, names in [
+            (_("Champion: %(names)s"), self.champions),
+            (_("No longer champion: %(names)s"), self.former_champions),
+            (_("Now going on: %(names)s"), self.through),
+            (_("No longer going on: %(names)s"), self.out),
+        ]:
+            if names:
+                yield message % {"names": listed(map(as_text, names))}
+
 
 def correction_of(league: League, which: Json) -> Correction:
     """`which` has the record's `stage`, `ruled_in` and `ruling`."""
     keys = {f"details__{key}": which[key] for key in ("stage", "ruled_in", "ruling")}
-    details = trail_of(league).get(action=CORRECTED, **keys).details
-    rulings = Ruling.objects.filter(stage__league=league).select_related("stage")
-    champions = [champion["id"] for champion in league.champions] if "champions" in details else []
+    details = trail_of(league).get(action="stage.corrected", **keys).details
+    now = result_of(get_stage(league, details["stage"]))
+    old_champions = details.get("champions", {}).get("old", ())
 
-    def names(entries: list[int]) -> list[str]:
-        named = league.entries.filter(pk__in=entries[:MOST_NAMES])
+    def names(entries: Iterable[int]) -> list[str]:
+        named = league.entries.filter(pk__in=sorted(entries)[:MOST_NAMES])
         return list(named.order_by("pk").values_list("name", flat=True))
 
+    ruling = get_stage(league, details["ruled_in"]).rulings.values("number", "kind", "reason")
     return Correction(
-        rulings.get(stage__number=details["ruled_in"], number=details["ruling"]),
-        names(champions),
-        names([entry for entry in details.get("champions", {}).get("old", ()) if entry not in champions]),
-        names(details["through"]),
-        names(details["out"]),
+        {"stage": details["ruled_in"], **ruling.get(number=details["ruling"])},
+        names(now.champions),
+        names(set(old_champions).difference(now.champions)),
+        names(now.going_on.intersection(details["through"])),
+        names(set(details["out"]) - now.going_on),
     )

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.game import Json
+from leagues.matches.corrections import correction_of
 from leagues.names import one_line
 from leagues.players.models import Player
 from leagues.seasons.models import League, Staff, Stage
@@ -71,6 +72,21 @@ def _finished(league: League, details: Json, reader: Player) -> News:
     )
 
 
+def _corrected(league: League, details: Json, reader: Player) -> News:
+    stage = get_stage(league, details["stage"])
+    return News(
+        _("%(league)s: a ruling has changed the result of %(stage)s") % _names(stage),
+        [*correction_of(league, details).sentences(_as_text), *_ranks(stage, reader)],
+        _("See the standings and the replays:"),
+        reverse("stage", args=[league.slug, stage.number]),
+    )
+
+
+def _who_ever_played(league: League, details: Json) -> set[int]:
+    """Those whom a replay has left out, too."""
+    return _owners(league, set(get_stage(league, details["stage"]).places.values_list("entry", flat=True)))
+
+
 def _organisers(league: League, details: Json) -> set[int]:
     return set(league.staff.filter(role=Staff.Role.ORGANISER).values_list("player", flat=True))
 
@@ -121,6 +137,7 @@ KINDS = {
     "stage.rechecked": Kind(_who_must_mend, _to_mend),
     "stage.opened": Kind(_who_can_play, _opened),
     "stage.finished": Kind(_who_played, _finished),
+    "stage.corrected": Kind(_who_ever_played, _corrected),
     "stage.held": Kind(_organisers, _held),
     "webhook.turned_off": Kind(_organisers, _turned_off),
 }

@@ -1,31 +1,35 @@
 """What a delivery says. It holds only what anyone who can see the league can see, and no username."""
 
 import json
+from dataclasses import asdict
 from datetime import UTC, datetime
 
 from django.conf import settings
 from django.utils import translation
 
 from engine.game import Json
+from leagues.matches.corrections import MOST_NAMES, correction_of, leaders_of
 from leagues.seasons.models import League, Stage
 from leagues.webhooks.discord import discord_message
 from leagues.webhooks.models import Event, Webhook
 
-MOST_NAMES = 10
-_PODIUM = 3
 
-
-def body_of(webhook: Webhook, event: str, at: datetime, stage: Stage | None = None, hold: str = "") -> str:
+def body_of(
+    webhook: Webhook, event: str, at: datetime, stage: Stage | None = None, details: Json | None = None
+) -> str:
+    """`details` are those of the event's trail record, if it has one."""
     data: Json = {"league": _league(webhook.league)}
     if stage:
         deadline = _time(stage.deadline) if stage.deadline else None
         data["stage"] = {"number": stage.number, "name": stage.name, "deadline": deadline}
-        if event == Event.HELD:
-            data["stage"]["hold"] = hold
-        if event in (Event.LOCKED, Event.FINISHED):
+        if details and event == Event.HELD:
+            data["stage"]["hold"] = details["reason"]
+        if event in (Event.LOCKED, Event.FINISHED, Event.CORRECTED):
             data["stage"]["entrants"] = stage.entrants
-        if event == Event.FINISHED:
+        if event in (Event.FINISHED, Event.CORRECTED):
             data |= _results(webhook.league, stage)
+        if details and event == Event.CORRECTED:
+            data |= asdict(correction_of(webhook.league, details))
     message = {"type": event, "timestamp": _time(at), "data": data}
     if webhook.style != Webhook.Style.DISCORD:
         return json.dumps(message)
@@ -41,12 +45,16 @@ def _league(league: League) -> Json:
 
 
 def _results(league: League, stage: Stage) -> Json:
-    best = stage.standings.filter(row__rank__lte=_PODIUM, place__disqualified=False).select_related("place")
     is_last = not league.stages.filter(number__gt=stage.number).exists()
     return {
         "leaders": [
-            {"rank": each.row["rank"], "group": each.place.group, "name": each.place.name}
-            for each in best.order_by("row__rank", "position")[:MOST_NAMES]
+            {
+                "rank": each.row["rank"],
+                "group": each.place.group,
+                "name": each.place.name,
+                "withdrawn": each.place.entry.is_withdrawn,
+            }
+            for each in leaders_of(stage)
         ],
         "champions": [champion["name"] for champion in league.champions[:MOST_NAMES]] if is_last else [],
     }

@@ -13,6 +13,7 @@ from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext as _
 
 from engine.game import Json
+from leagues.matches.corrections import Correction
 from leagues.names import one_line
 from leagues.seasons.models import Stage
 from leagues.webhooks.models import Event
@@ -76,11 +77,18 @@ def _news(event: str, data: Json) -> list[str]:
         return [_("%(stage)s did not lock at its deadline.") % words, str(Stage.Hold(stage["hold"]).label)]
     if event == Event.LOCKED:
         return [_("%(stage)s has locked, with %(entrants)d entrants.") % words]
-    return [
-        _("%(stage)s has finished.") % words,
-        *(_("Champion: %(name)s") % {"name": as_text(name)} for name in data["champions"]),
-        *(f"{leader['rank']}\\. {as_text(leader['name'])}" for leader in data["leaders"]),
-    ]
+    champions, leaders = data["champions"], list(map(_leader, data["leaders"]))
+    if event == Event.CORRECTED:
+        changes = {key: data[key] for key in ("champions", "former_champions", "through", "out")}
+        told = Correction(data["ruling"], **changes).sentences(as_text)
+        return [_("A ruling has changed the result of %(stage)s.") % words, *told, *leaders]
+    crowned = (_("Champion: %(name)s") % {"name": as_text(name)} for name in champions)
+    return [_("%(stage)s has finished.") % words, *crowned, *leaders]
+
+
+def _leader(leader: Json) -> str:
+    mark = f" ({_('Withdrawn')})" if leader["withdrawn"] else ""
+    return f"{leader['rank']}\\. {as_text(leader['name'])}{mark}"
 
 
 def _length(text: str) -> int:

@@ -72,8 +72,7 @@ def _follow_trail(webhook: Webhook) -> None:
     )
     for record in news.order_by("number"):
         stage = webhook.league.stages.get(number=record.details["stage"])
-        hold = record.details["reason"] if record.action == Event.HELD else ""
-        queue(webhook, record.action, body_of(webhook, record.action, record.at, stage, hold))
+        queue(webhook, record.action, body_of(webhook, record.action, record.at, stage, record.details))
     webhook.cursor = trail.length
     webhook.save(update_fields=["cursor"])
 

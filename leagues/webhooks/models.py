@@ -16,6 +16,7 @@ class Event(models.TextChoices):
     HELD = "stage.held", pgettext_lazy("webhook event", "Held")
     LOCKED = "stage.locked", pgettext_lazy("webhook event", "Locked")
     FINISHED = "stage.finished", pgettext_lazy("webhook event", "Finished")
+    CORRECTED = "stage.corrected", pgettext_lazy("webhook event", "Corrected")
 
 
 PING = "ping"

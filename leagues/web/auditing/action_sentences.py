@@ -31,6 +31,7 @@ ACTIONS = {
     "stage.changed": _("%(who)s changed the settings of %(stage)s."),
     "stage.opened": _("%(stage)s opened."),
     "stage.rechecked": _("The sheets for %(stage)s were checked again, since a change can make one illegal."),
+    "stage.corrected": _("A ruling changed the announced result of %(stage)s."),
     "stage.held": _("%(stage)s did not lock at its deadline."),
     "stage.lock_refused": _("%(who)s tried to lock %(stage)s, but too few entries could play."),
     "stage.locked": _("%(who)s locked %(stage)s. Entrants: %(lineup)s. Sitting out: %(absent)s."),

@@ -27,6 +27,7 @@ _EVENTS: dict[str, Any] = {
     Event.HELD: gettext_lazy("A stage does not lock at its deadline"),
     Event.LOCKED: gettext_lazy("A stage locks"),
     Event.FINISHED: gettext_lazy("A stage finishes"),
+    Event.CORRECTED: gettext_lazy("A ruling changes a stage's leaders, who goes on, or the champion"),
 }
 _FAILURES = {
     "refused": gettext_lazy("The receiver refused it."),
