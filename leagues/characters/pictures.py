@@ -26,7 +26,7 @@ def too_large_message() -> str:
     return _("A picture may be at most %(limit)d MiB. Choose a smaller file.") % {"limit": MOST_MEBIBYTES}
 
 
-def reencode(upload: bytes) -> bytes:
+def reencode(upload: bytes, side: int = SIDE) -> bytes:
     if len(upload) > MOST_BYTES:
         raise invalid("picture_too_large", too_large_message(), "picture")
     try:
@@ -38,7 +38,7 @@ def reencode(upload: bytes) -> bytes:
             orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
             # Pillow clips 16-bit grey to white, unless it is scaled first.
             small = (image.point(lambda grey: grey / 256) if image.mode == "I;16" else image).convert("RGBA")
-            small.thumbnail((SIDE, SIDE))
+            small.thumbnail((side, side))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels() from None
     except (OSError, SyntaxError, ValueError, struct.error):  # Pillow's ways of saying that a file is broken.

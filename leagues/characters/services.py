@@ -25,35 +25,39 @@ def save_character(
     character_id: int | None = None,
     story: str | None = None,
     picture: bytes | None = None,
+    copy_of: Character | None = None,
     dry_run: bool = False,
 ) -> Character:
     """Add a character to the actor's library, or replace the one with `character_id`.
 
-    Whatever is None stays as it is, and an empty story or picture is removed.
+    Whatever is None stays as it is, and an empty story or picture is removed. A new character starts with
+    the story and picture of `copy_of`.
     """
-    if character_id is None:
-        _require_room(actor)
-        character = Character(owner=actor.signed_in(), game=DEFAULT_GAME)
-    else:
-        character = get_character(actor, character_id)
-    if game and game != character.game:
-        character.game, character.rules = game, {}
-    reader = get_game(character.game)
-    if rules is not None:
-        with located("rules"):
-            character.rules = tidy_house_rules(reader, rules)
-    with located("sheet"):
-        read = reader.read_sheet(sheet, reader.read_rules(character.rules))
-    character.name, character.sheet = reader.sheet_name(read), reader.write_sheet(read)
-    change = ProfileChange.read(story, picture)
-    if dry_run:
-        return character
-    with account_lock(actor):  # Else of two pictures sent at once, the first would never be deleted.
+
+    def with_the_sheet() -> Character:
         if character_id is None:
             _require_room(actor)
+            character = Character(owner=actor.signed_in(), game=DEFAULT_GAME)
         else:
-            stored = get_character(actor, character_id)
-            character.story, character.picture_id = stored.story, stored.picture_id
+            character = get_character(actor, character_id)
+        if game and game != character.game:
+            character.game, character.rules = game, {}
+        reader = get_game(character.game)
+        if rules is not None:
+            with located("rules"):
+                character.rules = tidy_house_rules(reader, rules)
+        with located("sheet"):
+            read = reader.read_sheet(sheet, reader.read_rules(character.rules))
+        character.name, character.sheet = reader.sheet_name(read), reader.write_sheet(read)
+        return character
+
+    character, change = with_the_sheet(), ProfileChange.read(story, picture)
+    if dry_run:
+        return character
+    with account_lock(actor):
+        character = with_the_sheet()  # Reading a picture takes a while, and another save may have come.
+        if copy_of and character_id is None:
+            ProfileChange.copying(get_character(actor, copy_of.pk)).save_to(character)
         change.save_to(character)
     return character
 

@@ -71,7 +71,7 @@ def test_a_sheet_is_built_by_keyboard_and_survives_a_replay_and_signing_in(visit
     page.context.clear_cookies()
     page.reload()
     expect(page.locator("#sign-in-to-keep")).to_be_visible()
-    assert "Kite" not in page.evaluate("JSON.stringify(sessionStorage)")
+    assert "Kite" not in page.content()
 
 
 def test_a_squad_is_built_by_keyboard_and_survives_a_replay(visitor):

@@ -1,3 +1,5 @@
+from base64 import b64decode, b64encode
+from contextlib import suppress
 from typing import Any
 
 import yaml
@@ -12,9 +14,11 @@ from leagues.characters import pictures
 from leagues.characters.models import Character, Profile
 from leagues.characters.profiles import MOST_STORY_CHARS
 from leagues.errors import invalid
+from leagues.revision_form import RevisionForm
 from leagues.web.forms import Form
 
 _LARGEST_ID = 2**53
+_MOST_HELD_BYTES = 96 * 1024  # A form may have 256 KiB besides its files.
 
 
 def as_sent(game: AnyGame, sheet: Any) -> Json:
@@ -42,7 +46,9 @@ class SheetForm(Form):
     )
 
 
-class ProfileForm(Form):
+class ProfileForm(Form, RevisionForm):
+    """A page cannot fill in a file field, so a form that is shown again holds its picture in a hidden one."""
+
     story = forms.CharField(
         label=_("Story"), required=False, widget=forms.Textarea({"rows": 5, "dir": "auto"})
     )
@@ -50,7 +56,11 @@ class ProfileForm(Form):
         label=_("Picture"),
         required=False,
         widget=forms.FileInput(
-            {"accept": ",".join(pictures.FORMATS.values()), "data-most-bytes": pictures.MOST_BYTES}
+            {
+                "accept": ",".join(pictures.FORMATS.values()),
+                "data-most-bytes": pictures.MOST_BYTES,
+                "data-side": pictures.SIDE,
+            }
         ),
     )
     remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
@@ -65,20 +75,61 @@ class ProfileForm(Form):
             "metadata are dropped."
         ) % {"limit": pictures.MOST_MEBIBYTES}
         picture.widget.attrs["data-too-large"] = pictures.too_large_message()
-        if not (profile and profile.picture_id):
-            del self.fields["remove_picture"]
+        self.profile, self.held = profile, ""
+        self.show({"story": profile.story if profile else ""})
+        if self.is_bound and "shown" not in self.data:  # The workshop sends a sheet alone.
+            self.data = {**{name: self.data[name] for name in self.data}, "shown": self.initial["shown"]}
+
+    @property
+    def has_picture(self) -> bool:
+        return bool(self.held or (self.profile and self.profile.picture_id))
 
     def clean_picture(self) -> bytes | None:
         file = self.cleaned_data["picture"]
         return file.read(pictures.MOST_BYTES + 1) if file else None
 
+    def _held_before(self) -> bytes | None:
+        with suppress(ValueError):
+            return b64decode(self.data.get("held_picture", "")) or None
+        return None
+
+    def hold_picture(self) -> None:
+        """Call it once the form has been validated, if it is to be shown again."""
+        if not self.is_bound:
+            return
+        held = None if self.cleaned_data["remove_picture"] else self._held_before()
+        if upload := self.cleaned_data.get("picture"):  # One that the service has refused is not there.
+            with self.showing_problems():
+                held = _small_enough_to_hold(upload)
+                self.data = {name: self.data[name] for name in self.data if name != "remove_picture"}
+        self.held = b64encode(held or b"").decode()
+
+    def saved_message(self) -> str:
+        if self.changes()["picture"]:
+            return gettext("The story and picture are saved.")
+        if self.cleaned_data["remove_picture"]:
+            return gettext("The story is saved, and the picture is removed.")
+        return gettext("The story is saved.")
+
+    def settings(self) -> Json:
+        return {"story": "\n".join(self.cleaned_data["story"].splitlines())}
+
     def changes(self) -> Json:
         """As the services take them."""
         data = self.cleaned_data
         return {
-            "story": data["story"] if "story" in self.data else None,
-            "picture": data["picture"] or (b"" if data.get("remove_picture") else None),
+            "story": data["story"] if "story" in self.data and super().changes() else None,
+            "picture": data["picture"] or (b"" if data["remove_picture"] else self._held_before()),
         }
+
+
+def _small_enough_to_hold(upload: bytes) -> bytes:
+    side = pictures.SIDE
+    picture = pictures.reencode(upload)
+    while len(picture) > _MOST_HELD_BYTES:  # Only the noisiest are.
+        side = side * 3 // 4
+        picture = pictures.reencode(picture, side)
+    return picture
 
 
 class CharacterForm(SheetForm, ProfileForm):
@@ -97,6 +148,13 @@ class CharacterForm(SheetForm, ProfileForm):
             raise invalid("not_a_mapping", gettext("House rules must be a mapping."), "rules")
         game = data["game"] or (old.game if old else DEFAULT_GAME)
         return {"sheet": data["sheet"], "game": game, "rules": rules}
+
+
+class SaveTarget(Form):
+    """The library's character that a sheet replaces, or the one whose story and picture a new one takes."""
+
+    character = forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
+    copy_of = forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
 
 
 class CodeForm(Form):

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from engine.game import Json
@@ -10,8 +11,9 @@ from engine.games import get_game
 from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
 from leagues.characters.services import change_character, delete_character, save_character
+from leagues.errors import invalid
 from leagues.seasons.selectors.agenda import leagues_to_enter
-from leagues.web.mine.forms import CharacterForm, ProfileForm, SheetForm
+from leagues.web.mine.forms import CharacterForm, ProfileForm, SaveTarget
 from leagues.web.mine.lookups import player_of
 from leagues.web.pages import dry_until_confirmed, page, paged, posted
 
@@ -32,8 +34,9 @@ def character(request: HttpRequest, character_id: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             change_character(character_id=character_id, actor=actor, **form.changes())
-            messages.success(request, _("The story and picture are saved."))
+            messages.success(request, form.saved_message())
             return redirect("character", character_id)
+    form.hold_picture()
     context = {"form": form, "leagues": leagues_to_enter(actor, kept.game)[:_LEAGUES_OFFERED]}
     return render(request, "web/mine/character.html", _shown(kept) | context)
 
@@ -53,22 +56,28 @@ def delete(request: HttpRequest, character_id: int) -> HttpResponse:
 @dry_until_confirmed
 def save(request: HttpRequest) -> HttpResponse:
     """A sheet alone is checked and shown. It is stored once it comes back with `confirm`."""
-    actor, sent = player_of(request), SheetForm(posted(request))
-    chosen = sent.cleaned_data["character"] if sent.is_valid() else None
-    old = get_character(actor, chosen) if chosen else None
+    actor, target = player_of(request), SaveTarget(request.POST.dict() | request.GET.dict())
+    if not target.is_valid():
+        message = _("This address has a bad value for: %(names)s.") % {"names": ", ".join(target.errors)}
+        raise invalid("bad_address", message)
+    named = {name: pk for name, pk in target.cleaned_data.items() if pk}
+    old, original = (get_character(actor, named[key]) if key in named else None for key in target.fields)
+    chosen, profile = old.pk if old else None, old or original
     data = request.POST.copy()
-    data.setdefault("story", old.story if old else "")
-    form = CharacterForm(data if sent.is_bound else None, request.FILES or None, profile=old)
-    context: Json = {"form": form, "old": old}
+    data.setdefault("story", profile.story if profile else "")
+    form = CharacterForm(data if request.method == "POST" else None, request.FILES or None, profile=profile)
+    context: Json = {"form": form, "old": old, "here": reverse("save-character", query=named)}
     # A fault in the story or picture leaves the sheet on show.
     if form.is_bound and form.errors.keys() <= ProfileForm.base_fields.keys():
         with form.showing_problems():
             build = form.build(old)
             context |= _shown(save_character(actor=actor, character_id=chosen, dry_run=True, **build))
             if "confirm" in data and form.is_valid():
-                saved = save_character(actor=actor, character_id=chosen, **build, **form.changes())
+                build |= form.changes()
+                saved = save_character(actor=actor, character_id=chosen, copy_of=original, **build)
                 messages.success(request, _("%(name)s is saved in your library.") % {"name": saved.name})
                 return redirect("character", saved.pk)
+    form.hold_picture()
     return render(request, "web/mine/save_character.html", context)
 
 

@@ -22,8 +22,9 @@ def edit_profile(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse
     if form.is_valid():
         with form.showing_problems():
             change_profile(entry=entry, actor=actor, **form.changes())
-            messages.success(request, _("The story and picture are saved."))
+            messages.success(request, form.saved_message())
             return redirect("my-entry", slug, entry_id)
+    form.hold_picture()
     return render(request, "web/mine/profile.html", {"entry": entry, "league": entry.league, "form": form})
 
 

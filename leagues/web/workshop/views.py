@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
@@ -15,6 +15,7 @@ from engine.remarks import Remark, located
 from leagues.players.actors import Actor
 from leagues.web.pages import page
 from leagues.web.replays.viewer import replay_page
+from leagues.web.workshop.aside import Aside, digest_of
 from leagues.web.workshop.checking import check
 from leagues.web.workshop.setup import Setup, setup_for
 from leagues.web.workshop.sparring import partner, seeded_partner, sparring_with
@@ -27,21 +28,36 @@ def workshop(request: HttpRequest) -> HttpResponse:
     setup = setup_for(actor, request.GET)
     game, rules, tools = setup.game, setup.rules, setup.game.display.workshop
     fields = {name: request.POST.get(name, "") for name in request.POST}
-    draft = tools.read_draft(fields) if fields else _first_draft(setup)
+    command, _space, argument = fields.get("do", "").partition(" ")
+    is_editing = bool(fields) and command not in ("reset", "levels")
+    draft = tools.read_draft(fields) if is_editing else _first_draft(setup)
+    opened = fields.get("opened", "") if is_editing else digest_of(tools, draft)
+    aside = Aside(tools, fields.get("aside", ""))
 
-    focus = None
+    focus, handed = None, ""
     unread: list[Remark] = []
-    match fields.get("do", "").partition(" "):
-        case "paste", _, _:
+    match command:
+        case "paste":
             with located(gather=unread):
                 draft = tools.draft_of(read_sent(game, fields.get("pasted", ""), rules))
                 fields["pasted"] = ""
-        case "open", _, key:
-            draft, focus = tools.draft_of(partner(actor, setup, key)), "editor-heading"
-        case "reset", _, _:
-            draft = _first_draft(setup)
-        case _:
+        case "open":
+            aside.add(fields)
+            draft, focus = tools.draft_of(partner(actor, setup, argument)), "editor-heading"
+            opened = digest_of(tools, draft)
+        case "resume":
+            if resumed := aside.take(argument):
+                aside.add(fields)
+                draft, opened, focus = tools.read_draft(resumed), resumed.get("opened", ""), "editor-heading"
+        case "discard":
+            aside.take(argument)
+            focus = "editor-heading"
+        case "levels" if setup.start:  # The level-up screen sends its ticks.
+            draft = tools.draft_of(game.display.coach.choose(game.load_sheet(setup.start), fields))
+            handed = digest_of(tools, draft)
+        case _ if is_editing:
             focus = tools.edit(draft, fields.get("do", ""), rules)
+    aside.tidy(draft)
 
     report = check(tools.source(draft), setup)
     texts = tools.texts(draft, rules)
@@ -58,7 +74,11 @@ def workshop(request: HttpRequest) -> HttpResponse:
         "texts": texts,
         "sheet_text": next(iter(texts.values())),
         "house_rules": json.dumps(tidy_house_rules(game, game.write_rules(rules))),
-        # Names the browser's copy of the draft, which is stale once the stored sheet has changed.
+        "aside": aside,
+        "opened": opened,
+        "handed": handed,
+        "subject": _subject(setup, request.GET),
+        # The browser's copy of the draft is stale once the stored sheet has changed.
         "origin": salted_hmac("workshop", json.dumps([game.name, setup.start], sort_keys=True)).hexdigest(),
     }
     name = "changes" if "HX-Request" in request.headers else "page"
@@ -77,6 +97,12 @@ def spar(request: HttpRequest) -> HttpResponse:
     sheet = setup.game.read_sheet(request.POST.get("sheet", ""), setup.rules)
     rules, _games = setup.game.display.workshop.practice(setup.rules)
     return replay_page(request, setup.game, sheet, other, rules, seed=seed, back=back, stage=setup.stage)
+
+
+def _subject(setup: Setup, query: QueryDict) -> str:
+    """What is being edited, and for which league. The browser keeps a draft for each."""
+    starts = [query.get(key, "") for key in ("entry", "character", "place", "job", "report", "build")]
+    return "/".join([setup.game.name, str(setup.stage.league_id) if setup.stage else "", *starts])
 
 
 def _first_draft(setup: Setup) -> Any:

@@ -267,7 +267,7 @@ def test_a_dismissed_organisers_receiver_gets_no_retry(season, organiser, rival,
 def test_a_discord_message_fits_its_limit_and_keeps_its_link():
     name = "@\n😀" * 100
     data = {"league": {"name": name, "url": "https://a.test/"}, "stage": {"name": name, "deadline": None}}
-    data |= {"champions": [name] * 10, "leaders": [{"rank": 1, "name": name}] * 10}
+    data |= {"champions": [name] * 10, "leaders": [{"rank": 1, "name": name, "withdrawn": False}] * 10}
     content = discord_message({"type": "stage.finished", "data": data})["content"]
     assert 1500 < len(content.encode("utf-16-le")) // 2 <= 2000
     assert content.endswith("…\n<https://a.test/>")

@@ -7,15 +7,13 @@ for (const input of document.querySelectorAll("input[data-most-bytes]")) {
   });
 }
 
-// Back and Reload would meet the browser's own error on a page that answered a POST and may not be cached.
-// So such a page becomes a plain visit to its address, and this tab keeps the sheet for the form there.
-const sheet = document.querySelector("form[data-keep-sheet] [name=sheet]");
-if (sheet) {
-  const key = `sheet:${sheet.form.dataset.keepSheet}:${sheet.form.getAttribute("action")}`;
-  const isNewVisit = performance.getEntriesByType("navigation")[0].type === "navigate";
-  if (!isNewVisit && sheet.type === "textarea" && sessionStorage.getItem(key)) sheet.value = sessionStorage.getItem(key);
-  const keep = () => sessionStorage.setItem(key, sheet.value);
-  sheet.addEventListener("input", keep);
-  keep();
-  history.replaceState(null, "", location.href);
+// Choosing a picture and removing it undo each other, so that the form never says both.
+const [picture, removal] = ["picture", "remove_picture"].map((name) => document.querySelector(`[name=${name}]`));
+if (picture && removal) {
+  picture.addEventListener("change", () => picture.files.length && removal.checked && removal.click());
+  removal.addEventListener("input", () => {
+    if (!removal.checked) return;
+    picture.value = "";
+    picture.dispatchEvent(new Event("change", { bubbles: true }));
+  });
 }

@@ -62,12 +62,9 @@ document.addEventListener("click", ({ target }) => {
   if (button) copy(button);
 });
 
-// A draft that this tab keeps may be a sealed sheet, and the computer may be shared.
-for (const form of document.querySelectorAll("[data-sign-out]")) form.addEventListener("submit", () => sessionStorage.clear());
-
 // Back would meet the browser's own error on a page that answered a POST. Once sent, it is a plain visit instead.
 document.addEventListener("submit", ({ target }) => {
-  if (target.matches("#unsent, .entrance form, #lab-form")) history.replaceState(null, "", location.href);
+  if (target.matches("#unsent, .entrance form")) history.replaceState(null, "", location.href);
 });
 
 for (const button of document.querySelectorAll("[data-back]")) {

@@ -1,5 +1,7 @@
 // Sends each edit of the workshop's form in turn, and keeps the draft, the focus and an undo history.
 // The server does all the editing and judging, so this knows no game.
+import { awaitsSignIn, read, revisitAt, sent, write } from "./drafts.js";
+
 const form = document.getElementById("workshop");
 const handover = document.getElementById("handover");
 const undo = document.getElementById("undo");
@@ -7,13 +9,15 @@ const undo = document.getElementById("undo");
 const main = document.getElementById("main");
 const TYPED = "input:not([type=hidden]), textarea";
 const PAUSE = 250;
-const KEY = `workshop:${form.dataset.origin}`;
+const { subject, origin: version, handed } = form.dataset;
 
 let queue = Promise.resolve();
 let waiting = 0;
 let timer = null;
 let typing = false;
 let answered = true;
+// The kept draft, until the server has drawn it. If that fails, the page must not be kept in its place.
+let unrestored = null;
 const drafts = [];
 
 function fields() {
@@ -22,7 +26,9 @@ function fields() {
 }
 
 function keep() {
-  sessionStorage.setItem(KEY, JSON.stringify({ user: form.dataset.user, fields: fields() }));
+  if (unrestored) return;
+  const { aside, ...values } = fields();
+  write(subject, { ...origins, version, values, aside: JSON.parse(aside) });
 }
 
 // The control that is being typed in is left alone: replacing it would break a Japanese input method.
@@ -33,7 +39,7 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   active.ariaInvalid = detail.fragment.querySelector(`#${active.id}`)?.ariaInvalid ?? null;
 });
 
-async function exchange({ command, draft, byKey }) {
+async function exchange({ command, draft = unrestored, byKey }) {
   const before = fields();
   let late = [];
   let scrolls = [];
@@ -46,7 +52,11 @@ async function exchange({ command, draft, byKey }) {
   };
   typing = !command && !draft;
   answered = false;
-  main.addEventListener("htmx:beforeSwap", ({ detail }) => { answered = !detail.isError; note(); }, { once: true });
+  main.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    answered = !detail.isError;
+    if (answered || detail.xhr.status === 400) unrestored = null;
+    note();
+  }, { once: true });
   // A failure is told by site.js, and leaves the form as it is.
   await htmx.ajax("POST", form.action, {
     source: main, target: main, swap: "none",
@@ -114,11 +124,13 @@ form.addEventListener("mouseup", ({ target }) => {
 
 undo.addEventListener("click", () => send(() => {
   if (drafts.length > 1) drafts.pop();
-  return { draft: drafts.at(-1).fields };
+  return { draft: { ...drafts.at(-1).fields, aside: fields().aside } };
 }));
 
 // Saving, entering and watching send the sheet as the server last wrote it, so that must be up to date.
 handover.addEventListener("submit", async (event) => {
+  // Only the verdict's buttons lead to a save, which ends the draft.
+  handover.dataset.draft = event.submitter.closest("#verdict") ? subject : "";
   if (form.ariaBusy !== "true" && answered) return;
   event.preventDefault();
   await send(() => ({}));
@@ -126,16 +138,20 @@ handover.addEventListener("submit", async (event) => {
   if (answered && button && !button.disabled) setTimeout(() => handover.requestSubmit(button));
 });
 
-// A stranger's draft follows them through signing in. An account's draft is for nobody else in this tab.
-for (const key of Object.keys(sessionStorage).filter((each) => each.startsWith("workshop:"))) {
-  const { user } = JSON.parse(sessionStorage.getItem(key));
-  if (user && user !== form.dataset.user) sessionStorage.removeItem(key);
-}
+// The kept draft opens unless the stored sheet has changed, or the level-up screen has handed over other levels.
+// It is then set aside. So is an account's own, if its owner began another while signed out.
+revisitAt();
 drafts.push({ sheet: handover.elements.sheet.value, fields: fields() });
-const kept = JSON.parse(sessionStorage.getItem(KEY));
+const kept = read(subject);
+const resumes = kept?.version === version && (!handed || handed === kept.began);
+const origins = { began: resumes ? kept.began : handed || fields().opened, sources: sent?.sources ?? kept?.sources };
 if (kept) {
-  send(() => ({ draft: kept.fields })).then(() => {
+  const earlier = [kept.displaced, kept].filter(Boolean);
+  const aside = earlier.flatMap((each) => [...each.aside, ...(each.values && !(resumes && each === kept) ? [each.values] : [])]);
+  unrestored = { ...(resumes ? kept.values : fields()), aside: JSON.stringify(aside) };
+  send(() => ({})).then(() => {
     document.getElementById("restored").hidden = drafts.length < 2;
     if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
   });
-}
+} else if (handed) keep();
+document.getElementById("awaits-sign-in").hidden = !awaitsSignIn(subject);
