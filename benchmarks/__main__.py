@@ -6,7 +6,19 @@ python -m benchmarks [NAME...]
 import importlib
 import sys
 
-NAMES = ("kernel", "mech", "counter", "league", "embedded", "rush", "swiss", "proof", "roster", "exports")
+NAMES = (
+    "kernel",
+    "mech",
+    "counter",
+    "advice",
+    "league",
+    "embedded",
+    "rush",
+    "swiss",
+    "proof",
+    "roster",
+    "exports",
+)
 
 
 def main(names: list[str]) -> int:

@@ -7,6 +7,7 @@ from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Input, Output, RemarkOut, SheetField, pair_of_numbers
 from api.serializers.games import LogEventOut
 from api.serializers.lab_results import LabResultOut
+from engine.lab import MAX_OPPONENTS
 from engine.remarks import Remark
 from leagues.lab import services
 from leagues.lab.models import Job
@@ -18,8 +19,7 @@ def _whole(least: int, most: int, help_text: str) -> Any:
 
 
 def _opponents(child: Any, help_text: str) -> Any:
-    most = services.MOST_OPPONENTS
-    return serializers.ListField(child=child, max_length=most, required=False, help_text=help_text)
+    return serializers.ListField(child=child, max_length=MAX_OPPONENTS, required=False, help_text=help_text)
 
 
 class _InGame(Input):
@@ -37,18 +37,31 @@ class _Search(Input):
 
 
 class GauntletIn(_OnBench):
-    sheet = SheetField()
+    sheet = SheetField(required=False)
+    entry = _whole(
+        1,
+        LARGEST_ID,
+        "Your entry in the league, to try its coming stage: its rules, and each sheet as it would play "
+        "there. Without `sheet`, the entry's own is tried.",
+    )
     stage = _whole(1, LARGEST_ID, "A locked stage of the league. Without one, the built-in field.")
     group = _whole(1, LARGEST_ID, "One group of that stage.")
 
 
 class CounterSearchIn(_OnBench, _Search):
+    lineup = _whole(1, LARGEST_ID, "A locked stage of the league: all its entrants who are still rivals.")
     places = _opponents(serializers.IntegerField(min_value=1, max_value=LARGEST_ID), "Ids from lineups.")
     samples = _opponents(serializers.CharField(max_length=120), "Names of the workshop's samples.")
     sheets = _opponents(SheetField(), "Pasted sheets.")
-    stage = _whole(1, LARGEST_ID, "Whose rules apply. Default: the league's coming stage, or its last.")
+    stage = _whole(
+        1, LARGEST_ID, "Whose rules and points apply. Default: the league's coming stage, or its last."
+    )
     entry = _whole(1, LARGEST_ID, "Your entry in the league, to keep to its skills and unlocked levels.")
-    matches = _whole(services.FEWEST_MATCHES, services.MOST_COUNTER_MATCHES, "The most to play.")
+    matches = _whole(
+        services.FEWEST_MATCHES,
+        services.MOST_COUNTER_MATCHES,
+        "The most to play. Default: 30,000 for each opponent, and at least 150,000.",
+    )
     count = _whole(1, services.MOST_BUILDS, "How many builds to return. Default: 5.")
 
 

@@ -43,10 +43,16 @@ class CounterBuildOut(Verbatim):
     sheet = SheetOut()
     hp = _grid("Against each opponent: its own, then theirs.")
     margin = Number(help_text="Its worst.")
+    points = Number(
+        required=False, help_text="By the stage's awards. A search run by version 1.0.0 has none."
+    )
+    wins = serializers.IntegerField(required=False)
+    draws = serializers.IntegerField(required=False)
+    losses = serializers.IntegerField(required=False)
 
 
 class CounterResultOut(Verbatim):
-    builds = CounterBuildOut(many=True, help_text="Best first.")
+    builds = CounterBuildOut(many=True, help_text="By points, then by margin.")
 
 
 class MixedBuildOut(Verbatim):

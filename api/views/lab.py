@@ -16,11 +16,11 @@ from leagues.seasons.selectors.leagues import get_league, get_stage
 
 class _Starting(Endpoint):
     def asked(self, shape: type[Input]) -> Json:
-        """The body, with the league, stage and entry that it names."""
+        """The body, with the league, stages and entry that it names."""
         body = self.body(shape)
         if "league" in body:
             body["league"] = get_league(self.actor, body["league"])
-        for key, find in (("stage", get_stage), ("entry", get_entry)):
+        for key, find in (("stage", get_stage), ("lineup", get_stage), ("entry", get_entry)):
             if key in body:
                 if "league" not in body:
                     raise needs_league(key)
@@ -40,7 +40,7 @@ class Gauntlets(_Starting):
 
 
 class Counters(_Starting):
-    """Search for builds that beat all the given opponents."""
+    """Search for builds that take the most points from the given opponents."""
 
     @extend_schema(
         operation_id="start_counter_search",

@@ -31,12 +31,14 @@ def gauntlet(
     *,
     plan: Plan | None = None,
     owners: Sequence[int] | None = None,
+    owner: int = 0,
     rulings: Rulings | None = None,
     progress: Progress | None = None,
 ) -> Json:
     """The sheet joins as the last seed, under the points and criteria of `plan`, whatever its format.
 
-    `owners` and `rulings` are the field's own, and bear on its matches as they did in its stage.
+    `owners` and `rulings` are the field's own, and bear on its matches as they did in its stage. A
+    sheet whose `owner` is among them scores nothing against that owner's entries.
 
         {"rank": 3, "of": 9, "tied": false, "decided_by": "points", "points": 16,
          "wins": 5, "draws": 1, "losses": 2, "criteria": ["points"], "values": {"points": 16},
@@ -49,7 +51,7 @@ def gauntlet(
     check_field(len(field))
     plan, rulings, me = plan or Plan(), rulings or Rulings(), len(field)
     everyone = Plan(points=plan.points, criteria=plan.criteria or DEFAULT_CRITERIA)
-    entrants = Field(me + 1, [*(owners or [0] * me), 0], [0] * (me + 1))
+    entrants = Field(me + 1, [*(owners or [0] * me), owner], [0] * (me + 1))
     nothing = Results.from_table(np.empty((0, 8), np.int64))
     played = _play(game, [*field, sheet], next_pairs(everyone, entrants, nothing, Rulings()), rules, progress)
     rows = {row.entrant: row for row in conclude(everyone, entrants, played, rulings).rows}

@@ -11,9 +11,13 @@ class Job(models.Model):
 
     Sheets are canonical, and rules have every number. `request` is what was asked, for showing:
 
-        gauntlet  {"rules", "sheet", "stage": number or null, "group": number or null, "exact": bool}
-        counter   {"rules", "stage": number or null, "opponents": [{"name", "sheet", "place": id or null}],
-                   "entry": id or null, "holding": {"sheet", "unlocked": {label: level}} or null,
+        gauntlet  {"rules", "sheet", "stage": number or null, "group": number or null, "exact": bool,
+                   "entry": id or null, "coming_stage": the number of the stage that it tries, or null,
+                   "passes_over_sealed": whether the entry's own sheet is sealed from the job's owner}
+        counter   {"rules", "stage": number or null, "points": [win, draw, loss],
+                   "opponents": [{"name", "sheet", "place": id or null}], "entry": id or null,
+                   "holding": {"sheet", "unlocked": {label: level}, "automatic": bool,
+                               "passes_over_sealed"} or null,
                    "seed", "matches", "count", "max_level"}
         balance   {"rule_sets": [{"preset": key or null, "house_rules", "rules"}], "seed", "matches",
                    "max_level"}
@@ -22,8 +26,12 @@ class Job(models.Model):
 
         gauntlet  what `engine.lab.gauntlet.gauntlet` returns; each of its "matches" also has the
                   opponent's "sheet" and "place" (an id, or null in the built-in field)
-        counter   {"builds": [{"sheet", "hp": [[mine, theirs] for each opponent], "margin"}]}, best first
+        counter   {"builds": [{"sheet", "hp": [[mine, theirs] for each opponent], "margin", "points",
+                   "wins", "draws", "losses"}]}, best first
         balance   {"reports": [a balance report for each rule set]}
+
+    A job that version 1.0.0 stored lacks the last three keys of a gauntlet, the last two of a
+    "holding", and a search's points and record.
     """
 
     class Kind(models.TextChoices):

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from engine.game import AnyGame, Json
 from engine.games import DEFAULT_GAME
 from engine.i18n import language
-from engine.lab import BALANCE_MATCHES, COUNTER_MATCHES
+from engine.lab import BALANCE_MATCHES, MAX_OPPONENTS, usual_matches
 from engine.lab.gauntlet import check_field
 from engine.remarks import located
 from engine.stages import Format, Plan
@@ -21,16 +21,16 @@ from leagues import broker
 from leagues.errors import Conflict, invalid
 from leagues.jobs import after
 from leagues.lab import RUN_JOB, materials
+from leagues.lab.coming import is_sealed_from, rivals_in
 from leagues.lab.models import Job
 from leagues.lab.selectors import UNFINISHED_AT_ONCE, get_job, lab_of, quota_of
 from leagues.players.actors import Actor
 from leagues.players.services import account_lock
 from leagues.seasons.models import Entry, League, Stage
-from leagues.seasons.selectors.revealed import get_place
+from leagues.seasons.selectors.revealed import get_places
 from leagues.seasons.services.submitting import SheetSource
 from leagues.seasons.times import show_time
 
-MOST_OPPONENTS = 16
 MOST_BUILDS = 10
 FEWEST_MATCHES = 10_000
 MOST_COUNTER_MATCHES = 6_000_000
@@ -42,7 +42,8 @@ HIGHEST_LEVEL = 3
 def start_gauntlet(
     *,
     actor: Actor,
-    sheet: SheetSource,
+    sheet: SheetSource | None = None,
+    entry: Entry | None = None,
     stage: Stage | None = None,
     group: int | None = None,
     league: League | None = None,
@@ -52,15 +53,27 @@ def start_gauntlet(
     """Against a locked `stage` or one `group` of it, under its rules.
 
     With no stage, against the built-in field: under the rules of `league`, or else the house `rules`.
+    With an `entry`, it is the league's coming stage that is tried, if there is one: its rules, and each
+    sheet as it would play there. `sheet` then stands in for the entry's own.
     """
     actor.signed_in()
-    bench = materials.bench_for(actor, league, stage, game, rules)
+    if sheet is None and entry is None:
+        raise invalid("needs_sheet", _("Give a sheet, or name your entry."), "sheet")
+    league = _one_league(league, stage and stage.league, entry and entry.league)
+    coming = materials.stage_ahead_of(actor, entry) if entry else None
+    bench = materials.bench_for(actor, league, coming or stage, game, rules)
     lab = lab_of(bench.game)
     if group is not None and stage is None:
         raise invalid("needs_stage", _("A group belongs to a stage. Name the stage too."), "group")
-    field = materials.field_of(stage, group) if stage else None
-    with located("sheet"):
-        mine = bench.game.read_sheet(sheet, bench.rules)
+    if stage and coming and entry:
+        field = materials.coming_field_of(stage, group, coming, entry)
+    else:
+        field = materials.field_of(stage, group) if stage else None
+    if entry:
+        mine = materials.sheet_of(actor, entry, sheet, bench)
+    else:
+        with located("sheet"):
+            mine = bench.game.read_sheet(sheet or "", bench.rules)
     size = len(field["sheets"] if field else lab.field(bench.rules))
     check_field(size)
     is_round_robin = stage is not None and stage.plan.format is Format.ROUND_ROBIN
@@ -69,7 +82,10 @@ def start_gauntlet(
         "sheet": bench.game.write_sheet(mine),
         "stage": stage.number if stage else None,
         "group": group,
-        "exact": bool(stage and is_round_robin and (group or stage.plan.groups == 1)),
+        "exact": bool(stage and is_round_robin and not coming and (group or stage.plan.groups == 1)),
+        "entry": entry.pk if entry else None,
+        "coming_stage": coming.number if coming else None,
+        "passes_over_sealed": bool(entry and sheet is None and is_sealed_from(actor, entry, coming)),
     }
     total = Plan().total(size + 1)
     return _queue(actor, Job.Kind.GAUNTLET, bench.game, request, total, league=bench.league, field=field)
@@ -78,6 +94,7 @@ def start_gauntlet(
 def start_counter(
     *,
     actor: Actor,
+    lineup: Stage | None = None,
     places: Sequence[int] = (),
     samples: Sequence[str] = (),
     sheets: Sequence[SheetSource] = (),
@@ -87,36 +104,42 @@ def start_counter(
     game: str = DEFAULT_GAME,
     rules: Mapping[str, Any] | None = None,
     seed: int = 0,
-    matches: int = COUNTER_MATCHES,
+    matches: int | None = None,
     count: int = 5,
     max_level: int = 1,
 ) -> Job:
-    """Search for builds that beat lineup `places` (ids), `samples` (names) and pasted `sheets`, all at once.
+    """Search for builds that beat a whole `lineup`, `places` (ids), `samples` (names) and pasted `sheets`.
 
     The league is the one given, or that of the stage, the entry or the places, which must all agree. The
-    rules are those of `stage`, else of the league's coming stage (or its last), else the house `rules`.
+    rules and points are those of `stage`, else of the league's coming stage (or its last), else the house
+    `rules` and the default points. Revealed sheets play as they would in that stage.
     `entry` holds the search to that entry's skills and unlocked levels, in place of `max_level`.
     """
     actor.signed_in()
-    _check_search(seed, matches, MOST_COUNTER_MATCHES, max_level)
     _within("count", count, 1, MOST_BUILDS)
-    if not 1 <= len(places) + len(samples) + len(sheets) <= MOST_OPPONENTS:
-        raise invalid("opponent_count", _("Choose from 1 to %(most)d opponents.") % {"most": MOST_OPPONENTS})
-    revealed = [get_place(actor, place_id) for place_id in dict.fromkeys(places)]
-    named = [league, stage and stage.league, entry and entry.league, *(p.stage.league for p in revealed)]
-    leagues = {each for each in named if isinstance(each, League)}
-    if len(leagues) > 1:
-        raise invalid("two_leagues", _("A search takes its sheets and its rules from one league."))
-    bench = materials.bench_for(actor, next(iter(leagues), None), stage, game, rules)
+    _check_opponents(len(places) + len(samples) + len(sheets), least=0 if lineup else 1)
+    revealed = get_places(actor, places)
+    stages = [stage, lineup, *(place.stage for place in revealed)]
+    league = _one_league(league, entry and entry.league, *(each.league for each in stages if each))
+    bench = materials.bench_for(actor, league, stage, game, rules)
     lab_of(bench.game)
     if bench.league and not bench.league.counter_search:
         raise Conflict(Job.Failure.COUNTER_OFF.value, str(Job.Failure.COUNTER_OFF.label))
+    holding = materials.holding_of(actor, entry, bench.game) if entry else None
+    if lineup and bench.stage:
+        rivals = rivals_in(bench.stage, materials.revealed_lineup(lineup, None, "lineup"), actor, entry)
+        revealed = list(dict.fromkeys([*rivals, *revealed]))
+    size = len(revealed) + len(samples) + len(sheets)
+    _check_opponents(size)
+    matches = usual_matches(size) if matches is None else matches
+    _check_search(seed, matches, MOST_COUNTER_MATCHES, max_level)
     request = {
         "rules": bench.game.write_rules(bench.rules),
         "stage": bench.stage.number if bench.stage else None,
+        "points": list((bench.stage.plan if bench.stage else Plan()).points),
         "opponents": materials.opponents(bench, revealed, samples, sheets),
         "entry": entry.pk if entry else None,
-        "holding": materials.holding_of(actor, entry, bench.game) if entry else None,
+        "holding": holding,
         "seed": seed,
         "matches": matches,
         "count": count,
@@ -157,6 +180,19 @@ def cancel_job(*, job: Job, actor: Actor) -> Job:
     unfinished = Job.objects.filter(pk=job.pk, owner=actor.signed_in(), state__in=Job.UNFINISHED)
     unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now(), field=None)
     return get_job(actor, job.pk)
+
+
+def _one_league(*named: object) -> League | None:
+    leagues = {each for each in named if isinstance(each, League)}
+    if len(leagues) > 1:
+        raise invalid("two_leagues", _("A search takes its sheets and its rules from one league."))
+    return next(iter(leagues), None)
+
+
+def _check_opponents(count: int, least: int = 1) -> None:
+    if not least <= count <= MAX_OPPONENTS:
+        message = _("Choose from 1 to %(most)d opponents. This search has %(count)d.")
+        raise invalid("opponent_count", message % {"most": MAX_OPPONENTS, "count": count})
 
 
 def _check_search(seed: int, matches: int, most_matches: int, max_level: int) -> None:

@@ -8,6 +8,7 @@ from engine.lab import Holding, Progress
 from engine.lab.gauntlet import gauntlet
 from engine.stages import read_plan
 from engine.stages.recorded_rulings import rulings_for
+from engine.standings import DEFAULT_POINTS
 from leagues.lab.models import Job
 from leagues.lab.selectors import lab_of
 
@@ -21,9 +22,8 @@ def _gauntlet(job: Job, game: AnyGame, progress: Progress) -> Json:
     if stage := job.field:
         field = [game.load_sheet(sheet) for sheet in stage["sheets"]]
         plan, rulings = read_plan(stage["plan"]), rulings_for(stage["rulings"], stage["entries"])
-        result = gauntlet(
-            game, mine, field, rules, plan=plan, owners=stage["owners"], rulings=rulings, progress=progress
-        )
+        owners = {"owners": stage["owners"], "owner": stage.get("owner", 0)}
+        result = gauntlet(game, mine, field, rules, plan=plan, rulings=rulings, progress=progress, **owners)
     else:
         field = lab_of(game).field(rules)
         result = gauntlet(game, mine, field, rules, progress=progress)
@@ -37,16 +37,17 @@ def _gauntlet(job: Job, game: AnyGame, progress: Progress) -> Json:
 
 def _counter(job: Job, game: AnyGame, progress: Progress) -> Json:
     asked, held = job.request, job.request["holding"]
+    # A job that version 1.0.0 stored has neither `automatic` nor `points`.
+    holding = held and Holding(game.load_sheet(held["sheet"]), held["unlocked"], held.get("automatic", False))
     builds = lab_of(game).counter(
         [game.load_sheet(opponent["sheet"]) for opponent in asked["opponents"]],
         game.read_rules(asked["rules"]),
-        holding=Holding(game.load_sheet(held["sheet"]), held["unlocked"]) if held else None,
+        points=asked.get("points", DEFAULT_POINTS),
+        holding=holding,
         progress=progress,
         **{key: asked[key] for key in ("seed", "matches", "count", "max_level")},
     )
-    return {
-        "builds": [{"sheet": game.write_sheet(b.sheet), "hp": b.scores, "margin": b.margin} for b in builds]
-    }
+    return {"builds": [{"sheet": game.write_sheet(build.sheet), **build.figures()} for build in builds]}
 
 
 def _balance(job: Job, game: AnyGame, progress: Progress) -> Json:

@@ -31,12 +31,22 @@ def test_holding_raises_only_the_unlocked_skills(counter):
     assert {skill["label"] for skill in skills if skill["level"] > 1} == {"sonic"}
 
 
+def test_automatic_levels_and_points_are_given_by_options(counter):
+    options = ["--holding", LAURA, "--unlocked", "stun=3", "--automatic", "--points", "2,1.5,1"]
+    for build in json.loads(counter(FRAPPLE, "--json", *options)[1])["builds"]:
+        assert [skill["level"] for skill in build["sheet"]["skills"]] == [1, 1, 3, 1, 1]
+        assert build["points"] == 2 * build["wins"] + 1.5 * build["draws"] + build["losses"]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         (["--unlocked", "attack=2"], "needs"),
         (["--holding", LAURA, "--unlocked", "guard=2"], "guard=2"),
         (["--holding", LAURA, "--unlocked", "attack=4"], "--unlocked attack"),
+        (["--automatic"], "needs"),
+        (["--points", "3,one,0"], "three numbers"),
+        (["--points", "3,nan,0"], "three numbers"),
         (["--count", 0], "count"),
         (["missing.yaml"], "missing.yaml"),
     ],

@@ -6,6 +6,7 @@ line that it does not use.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -41,10 +42,22 @@ class Space:
     def choices(self) -> Array:
         """For each slot, a bit for each code that it may take."""
         if self.holding:
-            held, unlocked = self.holding.sheet.skills, self.holding.unlocked
-            return np.array([_bits(s.kind, unlocked.get(s.label, s.level)) for s in held], np.int64)
-        anything = sum(_bits(kind, self.max_level) for kind in self.rules.allowed)
+            return np.array([_bits(s.kind, self._levels(s)) for s in self.holding.sheet.skills], np.int64)
+        anything = sum(_bits(kind, LEVELS[: self.max_level]) for kind in self.rules.allowed)
         return np.full(max(0, self.rules.budget - 2) if anything else 0, anything, np.int64)
+
+    def _levels(self, held: Skill) -> Sequence[int]:
+        """Those at which a held skill may play, lowest first."""
+        assert self.holding
+        unlocked = LEVELS[: max(1, self.holding.unlocked.get(held.label, held.level))]
+        return unlocked[-1:] if self.holding.automatic else unlocked
+
+    def allows_levels(self, draft: Sheet) -> bool:
+        """False if a plainer form of a build has a level that its league would raise again."""
+        if not self.holding:
+            return True
+        pairs = zip(draft.skills, self.holding.sheet.skills, strict=True)
+        return all(skill.level in self._levels(held) for skill, held in pairs)
 
     def bounds(self) -> Array:
         rules, held = self.rules, self.holding and self.holding.sheet
@@ -65,8 +78,10 @@ class Space:
         """The build to improve on: the held one, within its unlocked levels, or else one that is all HP."""
         if not self.holding:
             return self.decode(self.blank())
-        held, unlocked = self.holding.sheet, self.holding.unlocked
-        skills = (replace(s, level=max(1, min(s.level, unlocked.get(s.label, s.level)))) for s in held.skills)
+        held = self.holding.sheet
+        skills = (
+            s if s.level in self._levels(s) else replace(s, level=self._levels(s)[-1]) for s in held.skills
+        )
         return self.complete(replace(held, skills=tuple(skills)))
 
     def encode(self, sheet: Sheet) -> Array | None:
@@ -130,8 +145,8 @@ class Space:
         return Sheet(draft.name, hp, tuple(skills[label] for label in named), lines)
 
 
-def _bits(kind: Kind, top: int) -> int:
-    return sum(1 << SKILL_CODES[kind][level] for level in LEVELS if level <= max(top, 1))
+def _bits(kind: Kind, levels: Sequence[int]) -> int:
+    return sum(1 << SKILL_CODES[kind][level] for level in levels)
 
 
 def labelled(sheet: Sheet, name: str) -> Sheet:

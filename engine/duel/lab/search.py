@@ -1,7 +1,7 @@
 """The search for good builds: anneal, tidy the best, and confirm their scores through `play_many`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, islice
 from typing import NamedTuple
@@ -103,12 +103,16 @@ class Search:
         return list(map(Found, sheets, scores, worth.tolist()))
 
     def _tidy(self, build: Found) -> Found:
-        drafts = plainer(build.sheet, self._space.rules)
-        while batch := list(map(self._space.complete, islice(drafts, min(_DRAFTS_AT_ONCE, self._room())))):
+        drafts = self._plainer(build.sheet)
+        while batch := list(islice(drafts, min(_DRAFTS_AT_ONCE, self._room()))):
             best = max(self._score(batch), key=lambda draft: draft.worth)
             if best.worth >= build.worth:
-                build, drafts = best, plainer(best.sheet, self._space.rules)
+                build, drafts = best, self._plainer(best.sheet)
         return build
+
+    def _plainer(self, sheet: Sheet) -> Iterator[Sheet]:
+        space = self._space
+        return map(space.complete, filter(space.allows_levels, plainer(sheet, space.rules)))
 
 
 def _likeness(one: Sheet, other: Sheet) -> float:

@@ -7,5 +7,7 @@ class DuelLab:
     """Implements `engine.lab.Lab[Rules, Sheet]`."""
 
     field = staticmethod(field.field)
+    renamed = staticmethod(counter.renamed)
+    keeps = staticmethod(counter.keeps)
     counter = staticmethod(counter.counter)
     balance = staticmethod(balance.balance)

@@ -9,7 +9,8 @@ import typer
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
-from flipflop.cli.files import read_texts
+from flipflop.cli.files import naming, read_texts
+from flipflop.cli.lab.searching import EntryName, GroupNumber, StageNumber
 from flipflop.cli.output import print_json, print_sections
 from flipflop.cli.sheet_files import SHEET_HELP, Budget, RulesFile, sheets_in
 from leagues.errors import invalid
@@ -21,15 +22,9 @@ def gauntlet(
         list[Path] | None,
         typer.Argument(help=N_("Sheets, or one league file or bundle. Default: the built-in field.")),
     ] = None,
-    stage: Annotated[
-        int | None,
-        typer.Option(
-            min=1, metavar="N", help=N_("Default: a bundle's last locked stage, or a league file's first.")
-        ),
-    ] = None,
-    group: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help=N_("One group of a bundle's stage."))
-    ] = None,
+    stage: StageNumber = None,
+    group: GroupNumber = None,
+    entry: EntryName = None,
     replay: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help=N_("Show the log against the opponent of this number.")),
@@ -42,9 +37,12 @@ def gauntlet(
     from flipflop.cli.lab.fields import gather
 
     text = read_texts([sheet])
-    against = gather(text, read_texts(field or []), stage, group, rules_file, budget)
+    against = gather(text, read_texts(field or []), stage, group, rules_file, budget, entry=entry)
     game, rules = against.game, against.rules
     [mine] = sheets_in(text, game, rules).values()
+    if own := against.entry:
+        with naming(sheet):
+            mine = own.forecast.own(mine, own.history)
     if replay:
         if replay > len(against.sheets):
             raise invalid("no_such_match", _("The field has no opponent %(number)d.") % {"number": replay})
@@ -54,7 +52,7 @@ def gauntlet(
         else:
             print_sections(f"{event['turn']:>3}  {event['text']}" for event in log.events)
         return
-    result = run_gauntlet(game, mine, against.sheets, rules, **against.options)
+    result = run_gauntlet(game, mine, against.sheets, rules, plan=against.plan, **against.options)
     if as_json:
         for match in result["matches"]:
             match["sheet"] = game.write_sheet(against.sheets[match["opponent"]])

@@ -1,6 +1,8 @@
 """Sheets that a lock has revealed, across the leagues that an actor may see."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from collections.abc import Sequence
+
+from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from leagues.errors import NotFound
@@ -20,7 +22,14 @@ def revealed_in(league: League) -> QuerySet[Place]:
 
 
 def get_place(actor: Actor, place_id: int) -> Place:
-    visible = Place.objects.filter(stage__league__in=visible_leagues(actor))
-    if place := visible.filter(pk=place_id).select_related("stage__league").first():
-        return place
-    raise NotFound("no_such_place", _("No revealed sheet has that id."))
+    return get_places(actor, [place_id])[0]
+
+
+def get_places(actor: Actor, ids: Sequence[int]) -> list[Place]:
+    """In the order of `ids`, each once."""
+    visible = Place.objects.filter(stage__league__in=visible_leagues(actor)).select_related("stage__league")
+    # One by one, an id past the database's range is simply not found; in a list it would be an error.
+    found = visible.in_bulk([each for each in ids if abs(each) <= BigIntegerField.MAX_BIGINT])
+    if found.keys() != set(ids):
+        raise NotFound("no_such_place", _("No revealed sheet has that id."))
+    return [found[each] for each in dict.fromkeys(ids)]

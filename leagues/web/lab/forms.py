@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.validators import slug_re
+from django.db.models import Q
 from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -16,8 +17,9 @@ from leagues.lab.models import Job
 from leagues.lab.selectors import lab_of
 from leagues.lab.services import FEWEST_MATCHES, HIGHEST_LEVEL, LARGEST_SEED
 from leagues.players.actors import Actor
-from leagues.seasons.models import League
-from leagues.seasons.selectors.leagues import get_league, visible_leagues
+from leagues.seasons.models import Entry, League
+from leagues.seasons.models.entries import EntryQuerySet
+from leagues.seasons.selectors.leagues import get_league, is_organiser, visible_leagues
 from leagues.web.console.fields import is_id
 from leagues.web.forms import Form
 from leagues.web.workshop.sparring import LEAGUES_LISTED
@@ -41,11 +43,24 @@ def league_field() -> forms.ChoiceField:
     return forms.ChoiceField(label=_("League"), required=False, widget=forms.Select(REDRAWS))
 
 
-def matches_field(usual: int, most: int) -> forms.IntegerField:
+def matches_field(usual: int | None, most: int) -> forms.IntegerField:
     """Never name it `matches`: a control hides its form's method of the same name from scripts."""
     return forms.IntegerField(
-        label=_("Most matches"), initial=usual, min_value=FEWEST_MATCHES, max_value=most
+        label=_("Most matches"),
+        help_text="" if usual else _("Leave it empty to suit the number of opponents."),
+        required=usual is not None,
+        initial=usual,
+        min_value=FEWEST_MATCHES,
+        max_value=most,
     )
+
+
+def entries_kept(actor: Actor, league: League, guest: int | None) -> EntryQuerySet:
+    """The actor's own entries, and the entry with the id `guest` if they act for it as an organiser."""
+    kept = Q(owner=actor.signed_in())
+    if guest and is_organiser(actor, league):
+        kept |= Q(pk=guest, owner=None)
+    return league.entries.filter(kept).order_by("pk")
 
 
 class JobForm(Form):
@@ -84,6 +99,17 @@ class JobForm(Form):
 
     def offer(self, name: str, choices: list[Any]) -> None:
         self.fields[name].choices = choices  # type: ignore[attr-defined]
+
+    def offer_entries(self, query: QueryDict, posted: QueryDict, none: str) -> dict[str, Entry]:
+        """Fill in the field `entry`, whose first choice is called `none`. Returns the entries by choice."""
+        asked = posted.get("entry", query.get("entry", ""))
+        kept = (
+            entries_kept(self.actor, self.chosen, int(asked) if is_id(asked) else None) if self.chosen else []
+        )
+        entries = {str(each.pk): each for each in kept}
+        self.offer("entry", [("", none), *((key, each.name) for key, each in entries.items())])
+        self.initial["entry"] = asked if asked in entries else ""
+        return entries
 
     def start(self) -> Job:
         raise NotImplementedError

@@ -7,13 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.game import Json
 from leagues.characters.selectors import get_character, library
+from leagues.lab.coming import present_sheet
 from leagues.lab.models import Job
 from leagues.lab.services import start_gauntlet
-from leagues.matches.selectors.outlook import outlook_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.agenda import entries_by_deadline
-from leagues.seasons.selectors.entries import current_submission
 from leagues.web.console.fields import RulesField, code
 from leagues.web.lab.forms import REDRAWS, JobForm, league_field
 
@@ -21,7 +20,7 @@ _LISTED = 200
 
 
 class GauntletForm(JobForm):
-    """The workshop posts `sheet`, `game` and `rules`."""
+    """The workshop posts `sheet`, `game` and `rules`. `?league=&entry=` plays the sheet as that entry's."""
 
     source = forms.ChoiceField(label=_("My sheet"), required=False, widget=forms.Select(REDRAWS))
     sheet = forms.CharField(
@@ -32,24 +31,33 @@ class GauntletForm(JobForm):
     )
     league = league_field()
     stage = forms.ChoiceField(label=_("Opponents"), required=False)
+    entry = forms.ChoiceField(
+        label=_("Play it as my entry"),
+        help_text=_("This tries the coming stage: its rules, and each sheet as it would play there."),
+        required=False,
+    )
     rules = RulesField(over_a_choice=False)
 
     def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:
         super().__init__(actor, query, posted)
         game = self.played.name
-        self.entries = {
+        self.sources = {
             f"entry {each.pk}": each
             for each in entries_by_deadline(actor).filter(league__game=game)[:_LISTED]
         }
         kept = library(actor).filter(game=game).order_by("-updated_at").values_list("pk", "name")[:_LISTED]
         groups = {
-            gettext("My entries"): [(key, f"{e.name} · {e.league.name}") for key, e in self.entries.items()],
+            gettext("My entries"): [(key, f"{e.name} · {e.league.name}") for key, e in self.sources.items()],
             gettext("My library"): [(f"character {pk}", name) for pk, name in kept],
         }
         self.offer("source", [("", gettext("Paste a sheet")), *(each for each in groups.items() if each[1])])
         if posted.get("source"):
             self.fields["sheet"].required = False
             self.fields["sheet"].widget = forms.HiddenInput()
+
+        self.entries = self.offer_entries(query, posted, gettext("No: as one more entrant"))
+        source = self.sources.get(posted.get("source", ""))
+        self.own = source if source and source.league == self.chosen else None
 
         self.targets: dict[str, tuple[Stage, int | None]] = {}
         self.offer("stage", [*self._stages(), ("", gettext("The built-in field"))])
@@ -70,10 +78,8 @@ class GauntletForm(JobForm):
 
     def _sheet(self) -> str | Json:
         source = self.cleaned_data["source"]
-        if entry := self.entries.get(source):
-            ahead = outlook_of(self.actor, entry).sheet  # With any automatic levels.
-            sent: Json = current_submission(self.actor, entry).sheet
-            return sent if ahead is None else self.played.write_sheet(ahead)
+        if entry := self.sources.get(source):
+            return self.played.write_sheet(present_sheet(self.actor, entry))
         sheet: str | Json = self.cleaned_data["sheet"]
         return get_character(self.actor, int(source.split()[1])).sheet if source else sheet
 
@@ -81,7 +87,8 @@ class GauntletForm(JobForm):
         stage, group = self.targets.get(self.cleaned_data["stage"], (None, None))
         return start_gauntlet(
             actor=self.actor,
-            sheet=self._sheet(),
+            sheet=None if self.own else self._sheet(),
+            entry=self.own or self.entries.get(self.cleaned_data["entry"]),
             stage=stage,
             group=group,
             league=self.chosen,

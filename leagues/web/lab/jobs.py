@@ -1,6 +1,7 @@
 """My jobs: their progress, their results, and any match in them."""
 
 from contextlib import suppress
+from itertools import chain
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,16 +16,16 @@ from leagues.lab.selectors import get_job, jobs_ahead, jobs_of, notice_for, quot
 from leagues.lab.services import cancel_job
 from leagues.lab.sweeping import KEPT_FOR
 from leagues.players.actors import Actor
-from leagues.seasons.selectors.agenda import coming_stage
 from leagues.web.lab.balance import IN_USE, compared, rules_title
 from leagues.web.lab.builds import build_of, game_of
 from leagues.web.lab.forms import number_in
-from leagues.web.mine.forms import as_sent, as_text
+from leagues.web.lab.offers import offers_for
 from leagues.web.mine.lookups import player_of
 from leagues.web.pages import page, paged
 from leagues.web.replays.viewer import replay_page
 
 _LOSSES_FIRST = ("loss", "draw", "win")
+_NAMES_SHOWN = 8
 
 
 @page("GET")
@@ -52,10 +53,8 @@ def job(request: HttpRequest, job_id: int) -> HttpResponse:
             return HttpResponse(headers={"HX-Refresh": "true"})
         return render(request, "web/lab/progress.html", context)
     context |= {"subject": _subject(job), "game": game_of(job)}
-    if job.league and job.request.get("stage"):
-        context["stage"] = next(
-            (s for s in job.league.stages.all() if s.number == job.request["stage"]), None
-        )
+    if job.league and (number := job.request.get("coming_stage") or job.request.get("stage")):
+        context["stage"] = next((each for each in job.league.stages.all() if each.number == number), None)
     if job.result and job.kind == Job.Kind.GAUNTLET:
         context |= _gauntlet(request, job, job.result)
     elif job.result and job.kind == Job.Kind.COUNTER:
@@ -93,7 +92,10 @@ def _subject(job: Job) -> list[str]:
     if job.kind == Job.Kind.GAUNTLET:
         return [game.sheet_name(game.load_sheet(job.request["sheet"]))]
     if job.kind == Job.Kind.COUNTER:
-        return [opponent["name"] for opponent in job.request["opponents"]]
+        names = [opponent["name"] for opponent in job.request["opponents"]]
+        if len(names) <= _NAMES_SHOWN:
+            return names
+        return [_("%(count)d opponents") % {"count": len(names)}]
     return [rules_title(game, each["rules"]) for each in job.request["rule_sets"]]
 
 
@@ -104,28 +106,31 @@ def _gauntlet(request: HttpRequest, job: Job, result: Json) -> Json:
 
 
 def _counter(actor: Actor, job: Job, result: Json) -> Json:
-    game, league = game_of(job), job.league
-    entries = []
-    if league and coming_stage(league):
-        mine = league.entries.taking_room().filter(owner=actor.player).order_by("pk")
-        entries = [each for each in mine if job.request["entry"] in (None, each.pk)]
+    game = game_of(job)
+    sheets = [game.load_sheet(build["sheet"]) for build in result["builds"]]
+    offers, shut = offers_for(actor, job, sheets)
     builds = [
-        {
-            "sheet": game.load_sheet(build["sheet"]),
-            "text": as_text(as_sent(game, game.load_sheet(build["sheet"]))),
-            "margin": build["margin"],
-            "meetings": [
-                {
-                    "opponent": index,
-                    "name": opponent["name"],
-                    "hp": scores,
-                    "margin": scores[0] - scores[1],
-                }
-                for index, (opponent, scores) in enumerate(
-                    zip(job.request["opponents"], build["hp"], strict=True)
-                )
-            ],
+        build
+        | {
+            "sheet": sheet,
+            "offers": offered,
+            "meetings": _meetings(job, build),
         }
-        for build in result["builds"]
+        for build, sheet, offered in zip(result["builds"], sheets, offers, strict=True)
     ]
-    return {"builds": builds, "rules": game.read_rules(job.request["rules"]), "entries": entries}
+    return {
+        "builds": builds,
+        "rules": game.read_rules(job.request["rules"]),
+        "shut": shut,
+        "entry": next((offer.entry for offer in [*shut, *chain(*offers)] if job.request["entry"]), None),
+    }
+
+
+def _meetings(job: Job, build: Json) -> list[Json]:
+    """Losses first, then draws."""
+    met = zip(job.request["opponents"], build["hp"], strict=True)
+    meetings = [
+        {"opponent": index, "name": opponent["name"], "hp": scores, "margin": scores[0] - scores[1]}
+        for index, (opponent, scores) in enumerate(met)
+    ]
+    return sorted(meetings, key=lambda each: (each["margin"] > 0, each["margin"] == 0))

@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from leagues.errors import Forbidden
 from leagues.lab.selectors import quota_of
 from leagues.web.lab.balance_form import BalanceForm
 from leagues.web.lab.counter_form import CounterForm
@@ -40,5 +41,8 @@ def _ask(request: HttpRequest, kind: type[JobForm], template: str) -> HttpRespon
     form = kind(actor, request.GET, request.POST)
     if form.is_valid():
         with form.showing_problems():
-            return redirect("lab-job", form.start().pk)
+            try:
+                return redirect("lab-job", form.start().pk)
+            except Forbidden as refusal:  # The entry's sheet is sealed from its keeper, who can try another.
+                form.add_error(None, str(refusal))
     return render(request, f"web/lab/{template}.html", {"form": form, "quota": quota_of(actor)})

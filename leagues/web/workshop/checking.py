@@ -3,26 +3,31 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.game import Json
 from engine.remarks import InputError, Remark, located
+from leagues.lab.coming import is_to_come
 from leagues.seasons.selectors.history import history_of
+from leagues.seasons.services.submitting import SheetSource
 from leagues.web.workshop.setup import Setup
 
 
 @dataclass
 class Report:
-    """`sheet` is set if it is legal under the rules. A league may still have `problems` with it."""
+    """`sheet` is set if it is legal under the rules. A league may still have `problems` with it.
+
+    `playing` is then the sheet to spar with: the one that the league's coming stage would line up.
+    """
 
     sheet: Any = None
+    playing: Any = None
     problems: list[Remark] = field(default_factory=list)
     hints: tuple[Remark, ...] = ()
     changes: tuple[Remark, ...] = ()
 
 
-def check(source: Json, setup: Setup) -> Report:
+def check(source: SheetSource, setup: Setup) -> Report:
     game, report = setup.game, Report()
     with located(gather=report.problems):
-        report.sheet = game.read_sheet(source, setup.rules)
+        report.sheet = report.playing = game.read_sheet(source, setup.rules)
     try:
         sound = game.read_to_admit(source, setup.rules)
     except InputError:
@@ -32,6 +37,8 @@ def check(source: Json, setup: Setup) -> Report:
         with located(gather=report.problems):
             admission = game.admit(sound, history, setup.rules, setup.league.growth)
             sound, report.changes = admission.sheet, admission.changes
+            if report.sheet is not None and setup.stage and is_to_come(setup.stage):
+                report.playing = sound
         report.problems = list(dict.fromkeys(report.problems))
     report.hints = game.hints(sound, setup.rules)
     return report

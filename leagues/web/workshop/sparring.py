@@ -1,7 +1,7 @@
 """Sparring partners, and how a sheet fares against them. A partner's key is like `sample 2` or `place 31`."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +14,9 @@ from engine.game import Replay
 from engine.remarks import InputError
 from leagues.characters.selectors import get_character, library
 from leagues.errors import invalid
+from leagues.lab.coming import sheets_in
 from leagues.players.actors import Actor
+from leagues.seasons.models import Place
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.revealed import get_place, leagues_with_lineups
 from leagues.web.mine.forms import as_sent
@@ -69,8 +71,17 @@ def partner(actor: Actor, setup: Setup, key: str) -> Any:
         case "place", int(pk):
             place = get_place(actor, pk)
             require_same_game(setup, place.stage.league.game)
-            return setup.game.load_sheet(place.sheet)
+            return _revealed(setup, [place])[f"place {place.pk}"]
     raise _no_such_partner()
+
+
+def _revealed(setup: Setup, places: Sequence[Place]) -> dict[str, Any]:
+    """By key. Rivals in the league that the draft is for spar as they would play in its coming stage."""
+    if setup.league and setup.stage:
+        sheets = sheets_in(setup.stage, places)
+    else:
+        sheets = [setup.game.load_sheet(place.sheet) for place in places]
+    return {f"place {place.pk}": sheet for place, sheet in zip(places, sheets, strict=True)}
 
 
 def seeded_partner(actor: Actor, setup: Setup, key: str) -> tuple[Any, str | None]:
@@ -104,15 +115,17 @@ def sparring_with(actor: Actor, setup: Setup, sheet: Any, fields: Mapping[str, s
     else:
         kind, among, rows = "sample", "samples", list(enumerate(game.display.workshop.samples(setup.rules)))
     if kind != "sample":
-        rows = rows.filter(name__icontains=search).values_list("pk", "sheet")
+        rows = rows.filter(name__icontains=search)
     listed = f"{among}/{stage and stage.pk}/{search}"
     page = Paginator(rows, PARTNERS_AT_ONCE).get_page(
         asked.get("page") if asked.get("listed") == listed else 1
     )
 
-    partners = {f"{kind} {pk}": found if kind == "sample" else game.load_sheet(found) for pk, found in page}
-    if setup.against:
-        partners = {f"place {setup.against.pk}": game.load_sheet(setup.against.sheet)} | partners
+    partners = _revealed(setup, [*filter(None, [setup.against]), *(page if kind == "place" else ())])
+    if kind == "sample":
+        partners |= {f"sample {index}": sample for index, sample in page}
+    elif kind == "character":
+        partners |= {f"character {each.pk}": game.load_sheet(each.sheet) for each in page}
     results = [_result(setup, sheet, key, other) for key, other in partners.items()]
     offered = games_offered(game, setup.rules)
     games = min(asked.get("games") or offered[0], offered[-1])

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import combinations
+from operator import mul
 from pathlib import Path
 from random import Random
 
@@ -12,8 +13,9 @@ from engine.duel.legality import cost
 from engine.duel.matches import referee_many
 from engine.duel.random_sheets import random_sheet
 from engine.duel.skills import Kind
-from engine.game import Appearance, Growth, Tally
+from engine.game import Appearance, Growth, Levels, Tally
 from engine.lab import MAX_OPPONENTS, Holding
+from engine.lab.forecast import Forecast
 from engine.remarks import IllegalError
 from tests.engine.duel.fuzzing import random_rules
 from tests.engine.duel.staging import codes, sheet
@@ -21,7 +23,7 @@ from tests.engine.duel.staging import codes, sheet
 RULES = Rules()
 EXAMPLES = Path(__file__).parents[4] / "examples"
 LAURA, FRAPPLE = (read_sheet((EXAMPLES / n).read_text("utf-8"), RULES) for n in ("laura.yaml", "frapple.txt"))
-counter = DuelGame().lab.counter
+counter, STRONG = DuelGame().lab.counter, DuelGame().lab.field(RULES)
 
 
 def refereed(build, opponents, rules=RULES):
@@ -48,6 +50,35 @@ def test_builds_come_best_first_with_the_referees_scores(builds):
     assert len(builds) == 5
     assert margins == sorted(margins, reverse=True) == [margin(b.sheet, [LAURA, FRAPPLE]) for b in builds]
     assert all(build.scores == refereed(build.sheet, [LAURA, FRAPPLE]) for build in builds)
+
+
+@pytest.mark.parametrize("points", [(3, 1, 0), (1, 0.9, 0), (0, 1, 0), (0, 0, 2), (10**30, 1, 0)])
+def test_builds_come_by_their_points_and_then_by_margin(points):
+    found = counter(STRONG, RULES, points=points, matches=30_000)
+    for build in found:
+        margins = [mine - theirs for mine, theirs in refereed(build.sheet, STRONG)]
+        record = [sum(m > 0 for m in margins), margins.count(0), sum(m < 0 for m in margins)]
+        assert [build.wins, build.draws, build.losses] == record
+        assert build.points == pytest.approx(sum(map(mul, record, points)))
+    order = [(build.points, build.margin) for build in found]
+    assert order == sorted(order, reverse=True)
+
+
+def test_against_a_field_that_nothing_sweeps_the_search_goes_for_wins():
+    """The build with the narrowest worst loss wins 9 of these 18."""
+    assert counter(STRONG, RULES, matches=250_000, count=1)[0].wins >= 12
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_under_automatic_levels_advice_has_only_the_levels_that_will_play(seed):
+    history, growth = (
+        [Appearance(LAURA, RULES, (Tally("stun", 9, 3), Tally("attack", 9, 3)))],
+        Growth(Levels.AUTOMATIC),
+    )
+    holding = Forecast(DuelGame(), RULES, growth).holding(LAURA, history)
+    for build in counter(STRONG[seed::5], RULES, seed=seed, matches=4000, holding=holding):
+        assert [skill.level for skill in build.sheet.skills] == [1, 2, 2, 1, 1]
+        assert admit(build.sheet, history, RULES, growth).sheet == build.sheet
 
 
 def test_builds_differ_in_skills_and_in_scores(builds):
