@@ -25,7 +25,8 @@ _TAGS = {
     "Accounts": r"",
 }
 _PRIVATE_READS = (
-    r"^/api/v1/me/|/(sheet|submissions|invitations|claim-links|webhooks|readiness|batches|reverifications)/"
+    r"^/api/v1/me/"
+    r"|/(sheet|submissions|invitations|bars|claim-links|webhooks|readiness|batches|reverifications)/"
 )
 _PROBLEMS = {
     400: "The body, the query or a header is wrong. `errors` lists each fault.",

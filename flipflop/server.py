@@ -74,6 +74,9 @@ def _received_at(connection: socket.socket | None) -> datetime:
 
 
 class _Request(HTTPRequestParser):
+    command: Any
+    path: str
+
     def __init__(self, adjustments: Any, channel: "_Channel") -> None:
         super().__init__(adjustments)
         self._channel = channel

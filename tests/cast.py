@@ -127,7 +127,8 @@ class Season:
     def play(self, *sheets):
         """Enter guests, if any, and lock the next stage."""
         self.enter_guests(*sheets)
-        self.lock(next(s["number"] for s in self.organiser.get(self.path)["stages"] if s["state"] == "open"))
+        stages = self.organiser.get(self.path)["stages"]
+        self.lock(next(stage["number"] for stage in stages if stage["state"] == "open"), confirm=True)
         return self
 
     def rule(self, kind, number=1, status=201, query="", **keys):

@@ -45,7 +45,7 @@ def world(organiser, owner, rival, auditor):
     owner.delete(f"{season.path}entries/{gone['id']}/")
     season.enter(rival, sheet("Birch"))
     organiser.patch(season.path, {"rules": {"banned": ["smash"]}})
-    season.lock()
+    season.lock(confirm=True)
     season.submit(owner, entry, marked("Ash", f"{SEALED}-next"))
     season.enter(owner, marked("Late", f"{SEALED}-late"))
     sweep()
@@ -218,6 +218,12 @@ def test_banning_a_skill_tells_an_organiser_nothing_of_who_has_it(organiser, fie
         season.enter(Person(f"player{number}"), sheet(f"C{number}", "smash"))
     for banned in ("smash", "guard"):
         organiser.patch(season.path, {"rules": {"banned": [banned]}})
-        seen.append([season.lock(1, 409), season.rows("readiness"), organiser.all(f"{season.path}entries/")])
+        seen.append(
+            [
+                season.lock(1, 409, confirm=True),
+                season.rows("readiness"),
+                organiser.all(f"{season.path}entries/"),
+            ]
+        )
     assert seen[0] == seen[1]
     assert [record["action"] for record in season.trail()].count("stage.lock_refused") == 2

@@ -1,3 +1,4 @@
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from api.serializers import enums
@@ -88,6 +89,7 @@ class RepairOut(Output):
         return len(repair.fresh)
 
 
+@extend_schema_serializer(component_name="OverallMove")
 class OverallMoveOut(OverallOut):
     rank_before = serializers.IntegerField(source="before.rank", allow_null=True)
 

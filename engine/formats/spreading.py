@@ -86,7 +86,7 @@ def _fill(entrants: list[int], width: int, kinds: Sequence[Labels], skip: int) -
     if width == 2 or not (grouped or owned):
         return [entrants[place] if place < size else NOBODY for place in _usual_lines(width)]
 
-    tried = []
+    tried: list[tuple[int, int, list[int]]] = []
     # Seeds give way to mates only where that parts more of them.
     priorities: list[tuple[Sets, Sets]] = [([], grouped + owned), (owned, grouped), (owned + grouped, [])]
     for (before, after), seeds in product(priorities, _seeds_to_part(size, width - size)):

@@ -10,7 +10,8 @@ from engine.stages.plan import LARGEST_GROUP, Plan
 def check_sequence(plans: Sequence[Plan], largest_group: int = LARGEST_GROUP) -> None:
     """Raises `InputError` with every problem, each at `("stages", index, key)`."""
     problems = []
-    before, most_before = None, None
+    before: Plan | None = None
+    most_before = None
     for index, plan in enumerate(plans):
         from_groups = plan.take_per_group * before.groups if before and plan.take_per_group else None
         most = plan.take or from_groups

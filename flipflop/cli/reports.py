@@ -76,7 +76,7 @@ def print_standings(league: League) -> None:
                     s.place.name,
                     [s.row[key] for key in ("points", "wins", "draws", "losses")],
                     " · ".join(
-                        [placed_by_in(league, s), *notes_on(s.place.entry, filled.get(s.place.entry_id))]
+                        [placed_by_in(stage, s), *notes_on(s.place.entry, filled.get(s.place.entry_id))]
                     ),
                 )
                 for s in standings

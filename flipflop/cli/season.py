@@ -60,7 +60,7 @@ def _play(stage: Stage, bars: Progress) -> Stage:
     # Here and not in the worker's thread, where the wait could not be shown.
     size = dict(coming_fields(stage.league, stage.league.entries.count())).get(stage, stage.entrants)
     stage.game.warm_up(stage.plan.total(size), lambda: _compiling(bars))
-    stage = lock_stage(stage=stage, actor=OPERATOR)
+    stage = lock_stage(stage=stage, actor=OPERATOR, confirm=True)  # Nobody can mend a file's sheets.
     bar = bars.add_task(stage.name, total=stage.total)
     while stage.state != Stage.State.FINISHED:
         time.sleep(_POLL_SECONDS)

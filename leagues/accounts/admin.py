@@ -38,7 +38,7 @@ class PlayerAdmin(ReadOnlyAdmin):
     readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login", "deleted_at"]
     fields = [*readonly_fields, "match_quota", "is_active", "is_superuser"]
 
-    def get_fields(self, request: HttpRequest, obj: object = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: object = None) -> Any:
         return [*self.fields, "shown"] if self.has_change_permission(request, obj) else self.fields
 
     def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.utils.translation import gettext as _
 
 from engine.standings.criteria import criterion_named
@@ -51,7 +51,7 @@ def standings(stage: Stage) -> Table:
                 *(row.group, row.rank, row.tied, place.entry_id, place.name, entry.player_name),
                 *(row.points, row.wins, row.draws, row.losses, row.byes),
                 *map(row.values.get, criteria),
-                *(standing.rating, row.round_reached, row.decided_by, placed_by_in(stage.league, standing)),
+                *(standing.rating, row.round_reached, row.decided_by, placed_by_in(stage, standing)),
                 *(row.disqualified, entry.is_withdrawn, entry.disqualified_in, vacancy and asdict(vacancy)),
                 " · ".join(notes_on(entry, vacancy)),
             ]
@@ -106,7 +106,7 @@ def uses(stage: Stage) -> Table:
         flag("disqualified", _("Disqualified")),
         flag("withdrawn", _("Withdrawn")),
     ]
-    withdrawn = Q(place__entry__withdrawn_at__isnull=False)
+    withdrawn = ExpressionWrapper(Q(place__entry__withdrawn_at__isnull=False), BooleanField())
     counts = UseCount.objects.filter(place__stage=stage).order_by("place__seed", "pk")
     rows = counts.values_list(
         "place__entry", "place__name", "label", "firings", "matches", "place__disqualified", withdrawn

@@ -65,6 +65,7 @@ def start_gauntlet(
     lab = lab_of(bench.game)
     if group is not None and stage is None:
         raise invalid("needs_stage", _("A group belongs to a stage. Name the stage too."), "group")
+    field: Json | None
     if stage and coming and entry:
         field = materials.coming_field_of(stage, group, coming, entry)
     else:

@@ -87,7 +87,7 @@ def _news(event: str, data: Json) -> list[str]:
 
 
 def _leader(leader: Json) -> str:
-    mark = f" ({_('Withdrawn')})" if leader["withdrawn"] else ""
+    mark = " ({})".format(_("Withdrawn")) if leader["withdrawn"] else ""
     return f"{leader['rank']}\\. {as_text(leader['name'])}{mark}"
 
 

@@ -114,7 +114,7 @@ def test_a_sheet_that_new_rules_forbid_sits_out_unaltered(organiser, owner, stra
     season, entry = start(organiser, owner)
     organiser.patch(season.path, {"rules": {"banned": ["attack"]}})
     warned, [mine] = owner.get(f"{season.path}entries/{entry['id']}/sheet/"), owner.all("me/entries/")
-    season.lock()
+    season.lock(confirm=True)
     [public], [own] = (person.all(f"{season.path}stages/1/absences/") for person in (stranger, owner))
     assert (public["name"], public["reason"], public["problems"]) == ("Ash", "illegal_sheet", [])
     assert own["problems"] == warned["problems"] == mine["problems"] != []

@@ -117,6 +117,7 @@ def test_approving_passes_neither_a_players_limit_nor_one_who_moved_up(organiser
         organiser.post(f"{season.path}entries/{first['id']}/approve/", None, 409)["code"] == "already_entered"
     )
 
+    organiser.post(f"{season.path}entries/{second['id']}/approve/")
     season.play(a)
     organiser.post(f"{season.path}entries/{second['id']}/reject/", {"reason": "Another."})
     season.submit(rival, reserve, c)

@@ -147,7 +147,9 @@ def test_a_tie_at_the_cut_is_told_and_can_be_broken_before_the_lock(organiser):
 
 
 def test_a_tie_between_groups_can_be_broken_too(organiser):
-    season = Season(organiser, stages=[{"groups": 2}, {"take": 3}]).play(*ladder("ABCD"))
+    season = Season(organiser, stages=[{"groups": 2, "criteria": ["points"]}, {"take": 3}]).play(
+        *ladder("ABCD")
+    )
     season.rule("break_tie", entries=["D", "C"])
     assert list(season.play().lineup(2)) == ["A", "B", "D"]
 

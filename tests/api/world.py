@@ -57,7 +57,7 @@ class World:
         season.play(*rivals)
         season.submit(owner, entry, ash)
         self.code = organiser.post(f"{season.path}invitations/")["code"]
-        cedar = organiser.all(f"{season.path}entries/?name=Cedar")[0]["id"]
+        self.guest = cedar = organiser.all(f"{season.path}entries/?name=Cedar")[0]["id"]
         self.claim = organiser.post(f"{season.path}claim-links/", {"entry": cedar})["links"][0]["code"]
         stage = Stage.objects.get(league__slug=season.slug, number=1)
         with workers_running():
@@ -80,6 +80,7 @@ class World:
     def ids_for(self, method, route):
         about_the_open_stage = route.endswith(("/lock/", "/readiness/")) or method == "PATCH"
         ids = self.ids | ({"number": 2} if about_the_open_stage else {})
+        ids |= {"entry_id": self.guest} if route.endswith("/rename-guest/") else {}
         ids |= {"username": "barred"} if "/bars/" in route else {}
         return {name: value for name, value in ids.items() if f"{{{name}}}" in route}
 

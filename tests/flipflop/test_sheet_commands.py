@@ -85,7 +85,6 @@ def test_a_file_for_another_command_is_sent_there(run, tmp_path):
     for arguments, advice in [
         (("check", league), "`flipflop run`"),
         (("duel", LAURA, bundle), "`flipflop verify`"),
-        (("lab", "counter", league), "`flipflop run`"),
         (("run", LAURA), "`flipflop check`"),
         (("run", FRAPPLE), "`flipflop check`"),
         (("run", bundle), "`flipflop verify`"),

@@ -33,7 +33,7 @@ def eventful_season(organiser, owner, slug, language):
     season.enter(owner, sheet("Ash", "stun"))
     season.enter_guests(sheet("Birch"), sheet("Cedar", hp=10), sheet("Dahlia", hp=5))
     organiser.patch(season.path, {"rules": {"banned": ["stun"]}})
-    season.lock()
+    season.lock(confirm=True)
     season.rule("overrule", between=["Birch", "Cedar"], winner="Cedar")
     organiser.post(f"{season.path}stages/1/reverifications/")
     return season

@@ -8,7 +8,7 @@ from engine.games import get_game
 from engine.i18n import gettext as _
 from engine.lab.forecast import Forecast
 from engine.lineup import appearance, entry_numbers, load_rules, rules_at_lock, who_qualifies
-from engine.stages import StageRow, read_plan
+from engine.stages import Finish, StageRow, load_plan, read_plan
 from engine.stages.recorded_rulings import rulings_for
 from flipflop.cli.lab.searching import Gathered, OwnEntry, chosen_stage
 from leagues.errors import invalid
@@ -50,7 +50,7 @@ def as_expected(bundle: Json, number: int | None, group: int | None, name: str |
     mine = None if name is None else _entry_called(name, bundle, past)
     expected = {each["entry"] for each in bundle["entries"] if _is_active(each)}
     if plan.cuts and earlier[-1]["state"] == "finished":
-        expected = set(who_qualifies(plan, _table(earlier[-1]), earlier[-1]["tie_breaks"], expected).entries)
+        expected = set(who_qualifies(plan, _finish(earlier[-1]), expected).entries)
     rivals = [place for place in seated if place["entry"] in expected - {mine}]
     owner = next((place["shared_owner"] for place in seated if place["entry"] == mine), 0)
     return Gathered(
@@ -109,7 +109,8 @@ def _is_active(entry: Json) -> bool:
     return entry["status"] == "approved" and not entry["withdrawn"] and not entry.get("disqualified_in")
 
 
-def _table(stage: Json) -> dict[int, StageRow]:
-    return {
+def _finish(stage: Json) -> Finish[int]:
+    table = {
         row["entry"]: StageRow(**{k: v for k, v in row.items() if k != "entry"}) for row in stage["standings"]
     }
+    return Finish(load_plan(stage["plan_settings"]), table, stage["tie_breaks"])

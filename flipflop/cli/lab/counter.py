@@ -78,6 +78,7 @@ def counter(
     against = gather(mine, theirs, stage, group, rules_file, budget, entry=entry, looks_ahead=True)
     game, rules, opponents = against.game, against.rules, _rivals(against)
     lab, sheet = lab_of(game), next(iter(sheets_in(mine, game, rules).values()), None)
+    held: Holding[Any] | None
     if own := against.entry:
         with naming(holding or entry or ""):
             held = own.forecast.holding(sheet or own.history[-1].sheet, own.history)

@@ -1,9 +1,11 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 from django.utils import timezone
 
 
-def note_the_upgrade(apps, _editor):
+def note_the_upgrade(apps: Any, _editor: Any) -> None:
     """A site with players has been served, so a deadline that passes before it is served again is missed."""
     if apps.get_model("players", "Player").objects.exists():
         times = dict.fromkeys(["since", "heard_until", "seen_at", "ended_at"], timezone.now())

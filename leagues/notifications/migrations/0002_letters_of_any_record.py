@@ -12,7 +12,7 @@ def name_the_league(apps: Any, schema_editor: Any) -> None:
     schema_editor.connection.check_constraints()
 
 
-def league_field(**options: bool) -> Any:
+def league_field(**options: Any) -> Any:
     cascade = django.db.models.deletion.CASCADE
     return models.ForeignKey("seasons.league", cascade, related_name="+", db_index=False, **options)
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.contrib.auth.validators
 from django.db import migrations
 
@@ -6,7 +8,7 @@ import leagues.players.models
 from leagues.names import keys_with_twins
 
 
-def rekey(apps, schema_editor):
+def rekey(apps: Any, schema_editor: Any) -> None:
     """No username changes. Of those that now compare equal, one takes the key and the rest are its twins."""
     players = apps.get_model("players", "Player").objects.using(schema_editor.connection.alias)
     rows = list(

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.utils.duration import duration_iso_string
 
 
-def write_in_iso_8601(apps, schema_editor):
+def write_in_iso_8601(apps: Any, schema_editor: Any) -> None:
     """Exactly as the API and the trail wrote each one, so that its bundle still agrees with its trail."""
     stages = apps.get_model("seasons", "Stage").objects.using(schema_editor.connection.alias)
     for length in set(stages.exclude(length=None).values_list("length", flat=True)):

@@ -1,11 +1,12 @@
 from itertools import groupby
+from typing import Any
 
 from django.db import migrations
 
 from leagues.names import keys_with_twins
 
 
-def rekey(apps, schema_editor):
+def rekey(apps: Any, schema_editor: Any) -> None:
     """No name changes. Of those that now compare equal, one takes the key and the rest are its twins."""
     entries = apps.get_model("seasons", "Entry").objects.using(schema_editor.connection.alias)
     rows = (

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def part_chosen_from_frozen(apps, _editor):
+def part_chosen_from_frozen(apps: Any, _editor: Any) -> None:
     """A lock wrote its defaults over what the organiser chose, which the trail still has."""
     stages, records = apps.get_model("seasons", "Stage").objects, apps.get_model("audit", "Record").objects
     for stage in stages.exclude(locked_at=None).select_related("league").iterator():

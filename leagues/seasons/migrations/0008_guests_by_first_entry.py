@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def group_as_the_trail_did(apps, _editor):
+def group_as_the_trail_did(apps: Any, _editor: Any) -> None:
     """Guests stay the people that they were. The trail knows each by the id of their first entry."""
     entries, records = apps.get_model("seasons", "Entry").objects, apps.get_model("audit", "Record").objects
     for details in records.filter(action="entry.created").values_list("details", flat=True).iterator():

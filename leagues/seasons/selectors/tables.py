@@ -26,14 +26,18 @@ def overall_standings_of(league: League) -> QuerySet[OverallStanding]:
     return league.overall_standings.select_related("entry__owner").order_by("position")
 
 
-def is_champion(league: League, entry_id: int) -> bool:
-    return any(champion["id"] == entry_id for champion in league.champions)
+def crowns(stage: Stage, entry_id: int) -> bool:
+    """Whether it is the league's last stage, and the entry its champion."""
+    league = stage.league
+    return stage.number == len(league.stages.all()) and any(
+        each["id"] == entry_id for each in league.champions
+    )
 
 
-def placed_by_in(league: League, standing: Standing) -> str:
+def placed_by_in(stage: Stage, standing: Standing) -> str:
     """In a few words, what put the row where it is."""
     row = standing.stage_row
-    return placed_by(row, is_champion=row.rank == 1 and is_champion(league, standing.place.entry_id))
+    return placed_by(row, is_champion=row.rank == 1 and crowns(stage, standing.place.entry_id))
 
 
 def table_of(stage: Stage) -> Table:

@@ -44,7 +44,7 @@ class SharedName(Conflict):
         characters = [f"'{name}'" for each in namesakes for name in each.characters][:_MOST_NAMED]
         asked = _("A guest called '%(other)s' has %(characters)s already. Is '%(player)s' the same person?")
         self.asked = asked % {"other": namesakes[0].name, "characters": listed(characters), "player": player}
-        message = f"{self.asked} {_('Set same_player to true or false.')}"
+        message = " ".join([self.asked, _("Set same_player to true or false.")])
         super().__init__("shared_name", message, "same_player")
 
 

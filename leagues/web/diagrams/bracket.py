@@ -38,7 +38,7 @@ class Drawing:
     def __init__(self, plan: Plan, results: GroupResults) -> None:
         self.results, self.bracket = results, plan.bracket(results.field.size)
         self.layout = Layout.of(self.bracket)
-        course = trace_knockout(self.bracket, results.field, results.played, results.rulings)
+        course = trace_knockout(plan, results.field, results.played, results.rulings)
         self._cells, rows = course.cells, np.flatnonzero(course.stands)
         pairs = results.played.pairs[rows]
         positions = zip(pairs.round.tolist(), pairs.slot.tolist(), strict=True)

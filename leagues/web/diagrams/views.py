@@ -10,7 +10,7 @@ from engine.stages import Format
 from leagues.errors import NotFound
 from leagues.matches.selectors.results import Entrant, entrants_of, results_of
 from leagues.seasons.models import Stage
-from leagues.seasons.selectors.tables import is_champion, standings_of
+from leagues.seasons.selectors.tables import crowns, standings_of
 from leagues.web.diagrams.bracket import Drawing
 from leagues.web.diagrams.crosstable import OVERVIEW_PIXELS, Crosstable, Line
 from leagues.web.diagrams.query import Finder, number_asked
@@ -102,7 +102,7 @@ def bracket(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "way": [drawing.box(top).name for top in way[1:]],
         "run": drawing.run_of(found) if found else [],
         "champion": drawing.champion,
-        "is_champion": drawing.champion and is_champion(stage.league, drawing.champion.entry_id),
+        "is_champion": drawing.champion and crowns(stage, drawing.champion.entry_id),
     }
     return _show(request, stage, "bracket", **context, finder=finder, found=found)
 

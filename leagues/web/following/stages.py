@@ -61,9 +61,7 @@ def _results(request: HttpRequest, stage: Stage) -> dict[str, Any]:
     return {
         "asked": asked,
         "page": shown,
-        "rows": [
-            (each, placed_by_in(stage.league, each), filling.get(each.place.entry_id)) for each in shown
-        ],
+        "rows": [(each, placed_by_in(stage, each), filling.get(each.place.entry_id)) for each in shown],
         "groups": range(1, stage.plan.groups + 1),
         "going_on": going_on(stage),
         "rulings": rulings_told(stage),

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from engine.games import GAMES, get_game, read_sent
 from engine.house_rules import tidy_house_rules
-from engine.remarks import Remark, located
+from engine.remarks import IllegalError, Remark, located
 from leagues.players.actors import Actor
 from leagues.web.pages import page
 from leagues.web.replays.viewer import replay_page
@@ -67,7 +67,7 @@ def workshop(request: HttpRequest) -> HttpResponse:
         "games": [get_game(name) for name in GAMES] if set(request.GET) <= {"game"} else [],
         "report": report,
         "editor": tools.editor(draft, rules, report.problems),
-        "sparring": sparring_with(actor, setup, report.sheet, fields),
+        "sparring": sparring_with(actor, setup, report.playing, fields),
         "focus": focus,
         "pasted": fields.get("pasted", ""),
         "unread": unread,
@@ -94,7 +94,9 @@ def spar(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
     setup = setup_for(actor, request.GET)
     other, seed = seeded_partner(actor, setup, request.POST.get("partner", ""))
-    sheet = setup.game.read_sheet(request.POST.get("sheet", ""), setup.rules)
+    report = check(request.POST.get("sheet", ""), setup)
+    if (sheet := report.playing) is None:
+        raise IllegalError(report.problems)
     rules, _games = setup.game.display.workshop.practice(setup.rules)
     return replay_page(request, setup.game, sheet, other, rules, seed=seed, back=back, stage=setup.stage)
 

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def hear_of_corrections(apps, _schema_editor):
+def hear_of_corrections(apps: Any, _schema_editor: Any) -> None:
     """A webhook that announces results must announce their corrections too."""
     for webhook in apps.get_model("webhooks", "Webhook").objects.all():
         if "stage.finished" in webhook.events and "stage.corrected" not in webhook.events:

@@ -58,7 +58,7 @@ def season(organiser, leaver, rival):
     rivals = season.enter(rival, sheet("Birch"))
     season.enter_guests(sheet("Cedar", hp=5))
     organiser.patch(season.path, {"rules": {"banned": ["smash"]}})
-    season.lock()
+    season.lock(confirm=True)
     leaver.post(
         f"{season.path}stages/1/rulings/",
         {"kind": "disqualify", "entry": "Cedar", "penalty": "forfeit", "reason": "Late."},
@@ -105,6 +105,7 @@ def test_nothing_of_a_deleted_player_is_left_but_what_was_revealed(season, leave
 def test_results_and_proofs_stay_under_the_characters_name(season, leaver, organiser):
     ranks, lineup, trail = season.ranks(), season.lineup(), season.trail()
     delete(leaver)
+    lineup["Ash"]["withdrawn"] = True
     assert (season.ranks(), season.lineup(), season.trail()[: len(trail)]) == (ranks, lineup, trail)
     assert {row["name"]: row["player"] for row in season.rows("standings")}["Ash"] == ""
     assert [ruling["made_by"] for ruling in season.rows("rulings")] == [""]

@@ -65,7 +65,7 @@ def test_a_crosstable_shows_each_match_from_both_sides_and_marks_rulings(organis
     season.rule("disqualify", entry="C", penalty="strike")
     heading, first, second, _third = cells(season, "stages/1/exports/crosstable.csv", accept="text/csv")
     won = rows(season, "crosstable")[0]["cells"][1]
-    assert heading[3:] == ["'=A", "'007", "C"]
+    assert heading[3:] == ["'=A", "'007", "C", "Withdrawn"]
     assert first[:5] == ["1", "1", "'=A", "", f"W {won['for']}:{won['against']}"]
     assert second[3] == f"L {won['against']}:{won['for']}"
     assert (won["outcome"], won["for"] > won["against"]) == ("win", True)
@@ -78,8 +78,8 @@ def test_unequal_groups_share_one_crosstable_and_a_replay_doubles_nothing(organi
     monkeypatch.setattr(games, "_VERSIONS", (DuelGame(), Reversed()))
     season.rule("replay")
     table = cells(season, "stages/1/exports/crosstable.csv")
-    assert {len(row) for row in table} == {6}
-    assert sum(bool(cell) for row in table[1:] for cell in row[3:]) == 2 * len(rows(season, "matches")) == 8
+    assert {len(row) for row in table} == {7}
+    assert sum(bool(cell) for row in table[1:] for cell in row[3:6]) == 2 * len(rows(season, "matches")) == 8
 
 
 def test_use_counts_are_those_that_unlock_levels(organiser):

@@ -110,7 +110,7 @@ def test_a_players_other_entry_is_no_rival_and_scores_nothing(organiser, owner):
 
 def test_a_lineups_rivals_are_those_who_go_on(organiser, owner, rival):
     season = lauras_season(organiser, owner, stages=[{}, {"take": 3}])
-    first, *others = (row for row in season.rows("standings") if row["name"] != "Laura")
+    first = next(row for row in season.rows("standings") if row["name"] != "Laura")
     organiser.delete(f"{season.path}entries/{first['entry']}/")
     job = run(rival, "counter", league="cup", lineup=1, matches=10_000)
     assert first["name"] not in names_in(job)

@@ -59,7 +59,7 @@ def test_each_format_verifies_through_each_kind_of_ruling(organiser, plan):
 def test_a_broken_tie_and_one_guests_two_entries_verify(organiser):
     season = Season(organiser)
     for name, guest in [("A", "Aoi"), ("B", "AOI"), ("C", "Ren")]:
-        organiser.post(f"{season.path}entries/", {"sheet": sheet(name), "guest": guest})
+        organiser.post(f"{season.path}entries/", {"sheet": sheet(name), "guest": guest, "same_player": True})
     season.play().rule("break_tie", entries=["B", "A"])
     assert [place.shared_owner for place in verified(season).league.stages[0].lineup] == [1, 1, 0]
 

@@ -20,7 +20,8 @@ PAGE = "/leagues/cup/console/claim-links/"
 
 
 def guest(season, sheet, player):
-    return season.organiser.post(f"{season.path}entries/", {"sheet": sheet, "guest": player})
+    body = {"sheet": sheet, "guest": player, "same_player": True}
+    return season.organiser.post(f"{season.path}entries/", body)
 
 
 def links(season, status=None, **body):

@@ -109,7 +109,9 @@ def test_rulings_are_told_with_their_reasons_and_the_newest_fingerprint(client, 
     season.rule("undo", undoes=2)
     page = read(client, STAGE)
     assert "counts as a win for B." in texts(page, ".rulings b")[0]
-    assert texts(page, ".rulings s") == ["C is disqualified, and its matches count for nobody."]
+    assert texts(page, ".rulings s") == [
+        "C is disqualified, and its matches count for nobody. It is out of the league."
+    ]
     assert texts(page, ".rulings blockquote") == ["For the test."] * 3
     fingerprints = [
         record["details"]["fingerprint"]

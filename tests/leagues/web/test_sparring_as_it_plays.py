@@ -63,7 +63,7 @@ def test_squads_spar_with_the_parts_that_will_be_broken(organiser, owner, monkey
     replay = watched(visit, row.select_one("[name=partner]"))
 
     lineup = {name: game.load_sheet(place["sheet"]) for name, place in season.play().lineup(2).items()}
-    assert lineup["Ash"].broken and lineup["Elm"].broken
+    assert all(lineup[name].broken for name in ("Ash", "Elm"))
     assert (sparred[-1][0], set(sparred[-1][1:])) == (lineup["Ash"], set(lineup.values()))
     rules = Stage.objects.get(number=2).rules_in_force()
     assert replay == game.replay(lineup["Ash"], lineup["Elm"], rules, practice_seed(1))
