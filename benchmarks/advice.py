@@ -8,7 +8,6 @@ import yaml
 from benchmarks.figures import Figure
 from benchmarks.site import Site, running
 from engine.lab import MAX_OPPONENTS
-from tests.cast import Season
 from tests.processes.harness import ROOT
 from tests.processes.harness.client import Client
 
@@ -36,9 +35,12 @@ def measure() -> list[Figure]:
 
 def _play(player: Client, slug: str, sheets: list[Any]) -> dict[str, int]:
     """Each name's rank in a new league's round robin."""
-    season = Season(player, slug).play(*sheets)
+    player.post("leagues/", {"slug": slug, "name": slug, "stages": [{}]})
+    for number, sheet in enumerate(sheets):
+        player.post(f"leagues/{slug}/entries/", {"sheet": sheet, "guest": f"Guest {number}"})
+    player.post(f"leagues/{slug}/stages/1/lock/")
     player.wait_for_stage(slug, 1)
-    return {name: rank for rank, name in season.ranks()}
+    return {row["name"]: row["rank"] for row in player.all(f"leagues/{slug}/stages/1/standings/")}
 
 
 def _places(player: Client, seed: int) -> list[int]:

@@ -1,0 +1,41 @@
+"""Rows that release 1.0.0 could store and its fixtures lack, through the migrations that rewrite them."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from tests.releases.club import SETTINGS
+
+DATABASE = Path(__file__).parent / "1.0.0" / "database.sql"
+MORE = """
+INSERT INTO notifications_subscription VALUES (1, 'ja', 'http://localhost', '2026-01-01', 2);
+INSERT INTO notifications_letter VALUES (1, 'stage.finished', '2026-01-02', 1, '2026-01-03', 6, 1);
+UPDATE seasons_entry SET guest = 'BIRCH' WHERE id = 4;
+UPDATE audit_record SET details = json_set(details, '$.guest', 3)
+    WHERE action = 'entry.created' AND json_extract(details, '$.entry') = 4;
+INSERT INTO audit_record (number, at, action, details, previous, hash, trail_id) VALUES (
+    999, '2026-01-01', 'stage.changed',
+    '{"stage": 2, "changes": {"plan_settings": {"old": {}, "new": {"format": "swiss"}}}}', '', '', 1
+);
+"""
+
+
+def test_letters_guests_plans_and_webhooks_keep_their_meaning(stack):
+    stack.data.mkdir()
+    with closing(sqlite3.connect(stack.data / "flipflop.sqlite3")) as database:
+        database.executescript(DATABASE.read_text(encoding="utf-8") + MORE)
+        plans = database.execute("SELECT plan_settings FROM seasons_stage WHERE id <= 4").fetchall()
+        stack.run("flipflop", "manage", "migrate", env=SETTINGS)
+
+        def rows(query):
+            return database.execute(query).fetchall()
+
+        letters = rows("SELECT league_id, event, details, attempts FROM notifications_letter")
+        assert letters == [(2, "stage.finished", '{"stage": 2}', 1)]
+        assert rows("SELECT id, same_guest_as FROM seasons_entry WHERE same_guest_as") == [(4, 3)]
+        assert rows("SELECT frozen_plan FROM seasons_stage WHERE id <= 4") == [*plans[:3], (None,)]
+        chosen = rows("SELECT plan_settings FROM seasons_stage WHERE id <= 2")
+        assert [json.loads(plan) for [plan] in chosen] == [{"groups": 2}, {"format": "swiss"}]
+        [[events]] = rows("SELECT events FROM webhooks_webhook")
+        assert "stage.corrected" in json.loads(events)
