@@ -21,9 +21,10 @@ from leagues.matches.selectors.matches import passes_of
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.selectors.searching import matches_in
 from leagues.players.actors import OPERATOR
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import League, Stage, Standing
 from leagues.seasons.selectors.history import absences_of
 from leagues.seasons.selectors.tables import (
+    Vacancy,
     notes_on,
     overall_standings_of,
     placed_by_in,
@@ -75,9 +76,7 @@ def print_standings(league: League) -> None:
                     s.row,
                     s.place.name,
                     [s.row[key] for key in ("points", "wins", "draws", "losses")],
-                    " · ".join(
-                        [placed_by_in(stage, s), *notes_on(s.place.entry, filled.get(s.place.entry_id))]
-                    ),
+                    _notes(stage, s, filled.get(s.place.entry_id)),
                 )
                 for s in standings
             ]
@@ -94,6 +93,14 @@ def print_standings(league: League) -> None:
         )
     if names := [champion["name"] for champion in league.champions]:
         console.print(Text(_("Champion: %(names)s") % {"names": listed(names)}, "bold"))
+
+
+def _notes(stage: Stage, standing: Standing, vacancy: Vacancy | None) -> str:
+    entry = standing.place.entry
+    is_said_twice = entry.is_disqualified and standing.stage_row.disqualified
+    return " · ".join(
+        [*([] if is_said_twice else [placed_by_in(stage, standing)]), *notes_on(entry, vacancy)]
+    )
 
 
 def _table(
