@@ -11,7 +11,7 @@ from leagues.matches.selectors.outlook import outlook_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Place, Stage
 from leagues.seasons.selectors.entries import current_submission, readable_submissions
-from leagues.seasons.selectors.history import histories
+from leagues.seasons.selectors.history import cut_earlier, histories
 from leagues.seasons.selectors.tables import qualifiers
 
 
@@ -43,6 +43,8 @@ def expected_in(stage: Stage, places: Iterable[Place]) -> list[Place]:
     expected = stage.league.entries.active_ids()
     if stage.plan.cuts and stage.before and stage.before.finished_at:
         expected = set(qualifiers(stage, expected).entries)
+    else:
+        expected -= cut_earlier(stage) - set(stage.submissions.values_list("entry", flat=True))
     return [place for place in places if place.entry_id in expected]
 
 

@@ -7,7 +7,7 @@ from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels
 from engine.games import get_game
 from engine.i18n import gettext as _
 from engine.lab.forecast import Forecast
-from engine.lineup import appearance, entry_numbers, load_rules, rules_at_lock, who_qualifies
+from engine.lineup import appearance, entry_numbers, left_behind, load_rules, rules_at_lock, who_qualifies
 from engine.stages import Finish, StageRow, load_plan, read_plan
 from engine.stages.recorded_rulings import rulings_for
 from flipflop.cli.lab.searching import Gathered, OwnEntry, chosen_stage
@@ -51,6 +51,9 @@ def as_expected(bundle: Json, number: int | None, group: int | None, name: str |
     expected = {each["entry"] for each in bundle["entries"] if _is_active(each)}
     if plan.cuts and earlier[-1]["state"] == "finished":
         expected = set(who_qualifies(plan, _finish(earlier[-1]), expected).entries)
+    else:
+        played = ((each["number"], p["entry"]) for each in earlier for p in each["lineup"] if p["seed"])
+        expected -= left_behind([read_plan(each["plan_settings"]) for each in earlier], played)
     rivals = [place for place in seated if place["entry"] in expected - {mine}]
     owner = next((place["shared_owner"] for place in seated if place["entry"] == mine), 0)
     return Gathered(

@@ -11,6 +11,8 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from flipflop.keys import require_keys
+from leagues.seasons.models import Doubt
+from leagues.seasons.services.doubts import check_unwatched_stages
 
 logger = logging.getLogger(__name__)
 
@@ -22,9 +24,16 @@ class Command(migrate.Command):
     def execute(self, *args: Any, **options: Any) -> Any:
         with _advisory_lock() if connection.vendor == "postgresql" else _file_lock():
             require_keys()  # First, so that a refusal leaves the database as it was.
+            had_doubts = _keeps_doubts()
             output = super().execute(*args, **options)
             require_keys()  # Their fingerprints may only now have a table.
+            if _keeps_doubts() and not had_doubts:
+                check_unwatched_stages()  # It needs today's models, so no migration can do it.
             return output
+
+
+def _keeps_doubts() -> bool:
+    return Doubt._meta.db_table in connection.introspection.table_names()
 
 
 @contextmanager

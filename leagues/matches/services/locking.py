@@ -24,7 +24,7 @@ from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, Entry, League, Place, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.services.dice import reveal_dice
-from leagues.seasons.services.doubts import why_too_soon
+from leagues.seasons.services.doubts import left_no_time, why_too_soon
 from leagues.seasons.services.row_lock import league_lock
 
 logger = logging.getLogger(__name__)
@@ -91,6 +91,9 @@ def lock_if_due(stage: Stage) -> None:
             return
         if was_missed(league.slug, stage.deadline):
             _hold(stage, Stage.Hold.DEADLINE_MISSED)
+            return
+        if left_no_time(stage):
+            _hold(stage, Stage.Hold.TOO_SOON_AFTER_A_CHANGE)
             return
         try:
             _lock(stage, OPERATOR)

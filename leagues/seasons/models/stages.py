@@ -36,6 +36,10 @@ class Stage(models.Model):
             "deadline_missed",
             _("The deadline passed while the stage was not running. An organiser can move it or lock."),
         )
+        TOO_SOON_AFTER_A_CHANGE = (
+            "too_soon_after_a_change",
+            _("A change left too little time to mend sheets. An organiser can move the deadline."),
+        )
         TOO_FEW_ENTRANTS = (
             "too_few_entrants",
             _("Too few entries had a sheet at the deadline. An organiser can move it."),

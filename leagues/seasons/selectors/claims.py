@@ -33,7 +33,8 @@ class GuestEntries:
 
     @property
     def is_rejected(self) -> bool:
-        return all(entry.status == Entry.Status.REJECTED for entry in self.entries)
+        """Or disqualified from the league, in each entry."""
+        return all(entry.status == Entry.Status.REJECTED or entry.is_disqualified for entry in self.entries)
 
     @property
     def has_link(self) -> bool:
@@ -59,7 +60,7 @@ def offered_by(code: str) -> tuple[League, GuestEntries]:
         raise NotFound("no_such_claim", message, "code")
     guest = _guest_with(link.entry.league, link.entry_id)
     if guest.is_rejected:
-        message = _("An organiser rejected the entry that this link is for, so it cannot be claimed.")
+        message = _("The entry that this link is for was rejected or disqualified, so it cannot be claimed.")
         raise NotFound("no_such_claim", message, "code")
     return link.entry.league, guest
 
@@ -74,7 +75,7 @@ def _guest_with(league: League, entry_id: int) -> GuestEntries:
 def _grouped(league: League) -> list[GuestEntries]:
     linked = Exists(ClaimLink.objects.filter(entry=OuterRef("pk")))
     rows = league.entries.filter(owner=None).only(
-        "league", "owner", "guest", "same_guest_as", "name", "status"
+        "league", "owner", "guest", "same_guest_as", "name", "status", "disqualified_in"
     )
     entries: Iterable[Entry] = rows.annotate(has_link=linked).order_by("pk")
     guests: dict[int, list[Entry]] = {}

@@ -24,7 +24,8 @@ class SheetWarning:
 
 
 def open_doubts() -> QuerySet[Doubt]:
-    return Doubt.objects.filter(stage__state=Stage.State.OPEN, entry__in=Entry.objects.taking_room())
+    to_lock = [Stage.State.WAITING, Stage.State.OPEN]
+    return Doubt.objects.filter(stage__state__in=to_lock, entry__in=Entry.objects.taking_room())
 
 
 def _sealed_from(player: Player | None) -> Q:

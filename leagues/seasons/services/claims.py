@@ -33,7 +33,8 @@ def make_claim_links(
         found = guests_of(actor, league, entry_id)
         guests = [guest for guest in found if not guest.is_rejected and (renew or not guest.has_link)]
         if entry_id and found[0].is_rejected:
-            raise Conflict("entry_rejected", _("This guest was rejected. Approve an entry of theirs first."))
+            message = _("This guest was rejected or disqualified. Let an entry of theirs back in first.")
+            raise Conflict("entry_rejected", message)
         if not guests:
             raise Conflict("no_link_to_make", _("No guest is waiting for a link. Renew one that was lost."))
         ids = [guest.id for guest in guests]

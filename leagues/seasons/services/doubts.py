@@ -7,9 +7,8 @@ Otherwise they could work one out by banning one skill after another. Call these
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,11 +16,13 @@ from engine.lineup import sheet_to_play
 from engine.remarks import InputError
 from leagues.audit.services import record
 from leagues.errors import Conflict
-from leagues.players.actors import Actor
+from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, Doubt, League, Stage
-from leagues.seasons.selectors.doubts import may_sit_out
+from leagues.seasons.selectors.doubts import may_sit_out, open_doubts
 from leagues.seasons.selectors.entries import may_play
 from leagues.seasons.selectors.history import History, histories
+from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import show_time
 
 NOTICE_HOURS = 12
@@ -29,11 +30,20 @@ NOTICE_HOURS = 12
 _NOTICE = timedelta(hours=NOTICE_HOURS)
 
 
+def _awaited(league: League) -> Stage | None:
+    """The stage that is open, or that only waits for its opening time."""
+    stage = league.next_to_lock
+    return (
+        stage
+        if stage and not league.cancelled_at and (not stage.before or stage.before.finished_at)
+        else None
+    )
+
+
 @contextmanager
 def minding_settings(league: League, actor: Actor) -> Iterator[None]:
     """Goes round a change to the league or to one of its prefetched stages."""
-    stage = league.next_to_lock
-    if stage is None or stage.state != Stage.State.OPEN:
+    if (stage := _awaited(league)) is None:
         yield
         return
     rules, plan, deadline = stage.rules_in_force(), stage.plan, stage.deadline
@@ -49,26 +59,25 @@ def minding_settings(league: League, actor: Actor) -> Iterator[None]:
 @contextmanager
 def minding_histories(league: League, actor: Actor) -> Iterator[None]:
     """Goes round a ruling, which can take away the uses or change the last sheet that a new one rests on."""
-    stage = league.next_to_lock
-    if stage is None or stage.state != Stage.State.OPEN:
+    if (stage := _awaited(league)) is None:
         yield
         return
     before = histories(league, league.entries.filter(pk__in=stage.submissions.values("entry")))
     yield
     stage = League.objects.prefetch_related("stages").get(pk=league.pk).stages.all()[stage.number - 1]
 
-    def has_lost(entry: int, history: History) -> bool:
-        return entry in before and _earned(stage, before[entry]) != _earned(stage, history)
-
-    if _check_again(stage, actor, has_lost):
+    if _check_again(
+        stage, actor, lambda entry, now: entry in before and _has_lost(stage, before[entry], now)
+    ):
         _require_time(stage, actor)
 
 
-def _earned(stage: Stage, history: History) -> Any:
-    if not history:
-        return None
-    usage = stage.game.usage(history[-1].sheet, history, stage.league.growth)
-    return history[-1].sheet, [skill.unlocked_level for skill in usage]
+def _has_lost(stage: Stage, before: History, now: History) -> bool:
+    """Whether its last sheet is another, or a skill of it has lost a level."""
+    if [each.sheet for each in before[-1:]] != [each.sheet for each in now[-1:]]:
+        return True
+    old, new = (stage.game.usage(h[-1].sheet, h, stage.league.growth) if h else [] for h in (before, now))
+    return any(has.unlocked_level < had.unlocked_level for had, has in zip(old, new, strict=True))
 
 
 def check_on_opening(stage: Stage, actor: Actor) -> None:
@@ -77,9 +86,36 @@ def check_on_opening(stage: Stage, actor: Actor) -> None:
     if before and (
         before.rules_in_force() != stage.rules_in_force()
         or before.absences.filter(reason=Absence.Reason.ILLEGAL_SHEET).exists()
-        or before.generation > 1
+        or stage.league.stages.filter(generation__gt=1).exists()
     ):
-        _check_again(stage, actor, lambda _entry, _history: False)
+        _check_again(stage, actor, _none)
+        stage.doubts.filter(changed_at=None).update(changed_at=_last_change(stage.league))
+
+
+def check_unwatched_stages() -> None:
+    """Find the doubts of stages that were open before the database kept any."""
+    for league_id in Stage.objects.filter(state=Stage.State.OPEN).values_list("league", flat=True):
+        with league_lock(league_id) as league:
+            if stage := _awaited(league):
+                changed = _last_change(league)
+                _check_again(
+                    stage, OPERATOR, _all if changed and changed > (stage.opened_at or changed) else _none
+                )
+
+
+def _all(_entry: int, _history: History) -> bool:
+    return True
+
+
+def _none(_entry: int, _history: History) -> bool:
+    return False
+
+
+def _last_change(league: League) -> datetime | None:
+    """When the rules, a budget or a result last changed."""
+    changes = Q(details__changes__has_any_keys=["rules", "budget"]) | Q(action="ruling.made")
+    records = trail_of(league).filter(changes, action__in=["league.changed", "stage.changed", "ruling.made"])
+    return records.order_by("number").values_list("at", flat=True).last()
 
 
 def _check_again(stage: Stage, actor: Actor, is_touched: Callable[[int, History], bool]) -> bool:
@@ -130,6 +166,12 @@ def _require_time(stage: Stage, actor: Actor) -> None:
         raise Conflict(
             "too_near_the_deadline", message % {"hours": NOTICE_HOURS, "stage": stage.title, "time": time}
         )
+
+
+def left_no_time(stage: Stage) -> bool:
+    """Whether its deadline came too soon after a change that was made before it opened."""
+    carried = open_doubts().filter(stage=stage, submission=None)
+    return stage.deadline is not None and carried.filter(changed_at__gt=stage.deadline - _NOTICE).exists()
 
 
 def why_too_soon(stage: Stage, actor: Actor) -> Conflict | None:

@@ -117,6 +117,12 @@ def test_a_lineups_rivals_are_those_who_go_on(organiser, owner, rival):
     assert set(names_in(job)) == set(season.play().lineup(2))
 
 
+def test_those_whom_an_earlier_stage_cut_are_no_rivals(organiser, owner, rival):
+    season = lauras_season(organiser, owner, stages=[{}, {"take": 4}, {}]).play()
+    job = run(rival, "counter", league="cup", lineup=1, matches=10_000)
+    assert set(names_in(job)) == set(season.play().lineup(3))
+
+
 def test_advice_keeps_the_hp_and_the_name_that_are_sealed(organiser, owner):
     season = lauras_season(organiser, owner, stages=[{}, {"budget": 12}])
     season.submit(owner, season.entry, LAURA | {"name": "Laura II", "hp": 25})

@@ -196,3 +196,10 @@ def test_the_console_bars_a_player_from_their_entry_and_lifts_the_bar(organiser)
     assert organiser.all(f"{season.path}entries/")[0]["status"] == "rejected"
     assert "Nobody is barred." in client.post(page.find("a", string="Lift the bar")["href"], follow=True).text
     assert "organiser barred ren" in words(soup(client.get("/leagues/cup/audit/")))
+
+
+def test_a_disqualified_guests_link_lets_nobody_in(organiser, owner):
+    season = Season(organiser, stages=2, visibility="private")
+    code = code_for(season, guest(season, sheet("Ash"), "Ann"))
+    season.play(sheet("Birch")).rule("disqualify", entry="Ash", penalty="forfeit")
+    assert claim(owner, code, 404)["code"] == "no_such_claim"

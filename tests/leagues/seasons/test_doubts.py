@@ -7,8 +7,10 @@ import pytest
 from django.utils import timezone
 
 from engine.remarks import IllegalError
-from leagues.seasons.models import League, Submission
+from leagues.matches.services.locking import lock_if_due
+from leagues.seasons.models import Doubt, League, Stage, Submission
 from leagues.seasons.services import entries
+from leagues.seasons.services.doubts import check_unwatched_stages
 from tests.cast import Person, Season, mech_season, sheet, squads
 from tests.leagues.notifications.test_letters import later, opt_in, post
 from tests.leagues.seasons.test_claims import assert_provable, browser, claim, code_for, guest
@@ -230,3 +232,49 @@ def test_a_sheet_that_a_change_overtakes_on_its_way_in_is_refused(organiser, own
     with pytest.raises(IllegalError, match="which these rules ban"):
         entries.enter(league=league, actor=owner.actor, sheet=sheet("Ash", "smash"))
     assert not Submission.objects.exists()
+
+
+def carrying_over(organiser, owner, **second):
+    """The owner's sheet needs all 10 points."""
+    season = Season(organiser, stages=[{}, second])
+    season.enter(owner, sheet("Ash", hp=40))
+    season.enter_guests(sheet("Birch"), sheet("Cedar"))
+    return season
+
+
+def test_a_change_to_a_stage_that_waits_to_open_is_told_at_once_and_leaves_time(organiser, owner):
+    season = carrying_over(organiser, owner, opens_at=in_hours(24)).play()
+    organiser.patch(f"{season.path}stages/2/", {"budget": 8})
+    assert warned(owner, season) == ["sheet_illegal"]
+    at_once = {"opens_at": None, "deadline": in_hours(1)}
+    assert organiser.patch(f"{season.path}stages/2/", at_once, 409)["code"] == "too_near_the_deadline"
+    organiser.patch(f"{season.path}stages/2/", {"opens_at": None})
+    assert season.lock(2, 409)["code"] == "too_soon_after_a_change"
+
+
+@pytest.mark.parametrize(("hours_before", "hold"), [(0, "too_soon_after_a_change"), (12, None)])
+def test_a_deadline_soon_after_a_change_to_a_later_stage_holds(organiser, owner, hours_before, hold):
+    season = carrying_over(organiser, owner, deadline="1h")
+    organiser.patch(f"{season.path}stages/2/", {"budget": 8})
+    with later(hours=hours_before):
+        season.play()
+        with later(minutes=61):
+            lock_if_due(Stage.objects.get(number=2))
+    assert (season.stage(2)["hold"], season.stage(2)["state"] == "open") == (hold, bool(hold))
+
+
+def test_a_ruling_that_gives_uses_back_is_not_refused_near_the_deadline(organiser, owner):
+    season = carrying_over(organiser, owner, deadline="2h").play()
+    season.submit(owner, {"id": season.lineup()["Ash"]["entry"]}, sheet("Ash", hp=40))
+    season.rule("disqualify", entry="Ash", penalty="forfeit")
+    with later(minutes=1):
+        season.rule("undo", undoes=1)
+    assert warned(owner, season) == []
+
+
+def test_a_sheet_that_was_illegal_before_the_upgrade_is_warned_of(season, organiser, owner, rival):
+    organiser.patch(season.path, BAN)
+    Doubt.objects.all().delete()
+    check_unwatched_stages()
+    assert (warned(owner, season), warned(rival, season)) == (["sheet_illegal"], [])
+    assert season.lock(1, 409)["code"] == "too_soon_after_a_change"
