@@ -16,7 +16,7 @@ from engine.lineup import sheet_to_play
 from engine.remarks import InputError
 from leagues.audit.services import record
 from leagues.errors import Conflict
-from leagues.players.actors import OPERATOR, Actor
+from leagues.players.actors import Actor
 from leagues.seasons.models import Absence, Doubt, League, Stage
 from leagues.seasons.selectors.doubts import may_sit_out, open_doubts
 from leagues.seasons.selectors.entries import may_play
@@ -93,14 +93,12 @@ def check_on_opening(stage: Stage, actor: Actor) -> None:
 
 
 def check_unwatched_stages() -> None:
-    """Find the doubts of stages that were open before the database kept any."""
+    """Find the doubts of stages that were open before the database kept any. An upgrade adds to no trail."""
     for league_id in Stage.objects.filter(state=Stage.State.OPEN).values_list("league", flat=True):
         with league_lock(league_id) as league:
             if stage := _awaited(league):
                 changed = _last_change(league)
-                _check_again(
-                    stage, OPERATOR, _all if changed and changed > (stage.opened_at or changed) else _none
-                )
+                _store_doubts(stage, _all if changed and changed > (stage.opened_at or changed) else _none)
 
 
 def _all(_entry: int, _history: History) -> bool:
@@ -119,7 +117,15 @@ def _last_change(league: League) -> datetime | None:
 
 
 def _check_again(stage: Stage, actor: Actor, is_touched: Callable[[int, History], bool]) -> bool:
-    """Bring the stage's doubts up to date. Returns whether the change has raised any."""
+    """Bring the stage's doubts up to date, and have them told. Returns whether the change has raised any."""
+    raised, any_new = _store_doubts(stage, is_touched)
+    if raised or any_new:
+        record(stage.league.trail_id, actor, "stage.rechecked", stage=stage.number)
+    return raised
+
+
+def _store_doubts(stage: Stage, is_touched: Callable[[int, History], bool]) -> tuple[bool, bool]:
+    """Returns whether a change has touched any, and whether any is new."""
     league, game, rules, now = stage.league, stage.game, stage.rules_in_force(), timezone.now()
     past = histories(league, league.entries.all())
     sealed = {each.entry_id: each for each in stage.submissions.only("entry", "sheet").order_by("pk")}
@@ -143,10 +149,7 @@ def _check_again(stage: Stage, actor: Actor, is_touched: Callable[[int, History]
             )
     stage.doubts.all().delete()
     Doubt.objects.bulk_create(doubts, 1000)
-    raised = any(doubt.changed_at == now for doubt in doubts)
-    if raised or any(doubt.entry_id not in old for doubt in doubts):
-        record(league.trail_id, actor, "stage.rechecked", stage=stage.number)
-    return raised
+    return any(each.changed_at == now for each in doubts), any(each.entry_id not in old for each in doubts)
 
 
 def _notice_ends(stage: Stage, actor: Actor) -> datetime | None:

@@ -120,11 +120,11 @@ def rename_guest(
             left, joined = [], left
         regrouped = _regroup(league, actor, [sorted(renamed + joined, key=lambda each: each.pk), left])
         corrected = [each for each in renamed if _set_name(each, guest)]
-        changed = dict.fromkeys(regrouped, "entry.regrouped")
-        changed |= dict.fromkeys(corrected, "entry.guest_renamed")
         for each in renamed + joined + left:
             each.save(update_fields=["guest", "former_names", "same_guest_as", "guest_at_locks"])
-        records = [(action, {"entry": each.pk, "guest": each.guest_id}) for each, action in changed.items()]
+        details = {entry: {"entry": entry.pk, "guest": entry.guest_id} for entry in regrouped + corrected}
+        records = [("entry.regrouped", each) for entry, each in details.items() if entry not in corrected]
+        records += [("entry.guest_renamed", each) for entry, each in details.items() if entry in corrected]
         if records:
             record_all(league.trail_id, actor, records)
 
