@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 
 from api.serializers.base import plain_number
 from engine.game import Json
-from engine.seeds import pairing_seed
+from engine.season.dice import pairing_seed
 from engine.stages import StageRow
 from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, winner_of
 from leagues.seasons.models import Stage, Standing

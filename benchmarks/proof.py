@@ -11,9 +11,9 @@ from benchmarks.figures import Figure
 from benchmarks.seed import field
 from benchmarks.site import running
 from engine.games import DEFAULT_GAME, get_game
-from engine.playing import Lineup, work_out
 from engine.proof.fingerprints import fingerprint_of
-from engine.proof.league import Place
+from engine.season.play import Lineup, work_out
+from engine.season.state import Seat
 from engine.stages import no_results, read_plan
 
 SIZE = 1000
@@ -49,8 +49,8 @@ def measure() -> list[Figure]:
 
 def seconds_to_fingerprint() -> float:
     game = get_game(DEFAULT_GAME)
-    places = [Place(entry, "", "", False, game.write_sheet(sheet)) for entry, sheet in enumerate(field(SIZE))]
-    lineup = Lineup(game, {}, read_plan({}), None, places)
+    seats = {entry: Seat(entry + 1, 1, 0, 0) for entry in range(SIZE)}
+    lineup = Lineup(game, {}, read_plan({}), None, seats, [game.write_sheet(sheet) for sheet in field(SIZE)])
     ending = work_out(lineup, lineup.play_out(no_results(), []), [])
     start = time.process_time()
     fingerprint_of(ending)

@@ -6,7 +6,7 @@ import pytest
 from django.db.models import QuerySet
 
 from engine import digests
-from engine.proof.findings import Mismatch
+from engine.proof.differences import Mismatch
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
 from leagues.audit.models import Record, Trail

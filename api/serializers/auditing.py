@@ -4,8 +4,8 @@ from api.serializers import enums
 from api.serializers.base import OPTIONAL, Input, Output
 from api.serializers.games import SheetOut
 from engine.game import Json
+from leagues.proof.findings import message_of
 from leagues.proof.services import LARGEST_SAMPLE, LARGEST_SEED
-from leagues.proof.steps.findings import message_of
 
 
 class ReverificationIn(Input):

@@ -5,7 +5,7 @@ from django.conf import settings
 from api.serializers.base import Choice
 from engine import game, stages
 from engine.games import GAMES
-from engine.stages.recorded_rulings import Scope
+from engine.season.rulings import Scope
 from engine.standings.criteria import CRITERIA
 from leagues.lab.models import Job
 from leagues.matches.models import SUPERSEDED, Batch, Ruling

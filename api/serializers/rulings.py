@@ -6,7 +6,7 @@ from api.serializers.base import LARGEST_ID, Name, Number, Output, Verbatim
 from api.serializers.leagues import ChampionOut, ReasonIn
 from api.serializers.tables import OverallOut
 from engine.game import Json
-from leagues.matches.repairs import Repair
+from leagues.matches.previews import StageChange
 from leagues.matches.services.ruling import Outcome
 from leagues.seasons.services.limits import MOST_ENTRIES
 
@@ -80,13 +80,15 @@ class StandingMoveOut(Output):
 
 class RepairOut(Output):
     stage = serializers.IntegerField(source="stage.number")
-    replayed = serializers.BooleanField(help_text="The whole stage is played again.")
+    replayed = serializers.BooleanField(
+        source="repair.replayed", help_text="The whole stage is played again."
+    )
     played = serializers.SerializerMethodField()
-    superseded = serializers.IntegerField()
+    superseded = serializers.IntegerField(source="repair.superseded")
     moves = StandingMoveOut(many=True, help_text="Each row that changes, joins or leaves.")
 
-    def get_played(self, repair: Repair) -> int:
-        return len(repair.fresh)
+    def get_played(self, change: StageChange) -> int:
+        return len(change.repair.fresh)
 
 
 @extend_schema_serializer(component_name="OverallMove")

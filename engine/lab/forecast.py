@@ -6,8 +6,8 @@ from typing import Generic
 
 from engine.game import Appearance, Game, Growth, Levels, RulesT, SheetT
 from engine.lab import Holding
-from engine.lineup import sheet_to_play
 from engine.remarks import InputError
+from engine.season.lineup import sheet_to_play
 
 
 @dataclass(frozen=True)

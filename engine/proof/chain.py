@@ -1,29 +1,35 @@
 """Checking that a trail's records hash into one chain, which ends at the signed head."""
 
+from collections.abc import Iterable, Iterator
+
 from engine import digests
 from engine.game import Json
 from engine.i18n import gettext as _
-from engine.proof.findings import Mismatch, examining, show
+from engine.proof.differences import Difference, Differences, examining, show
 from engine.proof.signing import head_is_signed
 
 
-def record_name(number: int, record: Json) -> str:
-    return _("Trail record %(number)d (%(action)s)") % {"number": number, "action": record["action"]}
+def record_name(record: Json) -> str:
+    return _("Trail record %(number)d (%(action)s)") % record
 
 
-def check_chain(trail: list[Json], head: Json) -> None:
-    previous = digests.EMPTY_TRAIL
-    for number, record in enumerate(trail, start=1):
-        with examining(_("Trail record %(number)d") % {"number": number}):
-            if fault := _fault(number, record, previous):
-                raise Mismatch("trail", record_name(number, record), fault)
-            previous = record["hash"]
-    if (head["length"], head["hash"]) != (len(trail), previous):
+def checked_records(trail: Iterable[Json], head: Json, differences: Differences) -> Iterator[Json]:
+    """Yield each record once it has been held to its hash, and to the record before. The head comes last."""
+    previous, length = digests.EMPTY_TRAIL, 0
+    for record in trail:
+        length += 1
+        with examining(_("Trail record %(number)d") % {"number": length}):
+            if fault := _fault(length, record, previous):
+                where = record_name(record | {"number": length})
+                differences.add(Difference("trail", where, fault, {"record": length}))
+            previous, length = record["hash"], int(record["number"])
+        yield record
+    if (head["length"], head["hash"]) != (length, previous):
         message = _("it ends at record %(length)d, %(hash)s, but its head names record %(said)s, %(other)s.")
-        values = {"length": len(trail), "hash": previous, "said": head["length"], "other": head["hash"]}
-        raise Mismatch("trail", _("The trail"), message % values)
+        values = {"length": length, "hash": previous, "said": head["length"], "other": head["hash"]}
+        differences.add(Difference("trail", _("The trail"), message % values))
     if not head_is_signed(head):
-        raise Mismatch("signature", _("The trail's head"), _("its signature is not valid."))
+        differences.add(Difference("signature", _("The trail's head"), _("its signature is not valid.")))
 
 
 def _fault(number: int, record: Json, previous: str) -> str | None:

@@ -1,26 +1,27 @@
 """A finished stage's fingerprint. It holds no database ids but those of entries, which the trail fixes."""
 
 import hashlib
-from typing import Any
 
 import numpy as np
 
 from engine.digests import digest
 from engine.game import Json
-from engine.playing import Ending
 from engine.proof.writing import ROWS_AT_ONCE, written
 from engine.results import Results
+from engine.season.play import Ending
+from engine.season.state import Stage
 from engine.stages import freeze_plan
 from engine.stages.verdicts import Flags
 
 
-def fingerprint_of(ending: Ending[Any]) -> Json:
+def fingerprint_of(ending: Ending) -> Json:
     """A digest of each part, so that a difference can be placed, and the `fingerprint` over them all."""
     lineup, conclusion = ending.lineup, ending.conclusion
     rules = {"rules": lineup.written_rules, "rules_version": lineup.game.version}
+    places = zip(lineup.entries, lineup.seats, lineup.written_sheets, strict=True)
     parts = {
         "rules": digest(rules | {"plan": freeze_plan(lineup.plan)}),
-        "lineup": digest([[p.entry_id, p.origin, p.shared_owner, p.sheet] for p in lineup.places]),
+        "lineup": digest([[entry, seat.origin, seat.shared_owner, sheet] for entry, seat, sheet in places]),
         "results": results_digest(ending.played, conclusion.stands),
         "rulings": digest(list(ending.recorded_rulings)),
         "standings": digest([written(row) for row in conclusion.rows]),
@@ -40,3 +41,8 @@ def results_digest(played: Results, stands: Flags) -> str:
             rows[:, index] = column[some]
         found.update((rows if stands[some].all() else rows[stands[some]]).tobytes())
     return found.hexdigest()
+
+
+def fingerprint_record(stage: Stage, fingerprint: Json) -> Json:
+    """Return the details of a `stage.fingerprinted` record."""
+    return {"stage": stage.number, "generation": len(stage.versions), **fingerprint}

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from engine.game import Json
 from engine.i18n import gettext as _
-from engine.proof.findings import show
+from engine.proof.differences import show
 from engine.proof.signing import HEAD_KEYS
 from engine.proof.writing import FORMAT, FORMAT_VERSION, LARGEST_EXACT
 from engine.remarks import MalformedError, Remark

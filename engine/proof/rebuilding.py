@@ -1,42 +1,80 @@
 """Going through a trail in order, and doing again whatever each record says that the service did."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
 
-from engine.digests import digest
+from engine import digests
 from engine.game import Json
+from engine.games import get_game
 from engine.i18n import gettext as _
-from engine.lineup import FIXED_SETTINGS, rules_at_lock
-from engine.playing import Ending
-from engine.proof import dice, lineups
 from engine.proof.chain import record_name
-from engine.proof.findings import Mismatch, Unsupported, examining, require_same
-from engine.proof.fingerprints import fingerprint_of
-from engine.proof.league import Entry, League, Place, Sent, Stage
-from engine.proof.playing import Announce, check_places, ending_of, play_generation
-from engine.proof.writing import written
-from engine.redrawing import kept_out
-from engine.remarks import InputError
-from engine.stages import champions, default_method, freeze_plan, load_plan, no_results, overall, write_plan
+from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining
+from engine.proof.fingerprints import fingerprint_of, fingerprint_record
+from engine.proof.reading import as_hash
+from engine.remarks import IllegalError, InputError
+from engine.results import Results
+from engine.season import dice
+from engine.season.lineup import lock, lock_record, sheet_to_play
+from engine.season.play import Announce, Ending, Lineup, champions, finish, overall_table, work_out
+from engine.season.repairs import CannotReplay, apply_ruling
+from engine.season.rulings import in_force
+from engine.season.state import FIXED_SETTINGS, ILLEGAL_SHEET, Entry, History, Season, Stage
+from engine.sheets import with_visible_name
+from engine.stages import load_plan, no_results
 from engine.stages.plan import FIRST_METHOD
-from engine.stages.recorded_rulings import in_force, rules_version
 
 _NEVER_ALONE = ("league.created", "stage.fingerprinted", "stage.repaired", "stage.replayed")
 
 
-class Rebuilder:
-    """Each lock sees the entries, rules and use counts as they stood at its record."""
+@dataclass
+class Sent:
+    """A submission, of which the trail holds only the receipt."""
 
-    def __init__(self, bundle: Json, announce: Announce) -> None:
-        self._stored, self._announce = bundle["stages"], announce
-        self._sheets = {each["receipt"]: each for each in bundle["sheets"]}
-        self._records = iter(bundle["trail"])
+    record: int
+    stage: int
+    entry: int
+    replaced_in: int | None = None
+
+
+def title_of(stage: Stage) -> str:
+    if stage.settings["name"] == f"Stage {stage.number}":  # The name of one that nobody named.
+        return _("Stage %(number)d") % {"number": stage.number}
+    return _("Stage %(number)d (%(name)s)") % {"number": stage.number, "name": stage.settings["name"]}
+
+
+class Rebuilder:
+    """Builds a season from its trail and its revealed sheets alone, so each lock sees things as they stood.
+
+    A record that disagrees with the season is added to `differences`. One that cannot have happened raises
+    `Mismatch`, since nothing after it can be trusted. `on_play` is given each run of new matches.
+    """
+
+    def __init__(
+        self,
+        records: Iterator[Json],
+        sheets: Mapping[str, Json],
+        differences: Differences,
+        on_play: Callable[[Stage, Results], None],
+        announce: Announce,
+    ) -> None:
+        self._records, self._sheets, self._differences = records, sheets, differences
+        self._on_play, self._announce = on_play, announce
         self._where, self._number = _("The trail"), 0
-        created = dict(self._expect("league.created"))
+        self.receipts: dict[str, Sent] = {}
+        self.rejected_for: dict[int, str] = {}
+        self.reasons: dict[tuple[int, int], str] = {}
+        """Each ruling's, by its stage and number."""
+        self.unproven: dict[tuple[int, int], History] = {}
+        """By stage and entry, the history at the lock of each whose sealed sheet is said to be illegal."""
+        self.endings: dict[int, Ending] = {}
+        self.cancelled_for: str | None = None
+        created = self._expect("league.created")
         stages = [Stage(number, dict(each)) for number, each in enumerate(created.pop("stages"), start=1)]
         del created["organiser"]
-        self._league = League(created, stages)
+        self.season = Season(created, stages)
 
-    def run(self) -> League:
+    def run(self) -> None:
         # Any other record, such as a change of staff, bears on no result.
         steps: dict[str, Callable[[Json], None]] = {
             "league.changed": self._league_changed,
@@ -63,195 +101,259 @@ class Rebuilder:
                 self._require(record["action"] not in _NEVER_ALONE, _("nothing before it calls for it."))
                 if step := steps.get(record["action"]):
                     step(record["details"])
-        return self._league
 
     def _next(self) -> Json | None:
-        record: Json | None = next(self._records, None)
-        if record:
-            self._number = record["number"]
-            self._where = record_name(self._number, record)
+        if record := next(self._records, None):
+            self._number, self._where = record["number"], record_name(record)
         return record
 
     def _expect(self, action: str) -> Json:
         record = self._next()
         if record is None or record["action"] != action:
             message = _("a '%(action)s' record is due here.") % {"action": action}
-            raise Mismatch("trail", self._where, message)
+            raise Mismatch.of("trail", self._where, message)
         return dict(record["details"])
 
     def _require(self, holds: bool, otherwise: str) -> None:
         if not holds:
-            raise Mismatch("trail", self._where, otherwise)
+            raise Mismatch.of("trail", self._where, otherwise)
+
+    def _compare(self, code: str, recorded: Any, derived: Any, *path: str) -> None:
+        self._differences.compare(
+            code, ", ".join([self._where, *path]), recorded, derived, record=self._number
+        )
 
     def _stage(self, details: Json, *states: str) -> Stage:
-        stage = self._league.stage(details["stage"])
-        message = _("%(stage)s was %(state)s then.") % {"stage": stage.title, "state": stage.state}
+        stage = self.season.stage(details["stage"])
+        message = _("%(stage)s was %(state)s then.") % {"stage": title_of(stage), "state": stage.state}
         self._require(stage.state in states, message)
         return stage
 
+    # Settings
+
     def _change(self, settings: Json, changes: Json) -> None:
         for name, change in changes.items():
-            require_same("settings", f"{self._where}, {name}", change["old"], settings[name])
+            self._compare("settings", change["old"], settings[name], name)
             settings[name] = change["new"]
 
     def _league_changed(self, details: Json) -> None:
-        fixed = {"slug", "game", "stated_seed", *(FIXED_SETTINGS if self._league.stages[0].versions else ())}
+        fixed = {"slug", "game", "stated_seed", *(FIXED_SETTINGS if self.season.stages[0].is_locked else ())}
         self._require(fixed.isdisjoint(details["changes"]), _("it changes a setting that was fixed."))
-        self._change(self._league.settings, details["changes"])
+        self._change(self.season.settings, details["changes"])
 
     def _league_cancelled(self, details: Json) -> None:
-        self._league.cancelled_for = details["reason"]
-        for stage in self._league.stages:
-            stage.state = stage.state if stage.versions else "cancelled"
-
-    def _entry_created(self, details: Json) -> None:
-        self._require(details["entry"] not in self._league.entries, _("that entry existed already."))
-        owner = details["owner"] or details["guest"] or details["entry"]
-        self._league.entries[details["entry"]] = Entry(details["name"], owner, details["status"])
-
-    def _entry_claimed(self, details: Json) -> None:
-        entry = self._league.entries[details["entry"]]
-        self._require(not entry.has_account, _("that entry had an owner already."))
-        entry.claimed_by = details["owner"]
-        entry.claimed_after = sum(bool(stage.versions) for stage in self._league.stages)
-
-    def _guest_corrected(self, details: Json) -> None:
-        entry = self._league.entries[details["entry"]]
-        self._require(not entry.has_account, _("that entry had an owner already."))
-        locked = sum(bool(stage.versions) for stage in self._league.stages)
-        entry.guest_at_locks += [entry.owner] * (locked - len(entry.guest_at_locks))
-        entry.owner = details["guest"]
-
-    def _entry_renamed(self, details: Json) -> None:
-        self._league.entries[details["entry"]].name = details["new"]
-
-    def _entry_withdrawn(self, details: Json) -> None:
-        self._leave(details["entry"]).withdrawn = True
-
-    def _entry_returned(self, details: Json) -> None:
-        entry = self._league.entries[details["entry"]]
-        entry.withdrawn, entry.status = False, details.get("status", entry.status)
-
-    def _entry_approved(self, details: Json) -> None:
-        entry = self._league.entries[details["entry"]]
-        entry.holds_name |= not entry.withdrawn
-        entry.status, entry.rejected_for = "approved", ""
-
-    def _entry_rejected(self, details: Json) -> None:
-        entry = self._leave(details["entry"])
-        entry.status, entry.rejected_for = "rejected", details["reason"]
-
-    def _leave(self, key: int) -> Entry:
-        entry = self._league.entries[key]
-        entry.holds_name &= any(key in stage.places for stage in self._league.stages)
-        return entry
-
-    def _sheet_submitted(self, details: Json) -> None:
-        stage, entry, receipts = self._stage(details, "open"), details["entry"], self._league.receipts
-        self._require(details["receipt"] not in receipts, _("that receipt was in the trail already."))
-        require_same("receipt", f"{self._where}, replaces", details["replaces"], stage.sent.get(entry))
-        if entry in stage.sent:
-            receipts[stage.sent[entry]].replaced_in = self._number
-        self._league.entries[entry].holds_name = True
-        stage.sent[entry] = details["receipt"]
-        receipts[details["receipt"]] = Sent(self._number, stage.number, entry)
+        self.cancelled_for = details["reason"]
+        for stage in self.season.stages:
+            stage.state = stage.state if stage.is_locked else "cancelled"
 
     def _stage_changed(self, details: Json) -> None:
         changes = {name: change for name, change in details["changes"].items() if name != "hold"}
         self._change(self._stage(details, "waiting", "open").settings, changes)
 
+    # Entries and their sheets
+
+    def _entry_created(self, details: Json) -> None:
+        key, entries = details["entry"], self.season.entries
+        self._require(key not in entries, _("that entry existed already."))
+        # An account is known by its opaque id, and a guest by the id of their first entry.
+        owner = details["owner"] or details["guest"] or key
+        entries[key] = Entry(details["name"], owner, len(entries) + 1, details["status"])
+
+    def _entry_claimed(self, details: Json) -> None:
+        self._hand_over(details["entry"], str(details["owner"]))
+
+    def _guest_corrected(self, details: Json) -> None:
+        self._hand_over(details["entry"], int(details["guest"]))
+
+    def _hand_over(self, key: int, owner: str | int) -> None:
+        entry, locked = self.season.entries[key], sum(stage.is_locked for stage in self.season.stages)
+        self._require(not isinstance(entry.owner, str), _("that entry had an owner already."))
+        entry.former_owners += [entry.owner] * (locked - len(entry.former_owners))
+        entry.owner = owner
+
+    def _entry_renamed(self, details: Json) -> None:
+        self.season.entries[details["entry"]].name = details["new"]
+
+    def _entry_withdrawn(self, details: Json) -> None:
+        self._leave(details["entry"]).withdrawn = True
+
+    def _entry_returned(self, details: Json) -> None:
+        entry = self.season.entries[details["entry"]]
+        entry.withdrawn, entry.status = False, details.get("status", entry.status)
+
+    def _entry_approved(self, details: Json) -> None:
+        entry = self.season.entries[details["entry"]]
+        entry.holds_name |= not entry.withdrawn
+        entry.status, self.rejected_for[details["entry"]] = "approved", ""
+
+    def _entry_rejected(self, details: Json) -> None:
+        self._leave(details["entry"]).status = "rejected"
+        self.rejected_for[details["entry"]] = details["reason"]
+
+    def _leave(self, key: int) -> Entry:
+        entry = self.season.entries[key]
+        entry.holds_name &= any(key in stage.matchday.places for stage in self.season.stages)
+        return entry
+
+    def _sheet_submitted(self, details: Json) -> None:
+        stage, entry, receipt = self._stage(details, "open"), details["entry"], details["receipt"]
+        self._require(receipt not in self.receipts, _("that receipt was in the trail already."))
+        self._compare("receipt", details["replaces"], replaced := stage.matchday.sent.get(entry), "replaces")
+        if replaced:
+            self.receipts[replaced].replaced_in = self._number
+        self.season.entries[entry].holds_name = True
+        stage.matchday.sent[entry], self.receipts[receipt] = receipt, Sent(self._number, stage.number, entry)
+
+    # A stage's life
+
     def _stage_opened(self, details: Json) -> None:
         stage = self._stage(details, "waiting")
-        self._require(len(self._league.finished) == stage.number - 1, _("an earlier stage had not finished."))
+        self._require(len(self.season.finished) == stage.number - 1, _("an earlier stage had not finished."))
         stage.state, stage.settings["deadline"] = "open", details["deadline"]
-        dice.commit(self._league, stage, details)
+        if not self._supported(get_game, self.season.settings["game"]).has_dice:
+            return
+        due = dice.at_opening(None, self.season.settings.get("stated_seed"))
+        if not due["stated_seed"]:
+            due["commitment"] = as_hash(details["dice"]["commitment"] or "")
+            if not due["commitment"]:
+                raise Mismatch.of("dice", _dice_of(stage), _("it opened with no commitment to a secret."))
+        self._differences.compare("dice", _dice_of(stage), details["dice"], due, stage=stage.number)
+        stage.matchday.dice = due
 
     def _stage_locked(self, details: Json) -> None:
-        league, stage = self._league, self._stage(details, "open")
-        game = league.game(details["rules_version"])
-        budgets = [each.settings["budget"] for each in league.stages[: stage.number]]
-        stage.rules = game.write_rules(rules_at_lock(game, league.settings["rules"], budgets))
-        method = details.get("method", FIRST_METHOD)
+        season, stage = self.season, self._stage(details, "open")
+        recorded: Json = {"method": FIRST_METHOD} | details
+        self._supported(get_game, season.settings["game"], recorded["rules_version"])
+        self._supported(load_plan, {"method": recorded["method"]})
+        said_to_play = {each["entry"]: each["receipt"] for each in recorded["lineup"]}
+        sealed = []
+
+        def unseal(entry: int) -> Any:
+            if entry in said_to_play or stage.matchday.sent[entry] in self._sheets:
+                return self._revealed(stage, entry, said_to_play.get(entry))
+            sealed.append(entry)
+            raise IllegalError([])  # It stays sealed, so this is the operator's word.
+
+        lock(season, stage, unseal, version=recorded["rules_version"], method=recorded["method"])
+        illegal = [entry for entry, why in stage.matchday.absences.items() if why == ILLEGAL_SHEET]
+        histories = season.histories() if illegal else {}
+        self.unproven |= {(stage.number, entry): histories[entry] for entry in sealed}
+        for entry in said_to_play.keys() & illegal:
+            self._refuse_to_play(stage, entry, histories[entry])
+        derived = lock_record(stage)
+        self._compare("settings", recorded["rules"], derived["rules"], "rules")
+        self._compare_lineup(stage, recorded["lineup"], derived["lineup"])
+        where = _("%(stage)s, absences") % {"stage": title_of(stage)}
+        self._differences.compare_rows(
+            "lineup", where, recorded["absent"], derived["absent"], {}, stage=stage.number
+        )
+        self._reveal_dice(stage, recorded)
+
+    def _revealed(self, stage: Stage, entry: int, said_to_play: str | None) -> Any:
+        """Return the sheet that the entry sent last, having held it to its receipt."""
+        season, receipt = self.season, stage.matchday.sent[entry]
+        game, where = season.game_of(stage), f"{title_of(stage)}, {season.entries[entry].name}"
+        if said_to_play not in (None, receipt):
+            message = _("the lineup has receipt %(found)s, but the sheet due to play has %(due)s.")
+            raise Mismatch.of("receipt", where, message % {"found": said_to_play, "due": receipt})
+        if receipt not in self._sheets:
+            message = _("the sheet of receipt %(receipt)s is not revealed.")
+            raise Mismatch.of("receipt", where, message % {"receipt": receipt})
+        salt, written = self._sheets[receipt]["salt"], self._sheets[receipt]["sheet"]
+        terms = {"league": season.settings["slug"], "stage": stage.number, "entry": entry}
+        if digests.receipt(**terms, salt=salt, sheet=written) != receipt:
+            message = _(
+                "its sheet and salt do not give the receipt in trail record %(record)d, so one was changed."
+            )
+            what = message % {"record": self.receipts[receipt].record}
+            self._differences.add(Difference("sheet", where, what, {"stage": stage.number, "entry": entry}))
+        # Reading makes the checks that admitting does not, such as what a line may name.
+        readable = with_visible_name(written)
+        read = game.write_sheet(game.read_to_admit(readable, season.rules_of(stage)))
+        self._differences.compare("sheet", where, readable, read, stage=stage.number, entry=entry)
+        return game.load_sheet(written)
+
+    def _refuse_to_play(self, stage: Stage, entry: int, history: History) -> None:
+        season, where = self.season, f"{title_of(stage)}, {self.season.entries[entry].name}"
         try:
-            plan = load_plan(write_plan(stage.plan) | {"method": method})
+            sent = self._revealed(stage, entry, None) if entry in stage.matchday.sent else None
+            sheet_to_play(season.game_of(stage), sent, history, season.rules_of(stage), season.growth)
         except InputError as error:
-            raise Unsupported(str(error)) from None
-        stage.state, stage.versions = "playing", [game.version]
-        stage.settings["plan_settings"] = freeze_plan(plan)
-        stored = self._stored[stage.number - 1]
-        for key, derived in [("rules", stage.rules), ("plan_settings", stage.settings["plan_settings"])]:
-            require_same("settings", f"{stage.title}, {key}", stored[key], derived)
-        require_same("settings", f"{self._where}, rules", details["rules"], digest(stage.rules))
-        lineups.draw(league, stage, self._sheets, details)
-        dice.reveal(stage, details)
-        dice.check_stored(stage, stored)
-        check_places(stage, stored, seats=False)
+            message = _("its sheet played, but is not legal. %(problems)s") % {"problems": error}
+            raise Mismatch.of("legality", where, message) from None
+
+    def _compare_lineup(self, stage: Stage, recorded: Any, derived: list[Json]) -> None:
+        where = _("%(stage)s, the trail's lineup") % {"stage": title_of(stage)}
+        names = {entry: place.name for entry, place in stage.matchday.places.items()}
+        self._differences.compare_rows("lineup", where, recorded, derived, names, stage=stage.number)
+
+    def _reveal_dice(self, stage: Stage, locked: Json) -> None:
+        if (opened := stage.matchday.dice) is None:
+            return
+        secret = locked["dice"]["secret"] if opened["commitment"] else None
+        if opened["commitment"] and not (secret and dice.commitment(secret) == opened["commitment"]):
+            message = _("the secret revealed at its lock is not the one committed to when it opened.")
+            raise Mismatch.of("dice", _dice_of(stage), message)
+        receipts = [stage.matchday.places[entry].receipt for entry in stage.seats]
+        stage.matchday.dice = due = dice.at_lock(secret, opened["stated_seed"], stage.number, receipts)
+        self._differences.compare("dice", _dice_of(stage), locked["dice"], due, stage=stage.number)
 
     def _stage_finished(self, details: Json) -> None:
         stage = self._stage(details, "playing")
-        stage.state = "finished"
-        played, ending = play_generation(self._league, stage, self._stored[stage.number - 1], self._announce)
-        require_same("trail", f"{self._where}, played", details["played"], played)
-        self._check_fingerprint(stage, ending)
-        self._total_up()
+        lineup = Lineup.of(self.season, stage)
+        lineup.warm_up(self._announce)
+        played = lineup.play_out(no_results(), [])
+        finish(stage, ending := work_out(lineup, played, []))
+        self._on_play(stage, played)
+        self._compare("trail", details["played"], len(played), "played")
+        self._take_ending(stage, ending)
 
     def _ruling_made(self, details: Json) -> None:
-        league, stage = self._league, self._stage(details, "finished")
-        require_same("ruling", f"{self._where}, number", details["number"], len(stage.rulings) + 1)
-        if details["kind"] == "undo":
-            undone = details["details"]["undoes"]
-            self._require(undone in in_force(stage.recorded_rulings), _("it undoes no ruling in force."))
-        stage.rulings.append({key: details[key] for key in ("kind", "details", "reason")})
-        moved = league.follow_disqualifications()
-        version = rules_version(stage.recorded_rulings, stage.versions[0])
-        ending = self._repair(stage, version, replayed=version != stage.versions[-1])
-        for later in league.stages[stage.number :]:
-            if later.versions and lineups.follow_ruling(league, later, ending):
-                self._require(later.state == "finished", _("it changes who plays in a stage being played."))
-                ending = self._repair(later, later.versions[-1], replayed=True)
-            elif kept_out((each.at_lock for each in league.stages[later.number :]), moved):
-                ending = ending_of(league, later)
-            else:
-                break
-        self._total_up()
+        stage, kind, terms = self._stage(details, "finished"), details["kind"], details["details"]
+        self._compare("ruling", details["number"], len(stage.rulings) + 1, "number")
+        if kind == "undo":
+            self._require(terms["undoes"] in in_force(stage.rulings), _("it undoes no ruling in force."))
+        if kind == "replay":
+            self._supported(get_game, self.season.settings["game"], terms["rules_version"])
+        self.reasons[stage.number, len(stage.rulings) + 1] = details["reason"]
+        try:
+            repairs = apply_ruling(
+                self.season, stage, kind, terms, lambda each: self.endings[each.number].played, self._announce
+            )
+        except CannotReplay:
+            message = _("it changes who plays in a stage that cannot be played again.")
+            raise Mismatch.of("trail", self._where, message) from None
+        for repair in repairs:
+            recorded, derived = self._expect(repair.action), repair.record()
+            if repair.replayed:
+                self._compare_lineup(repair.stage, recorded.pop("lineup"), derived.pop("lineup"))
+            self._on_play(repair.stage, repair.fresh)
+            self._compare("trail", recorded, derived)
+            self._take_ending(repair.stage, repair.ending)
+
+    def _take_ending(self, stage: Stage, ending: Ending) -> None:
+        self.endings[stage.number] = ending
+        recorded, derived = (
+            self._expect("stage.fingerprinted"),
+            fingerprint_record(stage, fingerprint_of(ending)),
+        )
+        where = f"{title_of(stage)}, {self._where}"
+        self._differences.compare("fingerprint", where, recorded, derived, stage=stage.number)
 
     def _stage_corrected(self, details: Json) -> None:
         """It changes nothing, but it must announce no champion that the results do not give."""
         self._stage(details, "finished")
         if "champions" in details:
-            derived = [champion["entry"] for champion in self._league.champions]
-            require_same("overall", f"{self._where}, champions", details["champions"]["new"], derived)
+            derived = champions(self.season, overall_table(self.season))
+            self._compare("overall", details["champions"]["new"], derived, "champions")
 
-    def _repair(self, stage: Stage, version: int, *, replayed: bool) -> Ending[Place]:
-        details = self._expect("stage.replayed" if replayed else "stage.repaired")
-        stage.versions.append(version)
-        stood = stage.stands
-        if replayed:
-            lineups.check_recorded(self._league, stage, details.pop("lineup"))
-            stage.before_replay, stage.played = stage.before_replay + len(stage.played), no_results()
-        played, ending = play_generation(self._league, stage, self._stored[stage.number - 1], self._announce)
-        derived = {
-            "stage": stage.number,
-            "generation": len(stage.versions),
-            "rules_version": version,
-            "played": played,
-            "superseded": int((stood if replayed else stood & ~stage.stands[: len(stood)]).sum()),
-        }
-        require_same("trail", self._where, details, derived)
-        self._check_fingerprint(stage, ending)
-        return ending
+    @staticmethod
+    def _supported(find: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return find(*arguments)
+        except InputError as error:
+            raise Unsupported(str(error)) from None
 
-    def _check_fingerprint(self, stage: Stage, ending: Ending[Place]) -> None:
-        details = self._expect("stage.fingerprinted")
-        derived = {"stage": stage.number, "generation": len(stage.versions), **fingerprint_of(ending)}
-        require_same("fingerprint", f"{stage.title}, {self._where}", details, derived)
 
-    def _total_up(self) -> None:
-        league, finished = self._league, self._league.finished
-        method = league.settings["overall"] or default_method([stage.plan for stage in league.stages])
-        rows = overall([stage.finish for stage in finished], method, disqualified=league.disqualified)
-        league.overall = [written(row) for row in rows]
-        if len(finished) == len(league.stages):
-            league.champions = [
-                {"entry": entry, "name": league.entries[entry].name} for entry in champions(rows)
-            ]
+def _dice_of(stage: Stage) -> str:
+    return _("%(stage)s, dice") % {"stage": title_of(stage)}

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from engine import digests
 from engine.game import Json
+from engine.games import get_game
 from engine.i18n import gettext as _
-from engine.lineup import load_rules
-from engine.proof.findings import Mismatch, examining, show
-from engine.proof.league import League, Sent
+from engine.proof.differences import Mismatch, examining, show
+from engine.proof.rebuilding import Sent, title_of
 from engine.proof.signing import head_is_signed
 from engine.proof.verifying import Verified
 from engine.remarks import InputError
+from engine.season.state import load_rules
 from engine.sheets import with_visible_name
 
 
@@ -23,37 +24,37 @@ def check_head(verified: Verified, head: Json | str) -> str:
             message = _(
                 "no record has it. The trail was rewritten, or the bundle is older or another league's."
             )
-            raise Mismatch("head", where, message)
+            raise Mismatch.of("head", where, message)
     message = _("The saved head is record %(length)d of %(total)d, and nothing up to it has been rewritten.")
     return message % {"length": length, "total": len(trail)}
 
 
 def check_receipt(verified: Verified, saved: Json | str) -> str:
-    where, league = _("The saved receipt"), verified.league
+    where, season = _("The saved receipt"), verified.season
     with examining(where):
         receipt = saved if isinstance(saved, str) else saved["receipt"]
         signed_at = None if isinstance(saved, str) else _check_reply(verified, saved, where)
-        sent = league.receipts.get(receipt)
+        sent = verified.rebuilt.receipts.get(receipt)
         if sent is None:
             message = _("it is not in the trail. It was dropped, or the bundle is older or another league's.")
-            raise Mismatch("receipt", where, message)
+            raise Mismatch.of("receipt", where, message)
         if signed_at not in (None, sent.record):
-            raise Mismatch("receipt", where, _("its head is that of another record."))
+            raise Mismatch.of("receipt", where, _("its head is that of another record."))
         message = _("The saved receipt is trail record %(record)d: the sheet of %(name)s for %(stage)s.")
-        name, stage = league.entries[sent.entry].name, league.stage(sent.stage).title
+        name, stage = season.entries[sent.entry].name, title_of(season.stage(sent.stage))
         found = message % {"record": sent.record, "name": name, "stage": stage}
         return " ".join([found, *_fate(verified, receipt, sent, saved, where)])
 
 
 def check_receipts(verified: Verified, saved: Sequence[Json | str]) -> list[str]:
     """A sheet that was replaced fails, unless the one that took its place is among those saved."""
-    told, receipts = [check_receipt(verified, each) for each in saved], verified.league.receipts
+    told, receipts = [check_receipt(verified, each) for each in saved], verified.rebuilt.receipts
     held = [receipts[each if isinstance(each, str) else each["receipt"]] for each in saved]
     lasting = {(sent.stage, sent.entry) for sent in held if not sent.replaced_in}
     for sent, story in zip(held, told, strict=True):
         if (sent.stage, sent.entry) not in lasting:
             advice = _("If you replaced it yourself, give the receipt of the last sheet that you sent too.")
-            raise Mismatch("receipt", _("A replaced sheet"), f"{story} {advice}")
+            raise Mismatch.of("receipt", _("A replaced sheet"), f"{story} {advice}")
     return told
 
 
@@ -61,7 +62,7 @@ def _check_reply(verified: Verified, reply: Json, where: str) -> int:
     given = {key: reply[key] for key in ("league", "stage", "salt", "sheet")}
     if digests.receipt(entry=reply["id"], **given) != reply["receipt"]:
         message = _("its sheet and salt do not give its receipt, so the file is not as the server sent it.")
-        raise Mismatch("receipt", where, message)
+        raise Mismatch.of("receipt", where, message)
     return _place_signed(verified, reply["head"], where)
 
 
@@ -85,35 +86,39 @@ def _place_signed(verified: Verified, head: Json, where: str) -> int:
     else:
         return length
     values = {"league": show(head["league"]), "length": length, "total": len(trail)}
-    raise Mismatch("head", where, fault % values)
+    raise Mismatch.of("head", where, fault % values)
 
 
 def _fate(verified: Verified, receipt: str, sent: Sent, saved: Json | str, where: str) -> list[str]:
-    league, stage = verified.league, verified.league.stage(sent.stage)
+    stage = verified.season.stage(sent.stage)
+    day = stage.matchday
     if sent.replaced_in:
         record = verified.bundle["trail"][sent.replaced_in - 1]
         message = _("It was replaced at %(at)s by account %(actor)s (record %(number)d), and never played.")
         return [message % record]
     if stage.state == "cancelled":
         return [_("The league was cancelled before that stage locked, so it stays sealed.")]
-    if not stage.versions:
+    if not stage.is_locked:
         return [_("It is the entry's latest sheet, and is sealed until that stage locks.")]
-    if sent.entry in stage.places and stage.places[sent.entry].receipt == receipt:
+    if sent.entry in day.places and day.places[sent.entry].receipt == receipt:
         return _appearances(verified, receipt, sent)
-    reason = (stage.absences | stage.unlisted)[sent.entry]
-    if sent.entry in stage.unproven and isinstance(saved, dict) and _is_legal(league, sent, saved["sheet"]):
-        raise Mismatch("legality", where, _("its sheet was made to sit out as illegal, but it was legal."))
+    reason = (day.absences | day.unexpected)[sent.entry]
+    if isinstance(saved, dict) and _was_legal(verified, sent, saved["sheet"]):
+        raise Mismatch.of("legality", where, _("its sheet was made to sit out as illegal, but it was legal."))
     return [_("It sat out (%(reason)s), and stays sealed.") % {"reason": reason}]
 
 
-def _is_legal(league: League, sent: Sent, sheet: Json) -> bool:
+def _was_legal(verified: Verified, sent: Sent, sheet: Json) -> bool:
     """Its owner has the sheet, and so can check what an outsider must take on trust."""
-    stage = league.stage(sent.stage)
-    game = league.game(stage.versions[0])
-    rules = load_rules(game, stage.rules or {})
+    season, history = verified.season, verified.rebuilt.unproven.get((sent.stage, sent.entry))
+    if history is None:
+        return False
+    stage = season.stage(sent.stage)
+    game = get_game(season.settings["game"], stage.versions[0])
+    rules = load_rules(game, stage.matchday.rules or {})
     try:
         read = game.read_to_admit(with_visible_name(sheet), rules)
-        game.admit(read, stage.unproven[sent.entry], rules, league.growth)
+        game.admit(read, history, rules, season.growth)
     except InputError:
         return False
     return True
@@ -122,19 +127,19 @@ def _is_legal(league: League, sent: Sent, sheet: Json) -> bool:
 def _appearances(verified: Verified, receipt: str, sent: Sent) -> list[str]:
     submitted = next(each["sheet"] for each in verified.bundle["sheets"] if each["receipt"] == receipt)
     told = []
-    for stage in verified.league.stages:
-        place = stage.places.get(sent.entry)
+    for stage in verified.season.stages:
+        place = stage.matchday.places.get(sent.entry)
         if place is None or place.receipt != receipt:
             continue
-        if place.seed is None:
+        if sent.entry not in stage.seats:
             message = _("It played in %(stage)s, which a ruling then had replayed without it.")
         elif stage.state != "finished":
             message = _("It is in the lineup of %(stage)s, which is being played.")
         elif place.sheet == submitted:
             message = _("It played unchanged in %(stage)s.")
-        elif verified.league.game(stage.versions[0]).has_wear:
+        elif verified.season.game_of(stage).has_wear:
             message = _("It played in %(stage)s, unchanged but for its breakdowns.")
         else:
             message = _("It played in %(stage)s, with only its levels raised automatically.")
-        told.append(message % {"stage": stage.title})
+        told.append(message % {"stage": title_of(stage)})
     return told

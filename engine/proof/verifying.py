@@ -1,148 +1,301 @@
-"""Checking a whole bundle, with no database or network."""
+"""The one verifier: it rebuilds a league from its trail, and holds all that is stored to that.
 
+It reads a bundle's content, in which any list may be an iterator. So a file and a database feed it alike.
+"""
+
+from collections import Counter, deque
+from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from itertools import chain, islice, zip_longest
+from typing import Any
+
+import numpy as np
 
 from engine.game import Json
 from engine.i18n import gettext as _
-from engine.lineup import ILLEGAL_SHEET
-from engine.proof import dice
-from engine.proof.chain import check_chain
-from engine.proof.findings import Mismatch, examining, require_same
-from engine.proof.league import Entry, League, Stage
-from engine.proof.playing import Announce, check_places
-from engine.proof.rebuilding import Rebuilder
+from engine.proof.chain import checked_records
+from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining, show
+from engine.proof.rebuilding import Rebuilder, title_of
 from engine.proof.signing import bundle_is_signed
-from engine.proof.writing import ROWS_AT_ONCE, Rows, content_digest
+from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, Rows, content_digest, match_rows, written
+from engine.results import Results
+from engine.season.play import Announce, champions, overall_table
+from engine.season.rulings import disqualified_from_league
+from engine.season.state import ILLEGAL_SHEET, Season, Seat, Stage
 
 
 @dataclass(frozen=True)
 class Verified:
-    """`key_known` says that the bundle's key is one that the caller had from elsewhere."""
+    """A bundle in which nothing differs. `key_known` says that the caller had its key from elsewhere."""
 
     bundle: Json
-    league: League
+    rebuilt: Rebuilder
     key_known: bool
 
     @property
+    def season(self) -> Season:
+        return self.rebuilt.season
+
+    @property
     def matches(self) -> int:
-        return sum(len(stage["matches"]) for stage in self.bundle["stages"])
+        return sum(stage.stored for stage in self.season.stages)
 
     def about_the_dice(self) -> list[str]:
-        if stated := self.league.settings.get("stated_seed"):
+        if stated := self.season.settings.get("stated_seed"):
             message = _(
                 "The league's file stated the seed '%(seed)s', so its dice could be known beforehand."
             )
             return [message % {"seed": stated}]
-        if any(stage.dice and stage.versions for stage in self.league.stages):
+        if any(stage.matchday.dice and stage.is_locked for stage in self.season.stages):
             return [_("The dice of each locked stage follow from the secret committed to when it opened.")]
         return []
 
     def taken_on_trust(self) -> list[str]:
         message = _("%(stage)s: %(name)s sat out with a sheet said to be illegal, which stays sealed.")
         return [
-            message % {"stage": stage.title, "name": self.league.entries[entry].name}
-            for stage in self.league.stages
-            for entry in stage.unproven
+            message % {"stage": title_of(self.season.stage(stage)), "name": self.season.entries[entry].name}
+            for stage, entry in self.rebuilt.unproven
         ]
 
 
 def verify(bundle: Json, *, key: str | None = None, announce: Announce = nullcontext) -> Verified:
-    """Raises `Mismatch` for the first thing that differs, or `Unsupported`.
+    """Check a bundle that was read from a file. Raises `Mismatch` with all that differs, or `Unsupported`.
 
     The signature over the content comes last. It catches any change, but names none, and an operator who
     changes the database can sign again; so nothing that bears on a result rests on it.
     """
     with examining(_("The bundle")):
-        head = bundle["head"]
-        if key and key != head["public_key"]:
+        if key and key != (found := bundle["head"]["public_key"]):
             message = _("it is signed with the key %(found)s, not the one given.")
-            raise Mismatch("key", _("The bundle"), message % {"found": head["public_key"]})
-        check_chain(bundle["trail"], head)
-        league = Rebuilder(bundle, announce).run()
-        for stage in league.stages:
-            with examining(stage.title):
-                _check_stage(stage, bundle["stages"][stage.number - 1])
-        _check_league(league, bundle)
-        _check_signature(bundle)
-    return Verified(bundle, league, key is not None)
+            raise Mismatch.of("key", _("The bundle"), message % {"found": found})
+        differences, rebuilt = check(bundle, announce)
+        if rebuilt and not _is_signed(bundle):
+            message = _(
+                "its signature does not fit its content, so something was changed after it was signed."
+            )
+            differences.add(Difference("signature", _("The bundle"), message))
+    if differences or rebuilt is None:
+        raise Mismatch(differences)
+    return Verified(bundle, rebuilt, key is not None)
 
 
-def _check_stage(stage: Stage, stored: Json) -> None:
-    """Whatever playing it again has not compared already."""
-    check_places(stage, stored, seats=True)
-    dice.check_stored(stage, stored)
-    absences = sorted([*stage.absences.items(), *((entry, ILLEGAL_SHEET) for entry in stage.absent_since)])
-    derived = {
-        "number": stage.number,
-        **stage.settings,
-        "state": stage.state,
-        "rules": stage.rules,
-        "rules_versions": stage.versions,
-        "rules_version": stage.versions[-1] if stage.versions else None,
-        "entrants": len(stage.lineup),
-        "absences": [{"entry": entry, "reason": why} for entry, why in absences],
-        "rulings": stage.rulings,
-        "tie_breaks": stage.tie_breaks,
-        "before_replay": stage.before_replay,
-    }
-    if stage.state != "finished":
-        derived |= {"verdicts": [], "passes": [], "use_counts": [], "standings": []}
-    require_same("stage", stage.title, {key: stored[key] for key in derived}, derived, stage.names)
-    places = [{key: place[key] for key in ("entry", "disqualified")} for place in stored["lineup"]]
-    due = [{"entry": e, "disqualified": place.disqualified} for e, place in sorted(stage.places.items())]
-    require_same("lineup", f"{stage.title}, lineup", places, due, stage.names)
-    counts = {"stored": len(stored["matches"]), "standing": stored["matches_standing"]}
-    replayed = {"stored": stage.before_replay + len(stage.played), "standing": int(stage.stands.sum())}
-    require_same("pairing", _("%(stage)s, count of matches") % {"stage": stage.title}, counts, replayed)
+def check(content: Json, announce: Announce = nullcontext) -> tuple[Differences, Rebuilder | None]:
+    """Return all that differs, and the rebuilt league unless its trail could not be followed to the end."""
+    in_the_chain, differences = Differences(), Differences()
+    records = checked_records(content["trail"], content["head"], in_the_chain)
+    rebuilt, unsupported = None, None
+    try:
+        with examining(_("The bundle")):
+            rebuilt = _Check(content, records, differences, announce).run()
+    except Mismatch as mismatch:
+        differences.extend(mismatch.differences)
+    except Unsupported as error:
+        unsupported = error
+    try:
+        with examining(_("The trail")):
+            deque(records, maxlen=0)  # If it stopped early, a break further on in the chain may be the cause.
+    except Mismatch as mismatch:
+        in_the_chain.extend(mismatch.differences)
+    if unsupported and not in_the_chain:
+        raise unsupported
+    in_the_chain.extend(differences)
+    return in_the_chain, rebuilt
 
 
-def _check_league(league: League, bundle: Json) -> None:
-    names = {key: entry.name for key, entry in league.entries.items()}
-    entries = [
-        {
-            "entry": key,
-            "name": e.name,
-            "status": e.status,
-            "rejected_for": e.rejected_for,
-            "withdrawn": e.withdrawn,
+class _Check:
+    def __init__(
+        self, content: Json, records: Iterator[Json], differences: Differences, announce: Announce
+    ) -> None:
+        self._content, self._differences = content, differences
+        self._stages = list(content["stages"])
+        self._matches = [_rows(stage["matches"]) for stage in self._stages]
+        self._last_seats: list[dict[int, Seat]] = [{} for _stage in self._stages]
+        revealed = list(content["sheets"])
+        self._receipts, sheets = (
+            [each["receipt"] for each in revealed],
+            {each["receipt"]: each for each in revealed},
+        )
+        self._rebuilt = Rebuilder(records, sheets, differences, self._compare_matches, announce)
+        self._season = self._rebuilt.season
+
+    def run(self) -> Rebuilder:
+        self._rebuilt.run()
+        for stage in self._season.stages:
+            with examining(title_of(stage)):
+                self._compare_stage(stage, self._stages[stage.number - 1])
+                self._compare_lineup(stage, self._stages[stage.number - 1])
+                self._compare_ending(stage, self._stages[stage.number - 1])
+        self._compare_league()
+        return self._rebuilt
+
+    def _compare_matches(self, stage: Stage, fresh: Results) -> None:
+        """They are the stage's last, and the next of those that are stored."""
+        self._last_seats[stage.number - 1] |= (
+            stage.seats
+        )  # One whom a replay leaves out keeps all but its seed.
+        first, entries = stage.stored - len(fresh), np.array(list(stage.seats))
+        for start in range(0, len(fresh), ROWS_AT_ONCE):
+            some = fresh[start : start + ROWS_AT_ONCE]
+            pairs, generation = some.pairs, np.full(len(some), len(stage.versions))
+            columns = [generation, pairs.group, pairs.round, pairs.slot, entries[pairs.sides]]
+            replayed = match_rows(np.column_stack([*columns, some.scores, some.lengths]))
+            found = list(islice(self._matches[stage.number - 1], len(replayed)))
+            if found == replayed:
+                continue
+            names = _names_in(stage)
+            for number, (row, due) in enumerate(zip_longest(found, replayed), start=first + start + 1):
+                if row != due:
+                    self._differences.add(_match_differs(stage, names, number, row, due))
+
+    def _compare_stage(self, stage: Stage, stored: Json) -> None:
+        title, day, about = title_of(stage), stage.matchday, {"stage": stage.number}
+        frozen = {"rules": day.rules, "plan_settings": stage.settings["plan_settings"]}
+        derived = {key: value for key, value in stage.settings.items() if key not in frozen} | {
+            "number": stage.number,
+            "state": stage.state,
+            "rules_versions": stage.versions,
+            "rules_version": stage.versions[-1] if stage.versions else None,
+            "entrants": len(stage.seats),
+            "tie_breaks": stage.tie_breaks,
+            "before_replay": stage.before_replay,
         }
-        | _disqualification(league, e)
-        for key, e in sorted(league.entries.items())
-    ]
-    settings = league.settings | {"cancelled_for": league.cancelled_for}
-    played = sorted({place.receipt for stage in league.stages for place in stage.places.values()})
-    for code, where, stored, derived in [
-        ("settings", _("The league"), bundle["league"], settings),
-        ("settings", _("The head's league"), bundle["head"]["league"], settings["slug"]),
-        ("settings", _("The number of stages"), len(bundle["stages"]), len(league.stages)),
-        ("entries", _("The entries"), bundle["entries"], entries),
-        ("sheet", _("The revealed sheets"), sorted(each["receipt"] for each in bundle["sheets"]), played),
-        ("overall", _("The overall table"), bundle["overall"], league.overall),
-        ("overall", _("The champions"), bundle["champions"], league.champions),
-    ]:
-        require_same(code, where, stored, derived, names)
+        absences = sorted([*day.absences.items(), *((entry, ILLEGAL_SHEET) for entry in day.absent_since)])
+        rulings = [
+            {"kind": kind, "details": details, "reason": self._rebuilt.reasons[stage.number, number]}
+            for number, (kind, details) in enumerate(stage.rulings, start=1)
+        ]
+        compare, compare_rows = self._differences.compare, self._differences.compare_rows
+        compare("settings", title, {key: stored[key] for key in frozen}, frozen, **about)
+        compare("dice", _("%(stage)s, dice") % {"stage": title}, stored.get("dice"), day.dice, **about)
+        compare("stage", title, {key: stored[key] for key in derived}, derived, **about)
+        absent = ({"entry": entry, "reason": why} for entry, why in absences)
+        compare_rows("stage", f"{title}, absences", stored["absences"], absent, {}, **about)
+        compare_rows("stage", f"{title}, rulings", stored["rulings"], rulings, {}, **about)
+
+    def _compare_lineup(self, stage: Stage, stored: Json) -> None:
+        found = {}
+        for row in stored["lineup"]:
+            if row["entry"] in found or row["entry"] not in stage.matchday.places:
+                where = f"{title_of(stage)}, lineup"
+                self._differences.compare("lineup", where, row["entry"], None, stage=stage.number)
+            found[row["entry"]] = row
+        for entry, place in sorted(stage.matchday.places.items()):
+            where = _("%(stage)s, lineup, %(name)s") % {"stage": title_of(stage), "name": place.name}
+            about = {"stage": stage.number, "entry": entry}
+            if (row := found.get(entry)) is None:
+                self._differences.add(
+                    Difference("lineup", where, _("it was due to play, but is left out."), about)
+                )
+                continue
+            derived = {
+                "name": place.name,
+                "receipt": place.receipt,
+                "carried_over": place.sent_for != stage.number,
+                "disqualified": place.disqualified,
+                **(stage.seats.get(entry) or self._last_seats[stage.number - 1][entry])._asdict(),
+                **({} if entry in stage.seats else {"seed": None}),
+            }
+            self._differences.compare("lineup", where, {key: row[key] for key in derived}, derived, **about)
+            self._differences.compare("sheet", f"{where}, sheet", row["sheet"], place.sheet, **about)
+
+    def _compare_ending(self, stage: Stage, stored: Json) -> None:
+        title, names, ending = title_of(stage), _names_in(stage), self._rebuilt.endings.get(stage.number)
+        derived = {
+            "verdicts": (
+                {"match": stage.before_replay + row + 1, "winner": won, "counts": counts, "reason": why}
+                for row, won, counts, why in (sorted(ending.verdicts()) if ending else ())
+            ),
+            "passes": map(asdict, ending.conclusion.passes if ending else ()),
+            "use_counts": (
+                {"entry": entry, **asdict(tally)}
+                for entry, tallies in sorted(stage.matchday.use_counts.items())
+                for tally in sorted(tallies, key=lambda tally: tally.label)
+            ),
+            "standings": ({"entry": entry, **written(row)} for entry, row in stage.table.items()),
+        }
+        for key, rows in derived.items():
+            self._differences.compare_rows(
+                key, f"{title}, {key}", stored[key], rows, names, stage=stage.number
+            )
+        surplus = sum(1 for _row in self._matches[stage.number - 1])
+        counts = {"stored": stage.stored + surplus, "standing": stored["matches_standing"]}
+        where = _("%(stage)s, count of matches") % {"stage": title}
+        due = {"stored": stage.stored, "standing": stage.standing}
+        self._differences.compare("pairing", where, counts, due, stage=stage.number)
+
+    def _compare_league(self) -> None:
+        season, content, compare = self._season, self._content, self._differences.compare
+        settings = season.settings | {"cancelled_for": self._rebuilt.cancelled_for}
+        compare("settings", _("The league"), content["league"], settings)
+        compare("settings", _("The head's league"), content["head"]["league"], settings["slug"])
+        compare("settings", _("The number of stages"), len(self._stages), len(season.stages))
+        names, table = {key: entry.name for key, entry in season.entries.items()}, overall_table(season)
+        crowned = [{"entry": entry, "name": names[entry]} for entry in champions(season, table)]
+        played = {place.receipt for stage in season.stages for place in stage.matchday.places.values()}
+        for code, where, stored, derived in [
+            ("entries", _("The entries"), content["entries"], self._entries()),
+            ("sheet", _("The revealed sheets"), sorted(Counter(self._receipts) - Counter(played)), []),
+            ("overall", _("The overall table"), content["overall"], map(written, table)),
+            ("overall", _("The champions"), content["champions"], crowned),
+        ]:
+            self._differences.compare_rows(code, where, stored, derived, names)
+
+    def _entries(self) -> Iterator[Json]:
+        out = disqualified_from_league([stage.rulings for stage in self._season.stages])
+        for key, entry in sorted(self._season.entries.items()):
+            row = {"entry": key, "name": entry.name, "status": entry.status, "withdrawn": entry.withdrawn}
+            row["rejected_for"] = self._rebuilt.rejected_for.get(key, "")
+            if ruling := out.get(key):
+                row |= {"disqualified_in": ruling.stage, "disqualified_for": self._rebuilt.reasons[ruling]}
+            yield row
 
 
-def _disqualification(league: League, entry: Entry) -> Json:
-    """Only an entry that is disqualified from the league has these keys."""
-    if not entry.disqualified_by:
-        return {}
-    stage, number = entry.disqualified_by
-    return {"disqualified_in": stage, "disqualified_for": league.stage(stage).rulings[number - 1]["reason"]}
+def _rows(matches: Rows | list[Any]) -> Iterator[Any]:
+    return chain.from_iterable(matches.runs) if isinstance(matches, Rows) else iter(matches)
 
 
-def _check_signature(bundle: Json) -> None:
+def _names_in(stage: Stage) -> dict[int, str]:
+    return {entry: place.name for entry, place in stage.matchday.places.items()}
+
+
+def _match_differs(stage: Stage, names: dict[int, str], number: int, row: Any, due: list[Any]) -> Difference:
+    where = _("%(stage)s, match %(number)d (group %(group)d, round %(round)d, %(a)s v %(b)s)")
+    where %= dict(zip(MATCH_COLUMNS, due, strict=True)) | {
+        "stage": title_of(stage),
+        "number": number,
+        "a": names[due[4]],
+        "b": names[due[5]],
+    }
+    code = "pairing"
+    if not isinstance(row, list) or len(row) != len(due):
+        what = _("%(row)s is stored in its place.") % {"row": show(row)}
+    elif row[:6] != due[:6]:
+        message = _(
+            "%(a)s v %(b)s is stored in its place (generation %(generation)s, group %(group)s, "
+            "round %(round)s, slot %(slot)s)."
+        )
+        sides = {"a": names.get(row[4], row[4]), "b": names.get(row[5], row[5])}
+        what = message % (dict(zip(MATCH_COLUMNS, row, strict=True)) | sides)
+    else:
+        result = _("%(a)s to %(b)s after %(length)s turns")
+        stored, replayed = (
+            result % {"a": show(r[6]), "b": show(r[7]), "length": show(r[8])} for r in (row, due)
+        )
+        message = _("what is stored is %(stored)s, but playing it again gives %(replayed)s.")
+        code, what = "result", message % {"stored": stored, "replayed": replayed}
+    return Difference(code, where, what, {"stage": stage.number, "match": number}, row, due)
+
+
+def _is_signed(bundle: Json) -> bool:
     def in_runs(stage: Json) -> Json:
         rows = stage["matches"]
+        if not isinstance(rows, list):
+            raise TypeError("matches")
         return stage | {
             "matches": Rows(rows[n : n + ROWS_AT_ONCE] for n in range(0, len(rows), ROWS_AT_ONCE))
         }
 
-    if not all(isinstance(stage["matches"], list) for stage in bundle["stages"]):
-        raise TypeError("matches")
     content = {key: value for key, value in bundle.items() if key != "signature"}
     found = content_digest(content | {"stages": map(in_runs, bundle["stages"])})
-    if not bundle_is_signed(found, bundle["signature"], bundle["head"]["public_key"]):
-        message = _("its signature does not fit its content, so something was changed after it was signed.")
-        raise Mismatch("signature", _("The bundle"), message)
+    return bundle_is_signed(found, bundle["signature"], bundle["head"]["public_key"])

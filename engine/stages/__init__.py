@@ -15,7 +15,7 @@ from engine.stages.rulings import MatchKey, Penalty, Rulings, match_key
 from engine.stages.running import next_pairs, play_out
 from engine.stages.sequence import check_sequence, field_sizes
 from engine.stages.settings import PLAN_KEYS, freeze_plan, load_plan, read_plan, write_plan
-from engine.stages.totals import Method, OverallRow, champions, default_method, overall
+from engine.stages.totals import Method, OverallRow, default_method, overall
 from engine.stages.traces import Pass, join_results, no_results
 from engine.stages.verdicts import Reason, Verdict, Verdicts
 
@@ -41,7 +41,6 @@ __all__ = [
     "StageRow",
     "Verdict",
     "Verdicts",
-    "champions",
     "check_sequence",
     "conclude",
     "default_method",

@@ -1,7 +1,7 @@
 """A league's overall table."""
 
 from collections import Counter
-from collections.abc import Container, Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -100,11 +100,6 @@ def overall(
             )
         )
     return rows
-
-
-def champions(rows: Iterable[OverallRow[int]]) -> list[int]:
-    """In order of entry. A tie has several."""
-    return sorted(row.entry for row in rows if row.rank == 1 and not row.disqualified)
 
 
 def _scored(row: StageRow | None) -> Number | None:

@@ -34,7 +34,7 @@ def verify(
     ] = None,
 ) -> None:
     from engine.proof import reading, saved, verifying
-    from engine.proof.findings import Mismatch, Unsupported
+    from engine.proof.differences import Mismatch, Unsupported
 
     if key is not None and not (key := reading.as_hash(key)):
         raise invalid("bad_key", _("--key takes a public key, which is 64 hexadecimal digits."))
@@ -45,7 +45,12 @@ def verify(
         told = [saved.check_head(verified, each) for each in heads]
         told += saved.check_receipts(verified, receipts)
     except Mismatch as mismatch:
+        differences = mismatch.differences
         _say(_("FAILED. %(finding)s") % {"finding": mismatch})
+        for difference in differences.kept[1:]:
+            _say(str(difference))
+        if unlisted := len(differences) - len(differences.kept):
+            _say(_("More differences of those kinds: %(count)d.") % {"count": unlisted})
         raise typer.Exit(1) from None
     except Unsupported as error:
         raise MalformedError([Remark("unsupported", _printable(str(error)))]) from None
@@ -63,13 +68,13 @@ def _read(reader: Callable[[bytes], _Read], path: Path) -> _Read:
 
 
 def _summary(verified: "Verified") -> Iterator[str]:
-    league, head = verified.league, verified.bundle["head"]
+    season, head = verified.season, verified.bundle["head"]
     message = _(
         "Verified '%(league)s'. Trail records: %(length)d. Finished stages: %(finished)d of %(stages)d. "
         "Matches played again: %(matches)d."
     )
     yield message % (
-        head | {"finished": len(league.finished), "stages": len(league.stages), "matches": verified.matches}
+        head | {"finished": len(season.finished), "stages": len(season.stages), "matches": verified.matches}
     )
     if verified.key_known:
         yield _("It is signed with the key given.")

@@ -31,7 +31,7 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
         yield f"# {note}\nentries: []\n"
         return
     yield "entries:\n"
-    game, players = stages[0].game, _Players(stages[0])
+    game, players = stages[0].game, _Players()
     for place in lineup.select_related("entry__owner").iterator():
         sheet = game.write_sheet(game.load_sheet(place.sheet))  # PostgreSQL has reordered its keys.
         yield from (f"# {note}\n" for note in notes_on(place.entry))
@@ -39,15 +39,14 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
 
 
 class _Players:
-    """Writes each entry's player so that the file groups the entries as the stage did."""
+    """Writes each entry's player so that the file groups the entries as the first stage did."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self) -> None:
         self._names: dict[int, str] = {}
         self._taken = set[str]()
 
     def keys_for(self, entry: Entry) -> Json:
-        owner = entry.owner_key_in(self._stage)
+        owner = [*entry.former_owner_keys, entry.owner_key][0]
         if owner in self._names:
             name = self._names[owner]
             return {"player": name, "same_player": True} if name else {}

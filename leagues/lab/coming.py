@@ -11,7 +11,8 @@ from leagues.matches.selectors.outlook import outlook_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Place, Stage
 from leagues.seasons.selectors.entries import current_submission, readable_submissions
-from leagues.seasons.selectors.history import cut_earlier, histories
+from leagues.seasons.selectors.history import cut_earlier
+from leagues.seasons.selectors.season import histories
 from leagues.seasons.selectors.tables import qualifiers
 
 

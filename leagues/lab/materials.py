@@ -22,8 +22,9 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.agenda import coming_stage, unfinished_stage
 from leagues.seasons.selectors.entries import require_keeper
-from leagues.seasons.selectors.history import history_of, lineup_of
+from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.selectors.season import history_of
 from leagues.seasons.services.submitting import SheetSource
 
 

@@ -6,8 +6,8 @@ from engine.game import AnyGame, Json
 from engine.games import get_game
 from engine.lab import Holding, Progress
 from engine.lab.gauntlet import gauntlet
+from engine.season.rulings import rulings_for
 from engine.stages import read_plan
-from engine.stages.recorded_rulings import rulings_for
 from engine.standings import DEFAULT_POINTS
 from leagues.lab.models import Job
 from leagues.lab.selectors import lab_of

@@ -2,8 +2,8 @@ from django.contrib import admin
 from django.utils.html import format_html_join
 
 from leagues.admin import ReadOnlyAdmin
+from leagues.proof.findings import message_of
 from leagues.proof.models import Reverification
-from leagues.proof.steps.findings import message_of
 
 
 @admin.register(Reverification)

@@ -38,11 +38,12 @@ def write_bundle(league: League, file: IO[bytes]) -> None:
     """Open to whoever sees the league. Give a file, not a socket: a slow reader would hold the snapshot."""
     with snapshot():
         league = League.objects.prefetch_related("stages").get(pk=league.pk)
-        for piece in signed(_content(league), signer()):
+        for piece in signed(content_of(league), signer()):
             file.write(piece)
 
 
-def _content(league: League) -> Json:
+def content_of(league: League) -> Json:
+    """Return the bundle without its signature, read as it is used. Use it within one snapshot."""
     records = trail_of(league).order_by("number")
     played = Submission.objects.filter(pk__in=Place.objects.filter(stage__league=league).values("submission"))
     overall = league.overall_standings.order_by("position").values_list("entry", "row")

@@ -15,15 +15,12 @@ class Reverification(models.Model):
         DIFFERS = "differs", pgettext_lazy("job", "Differs")
         # Nothing differs, but some matches were too long for the referee.
         INCOMPLETE = "incomplete", pgettext_lazy("job", "Incomplete")
-        # A ruling changed the stage meanwhile.
+        # Only a report of release 1.0.0 has it: a ruling changed the stage meanwhile.
         OVERTAKEN = "overtaken", pgettext_lazy("job", "Overtaken")
         FAILED = "failed", pgettext_lazy("job", "Failed")
 
     class Step(models.TextChoices):
         TRAIL = "trail", pgettext_lazy("step of a re-verification", "Trail")
-        LINEUP = "lineup", pgettext_lazy("step of a re-verification", "Lineup")
-        STANDINGS = "standings", pgettext_lazy("step of a re-verification", "Standings")
-        USE_COUNTS = "use_counts", pgettext_lazy("step of a re-verification", "Use Counts")
         RESULTS = "results", pgettext_lazy("step of a re-verification", "Results")
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="reverifications")

@@ -11,20 +11,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from engine.proof.differences import DAMAGE, KEPT_OF_A_KIND
 from leagues import broker
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.jobs import after
-from leagues.matches.loading import seconds_to_tally
 from leagues.matches.models import Batch
 from leagues.players.actors import OPERATOR, Actor
+from leagues.proof.findings import TOO_LONG, Chunk, finding
 from leagues.proof.models import Reverification
-from leagues.proof.steps.findings import DAMAGE, TOO_LONG, Chunk, finding
-from leagues.proof.steps.lineup import check_lineup
-from leagues.proof.steps.results import check_results
-from leagues.proof.steps.standings import check_standings
-from leagues.proof.steps.trail import check_trail
-from leagues.proof.steps.use_counts import check_use_counts
+from leagues.proof.referee import check_results
+from leagues.proof.stored_data import check_stored_data
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import get_stage, require_staff
 from leagues.seasons.services.row_lock import league_lock
@@ -33,13 +30,10 @@ logger = logging.getLogger(__name__)
 
 LARGEST_SAMPLE = 100_000
 LARGEST_SEED = 2**53 - 1  # The trail's canonical JSON holds no larger number.
-FINDINGS_OF_A_KIND = 50
+ROLLED_IN_A_LEASE, PLAYED_IN_A_LEASE = 500, 200_000
 
 _STEPS: dict[str, Callable[[Reverification], Chunk]] = {
-    Reverification.Step.TRAIL: check_trail,
-    Reverification.Step.LINEUP: check_lineup,
-    Reverification.Step.STANDINGS: check_standings,
-    Reverification.Step.USE_COUNTS: check_use_counts,
+    Reverification.Step.TRAIL: check_stored_data,
     Reverification.Step.RESULTS: check_results,
 }
 
@@ -113,12 +107,19 @@ def _claim(reverification_id: int) -> Reverification | None:
     if job is None or (job.leased and timezone.now() < job.due_at):
         return None
     doublings = min(job.attempts, settings.BATCH_ATTEMPTS)
-    tallies = job.step in (Reverification.Step.STANDINGS, Reverification.Step.USE_COUNTS)
-    lease = settings.LEASE_SECONDS + (seconds_to_tally(job.stage) if tallies else 0)
+    lease = settings.LEASE_SECONDS * (
+        _leases_to_verify(job.stage) if job.step == Reverification.Step.TRAIL else 1
+    )
     job.leased, job.due_at = True, after(lease * 2**doublings)
     job.attempts += 1
     job.save(update_fields=["leased", "due_at", "attempts"])
     return job
+
+
+def _leases_to_verify(stage: Stage) -> int:
+    """The verifier plays the whole league again."""
+    matches = sum(each.planned for each in stage.league.stages.all())
+    return 1 + matches // (ROLLED_IN_A_LEASE if stage.game.has_dice else PLAYED_IN_A_LEASE)
 
 
 def _work(job: Reverification) -> Chunk:
@@ -129,7 +130,8 @@ def _work(job: Reverification) -> Chunk:
         logger.warning(
             "A re-verification met a row that it cannot read", exc_info=True, extra={"reverification": job.pk}
         )
-        found = finding("unreadable", step=job.step, error=type(error).__name__)
+        message = gettext_noop("What is stored is too damaged to check: %(error)s")
+        found = finding("unreadable", message, step=job.step, error=type(error).__name__)
         return Chunk([found], job.position, ends_step=True)
 
 
@@ -146,12 +148,6 @@ def _store(claimed: Reverification, chunk: Chunk | None) -> None:
                 Reverification.State.FAILED,
                 job.error or gettext_noop("The worker stopped."),
             )
-        elif stage.generation != job.generation and job.step not in (
-            Reverification.Step.TRAIL,
-            Reverification.Step.RESULTS,
-        ):
-            # The chunk may have read rows from both before and after a ruling. Results never change.
-            job.state = Reverification.State.OVERTAKEN
         else:
             _take_in(job, chunk)
         job.leased, job.attempts, job.due_at = False, 0, after(settings.RESEND_SECONDS)
@@ -170,8 +166,9 @@ def _take_in(job: Reverification, chunk: Chunk) -> None:
         job.skipped += found["code"] == TOO_LONG
         job.differences += found["code"] != TOO_LONG
         kept[found["code"]] += 1
-        if kept[found["code"]] <= FINDINGS_OF_A_KIND:
+        if kept[found["code"]] <= KEPT_OF_A_KIND:
             job.findings.append(found)
+    job.differences += chunk.unlisted
     job.position, job.error = chunk.position, ""
     if not chunk.ends_step:
         return

@@ -18,8 +18,8 @@ from leagues.rosters.outcomes import Action, Outcome, Report
 from leagues.rosters.reading import read_roster
 from leagues.rosters.selectors import Entered, known_sheets
 from leagues.seasons.models import Entry, League, Stage
-from leagues.seasons.selectors.history import histories
 from leagues.seasons.selectors.leagues import get_stage, require_organiser
+from leagues.seasons.selectors.season import histories
 from leagues.seasons.selectors.tables import qualifiers
 from leagues.seasons.services.eligibility import name_clashes, require_qualified, require_room
 from leagues.seasons.services.entries import add_entries

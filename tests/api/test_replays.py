@@ -8,8 +8,8 @@ import pytest
 
 from engine import games
 from engine.duel.game import DuelGame
-from leagues.matches import repairs
 from leagues.matches.services import ruling
+from leagues.matches.services.ruling import _work_out as work_out
 from leagues.seasons.models import Entry
 from leagues.seasons.services.membership import withdraw
 from tests.cast import Season, ladder, sheet
@@ -92,11 +92,11 @@ def test_a_sheet_sealed_for_the_later_stage_stays_sealed_when_its_entry_comes_th
 
 def test_a_ruling_is_dropped_if_the_league_moves_while_it_is_worked_out(season, monkeypatch):
     def lock_meanwhile(*arguments):
-        planned = repairs.plan_repairs(*arguments)
+        planned = work_out(*arguments)
         season.play()
         return planned
 
-    monkeypatch.setattr(ruling, "plan_repairs", lock_meanwhile)
+    monkeypatch.setattr(ruling, "_work_out", lock_meanwhile)
     assert season.rule(**OUT, replay_later=True, status=409)["code"] == "league_moved"
     assert season.rows("rulings") == []
 
@@ -105,11 +105,11 @@ def test_a_ruling_is_dropped_if_the_entry_that_it_brings_through_leaves_meanwhil
     """Stored, it would contradict the trail, and the league's bundle would never verify again."""
 
     def withdraw_meanwhile(*arguments):
-        planned = repairs.plan_repairs(*arguments)
+        planned = work_out(*arguments)
         withdraw(entry=Entry.objects.get(name="C"), actor=season.organiser.actor)
         return planned
 
-    monkeypatch.setattr(ruling, "plan_repairs", withdraw_meanwhile)
+    monkeypatch.setattr(ruling, "_work_out", withdraw_meanwhile)
     assert season.rule(**OUT, replay_later=True, status=409)["code"] == "league_moved"
 
 

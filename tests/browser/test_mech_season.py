@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from engine import seeds
+from engine.season import dice as seeds
 from tests.browser.steps import PHONE, Member
 
 pytestmark = pytest.mark.browser

@@ -4,8 +4,8 @@ from hashlib import sha256
 
 import numpy as np
 
-from engine import seeds
 from engine.results import Pairs
+from engine.season import dice as seeds
 
 SECRET = "5" * 64
 

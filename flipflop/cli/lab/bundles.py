@@ -1,15 +1,13 @@
 """A field from a bundle: a lineup as it played, or as the league's coming stage would line it up."""
 
-from collections import defaultdict
-from typing import Any
-
-from engine.game import AnyGame, Appearance, BetweenStages, Growth, Json, Levels, Tally, Use
+from engine.game import Json, Levels, Tally
 from engine.games import get_game
 from engine.i18n import gettext as _
 from engine.lab.forecast import Forecast
-from engine.lineup import appearance, entry_numbers, left_behind, load_rules, rules_at_lock, who_qualifies
-from engine.stages import Finish, StageRow, load_plan, read_plan
-from engine.stages.recorded_rulings import rulings_for
+from engine.season.lineup import left_behind, who_qualifies
+from engine.season.rulings import rulings_for
+from engine.season.state import Entry, History, Matchday, Place, Season, Seat, Stage
+from engine.stages import StageRow, read_plan
 from flipflop.cli.lab.searching import Gathered, OwnEntry, chosen_stage
 from leagues.errors import invalid
 from leagues.names import name_key
@@ -34,35 +32,31 @@ def coming_stage(bundle: Json) -> Json | None:
 
 def as_expected(bundle: Json, number: int | None, group: int | None, name: str | None) -> Gathered:
     """The rivals whom the entry called `name`, or a newcomer, would meet in the coming stage."""
-    league, coming = bundle["league"], coming_stage(bundle)
-    if coming is None:
+    if (coming := coming_stage(bundle)) is None:
         raise invalid("no_coming_stage", _("This league has no stage left to play. Leave --entry out."))
     _stage, seated = _lineup(bundle, number, group)
-    earlier = bundle["stages"][: coming["number"] - 1]
-    game, plan = get_game(league["game"]), read_plan(coming["plan_settings"])
-    growth = Growth(Levels(league["levels"]), Use(league["use"]), BetweenStages(league["between_stages"]))
-    if name is not None and any(each["state"] == "playing" for each in earlier):
+    season = _season(bundle)
+    stage, earlier = season.stage(coming["number"]), season.stages[: coming["number"] - 1]
+    if name is not None and any(each.state == "playing" for each in earlier):
         raise invalid("stage_playing", _("A stage was still being played. Download the bundle again."))
-    budgets = [each["budget"] for each in (*earlier, coming)]
-    forecast = Forecast(game, rules_at_lock(game, league["rules"], budgets), growth)
-    past = _histories(bundle, game)
+    game, past = season.game_of(stage), season.histories()
+    forecast = Forecast(game, season.rules_of(stage), season.growth)
 
-    mine = None if name is None else _entry_called(name, bundle, past)
-    expected = {each["entry"] for each in bundle["entries"] if _is_active(each)}
-    if plan.cuts and earlier[-1]["state"] == "finished":
-        expected = set(who_qualifies(plan, _finish(earlier[-1]), expected).entries)
+    mine = None if name is None else _entry_called(name, season, past)
+    if stage.plan.cuts and earlier[-1].state == "finished":
+        expected = set(who_qualifies(stage.plan, earlier[-1].finish, season.active).entries)
     else:
-        played = ((each["number"], p["entry"]) for each in earlier for p in each["lineup"] if p["seed"])
-        expected -= left_behind([read_plan(each["plan_settings"]) for each in earlier], played)
+        played = ((each.number, entry) for each in earlier for entry in each.seats)
+        expected = season.active - left_behind([each.plan for each in earlier], played)
     rivals = [place for place in seated if place["entry"] in expected - {mine}]
     owner = next((place["shared_owner"] for place in seated if place["entry"] == mine), 0)
     return Gathered(
         game,
         forecast.rules,
         [forecast.rival(game.load_sheet(place["sheet"]), past[place["entry"]]) for place in rivals],
-        plan,
+        stage.plan,
         {"owners": [place["shared_owner"] for place in rivals], "owner": owner},
-        automatic=growth.levels == Levels.AUTOMATIC,
+        automatic=season.growth.levels == Levels.AUTOMATIC,
         entry=None if mine is None else OwnEntry(forecast, past[mine]),
     )
 
@@ -76,44 +70,35 @@ def _lineup(bundle: Json, number: int | None, group: int | None) -> tuple[Json, 
     return stage, sorted(seated, key=lambda place: place["seed"])
 
 
-def _histories(bundle: Json, game: AnyGame) -> defaultdict[int, list[Appearance[Any, Any]]]:
-    found: defaultdict[int, list[Appearance[Any, Any]]] = defaultdict(list)
-    numbers = entry_numbers(each["entry"] for each in bundle["entries"])
-    sent_under: Json = {}  # By receipt. A sheet first plays in the stage that it was sent for.
-    for stage in (each for each in bundle["stages"] if each["state"] == "finished"):
-        rules, tallies = load_rules(game, stage["rules"]), defaultdict(list)
-        for count in stage["use_counts"]:
-            tallies[count["entry"]].append(Tally(count["label"], count["firings"], count["matches"]))
-        for place in stage["lineup"]:
-            found[place["entry"]].append(
-                appearance(
-                    game,
-                    place["sheet"],
-                    tallies[place["entry"]],
-                    disqualified=place["disqualified"],
-                    played_under=rules,
-                    sent_under=sent_under.setdefault(place["receipt"], rules),
-                    dice=stage.get("dice"),
-                    entry_number=numbers[place["entry"]],
-                )
+def _season(bundle: Json) -> Season:
+    """Return the season as the bundle states it, with nothing played again or checked."""
+    season, sent_for = Season(bundle["league"], []), dict[str, int]()
+    for number, row in enumerate(bundle["entries"], start=1):
+        flags = row["withdrawn"], bool(row.get("disqualified_in"))
+        season.entries[row["entry"]] = Entry(row["name"], row["entry"], number, row["status"], *flags)
+    for stored in bundle["stages"]:
+        day = Matchday(stored["rules"], stored.get("dice"))
+        stage = Stage(stored["number"], stored, stored["state"], [day], stored["rules_versions"])
+        stage.tie_breaks = stored["tie_breaks"]
+        for row in stored["lineup"]:
+            first = sent_for.setdefault(row["receipt"], stage.number)  # It first plays where it was sent.
+            day.places[row["entry"]] = Place(
+                row["name"], row["receipt"], first, row["sheet"], row["disqualified"]
             )
-    return found
+            if row["seed"]:
+                stage.seats[row["entry"]] = Seat(*(row[key] for key in Seat._fields))
+        for row in stored["use_counts"]:
+            tally = Tally(row["label"], row["firings"], row["matches"])
+            day.use_counts[row["entry"]] = (*day.use_counts.get(row["entry"], ()), tally)
+        for row in stored["standings"]:
+            stage.table[row["entry"]] = StageRow(**{key: row[key] for key in row if key != "entry"})
+        season.stages.append(stage)
+    return season
 
 
-def _entry_called(name: str, bundle: Json, past: dict[int, Any]) -> int:
-    for each in bundle["entries"]:
-        if each["entry"] in past and name_key(each["name"]) == name_key(name):
-            return int(each["entry"])
+def _entry_called(name: str, season: Season, past: dict[int, History]) -> int:
+    for key, entry in season.entries.items():
+        if past[key] and name_key(entry.name) == name_key(name):
+            return key
     message = _("No entry called '%(name)s' has played in this league.")
     raise invalid("no_such_entry", message % {"name": name})
-
-
-def _is_active(entry: Json) -> bool:
-    return entry["status"] == "approved" and not entry["withdrawn"] and not entry.get("disqualified_in")
-
-
-def _finish(stage: Json) -> Finish[int]:
-    table = {
-        row["entry"]: StageRow(**{k: v for k, v in row.items() if k != "entry"}) for row in stage["standings"]
-    }
-    return Finish(load_plan(stage["plan_settings"]), table, stage["tie_breaks"])

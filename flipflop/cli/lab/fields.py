@@ -8,9 +8,9 @@ from engine.documents import MAX_LEAGUE_CHARS, read_document
 from engine.game import AnyGame, Json, Levels
 from engine.games import DEFAULT_GAME, GAMES, get_game
 from engine.i18n import gettext as _
-from engine.lineup import rules_at_lock
 from engine.proof.reading import read_bundle
 from engine.remarks import InputError, MalformedError, Remark
+from engine.season.state import rules_at_lock
 from engine.spelling import as_list, in_plain_figures, keyword, under
 from engine.stages import Format, Plan, read_plan
 from engine.standings.criteria import ALIASES, CRITERIA

@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from engine.seeds import pairing_seed
+from engine.season.dice import pairing_seed
 from engine.stages import MatchName, Reason
 from engine.stages.verdicts import SUPERSEDED
 from leagues.seasons.models import Place, Stage

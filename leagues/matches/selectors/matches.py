@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame, Json, Replay
 from engine.games import get_game
-from engine.lineup import load_rules
 from engine.remarks import InputError
+from engine.season.state import load_rules
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
 from leagues.players.actors import Actor

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.game import Usage
-from engine.lineup import sheet_to_play
 from engine.remarks import InputError, Remark
+from engine.season.lineup import sheet_to_play
 from leagues.errors import Forbidden
 from leagues.matches.selectors.readiness import Readiness, readiness_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Stage, Submission
 from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.entries import current_submission, problems_now, require_keeper
-from leagues.seasons.selectors.history import history_of
+from leagues.seasons.selectors.season import history_of
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from engine.season import state
+from engine.season.lineup import prospects
 from leagues.errors import Conflict
-from leagues.matches.lining_up import fates
+from leagues.matches.lineups import add_sealed_sheets
 from leagues.players.actors import Actor
-from leagues.seasons.models import Absence, Entry, Place, Stage
+from leagues.seasons.models import Entry, Stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.selectors.season import load_season
 from leagues.seasons.selectors.tables import qualifiers
 
 
@@ -36,13 +39,18 @@ def readiness_of(actor: Actor, stage: Stage, entries: Sequence[Entry]) -> list[R
     """
     senders = dict(stage.submissions.order_by("pk").values_list("entry", "submitted_by"))  # The latest wins.
     hidden = {entry for entry, sender in senders.items() if not actor.player or sender != actor.player.pk}
-    qualified = qualifiers(stage, stage.league.entries.active_ids())
-    found = []
-    for fate in fates(stage, entries, qualified):
-        if isinstance(fate, Place):
-            found.append(Readiness(fate.entry, "submitted" if fate.entry_id in senders else "carries_over"))
-        elif fate.reason == Absence.Reason.ILLEGAL_SHEET and fate.entry_id in hidden:
-            found.append(Readiness(fate.entry, "submitted"))
-        else:
-            found.append(Readiness(fate.entry, "sits_out", fate.reason))
-    return found
+    league, ids = stage.league, [entry.pk for entry in entries]
+    these = league.entries.filter(pk__range=(min(ids, default=0), max(ids, default=0)))
+    season = load_season(league, these)
+    unseal = add_sealed_sheets(stage, season.stage(stage.number), these)
+    qualified = qualifiers(stage, league.entries.active_ids()).entries
+    found = prospects(season, season.stage(stage.number), qualified, unseal)
+
+    def readiness(entry: Entry, prospect: state.Place | str) -> Readiness:
+        if isinstance(prospect, state.Place):
+            return Readiness(entry, "submitted" if entry.pk in senders else "carries_over")
+        if prospect == state.ILLEGAL_SHEET and entry.pk in hidden:
+            return Readiness(entry, "submitted")
+        return Readiness(entry, "sits_out", prospect)
+
+    return [readiness(entry, found[entry.pk]) for entry in entries]

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from engine.game import Integers
 from engine.results import Pairs, Results
+from engine.season.rulings import rulings_for
 from engine.stages import Field, Format, Rulings
-from engine.stages.recorded_rulings import rulings_for
 from engine.stages.verdicts import Judged, judge
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Batch, current_ids

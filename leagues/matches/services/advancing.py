@@ -7,20 +7,21 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.utils import timezone
 
-from engine.playing import Lineup, work_out
 from engine.proof.fingerprints import fingerprint_of
 from engine.results import Pairs, Results
+from engine.season.play import Lineup, champions, finish, overall_table, work_out
 from engine.stages import Rulings, next_pairs
 from leagues import broker
 from leagues.audit.services import record
 from leagues.jobs import after
-from leagues.matches.loading import ids_of, load_lineup, warm_up
+from leagues.matches.lineups import load_lineup, warm_up
 from leagues.matches.models import Batch, first_match_id
-from leagues.matches.services.concluding import record_fingerprint, store_ending, store_overall
+from leagues.matches.services.finishing import record_fingerprint, store_ending, store_overall
 from leagues.matches.store import read_matches, with_wear
 from leagues.players.actors import OPERATOR
-from leagues.seasons.models import Place, Stage
+from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.season import load_season
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stages import open_next_stage
 
@@ -62,7 +63,7 @@ def claim_stage(stage: Stage) -> bool:
 
 def _advance(stage: Stage) -> None:
     lineup = load_lineup(stage)
-    played = read_matches(stage, ids_of(lineup))
+    played = read_matches(stage, lineup.place_ids)
     pairs = next_pairs(stage.plan, lineup.field, played, Rulings())  # Rulings come after the finish.
     if len(pairs):
         _plan(stage, pairs)
@@ -103,19 +104,26 @@ def _plan(seen: Stage, pairs: Pairs) -> None:
         broker.wake(broker.PLAY_BATCH, [batch.pk for batch in batches])
 
 
-def _finish(seen: Stage, lineup: Lineup[Place], played: Results) -> None:
+def _finish(seen: Stage, lineup: Lineup, played: Results) -> None:
     warm_up(seen)
     ending = work_out(lineup, with_wear(seen, played), [])
     fingerprint = fingerprint_of(ending)
-    with _unmoved(seen) as stage:
-        if stage is None:
+    with _unmoved(seen) as row:
+        if row is None:
             return
-        stage.state, stage.finished_at, stage.error = Stage.State.FINISHED, timezone.now(), ""
-        store_ending(stage, ending)
-        store_overall(stage.league)
-        record(stage.league.trail_id, OPERATOR, "stage.finished", stage=stage.number, played=stage.total)
-        record_fingerprint(stage, OPERATOR, fingerprint)
-        open_next_stage(stage.league, OPERATOR)
+        league = row.league
+        earlier = [each for each in league.stages.all() if each.finished_at]
+        season = load_season(league, league.entries.disqualified(), tables=earlier)
+        stage = season.stage(row.number)
+        finish(stage, ending)
+        row.state, row.finished_at, row.error = Stage.State.FINISHED, timezone.now(), ""
+        store_ending(row, stage, ending)
+        table = overall_table(season)
+        crowned = league.entries.filter(pk__in=champions(season, table)).order_by("pk")
+        store_overall(league, table, [entry.as_champion() for entry in crowned])
+        record(league.trail_id, OPERATOR, "stage.finished", stage=row.number, played=row.total)
+        record_fingerprint(league, stage, OPERATOR, fingerprint)
+        open_next_stage(league, OPERATOR)
     logger.info(
         "Stage finished", extra={"league": seen.league.slug, "stage": seen.pk, "matches": len(played)}
     )

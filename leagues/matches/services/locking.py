@@ -1,28 +1,27 @@
 """Locking a stage: its rules and lineup are frozen, and its sheets revealed."""
 
-import json
 import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from operator import attrgetter
+from functools import partial
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine import digests
 from engine.remarks import InputError
-from engine.stages import freeze_plan
+from engine.season import state
+from engine.season.lineup import Unseal, lock, lock_record, sheet_to_play
 from leagues import broker
 from leagues.audit.services import record
-from leagues.bulk import insert_rows
 from leagues.errors import Conflict
-from leagues.matches.lining_up import draw_up, lineup_record
-from leagues.matches.services.concluding import begin_generation
+from leagues.matches.lineups import add_sealed_sheets, illegal, store_places
+from leagues.matches.services.finishing import begin_generation
 from leagues.matches.services.listening import sheets_may_be_waiting, was_missed
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, Entry, League, Place, Stage
+from leagues.seasons.models import Absence, Entry, League, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
+from leagues.seasons.selectors.season import load_season
 from leagues.seasons.services.dice import reveal_dice
 from leagues.seasons.services.doubts import left_no_time, why_too_soon
 from leagues.seasons.services.row_lock import league_lock
@@ -107,58 +106,53 @@ def _hold(stage: Stage, reason: str) -> None:
     record(stage.league.trail_id, OPERATOR, "stage.held", stage=stage.number, reason=reason)
 
 
-def _lock(stage: Stage, actor: Actor) -> None:
-    game, rules, plan = stage.game, stage.rules_in_force(), stage.plan
-    places, absences = draw_up(stage)
-    _require_enough(stage, places, absences)
-    _store(places)
-    Absence.objects.bulk_create(absences)
-    stage.state, stage.hold = Stage.State.PLAYING, ""
-    stage.locked_at = stage.woken_at = timezone.now()
-    stage.rules, stage.rules_version = game.write_rules(rules), game.version
-    stage.frozen_plan = freeze_plan(plan)
-    stage.entrants, stage.total = len(places), plan.total(len(places))
-    dice = reveal_dice(stage, (place.submission.receipt for place in places))
-    begin_generation(stage)
-    record(
-        stage.league.trail_id,
-        actor,
-        "stage.locked",
-        stage=stage.number,
-        rules=digests.digest(stage.rules),
-        rules_version=stage.rules_version,
-        method=plan.method,
-        lineup=lineup_record(places),
-        absent=[{"entry": absence.entry_id, "reason": absence.reason} for absence in absences],
-        **dice,
-    )
-    logger.info(
-        "Stage locked", extra={"league": stage.league.slug, "stage": stage.pk, "matches": stage.total}
-    )
-    broker.wake(broker.ADVANCE_STAGE, [stage.pk])
+def _lock(row: Stage, actor: Actor) -> None:
+    league = row.league
+    season = load_season(league, league.entries.all(), tables=[row.before] if row.before else [])
+    stage = season.stage(row.number)
+    unseal = add_sealed_sheets(row, stage, league.entries.all())
+    lock(season, stage, unseal)
+    _require_enough(row, stage)
+
+    store_places(row, stage, stage.seats)
+    Absence.objects.bulk_create(_absences(row, season, unseal))
+    row.state, row.hold, row.locked_at, row.woken_at = Stage.State.PLAYING, "", timezone.now(), timezone.now()
+    row.rules, row.rules_version = stage.matchday.rules, stage.versions[0]
+    row.frozen_plan = stage.settings["plan_settings"]
+    row.entrants, row.total = len(stage.seats), stage.plan.total(len(stage.seats))
+    dice = reveal_dice(row, (place.receipt for place in stage.matchday.places.values()))
+    begin_generation(row)
+    record(league.trail_id, actor, "stage.locked", **lock_record(stage), **dice)
+    logger.info("Stage locked", extra={"league": league.slug, "stage": row.pk, "matches": row.total})
+    broker.wake(broker.ADVANCE_STAGE, [row.pk])
 
 
-def _store(places: list[Place]) -> None:
-    plain = ["stage_id", "entry_id", "submission_id", "name", "seed", "group", "origin", "shared_owner"]
-    plain += ["carried_over", "disqualified"]
-    values = attrgetter(*plain)
-    rows = [(*values(place), json.dumps(place.sheet), json.dumps(place.at_lock)) for place in places]
-    insert_rows(Place, [*plain, "sheet", "at_lock"], rows)
+def _absences(row: Stage, season: state.Season, unseal: Unseal) -> Iterator[Absence]:
+    stage = season.stage(row.number)
+    day, game, rules = stage.matchday, season.game_of(stage), season.rules_of(stage)
+    histories = season.histories() if state.ILLEGAL_SHEET in day.absences.values() else {}
+    for entry, reason in day.absences.items():
+        if reason == state.ILLEGAL_SHEET:
+            sent = unseal(entry) if entry in day.sent else None
+            check = partial(sheet_to_play, game, sent, histories[entry], rules, season.growth)
+            yield illegal(row, entry, check, at_lock=True)
+        else:
+            yield Absence(stage=row, entry_id=entry, reason=reason)
 
 
-def _require_enough(stage: Stage, places: list[Place], absences: list[Absence]) -> None:
+def _require_enough(row: Stage, stage: state.Stage) -> None:
     # No count of legal sheets is given: with a change of rules, it would tell what sealed sheets hold.
-    illegal = sum(absence.reason == Absence.Reason.ILLEGAL_SHEET for absence in absences)
+    sitting_out = list(stage.matchday.absences.values()).count(state.ILLEGAL_SHEET)
     try:
-        stage.plan.check_field(len(places) + illegal)
+        stage.plan.check_field(len(stage.seats) + sitting_out)
     except InputError as error:
         message = str(error)
     else:
-        if len(places) >= stage.plan.smallest_field:
+        if len(stage.seats) >= stage.plan.smallest_field:
             return
         message = _("Too few of the sheets are legal under the present rules, so '%(stage)s' stays open.")
-        message %= {"stage": stage.title}
-    if waiting := stage.league.entries.taking_room().filter(status=Entry.Status.PENDING).count():
+        message %= {"stage": row.title}
+    if waiting := row.league.entries.taking_room().filter(status=Entry.Status.PENDING).count():
         message += " " + _("Entries that await approval, and would sit out: %(waiting)s.") % {
             "waiting": waiting
         }

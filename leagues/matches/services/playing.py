@@ -12,7 +12,7 @@ from engine.results import Results
 from leagues import broker
 from leagues.audit.services import record
 from leagues.jobs import after
-from leagues.matches.loading import ids_of, load_lineup, warm_up
+from leagues.matches.lineups import load_lineup, warm_up
 from leagues.matches.models import Batch
 from leagues.matches.store import write_matches
 from leagues.players.actors import Actor
@@ -91,7 +91,7 @@ def _play(stage: Stage, batch: Batch) -> None:
         # Any attempt may store, even past its lease: all give the same results, and this update picks one.
         unfinished = Batch.objects.filter(pk=batch.pk).exclude(state=Batch.State.DONE)
         if unfinished.update(state=Batch.State.DONE, packed_pairs=b"", error=""):
-            write_matches(stage, batch.first_match, results, ids_of(lineup))
+            write_matches(stage, batch.first_match, results, lineup.place_ids)
 
 
 def _give_back(batch: Batch, error: str) -> None:

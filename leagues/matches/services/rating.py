@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from itertools import groupby
 
+from engine.season.rulings import rulings_for
 from engine.stages import conclude, rate, records_of
-from engine.stages.recorded_rulings import rulings_for
 from engine.standings.skills import skill_statistics
-from leagues.matches.loading import ids_of, load_lineup
+from leagues.matches.lineups import load_lineup
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.services.advancing import claim_stage
 from leagues.matches.store import read_matches
@@ -24,7 +24,7 @@ def rate_stage(stage_id: int) -> None:
     unmoved = unrated.filter(generation=stage.generation)
     if not unmoved.exists():  # A ruling came between those reads, so they may not fit each other.
         return
-    played = read_matches(stage, ids_of(lineup))
+    played = read_matches(stage, lineup.place_ids)
     rulings = rulings_for(recorded_rulings, lineup.entries)
     conclusion = conclude(stage.plan, lineup.field, played, rulings)
     records = records_of(stage.plan, lineup.field, played, conclusion)

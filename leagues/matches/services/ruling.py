@@ -1,35 +1,42 @@
 """Making a ruling. It and all that it repairs are stored in one transaction."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.stages.recorded_rulings import Scope, scope_of
+from engine.game import Integers, Json
+from engine.proof.fingerprints import fingerprint_of
+from engine.results import Results
+from engine.season import state
+from engine.season.play import champions, overall_table
+from engine.season.repairs import CannotReplay, Repair, apply_ruling
+from engine.season.rulings import Scope, scope_of
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.matches.corrections import record_corrections, results_from
-from leagues.matches.lining_up import lineup_record
-from leagues.matches.loading import ids_of
-from leagues.matches.models import Ruling, current_ids
+from leagues.matches.lineups import compiling, illegal, store_places
+from leagues.matches.models import SUPERSEDED, Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
-from leagues.matches.overall import OverallChange, overall_change, overall_rows
-from leagues.matches.repairs import Repair, plan_repairs
+from leagues.matches.previews import OverallChange, StageChange, overall_change
 from leagues.matches.ruling_requests import read_ruling
 from leagues.matches.selectors.rulings import disqualifications_of, recorded_rulings_of
-from leagues.matches.services.concluding import (
+from leagues.matches.services.finishing import (
     begin_generation,
     record_fingerprint,
     store_ending,
     store_overall,
 )
-from leagues.matches.store import write_matches
+from leagues.matches.store import read_matches, with_wear, write_matches
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Absence, Entry, League, Place, Stage
 from leagues.seasons.selectors.agenda import coming_stage
+from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser, trail_of
+from leagues.seasons.selectors.season import load_season
 from leagues.seasons.services.doubts import minding_histories
 from leagues.seasons.services.eligibility import require_room
 from leagues.seasons.services.limits import require_quota
@@ -41,6 +48,7 @@ MOST_RULINGS = 1000
 _UPSETS_A_REPAIR = (
     *("stage.locked", "stage.finished", "ruling.made"),
     *("entry.withdrawn", "entry.returned", "entry.approved", "entry.rejected", "entry.claimed"),
+    "entry.renamed",
 )
 
 
@@ -49,7 +57,7 @@ class Outcome:
     """A preview's `ruling` is not saved. `basis` is the number of the last trail record that it rests on."""
 
     ruling: Ruling
-    repairs: list[Repair]
+    repairs: list[StageChange]
     overall: OverallChange
     stays_in: list[Stage]
     """Later stages that had locked with the entry that it disqualifies from the league, and keep it."""
@@ -90,9 +98,10 @@ def make_ruling(
     ruling.details = read_ruling(stage, recorded_rulings, kind, asked)
     disqualified = disqualifications_of(stage.league, ruling)
     _require_room_to_return(stage.league, disqualified)
-    repairs = plan_repairs(stage, [*recorded_rulings, (kind, ruling.details)], disqualified)
-    rows = overall_rows(stage.league, disqualified, [(each.stage.number, each.ending) for each in repairs])
-    outcome = Outcome(ruling, repairs, overall_change(stage.league, rows), _stays_in(ruling, repairs), basis)
+    season, repairs = _work_out(ruling)
+    table = overall_table(season)
+    overall = overall_change(stage.league, table, champions(season, table))
+    outcome = Outcome(ruling, repairs, overall, _stays_in(ruling, season), basis)
     if dry_run or previewed not in (None, basis):
         return outcome
     if len(repairs) > 1 and not replay_later:
@@ -102,6 +111,7 @@ def make_ruling(
         )
         raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.title}, "replay_later")
 
+    fingerprints = [fingerprint_of(change.repair.ending) for change in repairs]
     with league_lock(stage.league_id) as league, minding_histories(league, actor):
         if _basis(league) != basis:
             raise Conflict("league_moved", _("The league changed while this was worked out. Send it again."))
@@ -112,12 +122,12 @@ def make_ruling(
         details = {"stage": stage.number, "number": ruling.number, "kind": kind, "reason": reason}
         record(league.trail_id, actor, "ruling.made", **details, details=ruling.details)
         _store_disqualifications(league, disqualified)
-        for repair in repairs:
-            _store(repair, actor)
+        for change, fingerprint in zip(repairs, fingerprints, strict=True):
+            _store(change.stage, change.repair, actor, fingerprint)
         league = get_league(OPERATOR, league.slug)
-        if any(repair.replayed for repair in repairs):
+        if any(change.repair.replayed for change in repairs):
             require_quota(league)
-        store_overall(league)
+        store_overall(league, table, overall.champions)
         record_corrections(league, actor, ruling, announced)
     return outcome
 
@@ -127,19 +137,57 @@ def _basis(league: League) -> int:
     return upsets.order_by("number").values_list("number", flat=True).last() or 0
 
 
-def _stays_in(ruling: Ruling, repairs: Sequence[Repair]) -> list[Stage]:
+def _work_out(ruling: Ruling) -> tuple[state.Season, list[StageChange]]:
+    """Return the season as the ruling would leave it, and its repairs. Nothing is stored."""
+    league = ruling.stage.league
+    rows = {row.number: row for row in league.stages.all()}
+    season = load_season(league, league.entries.all(), tables=[r for r in rows.values() if r.finished_at])
+    for row in (row for row in rows.values() if row.is_locked):
+        _add_the_past(row, season.stage(row.number))
+
+    def matches_of(stage: state.Stage) -> Results:
+        row = rows[stage.number]
+        return with_wear(row, read_matches(row, _place_ids(row)))
+
+    stage = season.stage(ruling.stage.number)
+    try:
+        repairs = apply_ruling(season, stage, ruling.kind, ruling.details, matches_of, compiling)
+    except CannotReplay as refusal:
+        if (later := rows[refusal.stage.number]).finished_at:
+            message = _(
+                "This would leave '%(stage)s' with too few entrants. Disqualify from that stage instead."
+            )
+            raise Conflict("too_few_entrants", message % {"stage": later.title}) from None
+        message = _(
+            "This would change who plays in '%(stage)s', which is being played. Try again when it is over."
+        )
+        raise Conflict("later_stage_playing", message % {"stage": later.title}) from None
+    return season, [StageChange(rows[repair.stage.number], repair) for repair in repairs]
+
+
+def _add_the_past(row: Stage, stage: state.Stage) -> None:
+    """Give a locked stage what only a ruling needs: how it locked, and what earlier rulings did to it."""
+    stage.rulings = recorded_rulings_of(row)
+    stage.versions = list(row.generations.values_list("rules_version", flat=True))
+    fallen = row.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
+    stage.superseded = {match - current_ids(row).start for match in fallen}
+    stage.matchday.absences = dict(row.absences.filter(at_lock=True).values_list("entry", "reason"))
+    locked = [(entry, then) for entry, then in row.places.values_list("entry", "at_lock") if then]
+    stage.origins_at_lock = {
+        e: then["origin"] for e, then in sorted(locked, key=lambda each: each[1]["seed"])
+    }
+    stage.latecomers = {entry for entry, then in locked if not then["came_through"]}
+
+
+def _place_ids(row: Stage) -> Integers:
+    return np.array(lineup_of(row).values_list("pk", flat=True))
+
+
+def _stays_in(ruling: Ruling, season: state.Season) -> list[Stage]:
     if ruling.kind != Ruling.Kind.DISQUALIFY or scope_of(ruling.details) is Scope.STAGE:
         return []
-    entry, repaired = (
-        ruling.details["entry"],
-        {each.stage.number: each.ending.lineup.entries for each in repairs},
-    )
-    seated = set(Place.objects.filter(entry=entry).exclude(seed=None).values_list("stage", flat=True))
-    return [
-        later
-        for later in ruling.stage.league.stages.all()[ruling.stage.number :]
-        if (entry in repaired[later.number] if later.number in repaired else later.pk in seated)
-    ]
+    later = ruling.stage.league.stages.all()[ruling.stage.number :]
+    return [row for row in later if ruling.details["entry"] in season.stage(row.number).seats]
 
 
 def _require_room_to_return(league: League, disqualified: Container[int]) -> None:
@@ -175,34 +223,27 @@ def _store_disqualifications(league: League, disqualified: Mapping[int, Ruling])
             )
 
 
-def _store(repair: Repair, actor: Actor) -> None:
-    stage, lineup = repair.stage, repair.ending.lineup
-    if repair.replayed:
-        stage.before_replay = stage.planned
-        stage.places.update(seed=None)  # First, so that no seed is ever held twice.
-        Place.objects.bulk_update(
-            [p for p in lineup.places if p.pk], ["seed", "group", "origin", "shared_owner"], 500
-        )
-        Place.objects.bulk_create([place for place in lineup.places if not place.pk])
-    if repair.absences is not None:
-        stage.absences.filter(at_lock=False).delete()
-        Absence.objects.bulk_create(repair.absences)
-    first_id = current_ids(stage).stop
-    stage.planned += len(repair.fresh)
-    if stage.planned >= IDS_PER_STAGE:
+def _store(row: Stage, repair: Repair, actor: Actor, fingerprint: Json) -> None:
+    stage = repair.stage
+    if stage.stored >= IDS_PER_STAGE:
         raise Conflict("too_many_matches", _("This stage has been replayed too often to hold more matches."))
-    begin_generation(stage)
-    write_matches(stage, first_id, repair.fresh, ids_of(lineup))
-    store_ending(stage, repair.ending)
-    record(
-        stage.league.trail_id,
-        actor,
-        "stage.replayed" if repair.replayed else "stage.repaired",
-        stage=stage.number,
-        generation=stage.generation,
-        rules_version=stage.rules_version,
-        played=len(repair.fresh),
-        superseded=repair.superseded,
-        **({"lineup": lineup_record(lineup.places)} if repair.replayed else {}),
-    )
-    record_fingerprint(stage, actor, repair.fingerprint)
+    if repair.replayed:
+        row.places.update(seed=None)  # First, so that no seed is ever held twice.
+        stored = dict(row.places.values_list("entry", "pk"))
+        seated = [Place(pk=stored[e], **seat._asdict()) for e, seat in stage.seats.items() if e in stored]
+        Place.objects.bulk_update(seated, state.Seat._fields, 500)
+        store_places(row, stage, [entry for entry in stage.seats if entry not in stored])
+    if repair.illegal is not None:
+        row.absences.filter(at_lock=False).delete()
+        Absence.objects.bulk_create(illegal(row, *each, at_lock=False) for each in repair.illegal.items())
+    first_id = current_ids(row).stop
+    row.planned, row.before_replay = stage.stored, stage.before_replay
+    row.rules_version, row.entrants = stage.versions[-1], len(stage.seats)
+    begin_generation(row)
+    write_matches(row, first_id, repair.fresh, _place_ids(row))
+    store_ending(row, stage, repair.ending)
+    if repair.replayed:
+        record(row.league.trail_id, actor, "stage.replayed", **repair.record())
+    else:
+        record(row.league.trail_id, actor, "stage.repaired", **repair.record())
+    record_fingerprint(row.league, stage, actor, fingerprint)

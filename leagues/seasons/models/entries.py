@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import pgettext_lazy
 
-from engine.lineup import why_ineligible
+from engine.season.state import why_ineligible
 from leagues.characters.models import Profile
 from leagues.players.models import Player
 from leagues.seasons.models.leagues import League
@@ -123,13 +123,15 @@ class Entry(Profile):
         """Equal for one player's entries. A guest's is negative, so that it is no account's id."""
         return self.owner_id or -(self.same_guest_as or self.pk)
 
-    def owner_key_in(self, stage: Stage) -> int:
-        """As it was when the stage locked, so that no later claim or correction changes a replay."""
-        if stage.number <= len(self.guest_at_locks):
-            return -int(self.guest_at_locks[stage.number - 1])
-        if self.former_guest and stage.number <= self.claimed_after:
-            return -self.former_guest
-        return self.owner_key
+    def as_champion(self) -> dict[str, object]:
+        """Return it as `League.champions` holds it."""
+        return {"id": self.pk, "name": self.name, "withdrawn": self.is_withdrawn}
+
+    @property
+    def former_owner_keys(self) -> list[int]:
+        """Its `owner_key` in each stage that locked before it was last regrouped or claimed."""
+        before_the_claim = [self.former_guest] * (self.claimed_after - len(self.guest_at_locks))
+        return [-guest for guest in [*self.guest_at_locks, *before_the_claim] if guest]
 
 
 class ClaimLink(models.Model):

@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from engine.lineup import INELIGIBLE
+from engine.season.state import INELIGIBLE
 from leagues.seasons.models.entries import Entry, Submission
 from leagues.seasons.models.stages import Stage
 

@@ -1,5 +1,3 @@
-import json
-from functools import lru_cache
 from typing import Any
 
 from django.db import models
@@ -8,17 +6,11 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.game import AnyGame
 from engine.games import get_game
-from engine.lineup import load_rules, rules_at_lock
-from engine.stages import Plan, load_plan, read_plan
+from engine.season.state import load_rules, plan_of, rules_at_lock
+from engine.stages import Plan
 from leagues.seasons.models.leagues import League
 
 _DEFAULT_NAME = gettext_noop("Stage %(number)d")
-
-
-@lru_cache(maxsize=256)
-def _read_plan(settings: str, *, is_frozen: bool) -> Plan:
-    """Each match in a list asks for its stage's plan."""
-    return (load_plan if is_frozen else read_plan)(json.loads(settings))
 
 
 class Stage(models.Model):
@@ -118,9 +110,7 @@ class Stage(models.Model):
 
     @property
     def plan(self) -> Plan:
-        return _read_plan(
-            json.dumps(self.frozen_plan or self.plan_settings), is_frozen=bool(self.frozen_plan)
-        )
+        return plan_of(self.frozen_plan or self.plan_settings, is_frozen=bool(self.frozen_plan))
 
     @property
     def before(self) -> "Stage | None":

@@ -6,7 +6,7 @@ from typing import Any
 from engine.game import Json, Usage
 from engine.remarks import Remark
 from leagues.seasons.models import Absence, Entry, Place, Stage, Standing, UseCount
-from leagues.seasons.selectors.history import history_of
+from leagues.seasons.selectors.season import history_of
 
 
 @dataclass(frozen=True)

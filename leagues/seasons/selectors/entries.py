@@ -9,14 +9,15 @@ from django.utils.translation import gettext as _
 from engine.game import Json, Usage
 from engine.games import get_game
 from engine.i18n import language
-from engine.lineup import sheet_to_play
 from engine.remarks import InputError, Remark
+from engine.season.lineup import sheet_to_play
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Absence, Entry, League, Place, Staff, Stage, Submission
-from leagues.seasons.selectors.history import cut_earlier, history_of
+from leagues.seasons.selectors.history import cut_earlier
 from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.selectors.season import history_of
 from leagues.seasons.selectors.tables import qualifiers
 
 

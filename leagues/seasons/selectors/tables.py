@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from engine.lineup import INELIGIBLE, Qualifiers, moved_up, who_qualifies
+from engine.season.lineup import Qualifiers, moved_up, who_qualifies
+from engine.season.state import INELIGIBLE
 from engine.stages import Finish, StageRow, field_sizes
 from engine.stages.explaining import placed_by
 from leagues.seasons.models import Absence, Entry, League, OverallStanding, Stage, Standing

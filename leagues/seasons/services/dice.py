@@ -6,8 +6,8 @@ Each sets `stage.dice` without saving, and returns what the trail's record gains
 import secrets
 from collections.abc import Iterable
 
-from engine import seeds
 from engine.game import Json
+from engine.season import dice
 from leagues.seasons.models import DiceSecret, Stage
 
 
@@ -17,7 +17,7 @@ def commit_to_dice(stage: Stage) -> Json:
     stated, secret = stage.league.stated_seed or None, None
     if not stated:
         secret = DiceSecret.objects.create(stage=stage, value=secrets.token_hex(32)).value
-    stage.dice = seeds.at_opening(secret, stated)
+    stage.dice = dice.at_opening(secret, stated)
     return {"dice": stage.dice}
 
 
@@ -27,5 +27,5 @@ def reveal_dice(stage: Stage, receipts: Iterable[str]) -> Json:
         return {}
     stated = stage.dice["stated_seed"]
     secret = None if stated else DiceSecret.objects.get(stage=stage).value
-    stage.dice = seeds.at_lock(secret, stated, stage.number, receipts)
+    stage.dice = dice.at_lock(secret, stated, stage.number, receipts)
     return {"dice": stage.dice}

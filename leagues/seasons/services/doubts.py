@@ -12,16 +12,17 @@ from django.db.models import Max, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.lineup import sheet_to_play
 from engine.remarks import InputError
+from engine.season.lineup import sheet_to_play
+from engine.season.state import History
 from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import Absence, Doubt, League, Stage
 from leagues.seasons.selectors.doubts import may_sit_out, open_doubts
 from leagues.seasons.selectors.entries import may_play
-from leagues.seasons.selectors.history import History, histories
 from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.selectors.season import histories
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import show_time
 

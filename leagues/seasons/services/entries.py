@@ -16,8 +16,8 @@ from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.entries import require_keeper
-from leagues.seasons.selectors.history import history_of
 from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_organiser
+from leagues.seasons.selectors.season import history_of
 from leagues.seasons.services.admission import require_right_to_enter, was_put_out
 from leagues.seasons.services.eligibility import (
     name_clashes,

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
-from engine.lineup import FIXED_SETTINGS
 from engine.remarks import IllegalError, Remark, located
+from engine.season.state import FIXED_SETTINGS
 from engine.stages import check_sequence
 from leagues.audit.models import Trail
 from leagues.audit.services import record

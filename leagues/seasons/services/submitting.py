@@ -14,13 +14,14 @@ from engine import digests
 from engine.game import Json
 from engine.games import read_sent
 from engine.remarks import Remark, located
+from engine.season.state import History
 from leagues.audit.services import record_all
 from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage, Submission
-from leagues.seasons.selectors.history import History, histories
 from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_live
+from leagues.seasons.selectors.season import histories
 from leagues.seasons.times import show_time
 
 SheetSource = str | Mapping[str, Any]

@@ -4,11 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from engine.proof.differences import KEPT_OF_A_KIND
 from leagues.players.actors import Actor
+from leagues.proof.findings import message_of
 from leagues.proof.models import Reverification
 from leagues.proof.selectors import get_reverification, reverifications_in
-from leagues.proof.services import FINDINGS_OF_A_KIND, start_reverification
-from leagues.proof.steps.findings import message_of
+from leagues.proof.services import start_reverification
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.web.auditing.forms import ReverificationForm
@@ -16,11 +17,10 @@ from leagues.web.auditing.views import show
 from leagues.web.pages import page, paged, posted
 
 STEPS = {
-    Reverification.Step.TRAIL: _("The trail is one unbroken chain"),
-    Reverification.Step.LINEUP: _("Each sheet is the one that was submitted"),
-    Reverification.Step.STANDINGS: _("The standings follow from the matches"),
-    Reverification.Step.USE_COUNTS: _("Each entry's tallies follow from the matches"),
-    Reverification.Step.RESULTS: _("Playing the matches again gives the same results"),
+    Reverification.Step.TRAIL: _(
+        "The trail is unbroken, and every lineup, match and table of the league follows from it"
+    ),
+    Reverification.Step.RESULTS: _("The referee gives this stage's matches the same results"),
 }
 
 
@@ -53,5 +53,5 @@ def reverification(request: HttpRequest, slug: str, number: int, reverification_
     )
     done = len(STEPS) if ran_through else list(STEPS).index(Reverification.Step(report.step))
     findings = [(message_of(found), found) for found in report.findings]
-    context = {"steps": STEPS.values(), "done": done, "findings": findings, "most": FINDINGS_OF_A_KIND}
+    context = {"steps": STEPS.values(), "done": done, "findings": findings, "most": KEPT_OF_A_KIND}
     return show(request, league, "reverification", report=report, **context)

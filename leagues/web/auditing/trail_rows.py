@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 
 from engine.game import Json
 from engine.games import get_game
+from engine.proof.differences import DAMAGE
 from leagues.audit.models import Record
 from leagues.players.models import Player
-from leagues.proof.steps.findings import DAMAGE
 from leagues.seasons.models import League, Stage
 from leagues.web.auditing.action_sentences import ACTIONS, DICE, REVERIFICATION_STATES, RULINGS
 from leagues.web.auditing.changed_settings import in_words, label_of, parts_of

@@ -15,8 +15,8 @@ from django.utils.translation import gettext_lazy as _
 from engine.game import AnyGame, Json
 from engine.games import get_game
 from engine.house_rules import laid_over, tidy_house_rules
-from engine.lineup import FIXED_SETTINGS
 from engine.remarks import InputError
+from engine.season.state import FIXED_SETTINGS
 from engine.stages import Method
 from leagues.revision_form import RevisionForm
 from leagues.seasons.models import League

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy
 
 from engine.game import Json
 from engine.games import get_game
+from engine.season.rulings import Scope
 from engine.stages.placing import by_group
-from engine.stages.recorded_rulings import Scope
 from leagues.errors import NotFound
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in

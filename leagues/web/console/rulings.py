@@ -3,9 +3,9 @@
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
+from engine.season.repairs import Repair
 from leagues.matches.models import Ruling
-from leagues.matches.overall import OverallMove
-from leagues.matches.repairs import Move, Repair
+from leagues.matches.previews import Move, OverallMove, StageChange
 from leagues.matches.services.ruling import make_ruling
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.web.console.base import Console, console_page
@@ -34,9 +34,8 @@ def apply(console: Console, number: int) -> HttpResponse:
     return _rule(console, number, apply=True)
 
 
-def _abridged(repair: Repair) -> tuple[Repair, list[Move], int]:
-    moves = repair.moves
-    return repair, moves[:_MOST_MOVES], len(moves[_MOST_MOVES:])
+def _abridged(change: StageChange) -> tuple[str, Repair, list[Move], int]:
+    return change.stage.title, change.repair, change.moves[:_MOST_MOVES], len(change.moves[_MOST_MOVES:])
 
 
 def _overall_in_short(table: list[OverallMove]) -> list[OverallMove]:

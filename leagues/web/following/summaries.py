@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from engine.game import Json, Levels
 from engine.games import get_game
-from engine.stages.recorded_rulings import Scope, in_force, scope_of
+from engine.season.rulings import Scope, in_force, scope_of
 from leagues.matches.models import Ruling
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.seasons.models import League, Stage

@@ -13,7 +13,7 @@ from leagues.matches.selectors.outlook import outlook_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry
 from leagues.seasons.selectors.agenda import coming_stage
-from leagues.seasons.selectors.history import history_of
+from leagues.seasons.selectors.season import history_of
 from leagues.seasons.services.entries import why_closed
 from leagues.web.lab.forms import entries_kept
 from leagues.web.mine.forms import as_sent, as_text

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from engine.games import get_game
-from engine.lineup import sheet_to_play
+from engine.season.lineup import sheet_to_play
 from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
 from leagues.errors import Conflict
@@ -17,8 +17,8 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League
 from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.entries import entries_of
-from leagues.seasons.selectors.history import history_of
 from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.selectors.season import history_of
 from leagues.seasons.services.entries import enter, submit_sheet, why_closed
 from leagues.seasons.services.submitting import Acknowledgement
 from leagues.web.mine.forms import SheetForm, as_sent, as_text

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.remarks import InputError, Remark, located
 from leagues.lab.coming import is_to_come
-from leagues.seasons.selectors.history import history_of
+from leagues.seasons.selectors.season import history_of
 from leagues.seasons.services.submitting import SheetSource
 from leagues.web.workshop.setup import Setup
 

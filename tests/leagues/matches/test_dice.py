@@ -10,11 +10,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from engine import seeds
 from engine.games import get_game
 from engine.mech import matches as pairings
 from engine.mech.game import MechGame
 from engine.remarks import InputError
+from engine.season import dice as seeds
 from flipflop.cli.reports import print_standings
 from flipflop.league_files import store_league
 from leagues.audit.models import Record
@@ -108,7 +108,7 @@ def test_a_replayed_stage_keeps_its_seed_and_a_squad_brought_through_has_its_bre
     assert season.stage(2)["dice"] == dice
     assert not UseCount.objects.filter(place__stage__number=2, place__name=out).exists()
 
-    league, game = verified(season).league, get_game("mech")
+    league, game = verified(season).season, get_game("mech")
     place = Place.objects.get(stage__number=2, name=new)
     assert place.sheet["broken"]
     last = league.histories()[place.entry_id][0]
@@ -124,7 +124,7 @@ def test_a_ruling_that_strikes_a_match_takes_its_wrecks_away(organiser):
     assert games.get().matches == 4
     season.rule("overrule", match=semi["id"], winner=loser)
     assert games.get().matches == 2
-    assert (report(season)["state"], len(verified(season.play()).league.finished)) == ("agrees", 2)
+    assert (report(season)["state"], len(verified(season.play()).season.finished)) == ("agrees", 2)
 
 
 def recorded_dice(action, **changes):
@@ -140,16 +140,16 @@ def break_another_part():
 
 
 TAMPERINGS = [
-    (lambda: recorded_dice("stage.opened", commitment=OTHER), "dice", "dice_differ"),
-    (lambda: recorded_dice("stage.opened", commitment=None), "dice", "dice_differ"),
-    (lambda: recorded_dice("stage.opened", stated_seed="mine"), "dice", "dice_differ"),
-    (lambda: recorded_dice("stage.locked", secret=OTHER), "dice", "dice_differ"),
-    (lambda: recorded_dice("stage.locked", seed=OTHER), "dice", "dice_differ"),
-    (lambda: edit(first(Stage), "dice", seed=OTHER), "dice", "dice_differ"),
-    (lambda: edit(first(Stage), "dice", breakdown_seed=OTHER), "dice", "dice_differ"),
+    (lambda: recorded_dice("stage.opened", commitment=OTHER), "dice", "dice_differs"),
+    (lambda: recorded_dice("stage.opened", commitment=None), "dice", "dice_differs"),
+    (lambda: recorded_dice("stage.opened", stated_seed="mine"), "dice", "dice_differs"),
+    (lambda: recorded_dice("stage.locked", secret=OTHER), "dice", "dice_differs"),
+    (lambda: recorded_dice("stage.locked", seed=OTHER), "dice", "dice_differs"),
+    (lambda: edit(first(Stage), "dice", seed=OTHER), "dice", "dice_differs"),
+    (lambda: edit(first(Stage), "dice", breakdown_seed=OTHER), "dice", "dice_differs"),
     (lambda: first(Match).update(score_a=F("score_a") + 1), "result", "result_differs"),
     (lambda: first(UseCount).update(firings=99), "use_counts", "use_count_differs"),
-    (break_another_part, "sheet", "breakdowns_differ"),
+    (break_another_part, "sheet", "sheet_differs"),
 ]
 
 
@@ -201,17 +201,17 @@ def test_rolled_pairings_go_in_small_batches(organiser, monkeypatch):
     assert (sorted(Batch.objects.values_list("size", flat=True)), verified(season).matches) == ([1, 2], 3)
 
 
-def test_a_reverification_has_a_longer_lease_for_the_steps_that_count_wrecks(
+def test_a_reverification_has_a_longer_lease_for_the_step_that_plays_the_league_again(
     organiser, settings, monkeypatch
 ):
-    monkeypatch.setattr("leagues.matches.loading.ROLLED_IN_A_LEASE", 1)
+    monkeypatch.setattr("leagues.proof.services.ROLLED_IN_A_LEASE", 1)
     mech_season(organiser).play(*squads(3))
     job, leases = reverifying.start_reverification(stage=Stage.objects.get(), actor=OPERATOR), {}
     for step in reverifying._STEPS:
         Reverification.objects.update(step=step, leased=False, attempts=0)
         left = reverifying._claim(job.pk).due_at - timezone.now()
         leases[step] = round(left.total_seconds() / settings.LEASE_SECONDS)
-    assert list(leases.values()) == [1, 1, 4, 4, 1]
+    assert list(leases.values()) == [4, 1]
 
 
 def test_each_pairing_is_played_once_through_the_finish_and_every_ruling(organiser, monkeypatch):
@@ -237,7 +237,7 @@ def test_wear_that_was_changed_before_it_was_added_up_is_caught(organiser, monke
 
     monkeypatch.setattr(playing, "write_matches", crooked)
     season = mech_season(organiser).play(*squads(2))
-    assert finding(download(season)).code == "use_counts"
+    assert "use_counts" in finding(download(season)).differences.counts
     assert "use_count_differs" in found(season)
 
 

@@ -165,14 +165,14 @@ def test_it_frees_its_room_and_comes_back_only_if_there_is_room(organiser, owner
 
 
 def test_a_ruling_that_a_lock_overtakes_is_refused_whole(organiser, monkeypatch):
-    season, plan = Season(organiser, stages=2).play(*ladder("ABC")), ruling.plan_repairs
+    season, plan = Season(organiser, stages=2).play(*ladder("ABC")), ruling._work_out
 
     def overtaken(*given):
         repairs = plan(*given)
         lock_stage(stage=Stage.objects.get(number=2), actor=organiser.actor)
         return repairs
 
-    monkeypatch.setattr(ruling, "plan_repairs", overtaken)
+    monkeypatch.setattr(ruling, "_work_out", overtaken)
     assert disqualify(season, "A", status=409)["errors"][0]["code"] == "league_moved"
     assert (season.rows("rulings"), Entry.objects.disqualified().count()) == ([], 0)
 
@@ -183,7 +183,7 @@ def test_a_disqualification_made_or_lifted_with_no_ruling_is_found(organiser, na
     disqualify(season, "A")
     Entry.objects.filter(name=name).update(disqualified_in=stage)
     assert finding(download(season)).code == "entries"
-    assert found(season)["disqualification_differs"]["where"]["name"] == name
+    assert f"({name}), disqualified" in found(season)["entry_differs"]["message"]
 
 
 @pytest.mark.parametrize("seed", range(6))

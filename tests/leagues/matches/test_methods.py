@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from engine.proof.findings import Unsupported
+from engine.proof.differences import Unsupported
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
 from engine.stages import settings

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from engine import games
 from engine.duel.game import DuelGame
-from engine.proof.findings import Mismatch
+from engine.proof.differences import Mismatch
 from engine.proof.reading import read_bundle
 from engine.proof.saved import check_receipt, check_receipts
 from engine.proof.verifying import verify
@@ -51,8 +51,10 @@ def test_each_format_verifies_through_each_kind_of_ruling(organiser, plan):
     season.rule("disqualify", entry="B", penalty="strike")
     season.rule("disqualify", entry="C", penalty="forfeit")
     season.rule("undo", undoes=2)
-    [stage] = verified(season).league.stages
-    assert [stage.names[entry] for entry in stage.table] == [name for _rank, name in season.ranks()]
+    [stage] = verified(season).season.stages
+    assert [stage.matchday.places[entry].name for entry in stage.table] == [
+        name for _rank, name in season.ranks()
+    ]
     assert [record["action"] for record in season.trail()].count("stage.fingerprinted") == 5
 
 
@@ -61,7 +63,7 @@ def test_a_broken_tie_and_one_guests_two_entries_verify(organiser):
     for name, guest in [("A", "Aoi"), ("B", "AOI"), ("C", "Ren")]:
         organiser.post(f"{season.path}entries/", {"sheet": sheet(name), "guest": guest, "same_player": True})
     season.play().rule("break_tie", entries=["B", "A"])
-    assert [place.shared_owner for place in verified(season).league.stages[0].lineup] == [1, 1, 0]
+    assert [seat.shared_owner for seat in verified(season).season.stages[0].seats.values()] == [1, 1, 0]
 
 
 def test_cascaded_replays_their_undoing_and_a_new_rules_version_verify(organiser, monkeypatch):
@@ -71,7 +73,7 @@ def test_cascaded_replays_their_undoing_and_a_new_rules_version_verify(organiser
     season.rule("undo", undoes=1, replay_later=True)
     monkeypatch.setattr(games, "_VERSIONS", (DuelGame(), Reversed()))
     season.rule("replay", replay_later=True)
-    assert [stage.versions for stage in verified(season).league.stages] == [[1, 1, 1, 2], [1] * 4, [1] * 4]
+    assert [stage.versions for stage in verified(season).season.stages] == [[1, 1, 1, 2], [1] * 4, [1] * 4]
 
 
 def test_a_new_rules_version_keeps_the_absence_of_one_whom_a_ruling_could_not_bring_through(
@@ -91,7 +93,7 @@ def test_a_league_verifies_in_every_state(organiser, settings):
     season = Season(organiser, stages=stages, time_zone="Asia/Tokyo")
 
     def states():
-        return [stage.state for stage in verified(season).league.stages]
+        return [stage.state for stage in verified(season).season.stages]
 
     assert states() == ["open", "waiting", "waiting"]
     season.enter_guests(*ladder("ABC"))
@@ -162,7 +164,7 @@ def test_a_league_in_which_anything_may_happen_verifies(organiser, seed):
                 lock_stage(stage=stage, actor=OPERATOR)
             else:
                 act(league)
-    assert verified(season).league.finished
+    assert verified(season).season.finished
 
 
 def test_scores_past_what_a_double_holds_are_written_as_text(organiser, monkeypatch):
@@ -215,7 +217,7 @@ def test_matches_are_written_and_checked_in_runs(organiser, monkeypatch):
     whole = download(season)
     for module in (
         "leagues.proof.bundles",
-        *(f"engine.proof.{m}" for m in ("playing", "fingerprints", "verifying")),
+        *(f"engine.proof.{m}" for m in ("fingerprints", "verifying")),
     ):
         monkeypatch.setattr(f"{module}.ROWS_AT_ONCE", 3)
     assert (download(season), verify(read_bundle(whole)).matches) == (whole, 10)

@@ -9,11 +9,19 @@ from engine.duel import game as duel
 from engine.duel.game import DuelGame
 from leagues.audit.models import Record
 from leagues.matches.models import Match, Ruling, Verdict
-from leagues.proof.steps import trail
-from leagues.proof.steps.results import sample_of
-from leagues.seasons.models import Entry, Place, Stage, Standing, Submission, UseCount
+from leagues.proof.referee import sample_of
+from leagues.seasons.models import (
+    Entry,
+    League,
+    OverallStanding,
+    Place,
+    Stage,
+    Standing,
+    Submission,
+    UseCount,
+)
 from tests.cast import Season, faults, ladder, sheet
-from tests.proving import found, report
+from tests.proving import found, report, verified
 
 pytestmark = pytest.mark.usefixtures("no_ratings")
 
@@ -28,9 +36,7 @@ def sql(statement, *values):
         cursor.execute(statement, values)
 
 
-def test_an_honest_stage_agrees_without_the_kernel_and_that_is_in_the_trail(season, monkeypatch):
-    for fast_path in ("play_pairs", "tally", "prepare", "warm_up"):
-        monkeypatch.delattr(DuelGame, fast_path)
+def test_an_honest_stage_agrees_and_that_is_in_the_trail(season):
     checked = report(season)
     assert [checked[key] for key in ("state", "checked", "total", "findings")] == ["agrees", 6, 6, []]
     started, finished = season.trail()[-2:]
@@ -39,6 +45,32 @@ def test_an_honest_stage_agrees_without_the_kernel_and_that_is_in_the_trail(seas
         str(season.organiser.player.opaque_id),
     )
     assert (finished["action"], finished["details"]["state"]) == ("reverification.finished", "agrees")
+
+
+def test_the_referee_finds_a_fault_that_the_fast_path_always_makes(organiser, monkeypatch):
+    play, tally = DuelGame.play_pairs, DuelGame.tally
+    monkeypatch.setattr(
+        DuelGame, "play_pairs", lambda game, s, pairs, *more: play(game, s, pairs[:, ::-1], *more)
+    )
+    monkeypatch.setattr(DuelGame, "tally", lambda *given: tally(*given)[::-1])
+    season = Season(organiser).play(*ladder("ABC"))
+    assert verified(season)
+    assert found(season).keys() == {"result_differs", "use_count_differs"}
+
+
+def test_a_changed_champion_or_overall_table_is_named_in_the_readers_language(season):
+    season.play()
+    League.objects.update(champions=[{"id": Entry.objects.get(name="D").pk, "name": "D"}])
+    OverallStanding.objects.filter(position=4).delete()
+    checked = report(season)
+    wheres = [each["message"].partition(":")[0] for each in checked["findings"]]
+    assert wheres == [
+        "The overall table, item 4 (D)",
+        *(f"The champions, item 1 (A), {k}" for k in ("entry", "name")),
+    ]
+    season.organiser.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "ja"
+    again = season.organiser.get(f"{season.path}stages/1/reverifications/{checked['id']}/")
+    assert "優勝" in again["findings"][-1]["message"]
 
 
 @pytest.mark.parametrize("format_", ["round_robin", "double_elimination"])
@@ -65,7 +97,7 @@ def test_a_changed_result_is_named_with_the_referees(season):
     assert str(match.pk) in fault["message"]
 
 
-def test_a_sample_is_drawn_by_its_seed_and_the_fingerprint_covers_the_rest(season):
+def test_a_sample_is_drawn_by_its_seed_and_the_verifier_covers_the_rest(season):
     assert report(season, sample=100)["total"] == 6
     drawn = report(season, sample=2)
     assert (drawn["state"], drawn["checked"]) == ("agrees", 2)
@@ -74,9 +106,7 @@ def test_a_sample_is_drawn_by_its_seed_and_the_fingerprint_covers_the_rest(seaso
     findings = report(season, sample=2, seed=drawn["seed"])["findings"]
     replayed = [each["where"]["match"] for each in findings if each["code"] == "result_differs"]
     assert replayed == [Match.objects.first().pk + serial for serial in sample_of(6, 2, drawn["seed"])]
-    assert {"part": "results"} in [
-        each["where"] for each in findings if each["code"] == "fingerprint_differs"
-    ]
+    assert [each["code"] for each in findings].count("match_differs") == 6
 
 
 def resend(submission, **changes):
@@ -91,11 +121,13 @@ def resend(submission, **changes):
 def test_a_changed_sheet_is_caught_however_far_the_change_is_covered_up(season):
     place = Place.objects.get(name="A")
     Place.objects.filter(pk=place.pk).update(sheet=place.sheet | {"name": "Z"})  # No result shows this.
-    assert {code: each["where"]["name"] for code, each in found(season).items()} == {"sheet_differs": "A"}
+    assert {code: each["where"]["entry"] for code, each in found(season).items()} == {
+        "sheet_differs": place.entry_id
+    }
     Submission.objects.filter(places=place).update(sheet=place.sheet | {"name": "Z"})
-    assert found(season).keys() == {"receipt_differs"}
+    assert "do not give the receipt" in found(season)["sheet_differs"]["message"]
     resend(Submission.objects.get(places=place))
-    assert found(season).keys() == {"receipt_not_last", "lineup_differs", "submission_differs"}
+    assert found(season).keys() == {"receipt_differs"}
 
 
 def test_playing_a_replaced_sheet_is_caught_without_showing_it(organiser, owner):
@@ -105,7 +137,7 @@ def test_playing_a_replaced_sheet_is_caught_without_showing_it(organiser, owner)
     season.play(sheet("B"))
     Place.objects.filter(name="A").update(submission=Submission.objects.first())
     findings = found(season)
-    assert "receipt_not_last" in findings
+    assert "receipt_differs" in findings
     assert "sonic" not in str(findings)
 
 
@@ -114,7 +146,7 @@ def test_a_level_that_was_not_earned_is_caught(season):
     place = Place.objects.get(stage__number=2, name="A")
     place.sheet["skills"][0]["level"] = 3
     place.save()
-    assert found(season, 2)["levels_differ"]["where"]["name"] == "A"
+    assert "A, sheet, skills, item 1, level" in found(season, 2)["sheet_differs"]["message"]
 
 
 TRAIL = Record._meta.db_table
@@ -139,13 +171,13 @@ TAMPERINGS = {
             match=Match.objects.first(), stage=Stage.objects.first(), counts=True, reason="overruled"
         ),
     ),
-    "a disqualification": ("summary_differs", lambda: Place.objects.update(disqualified=True)),
+    "a disqualification": ("lineup_differs", lambda: Place.objects.update(disqualified=True)),
     "rules": (
-        "rules_differ",
+        "setting_differs",
         lambda: Stage.objects.filter(number=1).update(rules=Stage.objects.first().rules | {"budget": 11}),
     ),
     "a ruling": (
-        "ruling_differs",
+        "stage_differs",
         lambda: Ruling.objects.create(
             stage=Stage.objects.first(),
             number=1,
@@ -157,9 +189,9 @@ TAMPERINGS = {
     "a dropped match": ("match_missing", lambda: Match.objects.filter(pk=Match.objects.last().pk).delete()),
     "a stranger's seat": ("match_unreadable", lambda: Match.objects.update(a_id=10**6)),
     "a garbled sheet": ("unreadable", lambda: Place.objects.update(sheet={})),
-    "a record": ("record_altered", lambda: sql(f"UPDATE {TRAIL} SET action = 'x' WHERE number = 2")),
-    "a dropped record": ("record_missing", lambda: sql(f"DELETE FROM {TRAIL} WHERE number = 2")),
-    "the head": ("head_differs", lambda: sql("UPDATE audit_trail SET head = 'x'")),
+    "a record": ("trail_differs", lambda: sql(f"UPDATE {TRAIL} SET action = 'x' WHERE number = 2")),
+    "a dropped record": ("trail_differs", lambda: sql(f"DELETE FROM {TRAIL} WHERE number = 2")),
+    "the head": ("trail_differs", lambda: sql("UPDATE audit_trail SET head = 'x'")),
 }
 
 
@@ -171,17 +203,17 @@ def test_tampering_is_named(season):
             transaction.set_rollback(True)
 
 
-def test_a_rehashed_record_breaks_the_chain_even_between_chunks(season, monkeypatch):
-    monkeypatch.setattr(trail, "RECORDS_AT_ONCE", 2)
+def test_a_rehashed_record_breaks_the_chain(season):
     rehashed = digests.link(**Record.objects.get(number=2).content() | {"action": "x"})
     sql(f"UPDATE {TRAIL} SET action = 'x', hash = %s WHERE number = 2", rehashed)
-    assert {code: each["where"] for code, each in found(season).items()} == {"chain_broken": {"record": 3}}
+    assert report(season)["findings"][0]["where"] == {"record": 3}
 
 
 def test_a_report_keeps_the_first_findings_of_each_kind_and_counts_them_all(season, monkeypatch):
     Match.objects.update(score_a=F("score_a") + 1)
     whole = report(season)
-    monkeypatch.setattr("leagues.proof.services.FINDINGS_OF_A_KIND", 1)
+    for module in ("leagues.proof.services", "engine.proof.differences"):
+        monkeypatch.setattr(f"{module}.KEPT_OF_A_KIND", 1)
     short = report(season)
     assert short["differences"] == len(whole["findings"]) > 6
     assert [each["code"] for each in short["findings"]] == list(
@@ -220,14 +252,14 @@ def test_the_admin_shows_a_report_and_cannot_change_it(season, superuser, client
     UseCount.objects.update(label="<b>x")
     path = f"/admin/proof/reverification/{report(season)['id']}/change/"
     client.force_login(superuser.player)
-    assert "The use count of &#x27;&lt;b&gt;x" in client.get(path).content.decode()
+    assert "what is stored is &quot;&lt;b&gt;x" in client.get(path).content.decode()
     assert client.post(path, {"state": "agrees"}).status_code == 403
 
 
 @pytest.mark.parametrize("change", [{"name": "B"}, {"group": 2}, {"carried_over": True}], ids=str)
 def test_a_changed_place_is_named(season, change):
     Place.objects.filter(name="A").update(**change)
-    assert found(season)["place_differs"]["where"]["what"] in change
+    assert f"lineup, A, {next(iter(change))}:" in found(season)["lineup_differs"]["message"]
 
 
 def test_a_changed_sender_time_or_owner_is_caught(season, rival):
@@ -236,7 +268,7 @@ def test_a_changed_sender_time_or_owner_is_caught(season, rival):
     Submission.objects.filter(pk=second.pk).update(submitted_at=second.submitted_at.replace(year=2020))
     Entry.objects.filter(pk=third.entry_id).update(owner=rival.player)
     assert [(each["code"], each["where"]["entry"]) for each in report(season)["findings"]] == [
-        ("place_differs", third.entry_id),
+        ("owner_differs", third.entry_id),
         ("submission_differs", first.entry_id),
         ("submission_differs", second.entry_id),
     ]

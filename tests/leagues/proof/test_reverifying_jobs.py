@@ -6,10 +6,9 @@ from django.utils import timezone
 
 from leagues.errors import Conflict
 from leagues.matches.models import Batch, Match
-from leagues.proof import services
+from leagues.proof import referee, services
 from leagues.proof.models import Reverification
 from leagues.proof.services import run_reverification, start_reverification
-from leagues.proof.steps import results
 from leagues.proof.sweeping import sweep
 from leagues.seasons.models import Stage
 from tests.cast import Season, ladder, workers_running
@@ -25,7 +24,7 @@ def season(organiser):
 @pytest.fixture
 def job(season, monkeypatch):
     """Its message is lost, as is any sent outside `workers_running`. A chunk has time for one match."""
-    monkeypatch.setattr(results, "CHUNK_SECONDS", 0)
+    monkeypatch.setattr(referee, "CHUNK_SECONDS", 0)
     return start_reverification(stage=Stage.objects.get(), actor=season.organiser.actor)
 
 
@@ -76,7 +75,7 @@ def test_a_chunk_counts_once_when_a_second_worker_gets_its_message(job, monkeypa
             if lease_has_run_out:
                 Reverification.objects.update(due_at=timezone.now())
             run_reverification(job.pk)
-        return results.check_results(claimed)
+        return referee.check_results(claimed)
 
     monkeypatch.setitem(services._STEPS, "results", interrupted)
     run_reverification(job.pk)
@@ -99,7 +98,7 @@ def test_a_chunk_that_kills_every_worker_fails_the_job(season, job, settings):
 
 def test_a_chunk_that_raises_is_tried_again(job, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setitem(services._STEPS, "lineup", lambda _job: 1 / 0)
+        patch.setitem(services._STEPS, "trail", lambda _job: 1 / 0)
         assert swept().error == "ZeroDivisionError"
     assert (swept(later=False).state, Reverification.objects.get().error) == ("agrees", "")
 
@@ -112,9 +111,9 @@ def test_the_only_worker_plays_waiting_batches_first(job, settings):
     assert swept(later=False).state == "agrees"
 
 
-@pytest.mark.parametrize(("early", "state"), [(True, "overtaken"), (False, "agrees")])
-def test_a_ruling_meanwhile_is_never_reported_as_a_difference(season, job, early, state):
+@pytest.mark.parametrize("early", [True, False])
+def test_a_ruling_meanwhile_is_never_reported_as_a_difference(season, job, early):
     if not early:
         run_to_results(job)
     season.rule("disqualify", entry="A", penalty="strike")
-    assert (swept().state, Reverification.objects.get().findings) == (state, [])
+    assert (swept().state, Reverification.objects.get().findings) == ("agrees", [])

@@ -11,13 +11,13 @@ from django.db.models import F
 
 from engine.duel.game import DuelGame
 from engine.game import Admission
-from engine.proof.findings import Mismatch
+from engine.proof.differences import Mismatch
 from engine.proof.reading import read_bundle
 from engine.proof.saved import check_head, check_receipt
 from engine.proof.verifying import verify
 from engine.remarks import MalformedError
+from engine.season import lineup
 from leagues.audit.models import Record
-from leagues.matches import lining_up
 from leagues.matches.models import Match, Ruling, Verdict
 from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, Submission, UseCount
 from tests.cast import Season, ladder, sheet
@@ -28,9 +28,9 @@ pytestmark = pytest.mark.usefixtures("no_ratings")
 
 IN_THE_DATABASE = [
     (lambda: first(Match).update(score_a=F("score_a") + 1), "result", r"Heats\), match 1 .*Ash v Cedar"),
-    (lambda: first(Match).update(a=F("b"), b=F("a")), "pairing", "has Cedar v Ash in its place"),
+    (lambda: first(Match).update(a=F("b"), b=F("a")), "pairing", "Cedar v Ash is stored in its place"),
     (lambda: first(Match, stage__number=2).delete(), "pairing", r"Final\), match 1"),
-    (lambda: edit(first(Place), "sheet", hp=40), "sheet", "Birch, sheet, hp: the bundle has 40, .* 15"),
+    (lambda: edit(first(Place), "sheet", hp=40), "sheet", "Birch, sheet, hp: what is stored is 40, .* 15"),
     (lambda: edit(first(Submission, places__seed=1), "sheet", hp=40), "sheet", "Birch: its sheet and salt"),
     (lambda: first(Place).update(submission=first(Submission).get()), "lineup", "Birch, receipt"),
     (
@@ -72,6 +72,17 @@ def test_an_operator_who_changes_the_database_and_signs_again_is_caught(organise
     assert verified(season).matches == 5
 
 
+def test_every_difference_is_listed_and_none_of_one_kind_hides_another(organiser, monkeypatch):
+    season = eventful(organiser)
+    Match.objects.update(length=F("length") + 1)
+    edit(first(Standing), "row", points=50, wins=9)
+    first(League).update(champions=[])
+    monkeypatch.setattr("engine.proof.differences.KEPT_OF_A_KIND", 2)
+    found = finding(download(season)).differences
+    assert found.counts == {"result": 5, "standings": 2, "overall": 1}
+    assert [each.code for each in found.kept] == ["result", "result", "standings", "standings", "overall"]
+
+
 def test_a_result_falsified_before_it_was_stored_is_caught(organiser, monkeypatch):
     season = Season(organiser)
     with monkeypatch.context() as crooked:
@@ -100,13 +111,15 @@ def test_a_level_that_was_never_earned_is_caught(organiser, monkeypatch):
 
 def test_only_its_owner_can_prove_that_a_sheet_said_to_be_illegal_was_legal(organiser, owner, monkeypatch):
     season = Season(organiser)
-    reply, honest = season.enter(owner, sheet("Ash")), lining_up.sheet_to_play
+    reply, honest = season.enter(owner, sheet("Ash")), lineup.sheet_to_play
 
     def crooked(game, sent, *rest):
         return honest(game, None if sent.name == "Ash" else sent, *rest)
 
-    monkeypatch.setattr(lining_up, "sheet_to_play", crooked)
-    checked = verified(season.play(*ladder("BC")))
+    with monkeypatch.context() as patch:
+        patch.setattr(lineup, "sheet_to_play", crooked)
+        season.play(*ladder("BC"))
+    checked = verified(season)
     assert "sat out (illegal_sheet)" in check_receipt(checked, reply["receipt"])
     with pytest.raises(Mismatch, match="but it was legal"):
         check_receipt(checked, reply)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.lineup import Qualifiers, moved_up
+from engine.season.lineup import Qualifiers, moved_up
 from tests.cast import Season, ladder
 from tests.leagues.exports.test_files import cells, fetch
 from tests.leagues.web.reading import texts, words

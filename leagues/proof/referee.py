@@ -1,4 +1,4 @@
-"""Stored results against the referee, each under the rules version that it was played by."""
+"""A re-verification's second opinion: stored results against the referee, under their own rules versions."""
 
 import time
 from collections.abc import Sequence
@@ -7,13 +7,16 @@ from datetime import datetime
 from functools import lru_cache
 from random import Random
 
+from django.utils.translation import gettext_noop
+
 from engine.game import Json, Referee
 from engine.games import get_game
-from engine.lineup import load_rules
-from engine.seeds import pairing_seed
+from engine.proof.differences import DAMAGE
+from engine.season.dice import pairing_seed
+from engine.season.state import load_rules
 from leagues.matches.models import Match, first_match_id
+from leagues.proof.findings import TOO_LONG, Chunk, finding
 from leagues.proof.models import Reverification
-from leagues.proof.steps.findings import DAMAGE, TOO_LONG, Chunk, finding
 
 MATCHES_AT_ONCE = 1000
 CHUNK_SECONDS = 0.25
@@ -58,17 +61,24 @@ def check_results(job: Reverification) -> Chunk:
 
 def _replay(bench: _Bench, match_id: int, row: Sequence[int] | None) -> Json | None:
     if row is None:
-        return finding("match_missing", match=match_id)
+        return finding("match_missing", gettext_noop("Match %(match)s is missing."), match=match_id)
     generation, group, round, slot, a, b, *stored = row
     try:
         seed = pairing_seed(bench.dice, group, round, slot)
         result = bench.referees[generation](bench.seats[a], bench.seats[b], seed)
     except DAMAGE:
-        return finding("match_unreadable", match=match_id)
+        message = gettext_noop("Match %(match)s names a sheet or a generation that cannot be read.")
+        return finding("match_unreadable", message, match=match_id)
     if result is None:
-        return finding(TOO_LONG, match=match_id)
+        message = gettext_noop(
+            "Match %(match)s sets off too many strikes for the referee, so it was not checked."
+        )
+        return finding(TOO_LONG, message, match=match_id)
     if list(result) != stored:
-        return finding("result_differs", match=match_id, stored=_named(stored), expected=_named(result))
+        message = gettext_noop("The referee gives match %(match)s another result.")
+        return finding(
+            "result_differs", message, match=match_id, stored=_named(stored), expected=_named(result)
+        )
     return None
 
 

@@ -1,0 +1,125 @@
+"""A re-verification's first step: the verifier, fed from the database, and what no bundle holds."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import translation
+from django.utils.translation import gettext_noop
+
+from engine.game import Json
+from engine.proof.differences import Difference, Differences
+from engine.proof.rebuilding import Rebuilder
+from engine.proof.verifying import check
+from engine.season.dice import pairing_seeds
+from engine.season.play import Ending
+from leagues.matches.lineups import compiling
+from leagues.matches.models import first_match_id
+from leagues.proof.bundles import content_of
+from leagues.proof.findings import Chunk, finding
+from leagues.proof.models import Reverification
+from leagues.seasons.models import League, Stage, Submission
+from leagues.seasons.selectors.leagues import trail_of
+from leagues.snapshots import snapshot
+
+_LONGEST_WAIT = timedelta(hours=1)
+_CODES = {
+    "standings": "standing_differs",
+    "use_counts": "use_count_differs",
+    "verdicts": "verdict_differs",
+    "passes": "summary_differs",
+    "result": "match_differs",
+    "entries": "entry_differs",
+    "settings": "setting_differs",
+    "malformed": "unreadable",
+}
+
+
+def check_stored_data(job: Reverification) -> Chunk:
+    """It covers the whole league as it is at one moment, since a stage rests on all that came before."""
+    with snapshot():
+        league = League.objects.prefetch_related("stages").get(stages=job.stage_id)
+        stage = next(stage for stage in league.stages.all() if stage.pk == job.stage_id)
+        differences, rebuilt = _verify(league, settings.LANGUAGE_CODE)
+        found = _as_findings(league, differences) if differences else []
+        if rebuilt:
+            found += _check_owners(league, rebuilt)
+            found += _check_submissions(stage)
+    if rebuilt and (ending := rebuilt.endings.get(stage.number)):
+        found += _second_opinion_on_tallies(ending)
+    return Chunk(found, 0, ends_step=True, unlisted=len(differences) - len(differences.kept))
+
+
+def _verify(league: League, language: str) -> tuple[Differences, Rebuilder | None]:
+    with translation.override(language):
+        return check(content_of(league), compiling)
+
+
+def _as_findings(league: League, differences: Differences) -> list[Json]:
+    """The verifier words what it finds as it goes, so it runs again for each other language."""
+    worded = {
+        language: (differences if language == settings.LANGUAGE_CODE else _verify(league, language)[0]).kept
+        for language, _name in settings.LANGUAGES
+    }
+    return [
+        {
+            "code": _CODES.get(each.code, f"{each.code}_differs"),
+            "messages": {language: str(kept[index]) for language, kept in worded.items()},
+            "where": _where(league, each),
+            "stored": each.stored,
+            "expected": each.derived,
+        }
+        for index, each in enumerate(differences.kept)
+    ]
+
+
+def _where(league: League, difference: Difference) -> Json:
+    """The verifier numbers a match within its stage, and the API gives it an id."""
+    about = difference.about
+    if "match" not in about:
+        return about
+    stage = league.stages.all()[about["stage"] - 1]
+    return about | {"match": first_match_id(stage.pk) + about["match"] - 1}
+
+
+def _check_owners(league: League, rebuilt: Rebuilder) -> Iterator[Json]:
+    message = gettext_noop("The owner of entry %(entry)s is not the one that the trail recorded.")
+    rows = league.entries.order_by("pk").values_list("pk", "owner__opaque_id", "same_guest_as")
+    for pk, account, first in rows.iterator():
+        entry = rebuilt.season.entries.get(pk)
+        if entry and entry.owner != (str(account) if account else first or pk):
+            yield finding("owner_differs", message, entry=pk)
+
+
+def _check_submissions(stage: Stage) -> Iterator[Json]:
+    """Those sent for the stage, played or not, and those carried over into it."""
+    message = gettext_noop("A submission of entry %(entry)s is not as trail record %(record)s has it.")
+    submissions = Submission.objects.filter(Q(stage=stage) | Q(pk__in=stage.places.values("submission")))
+    records = trail_of(stage.league).filter(
+        action="sheet.submitted", number__in=submissions.values("record_number")
+    )
+    by_number = {record.number: record for record in records}
+    for each in submissions.select_related("submitted_by").defer("text", "sheet", "salt").order_by("pk"):
+        record, sender = by_number.get(each.record_number), each.submitted_by
+        if not (
+            record
+            and (record.hash, record.actor) == (each.record_hash, sender and sender.opaque_id)
+            and (record.details["entry"], record.details["receipt"]) == (each.entry_id, each.receipt)
+            and abs(record.at - each.submitted_at) < _LONGEST_WAIT
+        ):
+            yield finding("submission_differs", message, entry=each.entry_id, record=each.record_number)
+
+
+def _second_opinion_on_tallies(ending: Ending) -> Iterator[Json]:
+    """The verifier counts uses by the game's fast path, as the service did."""
+    lineup, played, stands = ending.lineup, ending.played, ending.conclusion.stands
+    message = gettext_noop("The referee counts other uses for entry %(entry)s.")
+    sheets = [lineup.game.load_sheet(sheet) for sheet in lineup.written_sheets]
+    seeds = pairing_seeds(lineup.dice, played.pairs, stands)
+    due = lineup.game.referee_tally(
+        sheets, played.pairs.sides[stands], played.lengths[stands], lineup.rules, seeds
+    )
+    for entry, counted, recounted in zip(lineup.entries, ending.tallies, due, strict=True):
+        if counted != recounted:
+            yield finding("use_count_differs", message, entry=entry)
