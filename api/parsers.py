@@ -1,4 +1,4 @@
-"""Request bodies go through the same reader as sheets and league files."""
+"""Request bodies. JSON is read as JSON, and YAML by the forgiving reader of sheets and league files."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -14,7 +14,8 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 
-from engine.documents import read_document
+from engine.documents import MAX_DEPTH, read_document
+from engine.strict_json import RepeatedKey, read_json
 
 
 class JsonParser(BaseParser):
@@ -33,11 +34,35 @@ class JsonParser(BaseParser):
             raise ParseError(_("The request's body is not UTF-8 text."), "not_utf8") from None
 
     def read(self, text: str, content_type: str) -> Any:
-        return read_document(text, max_chars=len(text))
+        try:
+            document = read_json(text) if text.strip() else None
+            if _is_too_deep(document):
+                raise RecursionError
+        except RepeatedKey as error:
+            raise repeated_key(error.key) from None
+        except RecursionError:
+            message = _("This body is nested more than %(limit)d deep.") % {"limit": MAX_DEPTH}
+            raise ParseError(message, "too_deep") from None
+        except ValueError as error:
+            message = _(
+                "This body is not JSON: %(error)s. To send YAML, say 'Content-Type: application/yaml'."
+            )
+            raise ParseError(message % {"error": error}, "syntax") from None
+        return document
+
+
+def _is_too_deep(value: Any, room: int = MAX_DEPTH) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    parts = value.values() if isinstance(value, dict) else value
+    return not room or any(_is_too_deep(part, room - 1) for part in parts)
 
 
 class YamlParser(JsonParser):
     media_type = "application/yaml"
+
+    def read(self, text: str, content_type: str) -> Any:
+        return read_document(text, max_chars=len(text))
 
 
 class FormParser(JsonParser):

@@ -95,6 +95,10 @@ def require_keys() -> None:
     for key in KEYS.values():
         secret = key.secret or kept_secret(key.path)
         setattr(settings, key.setting, secret)  # It is empty if there was no key when the settings were read.
+        if key not in used and _recorded(key, tables) not in (None, key.fingerprint(secret)):
+            KeyFingerprint.objects.filter(
+                name=key.name
+            ).delete()  # It signed nothing, so it is no former key.
         _record(key, secret, tables)
 
 

@@ -1,5 +1,5 @@
 import gc
-from functools import partial
+import inspect
 
 import pytest
 
@@ -18,24 +18,11 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
-def pytest_itemcollected(item):
-    """CPython maps and unmaps 16 KB each time its frames outgrow a block, as Django's do all the time."""
-    item.runtest = partial(_in_one_large_block, item.runtest)
-
-
-def _in_one_large_block(run):
-    run()
-
-
-# A frame of just over 1 MB gets a block of 2 MB, and every call beneath it fits in the rest.
-_in_one_large_block.__code__ = _in_one_large_block.__code__.replace(co_stacksize=2**17)
-
-
 @pytest.fixture(autouse=True)
 def _no_fault_goes_unseen(request, caplog):
     """Workers and the sweep log their faults and carry on, which would hide them from a test."""
     yield
-    if "caplog" not in request.function.__code__.co_varnames:
+    if "caplog" not in inspect.signature(request.function).parameters:
         errors = [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
         assert not errors, caplog.text
 

@@ -143,7 +143,7 @@ def test_no_route_shows_a_guests_sealed_sheet_to_whoever_claims_the_entry(organi
     sheets = [marked("Ash", REVEALED), marked("Absent", f"{SEALED}-banned", "smash"), sheet("Birch")]
     ash, absent, _birch = season.enter_guests(*sheets)
     organiser.patch(season.path, {"rules": {"banned": ["smash"]}})
-    season.lock()
+    season.lock(confirm=True)
     salts = [absent["salt"], season.submit(organiser, ash, marked("Ash", f"{SEALED}-next"))["salt"]]
     organiser.patch(season.path, {"entries_per_player": 2})
     for entry in (ash, absent):

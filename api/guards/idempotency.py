@@ -1,7 +1,8 @@
 """`Idempotency-Key`: a request that is sent again gets its first reply, and does nothing twice.
 
-The reply is stored in the transaction that does the work. So there is no state in between for a crash to
-leave behind, and of two requests at once, the one that stores second is undone whole.
+A service validates first and then writes in one transaction, which is kept open to store the reply too. So
+there is no state in between for a crash to leave behind, and of two requests at once, the one that stores
+second is undone whole.
 """
 
 import json
@@ -14,9 +15,9 @@ from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.guards.late_transaction import late_transaction
 from api.guards.replies import AnotherRequest, ReplySlot, is_password
 from engine.remarks import InputError
+from leagues.database import kept_open
 from leagues.errors import Refusal, invalid
 from leagues.names import name_key
 from leagues.players.models import Player
@@ -36,7 +37,7 @@ def once(request: Request, act: Callable[[], Response]) -> Response:
     if first := keyed.first_reply():
         return first
     try:
-        with late_transaction():
+        with kept_open():
             try:
                 response = act()
             except (Refusal, InputError) as error:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 from collections.abc import Iterable
 from datetime import timedelta
 from functools import cached_property
@@ -16,12 +15,11 @@ from django.utils import timezone
 from rest_framework.utils.encoders import JSONEncoder
 
 from api.guards.limits import key_of, refund, spend
-from api.guards.models import Counter, StoredReply
+from api.guards.models import StoredReply
 from leagues.players.models import Player
 
 KEPT_FOR = timedelta(hours=24)
 _NONCE = 12
-_WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)\b", re.IGNORECASE)
 
 
 class AnotherRequest(Exception):
@@ -30,11 +28,6 @@ class AnotherRequest(Exception):
 
 def is_password(field: object) -> bool:
     return "password" in str(field)
-
-
-def is_write(sql: str) -> bool:
-    """Whether a statement is part of a request's work. Counting it against a rate limit is not."""
-    return bool(_WRITE.match(sql)) and Counter._meta.db_table not in sql
 
 
 class ReplySlot:

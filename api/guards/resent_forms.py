@@ -9,6 +9,7 @@ waits for the reply, where the API would run both and undo the second.
 
 import hashlib
 import logging
+import re
 import secrets
 import time
 from base64 import b64decode, b64encode
@@ -29,8 +30,8 @@ from django.utils.encoding import escape_uri_path
 from django.utils.translation import gettext as _
 
 from api.guards.limits import TooManyRequests
-from api.guards.models import StoredReply
-from api.guards.replies import KEPT_FOR, AnotherRequest, ReplySlot, is_password, is_write
+from api.guards.models import Counter, StoredReply
+from api.guards.replies import KEPT_FOR, AnotherRequest, ReplySlot, is_password
 from engine.game import Json
 from leagues.players.models import Player
 from leagues.web.pages import is_dry_run, page_limit
@@ -41,6 +42,7 @@ logger = logging.getLogger(__name__)
 LONGEST_WAIT = timedelta(seconds=20)
 """From the first sending. After that, its server may have died."""
 _POLL_SECONDS = 0.1
+_WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)\b", re.IGNORECASE)
 _SENDING = "flipflop.sending"
 _DOWNLOADED = "downloaded"
 """A cookie. A download leaves its form in place, and pressing that after the file has come is no slip."""
@@ -85,6 +87,11 @@ class TakeFormKeys(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_arguments: Any) -> HttpResponse | None:
         sending: _Sending | None = request.META.get(_SENDING)
         return sending.take_key() if sending else None
+
+
+def is_write(sql: str) -> bool:
+    """Whether a statement is part of a request's work. Counting it against a rate limit is not."""
+    return bool(_WRITE.match(sql)) and Counter._meta.db_table not in sql
 
 
 def _is_guarded(request: HttpRequest, view: object) -> bool:

@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections import Counter
 from typing import Any, NoReturn
 
 from engine.game import Json
 from engine.i18n import gettext as _
 from engine.proof.differences import show
 from engine.proof.signing import HEAD_KEYS
-from engine.proof.writing import FORMAT, FORMAT_VERSION, LARGEST_EXACT
+from engine.proof.writing import FORMAT, FORMAT_VERSION
 from engine.remarks import MalformedError, Remark
+from engine.strict_json import read_json
 
 _RECEIPT_KEYS = {"league", "stage", "id", "receipt", "salt", "sheet", "head"}
 
@@ -69,29 +69,10 @@ def _read_saved(data: bytes, what: str) -> Any:
 
 def _read_json(data: bytes, what: str) -> Any:
     try:
-        return json.loads(data, object_pairs_hook=_object, parse_float=_number, parse_constant=_constant)
+        return read_json(data)
     except (ValueError, RecursionError) as error:
         message = _("%(what)s is not JSON, or was cut short: %(error)s. Save it again.")
         _refuse("not_json", message % {"what": what, "error": error})
-
-
-def _object(pairs: list[tuple[str, Any]]) -> Json:
-    """Readers differ on which of two values counts, so a repeated key could show one and prove another."""
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        [(key, _count)] = Counter(key for key, _value in pairs).most_common(1)
-        raise ValueError(_("the key %(key)s is repeated") % {"key": show(key)})
-    return found
-
-
-def _number(text: str) -> float:
-    """JSON has one kind of number, and formatters turn 3.0 into 3 and back."""
-    number = float(text)
-    return int(number) if number.is_integer() and abs(number) <= LARGEST_EXACT else number
-
-
-def _constant(name: str) -> NoReturn:
-    raise ValueError(_("%(name)s is not a number") % {"name": name})
 
 
 def _refuse(code: str, message: str) -> NoReturn:

@@ -9,12 +9,12 @@ from typing import Any
 from engine.digests import canonical
 from engine.game import Integers, Json
 from engine.proof.signing import Signer
+from engine.strict_json import LARGEST_EXACT
 
 FORMAT = "flipflop-bundle"
 FORMAT_VERSION = 1
 MATCH_COLUMNS = ("generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
 ROWS_AT_ONCE = 20_000
-LARGEST_EXACT = 2**53 - 1
 
 
 @dataclass(frozen=True)

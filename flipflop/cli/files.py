@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from engine.decoding import NotText, decode
+from engine.decoding import decode
 from engine.i18n import gettext as _
 from engine.remarks import InputError, MalformedError, Remark, located
 
@@ -25,12 +25,8 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
 
 def read_text(path: Path) -> str:
     data = read_bytes(path)
-    try:
-        with naming(path):
-            return decode(data)
-    except NotText as error:
-        message = _("%(path)s is not text in UTF-8, UTF-16 or Shift-JIS. Save it as UTF-8 and try again.")
-        raise MalformedError([Remark("not_text", message % {"path": path})]) from error
+    with naming(path):
+        return decode(data)
 
 
 def read_texts(paths: Iterable[Path]) -> dict[Path, str]:

@@ -16,6 +16,7 @@ from api.serializers.rulings import RulingOut
 from api.serializers.tables import OverallOut
 from engine.game import Json
 from engine.i18n import listed
+from leagues.database import snapshot
 from leagues.exports.tables import words_of
 from leagues.matches.selectors.matches import passes_of
 from leagues.matches.selectors.rulings import rulings_of
@@ -31,7 +32,6 @@ from leagues.seasons.selectors.tables import (
     standings_of,
     vacancies,
 )
-from leagues.snapshots import snapshot
 
 
 def report(league: League, *, with_matches: bool) -> Json:

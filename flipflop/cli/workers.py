@@ -57,11 +57,11 @@ def worker(
 
 @naming_database_faults()
 def scheduler() -> None:
+    on_signals(sys.exit)
     _start_beside_redis()
     boot.migrate()  # It may start before any server has.
     from flipflop.sweep import EVERY_APP, sweep_until
 
-    on_signals(sys.exit)
     sweep_until(threading.Event(), EVERY_APP)
 
 

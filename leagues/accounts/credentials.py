@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark
+from leagues.database import writing
 from leagues.errors import Forbidden
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
@@ -43,7 +43,7 @@ def require_password(actor: Actor, password: str) -> Player:
 @contextmanager
 def unchanged(player: Player) -> Iterator[Player]:
     """A transaction holding the account's row, if its password is still the one that was checked."""
-    with transaction.atomic():
+    with writing():
         rows = Player.objects.select_for_update(no_key=True).filter(pk=player.pk, password=player.password)
         if (current := rows.first()) is None:
             raise _wrong_password()

@@ -7,7 +7,6 @@ from http import HTTPStatus
 from celery import current_app
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
-from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -16,6 +15,7 @@ from redis import RedisError
 
 from leagues.accounts.credentials import hash_new_password, store_password
 from leagues.accounts.footprint import note_in_trails
+from leagues.database import writing
 from leagues.errors import Conflict, Forbidden, Refusal
 from leagues.players.actors import Actor
 from leagues.players.models import Player
@@ -71,7 +71,7 @@ def make_reset_link(*, player: Player, actor: Actor, site: str) -> tuple[str, in
         raise Forbidden("not_the_operator", _("Reset links are made on the server's command line."))
     if not player.is_active:
         raise Conflict("account_inactive", _("This account is deactivated. Activate it in the admin first."))
-    with transaction.atomic():
+    with writing():
         return _link(player, site, _OPERATORS), note_in_trails(player, actor, "account.reset_link_made")
 
 
@@ -92,7 +92,7 @@ def reset_password(*, key: str, new_password: str) -> Player:
     """Ends every session and token."""
     player = check_reset_key(key).player
     hashed = hash_new_password(player, new_password)
-    with transaction.atomic():
+    with writing():
         Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         reset = check_reset_key(key)  # Again, under the lock: of two uses at once, one loses.
         store_password(reset.player, hashed)

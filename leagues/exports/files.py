@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from typing import IO
 from urllib.parse import quote
 
+from leagues.database import snapshot
 from leagues.exports import forums, matches, spreadsheets, standings
 from leagues.exports.league_files import league_file
 from leagues.exports.tables import Table
 from leagues.matches.models import Match
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_stage
-from leagues.snapshots import snapshot
 
 CONTENT_TYPES = {
     "csv": spreadsheets.CONTENT_TYPE,

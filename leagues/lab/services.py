@@ -18,6 +18,7 @@ from engine.lab.gauntlet import check_field
 from engine.remarks import located
 from engine.stages import Format, Plan
 from leagues import broker
+from leagues.database import writing
 from leagues.errors import Conflict, invalid
 from leagues.jobs import after
 from leagues.lab import RUN_JOB, materials
@@ -176,6 +177,7 @@ def start_balance(
     return _queue(actor, Job.Kind.BALANCE, chosen, request, matches * len(read))
 
 
+@writing()
 def cancel_job(*, job: Job, actor: Actor) -> Job:
     """A running job stops at its next report of progress. One that has finished stays as it is."""
     unfinished = Job.objects.filter(pk=job.pk, owner=actor.signed_in(), state__in=Job.UNFINISHED)

@@ -17,7 +17,7 @@ from engine.remarks import InputError
 from engine.season import state
 from engine.season.lineup import Unseal
 from engine.season.play import Lineup
-from leagues.bulk import insert_rows
+from leagues.database import insert_rows
 from leagues.seasons.models import Absence, Entry, Place, Stage, Submission
 from leagues.seasons.selectors.history import lineup_of
 

@@ -12,7 +12,7 @@ from django.db.backends.utils import CursorWrapper
 
 from engine.game import Integers
 from engine.results import Pairs, Results
-from leagues.bulk import insert_rows
+from leagues.database import insert_rows
 from leagues.matches.models import Match, Wear, current_ids
 from leagues.seasons.models import Stage
 

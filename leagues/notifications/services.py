@@ -2,12 +2,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from leagues.accounts.resets import can_mail
+from leagues.database import writing
 from leagues.errors import Conflict
 from leagues.notifications.models import Subscription
 from leagues.notifications.selectors import player_of_key
 from leagues.players.actors import Actor
 
 
+@writing()
 def subscribe(*, actor: Actor, language: str, site: str) -> Subscription:
     """News from now on. Asking again changes only the language and the site."""
     player = actor.signed_in()
@@ -21,6 +23,7 @@ def subscribe(*, actor: Actor, language: str, site: str) -> Subscription:
     )[0]
 
 
+@writing()
 def unsubscribe(*, actor: Actor) -> None:
     """Letters that are still waiting go too."""
     Subscription.objects.filter(player=actor.signed_in()).delete()

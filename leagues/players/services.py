@@ -3,10 +3,11 @@ from contextlib import contextmanager
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark
+from leagues.database import writing
 from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor
 from leagues.players.models import Player
@@ -35,7 +36,7 @@ def sign_up(*, username: str, password: str, email: str = "") -> Player:
         raise Conflict("username_taken", taken, "username")
     player.set_password(password)
     try:
-        with transaction.atomic():
+        with writing():
             player.save()
     except IntegrityError:
         raise Conflict("username_taken", taken, "username") from None
@@ -48,7 +49,7 @@ def account_lock(actor: Actor) -> Iterator[Player]:
 
     Take it before any league's lock, as a deletion does.
     """
-    with transaction.atomic():
+    with writing():
         rows = Player.objects.select_for_update(no_key=True).filter(pk=actor.signed_in().pk, is_active=True)
         if (player := rows.first()) is None:
             raise NotSignedIn("account_closed", _("This account has been closed."))

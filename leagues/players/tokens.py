@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.contrib.auth import authenticate
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from leagues.database import writing
 from leagues.errors import NotFound, NotSignedIn, invalid
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
@@ -30,7 +31,7 @@ def issue_token(
     if not isinstance(player, Player):
         raise refusal
     secret = new_secret(TOKEN_PREFIX)
-    with transaction.atomic():
+    with writing():
         # Hashing is slow. A reset that came meanwhile has ended every token, and must end this one too.
         if not Player.objects.select_for_update(no_key=True).filter(pk=player.pk, password=player.password):
             raise refusal

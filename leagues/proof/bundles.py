@@ -12,13 +12,13 @@ from engine.game import Json
 from engine.proof.writing import FORMAT, FORMAT_VERSION, ROWS_AT_ONCE, Rows, exact, match_rows, signed
 from leagues.audit.heads import present_head, signer
 from leagues.audit.services import as_recorded
+from leagues.database import snapshot
 from leagues.matches.models import Match, first_match_id
 from leagues.seasons.models import League, Place, Stage, Submission, UseCount
 from leagues.seasons.selectors.leagues import trail_of
 from leagues.seasons.services.changes import settings_of
 from leagues.seasons.services.leagues import recorded_settings
 from leagues.seasons.services.stages import STAGE_SETTINGS
-from leagues.snapshots import snapshot
 
 _PLACE_KEYS = (
     "entry",

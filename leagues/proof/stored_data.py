@@ -14,6 +14,7 @@ from engine.proof.rebuilding import Rebuilder
 from engine.proof.verifying import check
 from engine.season.dice import pairing_seeds
 from engine.season.play import Ending
+from leagues.database import snapshot
 from leagues.matches.lineups import compiling
 from leagues.matches.models import first_match_id
 from leagues.proof.bundles import content_of
@@ -21,7 +22,6 @@ from leagues.proof.findings import Chunk, finding
 from leagues.proof.models import Reverification
 from leagues.seasons.models import League, Stage, Submission
 from leagues.seasons.selectors.leagues import trail_of
-from leagues.snapshots import snapshot
 
 _LONGEST_WAIT = timedelta(hours=1)
 _CODES = {

@@ -9,9 +9,9 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from engine.decoding import NotText, decode
+from engine.decoding import decode
 from engine.remarks import MalformedError
-from leagues.rosters.cells import MOST_COLUMNS, Lines, on_row, unreadable
+from leagues.rosters.cells import MOST_COLUMNS, Lines, on_row
 from leagues.rosters.headings import SEARCHED_ROWS, find_headings
 
 _SEPARATORS = ",;\t|"
@@ -20,11 +20,7 @@ _SEARCHED_CHARACTERS = 50_000
 
 
 def lines_of_text(data: bytes) -> Lines:
-    try:
-        text = decode(data)
-    except NotText:
-        message = _("This file is not CSV, TSV or XLSX that can be read. Save it as XLSX or 'CSV UTF-8'.")
-        raise unreadable("not_a_roster", message) from None
+    text = decode(data)
     if declared := _DECLARED.match(text):  # Excel hides this line, so it has no row number.
         return _lines(text[declared.end() :], declared[1], strict=True)
     top = text[:_SEARCHED_CHARACTERS]

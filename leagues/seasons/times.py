@@ -9,11 +9,14 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.utils.translation import gettext as _
 
+from engine.remarks import IllegalError
+from leagues.dates import Clock, WrittenTime, take_apart
 from leagues.errors import invalid
-from leagues.seasons.typed_times import TypedTime, not_a_time, take_apart
 
 LONGEST_DURATION = timedelta(days=366)
 _LONGEST_TEXT = 100
+_YEARS = range(2000, 2200)
+_LAST_HOUR = 29  # In Japan, 25:00 is one in the morning after.
 _UNITS = {
     "weeks": r"w(?:eeks?|ks?)?|週間?",
     "days": r"d(?:ays?)?|日間?",
@@ -95,30 +98,78 @@ def read_deadline(text: str, time_zone: str) -> tuple[datetime | None, Duration 
 def read_time(text: str, time_zone: str) -> datetime:
     """A time with no offset is on the league's clock."""
     if len(text) > _LONGEST_TEXT:
-        raise not_a_time(text[:_LONGEST_TEXT])
-    typed = take_apart(_tidy(text))
-    readings = _readings(typed, time_zone, text)
+        raise _not_a_time(text[:_LONGEST_TEXT])
+    typed = take_apart(text := _tidy(text))
+    clock = _clear_clock(typed, text)
+    wall = _clear_day(typed, text) + clock.since_midnight
+    readings = _readings(typed, wall, time_zone, text)
     if len(readings) > 1:
         message = _(
             "The clocks change in %(zone)s, so '%(text)s' is skipped or happens twice there. "
             "Choose another time, or add an offset such as +01:00."
         )
         raise invalid("ambiguous_time", message % {"text": text, "zone": typed.zone or time_zone})
-    return typed.wall.replace(tzinfo=timezone(readings.pop())).astimezone(UTC)
+    return wall.replace(tzinfo=timezone(readings.pop())).astimezone(UTC)
 
 
-def _readings(typed: TypedTime, time_zone: str, text: str) -> set[timedelta]:
+def _clear_clock(typed: WrittenTime, text: str) -> Clock:
+    """Return its clock time, or refuse one that people could read in two ways."""
+    clock = typed.clock
+    if "midnight" in text.lower() or (clock and clock.hour == 12 and clock.half not in ("", "pm")):
+        message = _("People read '%(text)s' in different ways. Use 0:00, 12:00, or 24:00 for the day's end.")
+        raise invalid("ambiguous_time", message % {"text": text})
+    if clock is None and re.search(r"(?<!\d)20\d\d(?!\d)", text):
+        message = _("'%(text)s' needs a clock time, such as 19:00, or 24:00 for the day's end.")
+        raise invalid("missing_clock_time", message % {"text": text})
+    if typed.may_be_span:
+        message = _("'%(text)s' could be a span of time. Give one time, and write an offset as UTC-5.")
+        raise invalid("ambiguous_time", message % {"text": text})
+    if clock is None or clock.is_garbled or (typed.offset and typed.ahead_of_utc is None):
+        raise _not_a_time(text)
+    last_hour = _LAST_HOUR if not clock.half else 11 if clock.half in ("am", "午前") else 23
+    if clock.hour > last_hour or max(clock.minute, clock.second) >= 60:
+        raise _not_a_time(text)
+    return clock
+
+
+def _clear_day(typed: WrittenTime, text: str) -> datetime:
+    """Return its day, or refuse one that could be another."""
+    if typed.is_a_date and not any(part.isdecimal() and len(part) == 4 for part in typed.date):
+        message = _("'%(text)s' needs its year, in four digits, as in '2030-01-31 19:00'.")
+        raise invalid("missing_year", message % {"text": text})
+    days = sorted({day for order in ("dmy", "mdy") if (day := typed.day(order)) and day.year in _YEARS})
+    if not days:
+        raise _not_a_time(text)
+    if len(days) > 1:
+        message = _("The day and month in '%(text)s' could swap. Write %(first)s or %(second)s.")
+        both = {"first": days[0].date(), "second": days[1].date()}
+        raise invalid("ambiguous_date", message % {"text": text, **both})
+    if typed.weekday not in (None, days[0].weekday()):
+        message = _("The weekday in '%(text)s' does not fall on that date. Correct one of them.")
+        raise invalid("weekday_disagrees", message % {"text": text})
+    return days[0]
+
+
+def _not_a_time(text: str) -> IllegalError:
+    message = _(
+        "'%(text)s' is not a time. Give a date and a clock time, such as '2030-01-31 19:00'; "
+        "a deadline can also be a duration, such as '7 days'."
+    )
+    return invalid("invalid_time", message % {"text": text})
+
+
+def _readings(typed: WrittenTime, wall: datetime, time_zone: str, text: str) -> set[timedelta]:
     """The offsets that the time could have. It may use the league's own abbreviation, as shown."""
     word = (typed.zone or "").lower()
     is_named = word in _ABBREVIATIONS or word == "gmt" or "/" in word
     zone = ZoneInfo(read_time_zone(word) if is_named else time_zone)
-    if typed.offset is not None and not word:
-        return {typed.offset}
-    times = [typed.wall.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
+    if (offset := typed.ahead_of_utc) is not None and not word:
+        return {offset}
+    times = [wall.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
     offsets = {
         time.utcoffset() or timedelta()
         for time in times
-        if (is_named or word in ("", str(time.tzname()).lower())) and typed.offset in (None, time.utcoffset())
+        if (is_named or word in ("", str(time.tzname()).lower())) and offset in (None, time.utcoffset())
     }
     if not offsets:
         message = _(

@@ -148,3 +148,17 @@ def test_a_database_outage_is_a_503(stranger, caplog):
 
     with connection.execute_wrapper(fail):
         assert stranger.get("leagues/", 503)["code"] == "database_unavailable"
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ('{"slug": "cup", "stages": [{}], "name": true}', "invalid"),
+        ('{"slug": "cup", "stages": [{}], "name": "A", "name": "B"}', "repeated_key"),
+        ('{"slug": "cup", "stages": [{"budget": NaN}], "name": "A"}', "syntax"),
+        ("{slug: cup, stages: [{}], name: A}", "syntax"),
+    ],
+)
+def test_a_json_body_is_read_as_json(organiser, body, code):
+    reply = organiser.client.post("/api/v1/leagues/", body, content_type="application/json")
+    assert (reply.status_code, [fault["code"] for fault in reply.json()["errors"]]) == (400, [code])

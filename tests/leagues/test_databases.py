@@ -6,8 +6,7 @@ import pytest
 from django.db import IntegrityError, connection, connections, transaction
 
 from leagues.audit.models import Trail
-from leagues.bulk import insert_rows
-from leagues.snapshots import snapshot
+from leagues.database import insert_rows, snapshot
 
 
 def heads():

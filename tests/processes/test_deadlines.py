@@ -154,6 +154,7 @@ def two_servers(club):
     club.stack.redis()
     servers = club.serve("--no-sweep"), club.serve("--no-sweep")
     club.scheduler = club.stack.scheduler()
+    wait_for(lambda: club.sql("SELECT 1 FROM matches_sweep"), "the first sweep")
     club.found(servers[0].address)
     return servers
 

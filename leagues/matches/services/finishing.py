@@ -14,7 +14,7 @@ from engine.season.play import Ending
 from engine.stages import OverallRow
 from leagues import broker
 from leagues.audit.services import record
-from leagues.bulk import insert_rows
+from leagues.database import insert_rows
 from leagues.matches.models import Verdict, current_ids
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount

@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from django.utils import timezone
@@ -19,7 +18,7 @@ from leagues.matches.lineups import add_sealed_sheets, illegal, store_places
 from leagues.matches.services.finishing import begin_generation
 from leagues.matches.services.listening import sheets_may_be_waiting, was_missed
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, Entry, League, Stage
+from leagues.seasons.models import Absence, Entry, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.selectors.season import load_season
 from leagues.seasons.services.dice import reveal_dice
@@ -42,7 +41,8 @@ def lock_stage(*, stage: Stage, actor: Actor, confirm: bool = False) -> Stage:
     Soon after a change that can make sheets illegal, they must `confirm` it.
     """
     require_organiser(actor, stage.league)
-    with _after_earlier_sheets(stage, actor) as league:
+    _wait_for_earlier_sheets(stage, actor)
+    with league_lock(stage.league_id) as league:
         stage = get_stage(league, stage.number)
         if not stage.is_locked:
             require_live(league)
@@ -62,19 +62,16 @@ def lock_stage(*, stage: Stage, actor: Actor, confirm: bool = False) -> Stage:
     raise refusal
 
 
-@contextmanager
-def _after_earlier_sheets(stage: Stage, actor: Actor) -> Iterator[League]:
-    """The league's lock, once each sheet that arrived in time and before this request is answered."""
+def _wait_for_earlier_sheets(stage: Stage, actor: Actor) -> None:
+    """Return once each sheet that arrived in time and before this request is answered. Hold no lock."""
     asked_at = actor.arrived_at or timezone.now()
     for look in range(_LOOKS):
-        with league_lock(stage.league_id) as league:
-            stage = get_stage(league, stage.number)
-            closed_at = min(asked_at, stage.deadline or asked_at)
-            if stage.state != Stage.State.OPEN or not sheets_may_be_waiting(
-                league.slug, closed_at, count_the_silent=look < _LOOKS_FOR_THE_SILENT
-            ):
-                yield league
-                return
+        now_in, deadline = Stage.objects.values_list("state", "deadline").get(pk=stage.pk)
+        closed_at = min(asked_at, deadline or asked_at)
+        if now_in != Stage.State.OPEN or not sheets_may_be_waiting(
+            stage.league.slug, closed_at, count_the_silent=look < _LOOKS_FOR_THE_SILENT
+        ):
+            return
         time.sleep(_SECONDS_BETWEEN_LOOKS)
     message = _("Sheets that arrived in time may still be waiting their turn. Lock again in a moment.")
     raise Conflict("sheets_waiting", message)

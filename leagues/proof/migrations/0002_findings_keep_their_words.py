@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db import migrations, models
+from django.db import migrations
 
 MESSAGES = {
     "record_missing": ("Trail record %(record)s is missing.", "監査ログの記録%(record)sがありません。"),
@@ -107,10 +107,8 @@ MESSAGES = {
 def word_the_findings(apps: Any, _editor: Any) -> None:
     """A report that is finished keeps its words. One that had not reached the referee begins again."""
     for job in apps.get_model("proof", "Reverification").objects.iterator():
-        if job.step != "results":
-            job.step = "trail"
-            if job.state == "running":
-                job.position, job.differences, job.findings = 0, 0, []
+        if job.step != "results" and job.state == "running":
+            job.step, job.position, job.differences, job.findings = "trail", 0, 0, []
         for found in job.findings:
             english, japanese = (message % found["where"] for message in MESSAGES[found["code"]])
             found["messages"] = {"en": english, "ja": japanese}
@@ -120,13 +118,4 @@ def word_the_findings(apps: Any, _editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("proof", "0001_initial")]
 
-    operations = [
-        migrations.AlterField(
-            model_name="reverification",
-            name="step",
-            field=models.CharField(
-                choices=[("trail", "Trail"), ("results", "Results")], default="trail", max_length=20
-            ),
-        ),
-        migrations.RunPython(word_the_findings),
-    ]
+    operations = [migrations.RunPython(word_the_findings)]

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from leagues.audit.services import record, record_all
-from leagues.bulk import insert_rows
+from leagues.database import insert_rows, writing
 from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor
 from leagues.players.models import Player
@@ -58,7 +57,7 @@ def claim(*, code: str, actor: Actor) -> list[Entry]:
     """Make the actor the owner of all the guest's entries. Stages that have locked still see the guest."""
     player = actor.signed_in()
     league, _guest = offered_by(code)
-    with transaction.atomic():
+    with writing():
         # The account before the league, as deleting an account takes them.
         if not Player.objects.select_for_update(no_key=True).filter(pk=player.pk, is_active=True).first():
             raise NotSignedIn("not_signed_in", _("This account can no longer sign in."))

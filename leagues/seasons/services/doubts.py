@@ -100,6 +100,7 @@ def check_unwatched_stages() -> None:
             if stage := _awaited(league):
                 changed = _last_change(league)
                 _store_doubts(stage, _all if changed and changed > (stage.opened_at or changed) else _none)
+                stage.doubts.exclude(changed_at=None).update(changed_at=changed)
 
 
 def _all(_entry: int, _history: History) -> bool:

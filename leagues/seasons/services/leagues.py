@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,6 +15,7 @@ from engine.season.state import FIXED_SETTINGS
 from engine.stages import check_sequence
 from leagues.audit.models import Trail
 from leagues.audit.services import record
+from leagues.database import writing
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Staff, Stage
@@ -42,7 +43,7 @@ LEAGUE_SETTINGS = (
 )
 
 
-@transaction.atomic
+@writing()
 def create_league(
     *,
     actor: Actor,
@@ -128,7 +129,7 @@ def change_league(
     return league
 
 
-@transaction.atomic
+@writing()
 def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> League:
     """A new season: the same settings, stages, staff, invitations and bars, with no entries and no dates."""
     require_organiser(actor, league)

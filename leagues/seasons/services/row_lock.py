@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
-
+from leagues.database import writing
 from leagues.seasons.models import League
 
 
@@ -13,5 +12,5 @@ def league_lock(league_id: int) -> Iterator[League]:
     Read the clock and a stage's state only inside it. Then no lock can come between a sheet's check and
     its acknowledgement, so an acknowledged sheet always plays.
     """
-    with transaction.atomic():
+    with writing():
         yield League.objects.select_for_update(no_key=True).prefetch_related("stages").get(pk=league_id)

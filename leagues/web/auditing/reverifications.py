@@ -51,7 +51,7 @@ def reverification(request: HttpRequest, slug: str, number: int, reverification_
         Reverification.State.DIFFERS,
         Reverification.State.INCOMPLETE,
     )
-    done = len(STEPS) if ran_through else list(STEPS).index(Reverification.Step(report.step))
+    done = len(STEPS) if ran_through else int(report.step == Reverification.Step.RESULTS)
     findings = [(message_of(found), found) for found in report.findings]
     context = {"steps": STEPS.values(), "done": done, "findings": findings, "most": KEPT_OF_A_KIND}
     return show(request, league, "reverification", report=report, **context)

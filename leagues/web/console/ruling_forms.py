@@ -147,8 +147,6 @@ def _ties(stage: Stage) -> dict[tuple[str, ...], str]:
 class Replay(RulingForm):
     def own_fields(self, query: QueryDict) -> dict[str, forms.Field]:
         newer = range(get_game(self.stage.league.game).version, self.stage.game.version, -1)
-        if not newer:
-            self.nothing_to_rule = _("This stage was played under the newest version of the rules.")
         choices = [(version, str(version)) for version in newer]
         return {
             "rules_version": forms.TypedChoiceField(label=_("Rules version"), choices=choices, coerce=int)
@@ -171,10 +169,16 @@ class Undo(RulingForm):
         }
 
 
-KINDS: dict[str, tuple[type[RulingForm], Any]] = {
+_KINDS: dict[str, tuple[type[RulingForm], Any]] = {
     Ruling.Kind.DISQUALIFY: (Disqualify, gettext_lazy("Disqualify")),
     Ruling.Kind.OVERRULE: (Overrule, gettext_lazy("Overrule a match")),
     Ruling.Kind.BREAK_TIE: (BreakTie, gettext_lazy("Break a tie")),
     Ruling.Kind.REPLAY: (Replay, gettext_lazy("Play the stage again")),
     Ruling.Kind.UNDO: (Undo, gettext_lazy("Undo a ruling")),
 }
+
+
+def kinds_for(stage: Stage) -> dict[str, tuple[type[RulingForm], Any]]:
+    """A replay is offered only if there are newer rules to replay the stage under."""
+    has_newer_rules = get_game(stage.league.game).version > stage.game.version
+    return {kind: each for kind, each in _KINDS.items() if kind != Ruling.Kind.REPLAY or has_newer_rules}

@@ -10,7 +10,7 @@ from leagues.matches.services.ruling import make_ruling
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.web.console.base import Console, console_page
 from leagues.web.console.fields import is_id
-from leagues.web.console.ruling_forms import KINDS
+from leagues.web.console.ruling_forms import kinds_for
 from leagues.web.following.summaries import rulings_told
 from leagues.web.pages import paged
 
@@ -50,10 +50,10 @@ def _overall_in_short(table: list[OverallMove]) -> list[OverallMove]:
 def _rule(console: Console, number: int, *, apply: bool) -> HttpResponse:
     stage, query, posted = get_stage(console.league, number), console.request.GET, console.request.POST
     kind = query.get("kind", "")
-    if kind not in KINDS:
+    if kind not in (kinds := kinds_for(stage)):
         kind = Ruling.Kind.OVERRULE if "match" in query else Ruling.Kind.DISQUALIFY
-    form = KINDS[kind][0](console.posted, stage, query)
-    context = {"stage": stage, "form": form, "kind": kind, "kinds": {k: v[1] for k, v in KINDS.items()}}
+    form = kinds[kind][0](console.posted, stage, query)
+    context = {"stage": stage, "form": form, "kind": kind, "kinds": {k: v[1] for k, v in kinds.items()}}
     if form.is_valid():
         # A preview holds only until the next ruling or lock, which also keeps a double click from making two.
         previewed = posted.get("previewed", "")

@@ -3,17 +3,19 @@ from datetime import timedelta
 
 import pytest
 import time_machine
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 
 from api.guards import idempotency
-from api.guards.late_transaction import late_transaction
 from api.guards.models import StoredReply
+from api.guards.resent_forms import is_write
 from api.guards.sweeping import sweep
 from flipflop.rates import read_rates
 from leagues.characters.models import Character
 from leagues.players.models import Player, Token
 from leagues.seasons.models import Entry, Submission
+from tests.api.test_permissions import SERVED
+from tests.api.world import World, undone
 from tests.cast import PASSWORD, Person, Season, sheet, workers_running
 
 ASH = {"sheet": sheet("Ash")}
@@ -166,23 +168,25 @@ def test_no_transaction_is_open_while_a_password_is_hashed(monkeypatch):
     assert seen == [False]
 
 
-@pytest.mark.django_db(transaction=True)
-def test_a_services_own_blocks_roll_back_as_ever_inside_a_late_transaction():
-    called = []
+def test_every_route_writes_only_in_the_transaction_that_stores_its_reply(db, monkeypatch, settings):
+    settings.HAS_MAIL = True
+    world, loose, stored = World(monkeypatch), set(), set()
+    for person in world.people.values():
+        person.client.defaults["HTTP_IDEMPOTENCY_KEY"] = "first"
+    depth = len(connection.atomic_blocks) + 1  # Past the test's own, and `undone`.
+    for method, route, _view in SERVED:
+        blocks = []
 
-    def fail():
-        with transaction.atomic():
-            with transaction.atomic(savepoint=False):
-                Player.objects.create(username="undone")
-            transaction.on_commit(lambda: called.append("undone"))
-            raise LookupError
+        def note(execute, sql, *rest, blocks=blocks):
+            if is_write(sql) and "last_used_at" not in sql.partition("WHERE")[0].partition("SET")[2]:
+                blocks.append((sql, connection.atomic_blocks[depth : depth + 1]))
+            return execute(sql, *rest)
 
-    with late_transaction():
-        with pytest.raises(LookupError):
-            fail()
-        with transaction.atomic():
-            Player.objects.create(username="kept")
-            transaction.on_commit(lambda: called.append("kept"))
-        assert (called, connection.in_atomic_block) == ([], True)
-    assert (called, connection.in_atomic_block) == (["kept"], False)
-    assert [player.username for player in Player.objects.all()] == ["kept"]
+        if method in idempotency.METHODS:
+            with undone(), connection.execute_wrapper(note):
+                world.send(world.role_for(route), method, route)
+            work = [block for sql, block in blocks if StoredReply._meta.db_table not in sql]
+            loose |= {route for block in work if not block or block != blocks[-1][1]}
+            stored |= {route for sql, _block in blocks if StoredReply._meta.db_table in sql}
+    assert loose == set()
+    assert len(stored) > 25

@@ -161,7 +161,7 @@ def test_a_league_in_which_anything_may_happen_verifies(organiser, seed):
         league = League.objects.get()
         with workers_running(), suppress(Refusal, InputError):
             if step % 8 == 0 and (stage := league.stages.filter(state="open").first()):
-                lock_stage(stage=stage, actor=OPERATOR)
+                lock_stage(stage=stage, actor=OPERATOR, confirm=True)
             else:
                 act(league)
     assert verified(season).season.finished

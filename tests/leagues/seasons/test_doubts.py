@@ -4,6 +4,7 @@ import json
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.utils import timezone
 
 from engine.remarks import IllegalError
@@ -278,3 +279,11 @@ def test_a_sheet_that_was_illegal_before_the_upgrade_is_warned_of(season, organi
     check_unwatched_stages()
     assert (warned(owner, season), warned(rival, season)) == (["sheet_illegal"], [])
     assert season.lock(1, 409)["code"] == "too_soon_after_a_change"
+
+
+def test_an_upgrade_is_no_change_that_a_lock_must_wait_for(season, organiser):
+    organiser.patch(season.path, BAN)
+    Doubt.objects.all().delete()
+    with time_machine.travel(timezone.now() + timedelta(hours=13)):
+        check_unwatched_stages()
+        assert season.lock()["state"] != "open"

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from engine.remarks import IllegalError, InputError
+from leagues.dates import take_apart
 from leagues.seasons.times import Duration, read_deadline, read_time, read_time_zone, show_time
-from leagues.seasons.typed_times import take_apart
 
 SEVEN_IN_TOKYO = """\
 2030-01-31T19:00
@@ -114,9 +114,9 @@ def test_a_time_zone_may_be_typed_loosely(typed):
 @pytest.mark.parametrize("clock", ["9:00-11:00", "7pm-9", "11:00-1:00", "午前7:00 pm"])
 def test_two_times_are_not_taken_for_one(clock):
     with pytest.raises(IllegalError, match=r"span of time|not a time"):
-        take_apart(f"2030-01-31 {clock}")
+        read_time(f"2030-01-31 {clock}", "UTC")
 
 
 @pytest.mark.parametrize("clock", ["T09:00-11:00", " 09:00:00-11:00", " 9:00 UTC-11", " 19:00-11:00"])
 def test_a_western_offset_is_not_taken_for_a_span(clock):
-    assert take_apart(f"2030-01-31{clock}").offset == timedelta(hours=-11)
+    assert take_apart(f"2030-01-31{clock}").ahead_of_utc == timedelta(hours=-11)

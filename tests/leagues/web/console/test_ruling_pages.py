@@ -59,7 +59,7 @@ def test_a_tie_for_the_last_place_leads_to_its_ruling(clerk, organiser):
 
 
 def test_a_stage_is_replayed_only_under_newer_rules(clerk, season, monkeypatch):
-    assert "newest version" in clerk.console(f"{NEW}?kind=replay").text
+    assert "Play the stage again" not in clerk.console(f"{NEW}?kind=replay").text
     monkeypatch.setattr(games, "_VERSIONS", (*games._VERSIONS, DuelGame(version=2)))
     assert "Played again in full" in clerk.open(clerk.path).press(PREVIEW, reason="A fix.").text
     clerk.press(APPLY)
