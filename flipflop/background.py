@@ -3,7 +3,7 @@
 import threading
 
 from flipflop.celery import app
-from leagues.broker import QUEUE
+from leagues.jobs.broker import QUEUE
 
 
 def start_worker() -> None:

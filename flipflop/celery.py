@@ -11,8 +11,7 @@ from django.conf import settings
 
 from flipflop import memory
 from flipflop.boot import choose_settings
-from leagues import lab
-from leagues.broker import QUEUE, RATE_STAGE
+from leagues.jobs.broker import LAB_QUEUE, QUEUE
 
 _OVERRIDES = "BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND", "CONFIG_MODULE", "LOADER"
 
@@ -37,7 +36,7 @@ def make_app(redis_url: str) -> Celery:
         task_ignore_result=True,
         task_publish_retry=False,
         task_default_queue=QUEUE,
-        task_routes={lab.RUN_JOB: {"queue": lab.QUEUE}},
+        task_routes={f"{LAB_QUEUE}.*": {"queue": LAB_QUEUE}},
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         worker_cancel_long_running_tasks_on_connection_loss=True,  # Cancels none of ours; unset, it warns.
@@ -82,5 +81,5 @@ def _keep_the_projects_logging(**_details: object) -> None:
 @signals.task_postrun.connect
 def _make_room_for_ratings(task: Any, **_details: Any) -> None:
     """Rating a stage takes the most memory of any job, and comes just after the one that takes next most."""
-    if task.name == RATE_STAGE and not task.request.is_eager:
+    if task.name == "matches.rate_stage" and not task.request.is_eager:
         memory.give_back()

@@ -13,7 +13,7 @@ from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from leagues import broker
+from leagues.jobs import broker
 from leagues.matches.selectors.progress import last_sweep
 
 _ANSWER_SECONDS = 3

@@ -36,13 +36,13 @@ def step_back() -> None:
 def relay() -> None:
     """The server's side, on a thread. It starts the child at the first job."""
     from flipflop.celery import app
-    from leagues.lab import QUEUE
+    from leagues.jobs.broker import LAB_QUEUE
 
     child = None
     # Windows sets a priority only at the start; it has no lock on the compiler either.
     flags = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
     with app.connection_for_read(transport_options={"polling_interval": 0.1}) as connection:
-        messages = connection.SimpleQueue(app.amqp.queues[QUEUE], no_ack=True)  # type: ignore[arg-type]
+        messages = connection.SimpleQueue(app.amqp.queues[LAB_QUEUE], no_ack=True)  # type: ignore[arg-type]
         while True:
             try:
                 [job_id], *_rest = messages.get(timeout=10).payload
@@ -65,7 +65,7 @@ def _work() -> None:
     boot.setup()
     from django.db import close_old_connections
 
-    from leagues.lab.tasks import HARD_LIMIT, run_job
+    from leagues.lab.running import LAB_WORK
 
     memory.settle()
     step_back()
@@ -74,11 +74,11 @@ def _work() -> None:
             job_id = ids.get(timeout=_IDLE_SECONDS)
         except queue.Empty:
             os._exit(0)
-        limit = threading.Timer(HARD_LIMIT, os._exit, [1])
+        limit = threading.Timer(LAB_WORK.seconds_to_kill, os._exit, [1])
         limit.daemon = True
         limit.start()
         close_old_connections()
-        run_job.apply((job_id,))
+        LAB_WORK.run(job_id)
         limit.cancel()
 
 

@@ -11,6 +11,8 @@ _FIELDS = (
     "batch",
     "reverification",
     "job",
+    "webhook",
+    "league_id",
     "task",
     "attempt",
     "matches",

@@ -1,61 +1,68 @@
-"""The sweep, in which each app does whatever has come due."""
+"""The sweep, which finds in the database whatever is due. Several processes may run it at once."""
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from types import ModuleType
 
 from django.conf import settings
 from django.db import OperationalError, close_old_connections, connection, connections
 
-from api.guards import sweeping as guards_sweeping
-from leagues.lab import sweeping as lab_sweeping
-from leagues.matches.services import sweeping as matches_sweeping
-from leagues.notifications import sweeping as mail_sweeping
-from leagues.proof import sweeping as proof_sweeping
-from leagues.webhooks import sweeping as webhooks_sweeping
+from api.guards.models import forget_expired
+from leagues.accounts.resets import RESET_LINKS
+from leagues.lab.running import LAB_WORK, forget_old_jobs
+from leagues.matches.services.advancing import ADVANCING
+from leagues.matches.services.deadlines import keep_deadlines
+from leagues.matches.services.playing import PLAYING
+from leagues.matches.services.rating import RATING
+from leagues.notifications import news
+from leagues.notifications.sending import LETTERS
+from leagues.proof.services import REVERIFYING
+from leagues.webhooks import events
+from leagues.webhooks.delivering import DELIVERIES
+from leagues.webhooks.services import turn_off_orphans
 
 logger = logging.getLogger(__name__)
 
-EVERY_APP = (
-    matches_sweeping,
-    proof_sweeping,
-    webhooks_sweeping,
-    mail_sweeping,
-    lab_sweeping,
-    guards_sweeping,
+Steps = Sequence[Callable[[], None]]
+
+SEASONS: Steps = (keep_deadlines, PLAYING.resend, ADVANCING.resend, RATING.resend)
+"""Enough for a command that is soon gone, and may lack the settings for mail, webhooks and the lab."""
+EVERYTHING: Steps = (
+    *SEASONS,
+    *(REVERIFYING.resend, LAB_WORK.resend),
+    *(turn_off_orphans, events.follow_trails, events.watch_deadlines, news.follow_trails),
+    *(DELIVERIES.start_sending, LETTERS.start_sending, RESET_LINKS.start_sending),
+    *(forget_old_jobs, forget_expired),
 )
-MATCHES_ONLY = (matches_sweeping,)
-"""For a command that is soon gone, and may lack the server's settings for mail, webhooks and the lab."""
 
 
-def sweep(apps: Sequence[ModuleType]) -> None:
-    """One app's fault stops no other's sweep."""
-    for app_sweeping in apps:
+def sweep(steps: Steps) -> None:
+    """One step's fault stops no other."""
+    for step in steps:
         try:
             close_old_connections()  # Drops a connection that a database restart has broken.
-            app_sweeping.sweep()
+            step()
         except Exception as error:
             if isinstance(error, OperationalError) and connection.connection is None:
-                # It could not connect, and each other app would only wait to say the same.
+                # It could not connect, and each other step would only wait to say the same.
                 logger.error("The sweep failed, since the database is unavailable: %s", error)
                 return
             logger.exception("The sweep failed, and will run again")
 
 
-def sweep_until(stop: threading.Event, apps: Sequence[ModuleType]) -> None:
+def sweep_until(stop: threading.Event, steps: Steps) -> None:
     """Sweep now, and then on a timer."""
     while not stop.is_set():
-        sweep(apps)
+        sweep(steps)
         stop.wait(settings.SWEEP_SECONDS)
     connections.close_all()
 
 
 @contextmanager
-def sweeping(apps: Sequence[ModuleType]) -> Iterator[None]:
+def sweeping(steps: Steps) -> Iterator[None]:
     stop = threading.Event()
-    thread = threading.Thread(target=sweep_until, args=[stop, apps], name="sweep", daemon=True)
+    thread = threading.Thread(target=sweep_until, args=[stop, steps], name="sweep", daemon=True)
     thread.start()
     try:
         yield

@@ -78,7 +78,7 @@ class WrittenTime:
             order = "ymd"
         elif len(figures) == 2:
             order = "ydm" if len(figures[1]) != 4 and order == "ymd" else "dym"
-        named = [_WORDS.month(part) for part in self.date if not part.isdecimal()]
+        named = [_WORDS.month(part) or 0 for part in self.date if not part.isdecimal()]
         keys = order.replace("m", "") + "m" if named else order
         found = dict(zip(keys, [*map(int, figures), *named], strict=True))
         try:

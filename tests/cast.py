@@ -9,6 +9,7 @@ from rest_framework.test import APIClient
 
 from engine.mech.samples import SAMPLES
 from engine.mech.sheet import write_sheet
+from flipflop.sweep import SEASONS
 from leagues.players.actors import Actor
 from leagues.players.services import sign_up
 from leagues.players.tokens import issue_token
@@ -44,6 +45,12 @@ def encoding_of(body):
 def workers_running():
     """Tests run in a transaction that never commits, so this stands in for the commit that sends tasks."""
     return TestCase.captureOnCommitCallbacks(execute=True)
+
+
+def sweep_seasons():
+    """Unlike the sweep itself, it lets a fault through."""
+    for step in SEASONS:
+        step()
 
 
 class Person:

@@ -16,10 +16,9 @@ from django.urls import get_resolver
 
 from leagues.lab.services import start_gauntlet
 from leagues.matches.models import Match
-from leagues.matches.services.sweeping import sweep
 from leagues.seasons.models import DiceSecret, Stage, Submission
 from tests.api.world import HOOK
-from tests.cast import Person, Season, mech_season, sheet, squads, workers_running
+from tests.cast import Person, Season, mech_season, sheet, squads, sweep_seasons, workers_running
 
 SEALED = "zzsealed"
 REVEALED = "zzrevealed"
@@ -48,7 +47,7 @@ def world(organiser, owner, rival, auditor):
     season.lock(confirm=True)
     season.submit(owner, entry, marked("Ash", f"{SEALED}-next"))
     season.enter(owner, marked("Late", f"{SEALED}-late"))
-    sweep()
+    sweep_seasons()
     with workers_running():
         stage = Stage.objects.get(number=1)
         start_gauntlet(actor=owner.actor, sheet=marked("Tried", f"{SEALED}-lab"), stage=stage)

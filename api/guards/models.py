@@ -1,5 +1,9 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
+
+from leagues.jobs.sweeping import prune
+from leagues.players.models import Player
 
 
 class Counter(models.Model):
@@ -26,3 +30,11 @@ class StoredReply(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+def forget_expired() -> None:
+    """The sweep's step. A closed account's replies go too."""
+    now = timezone.now()
+    prune(Counter.objects.filter(expires_at__lte=now))
+    prune(StoredReply.objects.filter(expires_at__lte=now))
+    prune(StoredReply.objects.filter(player__in=Player.objects.filter(is_active=False)))

@@ -35,7 +35,7 @@ class ReverificationOut(Output):
     id = serializers.IntegerField()
     stage = serializers.IntegerField(source="stage.number")
     generation = serializers.IntegerField()
-    state = enums.ReverificationState()
+    state = enums.ReverificationState(source="outcome")
     step = enums.ReverificationStep()
     checked = serializers.IntegerField(help_text="Matches so far, out of the total.")
     total = serializers.IntegerField()

@@ -7,8 +7,8 @@ from engine import game, stages
 from engine.games import GAMES
 from engine.season.rulings import Scope
 from engine.standings.criteria import CRITERIA
-from leagues.lab.models import Job
-from leagues.matches.models import SUPERSEDED, Batch, Ruling
+from leagues.lab.models import LabJob
+from leagues.matches.models import SUPERSEDED, Ruling
 from leagues.proof.models import Reverification
 from leagues.rosters.outcomes import Action
 from leagues.seasons.models import Absence, Entry, League, Staff, Stage
@@ -65,7 +65,7 @@ class Criterion(Choice):
 
 
 class BatchState(Choice):
-    words = Batch.State
+    words = ("waiting", "running", "failed", "done")
 
 
 class EntryStatus(Choice):
@@ -117,7 +117,7 @@ class LogFormat(Choice):
 
 
 class ReverificationState(Choice):
-    words = Reverification.State
+    words = Reverification.Outcome
 
 
 class ReverificationStep(Choice):
@@ -125,15 +125,15 @@ class ReverificationStep(Choice):
 
 
 class LabJobKind(Choice):
-    words = Job.Kind
+    words = LabJob.Kind
 
 
 class LabJobState(Choice):
-    words = Job.State
+    words = LabJob.State
 
 
 class LabJobFailure(Choice):
-    words = Job.Failure
+    words = LabJob.Failure
 
 
 class WebhookStyle(Choice):

@@ -10,7 +10,7 @@ from api.serializers.lab_results import LabResultOut
 from engine.lab import MAX_OPPONENTS
 from engine.remarks import Remark
 from leagues.lab import services
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.selectors import jobs_ahead, notice_for
 
 
@@ -105,11 +105,11 @@ class LabJobDetailOut(ExportedLabJobOut):
     ahead = serializers.SerializerMethodField(help_text="Unfinished jobs before a waiting one.")
     notices = serializers.SerializerMethodField(help_text="Says so if no lab worker is running.")
 
-    def get_ahead(self, job: Job) -> int:
+    def get_ahead(self, job: LabJob) -> int:
         return jobs_ahead(job)
 
     @extend_schema_field(RemarkOut(many=True))
-    def get_notices(self, job: Job) -> Any:
+    def get_notices(self, job: LabJob) -> Any:
         notice = notice_for(job)
         return RemarkOut([Remark("no_lab_worker", notice)] if notice else [], many=True).data
 

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from api.serializers.notifications import NotificationsIn, NotificationsOut
 from api.views.base import Endpoint
-from leagues.accounts.resets import can_mail
+from leagues.jobs.mail import can_mail
 from leagues.notifications.selectors import subscription_of
 from leagues.notifications.services import subscribe, unsubscribe
 

@@ -71,7 +71,7 @@ def run(
         if outcome.note:
             typer.echo(on_row(outcome.row.number, outcome.action, outcome.note).message, err=True)
     background.start_worker()  # With Redis it joins any other workers, so the command never waits for one.
-    with sweep.sweeping(sweep.MATCHES_ONLY):
+    with sweep.sweeping(sweep.SEASONS):
         league = season.play_out(stored.league, stored.rulings)
     season.tell_notices(league)
     message = _("Stored as '%(slug)s' in %(database)s. `flipflop serve` shows it.")

@@ -56,7 +56,7 @@ def serve(
     from django.urls import reverse
 
     from flipflop import background, lab_process
-    from flipflop.sweep import EVERY_APP, sweeping
+    from flipflop.sweep import EVERYTHING, sweeping
     from leagues.players.first_admin import first_admin_key
 
     server = _listen(host, port, threads)
@@ -69,7 +69,7 @@ def serve(
     if not settings.REDIS_URL:
         threading.Thread(target=lab_process.relay, name="lab", daemon=True).start()
     on_signals(sys.exit)
-    with sweeping(EVERY_APP) if sweep else nullcontext():
+    with sweeping(EVERYTHING) if sweep else nullcontext():
         if demo:
             _play_demos()
         shown_host = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)

@@ -36,8 +36,7 @@ def worker(
     from flipflop.celery import app
     from flipflop.lab_process import step_back
     from flipflop.pulse import keep_pulse
-    from leagues.broker import QUEUE
-    from leagues.lab import QUEUE as LAB_QUEUE
+    from leagues.jobs.broker import LAB_QUEUE, QUEUE
 
     if pulse:
         keep_pulse(app, pulse)
@@ -60,9 +59,9 @@ def scheduler() -> None:
     on_signals(sys.exit)
     _start_beside_redis()
     boot.migrate()  # It may start before any server has.
-    from flipflop.sweep import EVERY_APP, sweep_until
+    from flipflop.sweep import EVERYTHING, sweep_until
 
-    sweep_until(threading.Event(), EVERY_APP)
+    sweep_until(threading.Event(), EVERYTHING)
 
 
 def _start_beside_redis() -> None:

@@ -7,7 +7,7 @@ from django.db.models import Prefetch, QuerySet
 from leagues.audit.models import Record
 from leagues.characters.models import Character
 from leagues.characters.selectors import library
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.selectors import jobs_with_results
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
@@ -30,7 +30,7 @@ class Export:
     invitations: QuerySet[Invitation]
     bars: QuerySet[Bar]
     rulings: QuerySet[Ruling]
-    lab_jobs: QuerySet[Job]
+    lab_jobs: QuerySet[LabJob]
     actions: QuerySet[Record]
 
 

@@ -2,25 +2,26 @@
 
 import uuid
 from dataclasses import dataclass
-from http import HTTPStatus
+from datetime import timedelta
 
-from celery import current_app
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.core.mail import EmailMessage
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
-from kombu.exceptions import OperationalError
-from redis import RedisError
+from django.utils.translation import override
 
+from engine.i18n import language
 from leagues.accounts.credentials import hash_new_password, store_password
 from leagues.accounts.footprint import note_in_trails
+from leagues.accounts.models import ResetMail
 from leagues.database import writing
-from leagues.errors import Conflict, Forbidden, Refusal
+from leagues.errors import Conflict, Forbidden
+from leagues.jobs.mail import Mail, can_mail
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 
-MAIL_RESET_LINKS = "accounts.mail_reset_links"
+MOST_ACCOUNTS = 10
 
 
 class _OperatorsKeys(PasswordResetTokenGenerator):
@@ -32,19 +33,10 @@ class _OperatorsKeys(PasswordResetTokenGenerator):
 _MAILED, _OPERATORS = PasswordResetTokenGenerator(), _OperatorsKeys()
 
 
-class Unavailable(Refusal):
-    status = HTTPStatus.SERVICE_UNAVAILABLE
-
-
 @dataclass(frozen=True)
 class Reset:
     player: Player
     by_operator: bool
-
-
-def can_mail() -> bool:
-    """Links need a host that a request cannot choose freely."""
-    return settings.HAS_MAIL and bool(settings.PUBLIC_URL or "*" not in settings.ALLOWED_HOSTS)
 
 
 def ask_for_reset(*, email: str, site: str) -> None:
@@ -55,14 +47,34 @@ def ask_for_reset(*, email: str, site: str) -> None:
             "which they make with 'flipflop manage resetlink USERNAME'."
         )
         raise Conflict("no_mail_server", message)
-    try:
-        current_app.tasks[MAIL_RESET_LINKS].delay(email, settings.PUBLIC_URL or site, get_language())
-    except (OperationalError, RedisError):
-        raise Unavailable("mail_unavailable", _("E-mail cannot be sent now. Try again shortly.")) from None
+    with writing():
+        ResetMail.objects.create(email=email, site=settings.PUBLIC_URL or site, language=language())
 
 
-def mailed_link(player: Player, site: str) -> str:
-    return _link(player, site, _MAILED)
+class ResetLinks(Mail[ResetMail]):
+    """One message for each account at the address."""
+
+    model = ResetMail
+    waits = [timedelta(seconds=seconds) for seconds in (10, 60, 300)]
+    least_lease = timedelta(minutes=2)
+
+    def word(self, message: ResetMail) -> list[EmailMessage]:
+        players = Player.objects.filter(email__iexact=message.email, is_active=True).exclude(email="")
+        with override(message.language):
+            return [_reset_mail(player, message.site) for player in players.order_by("pk")[:MOST_ACCOUNTS]]
+
+
+RESET_LINKS = ResetLinks()
+
+
+def _reset_mail(player: Player, site: str) -> EmailMessage:
+    body = _(
+        "Someone asked to reset the password of '%(name)s'. To choose a new one, open:\n\n%(link)s\n\n"
+        "The link works once, within %(hours)d hours. If you did not ask, ignore this: nothing has changed.\n"
+    )
+    hours = settings.PASSWORD_RESET_TIMEOUT // 3600
+    body %= {"name": player.username, "link": _link(player, site, _MAILED), "hours": hours}
+    return EmailMessage(_("Reset your Flip-Flop League password"), body, to=[player.email])
 
 
 def make_reset_link(*, player: Player, actor: Actor, site: str) -> tuple[str, int]:

@@ -2,11 +2,12 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from leagues.jobs.rows import Job
 from leagues.players.models import Player
 from leagues.seasons.models import League
 
 
-class Job(models.Model):
+class LabJob(Job):
     """One piece of lab work: the job while it runs, and then its result. Only its owner ever sees it.
 
     Sheets are canonical, and rules have every number. `request` is what was asked, for showing:
@@ -39,20 +40,13 @@ class Job(models.Model):
         COUNTER = "counter", pgettext_lazy("lab job", "Counter search")
         BALANCE = "balance", pgettext_lazy("lab job", "Balance report")
 
-    class State(models.TextChoices):
-        WAITING = "waiting", pgettext_lazy("job", "Waiting")
-        RUNNING = "running", pgettext_lazy("job", "Running")
-        DONE = "done", pgettext_lazy("job", "Done")
-        FAILED = "failed", pgettext_lazy("job", "Failed")
-        CANCELLED = "cancelled", pgettext_lazy("job", "Cancelled")
-
     class Failure(models.TextChoices):
         OUT_OF_TIME = "out_of_time", _("The job ran out of time. Ask for fewer matches.")
         COUNTER_OFF = "counter_search_off", _("This league's organisers have turned the counter search off.")
         REFUSED = "refused", _("The lab cannot work with these sheets and rules.")
         BROKEN = "broken", _("The job stopped on every try. Tell the site's operator.")
 
-    UNFINISHED = (State.WAITING, State.RUNNING)
+    TASK = "lab.run_job"
 
     owner = models.ForeignKey(Player, models.CASCADE, related_name="lab_jobs")
     league = models.ForeignKey(League, models.PROTECT, null=True, related_name="+")
@@ -66,23 +60,13 @@ class Job(models.Model):
     )
     result = models.JSONField(null=True)
 
-    state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     played = models.BigIntegerField(default=0, help_text="Matches so far.")
     total = models.BigIntegerField(help_text="The most matches that it will play.")
     failure = models.CharField(max_length=30, choices=Failure, blank=True)
     reason = models.TextField(blank=True, help_text="The game's own words, if it refused.")
-    attempts = models.PositiveSmallIntegerField(default=0)
-    due_at = models.DateTimeField(help_text="When the sweep gives up on the last message, or on the lease.")
     created_at = models.DateTimeField(db_index=True)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
-
-    def __str__(self) -> str:
-        return f"Lab job {self.pk}"
-
-    @property
-    def is_finished(self) -> bool:
-        return self.state not in self.UNFINISHED
 
     @property
     def percent(self) -> int:

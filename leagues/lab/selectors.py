@@ -13,7 +13,7 @@ from engine.game import AnyGame, Replay
 from engine.games import get_game
 from engine.lab import Lab
 from leagues.errors import Conflict, NotFound
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import visible_leagues
 
@@ -42,18 +42,18 @@ def lab_of(game: AnyGame) -> Lab[Any, Any]:
     return game.lab
 
 
-def jobs_of(actor: Actor) -> QuerySet[Job]:
+def jobs_of(actor: Actor) -> QuerySet[LabJob]:
     """Newest first, with `result` deferred. One about a league shows only while the league does."""
     shown = Q(league=None) | Q(league__in=visible_leagues(actor))
-    jobs = Job.objects.filter(shown, owner=actor.signed_in())
+    jobs = LabJob.objects.filter(shown, owner=actor.signed_in())
     return jobs.select_related("league").defer("field", "result").order_by("-pk")
 
 
-def jobs_with_results(actor: Actor) -> QuerySet[Job]:
+def jobs_with_results(actor: Actor) -> QuerySet[LabJob]:
     return jobs_of(actor).defer(None).defer("field")
 
 
-def get_job(actor: Actor, job_id: int) -> Job:
+def get_job(actor: Actor, job_id: int) -> LabJob:
     if job := jobs_with_results(actor).filter(pk=job_id).first():
         return job
     raise NotFound("no_such_job", _("You have no lab job with that id."))
@@ -61,19 +61,19 @@ def get_job(actor: Actor, job_id: int) -> Job:
 
 def quota_of(actor: Actor) -> Quota:
     recent = Q(created_at__gt=timezone.now() - QUOTA_PERIOD)
-    found = Job.objects.filter(owner=actor.signed_in()).aggregate(
+    found = LabJob.objects.filter(owner=actor.signed_in()).aggregate(
         used=Count("pk", filter=recent),
         oldest=Min("created_at", filter=recent),
-        unfinished=Count("pk", filter=Q(state__in=Job.UNFINISHED)),
+        unfinished=Count("pk", filter=Q(state__in=LabJob.UNFINISHED)),
     )
     frees_at = found["oldest"] and found["oldest"] + QUOTA_PERIOD
     return Quota(settings.LAB_QUOTA, found["used"], found["unfinished"], frees_at)
 
 
-def jobs_ahead(job: Job) -> int:
+def jobs_ahead(job: LabJob) -> int:
     """How many unfinished jobs, of anyone's, came before this waiting one."""
-    waits = job.state == Job.State.WAITING
-    return Job.objects.filter(state__in=Job.UNFINISHED, pk__lt=job.pk).count() if waits else 0
+    waits = job.state == LabJob.State.WAITING
+    return LabJob.objects.filter(state__in=LabJob.UNFINISHED, pk__lt=job.pk).count() if waits else 0
 
 
 def is_unattended() -> bool:
@@ -82,19 +82,19 @@ def is_unattended() -> bool:
         return False
     now = timezone.now()
     lately = now - timedelta(seconds=_PATIENCE * settings.RESEND_SECONDS)
-    at_work = Q(state=Job.State.RUNNING, due_at__gt=now) | Q(attempts__gt=0, finished_at__gt=lately)
-    waiting = Job.objects.filter(state=Job.State.WAITING, created_at__lte=lately)
-    return waiting.exists() and not Job.objects.filter(at_work).exists()
+    at_work = Q(state=LabJob.State.RUNNING, due_at__gt=now) | Q(attempts__gt=0, finished_at__gt=lately)
+    waiting = LabJob.objects.filter(state=LabJob.State.WAITING, created_at__lte=lately)
+    return waiting.exists() and not LabJob.objects.filter(at_work).exists()
 
 
-def notice_for(job: Job) -> str:
+def notice_for(job: LabJob) -> str:
     """What to tell the owner of a job that nothing is taking up; else empty."""
-    if job.state == Job.State.WAITING and is_unattended():
+    if job.state == LabJob.State.WAITING and is_unattended():
         return _("No lab worker is running. The job will start once the site's operator starts one.")
     return ""
 
 
-def sides_of(job: Job, opponent: int, build: int = 0) -> tuple[AnyGame, Any, Any, Any]:
+def sides_of(job: LabJob, opponent: int, build: int = 0) -> tuple[AnyGame, Any, Any, Any]:
     """The game, my sheet, theirs and the rules, for one match of a finished gauntlet or counter search.
 
     `opponent` is a gauntlet match's "opponent", or an index into a search's opponents; `build` is an index
@@ -103,10 +103,10 @@ def sides_of(job: Job, opponent: int, build: int = 0) -> tuple[AnyGame, Any, Any
     if not job.is_finished:
         raise Conflict("job_not_finished", _("This job has not finished. Ask again once it has."))
     pair = None
-    if job.result and job.kind == Job.Kind.GAUNTLET:
+    if job.result and job.kind == LabJob.Kind.GAUNTLET:
         met = {match["opponent"]: match["sheet"] for match in job.result["matches"]}
         pair = (job.request["sheet"], met[opponent]) if opponent in met else None
-    elif job.result and job.kind == Job.Kind.COUNTER:
+    elif job.result and job.kind == LabJob.Kind.COUNTER:
         builds, opponents = job.result["builds"], job.request["opponents"]
         if 0 <= build < len(builds) and 0 <= opponent < len(opponents):
             pair = builds[build]["sheet"], opponents[opponent]["sheet"]
@@ -116,6 +116,6 @@ def sides_of(job: Job, opponent: int, build: int = 0) -> tuple[AnyGame, Any, Any
     return game, game.load_sheet(pair[0]), game.load_sheet(pair[1]), game.read_rules(job.request["rules"])
 
 
-def replay_of(job: Job, opponent: int = 0, build: int = 0) -> Replay:
+def replay_of(job: LabJob, opponent: int = 0, build: int = 0) -> Replay:
     game, mine, theirs, rules = sides_of(job, opponent, build)
     return game.replay(mine, theirs, rules)

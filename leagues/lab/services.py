@@ -1,4 +1,4 @@
-"""Starting and cancelling lab jobs. `Job` states the JSON of each request and result.
+"""Starting and cancelling lab jobs. `LabJob` states the JSON of each request and result.
 
 Every sheet is copied into the job here, through the selectors that apply visibility.
 """
@@ -6,7 +6,6 @@ Every sheet is copied into the job here, through the selectors that apply visibi
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,13 +16,11 @@ from engine.lab import BALANCE_MATCHES, MAX_OPPONENTS, usual_matches
 from engine.lab.gauntlet import check_field
 from engine.remarks import located
 from engine.stages import Format, Plan
-from leagues import broker
 from leagues.database import writing
 from leagues.errors import Conflict, invalid
-from leagues.jobs import after
-from leagues.lab import RUN_JOB, materials
+from leagues.lab import materials
 from leagues.lab.coming import is_sealed_from, rivals_in
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.selectors import UNFINISHED_AT_ONCE, get_job, lab_of, quota_of
 from leagues.players.actors import Actor
 from leagues.players.services import account_lock
@@ -50,7 +47,7 @@ def start_gauntlet(
     league: League | None = None,
     game: str = DEFAULT_GAME,
     rules: Mapping[str, Any] | None = None,
-) -> Job:
+) -> LabJob:
     """Against a locked `stage` or one `group` of it, under its rules.
 
     With no stage, against the built-in field: under the rules of `league`, or else the house `rules`.
@@ -90,7 +87,7 @@ def start_gauntlet(
         "passes_over_sealed": bool(entry and sheet is None and is_sealed_from(actor, entry, coming)),
     }
     total = Plan().total(size + 1)
-    return _queue(actor, Job.Kind.GAUNTLET, bench.game, request, total, league=bench.league, field=field)
+    return _queue(actor, LabJob.Kind.GAUNTLET, bench.game, request, total, league=bench.league, field=field)
 
 
 def start_counter(
@@ -109,7 +106,7 @@ def start_counter(
     matches: int | None = None,
     count: int = 5,
     max_level: int = 1,
-) -> Job:
+) -> LabJob:
     """Search for builds that beat a whole `lineup`, `places` (ids), `samples` (names) and pasted `sheets`.
 
     The league is the one given, or that of the stage, the entry or the places, which must all agree. The
@@ -126,7 +123,7 @@ def start_counter(
     bench = materials.bench_for(actor, league, stage, game, rules)
     lab_of(bench.game)
     if bench.league and not bench.league.counter_search:
-        raise Conflict(Job.Failure.COUNTER_OFF.value, str(Job.Failure.COUNTER_OFF.label))
+        raise Conflict(LabJob.Failure.COUNTER_OFF.value, str(LabJob.Failure.COUNTER_OFF.label))
     holding = materials.holding_of(actor, entry, bench.game) if entry else None
     if lineup and bench.stage:
         rivals = rivals_in(bench.stage, materials.revealed_lineup(lineup, None, "lineup"), actor, entry)
@@ -147,7 +144,7 @@ def start_counter(
         "count": count,
         "max_level": max_level,
     }
-    return _queue(actor, Job.Kind.COUNTER, bench.game, request, matches, league=bench.league)
+    return _queue(actor, LabJob.Kind.COUNTER, bench.game, request, matches, league=bench.league)
 
 
 def start_balance(
@@ -158,7 +155,7 @@ def start_balance(
     seed: int = 0,
     matches: int = BALANCE_MATCHES,
     max_level: int = 1,
-) -> Job:
+) -> LabJob:
     """One or two of `{"preset": key, "rules": house rules laid over it}`, where either may be left out.
 
     Each gets up to `matches`.
@@ -174,14 +171,14 @@ def start_balance(
         with located("rule_sets", index):
             read.append(materials.rule_set(chosen, each.get("preset"), each.get("rules") or {}))
     request = {"rule_sets": read, "seed": seed, "matches": matches, "max_level": max_level}
-    return _queue(actor, Job.Kind.BALANCE, chosen, request, matches * len(read))
+    return _queue(actor, LabJob.Kind.BALANCE, chosen, request, matches * len(read))
 
 
 @writing()
-def cancel_job(*, job: Job, actor: Actor) -> Job:
+def cancel_job(*, job: LabJob, actor: Actor) -> LabJob:
     """A running job stops at its next report of progress. One that has finished stays as it is."""
-    unfinished = Job.objects.filter(pk=job.pk, owner=actor.signed_in(), state__in=Job.UNFINISHED)
-    unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now(), field=None)
+    unfinished = LabJob.objects.filter(pk=job.pk, owner=actor.signed_in(), state__in=LabJob.UNFINISHED)
+    unfinished.update(state=LabJob.State.CANCELLED, finished_at=timezone.now(), field=None)
     return get_job(actor, job.pk)
 
 
@@ -210,10 +207,10 @@ def _within(key: str, value: int, least: int, most: int) -> None:
         raise invalid(f"invalid_{key}", message % {"key": key, "least": least, "most": most}, key)
 
 
-def _queue(actor: Actor, kind: Job.Kind, game: AnyGame, request: Json, total: int, **more: Any) -> Job:
+def _queue(actor: Actor, kind: LabJob.Kind, game: AnyGame, request: Json, total: int, **more: Any) -> LabJob:
     with account_lock(actor) as owner:  # So that one player's requests count one another.
         _require_quota(actor)
-        job = Job.objects.create(
+        job = LabJob.objects.create(
             owner=owner,
             kind=kind,
             game=game.name,
@@ -222,10 +219,9 @@ def _queue(actor: Actor, kind: Job.Kind, game: AnyGame, request: Json, total: in
             request=request,
             total=total,
             created_at=timezone.now(),
-            due_at=after(settings.RESEND_SECONDS),
             **more,
         )
-        broker.wake(RUN_JOB, [job.pk])
+        LabJob.wake([job.pk])
     return job
 
 

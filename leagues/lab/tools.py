@@ -9,15 +9,15 @@ from engine.lab.gauntlet import gauntlet
 from engine.season.rulings import rulings_for
 from engine.stages import read_plan
 from engine.standings import DEFAULT_POINTS
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.selectors import lab_of
 
 
-def work(job: Job, progress: Progress) -> Json:
+def work(job: LabJob, progress: Progress) -> Json:
     return _TOOLS[job.kind](job, get_game(job.game, job.rules_version), progress)
 
 
-def _gauntlet(job: Job, game: AnyGame, progress: Progress) -> Json:
+def _gauntlet(job: LabJob, game: AnyGame, progress: Progress) -> Json:
     rules, mine = game.read_rules(job.request["rules"]), game.load_sheet(job.request["sheet"])
     if stage := job.field:
         field = [game.load_sheet(sheet) for sheet in stage["sheets"]]
@@ -35,7 +35,7 @@ def _gauntlet(job: Job, game: AnyGame, progress: Progress) -> Json:
     return result
 
 
-def _counter(job: Job, game: AnyGame, progress: Progress) -> Json:
+def _counter(job: LabJob, game: AnyGame, progress: Progress) -> Json:
     asked, held = job.request, job.request["holding"]
     # A job that version 1.0.0 stored has neither `automatic` nor `points`.
     holding = held and Holding(game.load_sheet(held["sheet"]), held["unlocked"], held.get("automatic", False))
@@ -50,7 +50,7 @@ def _counter(job: Job, game: AnyGame, progress: Progress) -> Json:
     return {"builds": [{"sheet": game.write_sheet(build.sheet), **build.figures()} for build in builds]}
 
 
-def _balance(job: Job, game: AnyGame, progress: Progress) -> Json:
+def _balance(job: LabJob, game: AnyGame, progress: Progress) -> Json:
     asked = {key: job.request[key] for key in ("seed", "matches", "max_level")}
     reports: list[Json] = []
 
@@ -62,8 +62,8 @@ def _balance(job: Job, game: AnyGame, progress: Progress) -> Json:
     return {"reports": reports}
 
 
-_TOOLS: dict[str, Callable[[Job, AnyGame, Progress], Json]] = {
-    Job.Kind.GAUNTLET: _gauntlet,
-    Job.Kind.COUNTER: _counter,
-    Job.Kind.BALANCE: _balance,
+_TOOLS: dict[str, Callable[[LabJob, AnyGame, Progress], Json]] = {
+    LabJob.Kind.GAUNTLET: _gauntlet,
+    LabJob.Kind.COUNTER: _counter,
+    LabJob.Kind.BALANCE: _balance,
 }

@@ -1,5 +1,6 @@
 from django.db import models
 
+from leagues.jobs.rows import Outgoing
 from leagues.players.models import Player
 from leagues.seasons.models import League
 
@@ -24,7 +25,7 @@ class Bookmark(models.Model):
         return str(self.cursor)
 
 
-class Letter(models.Model):
+class Letter(Outgoing):
     """News that one player is owed. It is worded when it is sent, and then deleted."""
 
     subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="letters")
@@ -32,10 +33,6 @@ class Letter(models.Model):
     event = models.CharField(max_length=40, help_text="The action of the trail record that brought it.")
     details = models.JSONField(help_text="Those of the record's details that are a number or a text.")
     happened_at = models.DateTimeField()
-    attempts = models.PositiveSmallIntegerField(default=0)
-    due_at = models.DateTimeField(
-        db_index=True, help_text="The next attempt, or the end of this one's lease."
-    )
 
     def __str__(self) -> str:
         return f"{self.event} #{self.pk}"

@@ -4,20 +4,18 @@ A league's bookmark moves in the transaction that stores its letters, so each ev
 crashes. No league's lock is taken.
 """
 
-import logging
 from datetime import timedelta
 
-from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
 from leagues.audit.models import Record
+from leagues.jobs.mail import can_mail
+from leagues.jobs.sweeping import each_apart
 from leagues.notifications.kinds import KINDS
 from leagues.notifications.models import Bookmark, Letter, Subscription
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import trail_of
-
-logger = logging.getLogger(__name__)
 
 NEWS_FOR = timedelta(days=3)
 _MOST_LEAGUES = 50
@@ -26,11 +24,8 @@ _MOST_LEAGUES = 50
 def follow_trails() -> None:
     behind = League.objects.filter(Q(mail_bookmark=None) | Q(trail__length__gt=F("mail_bookmark__cursor")))
     # A few at a time, for when mail is first set up on a site with a long past; at random, so none starves.
-    for league_id in behind.order_by("?").values_list("pk", flat=True)[:_MOST_LEAGUES]:
-        try:
-            _follow_trail(league_id)
-        except Exception:  # One league's fault must not silence the others.
-            logger.exception("The news of league %d could not be queued", league_id)
+    some = behind.order_by("?").values_list("pk", flat=True)[:_MOST_LEAGUES]
+    each_apart(some if can_mail() else [], _follow_trail, "A league's news could not be queued", "league_id")
 
 
 def _follow_trail(league_id: int) -> None:
@@ -45,9 +40,8 @@ def _follow_trail(league_id: int) -> None:
         at__gt=timezone.now() - NEWS_FOR,
     )
     letters = [letter for record in news.order_by("number") for letter in _letters(league, record)]
-    with transaction.atomic():
-        if Bookmark.objects.filter(league=league, cursor=cursor).update(cursor=length):  # Else another did.
-            Letter.objects.bulk_create(letters)
+    if Bookmark.objects.filter(league=league, cursor=cursor).update(cursor=length):  # Else another did.
+        Letter.objects.bulk_create(letters)
 
 
 def _letters(league: League, record: Record) -> list[Letter]:

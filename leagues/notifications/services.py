@@ -1,9 +1,9 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from leagues.accounts.resets import can_mail
 from leagues.database import writing
 from leagues.errors import Conflict
+from leagues.jobs.mail import can_mail
 from leagues.notifications.models import Subscription
 from leagues.notifications.selectors import player_of_key
 from leagues.players.actors import Actor

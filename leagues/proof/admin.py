@@ -8,8 +8,8 @@ from leagues.proof.models import Reverification
 
 @admin.register(Reverification)
 class ReverificationAdmin(ReadOnlyAdmin):
-    list_display = ["id", "stage", "state", "progress", "differences", "started_by", "started_at"]
-    list_filter = ["state", "stage__league"]
+    list_display = ["id", "stage", "outcome", "progress", "differences", "started_by", "started_at"]
+    list_filter = ["outcome", "stage__league"]
     list_select_related = ["stage__league", "started_by"]
     search_fields = ["stage__name", "stage__league__name", "stage__league__slug"]
     exclude = ["findings"]

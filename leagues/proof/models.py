@@ -2,14 +2,17 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import pgettext_lazy
 
+from leagues.jobs.rows import Job
 from leagues.players.models import Player
 from leagues.seasons.models import Stage
 
 
-class Reverification(models.Model):
+class Reverification(Job):
     """A re-verification of a finished stage: the job while it runs, and then its report."""
 
-    class State(models.TextChoices):
+    TASK = "proof.run_reverification"
+
+    class Outcome(models.TextChoices):
         RUNNING = "running", pgettext_lazy("job", "Running")
         AGREES = "agrees", pgettext_lazy("job", "Agrees")
         DIFFERS = "differs", pgettext_lazy("job", "Differs")
@@ -38,12 +41,9 @@ class Reverification(models.Model):
     started_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
 
-    state = models.CharField(max_length=20, choices=State, default=State.RUNNING, db_index=True)
+    outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.RUNNING)
     step = models.CharField(max_length=20, choices=Step, default=Step.TRAIL)
     position = models.PositiveIntegerField(default=0, help_text="How far through its step it is.")
-    leased = models.BooleanField(default=False)
-    attempts = models.PositiveSmallIntegerField(default=0, help_text="At the present chunk.")
-    due_at = models.DateTimeField(help_text="When the sweep gives up on the last message, or on the lease.")
     error = models.TextField(blank=True)
 
     differences = models.PositiveIntegerField(default=0)
@@ -54,12 +54,9 @@ class Reverification(models.Model):
         verbose_name = "re-verification"
         constraints = [
             models.UniqueConstraint(
-                fields=["stage"], condition=Q(state="running"), name="one_running_reverification_per_stage"
+                fields=["stage"], condition=Q(outcome="running"), name="one_running_reverification_per_stage"
             )
         ]
-
-    def __str__(self) -> str:
-        return f"Re-verification {self.pk}"
 
     @property
     def total(self) -> int:

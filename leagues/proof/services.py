@@ -1,21 +1,21 @@
-"""Starting a re-verification, and doing one chunk: claim it, work outside any transaction, store it once."""
+"""Starting a re-verification, and doing it a chunk at a time."""
 
 import logging
 import secrets
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db.models import Exists, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from engine.proof.differences import DAMAGE, KEPT_OF_A_KIND
-from leagues import broker
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
-from leagues.jobs import after
+from leagues.jobs.work import Work
 from leagues.matches.models import Batch
 from leagues.players.actors import OPERATOR, Actor
 from leagues.proof.findings import TOO_LONG, Chunk, finding
@@ -53,7 +53,7 @@ def start_reverification(
         stage = get_stage(league, stage.number)
         if stage.state != Stage.State.FINISHED:
             raise Conflict("stage_not_finished", _("A stage can be re-verified once it has finished."))
-        if running := stage.reverifications.filter(state=Reverification.State.RUNNING).first():
+        if running := stage.reverifications.filter(state__in=Reverification.UNFINISHED).first():
             message = _("Re-verification %(id)d of this stage is still running. Wait for its report.")
             raise Conflict("reverification_running", message % {"id": running.pk})
         job = stage.reverifications.create(
@@ -65,61 +65,45 @@ def start_reverification(
             seed=seed,
             started_by=actor.player,
             started_at=timezone.now(),
-            due_at=after(settings.RESEND_SECONDS),
         )
         details = {"stage": stage.number, "reverification": job.pk, "sample": job.sample, "seed": seed}
         record(league.trail_id, actor, "reverification.started", **details)
-        broker.wake(broker.RUN_REVERIFICATION, [job.pk])
+        Reverification.wake([job.pk])
     return job
 
 
-def run_reverification(reverification_id: int) -> None:
-    """Each chunk sends the next to the back of the queue. Safe to call at any time, from many workers."""
-    if _must_give_way():
-        Reverification.objects.filter(pk=reverification_id, leased=False).update(due_at=timezone.now())
-        return
-    job = _claim(reverification_id)
-    if job is None:
-        return
-    try:
-        if job.attempts > settings.BATCH_ATTEMPTS:
-            _store(job, None)
-        else:
-            _store(job, _work(job))
-    except Exception as error:
-        logger.exception("Re-verification raised", extra={"reverification": job.pk, "attempt": job.attempts})
-        held = Reverification.objects.filter(pk=job.pk, step=job.step, position=job.position)
-        held.filter(state=Reverification.State.RUNNING, attempts=job.attempts).update(
-            leased=False, due_at=timezone.now(), error=type(error).__name__
-        )
+class Reverifying(Work[Reverification]):
+    """Each chunk sends the next to the back of the queue."""
+
+    model = Reverification
+
+    def ready(self) -> QuerySet[Reverification]:
+        """With no Redis there is one worker, and players who wait for their matches come first."""
+        ready, unplayed = super().ready(), Batch.objects.filter(state=Batch.State.WAITING)
+        return ready if settings.REDIS_URL else ready.filter(~Exists(unplayed))
+
+    def leases(self, job: Reverification) -> int:
+        """At the first step, the verifier plays the whole league again."""
+        if job.step != Reverification.Step.TRAIL:
+            return 1
+        matches = sum(each.planned for each in job.stage.league.stages.all())
+        return 1 + matches // (ROLLED_IN_A_LEASE if job.stage.game.has_dice else PLAYED_IN_A_LEASE)
+
+    def do(self, job: Reverification) -> None:
+        _store(job, _work(job))
+
+    def raised(self, job: Reverification, error: Exception) -> None:
+        super().raised(job, error)
+        job.held().update(error=type(error).__name__)
+
+    def give_up(self, job: Reverification) -> None:
+        _store(job, None)
+
+    def log_fields(self, job: Reverification) -> dict[str, Any]:
+        return {"reverification": job.pk, "attempt": job.attempts}
 
 
-def _must_give_way() -> bool:
-    """The embedded mode has one worker, and players are waiting for it. The sweep resumes the job."""
-    return not settings.REDIS_URL and Batch.objects.filter(state=Batch.State.WAITING).exists()
-
-
-@transaction.atomic
-def _claim(reverification_id: int) -> Reverification | None:
-    """The attempt is committed before the work, so a chunk that kills its worker runs out of attempts."""
-    running = Reverification.objects.filter(pk=reverification_id, state=Reverification.State.RUNNING)
-    job = running.select_for_update(no_key=True, skip_locked=True).first()
-    if job is None or (job.leased and timezone.now() < job.due_at):
-        return None
-    doublings = min(job.attempts, settings.BATCH_ATTEMPTS)
-    lease = settings.LEASE_SECONDS * (
-        _leases_to_verify(job.stage) if job.step == Reverification.Step.TRAIL else 1
-    )
-    job.leased, job.due_at = True, after(lease * 2**doublings)
-    job.attempts += 1
-    job.save(update_fields=["leased", "due_at", "attempts"])
-    return job
-
-
-def _leases_to_verify(stage: Stage) -> int:
-    """The verifier plays the whole league again."""
-    matches = sum(each.planned for each in stage.league.stages.all())
-    return 1 + matches // (ROLLED_IN_A_LEASE if stage.game.has_dice else PLAYED_IN_A_LEASE)
+REVERIFYING = Reverifying()
 
 
 def _work(job: Reverification) -> Chunk:
@@ -136,27 +120,29 @@ def _work(job: Reverification) -> Chunk:
 
 
 def _store(claimed: Reverification, chunk: Chunk | None) -> None:
-    """Any attempt may store, even past its lease: the first to get here moves the re-verification on."""
+    """The first attempt to get here moves the re-verification on. With no chunk, it has failed."""
     with league_lock(claimed.stage.league_id) as league:
         unmoved = Reverification.objects.filter(pk=claimed.pk, step=claimed.step, position=claimed.position)
-        job = unmoved.filter(state=Reverification.State.RUNNING).select_for_update(no_key=True).first()
+        job = unmoved.filter(state__in=Reverification.UNFINISHED).select_for_update(no_key=True).first()
         if job is None:
             return
-        stage = get_stage(league, claimed.stage.number)
         if chunk is None:
-            job.state, job.error = (
-                Reverification.State.FAILED,
-                job.error or gettext_noop("The worker stopped."),
-            )
+            job.outcome = Reverification.Outcome.FAILED
+            job.error = job.error or gettext_noop("The worker stopped.")
         else:
             _take_in(job, chunk)
-        job.leased, job.attempts, job.due_at = False, 0, after(settings.RESEND_SECONDS)
-        if job.state == Reverification.State.RUNNING:
-            broker.wake(broker.RUN_REVERIFICATION, [job.pk])
+        if job.outcome == Reverification.Outcome.RUNNING:
+            vars(job).update(Reverification.afresh())
+            Reverification.wake([job.pk])
         else:
+            job.state = Reverification.State.DONE if chunk else Reverification.State.FAILED
             job.finished_at = timezone.now()
-            details = {"stage": stage.number, "reverification": job.pk, "differences": job.differences}
-            record(league.trail_id, OPERATOR, "reverification.finished", state=job.state, **details)
+            details = {
+                "stage": claimed.stage.number,
+                "reverification": job.pk,
+                "differences": job.differences,
+            }
+            record(league.trail_id, OPERATOR, "reverification.finished", state=job.outcome, **details)
         job.save()
 
 
@@ -175,6 +161,6 @@ def _take_in(job: Reverification, chunk: Chunk) -> None:
     if later := list(_STEPS)[list(_STEPS).index(job.step) + 1 :]:
         job.step, job.position = later[0], 0
     elif job.differences:
-        job.state = Reverification.State.DIFFERS
+        job.outcome = Reverification.Outcome.DIFFERS
     else:
-        job.state = Reverification.State.INCOMPLETE if job.skipped else Reverification.State.AGREES
+        job.outcome = Reverification.Outcome.INCOMPLETE if job.skipped else Reverification.Outcome.AGREES

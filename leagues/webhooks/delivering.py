@@ -1,16 +1,17 @@
-"""Sending deliveries, and trying again."""
+"""The outbox's way to a webhook, and what its receiver's answers mean."""
 
 import logging
 import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 
-from engine.game import Json
+from leagues.jobs.outbox import Channel, Fate, Lane, Setback
 from leagues.webhooks import discord, transport
 from leagues.webhooks.events import warning_due
 from leagues.webhooks.models import PING, Delivery, Webhook
@@ -20,10 +21,8 @@ from leagues.webhooks.transport import Answer, Failure, SendingError
 
 logger = logging.getLogger(__name__)
 
-# The wait after each attempt. It is that attempt's lease too, so the last only bounds one that was cut short.
-WAITS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 960, 1)]
+WAITS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 960)]
 MOST_DEFERRALS = 10
-_MOST_IN_A_TURN = 5
 _LONGEST_QUIET = timedelta(days=7)
 _OVERLOADED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
 _FINAL: dict[str, dict[int | None, str]] = {
@@ -38,64 +37,69 @@ _FINAL: dict[str, dict[int | None, str]] = {
 """The answers that turn a webhook off."""
 
 
-def due_deliveries() -> QuerySet[Delivery]:
-    now = timezone.now()
-    return Delivery.objects.filter(due_at__lte=now).exclude(webhook__quiet_until__gt=now)
+class Deliveries(Channel[Delivery]):
+    """Each webhook is a lane, and its league the lane's owner."""
+
+    model = Delivery
+    waits = WAITS
+
+    def due(self, lane: Lane | None = None) -> QuerySet[Delivery]:
+        due = super().due().exclude(webhook__quiet_until__gt=timezone.now()).select_related("webhook__league")
+        return (due.filter(webhook=lane.receiver) if lane else due).order_by("pk")
+
+    def lanes(self) -> list[Lane]:
+        due = self.due().values("webhook").annotate(since=Min("due_at")).order_by("since")
+        return [Lane(*ids) for ids in due.values_list("webhook", "webhook__league")]
+
+    def is_wanted(self, message: Delivery) -> bool:
+        """A warning is not, once its deadline has passed or moved."""
+        if message.warns_of:
+            return warning_due(message.webhook)[1] == message.warns_of
+        return message.event == PING or message.webhook.wants(message.event)
+
+    def waits_for(self, message: Delivery) -> Sequence[timedelta]:
+        return () if message.event == PING else self.waits
+
+    def settle(self, row: QuerySet[Delivery], fate: Fate) -> None:
+        row.update(state=fate, due_at=None)
+
+    def send(self, message: Delivery) -> Setback | None:
+        webhook, now = message.webhook, timezone.now()
+        row = Delivery.objects.filter(pk=message.pk, attempts=message.attempts)
+        row.update(attempted_at=now, status=None, failure=Failure.UNANSWERED)
+        status, failure, quiet_until = _ask(message, now)
+        row.update(status=status, failure=failure)
+        if not failure:
+            return None
+        fields = {"league": webhook.league.slug, "attempt": message.attempts}
+        logger.info("A delivery to webhook %d failed: %s", webhook.pk, failure, extra=fields)
+        if cause := _FINAL[webhook.style].get(status):
+            self.settle(row, Fate.FAILED)  # First, since those that still wait are dropped.
+            turn_off(webhook, cause)
+        is_rate_limited = status == HTTPStatus.TOO_MANY_REQUESTS and quiet_until
+        if is_rate_limited and message.event != PING and message.deferrals < MOST_DEFERRALS:
+            row.update(deferrals=message.deferrals + 1)
+            return Setback(not_before=quiet_until, counts=False)
+        return Setback(is_final=failure == Failure.PRIVATE_ADDRESS, not_before=quiet_until)
 
 
-def deliver_due(webhook_id: int) -> None:
-    """Oldest first. A failure ends the webhook's turn, so that others get theirs."""
-    for _turn in range(_MOST_IN_A_TURN):
-        due = due_deliveries().filter(webhook=webhook_id).select_related("webhook__league")
-        delivery = due.order_by("pk").first()
-        if delivery is None or not _attempt(delivery):
-            return
+DELIVERIES = Deliveries()
 
 
-def _attempt(delivery: Delivery) -> bool:
-    """Whether to go on to the next. No transaction is open while the receiver is waited for."""
-    webhook, now = delivery.webhook, timezone.now()
-    waiting = Delivery.objects.filter(pk=delivery.pk, state=Delivery.State.WAITING)
-    unclaimed, number = waiting.filter(attempts=delivery.attempts), delivery.attempts + 1
-    counted, most = number - delivery.deferrals, 1 if delivery.event == PING else len(WAITS)
-    if counted > most:
-        return bool(unclaimed.update(state=Delivery.State.FAILED, due_at=None))
-    if _is_stale(delivery):
-        return bool(unclaimed.update(state=Delivery.State.DROPPED, due_at=None))
-    lease = now + WAITS[counted - 1]
-    if not unclaimed.update(
-        attempts=number, attempted_at=now, due_at=lease, status=None, failure=Failure.UNANSWERED
-    ):
-        return False  # Another process has it.
-
-    status, quiet_until = None, None
+def _ask(delivery: Delivery, now: datetime) -> tuple[int | None, str, datetime | None]:
+    """Return the answer's status, the failure if it is one, and when the receiver wants its next request."""
     try:
         answer = _post(delivery, now)
     except SendingError as error:
-        failure = error.failure
-    else:
-        status = answer.status
-        if (quiet_until := _quiet_until(answer)) or status in _OVERLOADED:
-            until = quiet_until or now + WAITS[0]
-            _under_one_limit(webhook, answer).exclude(quiet_until__gt=until).update(quiet_until=until)
-        if 200 <= status < 300:
-            waiting.update(state=Delivery.State.DELIVERED, due_at=None, status=status, failure="")
-            return True
-        failure = Failure.REDIRECTED if 300 <= status < 400 else Failure.REFUSED
-
-    outcome: Json = {"due_at": max(lease, quiet_until or lease)}
-    cause = _FINAL[webhook.style].get(status)
-    is_rate_limited = status == HTTPStatus.TOO_MANY_REQUESTS and quiet_until
-    if is_rate_limited and delivery.event != PING and delivery.deferrals < MOST_DEFERRALS:
-        outcome = {"due_at": quiet_until, "deferrals": delivery.deferrals + 1}
-    elif counted == most or failure == Failure.PRIVATE_ADDRESS or cause:
-        outcome = {"due_at": None, "state": Delivery.State.FAILED}
-    waiting.filter(attempts=number).update(status=status, failure=failure, **outcome)
-    if cause:
-        turn_off(webhook, cause)
-    fields = {"league": webhook.league.slug, "attempt": number}
-    logger.info("A delivery to webhook %d failed: %s", webhook.pk, failure, extra=fields)
-    return False
+        return None, error.failure, None
+    if (quiet_until := _quiet_until(answer)) or answer.status in _OVERLOADED:
+        until = quiet_until or now + WAITS[0]
+        _under_one_limit(delivery.webhook, answer).exclude(quiet_until__gt=until).update(quiet_until=until)
+    return (
+        answer.status,
+        {2: "", 3: Failure.REDIRECTED}.get(answer.status // 100, Failure.REFUSED),
+        quiet_until,
+    )
 
 
 def _post(delivery: Delivery, now: datetime) -> Answer:
@@ -129,10 +133,3 @@ def _quiet_until(answer: Answer) -> datetime | None:
     else:
         return None
     return now + timedelta(seconds=min(seconds, _LONGEST_QUIET.total_seconds()))
-
-
-def _is_stale(delivery: Delivery) -> bool:
-    """Whether it is no longer wanted, or warns of a deadline that has passed or moved."""
-    if delivery.warns_of:
-        return warning_due(delivery.webhook)[1] != delivery.warns_of
-    return delivery.event != PING and not delivery.webhook.wants(delivery.event)

@@ -4,20 +4,17 @@ Events are read from the trail, which is written in each change's own transactio
 in the transaction that stores its deliveries, so each event becomes one delivery, whatever crashes.
 """
 
-import logging
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 
-from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from leagues.audit.models import Record, Trail
+from leagues.jobs.sweeping import each_apart
 from leagues.seasons.models import Stage
 from leagues.webhooks.bodies import body_of
 from leagues.webhooks.models import Delivery, Event, Webhook
-
-logger = logging.getLogger(__name__)
 
 KEPT_FOR = timedelta(days=30)
 
@@ -47,19 +44,16 @@ def warning_due(webhook: Webhook) -> tuple[Stage | None, str]:
 def queue(webhook: Webhook, event: str, body: str, warns_of: str = "") -> Delivery:
     now = timezone.now()
     webhook.deliveries.filter(due_at=None, created_at__lt=now - KEPT_FOR).delete()
-    return webhook.deliveries.create(event=event, body=body, warns_of=warns_of, due_at=now)
+    return webhook.deliveries.create(event=event, body=body, warns_of=warns_of)
 
 
 def _for_each(ids: Iterable[int], step: Callable[[Webhook], None]) -> None:
-    for webhook_id in ids:
-        try:
-            with transaction.atomic():
-                # A row that another process holds is left to the next sweep, so that this one never waits.
-                free = Webhook.objects.select_for_update(no_key=True, skip_locked=True)
-                if webhook := free.filter(pk=webhook_id).first():
-                    step(webhook)
-        except Exception:  # One webhook's fault must not silence the others.
-            logger.exception("The events of webhook %d could not be queued", webhook_id)
+    def take(webhook_id: int) -> None:
+        free = Webhook.objects.select_for_update(no_key=True, skip_locked=True)
+        if webhook := free.filter(pk=webhook_id).first():
+            step(webhook)
+
+    each_apart(ids, take, "A webhook's events could not be queued", "webhook")
 
 
 def _follow_trail(webhook: Webhook) -> None:

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from leagues.jobs.rows import Outgoing
 from leagues.players.actors import OPERATOR, Actor
 from leagues.players.models import Player
 from leagues.seasons.models import League
@@ -71,7 +72,7 @@ class Webhook(models.Model):
         return self.active and event in self.events and not self.is_orphaned
 
 
-class Delivery(models.Model):
+class Delivery(Outgoing):
     """One event for one webhook. Every attempt sends the same id and body."""
 
     class State(models.TextChoices):
@@ -86,11 +87,9 @@ class Delivery(models.Model):
     body = models.TextField()
     warns_of = models.CharField(max_length=60, blank=True, help_text="The deadline that it announces.")
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
-    attempts = models.PositiveSmallIntegerField(default=0)
     deferrals = models.PositiveSmallIntegerField(
         default=0, help_text="Attempts that met a rate limit, and so do not count against it."
     )
-    due_at = models.DateTimeField(null=True, db_index=True, help_text="Empty unless it is waiting.")
     attempted_at = models.DateTimeField(null=True)
     status = models.PositiveSmallIntegerField(null=True, help_text="Of the last answer.")
     failure = models.CharField(max_length=30, blank=True)
@@ -105,3 +104,7 @@ class Delivery(models.Model):
     @property
     def message_id(self) -> str:
         return f"msg_{self.uid.hex}"
+
+    @property
+    def counted(self) -> int:
+        return self.attempts - self.deferrals

@@ -15,11 +15,10 @@ from flipflop.arrivals import Arrivals, league_changed_by
 from leagues.errors import Conflict
 from leagues.matches.models import Listener, Outage
 from leagues.matches.services import listening, locking
-from leagues.matches.services.sweeping import sweep
 from leagues.rosters.services import import_roster
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.services.entries import Guest, enter, enter_guests, submit_sheet
-from tests.cast import Season, ladder, sheet
+from tests.cast import Season, ladder, sheet, sweep_seasons
 
 DEADLINE = datetime(2030, 3, 1, 19, tzinfo=UTC)
 
@@ -60,7 +59,7 @@ def other(season):
 
 
 def verdict():
-    sweep()
+    sweep_seasons()
     stage = Stage.objects.get(league__slug="cup", number=1)
     return stage.hold or ("locked" if stage.is_locked else "waits")
 
@@ -180,7 +179,7 @@ def test_old_reports_are_forgotten_once_no_deadline_needs_them(clock, web):
     Arrivals("the first port").report()
     assert (verdict(), Listener.objects.count(), Outage.objects.count()) == ("locked", 2, 1)
     clock(5 * 86400)
-    sweep()
+    sweep_seasons()
     assert (Listener.objects.count(), Outage.objects.count()) == (1, 0)
 
 
@@ -222,7 +221,7 @@ def test_a_sheet_is_never_judged_against_a_stage_that_opened_after_it_arrived(cl
     clock(-10)
     season.lock()
     clock(60)
-    sweep()
+    sweep_seasons()
     assert [send(-11), send(30), send(60)] == ["stage_locked", "no_open_stage", "sealed"]
 
 

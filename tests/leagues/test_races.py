@@ -10,13 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import IntegrityError, connection
 
-from leagues import broker
 from leagues.errors import Conflict
+from leagues.jobs import broker
 from leagues.lab.services import start_gauntlet
 from leagues.matches.models import Batch, Match
-from leagues.matches.services.advancing import advance_stage
+from leagues.matches.services.advancing import ADVANCING
 from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.playing import play_batch
+from leagues.matches.services.playing import PLAYING
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.services.claims import claim, make_claim_links
 from leagues.seasons.services.entries import enter, submit_sheet
@@ -200,9 +200,9 @@ def test_the_servers_default_isolation_level_lets_no_late_sheet_in(cup, monkeypa
 class TestTwoWorkersWithOneBatch:
     @pytest.fixture
     def workers(self, cup):
-        advance_stage(lock(cup)().pk)
+        ADVANCING.run(lock(cup)().pk)
         batch = Batch.objects.get()
-        return [lambda: play_batch(batch.pk) for _ in range(2)]
+        return [lambda: PLAYING.run(batch.pk) for _ in range(2)]
 
     def test_one_claims_it(self, workers, caplog):
         caplog.set_level("INFO", "leagues")
@@ -234,9 +234,9 @@ class TestTwoWorkersAdvancing:
     def workers(self, cup, step):
         stage = lock(cup)()
         if step == "finish":
-            advance_stage(stage.pk)
-            play_batch(Batch.objects.get().pk)
-        return [lambda: advance_stage(stage.pk) for _ in range(2)]
+            ADVANCING.run(stage.pk)
+            PLAYING.run(Batch.objects.get().pk)
+        return [lambda: ADVANCING.run(stage.pk) for _ in range(2)]
 
     def test_the_step_is_taken_once(self, cup, workers, step):
         assert race(*workers) == (None, None)

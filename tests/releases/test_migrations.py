@@ -39,3 +39,34 @@ def test_letters_guests_plans_and_webhooks_keep_their_meaning(stack):
         assert [json.loads(plan) for [plan] in chosen] == [{"groups": 2}, {"format": "swiss"}]
         [[events]] = rows("SELECT events FROM webhooks_webhook")
         assert "stage.corrected" in json.loads(events)
+
+
+UNDER_WAY = """
+UPDATE seasons_stage SET statistics = NULL WHERE id = 1;
+UPDATE seasons_stage SET state = 'playing' WHERE id = 3;
+UPDATE proof_reverification SET state = 'running', step = 'lineup', position = 2, leased = 1;
+INSERT INTO proof_reverification SELECT
+    2, generation, trail_length, trail_head, stored, sample, seed, started_at, finished_at,
+    'failed', 'lineup', 0, 0, 0, due_at, '', 1, 0,
+    '[{"code": "match_missing", "where": {"match": 7}}]', stage_id, started_by_id
+FROM proof_reverification;
+"""
+
+
+def test_jobs_that_were_waiting_carry_on_and_reports_keep_their_words(stack):
+    stack.data.mkdir()
+    with closing(sqlite3.connect(stack.data / "flipflop.sqlite3")) as database:
+        database.executescript(DATABASE.read_text(encoding="utf-8") + UNDER_WAY)
+        stack.run("flipflop", "manage", "migrate", env=SETTINGS)
+
+        def rows(query):
+            return database.execute(query).fetchall()
+
+        assert rows("SELECT stage_id, state FROM matches_advance") == [(3, "waiting")]
+        assert rows("SELECT stage_id, state FROM matches_rating") == [(1, "waiting")]
+        assert rows("SELECT state, outcome, step, position FROM proof_reverification ORDER BY id") == [
+            ("waiting", "running", "trail", 0),
+            ("failed", "failed", "lineup", 0),
+        ]
+        [[findings]] = rows("SELECT findings FROM proof_reverification WHERE id = 2")
+        assert json.loads(findings)[0]["messages"]["en"] == "Match 7 is missing."

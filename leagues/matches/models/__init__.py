@@ -1,5 +1,5 @@
 from engine.stages.verdicts import SUPERSEDED
-from leagues.matches.models.jobs import Batch, Sweep
+from leagues.matches.models.jobs import Advance, Batch, Rating, Sweep
 from leagues.matches.models.listeners import Listener, Outage
 from leagues.matches.models.matches import (
     Generation,
@@ -14,11 +14,13 @@ from leagues.matches.models.rulings import Ruling
 
 __all__ = [
     "SUPERSEDED",
+    "Advance",
     "Batch",
     "Generation",
     "Listener",
     "Match",
     "Outage",
+    "Rating",
     "Ruling",
     "Sweep",
     "Verdict",

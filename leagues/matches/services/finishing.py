@@ -5,17 +5,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
-from django.utils import timezone
-
 from engine.game import Json
 from engine.proof.fingerprints import fingerprint_record
 from engine.season import state
 from engine.season.play import Ending
 from engine.stages import OverallRow
-from leagues import broker
 from leagues.audit.services import record
 from leagues.database import insert_rows
-from leagues.matches.models import Verdict, current_ids
+from leagues.matches.models import Rating, Verdict, current_ids
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount
 
@@ -54,9 +51,9 @@ def store_ending(row: Stage, stage: state.Stage, ending: Ending) -> None:
     row.places.filter(entry__in=out).update(disqualified=True)
     row.total, row.tie_breaks = stage.standing, stage.tie_breaks
     row.passes = [asdict(each) for each in ending.conclusion.passes]
-    row.statistics, row.woken_at = None, timezone.now()
+    row.statistics = None
     row.save()
-    broker.wake(broker.RATE_STAGE, [row.pk])
+    Rating.start(row)
 
 
 def record_fingerprint(league: League, stage: state.Stage, actor: Actor, fingerprint: Json) -> None:

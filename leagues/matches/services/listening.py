@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import F, Min, Q, QuerySet
 from django.utils import timezone
 
-from leagues.jobs import take_due
+from leagues.jobs.sweeping import take_due
 from leagues.matches.models import Listener, Outage
 from leagues.seasons.models import Stage
 

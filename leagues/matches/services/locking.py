@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from engine.remarks import InputError
 from engine.season import state
 from engine.season.lineup import Unseal, lock, lock_record, sheet_to_play
-from leagues import broker
 from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.matches.lineups import add_sealed_sheets, illegal, store_places
+from leagues.matches.models import Advance
 from leagues.matches.services.finishing import begin_generation
 from leagues.matches.services.listening import sheets_may_be_waiting, was_missed
 from leagues.players.actors import OPERATOR, Actor
@@ -113,7 +113,7 @@ def _lock(row: Stage, actor: Actor) -> None:
 
     store_places(row, stage, stage.seats)
     Absence.objects.bulk_create(_absences(row, season, unseal))
-    row.state, row.hold, row.locked_at, row.woken_at = Stage.State.PLAYING, "", timezone.now(), timezone.now()
+    row.state, row.hold, row.locked_at = Stage.State.PLAYING, "", timezone.now()
     row.rules, row.rules_version = stage.matchday.rules, stage.versions[0]
     row.frozen_plan = stage.settings["plan_settings"]
     row.entrants, row.total = len(stage.seats), stage.plan.total(len(stage.seats))
@@ -121,7 +121,7 @@ def _lock(row: Stage, actor: Actor) -> None:
     begin_generation(row)
     record(league.trail_id, actor, "stage.locked", **lock_record(stage), **dice)
     logger.info("Stage locked", extra={"league": league.slug, "stage": row.pk, "matches": row.total})
-    broker.wake(broker.ADVANCE_STAGE, [row.pk])
+    Advance.start(row)
 
 
 def _absences(row: Stage, season: state.Season, unseal: Unseal) -> Iterator[Absence]:

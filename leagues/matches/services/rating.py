@@ -7,18 +7,29 @@ from engine.season.rulings import rulings_for
 from engine.stages import conclude, rate, records_of
 from engine.standings.skills import skill_statistics
 from leagues.matches.lineups import load_lineup
+from leagues.matches.models import Rating
 from leagues.matches.selectors.rulings import recorded_rulings_of
-from leagues.matches.services.advancing import claim_stage
+from leagues.matches.services.advancing import StageWork
 from leagues.matches.store import read_matches
 from leagues.seasons.models import Stage, Standing
 from leagues.seasons.services.row_lock import league_lock
+
+
+class RatingWork(StageWork[Rating]):
+    model = Rating
+
+    def do(self, job: Rating) -> None:
+        rate_stage(job.pk)
+
+
+RATING = RatingWork()
 
 
 def rate_stage(stage_id: int) -> None:
     """Safe to call at any time and from many workers at once."""
     unrated = Stage.objects.filter(pk=stage_id, state=Stage.State.FINISHED, statistics__isnull=True)
     stage = unrated.select_related("league").first()
-    if stage is None or not claim_stage(stage):
+    if stage is None:
         return
     lineup, recorded_rulings = load_lineup(stage), recorded_rulings_of(stage)
     unmoved = unrated.filter(generation=stage.generation)
@@ -37,6 +48,7 @@ def rate_stage(stage_id: int) -> None:
     ratings = rate(records)
     with league_lock(stage.league_id):
         if unmoved.update(statistics=statistics):
+            Rating.objects.filter(stage=stage).delete()
             standings = list(stage.standings.all())
             for standing in standings:
                 standing.rating = None if standing.row["disqualified"] else ratings[standing.row["entrant"]]

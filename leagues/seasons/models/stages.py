@@ -65,9 +65,6 @@ class Stage(models.Model):
         default=0, help_text="The most matches to play; at the end, those that stand."
     )
     planned = models.PositiveIntegerField(default=0, help_text="Match ids handed out so far.")
-    woken_at = models.DateTimeField(
-        null=True, help_text="When a worker was last asked to advance or rate it."
-    )
     error = models.CharField(max_length=200, blank=True, help_text="Why the last try to advance it failed.")
     generation = models.PositiveSmallIntegerField(
         default=0, help_text="1 at lock; each ruling that reaches it adds 1."

@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from engine.game import Json
-from leagues.accounts import credentials, deletion, resets
+from leagues.accounts import credentials, deletion
 from leagues.errors import Forbidden, NotSignedIn
+from leagues.jobs.mail import can_mail
 from leagues.notifications.selectors import subscription_of
 from leagues.notifications.services import subscribe, unsubscribe
 from leagues.players import tokens
@@ -60,7 +61,7 @@ def _show(request: HttpRequest, secret: str = "", **posted: Form) -> HttpRespons
     stored = _stored(actor)
     forms = {name: _form(name, stored) for name in _FORMS} | posted
     context = {"forms": forms, "page": paged(request, tokens_of(actor), 20), "now": timezone.now()}
-    context |= {"secret": secret, "subscribed": stored["enabled"], "can_mail": resets.can_mail()}
+    context |= {"secret": secret, "subscribed": stored["enabled"], "can_mail": can_mail()}
     return render(request, "web/account/account.html", context)
 
 

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from leagues.accounts import resets
 from leagues.errors import Refusal
+from leagues.jobs.mail import can_mail
 from leagues.players import services
 from leagues.players.first_admin import check_first_admin_key, make_first_admin
 from leagues.web.account.forms import FirstAdminForm, ForgottenForm, ResetForm, SignInForm, SignUpForm
@@ -50,7 +51,7 @@ def _show(request: HttpRequest, name: str, form: Form, **context: object) -> Htt
         "errand": _errand(going),
         "unsent": Unsent.carried_by(request, going),
     }
-    return render(request, f"web/account/{name}.html", context | {"can_mail": resets.can_mail()})
+    return render(request, f"web/account/{name}.html", context | {"can_mail": can_mail()})
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
@@ -108,13 +109,10 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     form = ForgottenForm(posted(request))
     if form.is_valid():
-        try:
-            with form.showing_problems():
-                resets.ask_for_reset(site=request.build_absolute_uri("/"), **form.cleaned_data)
-                messages.success(request, _("If an account has that address, a link is on its way to it."))
-                return redirect(request.get_full_path())
-        except resets.Unavailable as refusal:
-            form.add_error(None, str(refusal))
+        with form.showing_problems():
+            resets.ask_for_reset(site=request.build_absolute_uri("/"), **form.cleaned_data)
+            messages.success(request, _("If an account has that address, a link is on its way to it."))
+            return redirect(request.get_full_path())
     return _show(request, "forgotten", form)
 
 

@@ -46,10 +46,10 @@ def reverification(request: HttpRequest, slug: str, number: int, reverification_
     actor = Actor.of(request)
     league = get_league(actor, slug)
     report = get_reverification(actor, get_stage(league, number), reverification_id)
-    ran_through = report.state in (
-        Reverification.State.AGREES,
-        Reverification.State.DIFFERS,
-        Reverification.State.INCOMPLETE,
+    ran_through = report.outcome in (
+        Reverification.Outcome.AGREES,
+        Reverification.Outcome.DIFFERS,
+        Reverification.Outcome.INCOMPLETE,
     )
     done = len(STEPS) if ran_through else int(report.step == Reverification.Step.RESULTS)
     findings = [(message_of(found), found) for found in report.findings]

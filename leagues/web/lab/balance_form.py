@@ -8,7 +8,7 @@ from engine.house_rules import laid_over, tidy_house_rules
 from engine.lab import BALANCE_MATCHES
 from engine.remarks import located
 from leagues.lab.materials import bench_for
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.services import MOST_BALANCE_MATCHES, start_balance
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import get_league
@@ -50,7 +50,7 @@ class BalanceForm(SearchForm):
             game.read_rules(typed)
             return {"rules": game.write_rules(game.read_rules(laid_over(under, typed)))}
 
-    def start(self) -> Job:
+    def start(self) -> LabJob:
         asked = self.cleaned_data
         rule_sets = [self._rule_set(asked["from_a"], "rules_a")]
         if asked["from_b"] or asked["rules_b"]:  # Numbers typed with no second choice vary the first.

@@ -7,20 +7,20 @@ from django.utils.translation import gettext as _
 from engine.game import AnyGame, Json
 from engine.games import get_game
 from leagues.errors import NotFound
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 
 
-def game_of(job: Job) -> AnyGame:
+def game_of(job: LabJob) -> AnyGame:
     return get_game(job.game, job.rules_version)
 
 
-def build_of(job: Job, build: int, report: int = 0) -> tuple[Json, Any]:
+def build_of(job: LabJob, build: int, report: int = 0) -> tuple[Json, Any]:
     """A gauntlet's own sheet, a search's build, or one of a report's mix; and its rules."""
     result = job.result or {}
     found = {
-        Job.Kind.GAUNTLET.value: [([job.request], job.request)],
-        Job.Kind.COUNTER.value: [(result.get("builds", []), job.request)],
-        Job.Kind.BALANCE.value: [(each["mix"], each) for each in result.get("reports", [])],
+        LabJob.Kind.GAUNTLET.value: [([job.request], job.request)],
+        LabJob.Kind.COUNTER.value: [(result.get("builds", []), job.request)],
+        LabJob.Kind.BALANCE.value: [(each["mix"], each) for each in result.get("reports", [])],
     }[job.kind]
     if not (0 <= report < len(found) and 0 <= build < len(found[report][0])):
         raise NotFound("no_such_build", _("This job has no such build."))

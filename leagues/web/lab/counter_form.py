@@ -10,7 +10,7 @@ from engine.lab import MAX_OPPONENTS
 from engine.remarks import Remark
 from leagues.lab.coming import rivals_in
 from leagues.lab.materials import bench_for
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.services import MOST_BUILDS, MOST_COUNTER_MATCHES, start_counter
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Place, Stage
@@ -102,7 +102,7 @@ class CounterForm(SearchForm):
                 return message % {"number": index + 1, "problem": problem.message}
         return problem.message
 
-    def start(self) -> Job:
+    def start(self) -> LabJob:
         asked = self.cleaned_data
         return start_counter(
             actor=self.actor,

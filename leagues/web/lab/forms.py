@@ -13,7 +13,7 @@ from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.remarks import InputError
 from leagues.errors import invalid
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.selectors import lab_of
 from leagues.lab.services import FEWEST_MATCHES, HIGHEST_LEVEL, LARGEST_SEED
 from leagues.players.actors import Actor
@@ -111,7 +111,7 @@ class JobForm(Form):
         self.initial["entry"] = asked if asked in entries else ""
         return entries
 
-    def start(self) -> Job:
+    def start(self) -> LabJob:
         raise NotImplementedError
 
 

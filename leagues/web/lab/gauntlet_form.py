@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from engine.game import Json
 from leagues.characters.selectors import get_character, library
 from leagues.lab.coming import present_sheet
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.services import start_gauntlet
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
@@ -83,7 +83,7 @@ class GauntletForm(JobForm):
         sheet: str | Json = self.cleaned_data["sheet"]
         return get_character(self.actor, int(source.split()[1])).sheet if source else sheet
 
-    def start(self) -> Job:
+    def start(self) -> LabJob:
         stage, group = self.targets.get(self.cleaned_data["stage"], (None, None))
         return start_gauntlet(
             actor=self.actor,

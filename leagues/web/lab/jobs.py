@@ -11,10 +11,10 @@ from django.views.decorators.cache import never_cache
 
 from engine.game import Json
 from leagues.errors import Conflict
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
+from leagues.lab.running import KEPT_FOR
 from leagues.lab.selectors import get_job, jobs_ahead, jobs_of, notice_for, quota_of, sides_of
 from leagues.lab.services import cancel_job
-from leagues.lab.sweeping import KEPT_FOR
 from leagues.players.actors import Actor
 from leagues.web.lab.balance import IN_USE, compared, rules_title
 from leagues.web.lab.builds import build_of, game_of
@@ -55,9 +55,9 @@ def job(request: HttpRequest, job_id: int) -> HttpResponse:
     context |= {"subject": _subject(job), "game": game_of(job)}
     if job.league and (number := job.request.get("coming_stage") or job.request.get("stage")):
         context["stage"] = next((each for each in job.league.stages.all() if each.number == number), None)
-    if job.result and job.kind == Job.Kind.GAUNTLET:
+    if job.result and job.kind == LabJob.Kind.GAUNTLET:
         context |= _gauntlet(request, job, job.result)
-    elif job.result and job.kind == Job.Kind.COUNTER:
+    elif job.result and job.kind == LabJob.Kind.COUNTER:
         context |= _counter(actor, job, job.result)
     elif job.result:
         context |= compared(game_of(job), job.result["reports"]) | {"in_use": IN_USE}
@@ -77,7 +77,7 @@ def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
 def replay(request: HttpRequest, job_id: int) -> HttpResponse:
     job = get_job(player_of(request), job_id)
     build, against, report = (number_in(request.GET, name) for name in ("build", "against", "report"))
-    if job.kind == Job.Kind.BALANCE:
+    if job.kind == LabJob.Kind.BALANCE:
         game = game_of(job)
         (a, rules), (b, _same) = build_of(job, build, report), build_of(job, against, report)
         mine, theirs = game.load_sheet(a), game.load_sheet(b)
@@ -87,11 +87,11 @@ def replay(request: HttpRequest, job_id: int) -> HttpResponse:
     return replay_page(request, game, mine, theirs, rules, back=back, back_title=_("Back to the lab"))
 
 
-def _subject(job: Job) -> list[str]:
+def _subject(job: LabJob) -> list[str]:
     game = game_of(job)
-    if job.kind == Job.Kind.GAUNTLET:
+    if job.kind == LabJob.Kind.GAUNTLET:
         return [game.sheet_name(game.load_sheet(job.request["sheet"]))]
-    if job.kind == Job.Kind.COUNTER:
+    if job.kind == LabJob.Kind.COUNTER:
         names = [opponent["name"] for opponent in job.request["opponents"]]
         if len(names) <= _NAMES_SHOWN:
             return names
@@ -99,13 +99,13 @@ def _subject(job: Job) -> list[str]:
     return [rules_title(game, each["rules"]) for each in job.request["rule_sets"]]
 
 
-def _gauntlet(request: HttpRequest, job: Job, result: Json) -> Json:
+def _gauntlet(request: HttpRequest, job: LabJob, result: Json) -> Json:
     sheet, rules = build_of(job, 0)
     matches = sorted(result["matches"], key=lambda match: _LOSSES_FIRST.index(match["outcome"]))
     return {"sheet": game_of(job).load_sheet(sheet), "rules": rules, "page": paged(request, matches)}
 
 
-def _counter(actor: Actor, job: Job, result: Json) -> Json:
+def _counter(actor: Actor, job: LabJob, result: Json) -> Json:
     game = game_of(job)
     sheets = [game.load_sheet(build["sheet"]) for build in result["builds"]]
     offers, shut = offers_for(actor, job, sheets)
@@ -126,7 +126,7 @@ def _counter(actor: Actor, job: Job, result: Json) -> Json:
     }
 
 
-def _meetings(job: Job, build: Json) -> list[Json]:
+def _meetings(job: LabJob, build: Json) -> list[Json]:
     """Losses first, then draws."""
     met = zip(job.request["opponents"], build["hp"], strict=True)
     meetings = [

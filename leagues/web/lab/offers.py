@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from engine.remarks import InputError
 from leagues.lab.coming import forecast_of
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.selectors import lab_of
 from leagues.matches.selectors.outlook import outlook_of
 from leagues.players.actors import Actor
@@ -28,7 +28,7 @@ class Offer:
     refusal: str = ""
 
 
-def offers_for(actor: Actor, job: Job, builds: list[Any]) -> tuple[list[list[Offer]], list[Offer]]:
+def offers_for(actor: Actor, job: LabJob, builds: list[Any]) -> tuple[list[list[Offer]], list[Offer]]:
     """Each build's offers, and a refusal for each entry that can use none of the builds whatever they are."""
     by_build: list[list[Offer]] = [[] for _build in builds]
     shut: list[Offer] = []
@@ -48,7 +48,7 @@ def offers_for(actor: Actor, job: Job, builds: list[Any]) -> tuple[list[list[Off
     return by_build, shut
 
 
-def _stale(actor: Actor, job: Job, entry: Entry) -> str:
+def _stale(actor: Actor, job: LabJob, entry: Entry) -> str:
     """Advice for the build that the entry had then would undo whatever has been sealed since."""
     if not job.request["holding"]:
         return ""

@@ -16,8 +16,8 @@ _TONES = {"agrees": ("good", "✓"), "differs": ("bad", "✕"), "running": ("", 
 
 @register.simple_tag
 def reverification_state(report: Reverification) -> SafeString:
-    tone, mark = _TONES.get(report.state, ("warn", "!"))
-    return format_html('<span class="tag {}">{} {}</span>', tone, mark, REVERIFICATION_STATES[report.state])
+    tone, mark = _TONES.get(report.outcome, ("warn", "!"))
+    return format_html('<span class="tag {}">{} {}</span>', tone, mark, REVERIFICATION_STATES[report.outcome])
 
 
 @register.filter

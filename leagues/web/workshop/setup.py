@@ -12,7 +12,7 @@ from engine.games import DEFAULT_GAME, get_game
 from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
 from leagues.errors import Conflict, invalid
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.selectors import get_job, lab_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
@@ -90,7 +90,9 @@ def setup_for(actor: Actor, query: QueryDict) -> Setup:
     setup.character, setup.against = character, against
     if first := character or place:
         setup.start = first.sheet
-    if built and job and job.kind == Job.Kind.COUNTER and setup.entry:  # A search's numbering is no new name.
+    if (
+        built and job and job.kind == LabJob.Kind.COUNTER and setup.entry
+    ):  # A search's numbering is no new name.
         named = lab_of(setup.game).renamed(setup.game.load_sheet(built), setup.entry.name)
         built = setup.game.write_sheet(named)
     setup.start = built or setup.start

@@ -7,9 +7,8 @@ from django.db import connection
 from django.utils import timezone
 
 from api.guards import idempotency
-from api.guards.models import StoredReply
+from api.guards.models import StoredReply, forget_expired
 from api.guards.resent_forms import is_write
-from api.guards.sweeping import sweep
 from flipflop.rates import read_rates
 from leagues.characters.models import Character
 from leagues.players.models import Player, Token
@@ -85,10 +84,10 @@ def test_a_key_expires(owner):
     send(owner, "me/characters/", ASH)
     with time_machine.travel(timezone.now() + timedelta(hours=25)) as clock:
         assert send(owner, "me/characters/", {"sheet": sheet("Birch")}).status_code == 201
-        sweep()
+        forget_expired()
         assert StoredReply.objects.count() == 1
         clock.shift(timedelta(hours=25))
-        sweep()
+        forget_expired()
     assert not StoredReply.objects.exists()
 
 
@@ -125,7 +124,7 @@ def test_a_closed_accounts_replies_go(stranger, rival):
     send(stranger, "players/", {"username": "aoi", "password": PASSWORD})
     send(rival, "me/characters/", ASH)
     Player.objects.filter(username="aoi").update(is_active=False)
-    sweep()
+    forget_expired()
     assert [row.player for row in StoredReply.objects.all()] == [rival.player]
 
 

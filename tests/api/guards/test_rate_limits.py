@@ -6,8 +6,7 @@ from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from api.guards.addresses import address_of
-from api.guards.models import Counter
-from api.guards.sweeping import sweep
+from api.guards.models import Counter, forget_expired
 from engine.remarks import InputError
 from flipflop.rates import Rate, read_rates
 from tests.cast import PASSWORD, Season, sheet
@@ -111,10 +110,10 @@ def test_a_page_and_its_route_in_the_api_share_a_limit(organiser, stranger, limi
 
 def test_the_sweep_forgets_only_windows_that_have_ended(db):
     post("/api/v1/players/", username="aoi", password=PASSWORD)
-    sweep()
+    forget_expired()
     assert Counter.objects.exists()
     with time_machine.travel(timezone.now() + timedelta(hours=1)):
-        sweep()
+        forget_expired()
     assert not Counter.objects.exists()
 
 

@@ -1,5 +1,4 @@
 import re
-import threading
 from datetime import timedelta
 from io import StringIO
 from smtplib import SMTPDataError, SMTPRecipientsRefused
@@ -10,6 +9,8 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
+from leagues.accounts.models import ResetMail
+from leagues.accounts.resets import RESET_LINKS
 from tests.cast import PASSWORD, Person, Season, faults, sheet
 
 NEW = "quite another phrase"
@@ -37,12 +38,6 @@ def complete(link, status=200, password=NEW):
     return Person().post("password-resets/complete/", body, status)
 
 
-def wait_for_mail():
-    for thread in threading.enumerate():
-        if thread.name == "mail":
-            thread.join()
-
-
 @pytest.fixture
 def mailed_link(owner, stranger, settings, mailoutbox):
     settings.HAS_MAIL = True
@@ -50,7 +45,7 @@ def mailed_link(owner, stranger, settings, mailoutbox):
 
     def ask():
         stranger.post("password-resets/", {"email": EMAIL.upper()}, 202)
-        wait_for_mail()
+        RESET_LINKS.take_turn()
         return re.search(r"http\S+", mailoutbox[-1].body)[0]
 
     return ask
@@ -112,12 +107,11 @@ def test_a_link_dies_of_age_of_tampering_and_with_the_address(owner, rival, mail
 
 @pytest.mark.usefixtures("mailed_link")
 def test_the_answer_waits_for_no_mail_server_and_reveals_no_account(stranger, monkeypatch):
-    release, sent = threading.Event(), []
-    monkeypatch.setattr(EmailBackend, "send_messages", lambda _, mail: (release.wait(30), sent.extend(mail)))
+    sent = []
+    monkeypatch.setattr(EmailBackend, "send_messages", lambda _, mail: sent.extend(mail))
     known, unknown = (stranger.post("password-resets/", {"email": e}) for e in (EMAIL, "nobody@example.org"))
     assert (known, sent) == (unknown, [])
-    release.set()
-    wait_for_mail()
+    RESET_LINKS.take_turn()
     assert [message.to for message in sent] == [[EMAIL]]
 
 
@@ -174,8 +168,9 @@ def test_the_link_opens_a_page_that_sets_the_password(owner, client):
 )
 @pytest.mark.usefixtures("mailed_link")
 def test_a_link_is_mailed_again_unless_it_is_refused_for_good(
-    stranger, monkeypatch, mailoutbox, caplog, errors, attempts, sent
+    stranger, monkeypatch, mailoutbox, caplog, time_machine, errors, attempts, sent
 ):
+    time_machine.move_to(timezone.now())
     tried, send = [], EmailBackend.send_messages
 
     def failing(backend, messages):
@@ -185,8 +180,10 @@ def test_a_link_is_mailed_again_unless_it_is_refused_for_good(
         return send(backend, messages)
 
     monkeypatch.setattr(EmailBackend, "send_messages", failing)
-    monkeypatch.setattr("leagues.accounts.mail.RETRY_SECONDS", (0, 0, 0))
     stranger.post("password-resets/", {"email": EMAIL}, 202)
-    wait_for_mail()
-    assert (len(tried), len(mailoutbox), "ERROR" in caplog.text) == (attempts, sent, not sent)
+    for _sweep in range(6):
+        RESET_LINKS.take_turn()
+        time_machine.shift(timedelta(minutes=6))
+    assert (len(tried), len(mailoutbox), "given up on" in caplog.text) == (attempts, sent, not sent)
+    assert not ResetMail.objects.exists()
     assert EMAIL not in caplog.text

@@ -4,9 +4,9 @@ import pytest
 
 from engine.games import get_game
 from engine.lab import MAX_OPPONENTS, usual_matches
-from leagues import broker
+from leagues.jobs import broker
 from leagues.lab import running
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.services import MOST_COUNTER_MATCHES
 from leagues.seasons.models import League
 from leagues.seasons.services.entries import Guest, enter_guests
@@ -198,12 +198,12 @@ def test_jobs_that_waited_in_version_1_0_0_still_run(organiser, owner, monkeypat
         "me/lab/counter/", {"league": "cup", "lineup": 1, "entry": season.entry["id"], "matches": 10_000}
     )
     owner.post("me/lab/gauntlet/", {"league": "cup", "stage": 1, "sheet": LAURA})
-    search, gauntlet = Job.objects.order_by("pk")
+    search, gauntlet = LabJob.objects.order_by("pk")
     del search.request["points"], gauntlet.request["entry"], gauntlet.request["coming_stage"]
     del search.request["holding"]["automatic"], search.request["holding"]["passes_over_sealed"]
     for job in (search, gauntlet):
         job.save()
-        running.run_job(job.pk)
+        running.LAB_WORK.run(job.pk)
         seen = owner.get(f"me/lab/jobs/{job.pk}/")
         assert seen["state"] == "done"
         assert_is_a("LabJobDetail", seen)

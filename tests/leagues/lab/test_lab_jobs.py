@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from leagues import broker
+from leagues.jobs import broker
 from leagues.lab import running, tools
-from leagues.lab.models import Job
-from leagues.lab.sweeping import KEPT_FOR, sweep
+from leagues.lab.models import LabJob
+from leagues.lab.running import KEPT_FOR
 from tests.cast import PASSWORD, Season, sheet, workers_running
 
 
@@ -17,7 +17,7 @@ def sent(monkeypatch):
     """Messages are noted here, and reach no worker."""
     ids = []
     monkeypatch.setattr(broker, "_send", lambda task, more: ids.extend(more))
-    monkeypatch.setattr(broker, "is_empty", lambda queue: not ids)
+    monkeypatch.setattr(broker, "has_room", lambda task: not ids)
     return ids
 
 
@@ -30,9 +30,9 @@ def seen(person, job):
 
 
 def sweep_when_due():
-    Job.objects.update(due_at=timezone.now())
+    LabJob.objects.update(due_at=timezone.now())
     with workers_running():
-        sweep()
+        running.LAB_WORK.resend()
 
 
 def test_a_message_that_comes_twice_runs_the_job_once(owner, sent, monkeypatch):
@@ -40,12 +40,12 @@ def test_a_message_that_comes_twice_runs_the_job_once(owner, sent, monkeypatch):
 
     def work(_job, _progress):
         runs.append(1)
-        running.run_job(job["id"])
+        running.LAB_WORK.run(job["id"])
         return {}
 
     monkeypatch.setattr(tools, "work", work)
-    running.run_job(job["id"])
-    running.run_job(job["id"])
+    running.LAB_WORK.run(job["id"])
+    running.LAB_WORK.run(job["id"])
     assert (runs, seen(owner, job)["state"]) == ([1], "done")
 
 
@@ -66,12 +66,12 @@ def test_a_worker_past_its_lease_goes_on_unless_another_has_the_job(owner, sent,
         if claimed.attempts == 1:
             sweep_when_due()
             if taken_over:
-                running.run_job(job["id"])
+                running.LAB_WORK.run(job["id"])
             progress(5)
         return {"attempt": claimed.attempts}
 
     monkeypatch.setattr(tools, "work", work)
-    running.run_job(job["id"])
+    running.LAB_WORK.run(job["id"])
     assert seen(owner, job)["result"] == {"attempt": 1 + taken_over}
 
 
@@ -83,7 +83,7 @@ def test_a_job_that_always_raises_fails_and_its_text_is_not_logged(owner, sent, 
 
     monkeypatch.setattr(tools, "work", work)
     for _ in range(running.ATTEMPTS + 1):
-        running.run_job(job["id"])
+        running.LAB_WORK.run(job["id"])
     assert seen(owner, job)["failure"] == "broken"
     assert caplog.messages.count("Lab job raised ValueError") == running.ATTEMPTS
     assert secret not in str([vars(record) for record in caplog.records])
@@ -92,7 +92,7 @@ def test_a_job_that_always_raises_fails_and_its_text_is_not_logged(owner, sent, 
 def test_a_waiting_job_that_is_cancelled_never_runs(owner, sent):
     job = start(owner)
     owner.post(f"me/lab/jobs/{job['id']}/cancel/")
-    running.run_job(job["id"])
+    running.LAB_WORK.run(job["id"])
     assert [seen(owner, job)[key] for key in ("state", "started_at")] == ["cancelled", None]
 
 
@@ -107,7 +107,7 @@ def test_a_running_job_shows_its_progress_and_stops_when_cancelled(owner, sent, 
 
     monkeypatch.setattr(tools, "work", work)
     monkeypatch.setattr(running, "_REPORT_SECONDS", 0)
-    running.run_job(job["id"])
+    running.LAB_WORK.run(job["id"])
     assert (played, seen(owner, job)["state"]) == ([7], "cancelled")
 
 
@@ -125,7 +125,7 @@ def test_the_quota_is_each_players_own_and_frees_after_a_day(owner, rival, sent,
     start(owner)
     assert (start(owner, 409)["code"], owner.get("me/lab/")["left"]) == ("lab_quota", 0)
     start(rival)
-    Job.objects.update(created_at=timezone.now() - timedelta(days=1), state="done")
+    LabJob.objects.update(created_at=timezone.now() - timedelta(days=1), state="done")
     start(owner)
     settings.LAB_QUOTA = 0
     assert start(rival, 409)["code"] == "lab_closed"
@@ -135,18 +135,18 @@ def test_a_job_says_when_no_lab_worker_runs_but_not_behind_a_busy_one(owner, sen
     settings.REDIS_URL = "set"
     first, second = start(owner), start(owner)
     assert second["notices"] == []
-    Job.objects.update(created_at=timezone.now() - timedelta(minutes=5))
+    LabJob.objects.update(created_at=timezone.now() - timedelta(minutes=5))
     sweep_when_due()
     assert "No lab worker" in seen(owner, second)["notices"][0]["message"]
     assert "worker --lab" in caplog.text
-    running._claim(first["id"])
+    running.LAB_WORK.claim(first["id"])
     assert seen(owner, second)["notices"] == []
 
 
 def test_old_jobs_are_pruned(owner, sent):
     old, new = start(owner), start(owner)
-    Job.objects.filter(pk=old["id"]).update(created_at=timezone.now() - KEPT_FOR)
-    sweep()
+    LabJob.objects.filter(pk=old["id"]).update(created_at=timezone.now() - KEPT_FOR)
+    running.forget_old_jobs()
     assert [job["id"] for job in owner.all("me/lab/jobs/")] == [new["id"]]
 
 
@@ -154,7 +154,7 @@ def test_jobs_are_exported_and_deleted_with_the_account(owner, rival, sent):
     mine, theirs = start(owner), start(rival)
     assert [job["request"] for job in owner.get("me/export/")["lab_jobs"]] == [mine["request"]]
     owner.post("me/delete/", {"password": PASSWORD})
-    assert [job.pk for job in Job.objects.all()] == [theirs["id"]]
+    assert [job.pk for job in LabJob.objects.all()] == [theirs["id"]]
 
 
 @pytest.mark.parametrize("reports", [True, False])
@@ -172,7 +172,7 @@ def test_a_running_search_stops_once_the_organiser_turns_searches_off(
         return {"builds": []}
 
     monkeypatch.setattr(tools, "work", work)
-    running.run_job(job["id"])
+    running.LAB_WORK.run(job["id"])
     assert [seen(owner, job)[key] for key in ("failure", "result")] == ["counter_search_off", None]
 
 
@@ -180,5 +180,5 @@ def test_a_waiting_search_stops_once_the_organiser_turns_searches_off(organiser,
     season = Season(organiser)
     job = owner.post("me/lab/counter/", {"league": "cup", "sheets": [sheet("Ash")]})
     organiser.patch(season.path, {"counter_search": False})
-    running.run_job(job["id"])
+    running.LAB_WORK.run(job["id"])
     assert seen(owner, job)["failure"] == "counter_search_off"

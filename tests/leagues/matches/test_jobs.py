@@ -5,18 +5,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from leagues import broker
-from leagues.matches.models import Batch
+from leagues.jobs import broker
+from leagues.matches.models import Advance, Batch
 from leagues.matches.services import advancing, playing, rating
-from leagues.matches.services.sweeping import sweep
-from tests.cast import Season, sheet, workers_running
+from tests.cast import Season, sheet, sweep_seasons, workers_running
 
 FIELD = [sheet("Ash"), sheet("Birch", "smash"), sheet("Cedar", "sonic"), sheet("Elm", "guard")]
-TASKS = {
-    broker.RATE_STAGE: rating.rate_stage,
-    broker.PLAY_BATCH: playing.play_batch,
-    broker.ADVANCE_STAGE: advancing.advance_stage,
-}
+TASKS = {work.model.TASK: work.run for work in (rating.RATING, playing.PLAYING, advancing.ADVANCING)}
 
 
 def outcome(season):
@@ -50,7 +45,7 @@ def later(time_machine):
     def sweep_later(minutes=10):
         time_machine.move_to(timezone.now() + timedelta(minutes=minutes))
         with workers_running():
-            sweep()
+            sweep_seasons()
 
     return sweep_later
 
@@ -86,14 +81,14 @@ def test_the_sweep_alone_finishes_a_stage_whose_every_other_message_is_lost(
 def test_a_batch_is_left_to_its_worker_until_the_lease_ends(organiser, queue, later, undisturbed):
     season = locked(organiser)
     with workers_running():
-        advancing.advance_stage(queue.pop()[1])
-    slow = playing._claim(queue[0][1])
+        advancing.ADVANCING.run(queue.pop()[1])
+    slow = playing.PLAYING.claim(queue[0][1])
     deliver(queue)
     assert season.stage()["progress"]["played"] == 4
 
     later()
     deliver(queue)
-    playing._play(slow.stage, slow)  # The first worker was not dead after all.
+    playing.PLAYING.do(slow)  # The first worker was not dead after all.
     assert outcome(season) == undisturbed
 
 
@@ -121,11 +116,11 @@ def test_a_batch_that_always_raises_fails_and_can_be_retried(
 def test_a_batch_that_kills_each_worker_runs_out_of_attempts(organiser, queue, later, caplog):
     season = locked(organiser)
     with workers_running():
-        advancing.advance_stage(queue.pop()[1])
+        advancing.ADVANCING.run(queue.pop()[1])
     batch_id = queue[0][1]
     claims = []
     for _ in range(7):
-        claims.append(playing._claim(batch_id) is not None)
+        claims.append(playing.PLAYING.claim(batch_id) is not None)
         later()
     assert claims == 5 * [True] + 2 * [False]
     assert (season.stage()["progress"]["failed"], caplog.messages.count("Batch failed")) == (2, 1)
@@ -139,7 +134,7 @@ def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undi
         played = read_matches(stage, *rest)
         if len(played) not in overtaken:
             overtaken.add(len(played))
-            advancing.advance_stage(stage.pk)
+            advancing.ADVANCING.do(Advance.objects.get(stage=stage))
         return played
 
     monkeypatch.setattr(advancing, "read_matches", overtake)

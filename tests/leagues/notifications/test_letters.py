@@ -14,7 +14,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from leagues.notifications import news, sending, sweeping
+from leagues.notifications import news, sending
 from leagues.notifications.models import Bookmark, Letter
 from tests.cast import PASSWORD, Person, Season, sheet
 
@@ -33,7 +33,7 @@ def post():
     """What one sweep sends."""
     mail.outbox.clear()
     news.follow_trails()
-    sending.send_due()
+    sending.LETTERS.take_turn()
     return list(mail.outbox)
 
 
@@ -104,7 +104,8 @@ def test_without_mail_settings_nothing_happens(organiser, owner, settings, djang
     played(organiser, owner)
     settings.HAS_MAIL = False
     with django_assert_num_queries(0):
-        sweeping.sweep()
+        news.follow_trails()
+        sending.LETTERS.start_sending()
     assert owner.get("me/notifications/")["available"] is False
     assert owner.put("me/notifications/", {"enabled": True}, 409)["code"] == "no_mail_server"
     with later(days=4):
@@ -160,7 +161,7 @@ def test_a_letter_is_given_up_when_its_news_is_old(organiser, owner):
 
 def test_a_second_sender_leaves_alone_a_letter_that_is_being_sent(organiser, owner, monkeypatch):
     played(organiser, owner)
-    monkeypatch.setattr(EmailBackend, "open", lambda _self: sending.send_due())
+    monkeypatch.setattr(EmailBackend, "open", lambda _self: sending.LETTERS.take_turn())
     assert len(post()) == 1
 
 
@@ -189,12 +190,14 @@ def test_the_sweep_does_not_wait_for_the_mail_server(monkeypatch):
         answer.wait(30)
 
     monkeypatch.setattr(EmailBackend, "open", stall)
-    sweeping.sweep()
+    news.follow_trails()
+    sending.LETTERS.start_sending()
     assert reached.wait(30)
-    sweeping.sweep()
+    news.follow_trails()
+    sending.LETTERS.start_sending()
     assert mail.outbox == []
     answer.set()
-    for thread in [each for each in threading.enumerate() if each.name == "letters"]:
+    for thread in [each for each in threading.enumerate() if each.name == "outbox"]:
         thread.join(30)
     assert (len(mail.outbox), in_transaction) == (1, [False])
 

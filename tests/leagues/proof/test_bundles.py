@@ -19,9 +19,9 @@ from engine.proof.verifying import verify
 from engine.remarks import InputError
 from leagues.accounts.deletion import delete_account
 from leagues.errors import Refusal
-from leagues.matches.services.advancing import advance_stage
+from leagues.matches.services.advancing import ADVANCING
 from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.playing import play_batch
+from leagues.matches.services.playing import PLAYING
 from leagues.matches.services.ruling import make_ruling
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage
@@ -102,8 +102,8 @@ def test_a_league_verifies_in_every_state(organiser, settings):
     assert states() == ["finished", "open", "waiting"]
     settings.BATCH_SIZE = 1
     stage = lock_stage(stage=Stage.objects.get(number=2), actor=OPERATOR)  # No worker hears of it.
-    advance_stage(stage.pk)
-    play_batch(stage.batches.last().pk)
+    ADVANCING.run(stage.pk)
+    PLAYING.run(stage.batches.last().pk)
     organiser.post(f"{season.path}cancel/", {"reason": "Snow."})
     assert states() == ["finished", "playing", "cancelled"]
 

@@ -8,8 +8,7 @@ from leagues.errors import Conflict
 from leagues.matches.models import Batch, Match
 from leagues.proof import referee, services
 from leagues.proof.models import Reverification
-from leagues.proof.services import run_reverification, start_reverification
-from leagues.proof.sweeping import sweep
+from leagues.proof.services import REVERIFYING, start_reverification
 from leagues.seasons.models import Stage
 from tests.cast import Season, ladder, workers_running
 
@@ -32,18 +31,18 @@ def swept(*, later=True):
     if later:
         Reverification.objects.update(due_at=timezone.now())
     with workers_running():
-        sweep()
+        REVERIFYING.resend()
     return Reverification.objects.get()
 
 
 def run_to_results(job):
     while Reverification.objects.get().step != "results":
-        run_reverification(job.pk)
+        REVERIFYING.run(job.pk)
 
 
 def test_a_lost_message_is_sent_again_once_it_is_due(job):
-    assert swept(later=False).state == "running"
-    assert swept().state == "agrees"
+    assert swept(later=False).outcome == "running"
+    assert swept().outcome == "agrees"
 
 
 def test_a_stage_has_one_running_job(season, job):
@@ -57,7 +56,7 @@ def test_progress_shows_chunk_by_chunk(season, job):
     run_to_results(job)
     seen = []
     for _chunk in range(7):
-        run_reverification(job.pk)
+        REVERIFYING.run(job.pk)
         shown = season.organiser.get(f"{season.path}stages/1/reverifications/{job.pk}/")
         seen.append((shown["checked"], shown["state"]))
     assert seen == [*((n, "running") for n in range(1, 6)), (6, "agrees"), (6, "agrees")]
@@ -74,33 +73,34 @@ def test_a_chunk_counts_once_when_a_second_worker_gets_its_message(job, monkeypa
         if len(workers) == 1:
             if lease_has_run_out:
                 Reverification.objects.update(due_at=timezone.now())
-            run_reverification(job.pk)
+            REVERIFYING.run(job.pk)
         return referee.check_results(claimed)
 
     monkeypatch.setitem(services._STEPS, "results", interrupted)
-    run_reverification(job.pk)
+    REVERIFYING.run(job.pk)
     job.refresh_from_db()
     assert (len(workers), job.checked, job.differences) == (1 + lease_has_run_out, 1, 1)
 
 
 def test_the_sweep_takes_over_from_a_dead_worker(job):
-    services._claim(job.pk)
-    assert swept(later=False).state == "running"
-    assert swept().state == "agrees"
+    REVERIFYING.claim(job.pk)
+    assert swept(later=False).outcome == "running"
+    assert swept().outcome == "agrees"
 
 
-def test_a_chunk_that_kills_every_worker_fails_the_job(season, job, settings):
+def test_a_chunk_that_kills_every_worker_fails_the_job(season, job, settings, caplog):
     for _attempt in range(settings.BATCH_ATTEMPTS):
         Reverification.objects.update(due_at=timezone.now())
-        services._claim(job.pk)
-    assert swept().state == season.trail()[-1]["details"]["state"] == "failed"
+        REVERIFYING.claim(job.pk)
+    assert swept().outcome == season.trail()[-1]["details"]["state"] == "failed"
+    assert "Re-verification failed" in caplog.messages
 
 
 def test_a_chunk_that_raises_is_tried_again(job, monkeypatch, caplog):
     with monkeypatch.context() as patch:
         patch.setitem(services._STEPS, "trail", lambda _job: 1 / 0)
         assert swept().error == "ZeroDivisionError"
-    assert (swept(later=False).state, Reverification.objects.get().error) == ("agrees", "")
+    assert (swept(later=False).outcome, Reverification.objects.get().error) == ("agrees", "")
 
 
 def test_the_only_worker_plays_waiting_batches_first(job, settings):
@@ -108,7 +108,7 @@ def test_the_only_worker_plays_waiting_batches_first(job, settings):
     Batch.objects.update(state="waiting")
     assert (swept().step, Reverification.objects.get().attempts) == ("trail", 0)
     Batch.objects.update(state="done")
-    assert swept(later=False).state == "agrees"
+    assert swept(later=False).outcome == "agrees"
 
 
 @pytest.mark.parametrize("early", [True, False])
@@ -116,4 +116,4 @@ def test_a_ruling_meanwhile_is_never_reported_as_a_difference(season, job, early
     if not early:
         run_to_results(job)
     season.rule("disqualify", entry="A", penalty="strike")
-    assert (swept().state, Reverification.objects.get().findings) == ("agrees", [])
+    assert (swept().outcome, Reverification.objects.get().findings) == ("agrees", [])

@@ -7,11 +7,10 @@ from engine.remarks import InputError
 from flipflop.arrivals import Arrivals
 from leagues.errors import Conflict
 from leagues.matches.services import advancing, rating
-from leagues.matches.services.sweeping import sweep
 from leagues.seasons.models import League
 from leagues.seasons.services.entries import enter
 from leagues.seasons.times import Duration, read_deadline, show_time
-from tests.cast import Season, ladder, sheet, workers_running
+from tests.cast import Season, ladder, sheet, sweep_seasons, workers_running
 
 
 @pytest.fixture
@@ -25,7 +24,7 @@ def clock(time_machine):
 
 def swept(season, number=1):
     with workers_running():
-        sweep()
+        sweep_seasons()
     stage = season.stage(number)
     return stage["state"], stage["hold"]
 
@@ -177,7 +176,7 @@ def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, ow
 
 @pytest.mark.parametrize(
     ("module", "slow_step", "job"),
-    [(advancing, "_finish", "advance_stage"), (rating, "load_lineup", "rate_stage")],
+    [(advancing, "_finish", advancing.ADVANCING), (rating, "load_lineup", rating.RATING)],
 )
 def test_a_huge_stage_is_left_to_one_worker_until_its_lease_ends(
     organiser, monkeypatch, clock, module, slow_step, job
@@ -193,12 +192,12 @@ def test_a_huge_stage_is_left_to_one_worker_until_its_lease_ends(
         patch.setattr(module, slow_step, die)
         with pytest.raises(SystemExit):
             season.play(*ladder("ABC"))
-        getattr(module, job)(tries[0])
+        job.run(tries[0])
         clock("18:00:50")
         with workers_running():
-            sweep()
+            sweep_seasons()
     assert len(tries) == 1
     clock("18:01:30")
     with workers_running():
-        sweep()
+        sweep_seasons()
     assert League.objects.get().stages.get().statistics is not None

@@ -4,6 +4,7 @@ import pytest
 from django.core import mail
 
 from flipflop.rates import read_rates
+from leagues.accounts.resets import RESET_LINKS
 from leagues.players.first_admin import first_admin_key
 from leagues.players.models import Player
 from tests.cast import PASSWORD, Person, Season
@@ -74,12 +75,12 @@ def test_with_no_mail_the_page_says_whom_to_ask(client, db):
     assert ("resetlink" in page.text, page.select("main form")) == (True, [])
 
 
-def test_a_forgotten_password_is_reset_by_the_mailed_link(client, owner, settings, monkeypatch):
+def test_a_forgotten_password_is_reset_by_the_mailed_link(client, owner, settings):
     settings.HAS_MAIL = True
-    monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
     owner.put("me/email/", {"email": "owner@example.org", "password": PASSWORD})
     for address in ("nobody@example.org", "owner@example.org"):
         assert "on its way" in client.post("/forgotten-password/", {"email": address}, follow=True).text
+    RESET_LINKS.take_turn()
     [link] = [re.search(r"http\S+", letter.body)[0] for letter in mail.outbox]
     assert "too short" in client.post(link, {"new_password": "short"}).text
     client.post(link, {"new_password": NEW})

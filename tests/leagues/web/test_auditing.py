@@ -14,7 +14,7 @@ from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
 from leagues.players.actors import OPERATOR
 from leagues.proof.models import Reverification
-from leagues.proof.services import run_reverification, start_reverification
+from leagues.proof.services import REVERIFYING, start_reverification
 from leagues.seasons.models import League, Stage
 from leagues.seasons.services.leagues import LEAGUE_SETTINGS
 from leagues.seasons.services.stages import STAGE_SETTINGS
@@ -60,8 +60,8 @@ def test_every_setting_ruling_state_and_filter_has_its_words():
     assert all(label_of(name) for name in changed - never_recorded - told_by_parts - games_own)
     assert {kind.partition(".")[0] for kind in action_sentences.RULINGS} == set(Ruling.Kind.values)
     assert (set(action_sentences.REVERIFICATION_STATES), list(reverifications.STEPS)) == (
-        set(Reverification.State.values),
-        Reverification.Step.values,
+        set(Reverification.Outcome.values),
+        ["trail", "results"],
     )
     for key, words in (("outcome", searching.OUTCOMES), ("ruling", searching.RULINGS)):
         assert {word for word, _label in MatchFilter.base_fields[key].choices} == {"", *words}
@@ -188,7 +188,7 @@ def test_a_report_updates_itself_until_it_ends(client, season, organiser):
     assert soup(client.get(path)).find(id="report")["hx-get"] == path
     assert "still running" in client.post(f"{AUDIT}reverifications/", {"stage": 1}).text
     with workers_running():
-        run_reverification(check.pk)
+        REVERIFYING.run(check.pk)
     report = soup(client.get(path)).find(id="report")
     assert not report.has_attr("hx-get")
     assert "Everything agrees" in report.text

@@ -8,9 +8,9 @@ from PIL import Image
 from engine.formats import layout
 from leagues.matches.models import Batch
 from leagues.matches.selectors import results
-from leagues.matches.services.advancing import advance_stage
+from leagues.matches.services.advancing import ADVANCING
 from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.playing import play_batch
+from leagues.matches.services.playing import PLAYING
 from leagues.seasons.models import Stage
 from leagues.web.diagrams import crosstable, views
 from tests.cast import Season, ladder, sheet
@@ -45,9 +45,9 @@ def half_played(organiser, names, plan):
     entered(organiser, names, plan)
     stage = Stage.objects.get()
     lock_stage(stage=stage, actor=organiser.actor)
-    advance_stage(stage.pk)
-    play_batch(Batch.objects.get().pk)
-    advance_stage(stage.pk)
+    ADVANCING.run(stage.pk)
+    PLAYING.run(Batch.objects.get().pk)
+    ADVANCING.run(stage.pk)
 
 
 def signs(page):

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from django.test import Client
 
 from engine.games import get_game
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.lab.services import FEWEST_MATCHES
 from leagues.seasons.models import Place
 from leagues.web.lab.balance import compared
@@ -83,7 +83,7 @@ def test_the_workshops_sheet_fills_the_form_and_spends_no_job(me):
     )
     assert [area.text.strip() for area in page("textarea")] == ["name: Draft", '{"budget": 12}']
     assert not page.select(".errorlist")
-    assert not Job.objects.exists()
+    assert not LabJob.objects.exists()
 
 
 def test_a_refused_sheet_stays_in_the_form_beside_its_problem(me):
@@ -110,7 +110,7 @@ def test_a_counter_to_samples_and_pasted_sheets_opens_in_the_workshop(me):
     assert [name.text for name in build.select(".meetings bdi")] == ["Laura", "Elm", "Fir"]
     opened = me.get(build.select_one("form a")["href"]).select_one("#handed [name=sheet]")["value"]
     game = get_game("flipflop")
-    built = Job.objects.get().result["builds"][1]["sheet"]
+    built = LabJob.objects.get().result["builds"][1]["sheet"]
     assert game.write_sheet(game.read_sheet(opened, game.read_rules({}))) == built
 
 
@@ -129,7 +129,7 @@ def test_a_number_that_is_too_high_is_refused_without_the_apis_name_for_it(me, n
 def test_nobody_else_opens_a_jobs_sheet_in_the_workshop(me):
     me.client.post("/my/lab/gauntlet/", {"confirm": 1, "sheet": as_text(sheet("Secret"))})
     admin = Visitor(Person("admin", superuser=True))
-    assert admin.client.get(f"/workshop/?job={Job.objects.get().pk}").status_code == 404
+    assert admin.client.get(f"/workshop/?job={LabJob.objects.get().pk}").status_code == 404
 
 
 def test_the_form_says_when_the_organiser_has_turned_the_search_off(me, cup):
@@ -160,7 +160,7 @@ def test_a_comparison_shows_the_numbers_that_differ_and_replays_a_cell(me):
     ]
     assert len(page.select("#skill-shares .share")) == 22
     assert "not a proof" in page.text
-    path = f"/my/lab/jobs/{Job.objects.get().pk}/replay/"
+    path = f"/my/lab/jobs/{LabJob.objects.get().pk}/replay/"
     assert me.get(f"{path}?report=1&build=0&against=0").select(".crumbs a")
     statuses = [me.client.get(path + query).status_code for query in ("?report=2", "?build=999", "?build=x")]
     assert statuses == [404, 404, 400]

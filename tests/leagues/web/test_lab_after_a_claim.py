@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.seasons.models import Submission
 from tests.cast import Season
 from tests.leagues.lab.advising import LAURA, RIVALS, enter_and_play
@@ -39,8 +39,8 @@ def everything_tried_by(owner, entry):
         me.post(each["formaction"], {"sheet": each["value"]}) for page in pages for each in offers(page)
     ]
     visit = Visit(f"?league=cup&entry={entry['id']}", owner).send(among="league cup")
-    jobs = list(Job.objects.order_by("pk").values_list("request", "field", "result"))
-    Job.objects.all().delete()
+    jobs = list(LabJob.objects.order_by("pk").values_list("request", "field", "result"))
+    LabJob.objects.all().delete()
     return [texts(page, "main") for page in (*pages, *checked, visit.page)], handed, visit.sheet, jobs
 
 
@@ -76,5 +76,5 @@ def test_with_no_sheet_to_read_the_forms_say_so_and_a_new_build_can_be_used(orga
     for page in (gauntlet_of(me, entry), me.post("/my/lab/counter/", held)):
         assert "sealed from you too" in page.main.text
         assert page.select("[name=confirm]")
-    assert not Job.objects.exists()
+    assert not LabJob.objects.exists()
     assert use(me, offers(any_build(me))[0], 1)["name"] == "Laura"

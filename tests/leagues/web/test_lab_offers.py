@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.seasons.models import Entry
 from tests.cast import Season, sheet
 from tests.leagues.lab.advising import LAURA, RIVALS, lauras_season, levels_of
@@ -29,7 +29,7 @@ def any_build(visitor, **more):
 
 
 def again(visitor):
-    return visitor.get(f"/my/lab/jobs/{Job.objects.latest('pk').pk}/")
+    return visitor.get(f"/my/lab/jobs/{LabJob.objects.latest('pk').pk}/")
 
 
 def offers(page):
@@ -46,7 +46,7 @@ def use(visitor, button, stage):
 
 def test_the_adviser_ticks_the_whole_lineup_and_shows_each_builds_points(organiser, owner, me):
     page = advice(me, lauras_season(organiser, owner, levels="automatic").entry)
-    builds = Job.objects.get().result["builds"]
+    builds = LabJob.objects.get().result["builds"]
     assert len(page.select_one(".build").select(".meetings li")) == len(RIVALS)
     assert texts(page, ".build .headline") == [f"Points {build['points']}" for build in builds]
     assert [use(me, button, 2) for button in offers(page)] == [build["sheet"] for build in builds]
@@ -59,7 +59,7 @@ def test_a_whole_lineup_is_ticked_and_cleared_at_a_press(organiser, owner, rival
     ticked = chosen(visitor.post("/my/lab/counter/", asked | {"tick": "all"}), "places")
     assert len(ticked) == 1 + len(RIVALS)
     assert not chosen(visitor.post("/my/lab/counter/", asked | {"tick": "none", "places": ticked}), "places")
-    assert not Job.objects.exists()
+    assert not LabJob.objects.exists()
 
 
 def test_an_organiser_is_advised_for_a_guest(organiser, owner):
@@ -88,7 +88,7 @@ def test_a_build_with_other_skills_is_offered_only_where_entries_may_rebuild(org
 def test_a_build_with_unearned_levels_is_not_offered(organiser, owner, me):
     Season(organiser).enter(owner, LAURA)
     page = any_build(me, max_level=3)
-    assert all(max(levels_of(build["sheet"])) > 1 for build in Job.objects.get().result["builds"])
+    assert all(max(levels_of(build["sheet"])) > 1 for build in LabJob.objects.get().result["builds"])
     assert not offers(page)
     assert "for Lv" in texts(page, ".refusal")[0]
 
@@ -116,7 +116,7 @@ def test_advice_is_withdrawn_once_it_would_undo_a_sheet_sealed_since(organiser, 
 
 def test_a_search_from_version_1_0_0_opens_and_offers_no_build_that_would_be_raised(organiser, owner, me):
     advice(me, lauras_season(organiser, owner, levels="automatic").entry)
-    job = Job.objects.get()
+    job = LabJob.objects.get()
     del (
         job.request["points"],
         job.request["holding"]["automatic"],

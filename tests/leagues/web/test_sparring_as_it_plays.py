@@ -3,7 +3,7 @@
 import pytest
 
 from engine.games import get_game
-from leagues.lab.models import Job
+from leagues.lab.models import LabJob
 from leagues.seasons.models import Stage
 from leagues.web.workshop.odds import practice_seed
 from tests.cast import Season, squads
@@ -45,7 +45,7 @@ def test_the_workshops_gauntlet_plays_the_draft_as_the_entrys(organiser, owner):
     asked = {name: chosen(form, name) for name in ("league", "stage", "entry")}
     page = me.post("/my/lab/gauntlet/", asked | {"sheet": visit.sheet, "confirm": 1})
     assert page.select_one("#rank").text.startswith(f"Rank {row_of(season.play(), 'Laura', 2)['rank']} of 7")
-    assert Job.objects.get().request["sheet"] == season.lineup(2)["Laura"]["sheet"]
+    assert LabJob.objects.get().request["sheet"] == season.lineup(2)["Laura"]["sheet"]
 
 
 def test_squads_spar_with_the_parts_that_will_be_broken(organiser, owner, monkeypatch):

@@ -10,11 +10,11 @@ from django.test import Client
 from django.utils import timezone
 from django.utils.http import http_date
 
-from leagues.matches.services.sweeping import sweep as sweep_matches
+from leagues.jobs.outbox import Lane
 from leagues.notifications import news, sending
 from leagues.webhooks import delivering, discord, events, services
 from leagues.webhooks.models import Webhook
-from tests.cast import PASSWORD, Season, ladder
+from tests.cast import PASSWORD, Season, ladder, sweep_seasons
 
 URL = "http://hooks.test/zzhidden"
 
@@ -42,9 +42,9 @@ def sweep():
     services.turn_off_orphans()
     events.follow_trails()
     for webhook in Webhook.objects.all():
-        delivering.deliver_due(webhook.pk)
+        delivering.DELIVERIES.take_turn(Lane(webhook.pk))
     news.follow_trails()
-    sending.send_due()
+    sending.LETTERS.take_turn()
 
 
 def answering(status, **headers):
@@ -239,7 +239,7 @@ def test_a_hold_is_told_by_every_channel(season, organiser, receiver, wait, befo
     wait(hours=2)
     if before_opening:
         season.play(*ladder("AB"))
-    sweep_matches()
+    sweep_seasons()
     sweep()
     hold, words = ("deadline_missed", "not running") if before_opening else ("too_few_entrants", "Too few")
     standard, discord = (json.loads(request.body) for request in receiver.requests)

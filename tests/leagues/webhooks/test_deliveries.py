@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from django.utils import timezone, translation
 
+from leagues.jobs.outbox import Lane
 from leagues.seasons.models import League
-from leagues.webhooks import delivering, events, sweeping, transport
+from leagues.webhooks import delivering, events, transport
 from leagues.webhooks.discord import discord_message
 from leagues.webhooks.models import Webhook
 from leagues.webhooks.services import add_webhook
@@ -37,7 +38,7 @@ def sweep():
     events.follow_trails()
     events.watch_deadlines()
     for webhook in Webhook.objects.all():
-        delivering.deliver_due(webhook.pk)
+        delivering.DELIVERIES.take_turn(Lane(webhook.pk))
 
 
 def heard(receiver):
@@ -181,10 +182,14 @@ def test_stuck_receivers_hold_up_neither_the_sweep_nor_another_league(season, or
     for hook in hooks:
         hook.ping()
     release, started = threading.Event(), []
-    monkeypatch.setattr(delivering, "deliver_due", lambda pk: (started.append(pk), release.wait(30)))
-    sweeping.sweep()
-    sweeping.sweep()
-    senders = [thread for thread in threading.enumerate() if thread.name == "webhook"]
+    monkeypatch.setattr(
+        delivering.DELIVERIES, "take_turn", lambda lane: (started.append(lane.receiver), release.wait(30))
+    )
+    events.follow_trails()
+    delivering.DELIVERIES.start_sending()
+    events.follow_trails()
+    delivering.DELIVERIES.start_sending()
+    senders = [thread for thread in threading.enumerate() if thread.name == "outbox"]
     release.set()
     for thread in senders:
         thread.join()

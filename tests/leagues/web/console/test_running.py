@@ -3,9 +3,9 @@ import json
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leagues.jobs import after
+from leagues.jobs.rows import after
 from leagues.matches.models import Batch
-from leagues.matches.services.advancing import advance_stage
+from leagues.matches.services.advancing import ADVANCING
 from leagues.matches.services.locking import lock_stage
 from leagues.seasons.models import League, Stage
 from tests.cast import Season, ladder, sheet
@@ -150,7 +150,7 @@ def test_failed_work_is_shown_and_retried(clerk, organiser):
     season = Season(organiser)
     season.enter_guests(*ladder("ABC"))
     stage = lock_stage(stage=Stage.objects.get(), actor=organiser.actor)
-    advance_stage(stage.pk)
+    ADVANCING.run(stage.pk)
     Batch.objects.update(state=Batch.State.FAILED, error="MemoryError")
     assert "MemoryError" in clerk.console().follow("See the failed work").text
     clerk.press("Retry the failed work")
@@ -163,7 +163,7 @@ def test_the_console_says_when_no_worker_is_playing(clerk, organiser):
     assert "No worker" not in clerk.console().text
     Stage.objects.update(locked_at=after(-60))
     assert "No worker" in clerk.console().text
-    advance_stage(stage.pk)
+    ADVANCING.run(stage.pk)
     for state, lease, is_told in [("running", 10, False), ("running", -60, True), ("waiting", 10, True)]:
         Batch.objects.update(state=state, due_at=after(lease))
         assert ("No worker" in clerk.console("stages/1/progress/").text) == is_told

@@ -8,19 +8,13 @@ from typing import Any
 from celery import current_app
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from kombu.exceptions import ChannelError, OperationalError
 from redis import RedisError
 
-from leagues.jobs import take_due
-
 logger = logging.getLogger(__name__)
 
-QUEUE = "matches"
-PLAY_BATCH = "matches.play_batch"
-ADVANCE_STAGE = "matches.advance_stage"
-RATE_STAGE = "matches.rate_stage"
-RUN_REVERIFICATION = "proof.run_reverification"
+QUEUE, LAB_QUEUE = "matches", "lab"
+"""A task whose name begins with `lab.` goes to the lab's queue, and any other to the first."""
 LONGEST_QUEUE = 1000
 
 _FAULTS = (OperationalError, RedisError)
@@ -29,9 +23,9 @@ _left_alone_until = 0.0
 
 def wake(task: str, ids: Iterable[int]) -> None:
     """Send `task` for each id, once the present transaction has committed."""
-    listed = list(ids)
-    # Not a partial: Django reports a failed callback by its name, and would raise for want of one.
-    transaction.on_commit(lambda: _send(task, listed), robust=True)
+    if listed := list(ids):
+        # Not a partial: Django reports a failed callback by its name, and would raise for want of one.
+        transaction.on_commit(lambda: _send(task, listed), robust=True)
 
 
 def _send(task: str, ids: list[int]) -> None:
@@ -44,25 +38,14 @@ def _send(task: str, ids: list[int]) -> None:
         _leave_alone(error)
 
 
-def resend(task: str, due: QuerySet[Any], **changes: Any) -> list[int]:
-    """Send `task` again for rows that are due, after `changes` that put them off. Returns their ids."""
-    ids = take_due(due, **changes) if due.exists() and has_room() else []
-    if ids:
-        wake(task, ids)
-    return ids
-
-
-def has_room() -> bool:
+def has_room(task: str) -> bool:
     """Whether resending is of any use. While no worker runs, it would otherwise fill the broker's memory."""
+    if task.startswith(f"{LAB_QUEUE}."):  # Those wait minutes for one another, so any queue is too long.
+        return _waiting(LAB_QUEUE) == 0
     waiting = _waiting(QUEUE)
     if waiting is not None and waiting >= LONGEST_QUEUE:
         logger.warning("No worker is keeping up: %d tasks are waiting", waiting)
     return waiting is not None and waiting < LONGEST_QUEUE
-
-
-def is_empty(queue: str) -> bool:
-    """False, too, while the broker is unreachable."""
-    return _waiting(queue) == 0
 
 
 def is_up() -> bool:

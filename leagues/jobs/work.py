@@ -1,0 +1,123 @@
+"""The leased job: claim it, work outside any transaction, store the result once.
+
+Every message may arrive twice, or never, and a worker may die at any moment.
+"""
+
+import logging
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from celery import shared_task
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from leagues.jobs import broker
+from leagues.jobs.rows import Job, after, resend_time
+from leagues.jobs.sweeping import take_due
+
+logger = logging.getLogger(__name__)
+
+J = TypeVar("J", bound=Job)
+
+
+class Work(Generic[J]):
+    """How one kind of job is done. A kind gives `model` and `do`, and may change the rest."""
+
+    model: type[J]
+    may_give_up = True
+    seconds_to_kill: int | None = None
+    """After this long its worker's process is ended."""
+
+    def do(self, job: J) -> None:
+        """Do the work, and move the job on in the transaction that stores it.
+
+        A slow attempt may outlive its lease, so two can get that far.
+        """
+        raise NotImplementedError
+
+    def ready(self) -> QuerySet[J]:
+        """The jobs that nothing keeps from starting."""
+        return self.model._default_manager.filter(state__in=Job.UNFINISHED)
+
+    def prepare(self, job_id: int) -> None:
+        """What comes before the claim, and so spends no lease."""
+
+    def leases(self, job: J) -> int:
+        """How many leases long a first attempt may take."""
+        return 1
+
+    def most_attempts(self) -> int:
+        return int(settings.BATCH_ATTEMPTS)
+
+    def raised(self, job: J, error: Exception) -> None:
+        """Tell of an attempt that has failed."""
+        logger.error("%s raised", self.name, exc_info=error, extra=self.log_fields(job))
+
+    def give_up(self, job: J) -> None:
+        """It has no attempts left."""
+        job.held().update(state=Job.State.FAILED)
+
+    def log_fields(self, job: J) -> dict[str, Any]:
+        return {"job": job.pk, "attempt": job.attempts}
+
+    @property
+    def name(self) -> str:
+        return str(self.model._meta.verbose_name).capitalize()
+
+    def run(self, job_id: int) -> None:
+        """What a worker does with a message. Safe to call at any time, from many workers."""
+        self.prepare(job_id)
+        if (job := self.claim(job_id)) is None:
+            return
+        try:
+            self.do(job)
+        except Exception as error:
+            self.raised(job, error)
+            if not self._is_spent(job):
+                job.held().update(state=Job.State.WAITING, due_at=timezone.now())
+            elif job.held().exists():
+                self._fail(job)
+
+    def claim(self, job_id: int) -> J | None:
+        """The attempt is committed before the work, so a job that kills its worker runs out of attempts."""
+        free = self.ready().exclude(state=Job.State.RUNNING, due_at__gt=timezone.now())
+        with transaction.atomic():
+            job = free.select_for_update(no_key=True, skip_locked=True).filter(pk=job_id).first()
+            if job and not self._is_spent(job):
+                job.state, job.attempts = Job.State.RUNNING, job.attempts + 1
+                job.due_at = self.lease_end(job)
+                job.save(update_fields=["state", "attempts", "due_at"])
+                return job
+        if job:
+            self._fail(job)
+        return None
+
+    def lease_end(self, job: J) -> datetime:
+        """Each attempt's lease is twice the last, so a slow machine gets there in the end."""
+        doublings = min(job.attempts, self.most_attempts()) - 1
+        return after(settings.LEASE_SECONDS * self.leases(job) * 2**doublings)
+
+    def resend(self) -> None:
+        """The sweep's part: send again what is due. That counts no attempt."""
+        due = self.ready().filter(due_at__lte=timezone.now())
+        if not due.exists() or not broker.has_room(self.model.TASK):
+            return
+        for job in due.filter(state=Job.State.RUNNING):
+            logger.warning("%s outlived its lease", self.name, extra=self.log_fields(job))
+        self.model.wake(take_due(due, state=Job.State.WAITING, due_at=resend_time()))
+
+    def register(self) -> None:
+        """Have workers answer its messages."""
+
+        @shared_task(name=self.model.TASK, time_limit=self.seconds_to_kill)  # type: ignore[arg-type]
+        def run(job_id: int) -> None:
+            self.run(job_id)
+
+    def _is_spent(self, job: J) -> bool:
+        return self.may_give_up and job.attempts >= self.most_attempts()
+
+    def _fail(self, job: J) -> None:
+        self.give_up(job)
+        logger.error("%s failed", self.name, extra=self.log_fields(job))
