@@ -20,6 +20,7 @@ from leagues.errors import invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
 from leagues.seasons.models import Entry, League, Stage, Standing
+from leagues.seasons.settings import Visibility
 from leagues.web.auditing.action_sentences import ACTIONS
 
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
@@ -68,7 +69,7 @@ class Word(filters.ChoiceFilter):
 class LeagueFilter(filters.FilterSet):
     name = filters.CharFilter(lookup_expr="icontains", max_length=120, help_text="Any part of it.")
     game = Word(GAMES)
-    visibility = Word(League.Visibility.values)
+    visibility = Word(Visibility.values)
     entry_open = Flag()
     cancelled = Flag("cancelled_at", "isnull", exclude=True)
     state = Word(Stage.State.values, method="with_stage", help_text="One of its stages is in this state.")

@@ -8,9 +8,9 @@ from django.db.models import F, QuerySet, prefetch_related_objects
 from django.db.models.functions import Coalesce
 
 from api.serializers.base import plain_number
-from engine.game import Json
 from engine.season.dice import pairing_seed
 from engine.stages import StageRow
+from engine.values import Json
 from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, winner_of
 from leagues.seasons.models import Stage, Standing
 from leagues.seasons.selectors.tables import vacancies

@@ -6,9 +6,9 @@ import numpy as np
 
 from benchmarks.figures import Figure
 from engine.formats.matching import cheapest_pairs
-from engine.game import Integers
 from engine.results import Results
 from engine.stages import Field, Rulings, join_results, next_pairs, no_results, read_plan
+from engine.values import Integers
 
 ENTRANTS = 1_000
 TARGET_SECONDS = 5

@@ -7,7 +7,7 @@ from typing import Any
 
 import rfc8785
 
-from engine.game import Json
+from engine.values import Json
 
 EMPTY_TRAIL = "0" * 64
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.spelling import spelling
+from engine.values import Json
 
 
 def tidy_house_rules(game: AnyGame, typed: Mapping[str, Any], over: Json | None = None) -> Json:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.game import Integers, Wear
+from engine.values import Integers, Wear
 
 Rows = slice | Integers | np.typing.NDArray[np.bool_]
 

@@ -10,11 +10,11 @@ from rest_framework.exceptions import ValidationError
 from api.serializers.base import Settings
 from api.serializers.leagues import LeagueIn
 from api.serializers.stages import StageIn
-from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
 from engine.remarks import Remark, located
 from engine.spelling import keyword, spelling, under
+from engine.values import Json
 from leagues.seasons.models import League, Stage
 from leagues.seasons.services.limits import MOST_ENTRIES, MOST_STAGES
 from leagues.seasons.services.stages import configure_stage

@@ -15,8 +15,8 @@ from api.serializers.leagues import LeagueIn
 from api.serializers.rulings import RulingIn
 from api.serializers.stages import StageIn
 from engine.documents import MAX_LEAGUE_CHARS, read_despite_repeats
-from engine.game import Json
 from engine.remarks import IllegalError, InputError, MalformedError, Remark, located
+from engine.values import Json
 from flipflop.league_faults import further_faults
 from leagues.errors import Refusal, invalid
 from leagues.matches.ruling_requests import check_keys

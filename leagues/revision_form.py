@@ -7,8 +7,8 @@ from typing import Any
 
 from django import forms
 
-from engine.game import Json
 from engine.house_rules import laid_over
+from engine.values import Json
 
 
 class RevisionForm(forms.Form):

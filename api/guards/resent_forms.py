@@ -32,7 +32,7 @@ from django.utils.translation import gettext as _
 from api.guards.limits import TooManyRequests
 from api.guards.models import Counter, StoredReply
 from api.guards.replies import KEPT_FOR, AnotherRequest, ReplySlot, is_password
-from engine.game import Json
+from engine.values import Json
 from leagues.players.models import Player
 from leagues.web.pages import is_dry_run, page_limit
 from leagues.web.unsent_forms import Unsent, is_from_our_page

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from api.serializers import enums
 from api.serializers.base import OPTIONAL, Input, Output
 from api.serializers.games import SheetOut
-from engine.game import Json
+from engine.values import Json
 from leagues.proof.findings import message_of
 from leagues.proof.services import LARGEST_SAMPLE, LARGEST_SEED
 

@@ -56,8 +56,12 @@ class Input(serializers.Serializer[Any]):
 
     default_error_messages = {"invalid": _MISSHAPEN["not_a_dict"]}
 
+    def settings_fields(self) -> dict[str, Any]:
+        """Fields that come from a table of settings. Those that are declared replace them."""
+        return {}
+
     def get_fields(self) -> dict[str, Any]:
-        fields = super().get_fields()
+        fields = self.settings_fields() | super().get_fields()
         for field in fields.values():
             field.error_messages.update(_MISSHAPEN)
         return fields

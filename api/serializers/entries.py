@@ -11,8 +11,8 @@ from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
 from api.serializers.proof import TrailHeadOut
 from api.serializers.tables import DISQUALIFIED_IN
-from engine.game import Json
 from engine.remarks import Remark
+from engine.values import Json
 from leagues.audit.heads import signer
 from leagues.seasons.models import Absence, Entry, Place, Submission
 from leagues.seasons.selectors.entries import problems_now, sealed_problems

@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from api.serializers.base import Choice
-from engine import game, stages
+from engine import stages
 from engine.games import GAMES
 from engine.season.rulings import Scope
 from engine.standings.criteria import CRITERIA
@@ -11,7 +11,7 @@ from leagues.lab.models import LabJob
 from leagues.matches.models import SUPERSEDED, Ruling
 from leagues.proof.models import Reverification
 from leagues.rosters.outcomes import Action
-from leagues.seasons.models import Absence, Entry, League, Staff, Stage
+from leagues.seasons.models import Absence, Entry, Staff, Stage
 from leagues.webhooks.models import PING, Delivery, Event, Webhook
 from leagues.webhooks.transport import Failure
 
@@ -24,32 +24,8 @@ class Game(Choice):
     words = GAMES
 
 
-class Visibility(Choice):
-    words = League.Visibility
-
-
-class Levels(Choice):
-    words = game.Levels
-
-
-class SkillUse(Choice):
-    words = game.Use
-
-
-class BetweenStages(Choice):
-    words = game.BetweenStages
-
-
-class OverallMethod(Choice):
-    words = stages.Method
-
-
 class StaffRole(Choice):
     words = Staff.Role
-
-
-class StageFormat(Choice):
-    words = stages.Format
 
 
 class StageState(Choice):

@@ -5,14 +5,16 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers import enums
-from api.serializers.base import OPTIONAL, Input, Name, Output, RemarkOut, Settings
+from api.serializers.base import Input, Name, Output, RemarkOut, Settings
+from api.serializers.settings import input_fields, output_fields
 from api.serializers.stages import StageIn, StageOut
-from engine.game import Json
+from engine.values import Json
 from leagues.audit.models import Record
 from leagues.seasons.models import League
 from leagues.seasons.selectors.doubts import warnings_for
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.services.limits import MOST_ENTRIES, MOST_STAGES
+from leagues.seasons.services.limits import MOST_STAGES
+from leagues.seasons.settings import LEAGUE_SETTINGS
 
 
 class _Settings(Settings):
@@ -23,20 +25,8 @@ class _Settings(Settings):
         "budget": gettext_lazy("Put the budget under 'rules', or under a stage."),
     }
 
-    name = Name(max_length=120)
-    description = serializers.CharField(max_length=5000, required=False, allow_blank=True)
-    rules = serializers.DictField(required=False, help_text="House rules.")
-    levels = enums.Levels(required=False)
-    use = enums.SkillUse(required=False, help_text="What counts as one use of a skill.")
-    between_stages = enums.BetweenStages(required=False)
-    time_zone = serializers.CharField(max_length=60, required=False)
-    visibility = enums.Visibility(required=False)
-    entry_open = serializers.BooleanField(required=False)
-    entries_per_player = serializers.IntegerField(min_value=1, max_value=100, required=False)
-    capacity = serializers.IntegerField(min_value=2, max_value=MOST_ENTRIES, **OPTIONAL)
-    approval = serializers.BooleanField(required=False, help_text="An organiser must approve each entry.")
-    counter_search = serializers.BooleanField(required=False, help_text="The lab may counter its sheets.")
-    overall = enums.OverallMethod(required=False)
+    def settings_fields(self) -> Json:
+        return input_fields(LEAGUE_SETTINGS)
 
 
 class LeagueChangeIn(_Settings):
@@ -67,24 +57,15 @@ class ChampionOut(Output):
 
 class LeagueOut(Output):
     slug = serializers.CharField()
-    name = serializers.CharField()
-    description = serializers.CharField()
     game = enums.Game()
-    rules = serializers.DictField(help_text="House rules: only what differs from the game's own.")
-    levels = enums.Levels()
-    use = enums.SkillUse()
-    between_stages = enums.BetweenStages()
-    time_zone = serializers.CharField()
-    visibility = enums.Visibility()
-    entry_open = serializers.BooleanField()
-    entries_per_player = serializers.IntegerField()
-    capacity = serializers.IntegerField(allow_null=True)
-    approval = serializers.BooleanField()
-    counter_search = serializers.BooleanField()
-    overall = enums.OverallMethod(source="overall_method")
     champions = ChampionOut(many=True, help_text="Empty until the last stage finishes; several in a tie.")
     cancelled_at = serializers.DateTimeField(allow_null=True)
     stages = StageOut(many=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        own, settings = super().get_fields(), output_fields(LEAGUE_SETTINGS)
+        settings["overall"].source = "overall_method"
+        return {"slug": own["slug"]} | settings | own
 
 
 class LeagueDetailOut(LeagueOut):

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Input, Verbatim, pair_of_numbers
 from api.serializers.games import LogEventOut, SheetOut
-from engine.game import Json
+from engine.values import Json
 
 
 class MatchQuery(Input):

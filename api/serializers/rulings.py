@@ -5,7 +5,7 @@ from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Name, Number, Output, Verbatim
 from api.serializers.leagues import ChampionOut, ReasonIn
 from api.serializers.tables import OverallOut
-from engine.game import Json
+from engine.values import Json
 from leagues.matches.previews import StageChange
 from leagues.matches.services.ruling import Outcome
 from leagues.seasons.services.limits import MOST_ENTRIES

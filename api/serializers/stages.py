@@ -6,60 +6,26 @@ from rest_framework import serializers
 
 from api.serializers import enums
 from api.serializers.base import (
-    OPTIONAL,
-    EntryName,
     Input,
-    Keyword,
-    Name,
-    Number,
     Output,
     RemarkOut,
     Settings,
 )
 from api.serializers.games import RulesOut
-from engine.game import Json
+from api.serializers.settings import input_fields, output_fields
 from engine.stages import write_plan
-from engine.standings.criteria import ALIASES, CRITERIA
+from engine.values import Json
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.entries import seeded_names
 from leagues.seasons.selectors.notices import stage_notices
-from leagues.seasons.services.limits import MOST_ENTRIES
+from leagues.seasons.settings import STAGE_SETTINGS
 from leagues.seasons.times import show_time
 
 
-@extend_schema_field(enums.Criterion())
-class _Criterion(Keyword):
-    """People may also type an alias."""
-
-
 class StageIn(Settings):
-    name = Name(max_length=120, required=False)
-    format = enums.StageFormat(required=False)
-    groups = serializers.IntegerField(**OPTIONAL, help_text="Round robin.")
-    third_place = serializers.BooleanField(**OPTIONAL, help_text="Single elimination.")
-    final_reset = serializers.BooleanField(**OPTIONAL, help_text="Double elimination.")
-    rounds = serializers.IntegerField(**OPTIONAL, help_text="Swiss.")
-    take = serializers.IntegerField(**OPTIONAL, help_text="The best so many of the stage before.")
-    take_per_group = serializers.IntegerField(**OPTIONAL)
-    seeds = serializers.ListField(
-        child=EntryName(), max_length=MOST_ENTRIES, required=False, help_text="Names."
-    )
-    opens_at = serializers.CharField(max_length=60, **OPTIONAL)
-    deadline = serializers.CharField(
-        max_length=60, **OPTIONAL, help_text="A time, or a duration from opening."
-    )
-    budget = serializers.IntegerField(**OPTIONAL)
-    points = serializers.ListField(
-        child=Number(min_value=-1000, max_value=1000),
-        min_length=3,
-        max_length=3,
-        **OPTIONAL,
-        help_text="For a win, a draw and a loss.",
-    )
-    criteria = serializers.ListField(
-        child=_Criterion([*CRITERIA, *ALIASES], max_length=40), max_length=20, **OPTIONAL
-    )
+    def settings_fields(self) -> Json:
+        return input_fields(STAGE_SETTINGS)
 
 
 class StageChangeIn(StageIn):
@@ -86,25 +52,11 @@ class StageOut(Output):
     """Settings that belong to another format are null."""
 
     number = serializers.IntegerField()
-    name = serializers.CharField()
     state = enums.StageState()
     hold = enums.StageHold(allow_null=True, help_text="Why it waits for the organiser, past its deadline.")
-    format = enums.StageFormat(source="plan.format")
-    groups = serializers.IntegerField(allow_null=True)
-    third_place = serializers.BooleanField(allow_null=True)
-    final_reset = serializers.BooleanField(allow_null=True)
-    rounds = serializers.IntegerField(allow_null=True)
-    take = serializers.IntegerField(allow_null=True)
-    take_per_group = serializers.IntegerField(allow_null=True)
-    points = serializers.ListField(source="plan.points", child=Number())
-    criteria = serializers.ListField(source="plan.criteria", child=enums.Criterion())
     method = serializers.IntegerField(
         source="plan.method", help_text="How it is seeded and ranked. It is the newest until the stage locks."
     )
-    seeds = serializers.SerializerMethodField(help_text="The names of the entries that the organiser seeded.")
-    budget = serializers.IntegerField(allow_null=True)
-    opens_at = serializers.DateTimeField(allow_null=True)
-    deadline = serializers.DateTimeField(allow_null=True)
     local_deadline = serializers.SerializerMethodField(help_text="In the league's time zone, for people.")
     duration = serializers.CharField(
         read_only=True,
@@ -116,6 +68,10 @@ class StageOut(Output):
     finished_at = serializers.DateTimeField(allow_null=True)
     entrants = serializers.IntegerField()
     dice = DiceOut(allow_null=True, help_text="Null until it opens, and in a game with no dice.")
+
+    def get_fields(self) -> dict[str, Any]:
+        own = super().get_fields()
+        return {"number": own["number"]} | output_fields(STAGE_SETTINGS) | own
 
     def to_representation(self, instance: Stage) -> Json:
         return super().to_representation(instance) | write_plan(instance.plan)

@@ -22,8 +22,8 @@ from api.negotiation import FormatFirst
 from api.pagination import CursorPage
 from api.parsers import FormParser, JsonParser, MultipartParser, YamlParser, repeated_key
 from api.serializers.base import Input
-from engine.game import Json
 from engine.i18n import listed
+from engine.values import Json
 from leagues.matches.models import Match
 from leagues.matches.selectors.matches import get_match
 from leagues.players.actors import Actor

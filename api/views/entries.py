@@ -18,7 +18,7 @@ from api.serializers.entries import (
 )
 from api.serializers.leagues import ReasonIn
 from api.views.base import Endpoint
-from engine.game import Json
+from engine.values import Json
 from leagues.characters.selectors import get_character
 from leagues.seasons.selectors.entries import (
     current_submission,

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from api.serializers import lab as shapes
 from api.serializers.base import Input
 from api.views.base import Endpoint
-from engine.game import Json
+from engine.values import Json
 from leagues.lab import selectors, services
 from leagues.lab.materials import needs_league
 from leagues.seasons.selectors.entries import get_entry

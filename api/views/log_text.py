@@ -8,7 +8,7 @@ from rest_framework.renderers import BaseRenderer
 from rich.cells import cell_len, set_cell_size
 
 from engine.display.rule_book import Words
-from engine.game import Json
+from engine.values import Json
 
 
 class LogRenderer(BaseRenderer):

@@ -1,5 +1,6 @@
 """What the pages need from any game. Each part gives plain data, which that game's own templates draw."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,3 +16,5 @@ class Display:
     coach: Coach[Any, Any]
     viewer: Viewer[Any, Any]
     rule_book: RuleBook[Any]
+    pick_name: Callable[[str], str]
+    """One of a sheet's picks, in the current language."""

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
-if TYPE_CHECKING:
-    from engine.game import Appearance, Usage
+from engine.values import Appearance, Usage
 
 RulesT = TypeVar("RulesT", contravariant=True)
 SheetT = TypeVar("SheetT")
@@ -22,7 +21,7 @@ class Setting:
 class Coach(Protocol[RulesT, SheetT]):
     """The game's template `coach` draws the options as fields of a form, and `choose` reads those fields."""
 
-    def options(self, sheet: SheetT, rules: RulesT, usage: Sequence["Usage"]) -> dict[str, Any]: ...
+    def options(self, sheet: SheetT, rules: RulesT, usage: Sequence[Usage]) -> dict[str, Any]: ...
 
     def choose(self, sheet: SheetT, choices: Mapping[str, Any]) -> SheetT:
         """The sheet with `choices` made. Whether they are earned is for `Game.admit` to say."""
@@ -30,5 +29,5 @@ class Coach(Protocol[RulesT, SheetT]):
     def settings(self) -> dict[str, Setting]:
         """The fields of `Growth` that mean something in this game, by name."""
 
-    def report(self, played: "Appearance[Any, SheetT]") -> dict[str, Any] | None:
+    def report(self, played: Appearance[Any, SheetT]) -> dict[str, Any] | None:
         """What befell the sheet after a stage, if anything can."""

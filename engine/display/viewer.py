@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
-if TYPE_CHECKING:
-    from engine.game import Replay
+from engine.values import Replay
 
 RulesT = TypeVar("RulesT", contravariant=True)
 SheetT = TypeVar("SheetT", contravariant=True)
@@ -28,7 +27,7 @@ class Film:
     `dice` gives those that an event rolled, and `seat` whose event it is.
     """
 
-    replay: "Replay"
+    replay: Replay
     scene: Callable[[range], dict[str, Any]]
     title: Callable[[int], str]
     parts: Sequence[range] = ()

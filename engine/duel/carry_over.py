@@ -8,10 +8,10 @@ from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import Kind
 from engine.duel.wording import show_label
 from engine.fields import Problems, show
-from engine.game import Appearance
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
 from engine.remarks import Remark
+from engine.values import Appearance
 
 
 def _by_identity(sheet: Sheet) -> dict[tuple[str, Kind], Skill]:

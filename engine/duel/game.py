@@ -1,7 +1,6 @@
 """Flip-Flop as a league sees it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.display import Display
@@ -20,37 +19,53 @@ from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.skills import Kind
 from engine.duel.tallies import referee_tally, tally
 from engine.duel.wording import skill_title
-from engine.game import (
+from engine.game import Game, Referee, SecondOpinion
+from engine.i18n import gettext as _
+from engine.remarks import Remark
+from engine.stages.plan import LARGEST_GROUP
+from engine.values import (
     Admission,
+    Announce,
     Growth,
     Integers,
     Json,
     Levelling,
     Played,
-    Referee,
     Replay,
     Seeds,
     Tally,
     Usage,
     Wear,
 )
-from engine.i18n import gettext as _
-from engine.remarks import Remark
-from engine.stages.plan import LARGEST_GROUP
 
 # A second or two of a worker's time; a usual match takes about a ten-thousandth of this.
 REFEREE_ALLOWANCE = 1_000_000
 
 
-class DuelGame:
-    """Implements `engine.game.Game[Rules, Sheet]`, for one rules version."""
+class _SecondOpinion(SecondOpinion[Rules, Sheet]):
+    def referee(self, sheets: Sequence[Sheet], rules: Rules) -> Referee:
+        return referee_for(sheets, rules, allowance=REFEREE_ALLOWANCE)
 
+    def tally(
+        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
+    ) -> list[tuple[Tally, ...]]:
+        return referee_tally(sheets, pairs, lengths, rules)
+
+    def levellings(self, submitted: Sheet, played: Sheet) -> list[Levelling] | None:
+        return levellings(submitted, played)
+
+
+class DuelGame(Game[Rules, Sheet]):
     name = "flipflop"
-    display = Display(workshop=workshop, coach=coach, viewer=viewer, rule_book=rule_book)
+    display = Display(
+        workshop=workshop,
+        coach=coach,
+        viewer=viewer,
+        rule_book=rule_book,
+        pick_name=lambda pick: skill_title(Kind(pick)),
+    )
     lab = DuelLab()
     sheet_keys = ("lines", "ライン")
-    has_dice = False
-    has_wear = False
     largest_group = LARGEST_GROUP
 
     def __init__(self, version: int = 1) -> None:
@@ -59,6 +74,10 @@ class DuelGame:
     @property
     def title(self) -> str:
         return _("Flip-Flop")
+
+    @property
+    def second_opinion(self) -> _SecondOpinion:
+        return _SecondOpinion(self)
 
     def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
         return read_rules(house_rules, version=self.version)
@@ -84,13 +103,10 @@ class DuelGame:
     def picks(self, sheet: Sheet) -> list[tuple[str, int]]:
         return [(skill.kind.value, skill.level) for skill in sheet.skills]
 
-    def pick_name(self, pick: str) -> str:
-        return skill_title(Kind(pick))
-
     def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)
 
-    def warm_up(self, matches: int, announce: Callable[[], AbstractContextManager[object]]) -> None:
+    def warm_up(self, matches: int, announce: Announce) -> None:
         kernel_for(matches, announce)
 
     def prepare(self, sheets: Sequence[Sheet], rules: Rules) -> Sequence[Sheet]:
@@ -115,17 +131,6 @@ class DuelGame:
         wear: Sequence[Wear] = (),
     ) -> list[tuple[Tally, ...]]:
         return tally(sheets, pairs, lengths, rules)
-
-    def referee(self, sheets: Sequence[Sheet], rules: Rules) -> Referee:
-        return referee_for(sheets, rules, allowance=REFEREE_ALLOWANCE)
-
-    def referee_tally(
-        self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
-    ) -> list[tuple[Tally, ...]]:
-        return referee_tally(sheets, pairs, lengths, rules)
-
-    def levellings(self, submitted: Sheet, played: Sheet) -> list[Levelling] | None:
-        return levellings(submitted, played)
 
     def usage(self, sheet: Sheet, history: History, growth: Growth) -> list[Usage]:
         return usage(sheet, history, growth)

@@ -6,10 +6,10 @@ from engine.duel import events
 from engine.duel.citations import cite
 from engine.duel.events import Enchantments, Ending, Event, Origin, SkillInPlay
 from engine.duel.wording import label_name
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.logs import Names as Names
 from engine.logs import narrate
+from engine.values import Json
 
 
 def narrated_log(log: Sequence[Event], names: Names) -> list[Json]:

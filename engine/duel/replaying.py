@@ -8,10 +8,10 @@ from engine.duel.referee import play_turns
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout, OverlongError, take_seat
-from engine.game import Replay
 from engine.i18n import gettext as _
 from engine.logs import Seat
 from engine.remarks import IllegalError, Remark
+from engine.values import Replay
 
 # Logs are replayed while a request waits. This is about the most events that one may have.
 REPLAY_ALLOWANCE = 50_000

@@ -11,7 +11,7 @@ from engine.duel.matches import Int64s, checked_pairs
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.timetable import timetable
-from engine.game import Tally
+from engine.values import Tally
 
 
 def tally(

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.formats.matching import cheapest_pairs
 from engine.formats.round_robin import berger
-from engine.game import Integers
+from engine.values import Integers
 
 Met = NDArray[np.bool_]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.game import Integers
+from engine.values import Integers
 
 _NOISE_BITS = 30
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.game import Integers
 from engine.results import Pairs
+from engine.values import Integers
 
 
 def berger(size: int) -> Pairs:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from engine.game import Integers
+from engine.values import Integers
 
 NOBODY = -1
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from engine.formats.lookahead import LARGEST_SEARCH, Met, can_run_dry, completion, meetings, reserve
 from engine.formats.matching import cheapest_pairs
-from engine.game import Integers
+from engine.values import Integers
 
 _FIRST_REACH = 4
 _SMALL_FIELD = 64

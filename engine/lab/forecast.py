@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic
 
-from engine.game import Appearance, Game, Growth, Levels, RulesT, SheetT
+from engine.game import Game
 from engine.lab import Holding
 from engine.remarks import InputError
 from engine.season.lineup import sheet_to_play
+from engine.values import Appearance, Growth, Levels, RulesT, SheetT
 
 
 @dataclass(frozen=True)

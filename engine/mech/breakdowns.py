@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from engine.game import Appearance
 from engine.mech.dice import Stream
 from engine.mech.rules import ORIGINAL, Rules
 from engine.mech.sheet import Broken, Part, Squad
+from engine.values import Appearance
 
 ENTRIES_PER_FAULT = 6
 REPAIR_DICE = 3

@@ -1,25 +1,11 @@
 """Mech squads as a league sees them."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from engine.display import Display
-from engine.game import (
-    Admission,
-    Growth,
-    Integers,
-    Json,
-    Levelling,
-    Played,
-    Referee,
-    Replay,
-    Seeds,
-    Tally,
-    Usage,
-    Wear,
-)
+from engine.game import Game, SecondOpinion
 from engine.i18n import gettext as _
 from engine.mech.display.coach import SquadCoach
 from engine.mech.display.rule_book import SquadRuleBook
@@ -28,32 +14,58 @@ from engine.mech.display.workshop import SquadWorkshop
 from engine.mech.hints import hints
 from engine.mech.house_rules import read_rules, write_rules
 from engine.mech.matches import needed, play_many, tally
-from engine.mech.pairings import play, replay
+from engine.mech.pairings import replay
 from engine.mech.reading import read_sheet, read_to_admit
 from engine.mech.rules import FRAMES, LEGS, Rules
 from engine.mech.season import History, admit, changes, usage
 from engine.mech.sheet import Squad, load_sheet, write_sheet
 from engine.mech.wording import frame_name, item_name, legs_name
 from engine.remarks import Remark
+from engine.values import (
+    Admission,
+    Growth,
+    Integers,
+    Json,
+    Levelling,
+    Played,
+    Replay,
+    Seeds,
+    Tally,
+    Usage,
+    Wear,
+)
 
 
-class MechGame:
-    """Implements `engine.game.Game[Rules, Squad]`. A change that alters any result needs a new version."""
+class _SecondOpinion(SecondOpinion[Rules, Squad]):
+    def levellings(self, submitted: Squad, played: Squad) -> list[Levelling] | None:
+        """Breakdowns are no difference."""
+        return [] if (submitted.name, submitted.mechs) == (played.name, played.mechs) else None
 
+
+def _pick_name(pick: str) -> str:
+    return frame_name(pick) if pick in FRAMES else legs_name(pick) if pick in LEGS else item_name(pick)
+
+
+class MechGame(Game[Rules, Squad]):
     name = "mech"
-    version = 1
     sheet_keys = ("mechs", "機体")
     has_dice = True
     has_wear = True
-    largest_group = 200
     display = Display(
-        workshop=SquadWorkshop(), coach=SquadCoach(), viewer=SquadViewer(), rule_book=SquadRuleBook()
+        workshop=SquadWorkshop(),
+        coach=SquadCoach(),
+        viewer=SquadViewer(),
+        rule_book=SquadRuleBook(),
+        pick_name=_pick_name,
     )
-    lab = None
 
     @property
     def title(self) -> str:
         return _("Mech squads")
+
+    @property
+    def second_opinion(self) -> _SecondOpinion:
+        return _SecondOpinion(self)
 
     def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
         return read_rules(house_rules)
@@ -83,17 +95,8 @@ class MechGame:
             for name in (mech.frame, mech.legs, *(part.name for _slot, part in mech.parts()))
         ]
 
-    def pick_name(self, pick: str) -> str:
-        return frame_name(pick) if pick in FRAMES else legs_name(pick) if pick in LEGS else item_name(pick)
-
     def hints(self, sheet: Squad, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)
-
-    def warm_up(self, matches: int, announce: Callable[[], AbstractContextManager[object]]) -> None:
-        """There is nothing to compile."""
-
-    def prepare(self, sheets: Sequence[Squad], rules: Rules) -> Sequence[Squad]:
-        return tuple(sheets)
 
     def play_pairs(
         self, sheets: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds = None
@@ -114,21 +117,6 @@ class MechGame:
         wear: Sequence[Wear] = (),
     ) -> list[tuple[Tally, ...]]:
         return tally(sheets, pairs, rules, wear)
-
-    def referee(self, sheets: Sequence[Squad], rules: Rules) -> Referee:
-        def judge(a: int, b: int, seed: str | None = None, /) -> tuple[int, int, int]:
-            pairing = play(sheets[a], sheets[b], seed=needed(seed), rules=rules, log=False)
-            return *pairing.wins, pairing.length
-
-        return judge
-
-    def referee_tally(
-        self, sheets: Sequence[Squad], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
-    ) -> list[tuple[Tally, ...]]:
-        return tally(sheets, pairs, rules, play_many(sheets, pairs, rules, seeds)[2])
-
-    def levellings(self, submitted: Squad, played: Squad) -> list[Levelling] | None:
-        return [] if (submitted.name, submitted.mechs) == (played.name, played.mechs) else None
 
     def usage(self, sheet: Squad, history: History, growth: Growth) -> list[Usage]:
         return usage(sheet, history)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.game import Integers, Played, Seeds, Tally, Wear
 from engine.mech.pairings import play
 from engine.mech.rules import Rules
 from engine.mech.sheet import Squad
+from engine.values import Integers, Played, Seeds, Tally, Wear
 
 
 def needed(seed: str | None) -> str:

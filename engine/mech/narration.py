@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import fields
 
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import ngettext
 from engine.logs import Names, Seat, narrate
@@ -11,6 +10,7 @@ from engine.mech import events
 from engine.mech.citations import cite
 from engine.mech.events import Ending, Event, MechId
 from engine.mech.wording import item_name, section_name
+from engine.values import Json
 
 
 def narrated_log(log: Sequence[Event], names: Names) -> list[Json]:

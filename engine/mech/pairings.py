@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.game import Replay
 from engine.i18n import gettext as _
 from engine.mech.battle import CHEST, Battle
 from engine.mech.board import STARTS, deal
@@ -17,6 +16,7 @@ from engine.mech.referee import play_game
 from engine.mech.rules import ORIGINAL, Rules
 from engine.mech.sheet import Squad
 from engine.remarks import IllegalError, MalformedError, Remark
+from engine.values import Replay
 
 ByMech = tuple[tuple[int, ...], tuple[int, ...]]
 """A number for each mech of the first-listed squad, and of the second."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 
 from engine.fields import Problems, show
-from engine.game import Admission, Appearance, BetweenStages, Growth, Levels, Usage
 from engine.i18n import gettext as _
 from engine.mech.breakdowns import report_after
 from engine.mech.legality import check_build
@@ -12,6 +11,7 @@ from engine.mech.rules import Rules
 from engine.mech.sheet import Squad
 from engine.mech.wording import part_name, slot_name
 from engine.remarks import IllegalError, Remark
+from engine.values import Admission, Appearance, BetweenStages, Growth, Levels, Usage
 
 History = Sequence[Appearance[Rules, Squad]]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from engine import digests
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.proof.differences import Difference, Differences, examining, show
 from engine.proof.signing import head_is_signed
+from engine.values import Json
 
 
 def record_name(record: Json) -> str:

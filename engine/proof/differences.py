@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.remarks import InputError
+from engine.values import Json
 
 KEPT_OF_A_KIND = 50
 DAMAGE = (InputError, LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)

@@ -5,13 +5,13 @@ import hashlib
 import numpy as np
 
 from engine.digests import digest
-from engine.game import Json
 from engine.proof.writing import ROWS_AT_ONCE, written
 from engine.results import Results
 from engine.season.play import Ending
 from engine.season.state import Stage
 from engine.stages import freeze_plan
 from engine.stages.verdicts import Flags
+from engine.values import Json
 
 
 def fingerprint_of(ending: Ending) -> Json:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine import digests
-from engine.game import Json
 from engine.games import get_game
 from engine.i18n import gettext as _
 from engine.proof.chain import record_name
@@ -16,13 +15,14 @@ from engine.remarks import IllegalError, InputError
 from engine.results import Results
 from engine.season import dice
 from engine.season.lineup import lock, lock_record, sheet_to_play
-from engine.season.play import Announce, Ending, Lineup, champions, finish, overall_table, work_out
+from engine.season.play import Ending, Lineup, champions, finish, overall_table, work_out
 from engine.season.repairs import CannotReplay, apply_ruling
 from engine.season.rulings import in_force
 from engine.season.state import FIXED_SETTINGS, ILLEGAL_SHEET, Entry, History, Season, Stage
 from engine.sheets import with_visible_name
 from engine.stages import load_plan, no_results
 from engine.stages.plan import FIRST_METHOD
+from engine.values import Announce, Json
 
 _NEVER_ALONE = ("league.created", "stage.fingerprinted", "stage.repaired", "stage.replayed")
 
@@ -132,8 +132,9 @@ class Rebuilder:
     # Settings
 
     def _change(self, settings: Json, changes: Json) -> None:
+        """A setting that is newer than the league is first named when it changes."""
         for name, change in changes.items():
-            self._compare("settings", change["old"], settings[name], name)
+            self._compare("settings", change["old"], settings.get(name, change["old"]), name)
             settings[name] = change["new"]
 
     def _league_changed(self, details: Json) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from engine import digests
-from engine.game import Json
 from engine.games import get_game
 from engine.i18n import gettext as _
 from engine.proof.differences import Mismatch, examining, show
@@ -13,6 +12,7 @@ from engine.proof.verifying import Verified
 from engine.remarks import InputError
 from engine.season.state import load_rules
 from engine.sheets import with_visible_name
+from engine.values import Json
 
 
 def check_head(verified: Verified, head: Json | str) -> str:

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from engine.digests import canonical
-from engine.game import Json
+from engine.values import Json
 
 HEAD_KEYS = ("league", "length", "hash", "public_key")
 

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.proof.chain import checked_records
 from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining, show
@@ -20,9 +19,10 @@ from engine.proof.rebuilding import Rebuilder, title_of
 from engine.proof.signing import bundle_is_signed
 from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, Rows, content_digest, match_rows, written
 from engine.results import Results
-from engine.season.play import Announce, champions, overall_table
+from engine.season.play import champions, overall_table
 from engine.season.rulings import disqualified_from_league
 from engine.season.state import ILLEGAL_SHEET, Season, Seat, Stage
+from engine.values import Announce, Json
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from engine.digests import canonical
-from engine.game import Integers, Json
 from engine.proof.signing import Signer
 from engine.strict_json import LARGEST_EXACT
+from engine.values import Integers, Json
 
 FORMAT = "flipflop-bundle"
 FORMAT_VERSION = 1

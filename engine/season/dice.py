@@ -7,8 +7,8 @@ A stage's dice are kept as JSON, which is None for a game that has none.
 import hashlib
 from collections.abc import Iterable
 
-from engine.game import Json, Seeds
 from engine.results import Pairs, Rows
+from engine.values import Json, Seeds
 
 
 def commitment(secret: str) -> str:

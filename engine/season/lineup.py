@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.digests import digest
-from engine.game import Appearance, Game, Growth, Json, RulesT, SheetT
+from engine.game import Game
 from engine.games import get_game
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError, InputError, Remark
@@ -23,6 +23,7 @@ from engine.season.state import (
 )
 from engine.stages import Field, Finish, Plan, freeze_plan, qualify, seed_order
 from engine.stages.plan import NEWEST_METHOD
+from engine.values import Appearance, Growth, Json, RulesT, SheetT
 
 Unseal = Callable[[int], Any]
 """Returns the sheet that an entry sent for the matchday. If it raises `InputError`, that sheet sits out."""

@@ -1,14 +1,13 @@
 """Playing a locked stage, finishing it, and totalling the league."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from engine.game import AnyGame, Json, Played, Tally
+from engine.game import AnyGame
 from engine.results import Pairs, Results
 from engine.season.dice import pairing_seeds
 from engine.season.rulings import RecordedRulings, disqualified, rulings_for
@@ -26,9 +25,7 @@ from engine.stages import (
     play_out,
 )
 from engine.stages.verdicts import SUPERSEDED
-
-Announce = Callable[[], AbstractContextManager[object]]
-"""A long wait, such as a compiler's, happens inside the context that it returns."""
+from engine.values import Announce, Json, Played, Tally
 
 
 class Lineup:

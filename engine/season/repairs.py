@@ -8,16 +8,16 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.game import Appearance, Json
 from engine.remarks import InputError
 from engine.results import Results
 from engine.season.dice import breakdown_seed
 from engine.season.lineup import lineup_record, seating, sheet_to_play, who_qualifies
-from engine.season.play import Announce, Ending, Lineup, finish, work_out
+from engine.season.play import Ending, Lineup, finish, work_out
 from engine.season.rulings import disqualified_from_league, rules_version
 from engine.season.state import DISQUALIFIED, INELIGIBLE, NOT_QUALIFIED, Season, Stage
 from engine.sheets import with_visible_name
 from engine.stages import StageRow, join_results, no_results
+from engine.values import Announce, Appearance, Json
 
 MatchesOf = Callable[[Stage], Results]
 """Returns a finished stage's matches since its last replay. They are asked for only where they are needed."""

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.game import Json
 from engine.stages.rulings import MatchKey, Rulings, match_key
+from engine.values import Json
 
 RecordedRulings = Sequence[tuple[str, Json]]
 """Oldest first; a ruling's number is its place here, from 1."""

@@ -6,22 +6,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
-from engine.game import (
-    AnyGame,
-    Appearance,
-    BetweenStages,
-    Game,
-    Growth,
-    Json,
-    Levels,
-    RulesT,
-    SheetT,
-    Tally,
-    Use,
-)
+from engine.game import AnyGame, Game
 from engine.games import get_game
 from engine.season.dice import breakdown_seed
 from engine.stages import Finish, Plan, StageRow, load_plan, read_plan
+from engine.values import Appearance, BetweenStages, Growth, Json, Levels, RulesT, SheetT, Tally, Use
 
 FIXED_SETTINGS = ("levels", "use", "between_stages", "overall")
 """A league's settings on which lineups and tables rest, so that they are fixed from the first lock on."""

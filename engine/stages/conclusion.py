@@ -7,7 +7,6 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.game import Integers
 from engine.results import Results
 from engine.stages.field import Field
 from engine.stages.plan import FIRST_METHOD, Format, Plan
@@ -17,6 +16,7 @@ from engine.stages.running import rows_by_group, trace
 from engine.stages.traces import Pass, Trace
 from engine.stages.verdicts import Flags, Verdicts, judge
 from engine.standings import Row, ratings, table
+from engine.values import Integers
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.game import Integers
+from engine.values import Integers
 
 
 @dataclass(frozen=True, slots=True, init=False, eq=False)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.formats.round_robin import schedules
-from engine.game import Integers, Played
 from engine.results import Pairs, Results
 from engine.stages.field import Field
 from engine.stages.knockout import trace_knockout
@@ -13,6 +12,7 @@ from engine.stages.plan import Format, Plan
 from engine.stages.rulings import Rulings
 from engine.stages.swiss import trace_swiss
 from engine.stages.traces import MISSING, Trace, find_rows, join_pairs, join_results
+from engine.values import Integers, Played
 
 
 def next_pairs(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Pairs:

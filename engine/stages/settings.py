@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from engine.fields import advice, show
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.remarks import InputError, Remark, located
 from engine.stages.plan import FIRST_METHOD, LARGEST_FIELD, LARGEST_SWISS, NEWEST_METHOD, Format, Plan
 from engine.standings import DEFAULT_CRITERIA
 from engine.standings.criteria import read_criteria
 from engine.standings.points import read_points
+from engine.values import Json
 
 PLAN_KEYS = (
     "format",
@@ -25,7 +25,7 @@ PLAN_KEYS = (
     "criteria",
 )
 
-_ONLY_FOR = {
+ONLY_FOR = {
     "groups": Format.ROUND_ROBIN,
     "third_place": Format.SINGLE_ELIMINATION,
     "final_reset": Format.DOUBLE_ELIMINATION,
@@ -69,7 +69,7 @@ def write_plan(plan: Plan) -> Json:
 
     Fingerprints cover this, so a new key must be left out while it has its default.
     """
-    written = {key: getattr(plan, key) for key in PLAN_KEYS if _ONLY_FOR.get(key, plan.format) is plan.format}
+    written = {key: getattr(plan, key) for key in PLAN_KEYS if ONLY_FOR.get(key, plan.format) is plan.format}
     return written | {
         "format": plan.format.value,
         "points": list(plan.points),
@@ -104,9 +104,9 @@ def _read_format(name: object) -> Format:
 
 def _read_setting(key: str, value: Any, format: Format | None) -> Any:
     """`format` is None where it could not be read."""
-    if format and _ONLY_FOR.get(key, format) is not format:
+    if format and ONLY_FOR.get(key, format) is not format:
         message = _("'%(key)s' is a setting of %(owner)s, and this stage is %(format)s. Leave it out.")
-        message %= {"key": key, "owner": _ONLY_FOR[key], "format": format}
+        message %= {"key": key, "owner": ONLY_FOR[key], "format": format}
         raise InputError([Remark("not_for_format", message, (key,))])
 
     if key == "points":

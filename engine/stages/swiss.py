@@ -3,7 +3,6 @@
 import numpy as np
 
 from engine.formats.swiss import pair_round
-from engine.game import Integers
 from engine.results import Pairs, Results
 from engine.stages.field import Field
 from engine.stages.plan import Plan
@@ -11,6 +10,7 @@ from engine.stages.rulings import Rulings
 from engine.stages.traces import MISSING, Pass, Trace, find_rows, no_results
 from engine.stages.verdicts import judge
 from engine.standings.points import read_points
+from engine.values import Integers
 
 
 def trace_swiss(plan: Plan, field: Field, played: Results) -> Trace:

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engine.game import Integers
 from engine.results import Pairs, Results
 from engine.stages.verdicts import Flags
+from engine.values import Integers
 
 MISSING = -1
 UNDECIDED = -2

@@ -7,12 +7,12 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.game import Integers
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop
 from engine.results import Results
 from engine.stages.field import Field
 from engine.stages.rulings import Rulings, match_key
+from engine.values import Integers
 
 Flags = NDArray[np.bool_]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import typer
 
-from engine.game import Json
+from engine.values import Json
 
 
 def escape_what_cannot_be_encoded() -> None:

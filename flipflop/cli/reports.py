@@ -14,8 +14,8 @@ from api.serializers.entries import AbsenceOut
 from api.serializers.matches import ByeOut
 from api.serializers.rulings import RulingOut
 from api.serializers.tables import OverallOut
-from engine.game import Json
 from engine.i18n import listed
+from engine.values import Json
 from leagues.database import snapshot
 from leagues.exports.tables import words_of
 from leagues.matches.selectors.matches import passes_of

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from engine.game import Json, Levels
 from engine.remarks import InputError
+from engine.values import Json, Levels
 from flipflop.league_files import in_file
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of

@@ -11,7 +11,7 @@ from leagues.admin import ReadOnlyAdmin
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.revision_form import RevisionForm
-from leagues.seasons.services.changes import settings_of
+from leagues.seasons.settings import settings_of
 
 admin.site.unregister(Group)  # Roles belong to leagues.
 

@@ -9,7 +9,7 @@ from leagues.accounts.footprint import note_in_trails
 from leagues.errors import Conflict, Forbidden
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.services.changes import apply
+from leagues.seasons.settings import apply
 
 SETTINGS = ("match_quota", "is_active", "is_staff", "is_superuser")
 _BEARING_ON_LEAGUES = ("is_active", "is_superuser")

@@ -3,8 +3,8 @@
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from engine.game import Json
 from engine.proof.signing import Signer, signer_for
+from engine.values import Json
 from leagues.audit.models import KeyFingerprint, Trail
 
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from engine import digests
-from engine.game import Json
+from engine.values import Json
 from leagues.audit.models import Record, Trail
 from leagues.players.actors import Actor
 

@@ -6,14 +6,14 @@ from zoneinfo import ZoneInfo
 import yaml
 from django.utils.translation import gettext as _
 
-from engine.game import Json
+from engine.values import Json
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import notes_on
-from leagues.seasons.services.changes import settings_of
-from leagues.seasons.services.leagues import LEAGUE_SETTINGS
+from leagues.seasons.services.stages import lasting_settings
+from leagues.seasons.settings import LEAGUE_SETTINGS, settings_of
 
 
 def league_file(league: League, *, entries: bool) -> Iterator[str]:
@@ -64,9 +64,7 @@ def _stage(stage: Stage, names: Mapping[int, str]) -> Json:
     opens_at, deadline = (t and t.astimezone(zone).isoformat(" ") for t in (stage.opens_at, stage.deadline))
     return _given(
         {
-            "name": stage.name,
-            **stage.plan_settings,
-            "budget": stage.budget,
+            **lasting_settings(stage),
             "opens_at": opens_at,
             "deadline": stage.duration or deadline,
             "seeds": [names[entry] for entry in stage.seeds if entry in names] or None,

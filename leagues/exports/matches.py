@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from engine.game import Json
 from engine.stages import Format, Reason
+from engine.values import Json
 from leagues.errors import Conflict
 from leagues.exports.tables import Column, Table, flag, stage_table, words_of
 from leagues.matches.models import SUPERSEDED, Match, current_ids, winner_of

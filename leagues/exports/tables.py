@@ -7,9 +7,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from engine.display.rule_book import Words
-from engine.game import Json
 from engine.games import get_game
 from engine.season.rulings import in_force
+from engine.values import Json
 from leagues.errors import Conflict
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.seasons.models import League, Stage

@@ -7,13 +7,14 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from engine.game import AnyGame, Json, Levels
+from engine.game import AnyGame
 from engine.games import get_game, read_sent
 from engine.house_rules import tidy_house_rules
 from engine.i18n import listed
 from engine.lab import Holding
 from engine.lab.gauntlet import check_field
 from engine.remarks import IllegalError, located
+from engine.values import Json, Levels
 from leagues.errors import Conflict, invalid
 from leagues.lab.coming import expected_in, forecast_of, is_sealed_from, present_sheet, sheets_in
 from leagues.lab.selectors import lab_of

@@ -9,9 +9,10 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.game import AnyGame, Replay
+from engine.game import AnyGame
 from engine.games import get_game
 from engine.lab import Lab
+from engine.values import Replay
 from leagues.errors import Conflict, NotFound
 from leagues.lab.models import LabJob
 from leagues.players.actors import Actor

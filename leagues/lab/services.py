@@ -9,13 +9,14 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.games import DEFAULT_GAME
 from engine.i18n import language
 from engine.lab import BALANCE_MATCHES, MAX_OPPONENTS, usual_matches
 from engine.lab.gauntlet import check_field
 from engine.remarks import located
 from engine.stages import Format, Plan
+from engine.values import Json
 from leagues.database import writing
 from leagues.errors import Conflict, invalid
 from leagues.lab import materials

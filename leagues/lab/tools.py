@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.games import get_game
 from engine.lab import Holding, Progress
 from engine.lab.gauntlet import gauntlet
 from engine.season.rulings import rulings_for
 from engine.stages import read_plan
 from engine.standings import DEFAULT_POINTS
+from engine.values import Json
 from leagues.lab.models import LabJob
 from leagues.lab.selectors import lab_of
 

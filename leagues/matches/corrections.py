@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.i18n import listed
+from engine.values import Json
 from leagues.audit.services import record
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.game import Json
 from engine.season.repairs import Repair
 from engine.stages import OverallRow, StageRow
+from engine.values import Json
 from leagues.seasons.models import Entry, League, OverallStanding, Stage
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.games import get_game
 from engine.i18n import listed
 from engine.remarks import IllegalError, InputError, Remark, located
 from engine.season.rulings import RecordedRulings, Scope, in_force
+from engine.values import Json
 from leagues.errors import Conflict, invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in

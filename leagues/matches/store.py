@@ -10,8 +10,8 @@ import psycopg
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
 
-from engine.game import Integers
 from engine.results import Pairs, Results
+from engine.values import Integers
 from leagues.database import insert_rows
 from leagues.matches.models import Match, Wear, current_ids
 from leagues.seasons.models import Stage

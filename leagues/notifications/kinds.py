@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.game import Json
+from engine.values import Json
 from leagues.matches.corrections import correction_of
 from leagues.names import one_line
 from leagues.players.models import Player

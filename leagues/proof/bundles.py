@@ -8,17 +8,16 @@ from typing import IO, Any
 
 import numpy as np
 
-from engine.game import Json
 from engine.proof.writing import FORMAT, FORMAT_VERSION, ROWS_AT_ONCE, Rows, exact, match_rows, signed
+from engine.values import Json
 from leagues.audit.heads import present_head, signer
 from leagues.audit.services import as_recorded
 from leagues.database import snapshot
 from leagues.matches.models import Match, first_match_id
 from leagues.seasons.models import League, Place, Stage, Submission, UseCount
 from leagues.seasons.selectors.leagues import trail_of
-from leagues.seasons.services.changes import settings_of
 from leagues.seasons.services.leagues import recorded_settings
-from leagues.seasons.services.stages import STAGE_SETTINGS
+from leagues.seasons.settings import STAGE_COLUMNS, settings_of
 
 _PLACE_KEYS = (
     "entry",
@@ -51,7 +50,7 @@ def content_of(league: League) -> Json:
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "head": present_head(league.slug, league.trail_id),
-        "league": recorded_settings(league)
+        "league": _known_to_the_trail(recorded_settings(league), league)
         | {"cancelled_for": league.cancelled_for if league.cancelled_at else None},
         "trail": (record.content() | {"hash": record.hash} for record in records.iterator()),
         "entries": (
@@ -67,13 +66,28 @@ def content_of(league: League) -> Json:
     }
 
 
+def _known_to_the_trail(settings: Json, league: League, stage: int | None = None) -> Json:
+    """Leave out the settings that are newer than the league, and that it has never changed."""
+    trail = trail_of(league).values_list("details", flat=True)
+    founded = trail.filter(action="league.created").first() or {}
+    if stage is None:
+        changes = trail.filter(action="league.changed")
+    else:
+        founded = next(iter(founded.get("stages", [])), {})
+        changes = trail.filter(action="stage.changed", details__stage=stage)
+    if not founded or founded.keys() >= settings.keys():
+        return settings
+    known = {*founded, *(key for details in changes for key in details["changes"])}
+    return {key: value for key, value in settings.items() if key in known}
+
+
 def _stage(stage: Stage) -> Json:
     finished, first = stage.state == Stage.State.FINISHED, first_match_id(stage.pk)
     places = stage.places.order_by("entry").values(*_PLACE_KEYS, "submission__receipt")
     verdicts = stage.verdicts.order_by("match_id").values_list("match", "winner__entry", "counts", "reason")
     standings = stage.standings.order_by("position").values_list("place__entry", "row")
     return {
-        **as_recorded(settings_of(stage, STAGE_SETTINGS)),
+        **_known_to_the_trail(as_recorded(settings_of(stage, STAGE_COLUMNS)), stage.league, stage.number),
         "plan_settings": stage.frozen_plan or stage.plan_settings,
         **settings_of(stage, ["number", "state", "rules", "rules_version", "entrants", "before_replay"]),
         **settings_of(stage, ["passes", "tie_breaks"]),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.utils import translation
 
-from engine.game import Json
+from engine.values import Json
 
 TOO_LONG = "match_too_long"
 

@@ -9,11 +9,12 @@ from random import Random
 
 from django.utils.translation import gettext_noop
 
-from engine.game import Json, Referee
+from engine.game import Referee
 from engine.games import get_game
 from engine.proof.differences import DAMAGE
 from engine.season.dice import pairing_seed
 from engine.season.state import load_rules
+from engine.values import Json
 from leagues.matches.models import Match, first_match_id
 from leagues.proof.findings import TOO_LONG, Chunk, finding
 from leagues.proof.models import Reverification
@@ -96,7 +97,7 @@ def _bench(job: Reverification, _started_at: datetime) -> _Bench:
     for version in set(versions.values()):
         game = get_game(stage.league.game, version)
         sheets = [game.load_sheet(sheet) for sheet in places.values()]
-        referees[version] = game.referee(sheets, load_rules(game, stage.rules or {}))
+        referees[version] = game.second_opinion.referee(sheets, load_rules(game, stage.rules or {}))
     return _Bench(
         sample_of(job.stored, job.sample, job.seed),
         {place: seat for seat, place in enumerate(places)},

@@ -8,12 +8,12 @@ from django.db.models import Q
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
-from engine.game import Json
 from engine.proof.differences import Difference, Differences
 from engine.proof.rebuilding import Rebuilder
 from engine.proof.verifying import check
 from engine.season.dice import pairing_seeds
 from engine.season.play import Ending
+from engine.values import Json
 from leagues.database import snapshot
 from leagues.matches.lineups import compiling
 from leagues.matches.models import first_match_id
@@ -117,7 +117,7 @@ def _second_opinion_on_tallies(ending: Ending) -> Iterator[Json]:
     message = gettext_noop("The referee counts other uses for entry %(entry)s.")
     sheets = [lineup.game.load_sheet(sheet) for sheet in lineup.written_sheets]
     seeds = pairing_seeds(lineup.dice, played.pairs, stands)
-    due = lineup.game.referee_tally(
+    due = lineup.game.second_opinion.tally(
         sheets, played.pairs.sides[stands], played.lengths[stands], lineup.rules, seeds
     )
     for entry, counted, recounted in zip(lineup.entries, ending.tallies, due, strict=True):

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, Max, OuterRef, Q
 
-from engine.game import Json
+from engine.values import Json
 from leagues.audit.models import Record
 from leagues.names import name_key
 from leagues.players.actors import Actor

@@ -8,6 +8,7 @@ from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Staff, Stage, Standing, Submission, UseCount
 from leagues.seasons.services.leagues import change_league
+from leagues.seasons.settings import Visibility
 
 
 class StageInline(ReadOnlyInline):
@@ -43,11 +44,11 @@ class LeagueAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Make private")
     def make_private(self, request: HttpRequest, leagues: QuerySet[League]) -> None:
-        self._set_visibility(request, leagues, League.Visibility.PRIVATE)
+        self._set_visibility(request, leagues, Visibility.PRIVATE)
 
     @admin.action(description="Make public")
     def make_public(self, request: HttpRequest, leagues: QuerySet[League]) -> None:
-        self._set_visibility(request, leagues, League.Visibility.PUBLIC)
+        self._set_visibility(request, leagues, Visibility.PUBLIC)
 
     def _set_visibility(self, request: HttpRequest, leagues: QuerySet[League], visibility: str) -> None:
         for league in leagues:

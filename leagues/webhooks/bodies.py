@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from django.conf import settings
 from django.utils import translation
 
-from engine.game import Json
+from engine.values import Json
 from leagues.matches.corrections import MOST_NAMES, correction_of, leaders_of
 from leagues.seasons.models import League, Stage
 from leagues.webhooks.discord import discord_message

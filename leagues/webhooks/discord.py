@@ -12,7 +12,7 @@ from django.conf import settings
 from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext as _
 
-from engine.game import Json
+from engine.values import Json
 from leagues.matches.corrections import Correction
 from leagues.names import one_line
 from leagues.seasons.models import Stage

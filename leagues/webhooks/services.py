@@ -13,8 +13,8 @@ from leagues.errors import Conflict
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import League, Staff
 from leagues.seasons.selectors.leagues import require_organiser
-from leagues.seasons.services.changes import apply, settings_of
 from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.settings import apply, settings_of
 from leagues.webhooks.addresses import check_url
 from leagues.webhooks.bodies import body_of
 from leagues.webhooks.events import queue

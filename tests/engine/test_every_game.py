@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from engine.game import Appearance, Growth
 from engine.games import GAMES, game_of, get_game
 from engine.remarks import InputError
+from engine.values import Appearance, Growth
 
 PAIRS = np.array(list(combinations(range(3), 2)))
 
@@ -68,10 +68,10 @@ def test_the_fast_path_the_referee_the_log_and_the_film_agree(game, rules, sheet
     seed = seeds and seeds[0]
     replay = game.replay(*sheets[:2], rules, seed)
     result = (*replay.scores, replay.length)
-    assert (*scores[0], lengths[0]) == game.referee(sheets, rules)(0, 1, seed) == result
+    assert (*scores[0], lengths[0]) == game.second_opinion.referee(sheets, rules)(0, 1, seed) == result
     assert game.display.viewer.film(*sheets[:2], rules, seed).replay == replay
     tallies = game.tally(field, PAIRS, lengths, rules, wear)
-    assert tallies == game.referee_tally(sheets, PAIRS, lengths, rules, seeds)
+    assert tallies == game.second_opinion.tally(sheets, PAIRS, lengths, rules, seeds)
 
 
 def test_each_event_has_what_the_shared_pages_show(game, rules, sheets, seeds):
@@ -87,4 +87,4 @@ def test_a_sheet_is_admitted_as_it_is_and_may_play_again(game, rules, sheets, se
     for sheet, tallies in zip(sheets, game.tally(sheets, PAIRS, lengths, rules, wear), strict=True):
         assert game.admit(sheet, [], rules, Growth()).sheet == sheet
         history = [Appearance(sheet, rules, tallies, seeds and seeds[0], 1)]
-        assert game.levellings(sheet, game.admit(sheet, history, rules, Growth()).sheet) == []
+        assert game.second_opinion.levellings(sheet, game.admit(sheet, history, rules, Growth()).sheet) == []

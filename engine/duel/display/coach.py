@@ -12,9 +12,9 @@ from engine.duel.sheet import Sheet
 from engine.duel.skills import LEVELS
 from engine.duel.timetable import timetable
 from engine.fields import Problems
-from engine.game import Appearance, BetweenStages, Levels, Usage, Use
 from engine.i18n import gettext as _
 from engine.remarks import IllegalError
+from engine.values import Appearance, BetweenStages, Levels, Usage, Use
 
 TURNS = 30
 

@@ -7,7 +7,7 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.timetable import Cell, run_lines
 from engine.duel.wording import label_title
-from engine.game import Json
+from engine.values import Json
 
 MOST_LINES = 10
 

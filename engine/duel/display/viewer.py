@@ -10,8 +10,8 @@ from engine.duel.replaying import replay
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.sides import Bout
-from engine.game import Json
 from engine.i18n import gettext as _
+from engine.values import Json
 
 __all__ = ["film", "lesson"]
 

@@ -12,9 +12,9 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, write_sheet
 from engine.duel.skills import LEVELS
 from engine.fields import Problems
-from engine.game import Json
 from engine.lab import BALANCE_MATCHES, MAX_MATCHES, Progress
 from engine.remarks import IllegalError
+from engine.values import Json
 
 MATCH_LIMITS = 1_000, MAX_MATCHES
 

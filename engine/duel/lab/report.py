@@ -15,7 +15,7 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill, write_sheet
 from engine.duel.skills import Kind
 from engine.duel.timetable import timetable
-from engine.game import Json
+from engine.values import Json
 
 _CYCLES = 5
 _PLACES = 6

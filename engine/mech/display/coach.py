@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from engine.display.coach import Setting
-from engine.game import Appearance, Levels, Usage
 from engine.i18n import gettext as _
 from engine.mech import wording
 from engine.mech.breakdowns import REPAIR_SUCCESS, report_after
 from engine.mech.rules import Rules
 from engine.mech.sheet import Squad
+from engine.values import Appearance, Levels, Usage
 
 
 class SquadCoach:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from engine.game import Json
+from engine.values import Json
 
 
 class Who(NamedTuple):

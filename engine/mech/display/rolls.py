@@ -1,8 +1,8 @@
 """The dice of a line of the log, each with what it did."""
 
 from engine.display.viewer import Die
-from engine.game import Json
 from engine.i18n import gettext as _
+from engine.values import Json
 
 
 def dice_of(event: Json) -> list[Die]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from engine.game import Json
 from engine.i18n import pgettext
 from engine.mech.board import CENTRE, PLACES
 from engine.mech.display.frames import Stroke, Who
+from engine.values import Json
 
 CARD_WIDTH, CARD_HEIGHT = 100, 134
 _SUITS = {"diamonds": "♦", "hearts": "♥", "clubs": "♣", "spades": "♠"}

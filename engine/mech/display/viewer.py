@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from engine.display.viewer import Film, Lesson, Span, spans_of
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import pgettext
 from engine.mech.display.frames import Condition, Who, frames_of
@@ -16,6 +15,7 @@ from engine.mech.pairings import replay
 from engine.mech.rules import FLIGHT, Rules
 from engine.mech.sheet import Mech, Squad
 from engine.mech.wording import frame_name, section_name
+from engine.values import Json
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 from engine.duel import Form
-from engine.game import Json
+from engine.values import Json
 from flipflop.cli.games import duel, mech
 
 __all__ = ["VIEWS", "Form"]

@@ -10,10 +10,10 @@ from engine.duel.narration import narrated_log, sentence
 from engine.duel.sheet import REST, Step
 from engine.duel.timetable import Cell, run_lines
 from engine.duel.wording import label_name
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import listed
 from engine.logs import Names, plain, told_apart
+from engine.values import Json
 
 TURNS_PER_BLOCK = 50
 TURNS_PER_GROUP = 5

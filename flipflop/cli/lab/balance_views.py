@@ -12,8 +12,8 @@ from rich.text import Text
 
 from engine.duel.skills import Kind
 from engine.duel.wording import label_name, skill_title
-from engine.game import Json
 from engine.i18n import gettext as _
+from engine.values import Json
 
 IN_USE = 0.05
 _MARKS = {1: "+", 0: "=", -1: "-"}

@@ -1,6 +1,5 @@
 """A field from a bundle: a lineup as it played, or as the league's coming stage would line it up."""
 
-from engine.game import Json, Levels, Tally
 from engine.games import get_game
 from engine.i18n import gettext as _
 from engine.lab.forecast import Forecast
@@ -8,6 +7,7 @@ from engine.season.lineup import left_behind, who_qualifies
 from engine.season.rulings import rulings_for
 from engine.season.state import Entry, History, Matchday, Place, Season, Seat, Stage
 from engine.stages import StageRow, read_plan
+from engine.values import Json, Levels, Tally
 from flipflop.cli.lab.searching import Gathered, OwnEntry, chosen_stage
 from leagues.errors import invalid
 from leagues.names import name_key

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.documents import MAX_LEAGUE_CHARS, read_document
-from engine.game import AnyGame, Json, Levels
+from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, get_game
 from engine.i18n import gettext as _
 from engine.proof.reading import read_bundle
@@ -14,6 +14,7 @@ from engine.season.state import rules_at_lock
 from engine.spelling import as_list, in_plain_figures, keyword, under
 from engine.stages import Format, Plan, read_plan
 from engine.standings.criteria import ALIASES, CRITERIA
+from engine.values import Json, Levels
 from flipflop.cli.files import has_stages, is_bundle, naming
 from flipflop.cli.lab import bundles
 from flipflop.cli.lab.searching import Gathered, chosen_stage, lab_of

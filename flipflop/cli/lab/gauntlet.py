@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from engine.game import Json
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
+from engine.values import Json
 from flipflop.cli.files import naming, read_texts
 from flipflop.cli.lab.searching import EntryName, GroupNumber, StageNumber
 from flipflop.cli.output import print_json, print_sections

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from engine.game import AnyGame, Appearance, Json
+from engine.game import AnyGame
 from engine.i18n import gettext as _
 from engine.i18n import gettext_noop as N_
 from engine.lab import Lab, Progress
+from engine.values import Appearance, Json
 from leagues.errors import invalid
 
 if TYPE_CHECKING:  # Every command loads this module, and few need the stages.

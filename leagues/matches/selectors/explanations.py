@@ -5,9 +5,9 @@ from dataclasses import asdict
 import numpy as np
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.results import Results
 from engine.stages import Reason, StageRow, Verdict, explain
+from engine.values import Json
 from leagues.errors import NotFound
 from leagues.matches.selectors.searching import matches_in
 from leagues.seasons.models import Stage, Standing

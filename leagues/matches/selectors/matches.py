@@ -5,10 +5,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from engine.game import AnyGame, Json, Replay
+from engine.game import AnyGame
 from engine.games import get_game
 from engine.remarks import InputError
 from engine.season.state import load_rules
+from engine.values import Json, Replay
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
 from leagues.players.actors import Actor

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from engine.game import Usage
 from engine.remarks import InputError, Remark
 from engine.season.lineup import sheet_to_play
+from engine.values import Usage
 from leagues.errors import Forbidden
 from leagues.matches.selectors.readiness import Readiness, readiness_of
 from leagues.players.actors import Actor

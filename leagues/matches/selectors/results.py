@@ -9,11 +9,11 @@ import numpy as np
 from django.db.models import Min
 from django.utils.translation import gettext as _
 
-from engine.game import Integers
 from engine.results import Pairs, Results
 from engine.season.rulings import rulings_for
 from engine.stages import Field, Format, Rulings
 from engine.stages.verdicts import Judged, judge
+from engine.values import Integers
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Batch, current_ids
 from leagues.matches.selectors.rulings import recorded_rulings_of

@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 
-from engine.game import Json
 from engine.season.rulings import disqualified_from_league, in_force
+from engine.values import Json
 from leagues.matches.models import Match, Ruling
 from leagues.seasons.models import League, Stage
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
-from engine.game import Json
 from engine.proof.fingerprints import fingerprint_record
 from engine.season import state
 from engine.season.play import Ending
 from engine.stages import OverallRow
+from engine.values import Json
 from leagues.audit.services import record
 from leagues.database import insert_rows
 from leagues.matches.models import Rating, Verdict, current_ids

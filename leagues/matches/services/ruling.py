@@ -8,13 +8,13 @@ import numpy as np
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.game import Integers, Json
 from engine.proof.fingerprints import fingerprint_of
 from engine.results import Results
 from engine.season import state
 from engine.season.play import champions, overall_table
 from engine.season.repairs import CannotReplay, Repair, apply_ruling
 from engine.season.rulings import Scope, scope_of
+from engine.values import Integers, Json
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.matches.corrections import record_corrections, results_from

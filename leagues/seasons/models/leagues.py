@@ -4,37 +4,36 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import pgettext_lazy
 
-from engine.game import BetweenStages, Growth, Levels, Use
 from engine.games import DEFAULT_GAME
 from engine.stages import Method, default_method
+from engine.values import BetweenStages, Growth, Json, Levels, Use
 from leagues.audit.models import Trail
 from leagues.players.models import Player
+from leagues.seasons.settings import LEAGUE_SETTINGS, add_columns
 
 if TYPE_CHECKING:
     from leagues.seasons.models.stages import Stage
 
 
 class League(models.Model):
-    class Visibility(models.TextChoices):
-        PUBLIC = "public", pgettext_lazy("visibility", "Public")
-        PRIVATE = "private", pgettext_lazy("visibility", "Private")
+    """It also has a column for each of `LEAGUE_SETTINGS`. Those that code reads are named here for mypy."""
+
+    name: str
+    rules: Json
+    levels: str
+    use: str
+    between_stages: str
+    overall: str
+    time_zone: str
+    visibility: str
+    entry_open: bool
+    entries_per_player: int
+    capacity: int | None
+    approval: bool
+    counter_search: bool
 
     slug = models.SlugField(max_length=60, unique=True, help_text="Never changes: receipts depend on it.")
-    name = models.CharField(max_length=120)
-    description = models.TextField(blank=True)
     game = models.CharField(max_length=20, default=DEFAULT_GAME)
-    rules = models.JSONField(default=dict, help_text="House rules, laid over the game's original ones.")
-    levels = models.CharField(max_length=20, default=Levels.CHOSEN.value)
-    use = models.CharField(max_length=20, default=Use.STAGE.value)
-    between_stages = models.CharField(max_length=20, default=BetweenStages.LEVELS.value)
-    time_zone = models.CharField(max_length=60, default="UTC")
-    visibility = models.CharField(max_length=20, choices=Visibility, default=Visibility.PUBLIC)
-    entry_open = models.BooleanField(default=True, help_text="Whether new entries are taken.")
-    entries_per_player = models.PositiveIntegerField(default=1)
-    capacity = models.PositiveIntegerField(null=True, help_text="The most entries that it takes.")
-    approval = models.BooleanField(default=False, help_text="Whether an organiser must approve each entry.")
-    counter_search = models.BooleanField(default=True, help_text="Whether the lab may counter its sheets.")
-    overall = models.CharField(max_length=20, blank=True, help_text="Empty leaves it to the stages' formats.")
     stated_seed = models.CharField(max_length=200, blank=True, help_text="Only a league file gives one.")
     champions = models.JSONField(
         default=list, help_text="Set when the last stage finishes; a tie has several."
@@ -62,6 +61,9 @@ class League(models.Model):
     @property
     def overall_method(self) -> Method:
         return Method(self.overall) if self.overall else default_method([s.plan for s in self.stages.all()])
+
+
+add_columns(League, LEAGUE_SETTINGS)
 
 
 class Invitation(models.Model):

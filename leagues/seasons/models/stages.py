@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django.db import models
@@ -9,11 +10,21 @@ from engine.games import get_game
 from engine.season.state import load_rules, plan_of, rules_at_lock
 from engine.stages import Plan
 from leagues.seasons.models.leagues import League
+from leagues.seasons.settings import STAGE_SETTINGS, add_columns
 
 _DEFAULT_NAME = gettext_noop("Stage %(number)d")
 
 
 class Stage(models.Model):
+    """It also has columns for `STAGE_SETTINGS`. Those that code reads are named here for mypy."""
+
+    name: str
+    budget: int | None
+    seeds: list[int]
+    """The ids of the entries that the organiser seeds first."""
+    opens_at: datetime | None
+    deadline: datetime | None
+
     class State(models.TextChoices):
         WAITING = "waiting", _("waiting")
         OPEN = "open", _("open")
@@ -39,14 +50,9 @@ class Stage(models.Model):
 
     league = models.ForeignKey(League, models.PROTECT, related_name="stages", db_index=False)
     number = models.PositiveSmallIntegerField()
-    name = models.CharField(max_length=120)
     plan_settings = models.JSONField(
         default=dict, help_text="Format and standings, as far as they were chosen."
     )
-    budget = models.PositiveIntegerField(null=True, help_text="Replaces the budget from this stage on.")
-    seeds = models.JSONField(default=list, help_text="Ids of the entries that the organiser seeds first.")
-    opens_at = models.DateTimeField(null=True, help_text="It opens no sooner than this.")
-    deadline = models.DateTimeField(null=True)
     duration = models.CharField(  # noqa: DJ001
         max_length=40, null=True, help_text="In ISO 8601. Sets the deadline when the stage opens."
     )
@@ -119,6 +125,9 @@ class Stage(models.Model):
             return load_rules(self.game, self.rules)
         budgets = [stage.budget for stage in self.league.stages.all() if stage.number <= self.number]
         return rules_at_lock(self.game, self.league.rules, budgets)
+
+
+add_columns(Stage, STAGE_SETTINGS)
 
 
 class DiceSecret(models.Model):

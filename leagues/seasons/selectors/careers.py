@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.game import Json, Usage
 from engine.remarks import Remark
+from engine.values import Json, Usage
 from leagues.seasons.models import Absence, Entry, Place, Stage, Standing, UseCount
 from leagues.seasons.selectors.season import history_of
 

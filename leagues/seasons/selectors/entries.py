@@ -6,11 +6,11 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from engine.game import Json, Usage
 from engine.games import get_game
 from engine.i18n import language
 from engine.remarks import InputError, Remark
 from engine.season.lineup import sheet_to_play
+from engine.values import Json, Usage
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player

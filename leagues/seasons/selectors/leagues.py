@@ -8,13 +8,14 @@ from leagues.audit.models import Record
 from leagues.errors import Conflict, Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.seasons.models import Bar, Entry, Invitation, League, Staff, Stage
+from leagues.seasons.settings import Visibility
 from leagues.seasons.times import show_time
 
 
 def visible_leagues(actor: Actor) -> QuerySet[League]:
     if actor.runs_the_site:
         return League.objects.all()
-    visible = Q(visibility=League.Visibility.PUBLIC)
+    visible = Q(visibility=Visibility.PUBLIC)
     if actor.player:
         visible |= Q(pk__in=Staff.objects.filter(player=actor.player).values("league"))
         entries = Entry.objects.filter(owner=actor.player).exclude(league__bars__player=actor.player)
@@ -26,7 +27,7 @@ def visible_leagues(actor: Actor) -> QuerySet[League]:
 def get_league(actor: Actor, slug: str) -> League:
     # Most leagues are public, and building the query for the rest costs as much as finding one.
     for league in League.objects.filter(slug=slug).prefetch_related("stages"):
-        if league.visibility == League.Visibility.PUBLIC or visible_leagues(actor).contains(league):
+        if league.visibility == Visibility.PUBLIC or visible_leagues(actor).contains(league):
             return league
     raise NotFound("no_such_league", _("There is no league '%(slug)s'.") % {"slug": slug})
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from engine.game import Levels
 from engine.i18n import listed
 from engine.remarks import Remark
+from engine.values import Levels
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.tables import qualifiers

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from engine.game import Tally
 from engine.games import get_game
 from engine.season import state
+from engine.values import Tally
 from leagues.seasons.models import Entry, League, Place, Stage, UseCount
 from leagues.seasons.selectors.tables import table_of
 

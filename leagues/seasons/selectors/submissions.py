@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
-from engine.game import Json, Levelling
+from engine.values import Json, Levelling
 from leagues.errors import Forbidden
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Place, Stage, Submission
@@ -64,5 +64,5 @@ def account_for(actor: Actor, entry: Entry, submissions: Sequence[Submission]) -
 
 def _playing(place: Place, submission: Submission) -> Playing:
     game = place.stage.game
-    levelled = game.levellings(game.load_sheet(submission.sheet), game.load_sheet(place.sheet))
+    levelled = game.second_opinion.levellings(game.load_sheet(submission.sheet), game.load_sheet(place.sheet))
     return Playing(place, place.seed is not None, levelled)

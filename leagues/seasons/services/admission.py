@@ -7,6 +7,7 @@ from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League
 from leagues.seasons.selectors.leagues import is_staff, trail_of
+from leagues.seasons.settings import Visibility
 
 
 def require_unbarred(league: League, player: Player, *, by_organiser: bool = False) -> None:
@@ -24,7 +25,7 @@ def require_right_to_enter(league: League, player: Player) -> None:
     Whoever came in by a claim, or while the league was public, has no invitation and needs none.
     """
     require_unbarred(league, player)
-    if league.visibility == League.Visibility.PUBLIC or league.invitations.filter(player=player).exists():
+    if league.visibility == Visibility.PUBLIC or league.invitations.filter(player=player).exists():
         return
     revoked = trail_of(league).filter(action="invitation.revoked", details__account=str(player.opaque_id))
     if revoked.exists() and not is_staff(Actor(player), league):

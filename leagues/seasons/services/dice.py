@@ -6,8 +6,8 @@ Each sets `stage.dice` without saving, and returns what the trail's record gains
 import secrets
 from collections.abc import Iterable
 
-from engine.game import Json
 from engine.season import dice
+from engine.values import Json
 from leagues.seasons.models import DiceSecret, Stage
 
 

@@ -7,12 +7,11 @@ from django.db import IntegrityError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
 from engine.remarks import IllegalError, Remark, located
-from engine.season.state import FIXED_SETTINGS
 from engine.stages import check_sequence
+from engine.values import Json
 from leagues.audit.models import Trail
 from leagues.audit.services import record
 from leagues.database import writing
@@ -20,27 +19,13 @@ from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Staff, Stage
 from leagues.seasons.selectors.leagues import require_live, require_organiser
-from leagues.seasons.services.changes import apply, settings_of
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.people import bar_player, invite, set_role
 from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.services.stages import STAGE_SETTINGS, configure_stage, open_next_stage
+from leagues.seasons.services.stages import configure_stage, lasting_settings, open_next_stage
 from leagues.seasons.services.time_zones import KeepTimes, keep_clock_times, times_in_doubt
+from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_COLUMNS, apply, settings_of
 from leagues.seasons.times import read_time_zone
-
-LEAGUE_SETTINGS = (
-    "name",
-    "description",
-    "rules",
-    *FIXED_SETTINGS,
-    "time_zone",
-    "visibility",
-    "entry_open",
-    "entries_per_player",
-    "capacity",
-    "approval",
-    "counter_search",
-)
 
 
 @writing()
@@ -92,14 +77,14 @@ def create_league(
         "league.created",
         **recorded_settings(league),
         organiser=league.created_by.opaque_id if league.created_by else None,
-        stages=[settings_of(stage, STAGE_SETTINGS) for stage in planned],
+        stages=[settings_of(stage, STAGE_COLUMNS) for stage in planned],
     )
     open_next_stage(league, actor)
     return league
 
 
 def recorded_settings(league: League) -> Json:
-    """As the trail and a bundle hold them. Older trails lack any new one, so leave it out at its default."""
+    """As the trail and a bundle hold them."""
     stated = ["stated_seed"] if league.stated_seed else []
     return settings_of(league, ["slug", "game", *LEAGUE_SETTINGS, *stated])
 
@@ -116,8 +101,8 @@ def change_league(
         changed = _configure(league, settings, problems)
         if problems:
             raise IllegalError(problems)
-        for name in FIXED_SETTINGS:
-            if name in changed and league.stages.all()[0].is_locked:
+        for name in changed:
+            if LEAGUE_SETTINGS[name].freezes_at_first_lock and league.stages.all()[0].is_locked:
                 message = _("'%(name)s' cannot change once a stage has locked.") % {"name": name}
                 raise Conflict("stage_locked", message, name)
         if changed:
@@ -133,15 +118,7 @@ def change_league(
 def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> League:
     """A new season: the same settings, stages, staff, invitations and bars, with no entries and no dates."""
     require_organiser(actor, league)
-    stages = [
-        {
-            "name": stage.name,
-            "budget": stage.budget,
-            "deadline": stage.duration,
-            **stage.plan_settings,
-        }
-        for stage in league.stages.all()
-    ]
+    stages = [lasting_settings(stage) | {"deadline": stage.duration} for stage in league.stages.all()]
     with located("rules"):
         settings["rules"] = tidy_house_rules(
             get_game(league.game), settings.get("rules", {}), over=league.rules

@@ -6,23 +6,32 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.remarks import IllegalError, Remark, located
 from engine.stages import PLAN_KEYS, check_sequence, read_plan, write_plan
+from engine.values import Json
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.names import find_named
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
-from leagues.seasons.services.changes import apply
 from leagues.seasons.services.dice import commit_to_dice
 from leagues.seasons.services.doubts import check_on_opening, minding_settings
 from leagues.seasons.services.limits import require_within_limits
 from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.settings import STAGE_COLUMNS, STAGE_SETTINGS, Special, Time, apply, settings_of
 from leagues.seasons.times import read_deadline, read_duration, read_time
 
-STAGE_SETTINGS = ("name", "plan_settings", "budget", "seeds", "opens_at", "deadline", "duration")
+_AS_GIVEN = [
+    key
+    for key, setting in STAGE_SETTINGS.items()
+    if not setting.is_of_the_plan and not isinstance(setting.type, Time | Special)
+]
+
+
+def lasting_settings(stage: Stage) -> Json:
+    """As the API takes them, but for its times and seeds, which belong to one season."""
+    return {**settings_of(stage, _AS_GIVEN), **stage.plan_settings}
 
 
 def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
@@ -30,7 +39,7 @@ def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
 
     Whatever could stop the stage from finishing later is refused now.
     """
-    settings = {key: value for key, value in given.items() if key in ("name", "budget")}
+    settings = {key: value for key, value in given.items() if key in _AS_GIVEN}
     problems: list[Remark] = []
     with located(gather=problems):
         settings["plan_settings"] = _plan_settings(stage, given)
@@ -48,7 +57,7 @@ def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
     if "deadline" in given:
         with located("deadline", gather=problems):
             settings |= _deadline(stage, given["deadline"])
-    changed = apply(stage, settings, STAGE_SETTINGS)
+    changed = apply(stage, settings, STAGE_COLUMNS)
     if stage.opens_at and stage.deadline and stage.deadline <= stage.opens_at:
         problems.append(
             Remark("closes_before_opening", _("The deadline must come after the opening."), ("deadline",))

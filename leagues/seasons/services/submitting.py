@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine import digests
-from engine.game import Json
 from engine.games import read_sent
 from engine.remarks import Remark, located
 from engine.season.state import History
+from engine.values import Json
 from leagues.audit.services import record_all
 from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor

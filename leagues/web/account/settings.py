@@ -11,7 +11,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from engine.game import Json
+from engine.values import Json
 from leagues.accounts import credentials, deletion
 from leagues.errors import Forbidden, NotSignedIn
 from leagues.jobs.mail import can_mail

@@ -88,15 +88,10 @@ KINDS = {
     "account": _("Accounts"),
 }
 
-# A setting goes by its label in the console. These have no field there, or a label that cannot stand alone.
+# What a record can change that is in no table of settings.
 SETTINGS = {
-    "name": _("Name"),
-    "rules": _("House rules"),
     "duration": _("Time for sheets"),
     "hold": _("Why it waits"),
-    "take_per_group": _("Take the best of each group"),
-    "points": _("Points for a win, a draw and a loss"),
-    "criteria": _("Ranked by"),
     "is_active": _("Can sign in"),
     "is_superuser": _("Site admin"),
     "role": _("Role"),

@@ -8,18 +8,24 @@ from django.utils.translation import ngettext
 
 from engine.i18n import listed
 from engine.standings.criteria import ALIASES, CRITERIA
+from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, OneOf
 from leagues.seasons.times import read_duration
 from leagues.web.auditing.action_sentences import SETTINGS, VALUES
 from leagues.web.console.fields import leaves
-from leagues.web.console.league_forms import NewLeagueForm
-from leagues.web.console.stage_forms import StageChangeForm, in_whole_units
+from leagues.web.console.stage_forms import in_whole_units
 from leagues.web.console.webhooks import WebhookForm
 
-_FIELDS = NewLeagueForm.base_fields | StageChangeForm.base_fields | WebhookForm.base_fields
+_SETTINGS, _WEBHOOK = LEAGUE_SETTINGS | STAGE_SETTINGS, WebhookForm.base_fields
+_LABELS = {key: each.label for table in (_WEBHOOK, _SETTINGS) for key, each in table.items()} | SETTINGS
+_WORDS: dict[str, Any] = {
+    **{key: dict(field.choices) for key, field in _WEBHOOK.items() if hasattr(field, "choices")},
+    **{key: each.type.labels for key, each in _SETTINGS.items() if isinstance(each.type, OneOf)},
+    **VALUES,
+}
 
 
 def label_of(name: str) -> str:
-    return str(SETTINGS.get(name) or _FIELDS[name].label)
+    return str(_LABELS[name])
 
 
 def parts_of(name: str, old: Any, new: Any) -> Iterator[tuple[str, str, str]]:
@@ -48,7 +54,7 @@ def in_words(name: str, value: Any) -> str:
     if name == "duration" and value and (duration := read_duration(value)):
         parts = [(duration.days, "d"), in_whole_units(duration.exact)]
         return listed([_so_many(count, unit) for count, unit in parts if count])
-    words = VALUES.get(name) or dict(getattr(_FIELDS.get(name), "choices", ()))
+    words = _WORDS.get(name) or {}
     if value in (None, "", []):
         return str(words.get("", _("(none)")))
     return str(words.get(value, value))

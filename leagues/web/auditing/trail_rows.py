@@ -12,9 +12,9 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.games import get_game
 from engine.proof.differences import DAMAGE
+from engine.values import Json
 from leagues.audit.models import Record
 from leagues.players.models import Player
 from leagues.seasons.models import League, Stage

@@ -11,7 +11,8 @@ from django.utils.translation import ngettext
 from engine.remarks import Remark
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
-from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.models import Entry, Stage
+from leagues.seasons.settings import Visibility
 from leagues.web.console.base import Console
 from leagues.webhooks.selectors import turned_off
 
@@ -119,7 +120,7 @@ def _open(console: Console, stage: Stage) -> Step:
             (_("Import a roster"), console.url("import-roster")),
             deadline,
         ]
-        if console.league.visibility == League.Visibility.PRIVATE:
+        if console.league.visibility == Visibility.PRIVATE:
             links.insert(0, (_("Invite players"), console.url("invitations")))
         if not console.league.entry_open:
             links.insert(0, (_("Take new entries"), console.url("league-settings") + "#id_entry_open"))

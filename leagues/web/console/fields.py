@@ -1,20 +1,22 @@
 """Fields that several forms of the console and the lab have."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from django import forms
 from django.utils.html import format_html
+from django.utils.text import normalize_newlines
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from engine.documents import read_document
-from engine.game import Json
 from engine.remarks import InputError
+from engine.values import Json
 from leagues.errors import NotFound
 from leagues.names import name_fault
 from leagues.players.models import Player
 from leagues.players.selectors import get_player
+from leagues.seasons.settings import Count, Line, OneOf, Paragraphs, Section, Setting, Time, YesOrNo
 from leagues.web.forms import Form
 
 _LONGEST_RULES = 20_000
@@ -93,6 +95,45 @@ class RulesField(forms.CharField):
         if not isinstance(typed, dict):
             raise forms.ValidationError(_("House rules must be a mapping."))
         return typed
+
+
+class ParagraphsField(forms.CharField):
+    widget = lines(3)
+
+    def to_python(self, value: Any) -> str:
+        """A browser sends every line break as CRLF, which the trail would record as a change."""
+        return str(normalize_newlines(super().to_python(value) or ""))
+
+
+def setting_fields(table: Mapping[str, Setting]) -> dict[str, forms.Field]:
+    """A field for each setting, but for those with a shape of their own, which each form lays out."""
+    return {key: field for key, setting in table.items() if (field := _setting_field(setting))}
+
+
+def _setting_field(setting: Setting) -> forms.Field | None:
+    may_be_empty = setting.may_be_null or setting.default == ""
+    usual: Json = {"label": setting.label, "help_text": setting.help, "required": not may_be_empty}
+    usual["initial"] = setting.default
+    match setting.type:
+        case Line(longest, is_name):
+            return (NameField if is_name else forms.CharField)(max_length=longest, **usual)
+        case Paragraphs(longest):
+            return ParagraphsField(max_length=longest, **usual)
+        case YesOrNo():
+            usual["required"] = False
+            return forms.BooleanField(**usual)
+        case Count(least, most):
+            return forms.IntegerField(min_value=1 if least is None else least, max_value=most, **usual)
+        case OneOf(labels=labels) if labels:
+            return forms.ChoiceField(choices=list(labels.items()), **usual)
+        case Time(longest=longest):
+            widget = forms.TextInput({"type": "datetime-local"})
+            return forms.CharField(max_length=longest, widget=widget, **usual)
+    return None
+
+
+def in_section(form: forms.Form, table: Mapping[str, Setting], section: Section) -> list[forms.BoundField]:
+    return [form[key] for key, setting in table.items() if setting.section is section and key in form.fields]
 
 
 def leaves(rules: Json, *path: str) -> Iterator[tuple[tuple[str, ...], Any]]:

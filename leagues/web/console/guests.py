@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from engine.game import Json
+from engine.values import Json
 from leagues.names import name_key
 from leagues.seasons.selectors.claims import guests_of
 from leagues.seasons.selectors.entries import get_entry

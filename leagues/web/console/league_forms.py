@@ -1,6 +1,5 @@
 """A league's own settings, when it is founded, changed or copied."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -9,27 +8,20 @@ from zoneinfo import available_timezones
 import yaml
 from django import forms
 from django.utils.html import format_html, format_html_join
-from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.games import get_game
 from engine.house_rules import laid_over, tidy_house_rules
 from engine.remarks import InputError
-from engine.season.state import FIXED_SETTINGS
-from engine.stages import Method
+from engine.values import Json
 from leagues.revision_form import RevisionForm
 from leagues.seasons.models import League
-from leagues.seasons.services.changes import settings_of
-from leagues.seasons.services.leagues import LEAGUE_SETTINGS
-from leagues.seasons.services.limits import MOST_ENTRIES
 from leagues.seasons.services.time_zones import KeepTimes, TimeInDoubt, times_in_doubt
+from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, Section, settings_of
 from leagues.seasons.times import read_time_zone
-from leagues.web.console.fields import NameField, RulesField, described, lines, reason_field
+from leagues.web.console.fields import RulesField, described, in_section, reason_field, setting_fields
 from leagues.web.forms import Form
-
-_GROWTH = ("levels", "use", "between_stages", "overall")
-_ENTRY = ("visibility", "entries_per_player", "capacity", "entry_open", "approval", "counter_search")
 
 
 def _slug() -> forms.SlugField:
@@ -43,43 +35,8 @@ def _slug() -> forms.SlugField:
 
 
 class _LeagueForm(Form):
-    name = NameField(label=_("League name"), max_length=120)
-    description = forms.CharField(label=_("Description"), max_length=5000, required=False, widget=lines(3))
-    time_zone = forms.CharField(
-        label=_("Time zone"),
-        help_text=_("For the times that you type. Players see them in their own."),
-        max_length=60,
-        widget=forms.TextInput({"list": "zones"}),
-    )
     preset = forms.ChoiceField(label=_("Start from"), widget=forms.RadioSelect)
     rules = RulesField(over_a_choice=True)
-    overall = forms.ChoiceField(
-        label=_("Overall table"),
-        required=False,
-        choices=[
-            ("", _("As suits the formats")),
-            (Method.SUM, _("The sum of all stages")),
-            (Method.LAST_STAGE, _("The last stage decides")),
-        ],
-    )
-    visibility = forms.ChoiceField(
-        label=_("Who can see it"),
-        choices=[
-            (League.Visibility.PUBLIC, _("Everyone")),
-            (League.Visibility.PRIVATE, _("Only those invited")),
-        ],
-    )
-    entries_per_player = forms.IntegerField(label=_("Entries per player"), min_value=1, max_value=100)
-    capacity = forms.IntegerField(
-        label=_("Most entries in all"), min_value=2, max_value=MOST_ENTRIES, required=False
-    )
-    entry_open = forms.BooleanField(label=_("Take new entries"), required=False)
-    approval = forms.BooleanField(label=_("An organiser approves each entry"), required=False)
-    counter_search = forms.BooleanField(
-        label=_("Allow the lab's counter search"),
-        help_text=_("Even with this off, anyone can counter a revealed sheet on their own computer."),
-        required=False,
-    )
 
     def __init__(self, data: Any, league: League, typed: Json | None = None) -> None:
         self.game: AnyGame = get_game(league.game)
@@ -87,6 +44,8 @@ class _LeagueForm(Form):
         self.presets = {each.key: tidy_house_rules(self.game, each.house_rules) for each in presets}
         initial = settings_of(league, LEAGUE_SETTINGS) | self._rules_as_fields(league.rules) | (typed or {})
         super().__init__(data, initial=initial)
+        self.fields = setting_fields(LEAGUE_SETTINGS) | self.fields
+        self.fields["time_zone"].widget.attrs["list"] = "zones"
         self.fields["preset"].choices = described((p.key, p.title, p.summary) for p in presets)  # type: ignore[attr-defined]
         for name, setting in self.game.display.coach.settings().items():
             if self.initial[name] not in setting.choices:  # Another game's, or set through the API.
@@ -94,9 +53,6 @@ class _LeagueForm(Form):
             self.fields[name] = forms.ChoiceField(label=setting.label, choices=setting.choices.items())
         if not self.game.lab:
             del self.fields["counter_search"]
-
-    def _shown(self, names: Iterable[str]) -> list[forms.BoundField]:
-        return [self[name] for name in names if name in self.fields]
 
     def _rules_as_fields(self, rules: Json) -> Json:
         by_rules = [key for wanted in (rules, {}) for key, each in self.presets.items() if each == wanted]
@@ -111,17 +67,15 @@ class _LeagueForm(Form):
         return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
     def growth_fields(self) -> list[forms.BoundField]:
-        return self._shown(_GROWTH)
+        return in_section(self, LEAGUE_SETTINGS, Section.GROWTH)
 
     def entry_fields(self) -> list[forms.BoundField]:
-        return self._shown(_ENTRY)
+        return in_section(self, LEAGUE_SETTINGS, Section.ENTRY)
 
     def has_more_to_show(self) -> bool:
-        return any(field.errors for field in self._shown(("description", *_GROWTH, *_ENTRY)))
-
-    def clean_description(self) -> str:
-        """A browser sends every line break as CRLF, which the trail would record as a change."""
-        return str(normalize_newlines(self.cleaned_data["description"]))
+        return any(
+            field.errors for field in (self["description"], *self.growth_fields(), *self.entry_fields())
+        )
 
     def clean_rules(self) -> Json:
         """Every number, so that a house rule that was deleted goes back to the original's."""
@@ -157,8 +111,9 @@ class SettingsForm(_LeagueForm, RevisionForm):
     def __init__(self, data: Any, league: League) -> None:
         super().__init__(data, league)
         self.league, self.asks_about_times = league, False
-        for field in self._shown(FIXED_SETTINGS):
-            field.field.disabled = league.stages.all()[0].is_locked
+        for key, setting in LEAGUE_SETTINGS.items():
+            if setting.freezes_at_first_lock and key in self.fields:
+                self.fields[key].disabled = league.stages.all()[0].is_locked
         rules = self.game.write_rules(self.game.read_rules(league.rules))
         self.show({name: self.initial[name] for name in LEAGUE_SETTINGS} | {"rules": rules})
 
@@ -186,9 +141,9 @@ class SettingsForm(_LeagueForm, RevisionForm):
 
 
 def _with_times(title: str, readings: list[tuple[TimeInDoubt, datetime]]) -> str:
-    names = {"opens_at": _("Opens no sooner than"), "deadline": _("Deadline")}
     rows = (
-        (time.stage.title, names[time.setting], f"{reading:%Y-%m-%d %H:%M}") for time, reading in readings
+        (time.stage.title, STAGE_SETTINGS[time.setting].label, f"{reading:%Y-%m-%d %H:%M}")
+        for time, reading in readings
     )
     return format_html(
         "<b>{}</b> {}", title, format_html_join(" ", "<small><bdi>{}</bdi> · {}: {}</small>", rows)
@@ -196,5 +151,5 @@ def _with_times(title: str, readings: list[tuple[TimeInDoubt, datetime]]) -> str
 
 
 class CopyForm(Form):
-    name = NameField(label=_("League name"), max_length=120)
+    name = setting_fields(LEAGUE_SETTINGS)["name"]
     slug = _slug()

@@ -8,9 +8,9 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.games import DEFAULT_GAME, GAMES
 from engine.remarks import InputError
+from engine.values import Json
 from leagues.errors import Conflict, invalid
 from leagues.players.actors import Actor
 from leagues.seasons.models import League

@@ -7,10 +7,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from engine.game import Json
 from engine.games import get_game
 from engine.season.rulings import Scope
 from engine.stages.placing import by_group
+from engine.values import Json
 from leagues.errors import NotFound
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.stages import Format
+from engine.values import Json
 
 _SHAPE = ("format", "groups", "rounds", "third_place", "final_reset", "take", "take_per_group")
 """The fields that a preset decides."""

@@ -9,16 +9,18 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from engine.game import Json
 from engine.remarks import Location
-from engine.stages import PLAN_KEYS, Format, read_plan, write_plan
+from engine.stages import PLAN_KEYS, Format
 from engine.standings import DEFAULT_POINTS
 from engine.standings.criteria import ALIASES, CRITERIA
+from engine.values import Json
 from leagues.revision_form import RevisionForm
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.entries import seeded_names
+from leagues.seasons.services.stages import lasting_settings
+from leagues.seasons.settings import LARGEST_AWARD, STAGE_SETTINGS, Section
 from leagues.seasons.times import read_duration
-from leagues.web.console.fields import NameField, NamesField, reason_field
+from leagues.web.console.fields import NamesField, in_section, reason_field, setting_fields
 from leagues.web.forms import Form
 
 _UNITS = {"d": _("days"), "h": _("hours"), "m": _("minutes"), "s": _("seconds")}
@@ -26,37 +28,16 @@ _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _AWARDS = ("win", "draw", "loss")
 
 
-def _number(label: Any, help_text: Any = "") -> forms.IntegerField:
-    return forms.IntegerField(label=label, help_text=help_text, min_value=1, required=False)
-
-
-def _time(label: Any, help_text: Any) -> forms.CharField:
-    """Text, since the service reads it on the league's clock."""
-    widget = forms.TextInput({"type": "datetime-local"})
-    return forms.CharField(label=label, help_text=help_text, max_length=60, required=False, widget=widget)
-
-
 def _award(label: Any, usual: int) -> forms.FloatField:
     widget = forms.NumberInput({"placeholder": usual})
-    return forms.FloatField(label=label, min_value=-1000, max_value=1000, required=False, widget=widget)
+    return forms.FloatField(
+        label=label, min_value=-LARGEST_AWARD, max_value=LARGEST_AWARD, required=False, widget=widget
+    )
 
 
 class StageForm(Form):
-    name = NameField(label=_("Name"), max_length=120, required=False)
-    format = forms.ChoiceField(label=_("Format"), choices=lambda: [(each, each.label) for each in Format])
-    groups = _number(_("Groups"), _("One, if left empty."))
-    rounds = _number(_("Rounds"), _("If left empty, enough for the field."))
-    third_place = forms.BooleanField(label=_("Play a match for third place"), required=False)
-    final_reset = forms.BooleanField(label=_("Replay the grand final after an upset"), required=False)
-    take = _number(_("Take the best overall"), _("How many go on from the stage before. Empty for everyone."))
-    take_per_group = _number(
-        _("Take the best of each group"), _("With both, the best of the rest make up the overall number.")
-    )
-    deadline = _time(_("Deadline"), _("In the league's time zone. With none, you lock it yourself."))
-    lasts = _number(_("Or this long after it opens"))
+    lasts = forms.IntegerField(label=_("Or this long after it opens"), min_value=1, required=False)
     unit = forms.ChoiceField(label=_("Unit"), choices=list(_UNITS.items()), required=False)
-    opens_at = _time(_("Opens no sooner than"), _("If left empty, as soon as it can."))
-    budget = _number(_("Budget"), _("From this stage on. If left empty, it stays as it is."))
     win = _award(_("Points for a win"), DEFAULT_POINTS[0])
     draw = _award(_("Points for a draw"), DEFAULT_POINTS[1])
     loss = _award(_("Points for a loss"), DEFAULT_POINTS[2])
@@ -66,6 +47,7 @@ class StageForm(Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields = setting_fields(STAGE_SETTINGS) | self.fields
         choices = [("", "—"), *((key, gettext(each.title)) for key, each in CRITERIA.items())]
         for number in range(1, self.most_criteria + 1):
             label = gettext("Criterion %(number)d") % {"number": number}
@@ -73,13 +55,24 @@ class StageForm(Form):
                 label=label, choices=choices, required=False
             )
 
+    def format_fields(self) -> list[tuple[forms.BoundField, Format | None]]:
+        """Each with the only format that it shows for, if it has one."""
+        fields = in_section(self, STAGE_SETTINGS, Section.FORMAT)
+        return [(field, STAGE_SETTINGS[field.name].only_for) for field in fields]
+
+    def cut_fields(self) -> list[forms.BoundField]:
+        return in_section(self, STAGE_SETTINGS, Section.CUT)
+
+    def more_fields(self) -> list[forms.BoundField]:
+        return in_section(self, STAGE_SETTINGS, Section.MORE)
+
     def criteria(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("criterion_")]
 
     def is_tuned(self) -> bool:
         """Whether the folded fields hold anything to see."""
-        folded = [*(self[name] for name in ("opens_at", "budget", *_AWARDS)), *self.criteria()]
-        return any(field.errors or field.value() not in (None, "") for field in folded)
+        folded = [*self.more_fields(), *(self[name] for name in _AWARDS), *self.criteria()]
+        return any(field.errors or field.value() not in (None, "", False) for field in folded)
 
     def field_at(self, location: Location) -> str | None:
         if location[:1] == ("deadline",) and self["lasts"].value():
@@ -102,14 +95,17 @@ class StageForm(Form):
         }
         if values.get("lasts"):
             chosen["deadline"] = f"{values['lasts']}{values['unit'] or 'd'}"
-        keys = [*write_plan(read_plan({"format": values["format"]})), "deadline", "opens_at", "budget"]
-        named = {"name": values["name"]} if values["name"] else {}
-        return named | {key: chosen.get(key) or None for key in keys}
+        return {
+            key: (chosen.get(key) or None) if setting.may_be_null else chosen[key]
+            for key, setting in STAGE_SETTINGS.items()
+            if setting.only_for in (None, values["format"])
+            and (setting.may_be_null or chosen.get(key, "") != "")
+        }
 
 
 class StageChangeForm(StageForm, RevisionForm):
     seeds = NamesField(
-        label=_("Seeds"),
+        label=STAGE_SETTINGS["seeds"].label,
         help_text=_("Entries' names, one on each line, best first. The rest follow in the usual order."),
         required=False,
     )
@@ -159,15 +155,20 @@ def _values_of(stage: Stage) -> Json:
         return f"{time.astimezone(ZoneInfo(stage.league.time_zone)):%Y-%m-%dT%H:%M}" if time else ""
 
     chosen = stage.plan_settings
-    values = {key: chosen.get(key) for key in PLAN_KEYS} | {
-        "name": stage.title,
-        "format": stage.plan.format,
-        "budget": stage.budget,
-        "deadline": local(stage.deadline),
-        "opens_at": local(stage.opens_at),
-        **dict(zip(_AWARDS, chosen.get("points", ()), strict=False)),
-        **{f"criterion_{n}": ALIASES.get(key, key) for n, key in enumerate(chosen.get("criteria", ()), 1)},
-    }
+    values = (
+        dict.fromkeys(PLAN_KEYS)
+        | lasting_settings(stage)
+        | {
+            "name": stage.title,
+            "format": stage.plan.format,
+            "deadline": local(stage.deadline),
+            "opens_at": local(stage.opens_at),
+            **dict(zip(_AWARDS, chosen.get("points", ()), strict=False)),
+            **{
+                f"criterion_{n}": ALIASES.get(key, key) for n, key in enumerate(chosen.get("criteria", ()), 1)
+            },
+        }
+    )
     if not stage.deadline and (duration := read_duration(stage.duration or "")):
         shown = in_whole_units(duration.usual_length) if duration.exact else (duration.days, "d")
         values["lasts"], values["unit"] = shown

@@ -11,9 +11,9 @@ from django.shortcuts import redirect
 from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
-from engine.game import Json
+from engine.values import Json
 from leagues.revision_form import RevisionForm
-from leagues.seasons.services.changes import settings_of
+from leagues.seasons.settings import settings_of
 from leagues.web.console.base import Console, console_page
 from leagues.web.forms import Form
 from leagues.web.pages import paged

@@ -7,7 +7,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 from PIL import Image
 
-from engine.game import Integers
+from engine.values import Integers
 from leagues.matches.selectors.results import Entrant, GroupResults
 from leagues.web.diagrams.match_cards import MatchCard, card_at
 

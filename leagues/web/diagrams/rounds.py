@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.game import Integers
 from engine.stages import Format, Plan
 from engine.standings.points import read_points
+from engine.values import Integers
 from leagues.matches.selectors.results import Entrant, GroupResults
 from leagues.web.diagrams.match_cards import MatchCard, Side, card_at
 

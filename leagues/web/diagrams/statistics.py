@@ -1,6 +1,7 @@
 """A group's stored skill statistics, with names and percentages."""
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
+from engine.values import Json
 
 ORDERS = {"picks": "entrants", "wins": "win_rate"}
 
@@ -8,7 +9,10 @@ ORDERS = {"picks": "entrants", "wins": "win_rate"}
 def skill_lines(game: AnyGame, skills: list[Json], order: str) -> list[Json]:
     lines = [
         _in_percent(skill)
-        | {"name": game.pick_name(skill["skill"]), "levels": [_in_percent(each) for each in skill["levels"]]}
+        | {
+            "name": game.display.pick_name(skill["skill"]),
+            "levels": [_in_percent(each) for each in skill["levels"]],
+        }
         for skill in skills
     ]
     return sorted(lines, key=lambda line: -(line[ORDERS[order]] or 0))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from engine.game import Json, Levels
 from engine.games import get_game
 from engine.season.rulings import Scope, in_force, scope_of
+from engine.values import Json, Levels
 from leagues.matches.models import Ruling
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.seasons.models import League, Stage

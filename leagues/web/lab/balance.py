@@ -5,8 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.house_rules import tidy_house_rules
+from engine.values import Json
 from leagues.web.console.fields import leaves
 
 # Below this share of the mix, a skill counts as out of use.
@@ -23,7 +24,7 @@ def compared(game: AnyGame, reports: Sequence[Json]) -> Json:
         "differences": differences(game, reports),
         "skills": [
             {
-                "title": game.pick_name(skill),
+                "title": game.display.pick_name(skill),
                 "bars": [
                     _bar(rows[skill]["share"], rows[skill]["levels"] if len(levels) > 1 else {})
                     for rows in by_skill

@@ -3,10 +3,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from engine.game import Json
 from engine.house_rules import laid_over, tidy_house_rules
 from engine.lab import BALANCE_MATCHES
 from engine.remarks import located
+from engine.values import Json
 from leagues.lab.materials import bench_for
 from leagues.lab.models import LabJob
 from leagues.lab.services import MOST_BALANCE_MATCHES, start_balance

@@ -4,8 +4,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.games import get_game
+from engine.values import Json
 from leagues.errors import NotFound
 from leagues.lab.models import LabJob
 

@@ -9,9 +9,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from engine.game import Json
 from engine.games import DEFAULT_GAME, get_game
 from engine.remarks import InputError
+from engine.values import Json
 from leagues.errors import invalid
 from leagues.lab.models import LabJob
 from leagues.lab.selectors import lab_of

@@ -5,7 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from engine.game import Json
+from engine.values import Json
 from leagues.characters.selectors import get_character, library
 from leagues.lab.coming import present_sheet
 from leagues.lab.models import LabJob

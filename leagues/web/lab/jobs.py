@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from engine.game import Json
+from engine.values import Json
 from leagues.errors import Conflict
 from leagues.lab.models import LabJob
 from leagues.lab.running import KEPT_FOR

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from engine.game import Levels
+from engine.values import Levels
 from leagues.matches.selectors.outlook import outlook_of
 from leagues.web.mine.forms import SheetForm, as_text
 from leagues.web.mine.lookups import kept_entry, player_of

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from engine.game import Json
+from engine.values import Json
 from leagues.matches.selectors.outlook import outlook_of
 from leagues.seasons.models import Absence, Entry, Standing
 from leagues.seasons.services.membership import withdraw

@@ -8,8 +8,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine.documents import read_document
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, get_game
+from engine.values import Json
 from leagues.characters import pictures
 from leagues.characters.models import Character, Profile
 from leagues.characters.profiles import MOST_STORY_CHARS

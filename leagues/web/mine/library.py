@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.games import get_game
+from engine.values import Json
 from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
 from leagues.characters.services import change_character, delete_character, save_character

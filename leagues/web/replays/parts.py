@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.game import Json, Replay
+from engine.values import Json, Replay
 
 MOST_TURNS = 100
 MOST_EVENTS = 3000

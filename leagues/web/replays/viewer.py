@@ -11,8 +11,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.remarks import InputError
+from engine.values import Json
 from leagues.matches.selectors.matches import Pairing
 from leagues.seasons.models import Stage
 from leagues.web.replays.parts import MOST_EVENTS, events_by_turn, parts_of

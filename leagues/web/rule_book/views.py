@@ -3,7 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.game import Growth
+from engine.values import Growth
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_league, get_stage

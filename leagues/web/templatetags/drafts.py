@@ -7,7 +7,7 @@ from django import template
 from django.template import Context
 from django.utils.crypto import salted_hmac
 
-from engine.game import Json
+from engine.values import Json
 
 register = template.Library()
 

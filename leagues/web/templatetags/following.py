@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from django import template
 from django.template import Context
 
-from engine.game import Json
 from engine.games import get_game
+from engine.values import Json
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors import careers, directory
@@ -33,7 +33,7 @@ def present_stage(league: League) -> Stage:
 
 @register.filter
 def pick_titles(stage: Stage, picks: Iterable[str]) -> list[str]:
-    return sorted(map(stage.game.pick_name, picks))
+    return sorted(map(stage.game.display.pick_name, picks))
 
 
 @register.filter

@@ -29,4 +29,6 @@ def signed(number: float) -> str:
 @register.filter
 def made_of(sheet: Any, game: AnyGame) -> str:
     """What a build picks, on one line."""
-    return " · ".join(game.pick_name(pick) + (f" Lv{lv}" if lv > 1 else "") for pick, lv in game.picks(sheet))
+    return " · ".join(
+        game.display.pick_name(pick) + (f" Lv{lv}" if lv > 1 else "") for pick, lv in game.picks(sheet)
+    )

@@ -5,8 +5,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from engine.game import Json
 from engine.games import GAMES, get_game
+from engine.values import Json
 
 register = template.Library()
 

@@ -7,8 +7,9 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from engine.game import AnyGame, Json
+from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, get_game
+from engine.values import Json
 from leagues.characters.models import Character
 from leagues.characters.selectors import get_character, library
 from leagues.errors import Conflict, invalid

@@ -10,8 +10,8 @@ from django import forms
 from django.core.paginator import Paginator
 from django.utils.translation import gettext as _
 
-from engine.game import Replay
 from engine.remarks import InputError
+from engine.values import Replay
 from leagues.characters.selectors import get_character, library
 from leagues.errors import invalid
 from leagues.lab.coming import sheets_in

@@ -82,7 +82,9 @@ def record(game):
             "sheets": [game.write_sheet(sheet) for sheet in sheets],
             "results": [[*each.scores, each.length] for each in played],
             "logs": [digest(facts(each.events))[:12] for each in played],
-            "tallies": counts(game.referee_tally(sheets, pairs, [each.length for each in played], rules)),
+            "tallies": counts(
+                game.second_opinion.tally(sheets, pairs, [each.length for each in played], rules)
+            ),
         }
     shows = {key: {(e["type"], e["rule"]["id"]) for e in each.events} for key, each in replays.items()}
     missing = set().union(*shows.values())

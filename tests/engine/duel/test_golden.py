@@ -52,13 +52,13 @@ def test_the_full_logs_are_as_they_were(game):
 
 def test_the_referee_plays_every_old_match_as_it_did(game):
     for field, sheets, rules in fields(game):
-        pairs, referee = pairs_of(sheets), game.referee(sheets, rules)
+        pairs, referee = pairs_of(sheets), game.second_opinion.referee(sheets, rules)
         assert [list(referee(a, b)) for a, b in pairs] == field["results"]
         # Not `game.replay`, which spends most of its time on wording.
         logs = ([event.as_json() for event in play(sheets[a], sheets[b], rules).events] for a, b in pairs)
         assert [digest(facts(log))[:12] for log in logs] == field["logs"]
         lengths = [length for *_scores, length in field["results"]]
-        assert counts(game.referee_tally(sheets, pairs, lengths, rules)) == field["tallies"]
+        assert counts(game.second_opinion.tally(sheets, pairs, lengths, rules)) == field["tallies"]
 
 
 def test_the_kernel_plays_every_old_match_as_it_did(game):

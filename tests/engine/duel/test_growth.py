@@ -4,8 +4,8 @@ import pytest
 
 from engine.duel import Rules
 from engine.duel.growth import admit, usage
-from engine.game import Appearance, BetweenStages, Growth, Levels, Tally, Use
 from engine.remarks import IllegalError
+from engine.values import Appearance, BetweenStages, Growth, Levels, Tally, Use
 from tests.engine.duel.staging import codes, sheet
 
 RULES = Rules()

@@ -17,7 +17,7 @@ from engine.duel.rules import MAX_BUDGET, MAX_TURNS
 from engine.duel.sheet import Sheet, Skill, Step
 from engine.duel.skills import LEVELS, Kind
 from engine.duel.tallies import tally
-from engine.game import Tally
+from engine.values import Tally
 from tests.engine.duel.fuzzing import by_kernel, compare, listed, random_case
 from tests.engine.duel.staging import fighter
 from tests.engine.duel.test_cases import DUELS, WORKED

@@ -10,9 +10,9 @@ from engine.duel.random_sheets import random_field, random_sheet
 from engine.duel.rules import number_limits
 from engine.duel.skills import LEVELS, Kind
 from engine.duel.tallies import tally
-from engine.game import Tally
 from engine.games import DEFAULT_GAME, GAMES, get_game
 from engine.remarks import IllegalError
+from engine.values import Tally
 from tests.engine.duel.golden_logs import read
 
 RULES = Rules(budget=24)

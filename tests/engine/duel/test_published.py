@@ -10,7 +10,7 @@ from engine.duel import Rules, hints, play_many, read_rules, read_sheet, write_t
 from engine.duel.growth import admit
 from engine.duel.skills import LEVELS, Kind
 from engine.duel.tallies import tally
-from engine.game import Appearance, Growth, Levels
+from engine.values import Appearance, Growth, Levels
 
 ROOT = Path(__file__).parents[3]
 

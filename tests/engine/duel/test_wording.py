@@ -10,9 +10,9 @@ from engine.duel.random_sheets import random_sheet
 from engine.duel.rules import number_limits
 from engine.duel.skills import Kind
 from engine.duel.wording import effect, label_name
-from engine.game import Appearance, BetweenStages, Growth
 from engine.games import get_game
 from engine.remarks import InputError
+from engine.values import Appearance, BetweenStages, Growth
 from tests.cast import sheet
 
 GAME = get_game("flipflop")

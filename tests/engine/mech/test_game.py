@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.game import Appearance, BetweenStages, Growth, Levels, Tally
 from engine.games import get_game
 from engine.mech import matches, play, read_rules, read_sheet, write_rules
 from engine.mech.house_rules import LIMITS
 from engine.mech.rules import ORIGINAL
 from engine.mech.samples import SAMPLES
 from engine.remarks import IllegalError
+from engine.values import Appearance, BetweenStages, Growth, Levels, Tally
 from tests.engine.mech.building import mech, sheet
 
 GAME = get_game("mech")
@@ -30,12 +30,14 @@ def test_a_pairing_scores_its_games_won_and_lasts_all_their_rounds():
     scores, lengths, _wear = GAME.play_pairs(SAMPLES, PAIRS, ORIGINAL, SEEDS)
     games = play(SAMPLES[2], PICKET, seed=SEEDS[1]).games
     expected = (*(sum(game.winner == side for game in games) for side in "ab"), sum(g.rounds for g in games))
-    assert (*scores[1], lengths[1]) == GAME.referee(SAMPLES, ORIGINAL)(2, 0, SEEDS[1]) == expected
+    assert (
+        (*scores[1], lengths[1]) == GAME.second_opinion.referee(SAMPLES, ORIGINAL)(2, 0, SEEDS[1]) == expected
+    )
 
 
 def test_a_tally_adds_up_the_wear_of_pairings_without_playing_them_again(monkeypatch):
     _, lengths, wear = GAME.play_pairs(SAMPLES, PAIRS, ORIGINAL, SEEDS)
-    refereed = GAME.referee_tally(SAMPLES, PAIRS, lengths, ORIGINAL, SEEDS)
+    refereed = GAME.second_opinion.tally(SAMPLES, PAIRS, lengths, ORIGINAL, SEEDS)
     monkeypatch.delattr(matches, "play")
     tallies = GAME.tally(SAMPLES, PAIRS, lengths, ORIGINAL, wear)
     assert tallies == refereed
@@ -54,8 +56,8 @@ def test_unfixed_parts_are_broken_next_stage_and_still_count_in_the_build():
     assert [change.code for change in admission.changes] == ["broken"] * len(playing.broken) != []
     assert playing.mechs == PICKET.mechs
     assert GAME.load_sheet(GAME.write_sheet(playing)) == playing
-    assert GAME.levellings(PICKET, playing) == []
-    assert GAME.levellings(SAMPLES[1], playing) is None
+    assert GAME.second_opinion.levellings(PICKET, playing) == []
+    assert GAME.second_opinion.levellings(SAMPLES[1], playing) is None
 
 
 def test_earlier_breakdowns_clear():

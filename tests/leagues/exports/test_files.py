@@ -12,8 +12,7 @@ from engine.duel.game import DuelGame
 from flipflop.league_files import store_league
 from leagues.exports.files import LEAGUE_FILES, STAGE_FILES
 from leagues.seasons.models import League
-from leagues.seasons.services.changes import settings_of
-from leagues.seasons.services.leagues import LEAGUE_SETTINGS
+from leagues.seasons.settings import LEAGUE_SETTINGS, settings_of
 from tests.api.test_replays import Reversed
 from tests.cast import Season, ladder, sheet
 

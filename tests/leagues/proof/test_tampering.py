@@ -10,13 +10,13 @@ from django.db import transaction
 from django.db.models import F
 
 from engine.duel.game import DuelGame
-from engine.game import Admission
 from engine.proof.differences import Mismatch
 from engine.proof.reading import read_bundle
 from engine.proof.saved import check_head, check_receipt
 from engine.proof.verifying import verify
 from engine.remarks import MalformedError
 from engine.season import lineup
+from engine.values import Admission
 from leagues.audit.models import Record
 from leagues.matches.models import Match, Ruling, Verdict
 from leagues.seasons.models import League, OverallStanding, Place, Stage, Standing, Submission, UseCount

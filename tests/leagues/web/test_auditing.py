@@ -16,8 +16,7 @@ from leagues.players.actors import OPERATOR
 from leagues.proof.models import Reverification
 from leagues.proof.services import REVERIFYING, start_reverification
 from leagues.seasons.models import League, Stage
-from leagues.seasons.services.leagues import LEAGUE_SETTINGS
-from leagues.seasons.services.stages import STAGE_SETTINGS
+from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_COLUMNS
 from leagues.web.auditing import action_sentences, reverifications, views
 from leagues.web.auditing.changed_settings import label_of
 from leagues.web.auditing.forms import MatchFilter
@@ -54,7 +53,7 @@ def test_every_action_in_the_source_has_a_sentence():
 
 
 def test_every_setting_ruling_state_and_filter_has_its_words():
-    changed = {*LEAGUE_SETTINGS, *STAGE_SETTINGS, *PLAN_KEYS, *_OPEN_SETTINGS, *ACCOUNT_SETTINGS}
+    changed = {*LEAGUE_SETTINGS, *STAGE_COLUMNS, *PLAN_KEYS, *_OPEN_SETTINGS, *ACCOUNT_SETTINGS}
     never_recorded, told_by_parts = {"match_quota", "is_staff"}, {"plan_settings"}
     games_own = get_game("flipflop").display.coach.settings().keys()
     assert all(label_of(name) for name in changed - never_recorded - told_by_parts - games_own)

@@ -1,0 +1,116 @@
+"""The plain values that pass between a game and a league."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.remarks import Remark
+
+Json = dict[str, Any]
+Integers = NDArray[np.integer[Any]]
+Seeds = Sequence[str] | None
+"""For a game with dice, 64 hexadecimal digits for each pair."""
+Wear = Sequence[Sequence[int]]
+"""What one match did to each of its two sheets, in the game's own terms. It is stored beside the match."""
+Played = tuple[Integers, Integers, Sequence[Wear]]
+"""Scores, shaped (n, 2); lengths; and each match's wear, or none at all in a game that has none."""
+Announce = Callable[[], AbstractContextManager[object]]
+"""A long wait, such as a compiler's, happens inside the context that it returns."""
+RulesT = TypeVar("RulesT")
+SheetT = TypeVar("SheetT")
+
+
+class Levels(StrEnum):
+    CHOSEN = "chosen"
+    AUTOMATIC = "automatic"
+    OFF = "off"
+
+
+class Use(StrEnum):
+    """What counts as one use of a skill."""
+
+    STAGE = "stage"
+    MATCH = "match"
+    FIRING = "firing"
+
+
+class BetweenStages(StrEnum):
+    LEVELS = "levels"
+    REBUILD = "rebuild"
+
+
+@dataclass(frozen=True, slots=True)
+class Growth:
+    """How a league lets its entries change from stage to stage."""
+
+    levels: Levels = Levels.CHOSEN
+    use: Use = Use.STAGE
+    between_stages: BetweenStages = BetweenStages.LEVELS
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One skill in one stage: how often it fired, and in how many matches."""
+
+    label: str
+    firings: int
+    matches: int
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance(Generic[RulesT, SheetT]):
+    """A finished stage of one entry: the sheet that it played, the rules, and a tally for each skill."""
+
+    sheet: SheetT
+    rules: RulesT
+    tallies: tuple[Tally, ...]
+    seed: str | None = None
+    """For a game with dice, that stage's breakdown seed."""
+    entry_number: int = 0
+    """For a game with dice: from 1, in order of entering the league."""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """One skill over a league so far. `uses_needed` are those still missing for the next level, if any."""
+
+    label: str
+    skill: str
+    firings: int
+    uses: int
+    unlocked_level: int
+    uses_needed: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Admission(Generic[SheetT]):
+    """The sheet as it will play, and how it differs from the one that the entry played last."""
+
+    sheet: SheetT
+    changes: tuple[Remark, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """A match in full. Each event is JSON: its `type`, its `turn`, the game's own fields and a `text`.
+
+    Its `rule` has an `id` from the rule book, a `title`, and whether it is a `ruling` of ours.
+    """
+
+    scores: tuple[int, int]
+    length: int
+    events: tuple[Json, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Levelling:
+    """A skill that played at a higher level than its owner sent."""
+
+    label: str
+    submitted: int
+    played: int

@@ -1,0 +1,283 @@
+"""Every setting of a league and of a stage, declared once.
+
+The columns, the API's bodies and schema, league files, the console's forms and the trail's sentences all
+follow from the two tables at the end. To add a setting, add its entry and make a migration.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import Any
+
+from django.db import models
+from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
+
+from engine.season.state import FIXED_SETTINGS
+from engine.stages import PLAN_KEYS, Format, Method
+from engine.stages.plan import LARGEST_FIELD
+from engine.stages.settings import ONLY_FOR
+from engine.values import BetweenStages, Json, Levels, Use
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public", pgettext_lazy("visibility", "Public")
+    PRIVATE = "private", pgettext_lazy("visibility", "Private")
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of text. A name must have something to see."""
+
+    longest: int
+    is_name: bool = False
+
+
+@dataclass(frozen=True)
+class Paragraphs:
+    longest: int
+
+
+@dataclass(frozen=True)
+class YesOrNo:
+    pass
+
+
+@dataclass(frozen=True)
+class Count:
+    """A whole number. One with no limits here has those of the engine, which knows the game and the field."""
+
+    least: int | None = None
+    most: int | None = None
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """`title` is the vocabulary's name in the API's schema. With no `labels`, each game gives its own."""
+
+    title: str
+    words: type[StrEnum]
+    labels: Mapping[str, StrOrPromise] | None = None
+
+
+@dataclass(frozen=True)
+class Time:
+    """Text that the service reads on the league's clock."""
+
+    or_duration: bool = False
+    longest: int = 60
+
+
+class Special(Enum):
+    """Values with a shape of their own."""
+
+    RULES = "rules"
+    SEEDS = "seeds"
+    POINTS = "points"
+    CRITERIA = "criteria"
+
+
+LARGEST_AWARD = 1000
+
+
+class Section(Enum):
+    """Where the console's form shows a setting. One that is `APART` is placed by its page."""
+
+    APART = "apart"
+    ENTRY = "entry"
+    GROWTH = "growth"
+    FORMAT = "format"
+    CUT = "cut"
+    MORE = "more"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A setting with no `default` may be left empty, unless it `is_needed`."""
+
+    key: str
+    type: Line | Paragraphs | YesOrNo | Count | OneOf | Time | Special
+    label: StrOrPromise
+    section: Section
+    help: StrOrPromise = ""
+    default: Any = None
+    is_needed: bool = False
+
+    # The verifier must know the next three too, so the engine says them.
+
+    @property
+    def freezes_at_first_lock(self) -> bool:
+        """A stage's own settings freeze when it locks, and the league's others never do."""
+        return self.key in FIXED_SETTINGS
+
+    @property
+    def is_of_the_plan(self) -> bool:
+        """Such a setting has no column: it is kept in the stage's `plan_settings`."""
+        return self.key in PLAN_KEYS
+
+    @property
+    def only_for(self) -> Format | None:
+        return ONLY_FOR.get(self.key)
+
+    @property
+    def may_be_null(self) -> bool:
+        return self.default is None and not self.is_needed
+
+    def column(self) -> "models.Field[Any, Any]":
+        usual: Json = {"null": self.may_be_null} if self.default is None else {"default": self.default}
+        match self.type:
+            case Line(longest):
+                return models.CharField(max_length=longest, **usual)
+            case Paragraphs():
+                return models.TextField(**usual)
+            case YesOrNo():
+                return models.BooleanField(**usual)
+            case Count():
+                return models.PositiveIntegerField(**usual)
+            case OneOf():
+                return models.CharField(max_length=20, **usual)
+            case Time():
+                return models.DateTimeField(**usual)
+            case _:
+                return models.JSONField(**usual)
+
+
+def _table(*settings: Setting) -> dict[str, Setting]:
+    return {setting.key: setting for setting in settings}
+
+
+LEAGUE_SETTINGS = _table(
+    Setting("name", Line(120, is_name=True), _("League name"), Section.APART, is_needed=True),
+    Setting("description", Paragraphs(5000), _("Description"), Section.APART, default=""),
+    Setting("rules", Special.RULES, _("House rules"), Section.APART, default=dict),
+    Setting("levels", OneOf("Levels", Levels), _("Skill levels"), Section.GROWTH, default="chosen"),
+    Setting("use", OneOf("SkillUse", Use), _("One use of a skill is"), Section.GROWTH, default="stage"),
+    Setting(
+        "between_stages",
+        OneOf("BetweenStages", BetweenStages),
+        _("Between stages"),
+        Section.GROWTH,
+        default="levels",
+    ),
+    Setting(
+        "overall",
+        OneOf(
+            "OverallMethod",
+            Method,
+            {
+                "": _("As suits the formats"),
+                Method.SUM: _("The sum of all stages"),
+                Method.LAST_STAGE: _("The last stage decides"),
+            },
+        ),
+        _("Overall table"),
+        Section.GROWTH,
+        default="",
+    ),
+    Setting(
+        "time_zone",
+        Line(60),
+        _("Time zone"),
+        Section.APART,
+        _("For the times that you type. Players see them in their own."),
+        default="UTC",
+    ),
+    Setting(
+        "visibility",
+        OneOf("Visibility", Visibility, {"public": _("Everyone"), "private": _("Only those invited")}),
+        _("Who can see it"),
+        Section.ENTRY,
+        default="public",
+    ),
+    Setting("entries_per_player", Count(1, 100), _("Entries per player"), Section.ENTRY, default=1),
+    Setting("capacity", Count(2, LARGEST_FIELD), _("Most entries in all"), Section.ENTRY),
+    Setting("entry_open", YesOrNo(), _("Take new entries"), Section.ENTRY, default=True),
+    Setting("approval", YesOrNo(), _("An organiser approves each entry"), Section.ENTRY, default=False),
+    Setting(
+        "counter_search",
+        YesOrNo(),
+        _("Allow the lab's counter search"),
+        Section.ENTRY,
+        _("Even with this off, anyone can counter a revealed sheet on their own computer."),
+        default=True,
+    ),
+)
+
+STAGE_SETTINGS = _table(
+    Setting("name", Line(120, is_name=True), _("Name"), Section.FORMAT, default=""),
+    Setting(
+        "format",
+        OneOf("StageFormat", Format, {each: lazy(lambda of=each: of.label, str)() for each in Format}),
+        _("Format"),
+        Section.FORMAT,
+        default="round_robin",
+    ),
+    Setting("groups", Count(), _("Groups"), Section.FORMAT, _("One, if left empty.")),
+    Setting("rounds", Count(), _("Rounds"), Section.FORMAT, _("If left empty, enough for the field.")),
+    Setting("third_place", YesOrNo(), _("Play a match for third place"), Section.FORMAT),
+    Setting("final_reset", YesOrNo(), _("Replay the grand final after an upset"), Section.FORMAT),
+    Setting(
+        "take",
+        Count(),
+        _("Take the best overall"),
+        Section.CUT,
+        _("How many go on from the stage before. Empty for everyone."),
+    ),
+    Setting(
+        "take_per_group",
+        Count(),
+        _("Take the best of each group"),
+        Section.CUT,
+        _("With both, the best of the rest make up the overall number."),
+    ),
+    Setting("points", Special.POINTS, _("Points for a win, a draw and a loss"), Section.APART),
+    Setting("criteria", Special.CRITERIA, _("Ranked by"), Section.APART),
+    Setting(
+        "opens_at", Time(), _("Opens no sooner than"), Section.MORE, _("If left empty, as soon as it can.")
+    ),
+    Setting(
+        "deadline",
+        Time(or_duration=True),
+        _("Deadline"),
+        Section.APART,
+        _("In the league's time zone. With none, you lock it yourself."),
+    ),
+    Setting(
+        "budget",
+        Count(),
+        _("Budget"),
+        Section.MORE,
+        _("From this stage on. If left empty, it stays as it is."),
+    ),
+    Setting("seeds", Special.SEEDS, _("Seeds"), Section.APART, default=list),
+)
+
+STAGE_COLUMNS = (
+    *(key for key, setting in STAGE_SETTINGS.items() if not setting.is_of_the_plan),
+    *("plan_settings", "duration"),
+)
+"""A stage's settings as they are stored, and as the trail records them."""
+
+
+def add_columns(model: type[models.Model], table: Mapping[str, Setting]) -> None:
+    for key, setting in table.items():
+        if not setting.is_of_the_plan:
+            setting.column().contribute_to_class(model, key)
+
+
+def settings_of(row: models.Model, keys: Iterable[str]) -> Json:
+    return {key: getattr(row, key) for key in keys}
+
+
+def apply(row: models.Model, settings: Mapping[str, Any], allowed: Iterable[str]) -> dict[str, Json]:
+    """Set the attributes, without saving. Returns the old and new value of each that changed."""
+    if unknown := set(settings) - set(allowed):
+        raise TypeError(f"Not settings of a {type(row).__name__}: {sorted(unknown)}")
+    changed = {}
+    for key, new in settings.items():
+        if (old := getattr(row, key)) != new:
+            changed[key] = {"old": old, "new": new}
+            setattr(row, key, new)
+    return changed
