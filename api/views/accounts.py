@@ -18,10 +18,10 @@ from api.serializers.accounts import (
 )
 from api.serializers.players import PlayerOut
 from api.views.base import Endpoint
-from leagues.accounts.credentials import change_email, change_password
 from leagues.accounts.deletion import delete_account
 from leagues.accounts.export import export_account
 from leagues.accounts.resets import ask_for_reset, reset_password
+from leagues.players.credentials import change_email, change_password
 
 
 class MyPassword(Endpoint):

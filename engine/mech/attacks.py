@@ -1,19 +1,12 @@
 """Attacks: accuracy against evasion, then each hit's section."""
 
-from __future__ import annotations
-
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from engine.mech.battle import ACTIONS_EACH, CHEST, HIDDEN, RIGHT_LEG, Battle, Fighter
+from engine.mech.battle import Battle
 from engine.mech.board import DISTANCE
-
-if TYPE_CHECKING:
-    from engine.mech.builds import MountedWeapon, Order
+from engine.mech.fighters import ACTIONS_EACH, CHEST, HIDDEN, RIGHT_LEG, Fighter, MountedWeapon, Order
 
 MOST_EVASION = 6
-EVASION_FACTORS = ("size", "mobility", "moving", "forest", "overfull", "legs")
-ACCURACY_FACTORS = ("weapon", "set", "fire_control", "band", "high_ground", "boost", "jam")
 
 
 def snipe(battle: Battle, mech: Fighter, order: Order) -> bool:

@@ -1,70 +1,15 @@
 """What the referee needs of each mech, worked out once from its sheet and the catalogue."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.mech.board import DISTANCE, SUITS
-from engine.mech.doctrine import ACTS, CONDITIONS, MEASURES, Act, Measure, Test
+from engine.mech.doctrine import ACTS, CONDITIONS, MEASURES
+from engine.mech.fighters import Build, MountedWeapon, Order
 from engine.mech.rules import FLIGHT, SUPER, Rules
 from engine.mech.sheet import SECTIONS, SLOT_SECTIONS, WEAPON_SLOTS, Line, Mech, Part, Squad
 
 SET_ACCURACY_FROM = 2
 _DISTANCES = range(max(map(max, DISTANCE)) + 1)
-
-
-@dataclass(frozen=True, slots=True)
-class MountedWeapon:
-    """A working weapon, with its faction's figures. `arm` is an index into durability."""
-
-    name: str
-    slot: str
-    arm: int
-    burst: int
-    damage: int
-    plated_damage: int
-    accuracy: int
-    min_range: int
-    max_range: int
-    melee: bool
-    scoped: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Order:
-    """A line of doctrine. `holds` is its condition, unless that is only a matter of distance."""
-
-    number: int
-    holds: Test | None
-    action: str
-    act: Act
-
-
-@dataclass(frozen=True, slots=True)
-class Build:
-    """A broken part is absent here, but for its share of `cost`, `durability` and the set bonus."""
-
-    cost: int
-    size: int
-    move: int
-    load: int
-    mobility: int
-    terrain: dict[str, int]
-    flies: bool
-    fills: int
-    activations: int
-    durability: tuple[int, ...]
-    plated: tuple[bool, ...]
-    weapons: tuple[MountedWeapon, ...]
-    sniping_weapons: tuple[MountedWeapon, ...]
-    set_accuracy: tuple[int, ...]
-    rank: int
-    band: frozenset[int]
-    gear: str | None
-    broken: tuple[str, ...]
-    aim: int
-    measure: Measure | None
-    doctrine: tuple[tuple[Order, ...], ...]
-    """For each distance to the nearest enemy, the lines that could run there."""
 
 
 @lru_cache(maxsize=1024)

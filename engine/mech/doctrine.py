@@ -1,19 +1,7 @@
 """What each word of a doctrine, and each `target`, means."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
 from engine.mech import attacks, moves, signals
-from engine.mech.battle import CHEST, Battle, Fighter
-
-if TYPE_CHECKING:
-    from engine.mech.builds import Order
-
-Test = Callable[[Fighter], bool]
-Act = Callable[[Battle, Fighter, "Order"], bool]
-Measure = Callable[[Fighter], int]
+from engine.mech.fighters import CHEST, Act, Measure, Test
 
 CONDITIONS: dict[str, Test] = {
     "hurt": lambda mech: 2 * mech.durability[CHEST] <= mech.build.durability[CHEST],

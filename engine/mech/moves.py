@@ -1,15 +1,10 @@
 """Moving and postures. Like every action, each returns whether it was legal, and does nothing if not."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from engine.mech.battle import Battle, Fighter
+from engine.mech.battle import Battle
 from engine.mech.board import CENTRE, CLOSER, NEIGHBOURS
-
-if TYPE_CHECKING:
-    from engine.mech.builds import Order
+from engine.mech.fighters import Fighter, Order
 
 LEAVING_AN_ENEMY, ENTERING_AN_ENEMY = 4, 1
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.i18n import gettext as _
-from engine.mech.battle import CHEST, Battle
+from engine.mech.battle import Battle
 from engine.mech.board import STARTS, deal
 from engine.mech.builds import build_squad
 from engine.mech.dice import Stream
 from engine.mech.events import Ending, Event
+from engine.mech.fighters import CHEST
 from engine.mech.narration import narrated_log
 from engine.mech.recording import Recorder
 from engine.mech.referee import play_game
@@ -73,7 +74,7 @@ def play(
                 battle.enter(build, side, area)
         first, second = seated = battle.sides[swapped], battle.sides[1 - swapped]
         if recorder:
-            recorder.dealt(battle, number, seated)
+            recorder.dealt(battle.board, battle.sides[0], number, seated)
         winner, cause, rounds = play_game(battle, rules.rounds)
         wins = wins[0] + (winner is first), wins[1] + (winner is second)
         if recorder:

@@ -4,11 +4,18 @@ from collections.abc import Sequence
 
 from engine.logs import Seat, leader
 from engine.mech import events
-from engine.mech.attacks import ACCURACY_FACTORS, EVASION_FACTORS
-from engine.mech.battle import CHEST, HIDDEN, Battle, Fighter, Side
-from engine.mech.board import DISTANCE
-from engine.mech.builds import MountedWeapon, Order
+from engine.mech.board import DISTANCE, Board
 from engine.mech.events import Ending, Event, MechId, Term
+from engine.mech.fighters import (
+    ACCURACY_FACTORS,
+    CHEST,
+    EVASION_FACTORS,
+    HIDDEN,
+    Fighter,
+    MountedWeapon,
+    Order,
+    Side,
+)
 
 When = tuple[int, int, int, tuple[int, int]]
 
@@ -22,7 +29,7 @@ class Recorder:
         self._seated = Side(), Side()
         self._ids: dict[Fighter, MechId] = {}
 
-    def dealt(self, battle: Battle, game: int, seated: tuple[Side, Side]) -> None:
+    def dealt(self, board: Board, first: Side, game: int, seated: tuple[Side, Side]) -> None:
         self._earlier_rounds += self.round
         self.round, self._game, self._seated = 1, game, seated
         self._ids = {mech: MechId(seat, n) for seat in Seat for n, mech in enumerate(seated[seat].mechs)}
@@ -30,7 +37,7 @@ class Recorder:
             events.Starter(id, mech.area, mech.build.durability, mech.build.broken)
             for mech, id in self._ids.items()
         )
-        self.events.append(events.Dealt(*self._when(), battle.board, self._seat(battle.sides[0]), mechs))
+        self.events.append(events.Dealt(*self._when(), board, self._seat(first), mechs))
 
     def activated(self, mech: Fighter) -> None:
         self.events.append(events.Activated(*self._to(mech)))

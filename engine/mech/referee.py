@@ -3,9 +3,10 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from engine.mech.battle import ACTIONS_EACH, CHEST, Battle, Fighter, Side
+from engine.mech.battle import Battle
 from engine.mech.board import CENTRE
 from engine.mech.events import Ending
+from engine.mech.fighters import ACTIONS_EACH, CHEST, Fighter, Side
 from engine.mech.signals import fade
 
 

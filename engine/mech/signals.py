@@ -1,14 +1,9 @@
 """Support and jamming."""
 
-from __future__ import annotations
-
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from engine.mech.battle import WAIST, Battle, Fighter
-
-if TYPE_CHECKING:
-    from engine.mech.builds import Order
+from engine.mech.battle import Battle
+from engine.mech.fighters import WAIST, Fighter, Order
 
 DICE, SUCCESS, JAM_RANGE = 3, 4, 2
 

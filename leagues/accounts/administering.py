@@ -9,6 +9,7 @@ from leagues.accounts.footprint import note_in_trails
 from leagues.errors import Conflict, Forbidden
 from leagues.players.actors import Actor
 from leagues.players.models import Player
+from leagues.players.services import save_account
 from leagues.seasons.settings import apply
 
 SETTINGS = ("match_quota", "is_active", "is_staff", "is_superuser")
@@ -27,4 +28,4 @@ def change_account(*, player: Player, actor: Actor, **settings: Any) -> None:
     changed = apply(player, settings, SETTINGS)
     if shown := {name: changed[name] for name in _BEARING_ON_LEAGUES if name in changed}:
         note_in_trails(player, actor, "account.changed", changes=shown)
-    player.save(update_fields=changed)
+    save_account(player, changed)

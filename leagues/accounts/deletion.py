@@ -3,23 +3,21 @@
 Its row stays too, emptied. An entry with no owner would be a guest, whom organisers act for.
 """
 
-from django.contrib.admin.models import LogEntry
-from django.contrib.auth.hashers import make_password
-from django.contrib.contenttypes.models import ContentType
-from django.db import models
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.i18n import listed
-from leagues.accounts.credentials import require_password, unchanged
 from leagues.accounts.footprint import leagues_of
 from leagues.audit.services import record
 from leagues.characters.models import Picture
+from leagues.characters.profiles import erase_pictures
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
+from leagues.players.credentials import require_password, unchanged
 from leagues.players.models import Player
-from leagues.seasons.models import Absence, League, Staff, Submission
+from leagues.players.services import erase_identity
+from leagues.seasons.models import League, Staff
 from leagues.seasons.services.membership import withdraw
+from leagues.seasons.services.people import erase_sheets_and_profiles, remove_from_league
 from leagues.seasons.services.row_lock import league_lock
 from leagues.webhooks.services import delete_webhook
 
@@ -33,9 +31,9 @@ def delete_account(*, actor: Actor, password: str) -> None:
         _require_successors(player, leagues)
         for league in leagues:
             _leave(league, player, actor)
-        _erase_sheets(player)
-        _erase_profiles(player)
-        _erase_identity(player)
+        erase_sheets_and_profiles(player)
+        erase_pictures(Picture.objects.filter(character__owner=player))
+        erase_identity(player)
 
 
 def _require_successors(player: Player, leagues: list[League]) -> None:
@@ -69,45 +67,5 @@ def _leave(league: League, player: Player, actor: Actor) -> None:
     if _is_last_organiser(player, league):  # Their addresses are this player's, and nobody is left to ask.
         for webhook in league.webhooks.order_by("pk"):
             delete_webhook(webhook=webhook, actor=actor)
-    for post in league.staff.filter(player=player):
-        record(league.trail_id, actor, "staff.changed", account=player.opaque_id, old=post.role, new=None)
-        post.delete()
-    for invitation in league.invitations.filter(player=player):
-        record(
-            league.trail_id, actor, "invitation.revoked", invitation=invitation.pk, account=player.opaque_id
-        )
+    remove_from_league(league, player, actor)
     record(league.trail_id, actor, "account.deleted", account=player.opaque_id)
-
-
-def _erase_sheets(player: Player) -> None:
-    """Every receipt stays in the trail. Sheets that this player sent for guests are the guests', and stay."""
-    own = Submission.objects.filter(entry__owner=player)
-    own.filter(places=None).delete()
-    own.update(text="")  # A lineup reveals the canonical sheet, never the comments around it.
-    player.submissions.update(token_name="")
-    Absence.objects.filter(entry__owner=player).update(problems=[])
-
-
-def _erase_profiles(player: Player) -> None:
-    Picture.objects.filter(entry__owner=player).only("pk").delete()
-    Picture.objects.filter(character__owner=player).only("pk").delete()
-    player.entries.update(story="")
-
-
-def _erase_identity(player: Player) -> None:
-    # Whatever would go with the row goes now: tokens, the library, invitations and any app's to come.
-    for relation in Player._meta.get_fields(include_hidden=True):
-        if isinstance(relation, models.ForeignObjectRel) and relation.on_delete is models.CASCADE:
-            relation.field.model._base_manager.filter(**{relation.field.name: player}).delete()
-    about = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Player))
-    about.filter(object_id=str(player.pk)).delete()  # The admin's history quotes the username.
-    # A new row under the same ids, so that no column is forgotten.
-    now = timezone.now()
-    Player(
-        pk=player.pk,
-        opaque_id=player.opaque_id,
-        password=make_password(None),
-        is_active=False,
-        date_joined=now,
-        deleted_at=now,
-    ).save(force_update=True)

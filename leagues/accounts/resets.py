@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import override
 
 from engine.i18n import language
-from leagues.accounts.credentials import hash_new_password, store_password
 from leagues.accounts.footprint import note_in_trails
 from leagues.accounts.models import ResetMail
 from leagues.database import writing
 from leagues.errors import Conflict, Forbidden
 from leagues.jobs.mail import Mail, can_mail
 from leagues.players.actors import Actor
+from leagues.players.credentials import hash_new_password, store_password
 from leagues.players.models import Player
 
 MOST_ACCOUNTS = 10

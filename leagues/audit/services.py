@@ -23,6 +23,10 @@ def as_recorded(details: Json) -> Json:
     return dict(json.loads(json.dumps(details, cls=_Encoder)))
 
 
+def start_trail() -> Trail:
+    return Trail.objects.create()
+
+
 def record(trail_id: int, actor: Actor, action: str, /, **details: Any) -> None:
     record_all(trail_id, actor, [(action, details)])
 

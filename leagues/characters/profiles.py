@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from leagues.characters.models import Picture, Profile
@@ -63,3 +64,7 @@ def _read_story(text: str) -> str:
     if re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", story):
         raise invalid("control_character", _("A story cannot hold control characters."), "story")
     return story
+
+
+def erase_pictures(pictures: QuerySet[Picture]) -> None:
+    pictures.only("pk").delete()

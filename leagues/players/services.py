@@ -1,9 +1,13 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError
+from django.db import IntegrityError, models
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark
@@ -54,3 +58,27 @@ def account_lock(actor: Actor) -> Iterator[Player]:
         if (player := rows.first()) is None:
             raise NotSignedIn("account_closed", _("This account has been closed."))
         yield player
+
+
+def save_account(player: Player, fields: Iterable[str]) -> None:
+    player.save(update_fields=fields)
+
+
+def erase_identity(player: Player) -> None:
+    """Leave only an empty, inactive row, since an entry with no owner would be a guest."""
+    # Whatever would go with the row goes now: tokens, the library, invitations and any app's to come.
+    for relation in Player._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ForeignObjectRel) and relation.on_delete is models.CASCADE:
+            relation.field.model._base_manager.filter(**{relation.field.name: player}).delete()
+    about = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Player))
+    about.filter(object_id=str(player.pk)).delete()  # The admin's history quotes the username.
+    # A new row under the same ids, so that no column is forgotten.
+    now = timezone.now()
+    Player(
+        pk=player.pk,
+        opaque_id=player.opaque_id,
+        password=make_password(None),
+        is_active=False,
+        date_joined=now,
+        deleted_at=now,
+    ).save(force_update=True)

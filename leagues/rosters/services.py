@@ -7,7 +7,6 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark
-from leagues.audit.services import record_all
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.actors import Actor
@@ -22,7 +21,7 @@ from leagues.seasons.selectors.leagues import get_stage, require_organiser
 from leagues.seasons.selectors.season import histories
 from leagues.seasons.selectors.tables import qualifiers
 from leagues.seasons.services.eligibility import name_clashes, require_qualified, require_room
-from leagues.seasons.services.entries import add_entries
+from leagues.seasons.services.entries import add_entries, respell
 from leagues.seasons.services.guests import GuestList
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.submitting import (
@@ -158,12 +157,7 @@ def _save(
     new = [(outcome.person, draft) for outcome, draft in changes if outcome.person]
     old = [(outcome.entry, draft) for outcome, draft in changes if outcome.entry is not None]
     submissions = add_entries(league, stage, actor, None, new, now) if new else []
-    if respelt := [(entry, draft.name) for entry, draft in old if entry.name != draft.name]:
-        renamings = [("entry.renamed", {"entry": e.pk, "old": e.name, "new": name}) for e, name in respelt]
-        record_all(league.trail_id, actor, renamings)
-        for entry, name in respelt:
-            entry.name = name
-        Entry.objects.bulk_update([entry for entry, _name in respelt], ["name"])
+    respell(league, actor, [(entry, draft.name) for entry, draft in old if entry.name != draft.name])
     submissions += store_submissions(league, stage, actor, old, now) if old else []
     by_name = {submission.entry.name: submission for submission in submissions}
     for outcome, draft in changes:

@@ -48,6 +48,13 @@ class Generation(models.Model):
     def __str__(self) -> str:
         return f"Generation {self.number}"
 
+    @classmethod
+    def begin(cls, stage: Stage) -> None:
+        """Store the stage's present one."""
+        cls.objects.create(
+            stage=stage, number=stage.generation, rules_version=stage.game.version, entrants=stage.entrants
+        )
+
 
 class Match(models.Model):
     """The engine's result. The log is replayed on demand, so it is not stored.

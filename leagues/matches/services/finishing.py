@@ -1,74 +1,93 @@
 """Storing what a stage comes to, and the league's overall table. Call these holding the league's lock."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import asdict, fields
-from typing import Any
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
-from engine.proof.fingerprints import fingerprint_record
+from engine.proof.fingerprints import fingerprint_of, fingerprint_record
+from engine.results import Results
 from engine.season import state
-from engine.season.play import Ending
-from engine.stages import OverallRow
+from engine.season.play import Ending, Lineup, champions, finish, overall_table, work_out
 from engine.values import Json
 from leagues.audit.services import record
 from leagues.database import insert_rows
-from leagues.matches.models import Rating, Verdict, current_ids
-from leagues.players.actors import Actor
-from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount
+from leagues.jobs.work import Work
+from leagues.matches.lineups import warm_up
+from leagues.matches.models import Advance, Rating, Verdict, current_ids
+from leagues.matches.models.jobs import StageJob
+from leagues.matches.store import with_wear
+from leagues.players.actors import OPERATOR, Actor
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.season import load_season
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.stages import open_next_stage
+from leagues.seasons.services.storing import store_overall, store_table
+
+logger = logging.getLogger(__name__)
+
+MATCHES_IN_A_LEASE = 1_000_000
+
+S = TypeVar("S", bound=StageJob)
 
 
-def begin_generation(stage: Stage) -> None:
-    stage.generation += 1
-    stage.save()
-    stage.generations.create(
-        number=stage.generation, rules_version=stage.game.version, entrants=stage.entrants
+class StageWork(Work[S]):
+    """Work that reads all of a stage's matches. Nobody could retry it, so it is never given up."""
+
+    may_give_up = False
+
+    def leases(self, job: S) -> int:
+        return 1 + job.stage.planned // MATCHES_IN_A_LEASE
+
+    def log_fields(self, job: S) -> dict[str, Any]:
+        return {"stage": job.pk, "attempt": job.attempts}
+
+
+@contextmanager
+def unmoved(seen: Stage) -> Iterator[Stage | None]:
+    """The stage under its league's lock, or None if another worker has advanced it since it was `seen`."""
+    with league_lock(seen.league_id) as league:
+        stage = get_stage(league, seen.number)
+        yield stage if (stage.state, stage.planned) == (Stage.State.PLAYING, seen.planned) else None
+
+
+def finish_stage(seen: Stage, lineup: Lineup, played: Results) -> None:
+    warm_up(seen)
+    ending = work_out(lineup, with_wear(seen, played), [])
+    fingerprint = fingerprint_of(ending)
+    with unmoved(seen) as row:
+        if row is None:
+            return
+        league = row.league
+        earlier = [each for each in league.stages.all() if each.finished_at]
+        season = load_season(league, league.entries.disqualified(), tables=earlier)
+        stage = season.stage(row.number)
+        finish(stage, ending)
+        store_ending(row, stage, ending)
+        Advance.objects.filter(stage=row).delete()
+        table = overall_table(season)
+        crowned = league.entries.filter(pk__in=champions(season, table)).order_by("pk")
+        store_overall(league, table, [entry.as_champion() for entry in crowned])
+        record(league.trail_id, OPERATOR, "stage.finished", stage=row.number, played=row.total)
+        record_fingerprint(league, stage, OPERATOR, fingerprint)
+        open_next_stage(league, OPERATOR)
+    logger.info(
+        "Stage finished", extra={"league": seen.league.slug, "stage": seen.pk, "matches": len(played)}
     )
 
 
 def store_ending(row: Stage, stage: state.Stage, ending: Ending) -> None:
     """Store what the finished `stage` has come to, in place of whatever it came to before."""
-    place_ids, match_ids, day = dict(row.places.values_list("entry", "pk")), current_ids(row), stage.matchday
-    row.standings.all().delete()
-    lines = [
-        (row.pk, n, place_ids[entry], _json(line)) for n, (entry, line) in enumerate(stage.table.items(), 1)
-    ]
-    insert_rows(Standing, ["stage_id", "position", "place_id", "row"], lines)
-
+    store_table(row, stage, ending)
+    place_ids, match_ids = dict(row.places.values_list("entry", "pk")), current_ids(row)
     row.verdicts.all().delete()
     verdicts = ((match_ids[n], row.pk, won and place_ids[won], *rest) for n, won, *rest in ending.verdicts())
     insert_rows(Verdict, ["match_id", "stage_id", "winner_id", "counts", "reason"], verdicts)
 
-    UseCount.objects.filter(place__stage=row).delete()
-    counts = [
-        (place_ids[entry], tally.label, tally.firings, tally.matches)
-        for entry, tallies in day.use_counts.items()
-        for tally in tallies
-    ]
-    insert_rows(UseCount, ["place_id", "label", "firings", "matches"], counts)
-
-    row.places.filter(disqualified=True).update(disqualified=False)
-    out = [entry for entry, place in day.places.items() if place.disqualified]
-    row.places.filter(entry__in=out).update(disqualified=True)
-    row.total, row.tie_breaks = stage.standing, stage.tie_breaks
-    row.passes = [asdict(each) for each in ending.conclusion.passes]
-    row.statistics = None
-    row.save()
     Rating.start(row)
 
 
 def record_fingerprint(league: League, stage: state.Stage, actor: Actor, fingerprint: Json) -> None:
     """The fingerprint is worked out beforehand, since it reads every match."""
     record(league.trail_id, actor, "stage.fingerprinted", **fingerprint_record(stage, fingerprint))
-
-
-def store_overall(league: League, table: Sequence[OverallRow[int]], champions: list[Json]) -> None:
-    league.overall_standings.all().delete()
-    lines = [(league.pk, position, row.entry, _json(row)) for position, row in enumerate(table, start=1)]
-    insert_rows(OverallStanding, ["league_id", "position", "entry_id", "row"], lines)
-    league.champions = champions
-    league.save(update_fields=["champions"])
-
-
-def _json(row: Any) -> str:
-    """Not `asdict`, whose deep copy costs more than the rest of a large table."""
-    return json.dumps({field.name: getattr(row, field.name) for field in fields(row)})

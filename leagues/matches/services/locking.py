@@ -2,28 +2,25 @@
 
 import logging
 import time
-from collections.abc import Iterator
-from functools import partial
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.remarks import InputError
 from engine.season import state
-from engine.season.lineup import Unseal, lock, lock_record, sheet_to_play
+from engine.season.lineup import lock
 from leagues.audit.services import record
 from leagues.errors import Conflict
-from leagues.matches.lineups import add_sealed_sheets, illegal, store_places
-from leagues.matches.models import Advance
-from leagues.matches.services.finishing import begin_generation
+from leagues.matches.lineups import add_sealed_sheets
+from leagues.matches.models import Advance, Generation
 from leagues.matches.services.listening import sheets_may_be_waiting, was_missed
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, Entry, Stage
+from leagues.seasons.models import Entry, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.selectors.season import load_season
-from leagues.seasons.services.dice import reveal_dice
 from leagues.seasons.services.doubts import left_no_time, why_too_soon
 from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.storing import hold_stage, store_lock
 
 logger = logging.getLogger(__name__)
 
@@ -86,21 +83,15 @@ def lock_if_due(stage: Stage) -> None:
         if sheets_may_be_waiting(league.slug, stage.deadline):
             return
         if was_missed(league.slug, stage.deadline):
-            _hold(stage, Stage.Hold.DEADLINE_MISSED)
+            hold_stage(stage, Stage.Hold.DEADLINE_MISSED)
             return
         if left_no_time(stage):
-            _hold(stage, Stage.Hold.TOO_SOON_AFTER_A_CHANGE)
+            hold_stage(stage, Stage.Hold.TOO_SOON_AFTER_A_CHANGE)
             return
         try:
             _lock(stage, OPERATOR)
         except TooFewEntrants:
-            _hold(stage, Stage.Hold.TOO_FEW_ENTRANTS)
-
-
-def _hold(stage: Stage, reason: str) -> None:
-    stage.hold = reason
-    stage.save(update_fields=["hold"])
-    record(stage.league.trail_id, OPERATOR, "stage.held", stage=stage.number, reason=reason)
+            hold_stage(stage, Stage.Hold.TOO_FEW_ENTRANTS)
 
 
 def _lock(row: Stage, actor: Actor) -> None:
@@ -111,30 +102,10 @@ def _lock(row: Stage, actor: Actor) -> None:
     lock(season, stage, unseal)
     _require_enough(row, stage)
 
-    store_places(row, stage, stage.seats)
-    Absence.objects.bulk_create(_absences(row, season, unseal))
-    row.state, row.hold, row.locked_at = Stage.State.PLAYING, "", timezone.now()
-    row.rules, row.rules_version = stage.matchday.rules, stage.versions[0]
-    row.frozen_plan = stage.settings["plan_settings"]
-    row.entrants, row.total = len(stage.seats), stage.plan.total(len(stage.seats))
-    dice = reveal_dice(row, (place.receipt for place in stage.matchday.places.values()))
-    begin_generation(row)
-    record(league.trail_id, actor, "stage.locked", **lock_record(stage), **dice)
+    store_lock(row, season, unseal, actor)
+    Generation.begin(row)
     logger.info("Stage locked", extra={"league": league.slug, "stage": row.pk, "matches": row.total})
     Advance.start(row)
-
-
-def _absences(row: Stage, season: state.Season, unseal: Unseal) -> Iterator[Absence]:
-    stage = season.stage(row.number)
-    day, game, rules = stage.matchday, season.game_of(stage), season.rules_of(stage)
-    histories = season.histories() if state.ILLEGAL_SHEET in day.absences.values() else {}
-    for entry, reason in day.absences.items():
-        if reason == state.ILLEGAL_SHEET:
-            sent = unseal(entry) if entry in day.sent else None
-            check = partial(sheet_to_play, game, sent, histories[entry], rules, season.growth)
-            yield illegal(row, entry, check, at_lock=True)
-        else:
-            yield Absence(stage=row, entry_id=entry, reason=reason)
 
 
 def _require_enough(row: Stage, stage: state.Stage) -> None:

@@ -9,10 +9,11 @@ from engine.standings.skills import skill_statistics
 from leagues.matches.lineups import load_lineup
 from leagues.matches.models import Rating
 from leagues.matches.selectors.rulings import recorded_rulings_of
-from leagues.matches.services.advancing import StageWork
+from leagues.matches.services.finishing import StageWork
 from leagues.matches.store import read_matches
-from leagues.seasons.models import Stage, Standing
+from leagues.seasons.models import Stage
 from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.storing import store_ratings
 
 
 class RatingWork(StageWork[Rating]):
@@ -32,8 +33,8 @@ def rate_stage(stage_id: int) -> None:
     if stage is None:
         return
     lineup, recorded_rulings = load_lineup(stage), recorded_rulings_of(stage)
-    unmoved = unrated.filter(generation=stage.generation)
-    if not unmoved.exists():  # A ruling came between those reads, so they may not fit each other.
+    # If a ruling came between those reads, they may not fit each other.
+    if not unrated.filter(generation=stage.generation).exists():
         return
     played = read_matches(stage, lineup.place_ids)
     rulings = rulings_for(recorded_rulings, lineup.entries)
@@ -47,12 +48,5 @@ def rate_stage(stage_id: int) -> None:
     del played, conclusion  # Fitting the ratings takes more memory than any other job.
     ratings = rate(records)
     with league_lock(stage.league_id):
-        if unmoved.update(statistics=statistics):
+        if store_ratings(stage, ratings, statistics):
             Rating.objects.filter(stage=stage).delete()
-            standings = list(stage.standings.all())
-            for standing in standings:
-                standing.rating = None if standing.row["disqualified"] else ratings[standing.row["entrant"]]
-            # An upsert, since `bulk_update` builds a CASE with a branch for each row.
-            Standing.objects.bulk_create(
-                standings, update_conflicts=True, unique_fields=["id"], update_fields=["rating"]
-            )

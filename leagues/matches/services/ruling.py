@@ -1,6 +1,6 @@
 """Making a ruling. It and all that it repairs are stored in one transaction."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,21 +18,19 @@ from engine.values import Integers, Json
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.matches.corrections import record_corrections, results_from
-from leagues.matches.lineups import compiling, illegal, store_places
-from leagues.matches.models import SUPERSEDED, Ruling, current_ids
+from leagues.matches.lineups import compiling
+from leagues.matches.models import SUPERSEDED, Generation, Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.previews import OverallChange, StageChange, overall_change
 from leagues.matches.ruling_requests import read_ruling
 from leagues.matches.selectors.rulings import disqualifications_of, recorded_rulings_of
 from leagues.matches.services.finishing import (
-    begin_generation,
     record_fingerprint,
     store_ending,
-    store_overall,
 )
 from leagues.matches.store import read_matches, with_wear, write_matches
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Absence, Entry, League, Place, Stage
+from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser, trail_of
@@ -41,6 +39,7 @@ from leagues.seasons.services.doubts import minding_histories
 from leagues.seasons.services.eligibility import require_room
 from leagues.seasons.services.limits import require_quota
 from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.storing import store_disqualifications, store_overall, store_repair
 
 MOST_RULINGS = 1000
 
@@ -121,7 +120,7 @@ def make_ruling(
         ruling.save()
         details = {"stage": stage.number, "number": ruling.number, "kind": kind, "reason": reason}
         record(league.trail_id, actor, "ruling.made", **details, details=ruling.details)
-        _store_disqualifications(league, disqualified)
+        store_disqualifications(league, {e: (by.stage.number, by.reason) for e, by in disqualified.items()})
         for change, fingerprint in zip(repairs, fingerprints, strict=True):
             _store(change.stage, change.repair, actor, fingerprint)
         league = get_league(OPERATOR, league.slug)
@@ -211,35 +210,13 @@ def _require_room_to_return(league: League, disqualified: Container[int]) -> Non
             raise Conflict("already_entered", message % {"name": entry.name}) from None
 
 
-def _store_disqualifications(league: League, disqualified: Mapping[int, Ruling]) -> None:
-    league.entries.disqualified().exclude(pk__in=disqualified).update(
-        disqualified_in=None, disqualified_for=""
-    )
-    stored = dict(league.entries.disqualified().values_list("pk", "disqualified_in"))
-    for entry, ruling in disqualified.items():
-        if stored.get(entry) != ruling.stage.number:
-            league.entries.filter(pk=entry).update(
-                disqualified_in=ruling.stage.number, disqualified_for=ruling.reason
-            )
-
-
 def _store(row: Stage, repair: Repair, actor: Actor, fingerprint: Json) -> None:
     stage = repair.stage
     if stage.stored >= IDS_PER_STAGE:
         raise Conflict("too_many_matches", _("This stage has been replayed too often to hold more matches."))
-    if repair.replayed:
-        row.places.update(seed=None)  # First, so that no seed is ever held twice.
-        stored = dict(row.places.values_list("entry", "pk"))
-        seated = [Place(pk=stored[e], **seat._asdict()) for e, seat in stage.seats.items() if e in stored]
-        Place.objects.bulk_update(seated, state.Seat._fields, 500)
-        store_places(row, stage, [entry for entry in stage.seats if entry not in stored])
-    if repair.illegal is not None:
-        row.absences.filter(at_lock=False).delete()
-        Absence.objects.bulk_create(illegal(row, *each, at_lock=False) for each in repair.illegal.items())
     first_id = current_ids(row).stop
-    row.planned, row.before_replay = stage.stored, stage.before_replay
-    row.rules_version, row.entrants = stage.versions[-1], len(stage.seats)
-    begin_generation(row)
+    store_repair(row, repair)
+    Generation.begin(row)
     write_matches(row, first_id, repair.fresh, _place_ids(row))
     store_ending(row, stage, repair.ending)
     if repair.replayed:

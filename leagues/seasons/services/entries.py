@@ -7,7 +7,7 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from engine.remarks import IllegalError, Remark, located
-from leagues.audit.services import record
+from leagues.audit.services import record, record_all
 from leagues.characters.models import Character
 from leagues.characters.profiles import ProfileChange
 from leagues.errors import Conflict
@@ -211,3 +211,13 @@ def add_entries(
     ]
     sheets = [(entry, draft) for entry, (_person, draft) in zip(entries, drafts, strict=True)]
     return store_submissions(league, stage, actor, sheets, now, created=details)
+
+
+def respell(league: League, actor: Actor, names: Sequence[tuple[Entry, str]]) -> None:
+    """Give entries other spellings of the names that they have. Call it holding the league's lock."""
+    if names:
+        renamings = [("entry.renamed", {"entry": e.pk, "old": e.name, "new": name}) for e, name in names]
+        record_all(league.trail_id, actor, renamings)
+        for entry, name in names:
+            entry.name = name
+        Entry.objects.bulk_update([entry for entry, _name in names], ["name"])

@@ -12,8 +12,7 @@ from engine.house_rules import tidy_house_rules
 from engine.remarks import IllegalError, Remark, located
 from engine.stages import check_sequence
 from engine.values import Json
-from leagues.audit.models import Trail
-from leagues.audit.services import record
+from leagues.audit.services import record, start_trail
 from leagues.database import writing
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
@@ -62,7 +61,7 @@ def create_league(
         raise IllegalError(problems)
     check_sequence([stage.plan for stage in planned], get_game(game).largest_group)
 
-    league.trail = Trail.objects.create()
+    league.trail = start_trail()
     try:
         league.save()
     except IntegrityError:

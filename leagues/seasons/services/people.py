@@ -3,11 +3,13 @@
 from django.utils.translation import gettext as _
 
 from leagues.audit.services import record
+from leagues.characters.models import Picture
+from leagues.characters.profiles import erase_pictures
 from leagues.errors import Conflict, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.players.secrets import digest_of, new_secret
-from leagues.seasons.models import Bar, Entry, Invitation, League, Staff
+from leagues.seasons.models import Absence, Bar, Entry, Invitation, League, Staff, Submission
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.admission import require_unbarred
 from leagues.seasons.services.membership import reject_entry
@@ -101,3 +103,25 @@ def lift_bar(*, league: League, actor: Actor, player: Player) -> None:
                 "no_such_bar", _("%(name)s is not barred from this league.") % {"name": player.username}
             )
         record(league.trail_id, actor, "player.unbarred", account=player.opaque_id)
+
+
+def remove_from_league(league: League, player: Player, actor: Actor) -> None:
+    """For an account that is being deleted. Call it holding the league's lock."""
+    for post in league.staff.filter(player=player):
+        record(league.trail_id, actor, "staff.changed", account=player.opaque_id, old=post.role, new=None)
+        post.delete()
+    for invitation in league.invitations.filter(player=player):
+        record(
+            league.trail_id, actor, "invitation.revoked", invitation=invitation.pk, account=player.opaque_id
+        )
+
+
+def erase_sheets_and_profiles(player: Player) -> None:
+    """Every receipt stays in the trail. Sheets that this player sent for guests are the guests', and stay."""
+    own = Submission.objects.filter(entry__owner=player)
+    own.filter(places=None).delete()
+    own.update(text="")  # A lineup reveals the canonical sheet, never the comments around it.
+    player.submissions.update(token_name="")
+    Absence.objects.filter(entry__owner=player).update(problems=[])
+    erase_pictures(Picture.objects.filter(entry__owner=player))
+    player.entries.update(story="")

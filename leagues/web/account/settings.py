@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from engine.values import Json
-from leagues.accounts import credentials, deletion
+from leagues.accounts import deletion
 from leagues.errors import Forbidden, NotSignedIn
 from leagues.jobs.mail import can_mail
 from leagues.notifications.selectors import subscription_of
 from leagues.notifications.services import subscribe, unsubscribe
-from leagues.players import tokens
+from leagues.players import credentials, tokens
 from leagues.players.actors import Actor
 from leagues.players.selectors import tokens_of
 from leagues.revision_form import RevisionForm

@@ -10,7 +10,7 @@ from leagues.web.pages import page
 
 @page("GET", "POST")
 @csrf_exempt  # A mail reader's one-click POST has no cookie. The key is the proof.
-def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
+def unsubscribe_page(request: HttpRequest, key: str) -> HttpResponse:
     """Opening the link changes nothing, since mail scanners open links too."""
     player = player_of_key(key)
     if request.method == "POST":

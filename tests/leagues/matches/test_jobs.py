@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from leagues.jobs import broker
 from leagues.matches.models import Advance, Batch
-from leagues.matches.services import advancing, playing, rating
+from leagues.matches.services import advancing, finishing, playing, rating
 from tests.cast import Season, sheet, sweep_seasons, workers_running
 
 FIELD = [sheet("Ash"), sheet("Birch", "smash"), sheet("Cedar", "sonic"), sheet("Elm", "guard")]
@@ -145,7 +145,7 @@ def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undi
 
 def test_a_stage_that_cannot_advance_says_so_until_it_can(organiser, queue, later, undisturbed, caplog):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(advancing, "work_out", lambda *_: 1 / 0)
+        patch.setattr(finishing, "work_out", lambda *_: 1 / 0)
         season = locked(organiser)
         deliver(queue)
     assert [notice["code"] for notice in season.stage()["notices"]] == ["stage_stuck"]

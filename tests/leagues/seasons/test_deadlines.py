@@ -6,7 +6,7 @@ import pytest
 from engine.remarks import InputError
 from flipflop.arrivals import Arrivals
 from leagues.errors import Conflict
-from leagues.matches.services import advancing, rating
+from leagues.matches.services import advancing, finishing, rating
 from leagues.seasons.models import League
 from leagues.seasons.services.entries import enter
 from leagues.seasons.times import Duration, read_deadline, show_time
@@ -176,12 +176,12 @@ def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, ow
 
 @pytest.mark.parametrize(
     ("module", "slow_step", "job"),
-    [(advancing, "_finish", advancing.ADVANCING), (rating, "load_lineup", rating.RATING)],
+    [(advancing, "finish_stage", advancing.ADVANCING), (rating, "load_lineup", rating.RATING)],
 )
 def test_a_huge_stage_is_left_to_one_worker_until_its_lease_ends(
     organiser, monkeypatch, clock, module, slow_step, job
 ):
-    monkeypatch.setattr(advancing, "MATCHES_IN_A_LEASE", 1)
+    monkeypatch.setattr(finishing, "MATCHES_IN_A_LEASE", 1)
     season, tries = Season(organiser), []
 
     def die(stage, *_rest):
