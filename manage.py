@@ -3,7 +3,7 @@
 
 import sys
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop.boot import manage
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from drf_spectacular.utils import extend_schema_field
 
 from api.serializers.base import LARGEST_ID
 from engine.games import GAMES
-from engine.i18n import listed
+from engine.text.i18n import listed
 from leagues.audit import selectors as trail
 from leagues.audit.models import Record
 from leagues.errors import invalid
@@ -21,7 +21,7 @@ from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
 from leagues.seasons.models import Entry, League, Stage, Standing
 from leagues.seasons.settings import Visibility
-from leagues.web.auditing.action_sentences import ACTIONS
+from leagues.web.audit.action_sentences import ACTIONS
 
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
 

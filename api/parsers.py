@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 
-from engine.documents import MAX_DEPTH, read_document
-from engine.strict_json import RepeatedKey, read_json
+from engine.text.documents import MAX_DEPTH, read_document
+from engine.text.strict_json import RepeatedKey, read_json
 
 
 class JsonParser(BaseParser):

@@ -18,8 +18,8 @@ from rest_framework import exceptions
 
 from api.guards.limits import TooManyRequests
 from api.routes import directions
-from engine.i18n import listed
-from engine.remarks import InputError, Location, Remark
+from engine.text.i18n import listed
+from engine.text.remarks import InputError, Location, Remark
 from leagues.errors import Refusal
 
 logger = logging.getLogger(__name__)

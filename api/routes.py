@@ -9,7 +9,7 @@ from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.urls import get_resolver
 from django.utils.translation import gettext as _
 
-from engine.i18n import listed
+from engine.text.i18n import listed
 
 _LONGEST_MISTYPED = 200
 _MOST_SLIPS = 2

@@ -7,7 +7,7 @@ import yaml
 
 from benchmarks.figures import Figure
 from benchmarks.site import Site, running
-from engine.lab import MAX_OPPONENTS
+from engine.lab_tools import MAX_OPPONENTS
 from tests.processes.harness import ROOT
 from tests.processes.harness.client import Client
 

@@ -23,8 +23,8 @@ def seed(slug: str, guests: int, players: int) -> list[str]:
     from leagues.players.actors import Actor
     from leagues.players.services import sign_up
     from leagues.players.tokens import issue_token
-    from leagues.seasons.services.entries import Guest, enter_guests
     from leagues.seasons.services.leagues import create_league
+    from leagues.seasons.services.submitting import Guest, enter_guests
 
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # Signing up is not timed.
     password = secrets.token_hex()

@@ -5,7 +5,7 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks.figures import Figure
-from engine.formats.matching import cheapest_pairs
+from engine.formats.swiss import cheapest_pairs
 from engine.results import Results
 from engine.stages import Field, Rulings, join_results, next_pairs, no_results, read_plan
 from engine.values import Integers

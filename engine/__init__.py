@@ -1,5 +1,5 @@
 """The games, formats and standings, in plain Python. `docs/library.md` says which names are public."""
 
-from engine.remarks import IllegalError, InputError, MalformedError, Remark
+from engine.text.remarks import IllegalError, InputError, MalformedError, Remark
 
 __all__ = ["IllegalError", "InputError", "MalformedError", "Remark"]

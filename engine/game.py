@@ -11,8 +11,8 @@ from typing import Any, Generic, Protocol
 import numpy as np
 
 from engine.display import Display
-from engine.lab import Lab
-from engine.remarks import Remark
+from engine.lab_tools import Lab
+from engine.text.remarks import Remark
 from engine.values import (
     Admission,
     Announce,

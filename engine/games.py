@@ -4,15 +4,15 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from engine.documents import read_despite_repeats
 from engine.duel.game import DuelGame
 from engine.duel.skills import NEWEST_VERSION
 from engine.game import AnyGame
-from engine.i18n import gettext as _
-from engine.i18n import listed
 from engine.mech.game import MechGame
-from engine.remarks import IllegalError, InputError, Remark
 from engine.sheets import MAX_SHEET_CHARS
+from engine.text.documents import read_despite_repeats
+from engine.text.i18n import gettext as _
+from engine.text.i18n import listed
+from engine.text.remarks import IllegalError, InputError, Remark
 
 # A version is never removed: a finished stage is replayed under the one that it recorded.
 _VERSIONS: tuple[AnyGame, ...] = (*map(DuelGame, range(1, NEWEST_VERSION + 1)), MechGame())

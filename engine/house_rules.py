@@ -1,10 +1,12 @@
-"""House rules: only what a league changes in its game."""
+"""House rules: only what a league changes in its game. A league stores a preset's numbers, never its name."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from engine.game import AnyGame
-from engine.spelling import spelling
+from engine.text.fields import Problems, show
+from engine.text.i18n import gettext as _
+from engine.text.spelling import keyword, spelling
 from engine.values import Json
 
 
@@ -37,3 +39,17 @@ def _differences(new: Json, old: Json) -> Json:
         for key, value in new.items()
         if value != old[key]
     }
+
+
+Presets = Mapping[str, dict[str, Any]]
+
+
+def read_preset(name: object, presets: Presets, problems: Problems) -> dict[str, Any]:
+    """Its house rules; none if it was left out or is not known."""
+    if isinstance(name, str) and (key := keyword(name, presets)):
+        return presets[key]
+    if name is not None:
+        message = _("There is no preset called %(name)s. %(advice)s")
+        advice = problems.advice(name, presets)
+        problems.add("unknown_preset", ("preset",), message, name=show(name), advice=advice)
+    return {}

@@ -7,7 +7,7 @@ from enum import Enum, IntEnum, StrEnum
 from functools import cache
 from typing import Any, TypeVar
 
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 
 
 class Seat(IntEnum):

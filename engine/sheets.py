@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from engine.documents import check_length, read_despite_repeats
-from engine.fields import Problems, show, whole_number
-from engine.i18n import gettext as _
-from engine.lenient_yaml import mend, unwrap
-from engine.remarks import InputError, Location
-from engine.spelling import is_visible
+from engine.text.documents import check_length, read_despite_repeats
+from engine.text.fields import Problems, show, whole_number
+from engine.text.i18n import gettext as _
+from engine.text.lenient_yaml import mend, unwrap
+from engine.text.remarks import InputError, Location
+from engine.text.spelling import is_visible
 
 MAX_SHEET_CHARS = 100_000
 MAX_NAME_CHARS = 60

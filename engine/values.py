@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.remarks import Remark
+from engine.text.remarks import Remark
 
 Json = dict[str, Any]
 Integers = NDArray[np.integer[Any]]

@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 from django.utils import translation
 
-from engine import i18n
+from engine.text import i18n
 from flipflop import databases
 
 

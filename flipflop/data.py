@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 from flipflop import env
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import environ
 
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 from flipflop.data import private_file
 from flipflop.env import bad_setting
 

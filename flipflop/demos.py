@@ -8,7 +8,7 @@ from engine.mech.samples import SAMPLES
 from engine.mech.sheet import write_sheet
 from flipflop.league_files import store_league
 from leagues.seasons.models import League
-from leagues.seasons.selectors.slugs import free_slug
+from leagues.seasons.selectors.leagues import free_slug
 
 # It states no seed, so that its trail shows a commitment and a secret.
 _MECH_DEMO = {

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from engine.i18n import gettext as _
-from engine.i18n import listed
-from engine.remarks import MalformedError, Remark
+from engine.text.i18n import gettext as _
+from engine.text.i18n import listed
+from engine.text.remarks import MalformedError, Remark
 
 _MOST_SECONDS = 86_400
 

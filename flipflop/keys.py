@@ -15,9 +15,9 @@ from django.db.models import Model
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
 from engine.proof.signing import Signer
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
 from flipflop import env
 from flipflop.data import kept_secret, stored_secret
 from leagues.audit.models import KeyFingerprint, Record

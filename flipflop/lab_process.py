@@ -14,7 +14,7 @@ import threading
 from contextlib import nullcontext
 
 from engine.games import GAMES, get_game
-from engine.lab import COUNTER_MATCHES
+from engine.lab_tools import COUNTER_MATCHES
 from flipflop import boot, memory
 
 logger = logging.getLogger(__name__)

@@ -1,23 +1,27 @@
 """League files: the API's league, plus `entries`, a `seed` for its dice, and each stage's `rulings`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
 
 from api.problems import faults_of
 from api.serializers.base import PlayerName, Settings, SheetField
 from api.serializers.leagues import LeagueIn
 from api.serializers.rulings import RulingIn
 from api.serializers.stages import StageIn
-from engine.documents import MAX_LEAGUE_CHARS, read_despite_repeats
-from engine.remarks import IllegalError, InputError, MalformedError, Remark, located
+from engine.games import DEFAULT_GAME, get_game
+from engine.house_rules import tidy_house_rules
+from engine.text.documents import MAX_LEAGUE_CHARS, read_despite_repeats
+from engine.text.remarks import IllegalError, InputError, MalformedError, Remark, located
+from engine.text.spelling import keyword, spelling, under
 from engine.values import Json
-from flipflop.league_faults import further_faults
 from leagues.errors import Refusal, invalid
 from leagues.matches.ruling_requests import check_keys
 from leagues.names import find_named
@@ -26,14 +30,14 @@ from leagues.rosters.cells import on_row
 from leagues.rosters.namesakes import Answers
 from leagues.rosters.outcomes import Outcome
 from leagues.rosters.services import import_roster
-from leagues.seasons.models import League
-from leagues.seasons.selectors.leagues import get_league
-from leagues.seasons.selectors.slugs import free_slug
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import free_slug, get_league
 from leagues.seasons.selectors.tables import coming_fields
-from leagues.seasons.services.entries import Guest, enter_guests
+from leagues.seasons.services.eligibility import MOST_ENTRIES, MOST_STAGES
 from leagues.seasons.services.leagues import create_league
-from leagues.seasons.services.limits import MOST_STAGES
-from leagues.seasons.services.stages import change_stage
+from leagues.seasons.services.stages import change_stage, configure_stage
+from leagues.seasons.services.submitting import Guest, enter_guests
+from leagues.seasons.times import read_time_zone
 
 
 class _EntryInFile(Settings):
@@ -190,3 +194,55 @@ def _placed(problem: Remark) -> Remark:
         path = path[: path.index("sheet") + 1]
     place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in path)
     return Remark(problem.code, f"{place}: {problem.message}" if place else problem.message, problem.location)
+
+
+def further_faults(document: Json) -> list[Remark]:
+    """Each part is judged alone, and not at all if it depends on a setting that is itself at fault."""
+    problems: list[Remark] = []
+    settings, unsound = _sound_settings(LeagueIn(), document)
+    league = League(game=settings.get("game", DEFAULT_GAME))
+    game = get_game(league.game)
+    with located("time_zone", gather=problems):
+        league.time_zone = read_time_zone(settings.get("time_zone", "UTC"))
+    house_rules = None
+    with located("rules", gather=problems):
+        house_rules = tidy_house_rules(game, settings.get("rules", {}))
+
+    for index, typed in enumerate(_items(document, "stages")[:MOST_STAGES]):
+        plan, faulty = _sound_settings(StageIn(), typed)
+        plan.pop("seeds", None)
+        if "format" in faulty:
+            plan = {key: plan[key] for key in plan.keys() & {"deadline", "opens_at", "budget"}}
+        with located("stages", index, gather=problems):
+            configure_stage(Stage(league=league, number=index + 1), plan)
+        if index == 0:
+            unsound |= faulty & {"budget"}
+            if house_rules is not None and plan.get("budget") is not None:
+                house_rules["budget"] = plan["budget"]
+
+    if house_rules is not None and not unsound & {"game", "rules", "budget"}:
+        with located(gather=[]):  # A bad budget has been told of with its stage.
+            rules = game.read_rules(house_rules)
+            for index, entry in enumerate(_items(document, "entries")[:MOST_ENTRIES]):
+                if isinstance(sheet := under(entry, "sheet"), str | Mapping):
+                    with located("entries", index, "sheet", gather=problems):
+                        game.read_sheet(sheet, rules)
+    return problems
+
+
+def _sound_settings(shape: Settings, typed: object) -> tuple[Json, set[str]]:
+    """The settings that can be read, and the names of those that were attempted and cannot."""
+    sound, attempted = {}, set()
+    for key, value in typed.items() if isinstance(typed, Mapping) else ():
+        if name := keyword(key, shape.fields):
+            attempted.add(name)
+            with suppress(ValidationError):
+                sound[name] = shape.fields[name].run_validation(shape.tidy(name, value))
+        else:
+            attempted.update(get_close_matches(spelling(key), list(shape.fields), n=1))
+    return sound, attempted - sound.keys()
+
+
+def _items(document: Json, name: str) -> list[Any]:
+    items = under(document, name)
+    return items if isinstance(items, list) else []

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 from flipflop.env import bad_setting
 
 DEFAULTS = {

@@ -22,7 +22,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 from flipflop.arrivals import MOST_BODY_BYTES, TURN_SECONDS, Arrival, Arrivals, league_changed_by
 from leagues.errors import invalid
 

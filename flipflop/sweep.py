@@ -11,12 +11,11 @@ from django.db import OperationalError, close_old_connections, connection, conne
 from api.guards.models import forget_expired
 from leagues.accounts.resets import RESET_LINKS
 from leagues.lab.running import LAB_WORK, forget_old_jobs
-from leagues.matches.services.advancing import ADVANCING
-from leagues.matches.services.deadlines import keep_deadlines
-from leagues.matches.services.playing import PLAYING
-from leagues.matches.services.rating import RATING
-from leagues.notifications import news
-from leagues.notifications.sending import LETTERS
+from leagues.matches.services.finish import RATING
+from leagues.matches.services.lock import keep_deadlines
+from leagues.matches.services.play import ADVANCING, PLAYING
+from leagues.notifications import letters
+from leagues.notifications.letters import LETTERS
 from leagues.proof.services import REVERIFYING
 from leagues.webhooks import events
 from leagues.webhooks.delivering import DELIVERIES
@@ -31,7 +30,7 @@ SEASONS: Steps = (keep_deadlines, PLAYING.resend, ADVANCING.resend, RATING.resen
 EVERYTHING: Steps = (
     *SEASONS,
     *(REVERIFYING.resend, LAB_WORK.resend),
-    *(turn_off_orphans, events.follow_trails, events.watch_deadlines, news.follow_trails),
+    *(turn_off_orphans, events.follow_trails, events.watch_deadlines, letters.follow_trails),
     *(DELIVERIES.start_sending, LETTERS.start_sending, RESET_LINKS.start_sending),
     *(forget_old_jobs, forget_expired),
 )

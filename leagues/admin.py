@@ -9,7 +9,7 @@ from django.contrib import admin, messages
 from django.db.models import Model
 from django.http import HttpRequest
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from leagues.errors import Refusal
 
 

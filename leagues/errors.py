@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import ClassVar
 
-from engine.remarks import IllegalError, Remark
+from engine.text.remarks import IllegalError, Remark
 
 
 class Refusal(Exception):

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from engine.remarks import IllegalError, Remark
-from engine.spelling import as_seen, is_visible
+from engine.text.remarks import IllegalError, Remark
+from engine.text.spelling import as_seen, is_visible
 
 ValueT = TypeVar("ValueT")
 

@@ -77,7 +77,7 @@ def paths():
         "invitation_id": [1],
         "webhook_id": ids_of("webhooks.Webhook"),
         "reverification_id": ids_of("proof.Reverification"),
-        "job_id": ids_of("lab.Job"),
+        "job_id": ids_of("lab.LabJob"),
         "token_id": ids_of("players.Token"),
         "match_id": ids_of("matches.Match"),
         "app_label": ["seasons", "characters"],

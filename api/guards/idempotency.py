@@ -16,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.guards.replies import AnotherRequest, ReplySlot, is_password
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from leagues.database import kept_open
 from leagues.errors import Refusal, invalid
 from leagues.names import name_key

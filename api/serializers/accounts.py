@@ -9,7 +9,7 @@ from api.serializers.games import SheetOut
 from api.serializers.lab import ExportedLabJobOut
 from api.serializers.players import CharacterOut, PlayerOut, TokenOut
 from api.serializers.profiles import ExportedProfileOut
-from engine.remarks import Remark
+from engine.text.remarks import Remark
 from leagues.seasons.models import Absence
 from leagues.seasons.selectors.entries import sealed_problems
 
@@ -161,3 +161,14 @@ class AccountExportOut(Output):
     rulings = ExportedRulingOut(many=True)
     lab_jobs = ExportedLabJobOut(many=True)
     actions = ExportedActionOut(many=True)
+
+
+class NotificationsIn(Input):
+    enabled = serializers.BooleanField()
+    language = enums.Language(required=False, help_text="The request's by default.")
+
+
+class NotificationsOut(Output):
+    enabled = serializers.BooleanField()
+    language = enums.Language(allow_null=True)
+    available = serializers.BooleanField(help_text="Whether this site sends e-mail.")

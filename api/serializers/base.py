@@ -13,9 +13,9 @@ from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
 from api.problems import pointer
-from engine.i18n import listed
-from engine.remarks import Remark
-from engine.spelling import as_list, in_plain_figures, is_visible, keyword
+from engine.text.i18n import listed
+from engine.text.remarks import Remark
+from engine.text.spelling import as_list, in_plain_figures, is_visible, keyword
 from leagues.names import name_fault
 
 LARGEST_ID = 2**53

@@ -11,9 +11,9 @@ from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
 from api.serializers.proof import TrailHeadOut
 from api.serializers.tables import DISQUALIFIED_IN
-from engine.remarks import Remark
+from engine.text.remarks import Remark
 from engine.values import Json
-from leagues.audit.heads import signer
+from leagues.audit.selectors import signer
 from leagues.seasons.models import Absence, Entry, Place, Submission
 from leagues.seasons.selectors.entries import problems_now, sealed_problems
 from leagues.seasons.services.submitting import Acknowledgement

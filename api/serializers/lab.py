@@ -7,8 +7,8 @@ from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Input, Output, RemarkOut, SheetField, pair_of_numbers
 from api.serializers.games import LogEventOut
 from api.serializers.lab_results import LabResultOut
-from engine.lab import MAX_OPPONENTS
-from engine.remarks import Remark
+from engine.lab_tools import MAX_OPPONENTS
+from engine.text.remarks import Remark
 from leagues.lab import services
 from leagues.lab.models import LabJob
 from leagues.lab.selectors import jobs_ahead, notice_for

@@ -13,7 +13,7 @@ from leagues.audit.models import Record
 from leagues.seasons.models import League
 from leagues.seasons.selectors.doubts import warnings_for
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.services.limits import MOST_STAGES
+from leagues.seasons.services.eligibility import MOST_STAGES
 from leagues.seasons.settings import LEAGUE_SETTINGS
 
 

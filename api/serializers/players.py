@@ -6,7 +6,7 @@ from api.serializers import enums
 from api.serializers.base import OPTIONAL, Input, Name, Output, SheetField
 from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
-from engine.remarks import located
+from engine.text.remarks import located
 from leagues.seasons.times import read_deadline
 
 

@@ -8,7 +8,7 @@ from api.serializers.tables import OverallOut
 from engine.values import Json
 from leagues.matches.previews import StageChange
 from leagues.matches.services.ruling import Outcome
-from leagues.seasons.services.limits import MOST_ENTRIES
+from leagues.seasons.services.eligibility import MOST_ENTRIES
 
 _NUMBER: Json = {"min_value": 1, "max_value": LARGEST_ID, "required": False}
 

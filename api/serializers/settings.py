@@ -12,7 +12,7 @@ from api.serializers import enums
 from api.serializers.base import Choice, EntryName, Keyword, Name, Number
 from engine.standings.criteria import ALIASES, CRITERIA
 from engine.values import Json
-from leagues.seasons.services.limits import MOST_ENTRIES
+from leagues.seasons.services.eligibility import MOST_ENTRIES
 from leagues.seasons.settings import (
     LARGEST_AWARD,
     Count,

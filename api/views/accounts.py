@@ -1,6 +1,7 @@
-"""Passwords, the e-mail address, export and deletion."""
+"""An account: signing up, tokens, passwords, mail, export and deletion."""
 
 from django.contrib.auth import update_session_auth_hash
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -9,6 +10,8 @@ from rest_framework.response import Response
 from api.serializers.accounts import (
     AccountExportOut,
     EmailChangeIn,
+    NotificationsIn,
+    NotificationsOut,
     PasswordChangeIn,
     PasswordIn,
     PasswordResetIn,
@@ -16,12 +19,62 @@ from api.serializers.accounts import (
     ResetLinkIn,
     ResetLinkOut,
 )
-from api.serializers.players import PlayerOut
+from api.serializers.players import (
+    NewTokenOut,
+    PlayerOut,
+    SignUpIn,
+    TokenIn,
+    TokenOut,
+)
 from api.views.base import Endpoint
 from leagues.accounts.deletion import delete_account
 from leagues.accounts.export import export_account
 from leagues.accounts.resets import ask_for_reset, reset_password
+from leagues.jobs.mail import can_mail
+from leagues.notifications.selectors import subscription_of
+from leagues.notifications.services import subscribe, unsubscribe
 from leagues.players.credentials import change_email, change_password
+from leagues.players.services import sign_up
+from leagues.players.tokens import issue_token, revoke_token
+
+
+class Players(Endpoint):
+    limits = {"POST": "sign_up"}
+    authentication_classes = []
+    strangers_may_write = True
+
+    @extend_schema(operation_id="sign_up", request=SignUpIn, responses={201: PlayerOut})
+    def post(self, request: Request) -> Response:
+        return Response(PlayerOut(sign_up(**self.body(SignUpIn))).data, 201)
+
+
+class Tokens(Endpoint):
+    authentication_classes = []
+    strangers_may_write = True
+
+    @extend_schema(operation_id="issue_token", request=TokenIn, responses={201: NewTokenOut})
+    def post(self, request: Request) -> Response:
+        token, secret = issue_token(**self.body(TokenIn))
+        return Response({**TokenOut(token).data, "token": secret}, 201)
+
+
+class Me(Endpoint):
+    @extend_schema(operation_id="get_me", responses=PlayerOut)
+    def get(self, request: Request) -> Response:
+        return Response(PlayerOut(self.actor.signed_in()).data)
+
+
+class MyTokens(Endpoint):
+    @extend_schema(operation_id="list_tokens", responses=TokenOut(many=True))
+    def get(self, request: Request) -> Response:
+        return self.page(self.actor.signed_in().tokens.all(), TokenOut)
+
+
+class MyToken(Endpoint):
+    @extend_schema(operation_id="revoke_token", responses={204: None})
+    def delete(self, request: Request, token_id: int) -> Response:
+        revoke_token(token_id=token_id, actor=self.actor)
+        return Response(status=204)
 
 
 class MyPassword(Endpoint):
@@ -86,3 +139,22 @@ class CompleteReset(Endpoint):
     def post(self, request: Request) -> Response:
         """Ends every session and token."""
         return Response(PasswordResetOut(reset_password(**self.body(PasswordResetIn))).data)
+
+
+class MyNotifications(Endpoint):
+    @extend_schema(operation_id="get_notifications", responses=NotificationsOut)
+    def get(self, request: Request) -> Response:
+        found = subscription_of(self.actor)
+        shown = {"enabled": bool(found), "language": found and found.language, "available": can_mail()}
+        return Response(NotificationsOut(shown).data)
+
+    @extend_schema(operation_id="set_notifications", request=NotificationsIn, responses=NotificationsOut)
+    def put(self, request: Request) -> Response:
+        """E-mail when a stage of yours opens or finishes, from now on."""
+        body = self.body(NotificationsIn)
+        if body["enabled"]:
+            language = body.get("language") or get_language()
+            subscribe(actor=self.actor, language=language, site=request.build_absolute_uri("/"))
+        else:
+            unsubscribe(actor=self.actor)
+        return self.get(request)

@@ -22,7 +22,7 @@ from api.negotiation import FormatFirst
 from api.pagination import CursorPage
 from api.parsers import FormParser, JsonParser, MultipartParser, YamlParser, repeated_key
 from api.serializers.base import Input
-from engine.i18n import listed
+from engine.text.i18n import listed
 from engine.values import Json
 from leagues.matches.models import Match
 from leagues.matches.selectors.matches import get_match

@@ -28,9 +28,9 @@ from leagues.seasons.selectors.entries import (
     usage_of,
 )
 from leagues.seasons.selectors.leagues import is_organiser
-from leagues.seasons.services.entries import enter, submit_sheet
+from leagues.seasons.services.entries import approve_entry, reject_entry, withdraw
 from leagues.seasons.services.guests import rename_guest
-from leagues.seasons.services.membership import approve_entry, reject_entry, withdraw
+from leagues.seasons.services.submitting import enter, submit_sheet
 
 
 class _TakesSheets(Endpoint):

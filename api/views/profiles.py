@@ -22,7 +22,7 @@ from leagues.characters.selectors import get_character
 from leagues.characters.services import change_character
 from leagues.errors import invalid
 from leagues.seasons.selectors.entries import get_entry
-from leagues.seasons.services.profiles import change_profile, remove_profile
+from leagues.seasons.services.entries import change_profile, remove_profile
 
 _DOWNLOAD = {(200, MEDIA_TYPE): OpenApiTypes.BINARY}
 

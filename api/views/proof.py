@@ -1,4 +1,4 @@
-"""What an outsider needs to prove a result: the server's key, the trail's head and the bundle."""
+"""Proof: the signing key, heads, bundles, submissions and re-verifications."""
 
 from functools import partial
 
@@ -7,11 +7,25 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.filters import RecordFilter
+from api.serializers.auditing import (
+    ReverificationDetailOut,
+    ReverificationIn,
+    ReverificationOut,
+    SubmissionOut,
+)
+from api.serializers.leagues import (
+    TrailRecordOut,
+)
 from api.serializers.proof import BundleOut, SigningKeyOut, TrailHeadOut
 from api.views.base import Endpoint
 from api.views.files import spooled
-from leagues.audit.heads import former_keys, present_head, signer
+from leagues.audit.selectors import former_keys, present_head, signer
 from leagues.proof.bundles import write_bundle
+from leagues.proof.selectors import get_reverification, reverifications_of
+from leagues.proof.services import start_reverification
+from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.selectors.submissions import account_for, submissions_to_audit
 
 
 class SigningKey(Endpoint):
@@ -35,3 +49,46 @@ class Bundle(Endpoint):
         """Everything that `flipflop verify` needs, as one signed JSON document."""
         write, name = partial(write_bundle, self.league), f"{self.league.slug}.bundle.json"
         return spooled(write, as_attachment=True, filename=name, content_type="application/json")
+
+
+class Submissions(Endpoint):
+    @extend_schema(operation_id="list_submissions", responses=SubmissionOut(many=True))
+    def get(self, request: Request, slug: str, entry_id: int) -> Response:
+        return self.page_shown_by(
+            submissions_to_audit(self.actor, self.entry),
+            lambda page: SubmissionOut(account_for(self.actor, self.entry, page), many=True).data,
+        )
+
+
+class Reverifications(Endpoint):
+    limits = {"POST": "export"}
+
+    @extend_schema(operation_id="list_reverifications", responses=ReverificationOut(many=True))
+    def get(self, request: Request, slug: str, number: int) -> Response:
+        return self.page(reverifications_of(self.actor, self.stage).defer("findings"), ReverificationOut)
+
+    @extend_schema(
+        operation_id="start_reverification",
+        request=ReverificationIn,
+        responses={202: ReverificationDetailOut},
+    )
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        report = start_reverification(stage=self.stage, actor=self.actor, **self.body(ReverificationIn))
+        return Response(ReverificationDetailOut(report).data, 202)
+
+
+class OneReverification(Endpoint):
+    @extend_schema(operation_id="get_reverification", responses=ReverificationDetailOut)
+    def get(self, request: Request, slug: str, number: int, reverification_id: int) -> Response:
+        return Response(
+            ReverificationDetailOut(get_reverification(self.actor, self.stage, reverification_id)).data
+        )
+
+
+class Trail(Endpoint):
+    filterset_class = RecordFilter
+
+    @extend_schema(operation_id="list_trail", responses=TrailRecordOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every change to the league, hash-chained, oldest first. It holds receipts, never sheets."""
+        return self.page(trail_of(self.league).order_by("number"), TrailRecordOut)

@@ -9,9 +9,9 @@ from api.serializers.stages import BatchOut, LockIn, StageChangeIn, StageDetailO
 from api.views.base import Endpoint
 from leagues.matches.selectors.progress import batches_of
 from leagues.matches.selectors.readiness import entries_to_check, readiness_of
-from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.playing import retry_failed
-from leagues.seasons.selectors.history import absences_of, lineup_of
+from leagues.matches.services.lock import lock_stage
+from leagues.matches.services.play import retry_failed
+from leagues.seasons.selectors.lineups import absences_of, lineup_of
 from leagues.seasons.services.stages import change_stage
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from engine.display.coach import Coach
+from engine.display.level_up import LevelUpView
 from engine.display.rule_book import RuleBook
 from engine.display.viewer import Viewer
 from engine.display.workshop import Workshop
@@ -13,7 +13,7 @@ from engine.display.workshop import Workshop
 @dataclass(frozen=True, slots=True)
 class Display:
     workshop: Workshop[Any, Any]
-    coach: Coach[Any, Any]
+    level_up: LevelUpView[Any, Any]
     viewer: Viewer[Any, Any]
     rule_book: RuleBook[Any]
     pick_name: Callable[[str], str]

@@ -20,7 +20,7 @@ class Die:
 
 
 @dataclass(frozen=True, slots=True)
-class Film:
+class ReplayFrames:
     """A match played once. `scene` gives what the game's templates draw for some turns; 0 is the start.
 
     `title` names a turn. `parts` are the turns that share a page, for a game that has its own way to cut.
@@ -69,7 +69,7 @@ def spans_of(by_turn: Iterable[tuple[int, Iterable[Hashable]]]) -> list[Span]:
 
 
 class Viewer(Protocol[RulesT, SheetT]):
-    def film(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> Film:
+    def film(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> ReplayFrames:
         """Has the same replay as `Game.replay`, and raises `InputError` when that does."""
 
     def lesson(self) -> Lesson: ...

@@ -7,7 +7,7 @@ of the game's own templates: `workshop_editor`, `workshop_gauge` and `workshop_p
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-from engine.remarks import Remark
+from engine.text.remarks import Remark
 
 RulesT = TypeVar("RulesT", contravariant=True)
 SheetT = TypeVar("SheetT")

@@ -7,10 +7,10 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import Kind
 from engine.duel.wording import show_label
-from engine.fields import Problems, show
-from engine.i18n import gettext as _
-from engine.i18n import ngettext
-from engine.remarks import Remark
+from engine.text.fields import Problems, show
+from engine.text.i18n import gettext as _
+from engine.text.i18n import ngettext
+from engine.text.remarks import Remark
 from engine.values import Appearance
 
 

@@ -12,8 +12,8 @@ from engine.duel import events
 from engine.duel.events import Ending, Event, Origin
 from engine.duel.skills import Kind
 from engine.duel.strikes import find
-from engine.i18n import gettext_noop
 from engine.logs import Citation, Seat
+from engine.text.i18n import gettext_noop
 
 _ORIGINAL, _OURS = False, True
 

@@ -4,25 +4,24 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.display import Display
-from engine.duel.display import coach, rule_book, viewer, workshop
+from engine.duel.display import level_up, rule_book, viewer, workshop
 from engine.duel.growth import History, admit, changes, levellings, usage
 from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
 from engine.duel.kernel.field import Field
 from engine.duel.kernel.loading import kernel_for
 from engine.duel.lab.tools import DuelLab
-from engine.duel.matches import play_many, referee_for
+from engine.duel.matches import play_many, referee_for, replay
 from engine.duel.reading import read_sheet, read_to_admit
-from engine.duel.replaying import replay
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.skills import Kind
 from engine.duel.tallies import referee_tally, tally
 from engine.duel.wording import skill_title
 from engine.game import Game, Referee, SecondOpinion
-from engine.i18n import gettext as _
-from engine.remarks import Remark
 from engine.stages.plan import LARGEST_GROUP
+from engine.text.i18n import gettext as _
+from engine.text.remarks import Remark
 from engine.values import (
     Admission,
     Announce,
@@ -59,7 +58,7 @@ class DuelGame(Game[Rules, Sheet]):
     name = "flipflop"
     display = Display(
         workshop=workshop,
-        coach=coach,
+        level_up=level_up,
         viewer=viewer,
         rule_book=rule_book,
         pick_name=lambda pick: skill_title(Kind(pick)),

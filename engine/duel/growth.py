@@ -9,10 +9,10 @@ from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
 from engine.duel.skills import LEVELS
 from engine.duel.wording import show_label
-from engine.fields import Problems
-from engine.i18n import gettext as _
-from engine.i18n import ngettext
-from engine.remarks import IllegalError, Remark
+from engine.text.fields import Problems
+from engine.text.i18n import gettext as _
+from engine.text.i18n import ngettext
+from engine.text.remarks import IllegalError, Remark
 from engine.values import Admission, Appearance, BetweenStages, Growth, Levelling, Levels, Usage, Use
 
 History = Sequence[Appearance[Rules, Sheet]]

@@ -8,9 +8,9 @@ from engine.duel.sheet import Sheet
 from engine.duel.skills import Phase
 from engine.duel.timetable import Cell, run_lines, timetable
 from engine.duel.wording import show_label
-from engine.i18n import gettext as _
-from engine.i18n import ngettext
-from engine.remarks import Remark
+from engine.text.i18n import gettext as _
+from engine.text.i18n import ngettext
+from engine.text.remarks import Remark
 
 
 def hints(sheet: Sheet, rules: Rules = ORIGINAL) -> tuple[Remark, ...]:

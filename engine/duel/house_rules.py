@@ -1,16 +1,23 @@
-"""House rules: a league's changes to the original's numbers, read from and written to a mapping."""
+"""House rules: a league's changes to the original's numbers, and the named sets of them."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from engine.duel.kinds import read_kind
-from engine.duel.presets import PRESETS
 from engine.duel.rules import LIMITS, Numbers, Rules, number_limits
-from engine.duel.skills import KINDS_BY_NAME, LEVELS, NEWEST_VERSION, Kind
-from engine.fields import MAX_KEYS, Problems
-from engine.i18n import gettext as _
-from engine.presets import read_preset
-from engine.remarks import IllegalError
+from engine.duel.skills import KINDS_BY_NAME, LEVELS, NEWEST_VERSION, Kind, read_kind
+from engine.house_rules import Presets, read_preset
+from engine.text.fields import MAX_KEYS, Problems
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError
+
+PRESETS: Presets = {
+    "original": {},
+    "balanced": {"skills": {"trap": {"1": {"charge": 1, "cooldown": 0}}, "stun": {"1": {"charge": 1}}}},
+    "heavyweight": {"budget": 20},
+    "sprint": {"turn_limit": 20},
+    "first_steps": {"banned": ["filter", "delay", "stun"]},
+}
+
 
 _LEVEL_KEYS = [str(level) for level in LEVELS]
 _LEVEL_SYNONYMS = {prefix + key: key for key in _LEVEL_KEYS for prefix in ("lv", "lv_", "level_")}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from engine.duel.sheet import REST
 from engine.duel.skills import KINDS_BY_NAME, Kind
-from engine.fields import fold, nearest
+from engine.text.fields import fold, nearest
 
 JAPANESE_REST = "休み"
 _PLAIN_SUFFIX = re.compile(r"(?!.*(?:lv|level|レベル)\d)[^\W_]*")

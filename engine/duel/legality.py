@@ -6,8 +6,8 @@ from typing import NamedTuple
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import Kind
-from engine.fields import Problems
-from engine.i18n import gettext as _
+from engine.text.fields import Problems
+from engine.text.i18n import gettext as _
 
 
 class Cost(NamedTuple):

@@ -1,4 +1,4 @@
-"""Playing one match in full, or many for their results."""
+"""Playing one match in full or for a reader, or many for their results."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.duel.events import Event
 from engine.duel.kernel import loading
 from engine.duel.kernel.field import Field
+from engine.duel.narration import narrated_log
 from engine.duel.referee import play_turns
 from engine.duel.rules import ORIGINAL, Rules
 from engine.duel.sheet import Sheet
@@ -20,6 +21,9 @@ from engine.duel.sides import Bout, OverlongError, Seated, take_seat
 from engine.duel.timetable import timetable
 from engine.game import Referee
 from engine.logs import Seat
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError, Remark
+from engine.values import Replay
 
 Int64s = NDArray[np.int64]
 
@@ -135,3 +139,28 @@ def checked_pairs(pairs: ArrayLike, count: int) -> Int64s:
         wrong = indexes[(indexes < 0) | (indexes >= count)][0]
         raise ValueError(f"pairs name sheet {wrong}, but there are {count} sheets, counted from 0")
     return indexes.astype(np.int64, copy=False)
+
+
+# Logs are replayed while a request waits. This is about the most events that one may have.
+REPLAY_ALLOWANCE = 50_000
+
+
+def replay(
+    a: Sheet,
+    b: Sheet,
+    rules: Rules,
+    watch: Callable[[Bout], None] = lambda _bout: None,
+    *,
+    with_log: bool = True,
+) -> Replay:
+    """`watch` sees the referee's state before the first turn, and after each."""
+    events: list[Event] = []
+    bout = Bout(take_seat(a, Seat.A, rules), take_seat(b, Seat.B, rules), rules, events, REPLAY_ALLOWANCE)
+    watch(bout)
+    try:
+        for _hp in play_turns(bout):
+            watch(bout)
+    except OverlongError:
+        message = _("This match sets off too many strikes to show as a log. Its result stands.")
+        raise IllegalError([Remark("log_too_long", message)]) from None
+    return Replay(bout.hp, bout.turn, tuple(narrated_log(events, (a.name, b.name))) if with_log else ())

@@ -6,9 +6,9 @@ from engine.duel import events
 from engine.duel.citations import cite
 from engine.duel.events import Enchantments, Ending, Event, Origin, SkillInPlay
 from engine.duel.wording import label_name
-from engine.i18n import gettext as _
 from engine.logs import Names as Names
 from engine.logs import narrate
+from engine.text.i18n import gettext as _
 from engine.values import Json
 
 

@@ -13,10 +13,10 @@ from engine.duel.labels import has_misleading_suffix, is_rest, standard_label, t
 from engine.duel.rules import MAX_BUDGET
 from engine.duel.sheet import MAX_STEPS, REST
 from engine.duel.wording import show_label
-from engine.fields import Problems, show, whole_number
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop
-from engine.remarks import MalformedError
+from engine.text.fields import Problems, show, whole_number
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop
+from engine.text.remarks import MalformedError
 
 _MENTIONED = {
     "skill": gettext_noop("skill"),

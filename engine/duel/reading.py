@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from engine.duel.kinds import read_kind
 from engine.duel.labels import Labels, is_rest, tidy
 from engine.duel.legality import check_build
 from engine.duel.notation import is_notation, read_notation
@@ -19,12 +18,12 @@ from engine.duel.sheet import (
     Skill,
     Step,
 )
-from engine.duel.skills import LEVELS, Kind, Phase
+from engine.duel.skills import LEVELS, Kind, Phase, read_kind
 from engine.duel.wording import label_name
-from engine.fields import Problems, show, unquoted, whole_number
-from engine.i18n import gettext as _
-from engine.remarks import IllegalError, MalformedError, Remark
 from engine.sheets import as_text, check_wording, parse, read_as_typed, read_name
+from engine.text.fields import Problems, show, unquoted, whole_number
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError, MalformedError, Remark
 
 _LEVEL_PREFIX = re.compile(r"^\s*lv\.?", re.IGNORECASE)
 _JAPANESE_KEYS = {

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from engine.duel.kinds import read_kind
-from engine.duel.skills import LEVELS, NEWEST_VERSION, Kind
-from engine.fields import Problems
-from engine.remarks import IllegalError
+from engine.duel.skills import LEVELS, NEWEST_VERSION, Kind, read_kind
+from engine.text.fields import Problems
+from engine.text.remarks import IllegalError
 
 
 class Numbers(NamedTuple):

@@ -3,7 +3,10 @@
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from engine.i18n import language
+from engine.text.fields import Problems, fold, show
+from engine.text.i18n import gettext as _
+from engine.text.i18n import language
+from engine.text.remarks import Location
 
 LEVELS = (1, 2, 3)
 NEWEST_VERSION = 1
@@ -70,3 +73,15 @@ _FACTS = {
     Kind.STUN: _Facts(Phase.ENCHANTMENT, "スタン"),
 }
 KINDS_BY_NAME = {kind.value: kind for kind in Kind} | {kind.japanese: kind for kind in Kind}
+
+
+_LONGEST_NAME = 40
+
+
+def read_kind(value: object, where: Location, problems: Problems) -> Kind | None:
+    if isinstance(value, str) and (kind := KINDS_BY_NAME.get(fold(value[:_LONGEST_NAME]))):
+        return kind
+    advice = problems.advice(value, KINDS_BY_NAME, offered=[kind.word for kind in Kind])
+    message = _("There is no skill called %(name)s. %(advice)s")
+    problems.add("unknown_skill", where, message, name=show(value), advice=advice)
+    return None

@@ -10,9 +10,9 @@ from engine.duel.labels import JAPANESE_REST, japanese_label, standard_label
 from engine.duel.rules import Rules
 from engine.duel.sheet import REST
 from engine.duel.skills import Kind, Phase
-from engine.fields import show
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop, language, pgettext
+from engine.text.fields import show
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop, language, pgettext
 
 _STRIKES = (gettext_noop("Strikes with power %(power)d."),) * 3
 _SUBTRACTS = gettext_noop("While up, takes %(amount)d off each strike.")

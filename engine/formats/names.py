@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from engine.formats.brackets import Bracket, Fixture, Part
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,7 @@
-"""Pairing one Swiss round.
+"""Pairing one Swiss round as a cheapest matching, and keeping a long Swiss out of dead ends.
+
+Six entrants who have played three rounds may be left as two trios, who cannot be paired. So in a long Swiss a
+round is accepted only with proof that the rest can be played; else it comes from the last such proof.
 
 An odd field gets one more entrant, numbered `size`, who stands for the bye. A second bye is then a rematch.
 """
@@ -7,11 +10,88 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from engine.formats.lookahead import LARGEST_SEARCH, Met, can_run_dry, completion, meetings, reserve
-from engine.formats.matching import cheapest_pairs
+from engine.formats.round_robin import berger
 from engine.values import Integers
+
+_NOISE_BITS = 30
+
+
+def cheapest_pairs(size: int, edges: Integers, costs: Sequence[Integers], salt: int = 0) -> Integers | None:
+    """(size / 2, 2) rows of `edges` that cover everyone, or None if none do.
+
+    Each of `costs` has a figure of 0 or more for every edge, and outweighs all the later ones together.
+    """
+    import rustworkx
+
+    # A last, arbitrary cost leaves one best answer, so that no pairing hangs on how the library breaks ties.
+    weights, unit = np.zeros(len(edges), dtype=object), 1
+    for cost in reversed([*costs, _noise(edges, salt)]):
+        weights -= cost.astype(object) * unit
+        unit *= int(cost.max(initial=0)) * (size // 2) + 1
+    weights += 1 - weights.min(initial=0)
+
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    graph.add_nodes_from([None] * size)
+    graph.add_edges_from(list(zip(*edges.T.tolist(), weights.tolist(), strict=True)))
+    matched = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    if 2 * len(matched) < size:
+        return None
+    return np.array(sorted(sorted(pair) for pair in matched), dtype=np.intp)
+
+
+def _noise(edges: Integers, salt: int) -> Integers:
+    """A fixed hash of each edge."""
+    mixed = (edges[:, 0].astype(np.uint64) << 20 | edges[:, 1].astype(np.uint64)) + np.uint64(salt << 40)
+    for _ in range(3):
+        mixed = (mixed ^ mixed >> 29) * np.uint64(0x9E3779B97F4A7C15)
+    return np.asarray(mixed >> 64 - _NOISE_BITS, dtype=np.int64)
+
+
+Met = NDArray[np.bool_]
+
+_ATTEMPTS = 6
+LARGEST_SEARCH = 64
+
+
+def meetings(size: int, rounds: Sequence[Integers]) -> Met:
+    """Who may not meet whom after these rounds."""
+    met = np.eye(size, dtype=np.bool_)
+    for pairs in rounds:
+        met[pairs, pairs[:, ::-1]] = True
+    return met
+
+
+def can_run_dry(size: int, rounds: int) -> bool:
+    """While everyone has half the field still to meet, some round exists (Dirac's theorem)."""
+    return rounds > size // 2
+
+
+def completion(met: Met, rounds: int) -> list[Integers] | None:
+    """So many more rounds with no rematch, if a short search finds them."""
+    if not rounds:
+        return []
+    for attempt in range(_ATTEMPTS):
+        taken, found = met.copy(), []
+        while (pairs := cheapest_pairs(len(met), np.argwhere(np.triu(~taken)), [], attempt)) is not None:
+            taken[pairs, pairs[:, ::-1]] = True
+            found.append(pairs)
+            if len(found) == rounds:
+                return found
+    return None
+
+
+def reserve(size: int, history: Sequence[Integers], rounds: int) -> list[Integers]:
+    """The unplayed rounds of the latest proof. Before any other, the proof is a round robin."""
+    proof = None
+    for done in range(len(history) if size <= LARGEST_SEARCH else 0, 0, -1):
+        if proof := completion(meetings(size, history[:done]), rounds - done):
+            break
+    met = meetings(size, history)
+    proof = proof or list(berger(size).sides.reshape(size - 1, -1, 2))
+    return [pairs for pairs in proof if not met[pairs[:, 0], pairs[:, 1]].any()]
+
 
 _FIRST_REACH = 4
 _SMALL_FIELD = 64

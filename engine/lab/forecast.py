@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Generic
 
 from engine.game import Game
-from engine.lab import Holding
-from engine.remarks import InputError
+from engine.lab_tools import Holding
 from engine.season.lineup import sheet_to_play
+from engine.text.remarks import InputError
 from engine.values import Appearance, Growth, Levels, RulesT, SheetT
 
 

@@ -6,13 +6,13 @@ from contextlib import nullcontext
 import numpy as np
 
 from engine.game import Game
-from engine.i18n import gettext as _
-from engine.lab import Progress
-from engine.remarks import InputError, Remark
+from engine.lab_tools import Progress
 from engine.results import Pairs, Results
 from engine.stages import Field, Plan, Rulings, conclude, next_pairs
 from engine.stages.plan import LARGEST_GROUP
 from engine.standings import DEFAULT_CRITERIA
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError, Remark
 from engine.values import Json, RulesT, SheetT
 
 _MATCHES_AT_ONCE = 2_000  # Few enough that Cancel is heard promptly under the heaviest rules.

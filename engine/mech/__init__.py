@@ -5,8 +5,7 @@ from engine.mech.house_rules import read_rules, write_rules
 from engine.mech.pairings import Pairing, play
 from engine.mech.reading import read_sheet
 from engine.mech.rules import Rules
-from engine.mech.sheet import Squad, write_sheet
-from engine.mech.writing import write_text
+from engine.mech.sheet import Squad, write_sheet, write_text
 
 __all__ = [
     "Pairing",

@@ -1,6 +1,6 @@
 """The map: thirteen cards in half-offset rows."""
 
-from engine.mech.dice import Stream
+from engine.mech.dice import DiceStream
 from engine.mech.events import Card
 
 ROWS = (4, 5, 4)
@@ -41,6 +41,6 @@ DECK = tuple(
 Board = tuple[Card, ...]
 
 
-def deal(stream: Stream) -> Board:
+def deal(stream: DiceStream) -> Board:
     deck = list(DECK)
     return tuple([deck.pop(stream.draw(len(deck))) for _area in AREAS])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.mech.dice import Stream
+from engine.mech.dice import DiceStream
 from engine.mech.rules import ORIGINAL, Rules
 from engine.mech.sheet import Broken, Part, Squad
 from engine.values import Appearance
@@ -63,7 +63,7 @@ def roll_breakdowns(
     squad: Squad, *, seed: str, entry: int, wrecks: int, games: int, rules: Rules = ORIGINAL
 ) -> Report:
     """Whatever was broken before has cleared, so `squad.broken` plays no part."""
-    stream, entries = Stream(seed, f"repair:{entry}"), list_parts(squad)
+    stream, entries = DiceStream(seed, f"repair:{entry}"), list_parts(squad)
     wear_faults, wreck_faults = len(entries) // ENTRIES_PER_FAULT, wrecks // games if games else 0
     dice = tuple(stream.roll(REPAIR_DICE))
     successes = sum(die >= REPAIR_SUCCESS for die in dice)

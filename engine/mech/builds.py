@@ -1,12 +1,41 @@
-"""What the referee needs of each mech, worked out once from its sheet and the catalogue."""
+"""What the referee needs of each mech, and what each word of its doctrine means, worked out once."""
 
 from functools import lru_cache
 
+from engine.mech import actions, attacks
 from engine.mech.board import DISTANCE, SUITS
-from engine.mech.doctrine import ACTS, CONDITIONS, MEASURES
-from engine.mech.fighters import Build, MountedWeapon, Order
+from engine.mech.fighters import CHEST, Act, Build, Measure, MountedWeapon, Order, Test
 from engine.mech.rules import FLIGHT, SUPER, Rules
 from engine.mech.sheet import SECTIONS, SLOT_SECTIONS, WEAPON_SLOTS, Line, Mech, Part, Squad
+
+CONDITIONS: dict[str, Test] = {
+    "hurt": lambda mech: 2 * mech.durability[CHEST] <= mech.build.durability[CHEST],
+    "fired": lambda mech: mech.fired,
+    "behind": lambda mech: mech.side.points < mech.enemy.points,
+}
+"""The others, `near` and `far`, bound the distance to the nearest enemy; `always` asks nothing."""
+
+ACTS: dict[str, Act] = {
+    "fire": attacks.fire,
+    "snipe": attacks.snipe,
+    "advance": actions.advance,
+    "centre": actions.centre,
+    "retreat": actions.retreat,
+    "dodge": actions.dodge,
+    "climb": actions.climb,
+    "hide": actions.hide,
+    "support": actions.support,
+    "jam": actions.jam,
+    "unjam": actions.unjam,
+}
+
+MEASURES: dict[str, Measure] = {
+    "weakest": lambda enemy: enemy.durability[CHEST],
+    "lightest": lambda enemy: enemy.build.load,
+    "heaviest": lambda enemy: -enemy.build.load,
+}
+"""The enemy that measures least is preferred. `nearest` measures nothing, since ties go to the nearest."""
+
 
 SET_ACCURACY_FROM = 2
 _DISTANCES = range(max(map(max, DISTANCE)) + 1)

@@ -3,10 +3,10 @@
 An event cites one of our rulings where the designer's notes alone would not have settled it.
 """
 
-from engine.i18n import gettext_noop
 from engine.logs import Citation
 from engine.mech import events
 from engine.mech.events import Ending, Event
+from engine.text.i18n import gettext_noop
 
 _NOTES, _OURS = False, True
 

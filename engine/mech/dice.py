@@ -19,7 +19,7 @@ class _Numerals(dict[int, bytes]):
 _NUMERALS = _Numerals()
 
 
-class Stream:
+class DiceStream:
     """`dice` rolls for ever, on the same counter as `draw`."""
 
     __slots__ = ("_counters", "_start", "dice")

@@ -6,21 +6,20 @@ from typing import Any
 
 from engine.display import Display
 from engine.game import Game, SecondOpinion
-from engine.i18n import gettext as _
-from engine.mech.display.coach import SquadCoach
+from engine.mech.carry_over import History, admit, changes, usage
+from engine.mech.display.level_up import SquadLevelUpView
 from engine.mech.display.rule_book import SquadRuleBook
 from engine.mech.display.viewer import SquadViewer
 from engine.mech.display.workshop import SquadWorkshop
 from engine.mech.hints import hints
 from engine.mech.house_rules import read_rules, write_rules
-from engine.mech.matches import needed, play_many, tally
-from engine.mech.pairings import replay
+from engine.mech.pairings import needed, play_many, replay, tally
 from engine.mech.reading import read_sheet, read_to_admit
 from engine.mech.rules import FRAMES, LEGS, Rules
-from engine.mech.season import History, admit, changes, usage
 from engine.mech.sheet import Squad, load_sheet, write_sheet
 from engine.mech.wording import frame_name, item_name, legs_name
-from engine.remarks import Remark
+from engine.text.i18n import gettext as _
+from engine.text.remarks import Remark
 from engine.values import (
     Admission,
     Growth,
@@ -53,7 +52,7 @@ class MechGame(Game[Rules, Squad]):
     has_wear = True
     display = Display(
         workshop=SquadWorkshop(),
-        coach=SquadCoach(),
+        level_up=SquadLevelUpView(),
         viewer=SquadViewer(),
         rule_book=SquadRuleBook(),
         pick_name=_pick_name,

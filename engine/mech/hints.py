@@ -1,11 +1,11 @@
 """What is legal in a squad, but probably not what its builder meant."""
 
-from engine.fields import Problems
-from engine.i18n import gettext as _
 from engine.mech.rules import FLIGHT, ORIGINAL, Rules
 from engine.mech.sheet import MAX_DISTANCE, Line, Mech, Squad
 from engine.mech.wording import action_name, item_name
-from engine.remarks import Remark
+from engine.text.fields import Problems
+from engine.text.i18n import gettext as _
+from engine.text.remarks import Remark
 
 _MOVES = {"advance", "centre", "retreat"}
 _GEAR_ACTIONS = {"link": {"support"}, "jammer": {"jam", "unjam"}}

@@ -1,15 +1,23 @@
-"""House rules: a league's changes to the catalogue, read from and written to a mapping."""
+"""House rules: a league's changes to the catalogue, and the named sets of them."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from engine.fields import Problems
-from engine.i18n import gettext as _
-from engine.mech.presets import PRESETS
+from engine.house_rules import Presets, read_preset
 from engine.mech.rules import ORIGINAL, Rules, Table
 from engine.mech.sheet import MAX_DISTANCE
-from engine.presets import read_preset
-from engine.remarks import IllegalError, Location
+from engine.text.fields import Problems
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError, Location
+
+PRESETS: Presets = {
+    "original": {},
+    "skirmish": {"budget": 70},
+    "full_kit": {"budget": 140},
+    "raid": {"rounds": 8},
+    "long_series": {"games": 30},
+}
+
 
 Limits = dict[str, tuple[int, int]]
 

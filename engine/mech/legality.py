@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.fields import Problems
-from engine.i18n import gettext as _
-from engine.i18n import listed
 from engine.mech.rules import FLIGHT, SUPER, Rules
 from engine.mech.sheet import Mech
+from engine.text.fields import Problems
+from engine.text.i18n import gettext as _
+from engine.text.i18n import listed
 
 
 def check_build(mechs: Sequence[Mech | None], rules: Rules, problems: Problems) -> None:

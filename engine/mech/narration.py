@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import fields
 
-from engine.i18n import gettext as _
-from engine.i18n import ngettext
 from engine.logs import Names, Seat, narrate
 from engine.mech import events
 from engine.mech.citations import cite
 from engine.mech.events import Ending, Event, MechId
 from engine.mech.wording import item_name, section_name
+from engine.text.i18n import gettext as _
+from engine.text.i18n import ngettext
 from engine.values import Json
 
 

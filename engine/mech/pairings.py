@@ -1,14 +1,16 @@
 """A pairing: an even number of games, each map played once from either side."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.i18n import gettext as _
+import numpy as np
+
 from engine.mech.battle import Battle
 from engine.mech.board import STARTS, deal
 from engine.mech.builds import build_squad
-from engine.mech.dice import Stream
+from engine.mech.dice import DiceStream
 from engine.mech.events import Ending, Event
 from engine.mech.fighters import CHEST
 from engine.mech.narration import narrated_log
@@ -16,8 +18,9 @@ from engine.mech.recording import Recorder
 from engine.mech.referee import play_game
 from engine.mech.rules import ORIGINAL, Rules
 from engine.mech.sheet import Squad
-from engine.remarks import IllegalError, MalformedError, Remark
-from engine.values import Replay
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError, MalformedError, Remark
+from engine.values import Integers, Played, Replay, Seeds, Tally, Wear
 
 ByMech = tuple[tuple[int, ...], tuple[int, ...]]
 """A number for each mech of the first-listed squad, and of the second."""
@@ -67,8 +70,8 @@ def play(
     for number in range(games):
         swapped = number % 2
         if not swapped:
-            board = deal(Stream(seed, f"map:{number // 2}"))
-        battle = Battle(board, Stream(seed, f"game:{number}").dice, recorder)
+            board = deal(DiceStream(seed, f"map:{number // 2}"))
+        battle = Battle(board, DiceStream(seed, f"game:{number}").dice, recorder)
         for side, area in enumerate(STARTS):
             for build in squads[side ^ swapped]:
                 battle.enter(build, side, area)
@@ -100,3 +103,37 @@ def _check(seed: str, games: int) -> None:
     if games < 2 or games % 2:
         message = _("A pairing plays an even number of games, at least 2, not %(games)d.")
         raise IllegalError([Remark("odd_games", message % {"games": games})])
+
+
+def needed(seed: str | None) -> str:
+    if seed is None:
+        raise ValueError("A mech pairing needs a seed.")
+    return seed
+
+
+def play_many(squads: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds) -> Played:
+    """A pairing's wear is the times that each mech was wrecked."""
+    seeds = () if seeds is None else seeds
+    if len(pairs) != len(seeds):
+        raise ValueError("Mech pairings need one seed each.")
+    scores, lengths, wear = np.zeros((len(pairs), 2), np.int32), np.zeros(len(pairs), np.int32), []
+    for row, ((a, b), seed) in enumerate(zip(pairs.tolist(), seeds, strict=True)):
+        pairing = play(squads[a], squads[b], seed=seed, rules=rules, log=False)
+        scores[row], lengths[row] = pairing.wins, pairing.length
+        wear.append(pairing.wrecks)
+    return scores, lengths, wear
+
+
+def tally(
+    squads: Sequence[Squad], pairs: Integers, rules: Rules, wear: Sequence[Wear]
+) -> list[tuple[Tally, ...]]:
+    """For each mech, the times it was wrecked and the games it played."""
+    wrecks, games = [[0] * len(squad.mechs) for squad in squads], [0] * len(squads)
+    for sides, wrecked in zip(pairs.tolist(), wear, strict=True):
+        for side, counts in zip(sides, wrecked, strict=True):
+            games[side] += rules.games
+            wrecks[side] = [so_far + count for so_far, count in zip(wrecks[side], counts, strict=True)]
+    return [
+        tuple(Tally(str(number), count, played) for number, count in enumerate(counts, 1))
+        for counts, played in zip(wrecks, games, strict=True)
+    ]

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Mapping
 
-from engine.fields import Problems, fold, show
-from engine.i18n import gettext as _
 from engine.mech import japanese
 from engine.mech.rules import FACTIONS
 from engine.mech.sheet import (
@@ -17,7 +15,9 @@ from engine.mech.sheet import (
     Line,
     Part,
 )
-from engine.remarks import Location
+from engine.text.fields import Problems, fold, show
+from engine.text.i18n import gettext as _
+from engine.text.remarks import Location
 
 _LONGEST_PHRASE = 200
 _ARROW = re.compile(r"[-−–ー=] ?>|[→⇒]")

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.fields import MAX_KEYS, Problems
-from engine.i18n import gettext as _
 from engine.mech import japanese
 from engine.mech.legality import check_build
 from engine.mech.phrases import read_line, read_part, read_word
 from engine.mech.rules import FACTIONS, FRAMES, LEGS, ORIGINAL, Rules
 from engine.mech.sheet import CHEST, MAX_LINES, MAX_MECHS, SECTIONS, SLOTS, TARGETS, Line, Mech, Squad
-from engine.remarks import IllegalError, Location, MalformedError, Remark
 from engine.sheets import parse, read_as_typed, read_name
+from engine.text.fields import MAX_KEYS, Problems
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError, Location, MalformedError, Remark
 
 _MECH_KEYS = ("frame", "legs", "faction", *SLOTS, "plates", "target", "aim", "doctrine")
 _SECTION_LIMITS = (SECTIONS[0], SECTIONS[-1])

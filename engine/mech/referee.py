@@ -3,11 +3,11 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
+from engine.mech.actions import fade
 from engine.mech.battle import Battle
 from engine.mech.board import CENTRE
 from engine.mech.events import Ending
 from engine.mech.fighters import ACTIONS_EACH, CHEST, Fighter, Side
-from engine.mech.signals import fade
 
 
 class Outcome(NamedTuple):

@@ -1,7 +1,7 @@
 """What a sheet's keywords are called, in the reader's language."""
 
-from engine.i18n import pgettext
 from engine.mech.sheet import Line, Part
+from engine.text.i18n import pgettext
 
 
 def frame_name(frame: str) -> str:

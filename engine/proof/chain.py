@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from engine import digests
-from engine.i18n import gettext as _
 from engine.proof.differences import Difference, Differences, examining, show
 from engine.proof.signing import head_is_signed
+from engine.text.i18n import gettext as _
 from engine.values import Json
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from engine.i18n import gettext as _
-from engine.remarks import InputError
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError
 from engine.values import Json
 
 KEPT_OF_A_KIND = 50

@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any, NoReturn
 
-from engine.i18n import gettext as _
 from engine.proof.differences import show
 from engine.proof.signing import HEAD_KEYS
 from engine.proof.writing import FORMAT, FORMAT_VERSION
-from engine.remarks import MalformedError, Remark
-from engine.strict_json import read_json
+from engine.text.i18n import gettext as _
+from engine.text.remarks import MalformedError, Remark
+from engine.text.strict_json import read_json
 from engine.values import Json
 
 _RECEIPT_KEYS = {"league", "stage", "id", "receipt", "salt", "sheet", "head"}

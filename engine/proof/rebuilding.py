@@ -6,12 +6,10 @@ from typing import Any
 
 from engine import digests
 from engine.games import get_game
-from engine.i18n import gettext as _
 from engine.proof.chain import record_name
 from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining
 from engine.proof.fingerprints import fingerprint_of, fingerprint_record
 from engine.proof.reading import as_hash
-from engine.remarks import IllegalError, InputError
 from engine.results import Results
 from engine.season import dice
 from engine.season.lineup import lock, lock_record, sheet_to_play
@@ -22,6 +20,8 @@ from engine.season.state import FIXED_SETTINGS, ILLEGAL_SHEET, Entry, History, S
 from engine.sheets import with_visible_name
 from engine.stages import load_plan, no_results
 from engine.stages.plan import FIRST_METHOD
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError, InputError
 from engine.values import Announce, Json
 
 _NEVER_ALONE = ("league.created", "stage.fingerprinted", "stage.repaired", "stage.replayed")

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from engine import digests
 from engine.games import get_game
-from engine.i18n import gettext as _
 from engine.proof.differences import Mismatch, examining, show
 from engine.proof.rebuilding import Sent, title_of
 from engine.proof.signing import head_is_signed
 from engine.proof.verifying import Verified
-from engine.remarks import InputError
 from engine.season.state import load_rules
 from engine.sheets import with_visible_name
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError
 from engine.values import Json
 
 

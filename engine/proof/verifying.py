@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from engine.i18n import gettext as _
 from engine.proof.chain import checked_records
 from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining, show
 from engine.proof.rebuilding import Rebuilder, title_of
@@ -22,6 +21,7 @@ from engine.results import Results
 from engine.season.play import champions, overall_table
 from engine.season.rulings import disqualified_from_league
 from engine.season.state import ILLEGAL_SHEET, Season, Seat, Stage
+from engine.text.i18n import gettext as _
 from engine.values import Announce, Json
 
 

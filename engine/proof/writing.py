@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.digests import canonical
 from engine.proof.signing import Signer
-from engine.strict_json import LARGEST_EXACT
+from engine.text.strict_json import LARGEST_EXACT
 from engine.values import Integers, Json
 
 FORMAT = "flipflop-bundle"

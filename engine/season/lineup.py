@@ -8,8 +8,6 @@ from typing import Any
 from engine.digests import digest
 from engine.game import Game
 from engine.games import get_game
-from engine.i18n import gettext as _
-from engine.remarks import IllegalError, InputError, Remark
 from engine.season.state import (
     DISQUALIFIED,
     ILLEGAL_SHEET,
@@ -23,6 +21,8 @@ from engine.season.state import (
 )
 from engine.stages import Field, Finish, Plan, freeze_plan, qualify, seed_order
 from engine.stages.plan import NEWEST_METHOD
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError, InputError, Remark
 from engine.values import Appearance, Growth, Json, RulesT, SheetT
 
 Unseal = Callable[[int], Any]

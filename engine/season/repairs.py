@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.remarks import InputError
 from engine.results import Results
 from engine.season.dice import breakdown_seed
 from engine.season.lineup import lineup_record, seating, sheet_to_play, who_qualifies
@@ -17,6 +16,7 @@ from engine.season.rulings import disqualified_from_league, rules_version
 from engine.season.state import DISQUALIFIED, INELIGIBLE, NOT_QUALIFIED, Season, Stage
 from engine.sheets import with_visible_name
 from engine.stages import StageRow, join_results, no_results
+from engine.text.remarks import InputError
 from engine.values import Announce, Appearance, Json
 
 MatchesOf = Callable[[Stage], Results]

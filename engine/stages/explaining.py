@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.formats.names import round_title
-from engine.i18n import gettext as _
 from engine.results import Results
 from engine.stages.plan import Plan
 from engine.stages.rows import DISQUALIFIED, PROGRESS, RULING, StageRow
@@ -14,6 +13,7 @@ from engine.stages.verdicts import Reason, Verdict
 from engine.standings import Share, Step, shares
 from engine.standings.criteria import criterion_named
 from engine.standings.exact import Number
+from engine.text.i18n import gettext as _
 from engine.values import Integers
 
 

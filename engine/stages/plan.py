@@ -11,11 +11,11 @@ from engine.formats.names import MatchName, fixture_name, table_name
 from engine.formats.round_robin import snake
 from engine.formats.seeding import draw, width_for
 from engine.formats.spreading import spread
-from engine.i18n import gettext as _
-from engine.i18n import ngettext
-from engine.remarks import InputError, Remark
 from engine.stages.field import Field
 from engine.standings import DEFAULT_CRITERIA, DEFAULT_POINTS
+from engine.text.i18n import gettext as _
+from engine.text.i18n import ngettext
+from engine.text.remarks import InputError, Remark
 from engine.values import Integers
 
 LARGEST_FIELD = 10_000

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from engine.i18n import gettext as _
-from engine.remarks import InputError, Remark
 from engine.stages.plan import LARGEST_GROUP, Plan
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError, Remark
 
 
 def check_sequence(plans: Sequence[Plan], largest_group: int = LARGEST_GROUP) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.fields import advice, show
-from engine.i18n import gettext as _
-from engine.remarks import InputError, Remark, located
 from engine.stages.plan import FIRST_METHOD, LARGEST_FIELD, LARGEST_SWISS, NEWEST_METHOD, Format, Plan
 from engine.standings import DEFAULT_CRITERIA
 from engine.standings.criteria import read_criteria
 from engine.standings.points import read_points
+from engine.text.fields import advice, show
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError, Remark, located
 from engine.values import Json
 
 PLAN_KEYS = (

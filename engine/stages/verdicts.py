@@ -7,11 +7,11 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop
 from engine.results import Results
 from engine.stages.field import Field
 from engine.stages.rulings import Rulings, match_key
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop
 from engine.values import Integers
 
 Flags = NDArray[np.bool_]
@@ -55,7 +55,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class MatchOutcomes:
     """For every stored match: +1, 0 or -1 for its first side, whether it counts, and a reason's code or 0."""
 
     outcomes: NDArray[np.int8]
@@ -69,7 +69,7 @@ class Judged:
         return np.asarray(self.reasons == _CODES[Reason.FORFEIT])
 
 
-def judge(field: Field, played: Results, rulings: Rulings, *, knockout: bool) -> Judged:
+def judge(field: Field, played: Results, rulings: Rulings, *, knockout: bool) -> MatchOutcomes:
     """Each step below overrides those before it."""
     a, b = played.pairs.sides.T
     for_a, for_b = played.scores.T
@@ -97,7 +97,7 @@ def judge(field: Field, played: Results, rulings: Rulings, *, knockout: bool) ->
         outcomes[rows] = (out[b].astype(np.int8) - out[a]) * (knockout | ~void)
         counts[rows] &= ~void & (out[a] != out[b])
         reasons[rows] = np.where(void, _CODES[Reason.STRUCK], _CODES[Reason.FORFEIT])
-    return Judged(outcomes, counts, reasons)
+    return MatchOutcomes(outcomes, counts, reasons)
 
 
 def _same_owner(field: Field, a: Integers, b: Integers) -> Flags:
@@ -127,7 +127,7 @@ def _overruled(
 class Verdicts(Mapping[int, Verdict]):
     """By row of the stored matches. Kept as arrays, since one owner's entries can play millions."""
 
-    def __init__(self, played: Results, judged: Judged, stands: Flags) -> None:
+    def __init__(self, played: Results, judged: MatchOutcomes, stands: Flags) -> None:
         self._rows = np.flatnonzero((judged.reasons != 0) & stands)
         outcomes, sides = judged.outcomes[self._rows], played.pairs.sides[self._rows]
         self._winners = np.select([outcomes > 0, outcomes < 0], [sides[:, 0], sides[:, 1]], -1)

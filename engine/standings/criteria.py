@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from engine.fields import advice, show
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop, listed
-from engine.remarks import InputError, Remark
+from engine.text.fields import advice, show
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop, listed
+from engine.text.remarks import InputError, Remark
 
 
 class Measure(Enum):

@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.i18n import gettext as _
-from engine.remarks import InputError, Remark
 from engine.standings.criteria import Measure
 from engine.standings.exact import Wholes, scaled_array, type_for
 from engine.standings.points import Points
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError, Remark
 
 Places = NDArray[np.intp]
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from engine.i18n import gettext as _
-from engine.remarks import InputError, Remark
 from engine.standings.exact import scaled
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError, Remark
 
 DEFAULT_POINTS = (3, 1, 0)
 

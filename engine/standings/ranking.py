@@ -6,14 +6,14 @@ from typing import Any, TypeVar, cast
 
 from numpy.typing import ArrayLike
 
-from engine.i18n import gettext as _
-from engine.remarks import InputError, Remark
 from engine.standings.criteria import DEFAULT_CRITERIA, Measure, read_criteria
 from engine.standings.crosstable import read_crosstable
 from engine.standings.exact import Number, shown
 from engine.standings.points import DEFAULT_POINTS, read_points
 from engine.standings.rows import Row
 from engine.standings.ties import break_ties
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError, Remark
 
 NameT = TypeVar("NameT", bound=Hashable)
 

@@ -11,7 +11,7 @@ Picks = Iterable[tuple[str, int]]
 
 
 @dataclass(frozen=True, slots=True)
-class Showing:
+class PickRecord:
     """`picks` counts every copy on a sheet. The rest count each of the `entrants` once.
 
     `share` is their part of the table. `win_rate` takes a draw as half a win, and is None with no matches.
@@ -29,15 +29,15 @@ class Showing:
 
 
 @dataclass(frozen=True, slots=True)
-class LevelShowing(Showing):
+class LevelRecord(PickRecord):
     level: int
 
 
 @dataclass(frozen=True, slots=True)
-class SkillStatistics(Showing):
+class SkillStatistics(PickRecord):
     skill: str
     mean_level: float
-    levels: list[LevelShowing]
+    levels: list[LevelRecord]
 
 
 def skill_statistics(
@@ -74,7 +74,7 @@ def skill_statistics(
     lines = []
     for skill, by_level in copies.items():
         holders: Counter[int] = sum(by_level.values(), Counter())
-        levels = [LevelShowing(*showing(by_level[level]), level) for level in sorted(by_level)]
+        levels = [LevelRecord(*showing(by_level[level]), level) for level in sorted(by_level)]
         mean_level = round(sum(each.level * each.picks for each in levels) / holders.total(), 4)
         lines.append(SkillStatistics(*showing(holders), skill, mean_level, levels))
     return sorted(lines, key=lambda line: (-line.entrants, line.skill))

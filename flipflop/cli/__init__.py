@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from engine.i18n import gettext_noop as N_
-from engine.remarks import InputError
+from engine.text.i18n import gettext_noop as N_
+from engine.text.remarks import InputError
 from flipflop.cli import lab, manage, run, serve, sheets, verify, workers
 from flipflop.cli.language import in_the_locales_language, translate_help
 from flipflop.cli.output import escape_what_cannot_be_encoded

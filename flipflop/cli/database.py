@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 from leagues.errors import invalid
 
 

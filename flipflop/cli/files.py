@@ -7,9 +7,9 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from engine.decoding import decode
-from engine.i18n import gettext as _
-from engine.remarks import InputError, MalformedError, Remark, located
+from engine.text.decoding import decode
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError, MalformedError, Remark, located
 
 STANDARD_INPUT = Path("-")
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from engine import i18n
+from engine.text import i18n
 
 _CATALOGUES = Path(__file__).parents[1] / "locale"
 

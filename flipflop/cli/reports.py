@@ -14,7 +14,7 @@ from api.serializers.entries import AbsenceOut
 from api.serializers.matches import ByeOut
 from api.serializers.rulings import RulingOut
 from api.serializers.tables import OverallOut
-from engine.i18n import listed
+from engine.text.i18n import listed
 from engine.values import Json
 from leagues.database import snapshot
 from leagues.exports.tables import words_of
@@ -23,7 +23,7 @@ from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.selectors.searching import matches_in
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage, Standing
-from leagues.seasons.selectors.history import absences_of
+from leagues.seasons.selectors.lineups import absences_of
 from leagues.seasons.selectors.tables import (
     Vacancy,
     notes_on,

@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from engine.values import Json, Levels
 from flipflop.league_files import in_file
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
-from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.rating import rate_stage
+from leagues.matches.services.finish import rate_stage
+from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.ruling import make_ruling
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage

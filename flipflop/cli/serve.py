@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 import typer
 
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
 from flipflop import boot, memory
 from flipflop.cli import language
 from flipflop.cli.daemons import log_as_a_service, on_signals

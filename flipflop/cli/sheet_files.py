@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 import typer
 
-from engine.documents import read_document
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, game_of, get_game
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
-from engine.i18n import listed
-from engine.remarks import IllegalError, InputError, MalformedError, Remark
 from engine.sheets import MAX_SHEET_CHARS
+from engine.text.documents import read_document
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
+from engine.text.i18n import listed
+from engine.text.remarks import IllegalError, InputError, MalformedError, Remark
 from flipflop.cli.files import has_stages, naming, read_text
 
 SHEET_HELP = N_("A sheet in YAML, JSON or the original's notation; - is standard input.")

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
-from engine.remarks import IllegalError
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
+from engine.text.remarks import IllegalError
 from flipflop.cli.files import read_texts
 from flipflop.cli.games import VIEWS, Form
 from flipflop.cli.output import print_json, print_sections, write

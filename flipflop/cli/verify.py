@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
-from engine.remarks import MalformedError, Remark
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
+from engine.text.remarks import MalformedError, Remark
 from flipflop.cli.files import naming, read_bytes
 from leagues.errors import invalid
 

@@ -1,16 +1,43 @@
-"""What a site admin can change about an account."""
+"""The leagues that an account has to do with, and what a site admin can change about it."""
 
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from leagues.accounts.footprint import note_in_trails
+from leagues.audit.services import record
 from leagues.errors import Conflict, Forbidden
+from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.players.services import save_account
+from leagues.seasons.models import League
+from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.settings import apply
+
+
+def leagues_of(player: Player) -> QuerySet[League]:
+    """In order of id, which is the order to lock them in."""
+    return League.objects.filter(
+        Q(created_by=player)
+        | Q(pk__in=player.entries.values("league"))
+        | Q(pk__in=player.posts.values("league"))
+        | Q(pk__in=player.invitations.values("league"))
+        | Q(pk__in=player.bars.values("league"))
+        | Q(pk__in=player.submissions.values("entry__league"))
+        | Q(pk__in=Ruling.objects.filter(made_by=player).values("stage__league"))
+    ).order_by("pk")
+
+
+def note_in_trails(player: Player, actor: Actor, action: str, **details: object) -> int:
+    """Returns the number of leagues told. Call it in the transaction that makes the change."""
+    ids = list(leagues_of(player).values_list("pk", flat=True))
+    for league_id in ids:
+        with league_lock(league_id) as league:
+            record(league.trail_id, actor, action, account=player.opaque_id, **details)
+    return len(ids)
+
 
 SETTINGS = ("match_quota", "is_active", "is_staff", "is_superuser")
 _BEARING_ON_LEAGUES = ("is_active", "is_superuser")

@@ -5,8 +5,8 @@ Its row stays too, emptied. An entry with no owner would be a guest, whom organi
 
 from django.utils.translation import gettext as _
 
-from engine.i18n import listed
-from leagues.accounts.footprint import leagues_of
+from engine.text.i18n import listed
+from leagues.accounts.administering import leagues_of
 from leagues.audit.services import record
 from leagues.characters.models import Picture
 from leagues.characters.profiles import erase_pictures
@@ -16,7 +16,7 @@ from leagues.players.credentials import require_password, unchanged
 from leagues.players.models import Player
 from leagues.players.services import erase_identity
 from leagues.seasons.models import League, Staff
-from leagues.seasons.services.membership import withdraw
+from leagues.seasons.services.entries import withdraw
 from leagues.seasons.services.people import erase_sheets_and_profiles, remove_from_league
 from leagues.seasons.services.row_lock import league_lock
 from leagues.webhooks.services import delete_webhook

@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import override
 
-from engine.i18n import language
-from leagues.accounts.footprint import note_in_trails
+from engine.text.i18n import language
+from leagues.accounts.administering import note_in_trails
 from leagues.accounts.models import ResetMail
 from leagues.database import writing
 from leagues.errors import Conflict, Forbidden

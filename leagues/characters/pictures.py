@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from PIL import ExifTags, Image, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
 
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 from leagues.errors import invalid
 
 MOST_MEBIBYTES = 12

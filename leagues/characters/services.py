@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
-from engine.remarks import located
+from engine.text.remarks import located
 from leagues.characters.models import Character
 from leagues.characters.profiles import ERASE, ProfileChange
 from leagues.characters.selectors import get_character, library

@@ -10,7 +10,7 @@ from engine.values import Json
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.seasons.models import Entry, League, Stage
-from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.lineups import lineup_of
 from leagues.seasons.selectors.tables import notes_on
 from leagues.seasons.services.stages import lasting_settings
 from leagues.seasons.settings import LEAGUE_SETTINGS, settings_of

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from engine.lab.forecast import Forecast
-from leagues.matches.selectors.outlook import outlook_of
+from leagues.matches.selectors.readiness import outlook_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Place, Stage
 from leagues.seasons.selectors.entries import current_submission, readable_submissions
-from leagues.seasons.selectors.history import cut_earlier
+from leagues.seasons.selectors.lineups import cut_earlier
 from leagues.seasons.selectors.season import histories
 from leagues.seasons.selectors.tables import qualifiers
 

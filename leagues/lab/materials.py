@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from engine.game import AnyGame
 from engine.games import get_game, read_sent
 from engine.house_rules import tidy_house_rules
-from engine.i18n import listed
-from engine.lab import Holding
 from engine.lab.gauntlet import check_field
-from engine.remarks import IllegalError, located
+from engine.lab_tools import Holding
+from engine.text.i18n import listed
+from engine.text.remarks import IllegalError, located
 from engine.values import Json, Levels
 from leagues.errors import Conflict, invalid
 from leagues.lab.coming import expected_in, forecast_of, is_sealed_from, present_sheet, sheets_in
@@ -23,14 +23,14 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.agenda import coming_stage, unfinished_stage
 from leagues.seasons.selectors.entries import require_keeper
-from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.selectors.lineups import lineup_of
 from leagues.seasons.selectors.season import history_of
 from leagues.seasons.services.submitting import SheetSource
 
 
 @dataclass(frozen=True)
-class Bench:
+class JobRules:
     """The game and rules of a job, and the league and stage that they come from, if any."""
 
     game: AnyGame
@@ -52,18 +52,18 @@ def needs_league(key: str) -> IllegalError:
 
 def bench_for(
     actor: Actor, league: League | None, stage: Stage | None, game: str, rules: Mapping[str, Any] | None
-) -> Bench:
+) -> JobRules:
     league = stage.league if stage else league
     if league is None:
         chosen = game_named(game)
         with located("rules"):
-            return Bench(chosen, chosen.read_rules(rules or {}))
+            return JobRules(chosen, chosen.read_rules(rules or {}))
     league = get_league(actor, league.slug)
     if rules:
         raise invalid("league_has_rules", _("A league brings its own rules. Leave these out."), "rules")
     stages = list(league.stages.all())
     stage = stage or next((each for each in stages if not each.is_locked), stages[-1])
-    return Bench(stage.game, stage.rules_in_force(), league, stage)
+    return JobRules(stage.game, stage.rules_in_force(), league, stage)
 
 
 def revealed_lineup(stage: Stage, group: int | None, key: str) -> QuerySet[Place]:
@@ -108,7 +108,7 @@ def _listed(places: Sequence[Place], stage: Stage) -> Json:
 
 
 def opponents(
-    bench: Bench, places: Sequence[Place], samples: Sequence[str], sheets: Sequence[SheetSource]
+    bench: JobRules, places: Sequence[Place], samples: Sequence[str], sheets: Sequence[SheetSource]
 ) -> list[Json]:
     game, unplaced = bench.game, []
     known = {game.sheet_name(s): s for s in game.display.workshop.samples(bench.rules)} if samples else {}
@@ -141,7 +141,7 @@ def stage_ahead_of(actor: Actor, entry: Entry) -> Stage | None:
     return coming
 
 
-def sheet_of(actor: Actor, entry: Entry, source: SheetSource | None, bench: Bench) -> Any:
+def sheet_of(actor: Actor, entry: Entry, source: SheetSource | None, bench: JobRules) -> Any:
     """What the entry would play next: its present sheet, or `source` if it sent that instead."""
     coming = stage_ahead_of(actor, entry)
     with located("entry" if source is None else "sheet"):

@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone, translation
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from leagues.jobs.rows import after, resend_time
 from leagues.jobs.sweeping import prune
 from leagues.jobs.work import Work

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.games import get_game
-from engine.lab import Lab
-from engine.values import Replay
+from engine.lab_tools import Lab
+from engine.values import Json, Replay
 from leagues.errors import Conflict, NotFound
 from leagues.lab.models import LabJob
 from leagues.players.actors import Actor
@@ -120,3 +120,21 @@ def sides_of(job: LabJob, opponent: int, build: int = 0) -> tuple[AnyGame, Any, 
 def replay_of(job: LabJob, opponent: int = 0, build: int = 0) -> Replay:
     game, mine, theirs, rules = sides_of(job, opponent, build)
     return game.replay(mine, theirs, rules)
+
+
+def game_of(job: LabJob) -> AnyGame:
+    return get_game(job.game, job.rules_version)
+
+
+def build_of(job: LabJob, build: int, report: int = 0) -> tuple[Json, Any]:
+    """A gauntlet's own sheet, a search's build, or one of a report's mix; and its rules."""
+    result = job.result or {}
+    found = {
+        LabJob.Kind.GAUNTLET.value: [([job.request], job.request)],
+        LabJob.Kind.COUNTER.value: [(result.get("builds", []), job.request)],
+        LabJob.Kind.BALANCE.value: [(each["mix"], each) for each in result.get("reports", [])],
+    }[job.kind]
+    if not (0 <= report < len(found) and 0 <= build < len(found[report][0])):
+        raise NotFound("no_such_build", _("This job has no such build."))
+    builds, setting = found[report]
+    return builds[build]["sheet"], game_of(job).read_rules(setting["rules"])

@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME
-from engine.i18n import language
-from engine.lab import BALANCE_MATCHES, MAX_OPPONENTS, usual_matches
 from engine.lab.gauntlet import check_field
-from engine.remarks import located
+from engine.lab_tools import BALANCE_MATCHES, MAX_OPPONENTS, usual_matches
 from engine.stages import Format, Plan
+from engine.text.i18n import language
+from engine.text.remarks import located
 from engine.values import Json
 from leagues.database import writing
 from leagues.errors import Conflict, invalid
@@ -26,7 +26,7 @@ from leagues.lab.selectors import UNFINISHED_AT_ONCE, get_job, lab_of, quota_of
 from leagues.players.actors import Actor
 from leagues.players.services import account_lock
 from leagues.seasons.models import Entry, League, Stage
-from leagues.seasons.selectors.revealed import get_places
+from leagues.seasons.selectors.lineups import get_places
 from leagues.seasons.services.submitting import SheetSource
 from leagues.seasons.times import show_time
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from engine.game import AnyGame
 from engine.games import get_game
-from engine.lab import Holding, Progress
 from engine.lab.gauntlet import gauntlet
+from engine.lab_tools import Holding, Progress
 from engine.season.rulings import rulings_for
 from engine.stages import read_plan
 from engine.standings import DEFAULT_POINTS

@@ -8,8 +8,8 @@ from leagues.errors import Conflict
 from leagues.matches.models import Batch, Match, Ruling
 from leagues.matches.selectors.matches import log_of
 from leagues.matches.selectors.progress import progress_of
-from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.playing import retry_failed
+from leagues.matches.services.lock import lock_stage
+from leagues.matches.services.play import retry_failed
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 

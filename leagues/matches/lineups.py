@@ -13,7 +13,7 @@ from engine.season import state
 from engine.season.lineup import Unseal
 from engine.season.play import Lineup
 from leagues.seasons.models import Entry, Stage
-from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.lineups import lineup_of
 
 logger = logging.getLogger(__name__)
 

@@ -6,16 +6,16 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from engine.games import get_game
-from engine.i18n import listed
-from engine.remarks import IllegalError, InputError, Remark, located
 from engine.season.rulings import RecordedRulings, Scope, in_force
+from engine.text.i18n import listed
+from engine.text.remarks import IllegalError, InputError, Remark, located
 from engine.values import Json
 from leagues.errors import Conflict, invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors.searching import matches_in
 from leagues.names import find_named
 from leagues.seasons.models import Stage
-from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.lineups import lineup_of
 from leagues.seasons.selectors.tables import finish_of
 
 # The keys that each kind needs, and those that it may have.

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.values import Json
-from leagues.matches.corrections import correction_of
+from leagues.matches.services.ruling import correction_of
 from leagues.names import one_line
 from leagues.players.models import Player
 from leagues.seasons.models import League, Staff, Stage

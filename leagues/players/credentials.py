@@ -8,7 +8,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from engine.remarks import IllegalError, Remark
+from engine.text.remarks import IllegalError, Remark
 from leagues.database import writing
 from leagues.errors import Forbidden
 from leagues.players.actors import Actor

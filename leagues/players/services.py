@@ -10,7 +10,7 @@ from django.db import IntegrityError, models
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.remarks import IllegalError, Remark
+from engine.text.remarks import IllegalError, Remark
 from leagues.database import writing
 from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor

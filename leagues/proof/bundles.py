@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.proof.writing import FORMAT, FORMAT_VERSION, ROWS_AT_ONCE, Rows, exact, match_rows, signed
 from engine.values import Json
-from leagues.audit.heads import present_head, signer
+from leagues.audit.selectors import present_head, signer
 from leagues.audit.services import as_recorded
 from leagues.database import snapshot
 from leagues.matches.models import Match, first_match_id

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.games import read_sent
-from engine.i18n import listed
-from engine.remarks import InputError, Remark
+from engine.text.i18n import listed
+from engine.text.remarks import InputError, Remark
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.rosters.cells import on_row

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from engine.remarks import MalformedError, Remark
+from engine.text.remarks import MalformedError, Remark
 
 MOST_BYTES = 12 * 2**20
 MOST_ROWS = 10_000
@@ -14,21 +14,21 @@ MOST_COLUMNS = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Spoilt:
+class UnreadableCell:
     """A cell that no longer holds what was typed. `cause` says why, and how to mend it."""
 
     cause: str
     time: datetime | None = None
 
 
-Cell = str | Spoilt
+Cell = str | UnreadableCell
 Line = tuple[int, list[Cell]]
 """A row that is not blank, with the number that a spreadsheet shows beside it."""
 Lines = Iterator[Line]
 
 
 def is_filled(cell: Cell) -> bool:
-    return isinstance(cell, Spoilt) or bool(cell.strip())
+    return isinstance(cell, UnreadableCell) or bool(cell.strip())
 
 
 def unreadable(code: str, message: str) -> MalformedError:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from engine.i18n import listed
-from engine.remarks import MalformedError
+from engine.text.i18n import listed
+from engine.text.remarks import MalformedError
 from leagues.names import address_in, name_key
-from leagues.rosters.cells import Cell, Line, Spoilt, is_filled, on_row
+from leagues.rosters.cells import Cell, Line, UnreadableCell, is_filled, on_row
 from leagues.rosters.headings import VAGUE, Column, Headings
 from leagues.rosters.timestamps import is_timestamp
 
@@ -32,7 +32,7 @@ class Columns:
 def cell_in(cells: Sequence[Cell], column: Column | None) -> Cell:
     """The parts of a split name are joined in the file's order."""
     parts = [cells[index] for index in (column.indexes if column else ()) if index < len(cells)]
-    spoilt = (part for part in parts if isinstance(part, Spoilt))
+    spoilt = (part for part in parts if isinstance(part, UnreadableCell))
     return next(spoilt, None) or " ".join(map(str, parts))
 
 

@@ -9,8 +9,8 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from engine.decoding import decode
-from engine.remarks import MalformedError
+from engine.text.decoding import decode
+from engine.text.remarks import MalformedError
 from leagues.rosters.cells import MOST_COLUMNS, Lines, on_row
 from leagues.rosters.headings import SEARCHED_ROWS, find_headings
 

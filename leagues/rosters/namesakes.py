@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
-from engine.i18n import listed
-from engine.remarks import Remark
+from engine.text.i18n import listed
+from engine.text.remarks import Remark
 from leagues.errors import Conflict, invalid
 from leagues.names import name_key
 from leagues.rosters.cells import on_row

@@ -7,9 +7,18 @@ from unicodedata import normalize
 
 from django.utils.translation import gettext as _
 
-from engine.remarks import Remark
+from engine.text.remarks import Remark
 from leagues.names import name_fault
-from leagues.rosters.cells import MOST_BYTES, MOST_ROWS, Cell, Lines, Spoilt, is_filled, on_row, unreadable
+from leagues.rosters.cells import (
+    MOST_BYTES,
+    MOST_ROWS,
+    Cell,
+    Lines,
+    UnreadableCell,
+    is_filled,
+    on_row,
+    unreadable,
+)
 from leagues.rosters.columns import address_of, cell_in, choose_columns
 from leagues.rosters.delimited import lines_of_text
 from leagues.rosters.headings import SEARCHED_ROWS, find_headings
@@ -90,7 +99,7 @@ def _fault(player: Cell, sheet: Cell) -> tuple[str, str] | None:
         (player, _("The player's name cannot be read. %(cause)s")),
         (sheet, _("The sheet cannot be read. %(cause)s")),
     ):
-        if isinstance(cell, Spoilt):
+        if isinstance(cell, UnreadableCell):
             return "spoilt_cell", message % {"cause": cell.cause}
         if _FAILED_FORMULA.fullmatch(cell.strip()):
             cause = _("It is a formula that failed. Format the cell as text, and type it again.")

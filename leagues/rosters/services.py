@@ -4,9 +4,12 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils.translation import gettext as _
 
-from engine.remarks import IllegalError, Remark
+from engine.text.remarks import IllegalError, Remark
+from engine.values import Json
+from leagues.audit.models import Record
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.players.actors import Actor
@@ -15,19 +18,19 @@ from leagues.rosters.cells import on_row
 from leagues.rosters.namesakes import Answers, find_people
 from leagues.rosters.outcomes import Action, Outcome, Report
 from leagues.rosters.reading import read_roster
-from leagues.rosters.selectors import Entered, known_sheets
-from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.models import Entry, League, Place, Stage, Submission
 from leagues.seasons.selectors.leagues import get_stage, require_organiser
 from leagues.seasons.selectors.season import histories
 from leagues.seasons.selectors.tables import qualifiers
 from leagues.seasons.services.eligibility import name_clashes, require_qualified, require_room
-from leagues.seasons.services.entries import add_entries, respell
 from leagues.seasons.services.guests import GuestList
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.submitting import (
     Draft,
+    add_entries,
     admit_sheet,
     require_in_time,
+    respell,
     stage_on_arrival,
     store_submissions,
 )
@@ -94,7 +97,7 @@ def _check(candidates: list[Candidate], stage: Stage, rules: Any) -> dict[int, D
 
 def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: list[Remark]) -> list[Outcome]:
     league = stage.league
-    entered = Entered(league)
+    entered = EntryFinder(league)
     entries = entered.entries
     known = known_sheets(actor, stage)
     active = {entry.pk for entry in entries.values() if entry.is_active}
@@ -162,3 +165,34 @@ def _save(
     by_name = {submission.entry.name: submission for submission in submissions}
     for outcome, draft in changes:
         outcome.entry, outcome.receipt = by_name[draft.name].entry, by_name[draft.name].receipt
+
+
+def known_sheets(actor: Actor, stage: Stage) -> dict[int, Json]:
+    """By entry, the sheet that stands for this stage, if the actor sent it or a lock has revealed it.
+
+    To compare a row with any other sheet would let an organiser test guesses at it.
+    """
+    submissions = Submission.objects.filter(entry__league=stage.league_id, entry__owner=None)
+    latest = submissions.values("entry").annotate(latest=Max("pk")).values("latest")
+    known = Q(Exists(Place.objects.filter(entry=OuterRef("entry"), submission=OuterRef("pk"))))
+    if actor.player:
+        known |= Q(stage=stage, submitted_by=actor.player)
+    return dict(Submission.objects.filter(known, pk__in=latest).values_list("entry", "sheet"))
+
+
+class EntryFinder:
+    """Finds the entry that a row made before, even if it has since left, been claimed or been renamed."""
+
+    def __init__(self, league: League) -> None:
+        self.entries = {entry.pk: entry for entry in league.entries.defer("story").order_by("pk")}
+        renamings = Record.objects.filter(trail=league.trail_id, action="entry.renamed")
+        names = [(self.entries[r["entry"]], r["old"]) for r in renamings.values_list("details", flat=True)]
+        # Later ones win, so an entry that holds its name comes before one that gave it up.
+        names += [(e, e.name) for e in sorted(self.entries.values(), key=lambda e: e.name_key is not None)]
+        self._guests = {(key, name_key(name)): e for e, name in names for key in e.former_names}
+        self._guests |= {(name_key(e.guest), name_key(name)): e for e, name in names if e.is_guest}
+        self._claimed = {name_key(name): e for e, name in names if e.former_guest}
+
+    def find(self, player: str, name: str) -> Entry | None:
+        """A claimed entry no longer has its guest's name, so the character's must do."""
+        return self._guests.get((name_key(player), name_key(name))) or self._claimed.get(name_key(name))

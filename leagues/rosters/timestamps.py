@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from leagues.dates import ORDERS, WrittenTime, take_apart
 from leagues.names import name_key
-from leagues.rosters.cells import Cell, Spoilt
+from leagues.rosters.cells import Cell, UnreadableCell
 
 _HOURS_AHEAD = {"z": 0, "utc": 0, "gmt": 0, "jst": 9, "kst": 9, "日本時間": 9}
 # The most by which two clocks can differ: anywhere, and in one place's summer and winter.
@@ -32,7 +32,7 @@ class _Time(NamedTuple):
 
 
 def is_timestamp(cell: Cell) -> bool:
-    if isinstance(cell, Spoilt):
+    if isinstance(cell, UnreadableCell):
         return cell.time is not None and cell.time.time() != datetime.min.time()
     return bool(_taken_apart(cell).clock and _read(cell))
 
@@ -79,7 +79,7 @@ def _taken_apart(cell: str) -> WrittenTime:
 
 def _read(cell: Cell) -> dict[str, _Time]:
     """Return the cell's time under each order of day, month and year that makes sense of it."""
-    if isinstance(cell, Spoilt):
+    if isinstance(cell, UnreadableCell):
         return dict.fromkeys(ORDERS, _Time(cell.time.replace(tzinfo=UTC))) if cell.time else {}
     if _SERIAL.fullmatch(figures := name_key(cell[:60])):
         return dict.fromkeys(ORDERS, _Time(_SERIAL_ZERO + timedelta(days=float(figures))))

@@ -12,9 +12,9 @@ from zipfile import ZipFile
 
 from django.utils.translation import gettext as _
 
-from engine.i18n import listed
-from engine.remarks import InputError
-from leagues.rosters.cells import MOST_COLUMNS, Cell, Lines, Spoilt, unreadable
+from engine.text.i18n import listed
+from engine.text.remarks import InputError
+from leagues.rosters.cells import MOST_COLUMNS, Cell, Lines, UnreadableCell, unreadable
 from leagues.rosters.headings import SEARCHED_ROWS, find_headings
 
 MOST_UNPACKED = 32 * 2**20
@@ -92,13 +92,15 @@ def _lines(typed: Any, saved: Any) -> Lines:
                 cells = [_result(cell, value) for cell, value in zip(row, values, strict=True)]
             else:
                 cells = [_cell(cell) for cell in row]
-            if any(isinstance(cell, Spoilt) or cell.strip() for cell in cells):
+            if any(isinstance(cell, UnreadableCell) or cell.strip() for cell in cells):
                 yield number, cells
 
 
 def _result(typed: Any, saved: Any) -> Cell:
     if typed.data_type == "f" and saved.value is None and saved.data_type != "str":
-        return Spoilt(_("It is a formula with no saved value. Format the cell as text, and type it again."))
+        return UnreadableCell(
+            _("It is a formula with no saved value. Format the cell as text, and type it again.")
+        )
     return _cell(saved)
 
 
@@ -113,10 +115,10 @@ def _cell(cell: Any) -> Cell:
             return str(value).upper()
         case date() | time() | timedelta():
             cause = _("The spreadsheet made it a date or a time. Format the cell as text, and type it again.")
-            return Spoilt(cause, value if isinstance(value, datetime) else None)
+            return UnreadableCell(cause, value if isinstance(value, datetime) else None)
     if abs(value) < 10**15:  # Past that, a spreadsheet drops digits.
         if re.fullmatch("0+", cell.number_format) and value == int(value):
             return str(int(value)).zfill(len(cell.number_format))
         if cell.number_format in ("General", "@"):
             return str(value).removesuffix(".0")
-    return Spoilt(_("The spreadsheet made it a number. Format the cell as text, and type it again."))
+    return UnreadableCell(_("The spreadsheet made it a number. Format the cell as text, and type it again."))

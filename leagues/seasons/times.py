@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.utils.translation import gettext as _
 
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 from leagues.dates import Clock, WrittenTime, take_apart
 from leagues.errors import invalid
 

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
-from engine.remarks import InputError, Location, Remark
+from engine.text.remarks import InputError, Location, Remark
 from leagues.errors import Conflict
 
 

@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from leagues.errors import NotFound, NotSignedIn, Refusal
-from leagues.web.account.signing_in import ask_to_sign_in
+from leagues.web.player.account.signing_in import ask_to_sign_in
 from leagues.web.unsent_forms import is_from_our_page
 
 

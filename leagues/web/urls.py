@@ -3,19 +3,7 @@ from django.views.i18n import set_language
 
 from leagues.web.pages import page
 
-AREAS = (
-    "following",
-    "diagrams",
-    "replays",
-    "sharing",
-    "workshop",
-    "lab",
-    "rule_book",
-    "mine",
-    "console",
-    "auditing",
-    "account",
-)
+AREAS = ("public", "player", "organiser", "audit")
 
 urlpatterns = [
     *(path("", include(f"leagues.web.{area}.urls")) for area in AREAS),

@@ -1,6 +1,9 @@
-"""What a delivery says. It holds only what anyone who can see the league can see, and no username."""
+"""What is sent to a webhook: the body, and its signature."""
 
+import hmac
 import json
+import secrets
+from base64 import b64decode, b64encode
 from dataclasses import asdict
 from datetime import UTC, datetime
 
@@ -8,7 +11,7 @@ from django.conf import settings
 from django.utils import translation
 
 from engine.values import Json
-from leagues.matches.corrections import MOST_NAMES, correction_of, leaders_of
+from leagues.matches.services.ruling import MOST_NAMES, correction_of, leaders_of
 from leagues.seasons.models import League, Stage
 from leagues.webhooks.discord import discord_message
 from leagues.webhooks.models import Event, Webhook
@@ -62,3 +65,21 @@ def _results(league: League, stage: Stage) -> Json:
 
 def _time(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+_PREFIX = "whsec_"
+
+
+def new_signing_secret() -> str:
+    return _PREFIX + b64encode(secrets.token_bytes(32)).decode()
+
+
+def signed_headers(secret: str, message_id: str, at: datetime, body: bytes) -> dict[str, str]:
+    timestamp = str(int(at.timestamp()))
+    key = b64decode(secret.removeprefix(_PREFIX))
+    signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    return {
+        "webhook-id": message_id,
+        "webhook-timestamp": timestamp,
+        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+    }

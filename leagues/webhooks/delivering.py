@@ -13,10 +13,10 @@ from django.utils.http import parse_http_date_safe
 
 from leagues.jobs.outbox import Channel, Fate, Lane, Setback
 from leagues.webhooks import discord, transport
+from leagues.webhooks.bodies import signed_headers
 from leagues.webhooks.events import warning_due
 from leagues.webhooks.models import PING, Delivery, Webhook
 from leagues.webhooks.services import turn_off
-from leagues.webhooks.signing import signed_headers
 from leagues.webhooks.transport import Answer, Failure, SendingError
 
 logger = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext as _
 
 from engine.values import Json
-from leagues.matches.corrections import Correction
+from leagues.matches.services.ruling import Correction
 from leagues.names import one_line
 from leagues.seasons.models import Stage
 from leagues.webhooks.models import Event

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.i18n import language
+from engine.text.i18n import language
 from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.players.actors import OPERATOR, Actor
@@ -16,11 +16,10 @@ from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.settings import apply, settings_of
 from leagues.webhooks.addresses import check_url
-from leagues.webhooks.bodies import body_of
+from leagues.webhooks.bodies import body_of, new_signing_secret
 from leagues.webhooks.events import queue
 from leagues.webhooks.models import PING, Delivery, Event, Webhook
 from leagues.webhooks.selectors import get_webhook
-from leagues.webhooks.signing import new_signing_secret
 
 MOST_WEBHOOKS = 5
 _OPEN_SETTINGS = ("style", "language", "events", "warning_minutes", "active")

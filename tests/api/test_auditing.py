@@ -2,7 +2,7 @@
 
 import pytest
 
-from leagues.matches.services.rating import rate_stage
+from leagues.matches.services.finish import rate_stage
 from leagues.seasons.models import Place, Stage
 from tests.cast import PASSWORD, Season, faults, ladder, sheet
 

@@ -6,7 +6,7 @@ import pytest
 from leagues.errors import NotSignedIn
 from leagues.players.models import Player
 from leagues.seasons.models import League
-from leagues.seasons.services.entries import enter
+from leagues.seasons.services.submitting import enter
 from tests.cast import Season, faults, sheet, squads
 
 FRAPPLE = "名前:フラプル  HP:30(6*5)  素早さ:1\nスキル:1:〔トラップA〕〔ソニック〕〔トラップB〕"

@@ -11,7 +11,7 @@ def guests(season, count, first=0):
     ("limit", "code"),
     [
         ("engine.stages.plan.LARGEST_GROUP", "stage_full"),
-        ("leagues.seasons.services.limits.MOST_ENTRIES", "league_full"),
+        ("leagues.seasons.services.eligibility.MOST_ENTRIES", "league_full"),
     ],
 )
 def test_the_entry_past_a_limit_is_refused_and_a_withdrawal_makes_room(

@@ -11,7 +11,7 @@ from engine.duel.game import DuelGame
 from leagues.matches.services import ruling
 from leagues.matches.services.ruling import _work_out as work_out
 from leagues.seasons.models import Entry
-from leagues.seasons.services.membership import withdraw
+from leagues.seasons.services.entries import withdraw
 from tests.cast import Season, ladder, sheet
 from tests.proving import verified
 

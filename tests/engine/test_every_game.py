@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from engine.games import GAMES, game_of, get_game
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from engine.values import Appearance, Growth
 
 PAIRS = np.array(list(combinations(range(3), 2)))

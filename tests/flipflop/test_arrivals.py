@@ -14,10 +14,10 @@ from flipflop import arrivals
 from flipflop.arrivals import Arrivals, league_changed_by
 from leagues.errors import Conflict
 from leagues.matches.models import Listener, Outage
-from leagues.matches.services import listening, locking
+from leagues.matches.services import listening, lock
 from leagues.rosters.services import import_roster
 from leagues.seasons.models import Entry, League, Stage
-from leagues.seasons.services.entries import Guest, enter, enter_guests, submit_sheet
+from leagues.seasons.services.submitting import Guest, enter, enter_guests, submit_sheet
 from tests.cast import Season, ladder, sheet, sweep_seasons
 
 DEADLINE = datetime(2030, 3, 1, 19, tzinfo=UTC)
@@ -186,7 +186,7 @@ def test_old_reports_are_forgotten_once_no_deadline_needs_them(clock, web):
 def test_an_organisers_lock_waits_for_earlier_sheets_but_not_for_a_dead_process(
     clock, season, web, monkeypatch
 ):
-    monkeypatch.setattr(locking, "_SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(lock, "_SECONDS_BETWEEN_LOOKS", 0)
     clock(-1, web)
     web.arrive("cup")
     clock(1, web)

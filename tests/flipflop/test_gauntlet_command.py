@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop.cli import app
 from tests.cast import ladder, sheet
 

@@ -5,7 +5,7 @@ import yaml
 
 from engine.mech import write_sheet
 from engine.mech.samples import SAMPLES
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop.cli.reports import report
 from flipflop.cli.season import play_out, tell_notices
 from flipflop.demos import demo_leagues

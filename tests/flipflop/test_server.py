@@ -10,7 +10,7 @@ import pytest
 from django.utils import timezone
 from waitress import wasyncore
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop import server
 from leagues.players.actors import ARRIVED_AT
 from tests.processes.harness import wait_for

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 
 import flipflop.settings
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop.celery import make_app
 from leagues.seasons.models import League
 from tests.cast import Season

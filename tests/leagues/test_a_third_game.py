@@ -8,16 +8,16 @@ from engine import games
 from engine.game import Game
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
-from engine.remarks import IllegalError, Remark
+from engine.text.remarks import IllegalError, Remark
 from engine.values import Replay
-from leagues.matches.services.locking import lock_stage
+from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.ruling import make_ruling
 from leagues.players.actors import OPERATOR
 from leagues.proof.bundles import write_bundle
 from leagues.proof.services import start_reverification
 from leagues.seasons.selectors.leagues import get_league
-from leagues.seasons.services.entries import Guest, enter_guests
 from leagues.seasons.services.leagues import create_league
+from leagues.seasons.services.submitting import Guest, enter_guests
 from tests.cast import workers_running
 
 

@@ -14,12 +14,11 @@ from leagues.errors import Conflict
 from leagues.jobs import broker
 from leagues.lab.services import start_gauntlet
 from leagues.matches.models import Batch, Match
-from leagues.matches.services.advancing import ADVANCING
-from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.playing import PLAYING
+from leagues.matches.services.lock import lock_stage
+from leagues.matches.services.play import ADVANCING, PLAYING
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.services.claims import claim, make_claim_links
-from leagues.seasons.services.entries import enter, submit_sheet
+from leagues.seasons.services.submitting import enter, submit_sheet
 from tests.cast import Season, sheet
 from tests.processes.harness.waiting import PATIENCE, wait_for
 

@@ -12,9 +12,9 @@ from engine.duel.labels import is_rest, tidy
 from engine.duel.rules import MAX_BUDGET
 from engine.duel.sheet import MAX_CELLS, MAX_STEPS, REST, Sheet, Skill, Step
 from engine.duel.skills import LEVELS, Kind, Phase
-from engine.fields import whole_number
-from engine.i18n import gettext as _
-from engine.remarks import MalformedError, Remark
+from engine.text.fields import whole_number
+from engine.text.i18n import gettext as _
+from engine.text.remarks import MalformedError, Remark
 
 SPANS = (30, 60, 100)
 _LONGEST_LABEL = 200  # Each step repeats its label, so even an illegal one needs a limit.

@@ -7,7 +7,7 @@ from engine.duel.legality import hp_points
 from engine.duel.rules import MAX_BUDGET, Rules
 from engine.duel.sheet import MAX_CELLS, MAX_STEPS
 from engine.duel.skills import KINDS_BY_NAME, Kind
-from engine.fields import whole_number
+from engine.text.fields import whole_number
 
 
 def edit(draft: Draft, command: str, rules: Rules) -> str | None:

@@ -6,10 +6,10 @@ from typing import Any
 from engine.display.rule_book import Figure, Preset, Words
 from engine.duel import wording
 from engine.duel.citations import Rule
-from engine.duel.presets import PRESETS
+from engine.duel.house_rules import PRESETS
 from engine.duel.rules import LIMITS, ORIGINAL, Rules
 from engine.duel.skills import LEVELS, Kind, Phase
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 
 label_title = wording.label_title
 

@@ -16,7 +16,7 @@ from engine.duel.display.drafts import (
     source,
 )
 from engine.duel.display.editing import cells_of, edit
-from engine.duel.display.samples import samples
+from engine.duel.display.lesson import samples
 from engine.duel.display.timeline import timeline
 from engine.duel.legality import cost
 from engine.duel.rules import MAX_BUDGET, Rules
@@ -24,9 +24,9 @@ from engine.duel.sheet import MAX_LABEL_CHARS, MAX_STEPS, Sheet, Skill
 from engine.duel.skills import LEVELS, Phase
 from engine.duel.wording import label_title
 from engine.duel.writing import Form, write_text
-from engine.i18n import gettext as _
-from engine.remarks import Remark
 from engine.sheets import MAX_NAME_CHARS
+from engine.text.i18n import gettext as _
+from engine.text.remarks import Remark
 
 __all__ = [
     "describe",

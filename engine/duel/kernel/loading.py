@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.duel.kernel import cache
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 
 if TYPE_CHECKING:
     from engine.duel.kernel.compiled import Kernel

@@ -8,7 +8,7 @@ import numpy as np
 from engine.duel.kernel import loading
 from engine.duel.kernel.layout import Array
 from engine.duel.kernel.packing import pack_rules, pack_sheets
-from engine.duel.lab.genes import CHAIN, STEP_COUNT, Space
+from engine.duel.lab.genes import CHAIN, STEP_COUNT, SearchSpace
 from engine.duel.lab.loading import load_breed
 from engine.duel.sheet import Sheet
 
@@ -33,7 +33,7 @@ class Arena:
     """Breeds a child for each chain, and plays it against every opponent."""
 
     def __init__(
-        self, space: Space, opponents: Sequence[Sheet], size: int, random: np.random.Generator
+        self, space: SearchSpace, opponents: Sequence[Sheet], size: int, random: np.random.Generator
     ) -> None:
         self._breed, self._kernel = load_breed(), loading.load()
         self._rules, self._bounds, self._choices = pack_rules(space.rules), space.bounds(), space.choices()
@@ -61,7 +61,7 @@ class Arena:
 
 
 def anneal(
-    space: Space,
+    space: SearchSpace,
     opponents: Sequence[Sheet],
     goal: Goal,
     *,

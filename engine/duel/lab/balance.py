@@ -3,17 +3,16 @@
 from dataclasses import replace
 from random import Random
 
-from engine.duel.lab.equilibrium import Weights
-from engine.duel.lab.pool import TOLERANCE, Pool, meet, outcomes_of
+from engine.duel.lab.pool import TOLERANCE, Pool, Weights, meet, outcomes_of
 from engine.duel.lab.report import report, report_matches
 from engine.duel.lab.search import best_responses, heft
 from engine.duel.random_sheets import random_field
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, write_sheet
 from engine.duel.skills import LEVELS
-from engine.fields import Problems
-from engine.lab import BALANCE_MATCHES, MAX_MATCHES, Progress
-from engine.remarks import IllegalError
+from engine.lab_tools import BALANCE_MATCHES, MAX_MATCHES, Progress
+from engine.text.fields import Problems
+from engine.text.remarks import IllegalError
 from engine.values import Json
 
 MATCH_LIMITS = 1_000, MAX_MATCHES

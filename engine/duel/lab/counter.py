@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from engine.duel.kernel.layout import Array
-from engine.duel.lab.genes import Space, labelled
+from engine.duel.lab.genes import SearchSpace, labelled
 from engine.duel.lab.search import Search
 from engine.duel.legality import check_build
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import LEVELS
-from engine.fields import Problems
-from engine.i18n import gettext as _
-from engine.lab import MAX_BUILDS, MAX_MATCHES, MAX_OPPONENTS, Build, Holding, Progress, usual_matches
-from engine.remarks import IllegalError
+from engine.lab_tools import MAX_BUILDS, MAX_MATCHES, MAX_OPPONENTS, Build, Holding, Progress, usual_matches
 from engine.standings.exact import shown
 from engine.standings.points import DEFAULT_POINTS, Points, read_points
+from engine.text.fields import Problems
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError
 
 # The first temperatures: in wins against one opponent, and in points of HP.
 _POINTS_HEAT = 0.3
@@ -92,7 +92,7 @@ def counter(
     if problems.found:
         raise IllegalError(problems.found)
 
-    space = Space(rules, max_level, holding)
+    space = SearchSpace(rules, max_level, holding)
     goal = _MostPoints(awards, len(opponents), rules.hp_per_point)
     search = Search(space, opponents, goal, matches, progress)
     found = search.run(

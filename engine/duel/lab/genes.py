@@ -16,7 +16,7 @@ from engine.duel.kernel.packing import SKILL_CODES
 from engine.duel.rules import Rules
 from engine.duel.sheet import MAX_STEPS, Sheet, Skill, Step
 from engine.duel.skills import LEVELS, Kind
-from engine.lab import Holding
+from engine.lab_tools import Holding
 
 STEP_COUNT = 0  # The header's column.
 CODE, TARGET, PLACE = range(3)  # A slot's. PLACE is its index among the skills bought, or NO_SKILL.
@@ -32,7 +32,7 @@ _SKILLS = {code: (kind, level) for kind, codes in SKILL_CODES.items() for level,
 
 
 @dataclass(frozen=True)
-class Space:
+class SearchSpace:
     """The builds that a search may try."""
 
     rules: Rules

@@ -1,14 +1,44 @@
-"""The builds that a balance search has found so far, each played against all the others."""
+"""The builds that a balance search has found, played against each other, and their best mix."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.duel.lab.equilibrium import Weights, equilibrium
 from engine.duel.matches import Int64s, play_many
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
+
+Weights = NDArray[np.float64]
+
+NEGLIGIBLE = 1e-7
+
+
+def equilibrium(outcomes: NDArray[np.int64]) -> Weights:
+    """Weights for the rows, such that no row wins more often than it loses against them."""
+    from scipy.optimize import linprog  # Slow to import, and most processes never solve anything.
+
+    count = len(outcomes)
+    # The game is symmetric, so its value is 0 and any feasible point is a solution.
+    solved = linprog(np.zeros(count), outcomes, np.zeros(count), np.ones((1, count)), [1])
+    weights: Weights = np.where(solved.x > NEGLIGIBLE, solved.x, 0)
+    weights /= weights.sum()
+    return weights
+
+
+def cycles(outcomes: NDArray[np.int64], weights: Weights, count: int) -> list[list[int]]:
+    """The likeliest trios in which each beats the next and the last beats the first. No two share a row."""
+    beats = outcomes > 0
+    trios = np.argwhere(beats[:, :, None] & beats[None, :, :] & beats.T[:, None, :])
+    trios = trios[trios[:, 0] == trios.min(axis=1)]
+    found: list[list[int]] = []
+    while len(trios) and len(found) < count:
+        likeliest = trios[weights[trios].prod(axis=1).argmax()]
+        found.append(likeliest.tolist())
+        trios = trios[~np.isin(trios, likeliest).any(axis=1)]
+    return found
+
 
 TOLERANCE = 1e-5  # Above the solver's own error, and far below any edge that matters.
 _ADMITTED_AT_ONCE = 20

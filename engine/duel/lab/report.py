@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.duel.house_rules import write_rules
-from engine.duel.lab.equilibrium import Weights, cycles
-from engine.duel.lab.pool import TOLERANCE, meet, outcomes_of
-from engine.duel.lab.trimming import without
+from engine.duel.lab.field import without
+from engine.duel.lab.pool import TOLERANCE, Weights, cycles, meet, outcomes_of
 from engine.duel.matches import Int64s
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill, write_sheet

@@ -1,8 +1,8 @@
-"""The search for good builds: anneal, tidy the best, and confirm their scores through `play_many`."""
+"""The search for good builds: anneal, keep the plainest form that does no worse, and confirm."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress, islice
 from typing import NamedTuple
 
@@ -11,12 +11,50 @@ from numpy.typing import ArrayLike
 
 from engine.duel.kernel.layout import Array
 from engine.duel.lab.annealing import Goal, anneal
-from engine.duel.lab.genes import Space, labelled
-from engine.duel.lab.tidying import plainer
+from engine.duel.lab.genes import SearchSpace, labelled
 from engine.duel.matches import play_many
 from engine.duel.rules import Rules
-from engine.duel.sheet import Sheet
-from engine.lab import Progress
+from engine.duel.sheet import MAX_CELLS, Line, Sheet, Step
+from engine.lab_tools import Progress
+
+
+def plainer(sheet: Sheet, rules: Rules) -> Iterator[Sheet]:
+    """Drafts, boldest first, each with fewer skills named, steps, counts, targets or levels."""
+    charges = {skill.label: rules.numbers(skill.kind, skill.level).charge for skill in sheet.skills}
+    for label in dict.fromkeys(step.label for line in sheet.lines for step in line if step.label):
+        yield replace(sheet, lines=tuple(tuple(s for s in line if s.label != label) for line in sheet.lines))
+        yield replace(sheet, lines=tuple(_rested(line, label, charges[label]) for line in sheet.lines))
+    for index, line in enumerate(sheet.lines):
+        for shorter in _plainer_lines(line, charges):
+            yield replace(sheet, lines=(*sheet.lines[:index], shorter, *sheet.lines[index + 1 :]))
+    for index, skill in enumerate(sheet.skills):
+        options = [replace(skill, target=None)] if skill.target else []
+        options += [replace(skill, level=level) for level in range(1, skill.level)]
+        for option in options:
+            yield replace(sheet, skills=(*sheet.skills[:index], option, *sheet.skills[index + 1 :]))
+
+
+def _rested(line: Line, label: str, charge: int) -> Line:
+    return tuple(Step(None, step.cells or charge) if step.label == label else step for step in line)
+
+
+def _plainer_lines(line: Line, charges: dict[str, int]) -> Iterator[Line]:
+    for length in range(
+        len(line) - 1
+    ):  # A tail that only repeats the start, or that the match never reaches.
+        yield line[:length]
+    for index, step in enumerate(line):
+        before, after = line[:index], line[index + 1 :]
+        yield before + after
+        if step.label:  # It may only be passing the time.
+            yield before + _rested((step,), step.label, charges[step.label]) + after
+        if step.cells:
+            yield (*before, Step(step.label), *after)
+        if after and after[0].label == step.label:
+            usual = charges[step.label] if step.label else 1
+            if (cells := (step.cells or usual) + (after[0].cells or usual)) <= MAX_CELLS:
+                yield (*before, Step(step.label, cells), *after[1:])
+
 
 _MIX_HEAT = 0.03  # The first temperature, in expected wins.
 _TIDYING_SHARE = 0.1
@@ -24,7 +62,7 @@ _DRAFTS_AT_ONCE = 16
 _MATCHES_BETWEEN_REPORTS = 100_000
 
 
-class Found(NamedTuple):
+class FoundBuild(NamedTuple):
     sheet: Sheet
     scores: Array  # (mine, theirs) against each opponent.
     worth: float
@@ -40,7 +78,7 @@ class Search:
 
     def __init__(
         self,
-        space: Space,
+        space: SearchSpace,
         opponents: Sequence[Sheet],
         goal: Goal,
         matches: int,
@@ -52,7 +90,7 @@ class Search:
 
     def run(
         self, *, seed: int, count: int, starts: Sequence[Sheet] = (), too_alike: float = 1
-    ) -> list[Found]:
+    ) -> list[FoundBuild]:
         """From 1 to `count` builds, best first. Any two differ in scores, and are not `too_alike`."""
         space, room = self._space, self._room()
         tidying = max(int(room * _TIDYING_SHARE), min(room // 2, 60 * count), 1)
@@ -65,7 +103,7 @@ class Search:
             starts=starts,
             spend=self._spend,
         )
-        found: list[Found] = []
+        found: list[FoundBuild] = []
         for sheet in map(space.decode, champions) if champions else [space.present()]:
             if len(found) >= count or not self._room():
                 break
@@ -94,15 +132,15 @@ class Search:
             self._next_report = self.played + int(_MATCHES_BETWEEN_REPORTS / heft(self._space.rules) ** 1.3)
             self._progress(self.played)
 
-    def _score(self, sheets: Sequence[Sheet]) -> list[Found]:
+    def _score(self, sheets: Sequence[Sheet]) -> list[FoundBuild]:
         pairs = np.indices((len(sheets), len(self._opponents))).reshape(2, -1).T + np.array([0, len(sheets)])
         hp, _turns = play_many([*sheets, *self._opponents], pairs, self._space.rules)
         self._spend(len(pairs))
         scores = hp.reshape(len(sheets), -1, 2)
         worth = self._goal.worth((scores[..., 0] - scores[..., 1]).astype(np.float64))
-        return list(map(Found, sheets, scores, worth.tolist()))
+        return list(map(FoundBuild, sheets, scores, worth.tolist()))
 
-    def _tidy(self, build: Found) -> Found:
+    def _tidy(self, build: FoundBuild) -> FoundBuild:
         drafts = self._plainer(build.sheet)
         while batch := list(islice(drafts, min(_DRAFTS_AT_ONCE, self._room()))):
             best = max(self._score(batch), key=lambda draft: draft.worth)
@@ -172,7 +210,9 @@ def best_responses(
         raise ValueError("A mix needs one weight for each opponent, and at least one above 0.")
     playing = np.flatnonzero(shares > 0).tolist()
     goal = _BeatTheMix(shares[playing] / shares[playing].sum(), rules.hp_per_point)
-    search = Search(Space(rules, max_level), [opponents[index] for index in playing], goal, matches, progress)
+    search = Search(
+        SearchSpace(rules, max_level), [opponents[index] for index in playing], goal, matches, progress
+    )
     responses = [
         (labelled(sheet, f"Response {number}"), float(goal.value(scores[:, 0] - scores[:, 1])))
         for number, (sheet, scores, _worth) in enumerate(search.run(seed=seed, count=count, starts=starts), 1)

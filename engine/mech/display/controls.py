@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from engine.i18n import gettext as _
-from engine.i18n import pgettext
 from engine.mech import wording
 from engine.mech.display.drafts import GRADES, WHEN, condition_key
 from engine.mech.rules import Rules
 from engine.mech.sheet import ACTIONS, MAX_LINES, SECTIONS, SLOT_CHOICES, SLOTS, TARGETS, Mech, Part
+from engine.text.i18n import gettext as _
+from engine.text.i18n import pgettext
 
 
 def controls(mech: Mech, index: int, rules: Rules, faulty: Collection[object]) -> dict[str, Any]:

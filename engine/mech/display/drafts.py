@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from engine.i18n import gettext as _
 from engine.mech.rules import FACTIONS, FRAMES, LEGS
 from engine.mech.sheet import (
     ACTIONS,
@@ -23,7 +22,8 @@ from engine.mech.sheet import (
     Part,
     Squad,
 )
-from engine.remarks import MalformedError, Remark
+from engine.text.i18n import gettext as _
+from engine.text.remarks import MalformedError, Remark
 
 T = TypeVar("T")
 GRADES = ("bulk", "marked")

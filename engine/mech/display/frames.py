@@ -36,7 +36,7 @@ class Condition:
 
 
 @dataclass(frozen=True, slots=True)
-class Stroke:
+class MapArrow:
     """A `step`, `hit` or `miss`, between the areas as they were at that moment."""
 
     kind: str
@@ -51,7 +51,7 @@ class Frame:
     mechs: dict[Who, Condition]
     points: tuple[int, ...] = (0, 0)
     scorer: str | None = None
-    strokes: list[Stroke] = field(default_factory=list)
+    strokes: list[MapArrow] = field(default_factory=list)
 
 
 def frames_of(dealt: Json, events: Iterable[Json], flyers: Container[Who]) -> list[Frame]:
@@ -78,11 +78,11 @@ def _trace(frame: Frame, event: Json) -> None:
     who = Who.of(event["mech"])
     area = frame.mechs[who].area
     if event["type"] == "moved" and event["arrived"]:
-        frame.strokes.append(Stroke("step", who, area, who, event["to"]))
+        frame.strokes.append(MapArrow("step", who, area, who, event["to"]))
     elif event["type"] == "attacked":
         target = Who.of(event["target"])
         kind = "hit" if event["hits"] else "miss"
-        frame.strokes.append(Stroke(kind, who, area, target, frame.mechs[target].area))
+        frame.strokes.append(MapArrow(kind, who, area, target, frame.mechs[target].area))
 
 
 def _after(mech: Condition, event: Json, *, flies: bool) -> Condition:

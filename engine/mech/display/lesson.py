@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.display.viewer import Lesson
-from engine.i18n import gettext as _
 from engine.mech.pairings import replay
 from engine.mech.reading import read_sheet
 from engine.mech.rules import Rules
+from engine.text.i18n import gettext as _
 from engine.values import Json
 
 SEED = "0" * 64

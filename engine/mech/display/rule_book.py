@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from engine.display.rule_book import Figure, Preset, Words
-from engine.i18n import gettext as _
-from engine.i18n import pgettext
 from engine.mech import wording
 from engine.mech.citations import Rule
 from engine.mech.rules import ORIGINAL, Rules
+from engine.text.i18n import gettext as _
+from engine.text.i18n import pgettext
 
 _NUMBERS = ("budget", "games", "rounds", "marked_cost", "marked_set_cost")
 _MAP = (range(4), range(4, 9), range(9, 13))

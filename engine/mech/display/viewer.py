@@ -1,21 +1,96 @@
-"""A pairing as the replay page draws it, a game at a time."""
+"""A pairing as the replay page draws it, a game at a time: the map, the mechs and the dice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from engine.display.viewer import Film, Lesson, Span, spans_of
-from engine.i18n import gettext as _
-from engine.i18n import pgettext
-from engine.mech.display.frames import Condition, Who, frames_of
+from engine.display.viewer import Die, Lesson, ReplayFrames, Span, spans_of
+from engine.mech.board import CENTRE, PLACES
+from engine.mech.display.frames import Condition, MapArrow, Who, frames_of
 from engine.mech.display.lesson import lesson
-from engine.mech.display.rolls import dice_of
-from engine.mech.display.table import cards_of, drawn, spot
 from engine.mech.pairings import replay
 from engine.mech.rules import FLIGHT, Rules
 from engine.mech.sheet import Mech, Squad
 from engine.mech.wording import frame_name, section_name
+from engine.text.i18n import gettext as _
+from engine.text.i18n import pgettext
 from engine.values import Json
+
+
+def dice_of(event: Json) -> list[Die]:
+    values: list[int] = event.get("dice", [])
+    successes = event.get("hits", event.get("result"))
+    if successes is None:
+        # A section's die: after a reroll, only the second stands.
+        return [
+            Die(value, "plain", _("Rolled %(value)d") % {"value": value})
+            if number == len(values)
+            else _failure(value)
+            for number, value in enumerate(values, 1)
+        ]
+    # Every roll succeeds from the top down, so the count says which dice did.
+    best = sorted(range(len(values)), key=lambda index: -values[index])[:successes]
+    return [
+        Die(value, "hit", _("Rolled %(value)d: counts") % {"value": value})
+        if index in best
+        else _failure(value)
+        for index, value in enumerate(values)
+    ]
+
+
+def _failure(value: int) -> Die:
+    return Die(value, "miss", _("Rolled %(value)d: does not count") % {"value": value})
+
+
+CARD_WIDTH, CARD_HEIGHT = 100, 134
+_SUITS = {"diamonds": "♦", "hearts": "♥", "clubs": "♣", "spades": "♠"}
+_FACES = {11: "J", 12: "Q", 13: "K"}
+_AS_TEXT = "\N{VARIATION SELECTOR-15}"  # Or phones draw a suit as an emoji.
+
+
+def cards_of(cards: Sequence[Json]) -> list[Json]:
+    terrains = {
+        "plain": pgettext("terrain card", "plain"),
+        "rough": pgettext("terrain card", "rough"),
+        "forest": pgettext("terrain card", "forest"),
+        "water": pgettext("terrain card", "water"),
+    }
+    return [
+        {
+            "area": area,
+            "corner": _corner(area),
+            "suit": _SUITS[card["suit"]] + _AS_TEXT,
+            "rank": _FACES.get(card["rank"], card["rank"]),
+            "terrain": card["terrain"],
+            "title": terrains[card["terrain"]],
+            "face": card["cover"],
+            "centre": area == CENTRE,
+        }
+        for area, card in enumerate(cards)
+    ]
+
+
+def spot(who: Who, area: int, left: str) -> tuple[int, int]:
+    """Each mech has its own spot on every card, so all six fit. The seat `left` starts on the left."""
+    x, y = _corner(area)
+    return x + (21 if who.seat == left else 79), y + 41 + 29 * who.place
+
+
+def drawn(stroke: MapArrow, left: str) -> Json:
+    (x, y), (to_x, to_y) = spot(stroke.mech, stroke.area, left), spot(stroke.target, stroke.to, left)
+    # A shot bends to one side, so that return fire does not cover it.
+    bend = 0 if stroke.kind == "step" else 1
+    via = (x + to_x) // 2 + bend * (to_y - y) // 6, (y + to_y) // 2 + bend * (x - to_x) // 6
+    return {
+        "kind": stroke.kind,
+        "seat": stroke.mech.seat,
+        "path": f"M{x} {y}Q{via[0]} {via[1]} {to_x} {to_y}",
+    }
+
+
+def _corner(area: int) -> tuple[int, int]:
+    row, halves = PLACES[area]
+    return halves * CARD_WIDTH // 2, row * CARD_HEIGHT
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +109,7 @@ class Played:
 
 
 class SquadViewer:
-    def film(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> Film:
+    def film(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> ReplayFrames:
         if seed is None:
             raise ValueError("A mech pairing needs a seed.")
         pairing, squads = replay(a, b, rules, seed), {"a": a, "b": b}
@@ -55,7 +130,7 @@ class SquadViewer:
         def scene(turns: range) -> Json:
             return {"games": games} | _scene(game_at(turns.start), squads)
 
-        return Film(pairing, scene, title, [game.turns for game in games], dice_of, _seat)
+        return ReplayFrames(pairing, scene, title, [game.turns for game in games], dice_of, _seat)
 
     def lesson(self) -> Lesson:
         return lesson()

@@ -1,24 +1,89 @@
-"""Building a squad, and showing one."""
+"""Building a squad, showing its figures, and the sample squads to spar with."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.i18n import gettext as _
-from engine.mech.display import cards, drafts
+from engine.mech import wording
+from engine.mech.display import drafts
 from engine.mech.display.controls import controls
 from engine.mech.display.drafts import RECRUIT, Draft
-from engine.mech.display.samples import samples
 from engine.mech.rules import ORIGINAL, PLATE, Rules
-from engine.mech.sheet import MAX_MECHS, Part, Squad, write_sheet
-from engine.mech.writing import write_text
-from engine.remarks import Remark
+from engine.mech.samples import SAMPLES
+from engine.mech.sheet import MAX_MECHS, SECTIONS, Mech, Part, Squad, write_sheet, write_text
 from engine.sheets import MAX_NAME_CHARS
+from engine.text.i18n import gettext as _
+from engine.text.i18n import listed
+from engine.text.remarks import Remark
+
+_MOST_EVASION = 6
+
+
+def describe(squad: Squad, rules: Rules) -> dict[str, Any]:
+    mechs = [_about(squad, index, rules) for index in range(len(squad.mechs))]
+    return {"name": squad.name, "cost": squad.cost(rules), "budget": rules.budget, "mechs": mechs}
+
+
+def _about(squad: Squad, index: int, rules: Rules) -> dict[str, Any]:
+    mech = squad.mechs[index]
+    frame = rules.frames[mech.frame]
+    return {
+        "index": index,
+        "number": index + 1,
+        "frame": wording.frame_name(mech.frame),
+        "legs": wording.legs_name(mech.legs),
+        "faction": wording.faction_name(mech.faction),
+        "target": wording.target_name(mech.target),
+        "aim": wording.section_name(mech.aim),
+        "cost": mech.cost(rules),
+        "weight": mech.weight(rules),
+        "load": frame.load,
+        "move": frame.move,
+        "evasion": min(frame.size + rules.legs[mech.legs].mobility, _MOST_EVASION),
+        "bonus": _set_bonus(mech, rules) if mech.has_set else "",
+        "sections": [
+            {"number": n, "title": wording.section_name(n), "durability": left, "plated": n in mech.plates}
+            for n, left in zip(SECTIONS, mech.durability(rules), strict=True)
+        ],
+        "parts": [
+            {
+                "slot": wording.slot_name(slot),
+                "title": wording.part_name(part),
+                "broken": (index, slot) in squad.broken,
+            }
+            for slot, part in mech.parts()
+        ],
+        "doctrine": [wording.line_name(line) for line in mech.doctrine],
+    }
+
+
+def _set_bonus(mech: Mech, rules: Rules) -> str:
+    faction = rules.factions[mech.faction]
+    gains = {
+        _("chest %(gain)+d"): faction.set_chest,
+        _("accuracy %(gain)+d at distance 2 or more"): faction.set_accuracy,
+        _("cost of each marked part %(gain)+d"): rules.marked_set_cost - rules.marked_cost,
+    }
+    return listed(text % {"gain": gain} for text, gain in gains.items() if gain) or "–"
+
+
+def samples() -> list[Squad]:
+    names = {
+        "Picket Line": _("Picket Line"),
+        "Stone Gate": _("Stone Gate"),
+        "Swifts": _("Swifts"),
+        "Wild Boars": _("Wild Boars"),
+        "Grey Herons": _("Grey Herons"),
+        "Static": _("Static"),
+        "Thunder Choir": _("Thunder Choir"),
+        "Mountain King": _("Mountain King"),
+    }
+    return [replace(squad, name=names[squad.name]) for squad in SAMPLES]
 
 
 class SquadWorkshop:
     def describe(self, sheet: Squad, rules: Rules, turns: int = 30) -> dict[str, Any]:
-        return cards.describe(sheet, rules)
+        return describe(sheet, rules)
 
     def samples(self, rules: Rules) -> Sequence[Squad]:
         return samples()
@@ -55,7 +120,7 @@ class SquadWorkshop:
         return {"YAML": write_text(draft.squad)}
 
     def editor(self, draft: Draft, rules: Rules, problems: Sequence[Remark]) -> dict[str, Any]:
-        described = cards.describe(draft.squad, rules)
+        described = describe(draft.squad, rules)
         places = [problem.location for problem in problems]
         for index, (mech, about) in enumerate(zip(draft.mechs, described["mechs"], strict=True)):
             faults = [place[2:] for place in places if place[:2] == ("mechs", index)]

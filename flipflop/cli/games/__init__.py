@@ -9,7 +9,7 @@ from flipflop.cli.games import duel, mech
 __all__ = ["VIEWS", "Form"]
 
 
-class Views(Protocol):
+class GameViews(Protocol):
     """A module. Sheets and rules are its own game's; text comes as sections of rows."""
 
     def written(self, sheet: Any, form: Form, rules: Any) -> str:
@@ -25,4 +25,4 @@ class Views(Protocol):
         """For `duel --json`, which adds `game`, `a` and `b`. It has at least `winner` and `events`."""
 
 
-VIEWS: dict[str, Views] = {"flipflop": duel, "mech": mech}
+VIEWS: dict[str, GameViews] = {"flipflop": duel, "mech": mech}

@@ -10,9 +10,9 @@ from engine.duel.narration import narrated_log, sentence
 from engine.duel.sheet import REST, Step
 from engine.duel.timetable import Cell, run_lines
 from engine.duel.wording import label_name
-from engine.i18n import gettext as _
-from engine.i18n import listed
 from engine.logs import Names, plain, told_apart
+from engine.text.i18n import gettext as _
+from engine.text.i18n import listed
 from engine.values import Json
 
 TURNS_PER_BLOCK = 50

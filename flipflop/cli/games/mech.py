@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 
 from engine.duel import Form
-from engine.i18n import gettext as _
-from engine.i18n import listed
 from engine.mech import Rules, Squad, play, wording, write_sheet, write_text
 from engine.mech.narration import narrated_log
 from engine.mech.sheet import SECTIONS, Mech
-from engine.remarks import MalformedError, Remark
+from engine.text.i18n import gettext as _
+from engine.text.i18n import listed
+from engine.text.remarks import MalformedError, Remark
 from engine.values import Json
 
 

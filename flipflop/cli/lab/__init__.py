@@ -2,7 +2,7 @@
 
 import typer
 
-from engine.i18n import gettext_noop as N_
+from engine.text.i18n import gettext_noop as N_
 from flipflop.cli.lab import balance, counter, gauntlet
 
 app = typer.Typer(help=N_("Test a sheet, find its counter, or measure the balance."), no_args_is_help=True)

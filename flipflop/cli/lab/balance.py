@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from engine.duel.presets import PRESETS
+from engine.duel.house_rules import PRESETS
 from engine.games import DEFAULT_GAME, get_game
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
-from engine.lab import BALANCE_MATCHES
+from engine.lab_tools import BALANCE_MATCHES
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
 from engine.values import Json
 from flipflop.cli.lab.searching import MaxLevel, lab_of, progress_bar
 from flipflop.cli.output import print_json

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from engine.duel.skills import Kind
 from engine.duel.wording import label_name, skill_title
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 from engine.values import Json
 
 IN_USE = 0.05

@@ -1,19 +1,19 @@
 """A field from a bundle: a lineup as it played, or as the league's coming stage would line it up."""
 
 from engine.games import get_game
-from engine.i18n import gettext as _
 from engine.lab.forecast import Forecast
 from engine.season.lineup import left_behind, who_qualifies
 from engine.season.rulings import rulings_for
 from engine.season.state import Entry, History, Matchday, Place, Season, Seat, Stage
 from engine.stages import StageRow, read_plan
+from engine.text.i18n import gettext as _
 from engine.values import Json, Levels, Tally
-from flipflop.cli.lab.searching import Gathered, OwnEntry, chosen_stage
+from flipflop.cli.lab.searching import Opponents, OwnEntry, chosen_stage
 from leagues.errors import invalid
 from leagues.names import name_key
 
 
-def as_played(bundle: Json, number: int | None, group: int | None) -> Gathered:
+def as_played(bundle: Json, number: int | None, group: int | None) -> Opponents:
     stage, seated = _lineup(bundle, number, group)
     game = get_game(bundle["league"]["game"], stage["rules_version"])
     recorded_rulings = [(ruling["kind"], ruling["details"]) for ruling in stage["rulings"]]
@@ -21,7 +21,7 @@ def as_played(bundle: Json, number: int | None, group: int | None) -> Gathered:
     owners = [place["shared_owner"] for place in seated]
     sheets = [game.load_sheet(place["sheet"]) for place in seated]
     plan = read_plan(stage["plan_settings"])
-    return Gathered(
+    return Opponents(
         game, game.read_rules(stage["rules"]), sheets, plan, {"owners": owners, "rulings": rulings}
     )
 
@@ -30,7 +30,7 @@ def coming_stage(bundle: Json) -> Json | None:
     return next((each for each in bundle["stages"] if each["state"] in ("open", "waiting")), None)
 
 
-def as_expected(bundle: Json, number: int | None, group: int | None, name: str | None) -> Gathered:
+def as_expected(bundle: Json, number: int | None, group: int | None, name: str | None) -> Opponents:
     """The rivals whom the entry called `name`, or a newcomer, would meet in the coming stage."""
     if (coming := coming_stage(bundle)) is None:
         raise invalid("no_coming_stage", _("This league has no stage left to play. Leave --entry out."))
@@ -50,7 +50,7 @@ def as_expected(bundle: Json, number: int | None, group: int | None, name: str |
         expected = season.active - left_behind([each.plan for each in earlier], played)
     rivals = [place for place in seated if place["entry"] in expected - {mine}]
     owner = next((place["shared_owner"] for place in seated if place["entry"] == mine), 0)
-    return Gathered(
+    return Opponents(
         game,
         forecast.rules,
         [forecast.rival(game.load_sheet(place["sheet"]), past[place["entry"]]) for place in rivals],

@@ -9,22 +9,22 @@ import typer
 from engine.duel import Sheet
 from engine.duel.labels import Labels
 from engine.duel.skills import LEVELS
-from engine.fields import Problems, show
 from engine.game import AnyGame
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
-from engine.lab import Build, Holding, usual_matches
-from engine.remarks import IllegalError
-from engine.spelling import as_list, in_plain_figures
+from engine.lab_tools import Build, Holding, usual_matches
 from engine.standings.exact import shown
 from engine.standings.points import read_points
+from engine.text.fields import Problems, show
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
+from engine.text.remarks import IllegalError
+from engine.text.spelling import as_list, in_plain_figures
 from flipflop.cli.files import naming, read_texts
 from flipflop.cli.games import VIEWS, Form
 from flipflop.cli.lab.searching import (
     EntryName,
-    Gathered,
     GroupNumber,
     MaxLevel,
+    Opponents,
     StageNumber,
     lab_of,
     progress_bar,
@@ -111,7 +111,7 @@ def counter(
     )
 
 
-def _rivals(against: Gathered) -> Sequence[Any]:
+def _rivals(against: Opponents) -> Sequence[Any]:
     """Less the entries of one's own player, since those matches score nothing."""
     if not (owner := against.options.get("owner")):
         return against.sheets

@@ -4,20 +4,20 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from engine.documents import MAX_LEAGUE_CHARS, read_document
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, get_game
-from engine.i18n import gettext as _
 from engine.proof.reading import read_bundle
-from engine.remarks import InputError, MalformedError, Remark
 from engine.season.state import rules_at_lock
-from engine.spelling import as_list, in_plain_figures, keyword, under
 from engine.stages import Format, Plan, read_plan
 from engine.standings.criteria import ALIASES, CRITERIA
+from engine.text.documents import MAX_LEAGUE_CHARS, read_document
+from engine.text.i18n import gettext as _
+from engine.text.remarks import InputError, MalformedError, Remark
+from engine.text.spelling import as_list, in_plain_figures, keyword, under
 from engine.values import Json, Levels
 from flipflop.cli.files import has_stages, is_bundle, naming
 from flipflop.cli.lab import bundles
-from flipflop.cli.lab.searching import Gathered, chosen_stage, lab_of
+from flipflop.cli.lab.searching import Opponents, chosen_stage, lab_of
 from flipflop.cli.sheet_files import game_for, rules_from, sheets_in
 from leagues.errors import invalid
 from leagues.names import name_key
@@ -33,7 +33,7 @@ def gather(
     *,
     entry: str | None = None,
     looks_ahead: bool = False,
-) -> Gathered:
+) -> Opponents:
     """The field in `texts`, or with none the built-in field of the game that `mine` is for.
 
     A bundle's is that of its coming stage: for an `entry`, or if it `looks_ahead` and no stage is named.
@@ -50,7 +50,7 @@ def gather(
         raise invalid("needs_league", _("--stage and --group need a league file or a bundle."))
     game = game_for({**mine, **texts})
     lab, rules = lab_of(game), rules_from(rules_file, budget, game)
-    return Gathered(game, rules, list(sheets_in(texts, game, rules).values()) or lab.field(rules), Plan())
+    return Opponents(game, rules, list(sheets_in(texts, game, rules).values()) or lab.field(rules), Plan())
 
 
 def _refuse_entry(entry: str | None) -> None:
@@ -60,7 +60,7 @@ def _refuse_entry(entry: str | None) -> None:
 
 def _league_in(
     text: str, stage: int | None, group: int | None, entry: str | None, looks_ahead: bool
-) -> Gathered | None:
+) -> Opponents | None:
     """None if the text is neither a bundle nor a league file, and so may be a sheet."""
     try:
         if is_bundle(text):
@@ -87,7 +87,7 @@ def _league_in(
         raise MalformedError([Remark("damaged_file", message)]) from None
 
 
-def _from_league_file(league: Json, number: int | None, group: int | None) -> Gathered:
+def _from_league_file(league: Json, number: int | None, group: int | None) -> Opponents:
     """The entries as they are written: nothing is played first, so nobody has qualified or levelled up."""
     if group is not None:
         raise invalid("needs_bundle", _("Only a bundle has groups. Leave --group out."))
@@ -107,7 +107,7 @@ def _from_league_file(league: Json, number: int | None, group: int | None) -> Ga
     players = [name_key(under(entry, "player") or "") for entry in entries]
     owners = [players.index(player) + 1 if player else 0 for player in players]
     sheets = [_sheet_of(number, entry, game, rules) for number, entry in enumerate(entries, 1)]
-    return Gathered(game, rules, sheets, _plan_of(stage), {"owners": owners}, automatic=automatic)
+    return Opponents(game, rules, sheets, _plan_of(stage), {"owners": owners}, automatic=automatic)
 
 
 def _plan_of(stage: Json) -> Plan:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
 from engine.values import Json
 from flipflop.cli.files import naming, read_texts
 from flipflop.cli.lab.searching import EntryName, GroupNumber, StageNumber

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from engine.game import AnyGame
-from engine.i18n import gettext as _
-from engine.i18n import gettext_noop as N_
-from engine.lab import Lab, Progress
+from engine.lab_tools import Lab, Progress
+from engine.text.i18n import gettext as _
+from engine.text.i18n import gettext_noop as N_
 from engine.values import Appearance, Json
 from leagues.errors import invalid
 
@@ -41,7 +41,7 @@ class OwnEntry:
 
 
 @dataclass(frozen=True)
-class Gathered:
+class Opponents:
     """Opponents, and what their league file or bundle brings with them."""
 
     game: AnyGame

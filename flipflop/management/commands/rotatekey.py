@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from engine.i18n import gettext as _
+from engine.text.i18n import gettext as _
 from flipflop.keys import KEYS, rotate
 
 

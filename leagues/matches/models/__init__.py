@@ -4,13 +4,13 @@ from leagues.matches.models.listeners import Listener, Outage
 from leagues.matches.models.matches import (
     Generation,
     Match,
+    Ruling,
     Verdict,
     Wear,
     current_ids,
     first_match_id,
     winner_of,
 )
-from leagues.matches.models.rulings import Ruling
 
 __all__ = [
     "SUPERSEDED",

@@ -1,12 +1,16 @@
+"""Matches as they were played, and the rulings and verdicts beside them."""
+
 from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from engine.season.dice import pairing_seed
 from engine.stages import MatchName, Reason
 from engine.stages.verdicts import SUPERSEDED
+from leagues.players.models import Player
 from leagues.seasons.models import Place, Stage
 
 # A match's id is its stage's id times this, plus its serial number there. So the primary key alone finds a
@@ -136,3 +140,29 @@ class Verdict(models.Model):
         if self.reason == SUPERSEDED:
             return _("After a ruling, this match no longer stands.")
         return Reason(self.reason).sentence
+
+
+class Ruling(models.Model):
+    """An organiser's decision on a finished stage. It is never changed; a further ruling can undo it."""
+
+    class Kind(models.TextChoices):
+        DISQUALIFY = "disqualify", pgettext_lazy("ruling", "Disqualify")
+        OVERRULE = "overrule", pgettext_lazy("ruling", "Overrule")
+        BREAK_TIE = "break_tie", pgettext_lazy("ruling", "Break Tie")
+        REPLAY = "replay", pgettext_lazy("ruling", "Replay")
+        UNDO = "undo", pgettext_lazy("ruling", "Undo")
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="rulings", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    details = models.JSONField(help_text="Entries are named by id.")
+    reason = models.TextField()
+    made_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    made_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["stage", "number"], name="one_ruling_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.number}. {self.kind}"

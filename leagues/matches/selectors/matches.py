@@ -1,4 +1,4 @@
-"""Matches and their logs."""
+"""Matches and their logs. A page of them goes by id, so nothing is counted."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,15 +7,16 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.games import get_game
-from engine.remarks import InputError
 from engine.season.state import load_rules
+from engine.text.remarks import InputError
 from engine.values import Json, Replay
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
+from leagues.matches.selectors.searching import in_round, matches_in
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
-from leagues.seasons.selectors.history import lineup_of
 from leagues.seasons.selectors.leagues import visible_leagues
+from leagues.seasons.selectors.lineups import lineup_of
 
 
 @dataclass(frozen=True)
@@ -79,3 +80,37 @@ def log_of(match: Match) -> Log:
         return Log(match, pairing.game.replay(pairing.a, pairing.b, pairing.rules, pairing.seed))
     except InputError as error:
         raise Conflict(error.problems[0].code, str(error)) from None
+
+
+@dataclass(frozen=True)
+class MatchPage:
+    """`before` and `after` ask for the neighbouring pages, and are None at an end."""
+
+    matches: list[Match]
+    before: int | None
+    after: int | None
+
+
+def match_page(
+    stage: Stage,
+    size: int,
+    *,
+    entry: int | None = None,
+    round: int | None = None,
+    superseded: bool = False,
+    after: int | None = None,
+    before: int | None = None,
+) -> MatchPage:
+    matches = matches_in([stage], entry_id=entry, superseded=superseded, after=after or 0, before=before)
+    if round:
+        matches = matches.filter(round=round)
+        matches = matches if superseded else in_round(matches, [stage], round)
+    if before:
+        found = list(matches.filter(pk__lt=before).reverse()[: size + 1])
+        shown, earlier, later = found[:size][::-1], len(found) > size, True
+    else:
+        found = list((matches.filter(pk__gt=after) if after else matches)[: size + 1])
+        shown, earlier, later = found[:size], bool(after), len(found) > size
+    return MatchPage(
+        shown, shown[0].pk if shown and earlier else None, shown[-1].pk if shown and later else None
+    )

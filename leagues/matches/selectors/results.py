@@ -1,6 +1,6 @@
-"""A group's matches as arrays, for whatever reads too many of them to make an object for each."""
+"""A group's matches as arrays, the arithmetic behind a row of its table, and a stage's fingerprint."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import lru_cache
 from math import comb
@@ -11,15 +11,18 @@ from django.utils.translation import gettext as _
 
 from engine.results import Pairs, Results
 from engine.season.rulings import rulings_for
-from engine.stages import Field, Format, Rulings
-from engine.stages.verdicts import Judged, judge
-from engine.values import Integers
+from engine.stages import Field, Format, Reason, Rulings, StageRow, Verdict, explain
+from engine.stages.verdicts import MatchOutcomes, judge
+from engine.values import Integers, Json
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Batch, current_ids
 from leagues.matches.selectors.rulings import recorded_rulings_of
+from leagues.matches.selectors.searching import matches_in
 from leagues.matches.store import read_matches
-from leagues.seasons.models import Stage
-from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.models import Stage, Standing
+from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.selectors.lineups import lineup_of
+from leagues.seasons.selectors.tables import standings_of
 
 # Fewer are read in a few milliseconds, and would only push a large group out of the cache.
 _WORTH_KEEPING = 5_000
@@ -52,7 +55,7 @@ class GroupResults:
     rulings: Rulings
     ids: range
     played: Results
-    judged: Judged
+    judged: MatchOutcomes
 
 
 def entrants_of(stage: Stage) -> list[Entrant]:
@@ -106,3 +109,47 @@ def _compact(played: Results) -> Results:
     small = np.abs(played.scores).max(initial=0) < 2**14
     scores = played.scores.astype(np.int16) if small else played.scores
     return Results(Pairs.from_table(played.pairs.table().astype(np.int16)), scores, played.lengths)
+
+
+def latest_fingerprint(stage: Stage) -> str | None:
+    """As the trail has it. Each ruling gives the stage a new one."""
+    records = trail_of(stage.league).filter(action="stage.fingerprinted", details__stage=stage.number)
+    record = records.order_by("number").last()
+    return record.details["fingerprint"] if record else None
+
+
+def get_standing(stage: Stage, entry_id: int) -> Standing:
+    if standing := standings_of(stage).filter(place__entry=entry_id).first():
+        return standing
+    raise NotFound("no_such_standing", _("This stage's table has no row for that entry."))
+
+
+def explanation_of(standing: Standing) -> list[Json]:
+    """Each step that placed the row, with every opponent's share by name."""
+    stage = standing.stage
+    group = list(
+        stage.standings.filter(place__group=standing.place.group).values_list("place", "place__name", "row")
+    )
+    seat = {place: row["entrant"] for place, _name, row in group}
+    names = {row["entrant"]: name for _place, name, row in group}
+    columns = ["group", "round", "slot", "a", "b", "score_a", "score_b", "length"]
+    stored = matches_in([stage], entry_id=standing.place.entry_id)
+    lines, verdicts = [], {}
+    for index, (*line, reason, winner, counts) in enumerate(
+        stored.values_list(*columns, "verdict__reason", "verdict__winner", "verdict__counts")
+    ):
+        lines.append([*line[:3], seat[line[3]], seat[line[4]], *line[5:]])
+        if reason:
+            verdicts[index] = Verdict(seat.get(winner), counts, Reason(reason))
+    matches = Results.from_table(np.array(lines, np.int64).reshape(-1, len(columns)))
+    rows = [StageRow(**row) for _place, _name, row in group]
+    return [
+        asdict(step)
+        | {
+            "shares": [
+                {"opponent": names.get(s.opponent), "bye": s.opponent is None, "value": s.value}
+                for s in step.shares
+            ]
+        }
+        for step in explain(stage.plan, rows, standing.row["entrant"], matches, verdicts)
+    ]

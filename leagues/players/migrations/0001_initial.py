@@ -6,7 +6,6 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import leagues.players.fields
 import leagues.players.models
 
 
@@ -62,7 +61,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "username",
-                    leagues.players.fields.ErasableName(
+                    leagues.players.models.ErasableName(
                         max_length=150,
                         null=True,
                         unique=True,

@@ -3,7 +3,6 @@ from typing import Any
 import django.contrib.auth.validators
 from django.db import migrations
 
-import leagues.players.fields
 import leagues.players.models
 from leagues.names import keys_with_twins
 
@@ -26,7 +25,7 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             "player",
             "username",
-            leagues.players.fields.ErasableName(
+            leagues.players.models.ErasableName(
                 max_length=150,
                 null=True,
                 unique=True,

@@ -1,8 +1,6 @@
 from leagues.seasons.models.entries import ClaimLink, Entry, Submission
-from leagues.seasons.models.leagues import Bar, Invitation, League, Staff
-from leagues.seasons.models.lineups import Absence, Doubt, Place, UseCount
-from leagues.seasons.models.stages import DiceSecret, Stage
-from leagues.seasons.models.tables import OverallStanding, Standing
+from leagues.seasons.models.leagues import Bar, DiceSecret, Invitation, League, Staff, Stage
+from leagues.seasons.models.lineups import Absence, Doubt, OverallStanding, Place, Standing, UseCount
 
 __all__ = [
     "Absence",

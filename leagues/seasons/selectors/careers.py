@@ -1,16 +1,16 @@
-"""One entry's league, stage by stage. It reads only lineups, so nothing here is sealed."""
+"""One entry's league, stage by stage. It reads only lineups, so nothing in it is sealed."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from engine.remarks import Remark
+from engine.text.remarks import Remark
 from engine.values import Json, Usage
 from leagues.seasons.models import Absence, Entry, Place, Stage, Standing, UseCount
 from leagues.seasons.selectors.season import history_of
 
 
 @dataclass(frozen=True)
-class Outing:
+class PlayedStage:
     """`changes` is None if the entry had not played before."""
 
     stage: Stage
@@ -29,12 +29,12 @@ class Missed:
     absence: Absence | None
 
 
-def career_of(entry: Entry) -> list[Outing | Missed]:
+def career_of(entry: Entry) -> list[PlayedStage | Missed]:
     """Oldest first, leaving out stages that locked before it entered."""
     league, history = entry.league, history_of(entry)
     places = {p.stage_id: p for p in entry.places.select_related("standing").prefetch_related("use_counts")}
     absences = {absence.stage_id: absence for absence in entry.absences.defer("problems")}
-    career: list[Outing | Missed] = []
+    career: list[PlayedStage | Missed] = []
     played = 0
     for stage in league.stages.all():
         place = places.get(stage.pk)
@@ -44,7 +44,7 @@ def career_of(entry: Entry) -> list[Outing | Missed]:
             counts = {count.label: count for count in place.use_counts.all()}
             skills = stage.game.usage(sheet, [], league.growth)
             fired = [(skill, counts[skill.label]) for skill in skills if skill.label in counts]
-            career.append(Outing(stage, place, getattr(place, "standing", None), sheet, changes, fired))
+            career.append(PlayedStage(stage, place, getattr(place, "standing", None), sheet, changes, fired))
         elif place or stage.pk in absences:
             career.append(Missed(stage, absences.get(stage.pk)))
         played += place is not None
@@ -58,5 +58,5 @@ def reports_of(entry: Entry) -> list[tuple[Stage, Json]]:
     return [
         (stage, report)
         for stage, played in zip(finished, history_of(entry), strict=False)
-        if stage != stages[-1] and (report := stage.game.display.coach.report(played))
+        if stage != stages[-1] and (report := stage.game.display.level_up.report(played))
     ][::-1]

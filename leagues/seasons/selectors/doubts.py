@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from engine.remarks import Remark
+from engine.text.remarks import Remark
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Doubt, Entry, League, Staff, Stage

@@ -7,16 +7,16 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from engine.games import get_game
-from engine.i18n import language
-from engine.remarks import InputError, Remark
 from engine.season.lineup import sheet_to_play
+from engine.text.i18n import language
+from engine.text.remarks import InputError, Remark
 from engine.values import Json, Usage
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Absence, Entry, League, Place, Staff, Stage, Submission
-from leagues.seasons.selectors.history import cut_earlier
 from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.selectors.lineups import cut_earlier
 from leagues.seasons.selectors.season import history_of
 from leagues.seasons.selectors.tables import qualifiers
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from engine.i18n import listed
-from engine.remarks import Remark
+from engine.text.i18n import listed
+from engine.text.remarks import Remark
 from engine.values import Levels
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.history import lineup_of
+from leagues.seasons.selectors.lineups import lineup_of
 from leagues.seasons.selectors.tables import qualifiers
 
 _MOST_NAMES = 10

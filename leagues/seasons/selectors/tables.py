@@ -11,7 +11,7 @@ from engine.season.state import INELIGIBLE
 from engine.stages import Finish, StageRow, field_sizes
 from engine.stages.explaining import placed_by
 from leagues.seasons.models import Absence, Entry, League, OverallStanding, Stage, Standing
-from leagues.seasons.selectors.history import absences_of, lineup_of
+from leagues.seasons.selectors.lineups import absences_of, lineup_of
 
 Table = Mapping[int, StageRow]
 """A stage's rows by entry id, in order."""

@@ -13,7 +13,7 @@ from leagues.players.secrets import digest_of, new_secret
 from leagues.seasons.models import ClaimLink, Entry, League
 from leagues.seasons.selectors.claims import GuestEntries, guests_of, links_of, offered_by
 from leagues.seasons.selectors.leagues import require_organiser
-from leagues.seasons.services.admission import require_unbarred
+from leagues.seasons.services.eligibility import require_unbarred
 from leagues.seasons.services.row_lock import league_lock
 
 

@@ -12,9 +12,9 @@ from django.db.models import Max, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.remarks import InputError
 from engine.season.lineup import sheet_to_play
 from engine.season.state import History
+from engine.text.remarks import InputError
 from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.players.actors import Actor

@@ -1,18 +1,113 @@
-"""Whether a league has room for an entry and its name. Call these holding the league's lock."""
+"""Whether a league takes an entry: its limits, the player's right to enter, and the name.
+
+Call these holding the league's lock. Entries and settings are checked here, so a lock never has to be.
+"""
 
 from collections.abc import Sequence
 
+from django.conf import settings
+from django.db import connection
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from engine.remarks import Remark
+from engine.stages.plan import LARGEST_FIELD, LARGEST_SWISS
+from engine.text.remarks import Remark
 from leagues.errors import Conflict
 from leagues.names import TWIN, name_key, twin_key
+from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Place, Stage
-from leagues.seasons.selectors.tables import qualifiers
-from leagues.seasons.services.limits import require_within_limits
+from leagues.seasons.selectors.leagues import is_staff, trail_of
+from leagues.seasons.selectors.tables import coming_fields, qualifiers
+from leagues.seasons.settings import Visibility
+
+MOST_ENTRIES = LARGEST_FIELD
+MOST_STAGES = 50
+
+
+def require_within_limits(league: League, newcomers: int = 0) -> None:
+    """Call it holding the league's lock."""
+    entries = league.entries.taking_room().count() + newcomers
+    if entries > MOST_ENTRIES:
+        raise Conflict(
+            "league_full", _("A league holds at most %(limit)d entries.") % {"limit": MOST_ENTRIES}
+        )
+    for stage, size in coming_fields(league, entries):
+        group = stage.game.largest_group
+        if size > (limit := stage.plan.holds(group)):
+            message = _(
+                "'%(stage)s' holds at most %(limit)d entrants: a round-robin group holds %(group)d, and a "
+                "Swiss %(swiss)d. An organiser can give it more groups, or have it take only the best."
+            )
+            limits = {"limit": limit, "group": group, "swiss": LARGEST_SWISS}
+            raise Conflict("stage_full", message % {"stage": stage.title, **limits})
+    require_quota(league, entries)
+
+
+def require_quota(league: League, entries: int | None = None) -> None:
+    if league.created_by_id is None:
+        return
+    if entries is None:
+        entries = league.entries.taking_room().count()
+    _lock_quota(league.created_by_id)
+    founder = Player.objects.only("match_quota").get(pk=league.created_by_id)
+    quota = settings.MATCH_QUOTA if founder.match_quota is None else founder.match_quota
+    matches = _matches(league, entries)
+    for other in founder.founded.exclude(pk=league.pk).prefetch_related("stages"):
+        is_over = other.next_to_lock is None
+        matches += _matches(other, 0 if is_over else other.entries.taking_room().count())
+    if matches > quota:
+        message = _(
+            "This would take the organiser's leagues to %(matches)d matches, past their quota of %(quota)d. "
+            "The site's operator can raise it."
+        )
+        raise Conflict("match_quota", message % {"matches": matches, "quota": quota})
+
+
+def _lock_quota(founder_id: int) -> None:
+    """Or two of a founder's leagues could each take the last of it. SQLite has one writer anyway.
+
+    Locking the founder's row would deadlock with a claim, which locks an account before its league.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [founder_id])
+
+
+def _matches(league: League, entries: int) -> int:
+    """Played and still to come."""
+    played = sum(max(stage.total, stage.planned) for stage in league.stages.all())
+    return played + sum(stage.plan.total(size) for stage, size in coming_fields(league, entries))
+
+
+def require_unbarred(league: League, player: Player, *, by_organiser: bool = False) -> None:
+    for bar in league.bars.filter(player=player):
+        if by_organiser:
+            message = _("%(name)s is barred from this league. Lift the bar first.")
+        else:
+            message = _("An organiser has barred you from this league: %(reason)s")
+        raise Conflict("barred", message % {"name": player.username, "reason": bar.reason})
+
+
+def require_right_to_enter(league: League, player: Player) -> None:
+    """For a new entry, and for one that comes back after a withdrawal.
+
+    Whoever came in by a claim, or while the league was public, has no invitation and needs none.
+    """
+    require_unbarred(league, player)
+    if league.visibility == Visibility.PUBLIC or league.invitations.filter(player=player).exists():
+        return
+    revoked = trail_of(league).filter(action="invitation.revoked", details__account=str(player.opaque_id))
+    if revoked.exists() and not is_staff(Actor(player), league):
+        message = _("Your invitation to this league was revoked. Ask an organiser for a new one.")
+        raise Conflict("invitation_revoked", message)
+
+
+def was_put_out(league: League, player: Player) -> bool:
+    """Whether an entry of theirs is rejected, or disqualified from the league. Their next one must wait."""
+    entries = league.entries.filter(owner=player)
+    return (entries.filter(status=Entry.Status.REJECTED) | entries.disqualified()).exists()
 
 
 def require_room(

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from engine.i18n import listed
-from engine.remarks import Remark
+from engine.text.i18n import listed
+from engine.text.remarks import Remark
 from leagues.audit.services import record, record_all
 from leagues.errors import Conflict
 from leagues.names import name_key

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
-from engine.remarks import IllegalError, Remark, located
 from engine.stages import check_sequence
+from engine.text.remarks import IllegalError, Remark, located
 from engine.values import Json
 from leagues.audit.services import record, start_trail
 from leagues.database import writing
@@ -21,8 +21,14 @@ from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.people import bar_player, invite, set_role
 from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.services.stages import configure_stage, lasting_settings, open_next_stage
-from leagues.seasons.services.time_zones import KeepTimes, keep_clock_times, times_in_doubt
+from leagues.seasons.services.stages import (
+    KeepTimes,
+    configure_stage,
+    keep_clock_times,
+    lasting_settings,
+    open_next_stage,
+    times_in_doubt,
+)
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_COLUMNS, apply, settings_of
 from leagues.seasons.times import read_time_zone
 

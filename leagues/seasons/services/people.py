@@ -11,8 +11,8 @@ from leagues.players.models import Player
 from leagues.players.secrets import digest_of, new_secret
 from leagues.seasons.models import Absence, Bar, Entry, Invitation, League, Staff, Submission
 from leagues.seasons.selectors.leagues import require_organiser
-from leagues.seasons.services.admission import require_unbarred
-from leagues.seasons.services.membership import reject_entry
+from leagues.seasons.services.eligibility import require_unbarred
+from leagues.seasons.services.entries import reject_entry
 from leagues.seasons.services.row_lock import league_lock
 
 

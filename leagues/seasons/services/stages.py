@@ -1,23 +1,31 @@
-"""Opening a stage and changing its settings. Locking and playing it belong to `leagues.matches`."""
+"""Opening a stage, changing its settings and times, and keeping the secret of its dice.
 
-from collections.abc import Mapping, Sequence
+Each sets `stage.dice` without saving, and returns what the trail's record gains.
+"""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.remarks import IllegalError, Remark, located
+from engine.season import dice
 from engine.stages import PLAN_KEYS, check_sequence, read_plan, write_plan
+from engine.text.remarks import IllegalError, InputError, Remark, located
 from engine.values import Json
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.names import find_named
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import DiceSecret, League, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
-from leagues.seasons.services.dice import commit_to_dice
 from leagues.seasons.services.doubts import check_on_opening, minding_settings
-from leagues.seasons.services.limits import require_within_limits
+from leagues.seasons.services.eligibility import require_within_limits
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.settings import STAGE_COLUMNS, STAGE_SETTINGS, Special, Time, apply, settings_of
 from leagues.seasons.times import read_deadline, read_duration, read_time
@@ -146,3 +154,66 @@ def open_next_stage(league: League, actor: Actor) -> None:
     check_on_opening(stage, actor)
     if stage.hold:
         record(league.trail_id, OPERATOR, "stage.held", stage=stage.number, reason=stage.hold)
+
+
+def commit_to_dice(stage: Stage) -> Json:
+    if not stage.game.has_dice:
+        return {}
+    stated, secret = stage.league.stated_seed or None, None
+    if not stated:
+        secret = DiceSecret.objects.create(stage=stage, value=secrets.token_hex(32)).value
+    stage.dice = dice.at_opening(secret, stated)
+    return {"dice": stage.dice}
+
+
+def reveal_dice(stage: Stage, receipts: Iterable[str]) -> Json:
+    """Only once nothing can refuse the lock."""
+    if stage.dice is None:
+        return {}
+    stated = stage.dice["stated_seed"]
+    secret = None if stated else DiceSecret.objects.get(stage=stage).value
+    stage.dice = dice.at_lock(secret, stated, stage.number, receipts)
+    return {"dice": stage.dice}
+
+
+class KeepTimes(StrEnum):
+    """19:00 in London is either the same `moment`, 04:00 in Tokyo, or the same `clock` time, 19:00 there."""
+
+    MOMENT = "moment"
+    CLOCK = "clock"
+
+
+@dataclass(frozen=True)
+class TimeInDoubt:
+    """A stage's `opens_at` or `deadline`, and how it reads on the old clock and on the new."""
+
+    stage: Stage
+    setting: str
+    old: datetime
+    new: datetime
+
+
+def times_in_doubt(league: League, old_zone: str, new_zone: str) -> list[TimeInDoubt]:
+    """Return the times to come that read differently in `new_zone`. A duration's end was never typed."""
+    now, zones, found = timezone.now(), (ZoneInfo(old_zone), ZoneInfo(new_zone)), []
+    for stage in league.stages.all():
+        times = {
+            "opens_at": None if stage.opened_at else stage.opens_at,
+            "deadline": None if stage.duration else stage.deadline,
+        }
+        for setting, time in times.items():
+            if time and time > now and not stage.is_locked:
+                old, new = (time.astimezone(zone).replace(tzinfo=None) for zone in zones)
+                found += [TimeInDoubt(stage, setting, old, new)] if old != new else []
+    return found
+
+
+def keep_clock_times(times: list[TimeInDoubt], actor: Actor, reason: str) -> None:
+    """Give each its old reading on the new clock. Call it holding the league's lock, with the zone saved."""
+    for stage in dict.fromkeys(time.stage for time in times):
+        settings = {t.setting: t.old.isoformat(timespec="seconds") for t in times if t.stage == stage}
+        try:
+            change_stage(stage=stage, actor=actor, reason=reason, **settings)
+        except InputError as error:
+            [problem, *_more] = error.problems
+            raise invalid(problem.code, f"{stage.title}: {problem.message}", "keep_times") from None

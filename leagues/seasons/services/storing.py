@@ -13,12 +13,12 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone, translation
 
-from engine.remarks import InputError
 from engine.season import state
 from engine.season.lineup import Unseal, lock_record, sheet_to_play
 from engine.season.play import Ending
 from engine.season.repairs import Repair
 from engine.stages import OverallRow
+from engine.text.remarks import InputError
 from engine.values import Json
 from leagues.audit.services import record
 from leagues.database import insert_rows
@@ -33,7 +33,7 @@ from leagues.seasons.models import (
     Submission,
     UseCount,
 )
-from leagues.seasons.services.dice import reveal_dice
+from leagues.seasons.services.stages import reveal_dice
 
 # The lock
 

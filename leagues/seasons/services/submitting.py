@@ -1,4 +1,4 @@
-"""A sheet's way in: it is checked outside the league's lock, then sealed inside it."""
+"""Entering and replacing a sheet, which is checked outside the league's lock and sealed inside it."""
 
 import json
 import secrets
@@ -12,16 +12,30 @@ from django.utils.translation import gettext as _
 
 from engine import digests
 from engine.games import read_sent
-from engine.remarks import Remark, located
 from engine.season.state import History
+from engine.text.remarks import IllegalError, Remark, located
 from engine.values import Json
-from leagues.audit.services import record_all
+from leagues.audit.services import record, record_all
+from leagues.characters.models import Character
+from leagues.characters.profiles import ProfileChange
 from leagues.errors import Conflict, NotSignedIn
+from leagues.names import key_to_store, name_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Stage, Submission
-from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_live
-from leagues.seasons.selectors.season import histories
+from leagues.seasons.selectors.entries import require_keeper
+from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_live, require_organiser
+from leagues.seasons.selectors.season import histories, history_of
+from leagues.seasons.services.eligibility import (
+    name_clashes,
+    require_free_name,
+    require_qualified,
+    require_right_to_enter,
+    require_room,
+    was_put_out,
+)
+from leagues.seasons.services.guests import GuestList, Person
+from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import show_time
 
 SheetSource = str | Mapping[str, Any]
@@ -46,6 +60,191 @@ class Acknowledgement:
     draft: Draft
     entry: Entry | None = None
     submission: Submission | None = None
+
+
+@dataclass(frozen=True)
+class Guest:
+    """A player with no account, entered by an organiser."""
+
+    sheet: SheetSource
+    player: str = ""
+    same_player: bool | None = None
+    """Whether they are the guest who has that name already."""
+
+
+def enter(
+    *,
+    league: League,
+    actor: Actor,
+    sheet: SheetSource,
+    guest: str | None = None,
+    same_player: bool | None = None,
+    character: Character | None = None,
+    dry_run: bool = False,
+) -> Acknowledgement:
+    """Enter the actor's character in the open stage, or as an organiser that of `guest`.
+
+    The actor's own entry gets a copy of the story and picture of `character`, which is from their library.
+    """
+    if guest is not None:
+        require_organiser(actor, league)
+    owner = actor.signed_in() if guest is None else None
+    stage = stage_on_arrival(league, actor)
+    draft = check_sheet(sheet, stage, stage.rules_in_force(), [])
+    with league_lock(league.pk) as league:
+        now = require_in_time(league, stage.number, actor)
+        require_qualified(get_stage(league, stage.number), None)
+        if owner:
+            require_right_to_enter(league, owner)
+        try:
+            require_room(league, owner)
+            require_free_name(league, draft.name)
+        except Conflict:
+            same = league.entries.filter(owner=owner, name_key=name_key(draft.name), disqualified_in=None)
+            if owner and (own := same.exclude(status=Entry.Status.REJECTED).first()):
+                message = _(
+                    "You have entered '%(name)s' already. Replace the sheet of that entry (no. %(id)d)."
+                )
+                raise Conflict("already_entered", message % {"name": own.name, "id": own.pk}) from None
+            raise
+        person = GuestList(league).add(guest, draft.name, same_player) if guest else Person("")
+        if dry_run:
+            return Acknowledgement(stage, draft)
+        [submission] = add_entries(league, stage, actor, owner, [(person, draft)], now)
+        if character and owner:
+            ProfileChange.copying(character).save_to(submission.entry)
+    return Acknowledgement(stage, draft, submission.entry, submission)
+
+
+def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> list[Entry]:
+    """Enter all of them, in seed order, or none. Problems are located by index in `guests`."""
+    require_organiser(actor, league)
+    stage = stage_on_arrival(league, actor)
+    rules = stage.rules_in_force()
+    problems: list[Remark] = []
+    drafts = {}
+    for index, guest in enumerate(guests):
+        with located(index, gather=problems):
+            drafts[index] = check_sheet(guest.sheet, stage, rules, [], hints=False)
+    with league_lock(league.pk) as league:
+        now = require_in_time(league, stage.number, actor)
+        require_qualified(get_stage(league, stage.number), None)
+        require_room(league, None, len(guests))
+        indexes = list(drafts)
+        clashes = name_clashes(league, [draft.name for draft in drafts.values()])
+        problems += [clash.under(indexes[position]) for position, clash in clashes.items()]
+        known, named = GuestList(league), []
+        for index, draft in drafts.items():
+            guest = guests[index]
+            same = guest.same_player
+            if same is None and known.is_plainly_meant(guest.player, league.entries_per_player):
+                same = True
+            try:
+                named.append((known.add(guest.player, draft.name, same), draft))
+            except Conflict as conflict:
+                problems += [problem.under(index) for problem in conflict.problems]
+        if problems:
+            raise IllegalError(sorted(problems, key=lambda problem: problem.location[0]))
+        return [submission.entry for submission in add_entries(league, stage, actor, None, named, now)]
+
+
+def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: bool = False) -> Acknowledgement:
+    """Replace the entry's sheet for the open stage. A withdrawn entry comes back."""
+    require_keeper(actor, entry)
+    stage = stage_on_arrival(entry.league, actor)
+    draft = check_sheet(sheet, stage, stage.rules_in_force(), history_of(entry))
+    with league_lock(entry.league_id) as league:
+        now = require_in_time(league, stage.number, actor)
+        entry = league.entries.get(pk=entry.pk)
+        require_keeper(actor, entry)  # It may have been claimed meanwhile.
+        if entry.status == Entry.Status.REJECTED:
+            message = _("An organiser rejected this entry: %(reason)s")
+            raise Conflict("entry_rejected", message % {"reason": entry.rejected_for})
+        require_qualified(get_stage(league, stage.number), entry)
+        if entry.withdrawn_at:
+            if entry.owner:
+                require_right_to_enter(league, entry.owner)
+            require_room(league, entry.owner)
+            if entry.owner and was_put_out(league, entry.owner):
+                entry.status = Entry.Status.PENDING
+        require_free_name(league, draft.name, renaming=entry)
+        if dry_run:
+            return Acknowledgement(stage, draft, entry)
+        if entry.withdrawn_at:
+            returned = {"entry": entry.pk, "withdrawn_at": entry.withdrawn_at, "status": entry.status}
+            record(league.trail_id, actor, "entry.returned", **returned)
+        if entry.name != draft.name:
+            record(league.trail_id, actor, "entry.renamed", entry=entry.pk, old=entry.name, new=draft.name)
+        entry.name, entry.withdrawn_at = draft.name, None
+        entry.name_key = key_to_store(draft.name, entry.name_key)
+        entry.save()
+        [submission] = store_submissions(league, stage, actor, [(entry, draft)], now)
+    return Acknowledgement(stage, draft, entry, submission)
+
+
+def why_closed(*, league: League, actor: Actor, entry: Entry | None = None) -> Conflict | None:
+    """Why the actor could not enter, or send `entry` a sheet, so that a page can say so beforehand."""
+    try:
+        stage = open_stage_of(league)
+        require_in_time(league, stage.number, actor)
+        require_qualified(stage, entry)
+        if entry is None or entry.withdrawn_at:
+            if owner := entry.owner if entry else actor.signed_in():
+                require_right_to_enter(league, owner)
+            require_room(league, owner)
+    except Conflict as conflict:
+        return conflict
+    return None
+
+
+def add_entries(
+    league: League,
+    stage: Stage,
+    actor: Actor,
+    owner: Player | None,
+    drafts: Sequence[tuple[Person, Draft]],
+    now: datetime,
+) -> list[Submission]:
+    account = owner.opaque_id if owner else None
+    waits = owner and (league.approval or was_put_out(league, owner))
+    status = Entry.Status.PENDING if waits else Entry.Status.APPROVED
+    entries = Entry.objects.bulk_create(
+        Entry(
+            league=league,
+            owner=owner,
+            guest=person.name,
+            name=d.name,
+            name_key=name_key(d.name),
+            entered_at=now,
+            status=status,
+        )
+        for person, d in drafts
+    )
+    for entry, (person, _draft) in zip(entries, drafts, strict=True):
+        entry.same_guest_as, person.id = person.id, person.id or entry.pk
+    Entry.objects.bulk_update([entry for entry in entries if entry.same_guest_as], ["same_guest_as"], 500)
+    details = [
+        {
+            "entry": entry.pk,
+            "name": entry.name,
+            "owner": account,
+            "guest": entry.guest_id if entry.guest else None,  # The trail names no player.
+            "status": status,
+        }
+        for entry in entries
+    ]
+    sheets = [(entry, draft) for entry, (_person, draft) in zip(entries, drafts, strict=True)]
+    return store_submissions(league, stage, actor, sheets, now, created=details)
+
+
+def respell(league: League, actor: Actor, names: Sequence[tuple[Entry, str]]) -> None:
+    """Give entries other spellings of the names that they have. Call it holding the league's lock."""
+    if names:
+        renamings = [("entry.renamed", {"entry": e.pk, "old": e.name, "new": name}) for e, name in names]
+        record_all(league.trail_id, actor, renamings)
+        for entry, name in names:
+            entry.name = name
+        Entry.objects.bulk_update([entry for entry, _name in names], ["name"])
 
 
 def check_sheet(

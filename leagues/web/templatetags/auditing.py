@@ -5,12 +5,20 @@ import json
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
 
 from leagues.proof.models import Reverification
-from leagues.web.auditing.action_sentences import REVERIFICATION_STATES
 
 register = template.Library()
 
+REVERIFICATION_STATES = {
+    "running": _("Being checked"),
+    "agrees": _("Everything agrees"),
+    "differs": _("Differences found"),
+    "incomplete": _("Partly checked"),
+    "overtaken": _("Overtaken by a ruling"),
+    "failed": _("Could not finish"),
+}
 _TONES = {"agrees": ("good", "✓"), "differs": ("bad", "✕"), "running": ("", "…")}
 
 

@@ -11,7 +11,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors import careers, directory
 from leagues.seasons.selectors.leagues import is_organiser
-from leagues.web.following import summaries
+from leagues.web.public import summaries
 
 register = template.Library()
 

@@ -50,6 +50,6 @@ def emblem(name: str, size: int = 32) -> SafeString:
     )
 
 
-@register.inclusion_tag("web/mine/story.html")
+@register.inclusion_tag("web/player/story.html")
 def entry_story(entry: Entry, *, organiser: bool = False) -> dict[str, Any]:
     return {"entry": entry, "organiser": organiser}

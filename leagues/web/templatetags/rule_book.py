@@ -41,7 +41,7 @@ def has_dice(game: str) -> bool:
 @register.filter
 def has_levels(game: str) -> bool:
     """Levels are earned by uses, so a game that counts none has none."""
-    return "use" in get_game(game).display.coach.settings()
+    return "use" in get_game(game).display.level_up.settings()
 
 
 @register.filter

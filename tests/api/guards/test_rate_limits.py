@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from api.guards.addresses import address_of
 from api.guards.models import Counter, forget_expired
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop.rates import Rate, read_rates
 from tests.cast import PASSWORD, Season, sheet
 

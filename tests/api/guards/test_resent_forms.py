@@ -221,7 +221,7 @@ def test_after_a_death_between_the_work_and_its_reply_the_sender_is_asked(browse
 def test_a_fault_after_the_work_does_not_let_reload_do_it_again(browser, monkeypatch, caplog):
     form, browser.raise_request_exception = opened(browser, ASH), False
     with monkeypatch.context() as patch:
-        patch.setattr("leagues.web.mine.library.redirect", None)
+        patch.setattr("leagues.web.player.library.redirect", None)
         assert browser.post(SAVE, form).status_code == 500
     assert (browser.post(SAVE, form).status_code, Character.objects.count()) == (409, 1)
 

@@ -4,7 +4,7 @@ import pytest
 
 from engine.duel import Rules
 from engine.duel.growth import admit, usage
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 from engine.values import Appearance, BetweenStages, Growth, Levels, Tally, Use
 from tests.engine.duel.staging import codes, sheet
 

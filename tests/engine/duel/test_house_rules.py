@@ -6,7 +6,7 @@ from engine.duel import Rules, read_rules, read_sheet, write_rules
 from engine.duel.rules import Numbers
 from engine.duel.skills import NEWEST_VERSION, Kind
 from engine.games import get_game
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 
 HOUSE = {"budget": 12, "turn_limit": 60, "skills": {"attack": {1: {"power": 2}}}, "banned": ["stun"]}
 

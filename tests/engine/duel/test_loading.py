@@ -18,7 +18,7 @@ from engine.duel import OverlongError, matches, play, play_many
 from engine.duel.game import DuelGame
 from engine.duel.kernel import cache, loading
 from engine.duel.lab import loading as lab_loading
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 from tests.engine.duel.test_kernel import feud_hp, frenzy_feud
 
 ROOT = Path(engine.__file__).parents[1]

@@ -11,7 +11,7 @@ from engine.duel.rules import number_limits
 from engine.duel.skills import LEVELS, Kind
 from engine.duel.tallies import tally
 from engine.games import DEFAULT_GAME, GAMES, get_game
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 from engine.values import Tally
 from tests.engine.duel.golden_logs import read
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.duel import read_sheet, write_text
-from engine.remarks import IllegalError, MalformedError
+from engine.text.remarks import IllegalError, MalformedError
 from tests.engine.duel.staging import codes, sheet
 
 TEXT = "名前:フラプル  HP:30(6*5)  素早さ:1\nスキル:1:〔トラップA〕〔ソニック〕〔トラップB〕\n"

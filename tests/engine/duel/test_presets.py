@@ -2,9 +2,9 @@ import pytest
 
 from engine.duel import Rules, read_rules
 from engine.duel.game import DuelGame
-from engine.duel.presets import PRESETS
+from engine.duel.house_rules import PRESETS
 from engine.house_rules import tidy_house_rules
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 from tests.cast import Season
 
 

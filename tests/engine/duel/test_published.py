@@ -5,11 +5,11 @@ import re
 from itertools import combinations
 from pathlib import Path
 
-from engine.documents import read_document
 from engine.duel import Rules, hints, play_many, read_rules, read_sheet, write_text
 from engine.duel.growth import admit
 from engine.duel.skills import LEVELS, Kind
 from engine.duel.tallies import tally
+from engine.text.documents import read_document
 from engine.values import Appearance, Growth, Levels
 
 ROOT = Path(__file__).parents[3]

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.duel import Form, Rules, read_rules, read_sheet, write_sheet, write_text
-from engine.remarks import IllegalError, InputError, MalformedError
+from engine.text.remarks import IllegalError, InputError, MalformedError
 from tests.engine.duel.staging import codes
 
 LAURA = (Path(__file__).parents[3] / "examples/laura.yaml").read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ from engine.duel.rules import number_limits
 from engine.duel.skills import Kind
 from engine.duel.wording import effect, label_name
 from engine.games import get_game
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from engine.values import Appearance, BetweenStages, Growth
 from tests.cast import sheet
 

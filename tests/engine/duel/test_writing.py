@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from engine.duel import Form, Rules, read_sheet, write_sheet, write_text
 from engine.duel.random_sheets import random_sheet
 from engine.duel.sheet import MAX_LABEL_CHARS, MAX_STEPS, load_sheet
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 from tests.engine.duel.staging import sheet
 
 RULES = Rules(budget=200)

@@ -6,7 +6,7 @@ import pytest
 
 from engine.mech import read_sheet
 from engine.mech.rules import ORIGINAL
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 
 ROOT = Path(__file__).parents[3]
 HAMMER = (ROOT / "examples/hammer.yaml").read_text(encoding="utf-8")

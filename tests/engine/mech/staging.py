@@ -49,7 +49,7 @@ class Stage:
             )
             for area, build in zip(areas, build_squad(squad, RULES), strict=True):
                 self.battle.enter(build, side, area)
-        self.log.dealt(self.battle, 0, self.battle.sides)
+        self.log.dealt(self.battle.board, self.battle.sides[0], 0, self.battle.sides)
         self.ours, self.theirs = (side.mechs for side in self.battle.sides)
         self.a, self.b = self.ours[0], self.theirs[0]
 

@@ -7,7 +7,7 @@ import pytest
 
 from engine.mech import breakdowns, read_rules, read_sheet
 from engine.mech.breakdowns import list_parts, roll_breakdowns
-from engine.mech.dice import Stream
+from engine.mech.dice import DiceStream
 from tests.engine.mech.building import mech, sheet
 
 CASES = (Path(__file__).parent / "cases/mech-breakdowns.jsonl").read_text(encoding="utf-8").splitlines()
@@ -26,14 +26,14 @@ def roll(monkeypatch):
     def loaded(dice=(1, 1, 1), draws=(0,) * 9, *, squad=SQUAD, wrecks=0, games=1, spare=0):
         script = iter(draws)
 
-        class Loaded(Stream):
+        class Loaded(DiceStream):
             def roll(self, count):
                 return dice[:count]
 
             def draw(self, n):
                 return next(script)
 
-        monkeypatch.setattr(breakdowns, "Stream", Loaded)
+        monkeypatch.setattr(breakdowns, "DiceStream", Loaded)
         rules = read_rules({"budget": 44 + spare})
         return roll_breakdowns(squad, seed="0" * 64, entry=1, wrecks=wrecks, games=games, rules=rules)
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from engine.games import get_game
-from engine.mech import matches, play, read_rules, read_sheet, write_rules
+from engine.mech import pairings, play, read_rules, read_sheet, write_rules
 from engine.mech.house_rules import LIMITS
 from engine.mech.rules import ORIGINAL
 from engine.mech.samples import SAMPLES
-from engine.remarks import IllegalError
+from engine.text.remarks import IllegalError
 from engine.values import Appearance, BetweenStages, Growth, Levels, Tally
 from tests.engine.mech.building import mech, sheet
 
@@ -38,7 +38,7 @@ def test_a_pairing_scores_its_games_won_and_lasts_all_their_rounds():
 def test_a_tally_adds_up_the_wear_of_pairings_without_playing_them_again(monkeypatch):
     _, lengths, wear = GAME.play_pairs(SAMPLES, PAIRS, ORIGINAL, SEEDS)
     refereed = GAME.second_opinion.tally(SAMPLES, PAIRS, lengths, ORIGINAL, SEEDS)
-    monkeypatch.delattr(matches, "play")
+    monkeypatch.delattr(pairings, "play")
     tallies = GAME.tally(SAMPLES, PAIRS, lengths, ORIGINAL, wear)
     assert tallies == refereed
     assert [each[0].matches for each in tallies[:4]] == [20, 10, 10, 0]

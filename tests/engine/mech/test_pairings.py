@@ -8,12 +8,12 @@ import pytest
 
 from engine import mech
 from engine.logs import Seat
-from engine.mech.dice import Stream
+from engine.mech.dice import DiceStream
 from engine.mech.events import Ending, GameEnded, PairingEnded
 from engine.mech.narration import sentence
 from engine.mech.pairings import replay
 from engine.mech.samples import SAMPLES
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 
 SEED = "0" * 64
 CASES = list(map(json.loads, (Path(__file__).parent / "cases/mech-pairings.jsonl").read_bytes().splitlines()))
@@ -41,8 +41,10 @@ def test_a_pairing_adds_up_its_wins_rounds_and_wrecks():
 
 
 def test_the_zero_seed_rolls_the_rule_books_dice():
-    one_by_one = Stream(SEED, "game:0")
-    assert [one_by_one.draw(6) + 1 for _ in range(6)] == Stream(SEED, "game:0").roll(6) == [3, 3, 6, 2, 4, 1]
+    one_by_one = DiceStream(SEED, "game:0")
+    assert (
+        [one_by_one.draw(6) + 1 for _ in range(6)] == DiceStream(SEED, "game:0").roll(6) == [3, 3, 6, 2, 4, 1]
+    )
 
 
 def test_each_map_is_played_from_both_sides_by_undamaged_squads():

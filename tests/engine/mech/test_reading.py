@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine.mech import read_rules, read_sheet, wording, write_sheet
 from engine.mech.rules import FACTIONS, FRAMES, LEGS, WEAPONS
 from engine.mech.sheet import ACTIONS, CONDITIONS, DISTANCE_CONDITIONS, SLOT_CHOICES, TARGETS, Line, Part
-from engine.remarks import InputError, MalformedError
+from engine.text.remarks import InputError, MalformedError
 from tests.engine.mech.building import HAMMER, built, mech, refusals, sheet
 
 

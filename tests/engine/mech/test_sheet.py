@@ -2,11 +2,11 @@
 
 import pytest
 
-from engine.documents import read_document
 from engine.mech import read_rules, read_sheet, write_sheet, write_text
 from engine.mech.rules import ORIGINAL
 from engine.mech.samples import SAMPLES
 from engine.mech.sheet import Part, load_sheet
+from engine.text.documents import read_document
 from tests.engine.mech.building import HAMMER, ROOT, built, mech, refusals, sheet
 
 

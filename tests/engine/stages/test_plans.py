@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from engine.remarks import InputError
 from engine.stages import Format, check_sequence, field_sizes, read_plan, write_plan
+from engine.text.remarks import InputError
 from tests.engine.stages.staging import DOUBLE, SINGLE
 
 

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from engine.formats import berger
-from engine.remarks import InputError
 from engine.standings import ratings, strength, table
 from engine.standings.skills import skill_statistics
+from engine.text.remarks import InputError
 
 
 def random_matches(seed, size=12):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from engine.formats import berger
-from engine.remarks import InputError
 from engine.standings import Row, Share, rank, shares, table
+from engine.text.remarks import InputError
 
 CHESS = (1, 0.5, 0)
 

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from PIL import ExifTags, Image, ImageFile
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from leagues.characters.pictures import MOST_BYTES, reencode
 from tests.cast import picture
 

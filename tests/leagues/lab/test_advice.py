@@ -3,13 +3,13 @@
 import pytest
 
 from engine.games import get_game
-from engine.lab import MAX_OPPONENTS, usual_matches
+from engine.lab_tools import MAX_OPPONENTS, usual_matches
 from leagues.jobs import broker
 from leagues.lab import running
 from leagues.lab.models import LabJob
 from leagues.lab.services import MOST_COUNTER_MATCHES
 from leagues.seasons.models import League
-from leagues.seasons.services.entries import Guest, enter_guests
+from leagues.seasons.services.submitting import Guest, enter_guests
 from tests.api.conformance import assert_is_a
 from tests.api.test_lab import refusal, run
 from tests.cast import Season, sheet

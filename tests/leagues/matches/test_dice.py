@@ -11,17 +11,17 @@ from django.db.models import F
 from django.utils import timezone
 
 from engine.games import get_game
-from engine.mech import matches as pairings
+from engine.mech import pairings as pairings
 from engine.mech.game import MechGame
-from engine.remarks import InputError
 from engine.season import dice as seeds
+from engine.text.remarks import InputError
 from flipflop.cli.reports import print_standings
 from flipflop.league_files import store_league
 from leagues.audit.models import Record
 from leagues.exports.league_files import league_file
 from leagues.matches.models import Batch, Match, Wear
-from leagues.matches.services import playing
-from leagues.matches.services.locking import lock_stage
+from leagues.matches.services import play
+from leagues.matches.services.lock import lock_stage
 from leagues.players.actors import OPERATOR
 from leagues.proof import services as reverifying
 from leagues.proof.models import Reverification
@@ -196,7 +196,7 @@ def test_a_group_holds_only_as_many_as_its_game_allows(organiser, monkeypatch):
 
 
 def test_rolled_pairings_go_in_small_batches(organiser, monkeypatch):
-    monkeypatch.setattr("leagues.matches.services.advancing.DICE_BATCH_SIZE", 2)
+    monkeypatch.setattr("leagues.matches.services.play.DICE_BATCH_SIZE", 2)
     season = mech_season(organiser).play(*squads(3))
     assert (sorted(Batch.objects.values_list("size", flat=True)), verified(season).matches) == ([1, 2], 3)
 
@@ -208,15 +208,15 @@ def test_a_reverification_has_a_longer_lease_for_the_step_that_plays_the_league_
     mech_season(organiser).play(*squads(3))
     job, leases = reverifying.start_reverification(stage=Stage.objects.get(), actor=OPERATOR), {}
     for step in reverifying._STEPS:
-        Reverification.objects.update(step=step, leased=False, attempts=0)
-        left = reverifying._claim(job.pk).due_at - timezone.now()
+        Reverification.objects.update(step=step, state="waiting", attempts=0)
+        left = reverifying.REVERIFYING.claim(job.pk).due_at - timezone.now()
         leases[step] = round(left.total_seconds() / settings.LEASE_SECONDS)
     assert list(leases.values()) == [4, 1]
 
 
 def test_each_pairing_is_played_once_through_the_finish_and_every_ruling(organiser, monkeypatch):
-    played, play = [], pairings.play
-    monkeypatch.setattr(pairings, "play", lambda *a, **k: played.append(k["seed"]) or play(*a, **k))
+    played, real = [], pairings.play
+    monkeypatch.setattr(pairings, "play", lambda *a, **k: played.append(k["seed"]) or real(*a, **k))
     season = mech_season(organiser, [{"format": "single_elimination"}]).play(*squads(4))
     semi = season.rows("matches")[0]
     season.rule("overrule", match=semi["id"], winner=({semi["a"], semi["b"]} - {semi["winner"]}).pop())
@@ -228,14 +228,14 @@ def test_each_pairing_is_played_once_through_the_finish_and_every_ruling(organis
 
 
 def test_wear_that_was_changed_before_it_was_added_up_is_caught(organiser, monkeypatch):
-    write = playing.write_matches
+    write = play.write_matches
 
     def crooked(*given):
         write(*given)
         [[ours, theirs]] = Wear.objects.values_list("counts", flat=True)
         Wear.objects.update(counts=[[ours[0] + 1, *ours[1:]], theirs])
 
-    monkeypatch.setattr(playing, "write_matches", crooked)
+    monkeypatch.setattr(play, "write_matches", crooked)
     season = mech_season(organiser).play(*squads(2))
     assert "use_counts" in finding(download(season)).differences.counts
     assert "use_count_differs" in found(season)

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from leagues.matches.services import ruling
-from leagues.matches.services.locking import lock_stage
+from leagues.matches.services.lock import lock_stage
 from leagues.seasons.models import Entry, Stage
 from tests.cast import Season, ladder, sheet
 from tests.proving import download, finding, found, report, verified

@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from leagues.jobs import broker
 from leagues.matches.models import Advance, Batch
-from leagues.matches.services import advancing, finishing, playing, rating
+from leagues.matches.services import finish, play
 from tests.cast import Season, sheet, sweep_seasons, workers_running
 
 FIELD = [sheet("Ash"), sheet("Birch", "smash"), sheet("Cedar", "sonic"), sheet("Elm", "guard")]
-TASKS = {work.model.TASK: work.run for work in (rating.RATING, playing.PLAYING, advancing.ADVANCING)}
+TASKS = {work.model.TASK: work.run for work in (finish.RATING, play.PLAYING, play.ADVANCING)}
 
 
 def outcome(season):
@@ -81,14 +81,14 @@ def test_the_sweep_alone_finishes_a_stage_whose_every_other_message_is_lost(
 def test_a_batch_is_left_to_its_worker_until_the_lease_ends(organiser, queue, later, undisturbed):
     season = locked(organiser)
     with workers_running():
-        advancing.ADVANCING.run(queue.pop()[1])
-    slow = playing.PLAYING.claim(queue[0][1])
+        play.ADVANCING.run(queue.pop()[1])
+    slow = play.PLAYING.claim(queue[0][1])
     deliver(queue)
     assert season.stage()["progress"]["played"] == 4
 
     later()
     deliver(queue)
-    playing.PLAYING.do(slow)  # The first worker was not dead after all.
+    play.PLAYING.do(slow)  # The first worker was not dead after all.
     assert outcome(season) == undisturbed
 
 
@@ -97,7 +97,7 @@ def test_a_batch_that_always_raises_fails_and_can_be_retried(
     organiser, queue, later, undisturbed, caplog, step
 ):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(playing, step, lambda *_: 1 / 0)
+        patch.setattr(play, step, lambda *_: 1 / 0)
         season = locked(organiser)
         for _ in range(8):
             deliver(queue)
@@ -116,11 +116,11 @@ def test_a_batch_that_always_raises_fails_and_can_be_retried(
 def test_a_batch_that_kills_each_worker_runs_out_of_attempts(organiser, queue, later, caplog):
     season = locked(organiser)
     with workers_running():
-        advancing.ADVANCING.run(queue.pop()[1])
+        play.ADVANCING.run(queue.pop()[1])
     batch_id = queue[0][1]
     claims = []
     for _ in range(7):
-        claims.append(playing.PLAYING.claim(batch_id) is not None)
+        claims.append(play.PLAYING.claim(batch_id) is not None)
         later()
     assert claims == 5 * [True] + 2 * [False]
     assert (season.stage()["progress"]["failed"], caplog.messages.count("Batch failed")) == (2, 1)
@@ -128,16 +128,16 @@ def test_a_batch_that_kills_each_worker_runs_out_of_attempts(organiser, queue, l
 
 def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undisturbed, monkeypatch):
     season = locked(organiser)
-    read_matches, overtaken = advancing.read_matches, set()
+    read_matches, overtaken = play.read_matches, set()
 
     def overtake(stage, *rest):
         played = read_matches(stage, *rest)
         if len(played) not in overtaken:
             overtaken.add(len(played))
-            advancing.ADVANCING.do(Advance.objects.get(stage=stage))
+            play.ADVANCING.do(Advance.objects.get(stage=stage))
         return played
 
-    monkeypatch.setattr(advancing, "read_matches", overtake)
+    monkeypatch.setattr(play, "read_matches", overtake)
     deliver(queue)
     assert overtaken == {0, 6}
     assert outcome(season) == undisturbed
@@ -145,7 +145,7 @@ def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undi
 
 def test_a_stage_that_cannot_advance_says_so_until_it_can(organiser, queue, later, undisturbed, caplog):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(finishing, "work_out", lambda *_: 1 / 0)
+        patch.setattr(finish, "work_out", lambda *_: 1 / 0)
         season = locked(organiser)
         deliver(queue)
     assert [notice["code"] for notice in season.stage()["notices"]] == ["stage_stuck"]

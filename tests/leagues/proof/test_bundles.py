@@ -16,18 +16,17 @@ from engine.proof.differences import Mismatch
 from engine.proof.reading import read_bundle
 from engine.proof.saved import check_receipt, check_receipts
 from engine.proof.verifying import verify
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from leagues.accounts.deletion import delete_account
 from leagues.errors import Refusal
-from leagues.matches.services.advancing import ADVANCING
-from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.playing import PLAYING
+from leagues.matches.services.lock import lock_stage
+from leagues.matches.services.play import ADVANCING, PLAYING
 from leagues.matches.services.ruling import make_ruling
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage
-from leagues.seasons.services.entries import enter, submit_sheet
+from leagues.seasons.services.entries import approve_entry, reject_entry, withdraw
 from leagues.seasons.services.leagues import change_league
-from leagues.seasons.services.membership import approve_entry, reject_entry, withdraw
+from leagues.seasons.services.submitting import enter, submit_sheet
 from tests.api.test_replays import Reversed
 from tests.cast import PASSWORD, Season, ladder, sheet, workers_running
 from tests.proving import download, eventful, verified

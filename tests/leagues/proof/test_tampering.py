@@ -14,8 +14,8 @@ from engine.proof.differences import Mismatch
 from engine.proof.reading import read_bundle
 from engine.proof.saved import check_head, check_receipt
 from engine.proof.verifying import verify
-from engine.remarks import MalformedError
 from engine.season import lineup
+from engine.text.remarks import MalformedError
 from engine.values import Admission
 from leagues.audit.models import Record
 from leagues.matches.models import Match, Ruling, Verdict

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop.league_files import store_league
 from leagues.seasons.models import Entry, League, Submission
 from tests.cast import Season, faults, sheet

@@ -6,8 +6,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from openpyxl import Workbook
 
-from engine.decoding import decode
-from engine.remarks import InputError
+from engine.text.decoding import decode
+from engine.text.remarks import InputError
 from leagues.rosters.cells import MOST_BYTES
 from leagues.rosters.reading import read_roster
 from leagues.rosters.timestamps import Timestamps

@@ -10,9 +10,8 @@ from django.test import Client
 from leagues.errors import Forbidden, NotFound, NotSignedIn
 from leagues.seasons.models import ClaimLink, Entry, League
 from leagues.seasons.services import claims
-from leagues.seasons.services.entries import Guest, enter_guests, submit_sheet
-from leagues.seasons.services.membership import withdraw
-from leagues.seasons.services.profiles import change_profile
+from leagues.seasons.services.entries import change_profile, withdraw
+from leagues.seasons.services.submitting import Guest, enter_guests, submit_sheet
 from tests.cast import PASSWORD, Season, ladder, sheet
 from tests.proving import verified
 

@@ -3,12 +3,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop.arrivals import Arrivals
 from leagues.errors import Conflict
-from leagues.matches.services import advancing, finishing, rating
+from leagues.matches.services import finish, play
 from leagues.seasons.models import League
-from leagues.seasons.services.entries import enter
+from leagues.seasons.services.submitting import enter
 from leagues.seasons.times import Duration, read_deadline, show_time
 from tests.cast import Season, ladder, sheet, sweep_seasons, workers_running
 
@@ -176,12 +176,12 @@ def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, ow
 
 @pytest.mark.parametrize(
     ("module", "slow_step", "job"),
-    [(advancing, "finish_stage", advancing.ADVANCING), (rating, "load_lineup", rating.RATING)],
+    [(play, "finish_stage", play.ADVANCING), (finish, "load_lineup", finish.RATING)],
 )
 def test_a_huge_stage_is_left_to_one_worker_until_its_lease_ends(
     organiser, monkeypatch, clock, module, slow_step, job
 ):
-    monkeypatch.setattr(finishing, "MATCHES_IN_A_LEASE", 1)
+    monkeypatch.setattr(finish, "MATCHES_IN_A_LEASE", 1)
     season, tries = Season(organiser), []
 
     def die(stage, *_rest):

@@ -7,10 +7,10 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from engine.remarks import IllegalError
-from leagues.matches.services.locking import lock_if_due
+from engine.text.remarks import IllegalError
+from leagues.matches.services.lock import lock_if_due
 from leagues.seasons.models import Doubt, League, Stage, Submission
-from leagues.seasons.services import entries
+from leagues.seasons.services import submitting
 from leagues.seasons.services.doubts import check_unwatched_stages
 from tests.cast import Person, Season, mech_season, sheet, squads
 from tests.leagues.notifications.test_letters import later, opt_in, post
@@ -222,16 +222,16 @@ def test_a_squad_is_warned_of_as_a_character_is(organiser, owner):
 
 
 def test_a_sheet_that_a_change_overtakes_on_its_way_in_is_refused(organiser, owner, monkeypatch):
-    season, lock = Season(organiser), entries.league_lock
+    season, lock = Season(organiser), submitting.league_lock
 
     def overtaken(league_id):
         organiser.patch(season.path, BAN)
         return lock(league_id)
 
     league = League.objects.prefetch_related("stages").get()
-    monkeypatch.setattr(entries, "league_lock", overtaken)
+    monkeypatch.setattr(submitting, "league_lock", overtaken)
     with pytest.raises(IllegalError, match="which these rules ban"):
-        entries.enter(league=league, actor=owner.actor, sheet=sheet("Ash", "smash"))
+        submitting.enter(league=league, actor=owner.actor, sheet=sheet("Ash", "smash"))
     assert not Submission.objects.exists()
 
 

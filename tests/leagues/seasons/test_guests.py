@@ -4,14 +4,14 @@ import json
 import random
 
 import pytest
+from tests.leagues.web.organiser.conftest import Clerk
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from flipflop.league_files import store_league
 from leagues.exports.league_files import league_file
 from leagues.seasons.models import Entry, League
 from tests.cast import Person, Season, faults, ladder, sheet
 from tests.leagues.rosters.test_importing import actions, claim, roster, send
-from tests.leagues.web.console.conftest import Clerk
 from tests.proving import verified
 
 pytestmark = pytest.mark.usefixtures("db", "no_ratings")

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from engine.remarks import IllegalError, InputError
+from engine.text.remarks import IllegalError, InputError
 from leagues.dates import take_apart
 from leagues.seasons.times import Duration, read_deadline, read_time, read_time_zone, show_time
 

@@ -26,4 +26,4 @@ def read(client, db):
 @pytest.fixture
 def unrated(monkeypatch):
     """For pages that show no ratings: fitting them is a third of the cost of playing a stage."""
-    monkeypatch.setattr("leagues.matches.services.rating.rate_stage", lambda _stage: None)
+    monkeypatch.setattr("leagues.matches.services.finish.rate_stage", lambda _stage: None)

@@ -17,9 +17,10 @@ from leagues.proof.models import Reverification
 from leagues.proof.services import REVERIFYING, start_reverification
 from leagues.seasons.models import League, Stage
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_COLUMNS
-from leagues.web.auditing import action_sentences, reverifications, views
-from leagues.web.auditing.changed_settings import label_of
-from leagues.web.auditing.forms import MatchFilter
+from leagues.web.audit import action_sentences, reverifications, views
+from leagues.web.audit.forms import MatchFilter
+from leagues.web.audit.trail_rows import label_of
+from leagues.web.templatetags.auditing import REVERIFICATION_STATES
 from leagues.webhooks.services import _OPEN_SETTINGS
 from tests.api.world import HOOK
 from tests.cast import Person, Season, ladder, sheet, workers_running
@@ -55,10 +56,10 @@ def test_every_action_in_the_source_has_a_sentence():
 def test_every_setting_ruling_state_and_filter_has_its_words():
     changed = {*LEAGUE_SETTINGS, *STAGE_COLUMNS, *PLAN_KEYS, *_OPEN_SETTINGS, *ACCOUNT_SETTINGS}
     never_recorded, told_by_parts = {"match_quota", "is_staff"}, {"plan_settings"}
-    games_own = get_game("flipflop").display.coach.settings().keys()
+    games_own = get_game("flipflop").display.level_up.settings().keys()
     assert all(label_of(name) for name in changed - never_recorded - told_by_parts - games_own)
     assert {kind.partition(".")[0] for kind in action_sentences.RULINGS} == set(Ruling.Kind.values)
-    assert (set(action_sentences.REVERIFICATION_STATES), list(reverifications.STEPS)) == (
+    assert (set(REVERIFICATION_STATES), list(reverifications.STEPS)) == (
         set(Reverification.Outcome.values),
         ["trail", "results"],
     )

@@ -8,11 +8,10 @@ from PIL import Image
 from engine.formats import layout
 from leagues.matches.models import Batch
 from leagues.matches.selectors import results
-from leagues.matches.services.advancing import ADVANCING
-from leagues.matches.services.locking import lock_stage
-from leagues.matches.services.playing import PLAYING
+from leagues.matches.services.lock import lock_stage
+from leagues.matches.services.play import ADVANCING, PLAYING
 from leagues.seasons.models import Stage
-from leagues.web.diagrams import crosstable, views
+from leagues.web.public.diagrams import crosstable, views
 from tests.cast import Season, ladder, sheet
 from tests.leagues.web.reading import soup, texts
 

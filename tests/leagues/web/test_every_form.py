@@ -13,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 
 import leagues
 from api.guards.models import StoredReply
-from api.guards.replies import is_write
+from api.guards.resent_forms import is_write
 from tests.api.world import HOOK, World, undone
 from tests.cast import PASSWORD, sheet
 from tests.leagues.web.test_every_page import REQUESTS, allowed

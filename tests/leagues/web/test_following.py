@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from leagues.matches.services.locking import lock_stage
+from leagues.matches.services.lock import lock_stage
 from leagues.seasons.models import Stage
 from tests.cast import Season, ladder, sheet, workers_running
 from tests.leagues.web.reading import soup, words
@@ -142,7 +142,7 @@ def test_a_standings_shares_add_up_with_its_bye(client, organiser):
 
 @pytest.mark.parametrize("narrowed", ["", "round=2", "entry={entry}"])
 def test_matches_page_both_ways_with_no_count_or_offset(client, organiser, monkeypatch, narrowed):
-    monkeypatch.setattr("leagues.web.following.matches._MATCHES", 2)
+    monkeypatch.setattr("leagues.web.public.stages._MATCHES", 2)
     season = Season(organiser).play(*ladder("ABCDEF"))
     query = "?" + narrowed.format(entry=season.lineup()["C"]["entry"])
     expected = [

@@ -12,7 +12,7 @@ from leagues.characters.models import Character, Picture
 from leagues.characters.profiles import picture_of
 from leagues.characters.services import change_character
 from leagues.seasons.models import Entry
-from leagues.web.workshop.aside import MOST_DRAFTS
+from leagues.web.player.workshop.set_aside import MOST_DRAFTS
 from tests.cast import Person, Season, picture, sheet
 from tests.leagues.web.reading import press, soup
 from tests.leagues.web.workshop_visit import Visit

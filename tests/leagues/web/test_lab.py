@@ -8,8 +8,8 @@ from engine.games import get_game
 from leagues.lab.models import LabJob
 from leagues.lab.services import FEWEST_MATCHES
 from leagues.seasons.models import Place
-from leagues.web.lab.balance import compared
-from leagues.web.mine.forms import as_text
+from leagues.web.player.forms import as_text
+from leagues.web.player.lab.balance import compared
 from tests.cast import Person, Season, sheet, workers_running
 from tests.leagues.web.test_every_page import MARKUP, faults_in
 

@@ -2,10 +2,10 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.urls import reverse
 
-from engine.duel import replaying
+from engine.duel import matches
 from engine.games import get_game
 from leagues.matches.models import Match
-from leagues.web.replays import parts, viewer
+from leagues.web.public import replays
 from tests.cast import Season, sheet
 from tests.leagues.web.reading import soup
 
@@ -50,8 +50,8 @@ def test_our_rulings_are_marked_in_the_log(client, db):
 
 
 def test_a_match_is_played_once_for_its_page(client, season, monkeypatch):
-    path, played, play_turns = path_of(season, "Ash", "Birch"), [], replaying.play_turns
-    monkeypatch.setattr(replaying, "play_turns", lambda bout: played.append(bout) or play_turns(bout))
+    path, played, play_turns = path_of(season, "Ash", "Birch"), [], matches.play_turns
+    monkeypatch.setattr(matches, "play_turns", lambda bout: played.append(bout) or play_turns(bout))
     client.get(path)
     assert len(played) == 1
 
@@ -114,7 +114,7 @@ def test_a_match_shows_the_rulings_in_force_on_it_and_no_others(client, season):
 
 
 def test_a_log_too_long_to_replay_leaves_the_result_and_the_sheets(client, season, monkeypatch):
-    monkeypatch.setattr(replaying, "REPLAY_ALLOWANCE", 5)
+    monkeypatch.setattr(matches, "REPLAY_ALLOWANCE", 5)
     page = soup(client.get(path_of(season, "Ash", "Birch")))
     assert "too many strikes" in page.text
     assert "Winner: Birch" in page.text
@@ -126,7 +126,7 @@ def practice(request, **house_rules):
     rules = game.read_rules(house_rules)
     guard = game.read_sheet(sheet("Ash", "guard"), rules)
     request.user = AnonymousUser()
-    return soup(viewer.replay_page(request, game, guard, guard, rules))
+    return soup(replays.replay_page(request, game, guard, guard, rules))
 
 
 def test_a_long_match_comes_in_parts_that_hold_every_turn_once(rf):
@@ -140,12 +140,12 @@ def test_a_long_match_comes_in_parts_that_hold_every_turn_once(rf):
 
 
 def test_busy_turns_make_shorter_parts():
-    half = [{}] * (parts.MOST_EVENTS // 2)
-    assert parts.parts_of([[], half * 3, half, half, [{}]]) == [range(2), range(2, 4), range(4, 5)]
+    half = [{}] * (replays.MOST_EVENTS // 2)
+    assert replays.parts_of([[], half * 3, half, half, [{}]]) == [range(2), range(2, 4), range(4, 5)]
 
 
 def test_a_turn_too_long_for_a_page_says_what_it_leaves_out(rf, monkeypatch):
-    monkeypatch.setattr(viewer, "MOST_EVENTS", 1)
+    monkeypatch.setattr(replays, "MOST_EVENTS", 1)
     turn = practice(rf.get("/")).select_one('[data-entry="1"]')
     assert len(turn("details")) == 1
     assert "Lines left out: 3." in turn.text

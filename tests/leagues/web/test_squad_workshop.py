@@ -7,8 +7,8 @@ from django.utils import translation
 from engine.games import GAMES, get_game
 from engine.mech import read_sheet
 from engine.mech.house_rules import LIMITS, TABLE_LIMITS
+from leagues.web.player.workshop.odds import Odds, practice_seed, wilson
 from leagues.web.templatetags.sheets import sheet_card
-from leagues.web.workshop.odds import Odds, practice_seed, wilson
 from tests.cast import Season, sheet, squads
 from tests.leagues.web.workshop_visit import Visit
 

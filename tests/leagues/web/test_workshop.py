@@ -7,7 +7,7 @@ from django.urls import reverse
 from engine.duel import read_sheet
 from leagues.seasons.models import Place
 from leagues.web.pages import page_limit
-from leagues.web.workshop import views
+from leagues.web.player.workshop import pages
 from tests.cast import Season, ladder, sheet
 from tests.leagues.web.workshop_visit import Visit
 
@@ -122,7 +122,7 @@ def test_names_and_labels_stay_text():
 
 
 def test_checks_and_sparring_spend_the_practice_limit():
-    assert {page_limit(view, "POST") for view in (views.workshop, views.spar)} == {"practice"}
+    assert {page_limit(view, "POST") for view in (pages.workshop, pages.spar)} == {"practice"}
 
 
 @pytest.mark.parametrize("button", ["enter", "save"])
@@ -160,5 +160,5 @@ def test_building_and_sparring_for_a_league_link_to_its_own_rule_book(organiser)
 
 
 def test_sparring_words_no_log_until_one_is_watched(monkeypatch):
-    monkeypatch.delattr("engine.duel.replaying.narrated_log")
+    monkeypatch.delattr("engine.duel.matches.narrated_log")
     assert "on turn" in Visit().texts(".sparring-results li")[0]

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.http import http_date
 
 from leagues.jobs.outbox import Lane
-from leagues.notifications import news, sending
+from leagues.notifications import letters
 from leagues.webhooks import delivering, discord, events, services
 from leagues.webhooks.models import Webhook
 from tests.cast import PASSWORD, Season, ladder, sweep_seasons
@@ -43,8 +43,8 @@ def sweep():
     events.follow_trails()
     for webhook in Webhook.objects.all():
         delivering.DELIVERIES.take_turn(Lane(webhook.pk))
-    news.follow_trails()
-    sending.LETTERS.take_turn()
+    letters.follow_trails()
+    letters.LETTERS.take_turn()
 
 
 def answering(status, **headers):

@@ -7,7 +7,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 from leagues.webhooks import transport
 from leagues.webhooks.addresses import check_url
 

@@ -5,8 +5,7 @@ import pytest
 
 from engine.duel import Rules, play, read_rules, read_sheet
 from engine.duel.display import viewer
-from engine.duel.display.frames import Role
-from engine.duel.display.tracks import MOST_LINES
+from engine.duel.display.viewer import MOST_LINES, Role
 from engine.duel.random_sheets import random_sheet
 from engine.games import get_game
 

@@ -7,7 +7,7 @@ from engine.duel.display import workshop
 from engine.duel.display.drafts import hidden_fields
 from engine.duel.random_sheets import random_sheet
 from engine.duel.skills import Kind
-from engine.remarks import MalformedError
+from engine.text.remarks import MalformedError
 
 RULES = Rules()
 

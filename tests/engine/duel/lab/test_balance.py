@@ -5,12 +5,11 @@ import pytest
 
 from engine.duel import Rules, play, read_rules, read_sheet
 from engine.duel.lab.balance import balance
-from engine.duel.lab.equilibrium import cycles, equilibrium
-from engine.duel.lab.pool import Pool
+from engine.duel.lab.pool import Pool, cycles, equilibrium
 from engine.duel.lab.report import report
 from engine.duel.random_sheets import random_field
 from engine.duel.skills import Kind
-from engine.remarks import InputError
+from engine.text.remarks import InputError
 
 RULES = Rules()
 ROCK_PAPER_SCISSORS_AND_A_LOSER = np.array([[0, -1, 1, 1], [1, 0, -1, 1], [-1, 1, 0, 1], [-1, -1, -1, 0]])

@@ -13,9 +13,9 @@ from engine.duel.legality import cost
 from engine.duel.matches import referee_many
 from engine.duel.random_sheets import random_sheet
 from engine.duel.skills import Kind
-from engine.lab import MAX_OPPONENTS, Holding
 from engine.lab.forecast import Forecast
-from engine.remarks import IllegalError
+from engine.lab_tools import MAX_OPPONENTS, Holding
+from engine.text.remarks import IllegalError
 from engine.values import Appearance, Growth, Levels, Tally
 from tests.engine.duel.fuzzing import random_rules
 from tests.engine.duel.staging import codes, sheet

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 from engine.duel import Rules, read_rules, read_sheet, write_sheet
-from engine.duel.display.samples import originals, samples
-from engine.duel.lab.field import field
+from engine.duel.display.lesson import originals, samples
+from engine.duel.house_rules import PRESETS
+from engine.duel.lab.field import field, fitted, without
 from engine.duel.lab.pool import meet, outcomes_of
-from engine.duel.lab.trimming import fitted, without
 from engine.duel.legality import cost
-from engine.duel.presets import PRESETS
 from engine.duel.random_sheets import random_field
 from engine.duel.skills import Kind
 

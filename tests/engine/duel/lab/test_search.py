@@ -7,7 +7,7 @@ from engine.duel import Rules, play_many, read_sheet, write_sheet
 from engine.duel.kernel import cache
 from engine.duel.lab import loading
 from engine.duel.lab.annealing import Arena
-from engine.duel.lab.genes import Space, labelled
+from engine.duel.lab.genes import SearchSpace, labelled
 from engine.duel.lab.search import best_responses
 from engine.duel.random_sheets import random_field, random_sheet
 from tests.engine.duel.fuzzing import random_rules
@@ -35,7 +35,7 @@ def test_genes_play_as_the_legal_sheets_that_they_decode_to(seed):
     random = Random(seed)
     rules = random_rules(random)
     opponent = random_sheet(random, rules)
-    builds, margins = zip(*wander(Space(rules, 3), opponent, seed, 25), strict=True)
+    builds, margins = zip(*wander(SearchSpace(rules, 3), opponent, seed, 25), strict=True)
     hp, _turns = play_many([opponent, *builds], [(n, 0) for n in range(1, len(builds) + 1)], rules)
     assert (hp[:, 0] - hp[:, 1]).tolist() == list(margins)
     for build in (labelled(each, "Test") for each in builds[-8:]):
@@ -43,7 +43,7 @@ def test_genes_play_as_the_legal_sheets_that_they_decode_to(seed):
 
 
 def test_the_moves_reach_every_part_of_a_sheet():
-    builds = [build for build, _margin in wander(Space(RULES, 3), MIX[0], 0, 300)]
+    builds = [build for build, _margin in wander(SearchSpace(RULES, 3), MIX[0], 0, 300)]
     skills = [skill for build in builds for skill in build.skills]
     lines = [line for build in builds for line in build.lines]
     assert len({(skill.kind, skill.level) for skill in skills}) == 33

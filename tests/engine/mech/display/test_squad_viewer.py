@@ -2,9 +2,7 @@ import pytest
 
 from engine.mech import pairings
 from engine.mech.display.lesson import topics
-from engine.mech.display.rolls import dice_of
-from engine.mech.display.table import CARD_HEIGHT, CARD_WIDTH
-from engine.mech.display.viewer import SquadViewer
+from engine.mech.display.viewer import CARD_HEIGHT, CARD_WIDTH, SquadViewer, dice_of
 from engine.mech.reading import read_sheet
 from engine.mech.rules import Rules
 

@@ -1,0 +1,109 @@
+"""Each level of each skill, and what it would do to the sheet's timetable."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from engine.display.level_up import GrowthChoices
+from engine.duel import wording
+from engine.duel.display.timeline import timeline
+from engine.duel.rules import Rules
+from engine.duel.sheet import Sheet
+from engine.duel.skills import LEVELS
+from engine.duel.timetable import timetable
+from engine.text.fields import Problems
+from engine.text.i18n import gettext as _
+from engine.text.remarks import IllegalError
+from engine.values import Appearance, BetweenStages, Levels, Usage, Use
+
+TURNS = 30
+
+
+def options(sheet: Sheet, rules: Rules, usage: Sequence[Usage]) -> dict[str, Any]:
+    opening = replace(rules, turn_limit=min(TURNS, rules.turn_limit))
+    return {
+        "turns": opening.turn_limit,
+        "skills": [_skill_options(sheet, index, opening, has) for index, has in enumerate(usage)],
+    }
+
+
+def choose(sheet: Sheet, choices: Mapping[str, Any]) -> Sheet:
+    problems, skills = Problems(), []
+    for index, skill in enumerate(sheet.skills):
+        chosen = choices.get(_field(skill.label), skill.level)
+        where = ("skills", index, "level")
+        level = problems.number(chosen, (LEVELS[0], LEVELS[-1]), "level", where)
+        skills.append(replace(skill, level=level or skill.level))
+    if problems.found:
+        raise IllegalError(problems.found)
+    return replace(sheet, skills=tuple(skills))
+
+
+def settings() -> dict[str, GrowthChoices]:
+    return {
+        "levels": GrowthChoices(
+            _("Skill levels"),
+            {
+                Levels.CHOSEN: _("Chosen by each player"),
+                Levels.AUTOMATIC: _("Always the highest unlocked"),
+                Levels.OFF: _("Always Lv1"),
+            },
+        ),
+        "use": GrowthChoices(
+            _("One use of a skill is"),
+            {
+                Use.STAGE: _("A stage in which it fired"),
+                Use.MATCH: _("A match in which it fired"),
+                Use.FIRING: _("Each firing"),
+            },
+        ),
+        "between_stages": GrowthChoices(
+            _("Between stages"),
+            {BetweenStages.LEVELS: _("Keep the same build"), BetweenStages.REBUILD: _("Rebuild freely")},
+        ),
+    }
+
+
+def report(played: Appearance[Any, Sheet]) -> None:
+    """Nothing befalls a character between stages."""
+
+
+def _field(label: str) -> str:
+    """By label, so that a form opened before the sheet was rearranged still means the same skills."""
+    return f"level-{label}"
+
+
+def _skill_options(sheet: Sheet, index: int, opening: Rules, has: Usage) -> dict[str, Any]:
+    skill, now = sheet.skills[index], timetable(sheet, opening).by_skill
+    levels, rows = [], []
+    for level in LEVELS:
+        changed = choose(sheet, {_field(skill.label): level})
+        then, chart = timetable(changed, opening).by_skill, timeline(changed, opening, TURNS)
+        numbers = opening.numbers(skill.kind, level)
+        rows.append(chart["skills"][index])
+        levels.append(
+            {
+                "number": level,
+                "current": level == skill.level,
+                "unlocked": level <= has.unlocked_level,
+                "uses_needed": max(0, level - 1 - has.uses),
+                "charge": numbers.charge,
+                "cooldown": numbers.cooldown,
+                "effect": wording.effect(skill.kind, level, opening),
+                "fires_on": then[index],
+                "moves": [
+                    row["title"]
+                    for other, row in enumerate(chart["skills"])
+                    if other != index and then[other] != now[other]
+                ],
+            }
+        )
+    return {
+        "field": _field(skill.label),
+        "title": rows[0]["title"],
+        "phase": rows[0]["phase"],
+        "uses": has.uses,
+        "levels": levels,
+        # Shaped like a described sheet, with a row for each level.
+        "chart": {"timeline": {"turns": chart["turns"], "lines": [], "skills": rows}},
+    }

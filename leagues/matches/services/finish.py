@@ -1,0 +1,135 @@
+"""Finishing a stage: its verdicts and tables, the next stage, and then its ratings."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import groupby
+from typing import Any, TypeVar
+
+from engine.proof.fingerprints import fingerprint_of, fingerprint_record
+from engine.results import Results
+from engine.season import state
+from engine.season.play import Ending, Lineup, champions, finish, overall_table, work_out
+from engine.season.rulings import rulings_for
+from engine.stages import conclude, rate, records_of
+from engine.standings.skills import skill_statistics
+from engine.values import Json
+from leagues.audit.services import record
+from leagues.database import insert_rows
+from leagues.jobs.work import Work
+from leagues.matches.lineups import load_lineup, warm_up
+from leagues.matches.models import Advance, Rating, Verdict, current_ids
+from leagues.matches.models.jobs import StageJob
+from leagues.matches.selectors.rulings import recorded_rulings_of
+from leagues.matches.store import read_matches, with_wear
+from leagues.players.actors import OPERATOR, Actor
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.season import load_season
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.stages import open_next_stage
+from leagues.seasons.services.storing import store_overall, store_ratings, store_table
+
+logger = logging.getLogger(__name__)
+
+MATCHES_IN_A_LEASE = 1_000_000
+
+S = TypeVar("S", bound=StageJob)
+
+
+class StageWork(Work[S]):
+    """Work that reads all of a stage's matches. Nobody could retry it, so it is never given up."""
+
+    may_give_up = False
+
+    def leases(self, job: S) -> int:
+        return 1 + job.stage.planned // MATCHES_IN_A_LEASE
+
+    def log_fields(self, job: S) -> dict[str, Any]:
+        return {"stage": job.pk, "attempt": job.attempts}
+
+
+@contextmanager
+def unmoved(seen: Stage) -> Iterator[Stage | None]:
+    """The stage under its league's lock, or None if another worker has advanced it since it was `seen`."""
+    with league_lock(seen.league_id) as league:
+        stage = get_stage(league, seen.number)
+        yield stage if (stage.state, stage.planned) == (Stage.State.PLAYING, seen.planned) else None
+
+
+def finish_stage(seen: Stage, lineup: Lineup, played: Results) -> None:
+    warm_up(seen)
+    ending = work_out(lineup, with_wear(seen, played), [])
+    fingerprint = fingerprint_of(ending)
+    with unmoved(seen) as row:
+        if row is None:
+            return
+        league = row.league
+        earlier = [each for each in league.stages.all() if each.finished_at]
+        season = load_season(league, league.entries.disqualified(), tables=earlier)
+        stage = season.stage(row.number)
+        finish(stage, ending)
+        store_ending(row, stage, ending)
+        Advance.objects.filter(stage=row).delete()
+        table = overall_table(season)
+        crowned = league.entries.filter(pk__in=champions(season, table)).order_by("pk")
+        store_overall(league, table, [entry.as_champion() for entry in crowned])
+        record(league.trail_id, OPERATOR, "stage.finished", stage=row.number, played=row.total)
+        record_fingerprint(league, stage, OPERATOR, fingerprint)
+        open_next_stage(league, OPERATOR)
+    logger.info(
+        "Stage finished", extra={"league": seen.league.slug, "stage": seen.pk, "matches": len(played)}
+    )
+
+
+def store_ending(row: Stage, stage: state.Stage, ending: Ending) -> None:
+    """Store what the finished `stage` has come to, in place of whatever it came to before."""
+    store_table(row, stage, ending)
+    place_ids, match_ids = dict(row.places.values_list("entry", "pk")), current_ids(row)
+    row.verdicts.all().delete()
+    verdicts = ((match_ids[n], row.pk, won and place_ids[won], *rest) for n, won, *rest in ending.verdicts())
+    insert_rows(Verdict, ["match_id", "stage_id", "winner_id", "counts", "reason"], verdicts)
+
+    Rating.start(row)
+
+
+def record_fingerprint(league: League, stage: state.Stage, actor: Actor, fingerprint: Json) -> None:
+    """The fingerprint is worked out beforehand, since it reads every match."""
+    record(league.trail_id, actor, "stage.fingerprinted", **fingerprint_record(stage, fingerprint))
+
+
+class RatingWork(StageWork[Rating]):
+    model = Rating
+
+    def do(self, job: Rating) -> None:
+        rate_stage(job.pk)
+
+
+RATING = RatingWork()
+
+
+def rate_stage(stage_id: int) -> None:
+    """Safe to call at any time and from many workers at once."""
+    unrated = Stage.objects.filter(pk=stage_id, state=Stage.State.FINISHED, statistics__isnull=True)
+    stage = unrated.select_related("league").first()
+    if stage is None:
+        return
+    lineup, recorded_rulings = load_lineup(stage), recorded_rulings_of(stage)
+    # If a ruling came between those reads, they may not fit each other.
+    if not unrated.filter(generation=stage.generation).exists():
+        return
+    played = read_matches(stage, lineup.place_ids)
+    rulings = rulings_for(recorded_rulings, lineup.entries)
+    conclusion = conclude(stage.plan, lineup.field, played, rulings)
+    records = records_of(stage.plan, lineup.field, played, conclusion)
+    picks = [lineup.game.picks(sheet) for sheet in lineup.sheets]
+    statistics = [
+        {"group": group, "skills": [asdict(skill) for skill in skill_statistics(picks, list(rows))]}
+        for group, rows in groupby(conclusion.rows, key=lambda row: row.group)
+    ]
+    del played, conclusion  # Fitting the ratings takes more memory than any other job.
+    ratings = rate(records)
+    with league_lock(stage.league_id):
+        if store_ratings(stage, ratings, statistics):
+            Rating.objects.filter(stage=stage).delete()

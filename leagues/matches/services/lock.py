@@ -1,0 +1,148 @@
+"""Locking a stage, by hand or at its deadline: its rules and lineup are frozen, and its sheets revealed."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from engine.season import state
+from engine.season.lineup import lock
+from engine.text.remarks import InputError
+from leagues.audit.services import record
+from leagues.errors import Conflict
+from leagues.jobs.sweeping import each_apart
+from leagues.matches.lineups import add_sealed_sheets
+from leagues.matches.models import Advance, Generation, Sweep
+from leagues.matches.services.listening import sheets_may_be_waiting, sweep_listeners, was_missed
+from leagues.players.actors import OPERATOR, Actor
+from leagues.seasons.models import Entry, Stage
+from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
+from leagues.seasons.selectors.season import load_season
+from leagues.seasons.services.doubts import left_no_time, why_too_soon
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.stages import open_if_due
+from leagues.seasons.services.storing import hold_stage, store_lock
+
+logger = logging.getLogger(__name__)
+
+# An organiser's lock looks this often for sheets that came before it. A silent process gets fewer looks.
+_LOOKS, _LOOKS_FOR_THE_SILENT, _SECONDS_BETWEEN_LOOKS = 150, 30, 0.1
+
+
+class TooFewEntrants(Conflict):
+    pass
+
+
+def lock_stage(*, stage: Stage, actor: Actor, confirm: bool = False) -> Stage:
+    """Lock on an organiser's word. Asking again changes nothing.
+
+    Soon after a change that can make sheets illegal, they must `confirm` it.
+    """
+    require_organiser(actor, stage.league)
+    _wait_for_earlier_sheets(stage, actor)
+    with league_lock(stage.league_id) as league:
+        stage = get_stage(league, stage.number)
+        if not stage.is_locked:
+            require_live(league)
+        if stage.state == Stage.State.WAITING:
+            raise Conflict("stage_not_open", _("'%(stage)s' has not opened yet.") % {"stage": stage.title})
+        if not confirm and (question := why_too_soon(stage, actor)):
+            raise question
+        try:
+            if stage.state == Stage.State.OPEN:
+                _lock(stage, actor)
+        except TooFewEntrants as error:
+            # A refusal hints at what the sealed sheets hold, so trying one rule after another must show.
+            record(league.trail_id, actor, "stage.lock_refused", stage=stage.number)
+            refusal = error
+        else:
+            return stage
+    raise refusal
+
+
+def _wait_for_earlier_sheets(stage: Stage, actor: Actor) -> None:
+    """Return once each sheet that arrived in time and before this request is answered. Hold no lock."""
+    asked_at = actor.arrived_at or timezone.now()
+    for look in range(_LOOKS):
+        now_in, deadline = Stage.objects.values_list("state", "deadline").get(pk=stage.pk)
+        closed_at = min(asked_at, deadline or asked_at)
+        if now_in != Stage.State.OPEN or not sheets_may_be_waiting(
+            stage.league.slug, closed_at, count_the_silent=look < _LOOKS_FOR_THE_SILENT
+        ):
+            return
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    message = _("Sheets that arrived in time may still be waiting their turn. Lock again in a moment.")
+    raise Conflict("sheets_waiting", message)
+
+
+def lock_if_due(stage: Stage) -> None:
+    """Lock at the deadline, or leave the stage to its organiser and say why."""
+    with league_lock(stage.league_id) as league:
+        stage, now = get_stage(league, stage.number), timezone.now()
+        if stage.state != Stage.State.OPEN or stage.hold or not stage.deadline or now < stage.deadline:
+            return
+        if sheets_may_be_waiting(league.slug, stage.deadline):
+            return
+        if was_missed(league.slug, stage.deadline):
+            hold_stage(stage, Stage.Hold.DEADLINE_MISSED)
+            return
+        if left_no_time(stage):
+            hold_stage(stage, Stage.Hold.TOO_SOON_AFTER_A_CHANGE)
+            return
+        try:
+            _lock(stage, OPERATOR)
+        except TooFewEntrants:
+            hold_stage(stage, Stage.Hold.TOO_FEW_ENTRANTS)
+
+
+def _lock(row: Stage, actor: Actor) -> None:
+    league = row.league
+    season = load_season(league, league.entries.all(), tables=[row.before] if row.before else [])
+    stage = season.stage(row.number)
+    unseal = add_sealed_sheets(row, stage, league.entries.all())
+    lock(season, stage, unseal)
+    _require_enough(row, stage)
+
+    store_lock(row, season, unseal, actor)
+    Generation.begin(row)
+    logger.info("Stage locked", extra={"league": league.slug, "stage": row.pk, "matches": row.total})
+    Advance.start(row)
+
+
+def _require_enough(row: Stage, stage: state.Stage) -> None:
+    # No count of legal sheets is given: with a change of rules, it would tell what sealed sheets hold.
+    sitting_out = list(stage.matchday.absences.values()).count(state.ILLEGAL_SHEET)
+    try:
+        stage.plan.check_field(len(stage.seats) + sitting_out)
+    except InputError as error:
+        message = str(error)
+    else:
+        if len(stage.seats) >= stage.plan.smallest_field:
+            return
+        message = _("Too few of the sheets are legal under the present rules, so '%(stage)s' stays open.")
+        message %= {"stage": row.title}
+    if waiting := row.league.entries.taking_room().filter(status=Entry.Status.PENDING).count():
+        message += " " + _("Entries that await approval, and would sit out: %(waiting)s.") % {
+            "waiting": waiting
+        }
+    raise TooFewEntrants("too_few_entrants", message)
+
+
+def keep_deadlines() -> None:
+    before = Stage.objects.filter(league=OuterRef("league"), number__lt=OuterRef("number"), finished_at=None)
+    to_open = Stage.objects.filter(~Exists(before), state=Stage.State.WAITING, opens_at__lte=timezone.now())
+    _for_each(to_open, open_if_due, "Stage could not open")
+    sweep_listeners()
+    to_lock = Stage.objects.filter(state=Stage.State.OPEN, hold="", deadline__lte=timezone.now())
+    _for_each(to_lock, lock_if_due, "Stage could not lock")
+    # Not `update_or_create`: a scheduler that froze in its transaction would hold up the spare.
+    if not Sweep.objects.update(at=timezone.now()):
+        Sweep.objects.get_or_create(pk=1, defaults={"at": timezone.now()})
+
+
+def _for_each(stages: QuerySet[Stage], step: Callable[[Stage], None], failure: str) -> None:
+    due = stages.in_bulk()
+    each_apart(due, lambda stage_id: step(due[stage_id]), failure, "stage")

@@ -1,0 +1,129 @@
+"""Playing a locked stage: its next pairs become batches, and each batch's matches are stored once."""
+
+import logging
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext_noop
+
+from engine.results import Pairs, Results
+from engine.stages import Rulings, next_pairs
+from leagues.audit.services import record
+from leagues.jobs.work import Work
+from leagues.matches.lineups import load_lineup, warm_up
+from leagues.matches.models import Advance, Batch, first_match_id
+from leagues.matches.services.finish import StageWork, finish_stage, unmoved
+from leagues.matches.store import read_matches, write_matches
+from leagues.players.actors import Actor
+from leagues.seasons.models import Stage
+from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.storing import store_error, store_planned
+
+logger = logging.getLogger(__name__)
+
+DICE_BATCH_SIZE = 200
+"""Rolled pairings are slow: these take a second or two, well within a lease."""
+
+
+class Advancing(StageWork[Advance]):
+    """The slow part runs outside the league's lock, and is thrown away if the stage has moved meanwhile."""
+
+    model = Advance
+
+    def ready(self) -> QuerySet[Advance]:
+        unplayed = Batch.objects.filter(stage=OuterRef("pk")).exclude(state=Batch.State.DONE)
+        return super().ready().filter(~Exists(unplayed))
+
+    def do(self, job: Advance) -> None:
+        stage = job.stage
+        if stage.batches.exclude(state=Batch.State.DONE).exists():  # A slower attempt has just planned them.
+            job.held().update(**Advance.afresh())
+            return
+        lineup = load_lineup(stage)
+        played = read_matches(stage, lineup.place_ids)
+        pairs = next_pairs(stage.plan, lineup.field, played, Rulings())  # Rulings come after the finish.
+        if len(pairs):
+            _plan(stage, pairs)
+        else:
+            finish_stage(stage, lineup, played)
+
+    def raised(self, job: Advance, error: Exception) -> None:
+        """The organiser should see why nothing moves."""
+        logger.error("Stage could not advance", exc_info=error, extra=self.log_fields(job))
+        store_error(job.stage, type(error).__name__)
+
+
+ADVANCING = Advancing()
+
+
+def _plan(seen: Stage, pairs: Pairs) -> None:
+    first_match = first_match_id(seen.pk) + seen.planned
+    size = min(settings.BATCH_SIZE, DICE_BATCH_SIZE) if seen.game.has_dice else settings.BATCH_SIZE
+    batches = []
+    for start in range(0, len(pairs), size):
+        some = pairs[start : start + size]
+        batches.append(
+            Batch(stage=seen, first_match=first_match + start, size=len(some), packed_pairs=Batch.pack(some))
+        )
+    with unmoved(seen) as stage:
+        if stage is None:
+            return
+        Batch.objects.bulk_create(batches, batch_size=20)
+        store_planned(stage, len(pairs))
+        Advance.objects.filter(stage=stage).update(**Advance.afresh())  # The last batch wakes it.
+        Batch.wake(batch.pk for batch in batches)
+
+
+class Playing(Work[Batch]):
+    model = Batch
+
+    def prepare(self, job_id: int) -> None:
+        waiting = self.ready().filter(pk=job_id).values("stage")
+        if stage := Stage.objects.select_related("league").filter(pk__in=waiting).first():
+            with suppress(Exception):  # It would raise again in play, where it counts as an attempt.
+                warm_up(stage)
+
+    def do(self, job: Batch) -> None:
+        stage = Stage.objects.select_related("league").get(pk=job.stage_id)
+        warm_up(stage)
+        pairs, lineup = job.pairs, load_lineup(stage)
+        results = Results(pairs, *lineup.play(pairs))
+        unplayed = stage.batches.exclude(state=Batch.State.DONE)
+        with transaction.atomic():
+            # Every attempt gives the same results, and this update picks the one that stores them.
+            if unplayed.filter(pk=job.pk).update(state=Batch.State.DONE, packed_pairs=b"", error=""):
+                write_matches(stage, job.first_match, results, lineup.place_ids)
+        logger.info("Batch played", extra=self.log_fields(job))
+        if not unplayed.exists():
+            Advance.wake([stage.pk])
+
+    def raised(self, job: Batch, error: Exception) -> None:
+        super().raised(job, error)
+        job.error = f"{type(error).__name__}: {error}"[:1000]
+        job.held().update(error=job.error)
+
+    def give_up(self, job: Batch) -> None:
+        error = job.error or gettext_noop("The worker stopped before it had finished.")
+        job.held().update(state=Batch.State.FAILED, error=error)
+
+    def log_fields(self, job: Batch) -> dict[str, Any]:
+        return {"stage": job.stage_id, "batch": job.pk, "attempt": job.attempts, "matches": job.size}
+
+
+PLAYING = Playing()
+
+
+def retry_failed(*, stage: Stage, actor: Actor) -> int:
+    """Give the stage's failed batches a fresh set of attempts; returns how many there were."""
+    require_organiser(actor, stage.league)
+    with league_lock(stage.league_id) as league:
+        failed = stage.batches.filter(state=Batch.State.FAILED)
+        if ids := list(failed.values_list("pk", flat=True)):
+            failed.update(**Batch.afresh())
+            record(league.trail_id, actor, "stage.retried", stage=stage.number, batches=len(ids))
+            Batch.wake(ids)
+    return len(ids)

@@ -1,1 +1,0 @@
-"""Signing up and in, and looking after an account."""

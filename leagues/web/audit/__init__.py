@@ -1,0 +1,1 @@
+"""The trail, the search for matches, and re-verifications."""

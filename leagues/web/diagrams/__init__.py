@@ -1,1 +1,0 @@
-"""A stage in pictures: its crosstable, bracket, rounds and skill statistics."""

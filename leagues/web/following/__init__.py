@@ -1,1 +1,0 @@
-"""Following a league: its stages, tables and entries."""

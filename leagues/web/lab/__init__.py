@@ -1,1 +1,0 @@
-"""The gauntlet, the counter search and the balance report."""

@@ -1,0 +1,1 @@
+"""The console, from which organisers run a league."""

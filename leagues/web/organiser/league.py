@@ -1,0 +1,70 @@
+"""The console's front page, and changing, copying or cancelling the league."""
+
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from leagues.matches.selectors.progress import progress_of
+from leagues.seasons.models import Stage
+from leagues.seasons.selectors.leagues import free_slug
+from leagues.seasons.selectors.notices import notices
+from leagues.seasons.services.leagues import cancel_league, change_league, copy_league
+from leagues.web.fields import ReasonForm
+from leagues.web.organiser.agenda import agenda, remedy
+from leagues.web.organiser.base import Console, console_page
+from leagues.web.organiser.league_forms import CopyForm, SettingsForm
+from leagues.web.public.summaries import plan_in_short
+
+
+@console_page("GET")
+def front(console: Console) -> HttpResponse:
+    stages = console.league.stages.all()
+    now = next((s for s in stages if s.state not in (Stage.State.FINISHED, Stage.State.CANCELLED)), None)
+    return console.show(
+        "front",
+        steps=list(agenda(console, now)),
+        notices=[(notice, remedy(console, notice)) for notice in notices(console.league)],
+        stages=[(stage, " · ".join(plan_in_short(stage))) for stage in stages],
+        now=now,
+        progress=progress_of(now) if now and now.is_locked else None,
+        link=console.request.build_absolute_uri(console.league.get_absolute_url()),
+    )
+
+
+@console_page("GET", "POST")
+def settings(console: Console) -> HttpResponse:
+    form = SettingsForm(console.posted, console.league)
+    if form.is_valid():
+        with form.showing_problems():
+            how = {name: form.cleaned_data[name] for name in ("reason", "keep_times")}
+            change_league(league=console.league, actor=console.actor, **how, **form.changes())
+            return console.saved(form.changes(), console.url("console"))
+    return console.show_uncached("settings", form=form, can_cancel=console.has_stages_to_come)
+
+
+@console_page("GET", "POST")
+def copy(console: Console) -> HttpResponse:
+    form = CopyForm(console.posted, initial={"name": console.league.name})
+    if form.is_valid():
+        with form.showing_problems():
+            name = form.cleaned_data["name"]
+            slug = form.cleaned_data["slug"] or free_slug(name)
+            copy_league(league=console.league, actor=console.actor, slug=slug, name=name)
+            return console.done(_("Your league is ready."), reverse("console", args=[slug]))
+    return console.show("copy", form=form)
+
+
+@console_page("GET", "POST")
+def cancel(console: Console) -> HttpResponse:
+    form = ReasonForm(console.posted)
+    if form.is_valid():
+        with form.showing_problems():
+            cancel_league(league=console.league, actor=console.actor, **form.cleaned_data)
+            return console.done(_("The league was cancelled"), console.url("console"))
+    return console.confirm(
+        form,
+        question=_("Cancel this league?"),
+        effect=_("This cannot be undone. What has locked stands, and sealed sheets stay sealed for good."),
+        button=_("Cancel the league"),
+        back=console.url("league-settings"),
+    )

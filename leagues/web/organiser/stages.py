@@ -1,0 +1,130 @@
+"""Running a stage: its settings, who is ready, the lock, and the work of playing it."""
+
+from collections import Counter
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from engine.text.remarks import InputError
+from leagues.matches.models import Batch
+from leagues.matches.selectors.progress import batches_of, progress_of
+from leagues.matches.selectors.readiness import Readiness, entries_to_check, readiness_of
+from leagues.matches.services.lock import lock_stage
+from leagues.matches.services.play import retry_failed
+from leagues.seasons.models import Absence, Entry, Stage
+from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.notices import stage_notices
+from leagues.seasons.services.doubts import why_too_soon
+from leagues.seasons.services.stages import change_stage
+from leagues.web.forms import Form
+from leagues.web.organiser.agenda import awaiting_approval, unattended
+from leagues.web.organiser.base import Console, console_page
+from leagues.web.organiser.stage_forms import StageChangeForm
+from leagues.web.pages import paged
+
+
+@console_page("GET", "POST")
+def edit(console: Console, number: int) -> HttpResponse:
+    stage = get_stage(console.league, number)
+    form = StageChangeForm(console.posted, stage)
+    if form.is_valid():
+        with form.showing_problems():
+            change_stage(
+                stage=stage, actor=console.actor, reason=form.cleaned_data["reason"], **form.changes()
+            )
+            return console.saved(form.changes(), console.url("console"))
+    return console.show_uncached("stage", stage=stage, form=form)
+
+
+def _readiness(console: Console, stage: Stage) -> list[Readiness]:
+    return readiness_of(console.actor, stage, list(entries_to_check(console.actor, stage)))
+
+
+def _is_out(row: Readiness) -> bool:
+    """Whether it sits out for a reason that nobody need mend."""
+    gone = row.reason in (Absence.Reason.WITHDRAWN, Absence.Reason.DISQUALIFIED, Absence.Reason.NOT_QUALIFIED)
+    return gone or row.entry.status == Entry.Status.REJECTED
+
+
+def _counts(rows: list[Readiness]) -> Counter[str]:
+    return Counter("out" if _is_out(row) else row.status for row in rows)
+
+
+def _too_few(stage: Stage, rows: list[Readiness]) -> str:
+    """Told beforehand, since the trail records a lock that is refused."""
+    try:
+        stage.plan.check_field(sum(row.reason is None for row in rows))
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+@console_page("GET")
+def readiness(console: Console, number: int) -> HttpResponse:
+    stage = get_stage(console.league, number)
+    if stage.state != Stage.State.OPEN:
+        return redirect(console.url("console"))
+    rows = _readiness(console, stage)
+    # Those who would miss the stage come first, since they are the ones to chase.
+    page = paged(
+        console.request, sorted(rows, key=lambda row: (_is_out(row), row.reason is None, row.status))
+    )
+    return console.show(
+        "readiness",
+        stage=stage,
+        counts=_counts(rows),
+        page=page,
+        rows=[(row, row.reason and Absence.Reason(row.reason).label, _is_out(row)) for row in page],
+    )
+
+
+class LockForm(Form):
+    """Soon after a change that can make sheets illegal, it asks before it locks."""
+
+    def __init__(self, console: Console, stage: Stage) -> None:
+        super().__init__(console.posted)
+        self.question = why_too_soon(stage, console.actor)
+        if self.question:
+            self.fields["confirm"] = forms.BooleanField(label=_("Lock now all the same"))
+
+
+@console_page("GET", "POST")
+def lock(console: Console, number: int) -> HttpResponse:
+    stage = get_stage(console.league, number)
+    form = LockForm(console, stage)
+    if form.is_valid():
+        with form.showing_problems():
+            lock_stage(stage=stage, actor=console.actor, **form.cleaned_data)
+            return console.done(_("%(stage)s is locked.") % {"stage": stage.title}, console.url("console"))
+    if stage.state != Stage.State.OPEN and not form.errors:
+        return redirect(console.url("console"))
+    rows = _readiness(console, stage) if stage.state == Stage.State.OPEN else []
+    return console.show(
+        "lock",
+        stage=stage,
+        form=form,
+        counts=_counts(rows),
+        too_few="" if form.errors else _too_few(stage, rows),
+        waiting=awaiting_approval(console),
+        notices=list(stage_notices(stage)),
+    )
+
+
+@console_page("GET", "POST")
+def progress(console: Console, number: int) -> HttpResponse:
+    stage = get_stage(console.league, number)
+    if console.posted is not None:
+        sent = retry_failed(stage=stage, actor=console.actor)
+        message = _("The failed work was sent again.") if sent else _("No work had failed.")
+        return console.done(message, console.url("stage-progress", number))
+    unfinished = batches_of(console.actor, stage).exclude(state=Batch.State.DONE).order_by("state", "pk")
+    return console.show(
+        "progress",
+        stage=stage,
+        progress=progress_of(stage),
+        unattended=unattended(stage),
+        notices=list(stage_notices(stage)),
+        page=paged(console.request, unfinished),
+    )

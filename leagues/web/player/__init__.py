@@ -1,0 +1,1 @@
+"""A player's own pages: their account, library, entries, workshop and lab."""

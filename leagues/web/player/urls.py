@@ -1,0 +1,68 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from leagues.web.pages import page
+from leagues.web.player import entries, leagues, library, submitting
+from leagues.web.player.account import settings, signing_in
+from leagues.web.player.lab import jobs, new_jobs
+from leagues.web.player.workshop import pages
+
+urlpatterns = [
+    path("workshop/", pages.workshop, name="workshop"),
+    path("workshop/spar/", pages.spar, name="spar"),
+]
+
+
+urlpatterns += [
+    path("lab/", new_jobs.front, name="lab"),
+    path("my/lab/gauntlet/", new_jobs.gauntlet, name="lab-gauntlet"),
+    path("my/lab/counter/", new_jobs.counter, name="lab-counter"),
+    path("my/lab/balance/", new_jobs.balance, name="lab-balance"),
+    path("my/lab/jobs/", jobs.jobs, name="lab-jobs"),
+    path("my/lab/jobs/<int:job_id>/", jobs.job, name="lab-job"),
+    path("my/lab/jobs/<int:job_id>/cancel/", jobs.cancel, name="lab-cancel"),
+    path("my/lab/jobs/<int:job_id>/replay/", jobs.replay, name="lab-replay"),
+]
+
+
+_ENTRY = "my/leagues/<slug:slug>/entries/<int:entry_id>"
+
+urlpatterns += [
+    path("my/leagues/", leagues.my_leagues, name="my-leagues"),
+    path("claim/", leagues.claim_entries, name="claim"),
+    path("my/invitations/", leagues.accept, name="accept-invitation"),
+    path("my/leagues/<slug:slug>/enter/", submitting.enter_league, name="enter"),
+    path(f"{_ENTRY}/", entries.my_entry, name="my-entry"),
+    path(f"{_ENTRY}/outlook/", entries.outlook, name="entry-outlook"),
+    path(f"{_ENTRY}/sheet/", submitting.replace_sheet, name="replace-sheet"),
+    path(f"{_ENTRY}/between-stages/", entries.level_up, name="level-up"),
+    path(f"{_ENTRY}/profile/", entries.edit_profile, name="entry-profile"),
+    path(f"{_ENTRY}/withdraw/", entries.withdraw_entry, name="withdraw"),
+    path(
+        "leagues/<slug:slug>/console/entries/<int:entry_id>/remove-profile/",
+        entries.take_profile_down,
+        name="remove-profile",
+    ),
+    path("my/library/", library.characters, name="library"),
+    path("my/library/save/", library.save, name="save-character"),
+    path("my/library/<int:character_id>/", library.character, name="character"),
+    path("my/library/<int:character_id>/delete/", library.delete, name="delete-character"),
+]
+
+
+urlpatterns += [
+    path("sign-in/", signing_in.sign_in, name="sign-in"),
+    path("sign-up/", signing_in.sign_up, name="sign-up"),
+    path("sign-out/", page("POST")(LogoutView.as_view()), name="sign-out"),
+    path("forgotten-password/", signing_in.forgotten_password, name="forgotten-password"),
+    path("first-admin/<str:key>/", signing_in.first_admin, name="first-admin"),
+    path("reset-password/<str:key>/", signing_in.reset_password, name="reset-password"),
+    path("unsubscribe/<str:key>/", settings.unsubscribe_page, name="unsubscribe"),
+    path("my/account/", settings.account, name="account"),
+    path("my/account/email/", settings.change_email, name="account-email"),
+    path("my/account/notifications/", settings.choose_news, name="account-news"),
+    path("my/account/password/", settings.change_password, name="account-password"),
+    path("my/account/tokens/", settings.make_token, name="account-tokens"),
+    path("my/account/tokens/<int:token_id>/revoke/", settings.revoke_token, name="account-revoke"),
+    path("my/account/delete/", settings.delete_account, name="account-delete"),
+]

@@ -1,0 +1,1 @@
+"""Crosstables, brackets, rounds and statistics."""

@@ -1,0 +1,67 @@
+"""The front page, and a league at a glance."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from leagues.players.actors import Actor
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.directory import Phase, directory, present_stage
+from leagues.seasons.selectors.entries import entries_of
+from leagues.seasons.selectors.leagues import get_league
+from leagues.seasons.selectors.notices import notices
+from leagues.seasons.selectors.tables import overall_standings_of
+from leagues.web.pages import page, paged
+from leagues.web.public.polling import watch
+from leagues.web.public.query import asked_in, named
+from leagues.web.public.summaries import settings_in_short
+
+_LEAGUES = 24
+_AT_A_GLANCE = 10
+
+
+@page("GET")
+def home(request: HttpRequest) -> HttpResponse:
+    asked = asked_in(request)
+    leagues = directory(Actor.of(request), phase=asked["phase"], name=asked["q"])
+    context = {"page": paged(request, leagues.prefetch_related("stages"), _LEAGUES), "phases": Phase.choices}
+    browsing = not request.GET.keys().isdisjoint({"q", "phase", "page"})
+    return render(request, "web/public/home.html", context | {"asked": asked, "browsing": browsing})
+
+
+def call_to_enter(actor: Actor, league: League) -> dict[str, Any]:
+    """What `call.html` needs to offer the visitor a way in."""
+    listed = directory(actor).get(pk=league.pk)
+    own = list(league.entries.filter(owner=actor.player).order_by("pk")) if actor.player else []
+    in_play = league.entries.taking_room().filter(owner=actor.player).count() if own else 0
+    takes_entries = vars(listed)["phase"] == Phase.OPEN
+    return {"listed": listed, "own": own, "may_enter": takes_entries and in_play < league.entries_per_player}
+
+
+@page("GET")
+def league(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = Actor.of(request)
+    league = get_league(actor, slug)
+    stage = present_stage(league)
+    context = {
+        "league": league,
+        "stage": stage,
+        "watch": watch(stage) if stage.state != Stage.State.FINISHED else None,
+        "notices": notices(league),
+        "rules": stage.rules_in_force(),
+        "settings": list(settings_in_short(league)),
+        "rows": overall_standings_of(league)[:_AT_A_GLANCE],
+        "entries": entries_of(league)
+        .filter(pk__in=league.entries.taking_room())
+        .order_by("-pk")[:_AT_A_GLANCE],
+        "staff": league.staff.select_related("player").order_by("-role", "pk"),
+    }
+    return render(request, "web/public/league.html", context | call_to_enter(actor, league))
+
+
+@page("GET")
+def overall(request: HttpRequest, slug: str) -> HttpResponse:
+    league, asked = get_league(Actor.of(request), slug), asked_in(request)
+    rows = paged(request, overall_standings_of(league).filter(named(asked["q"], "entry__")))
+    return render(request, "web/public/overall.html", {"league": league, "asked": asked, "page": rows})

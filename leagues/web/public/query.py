@@ -1,0 +1,42 @@
+"""What a visitor may ask of a list, in its page's query."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from engine.text.remarks import InputError, Remark
+from leagues.names import name_key
+from leagues.seasons.selectors.directory import Phase
+
+
+def _number(most: int = 10**9) -> forms.IntegerField:
+    return forms.IntegerField(min_value=1, max_value=most, required=False)
+
+
+class _Query(forms.Form):
+    q = forms.CharField(label=_("Search"), max_length=120, required=False)
+    phase = forms.ChoiceField(choices=Phase.choices, required=False)
+    group = _number()
+    round = _number()
+    entry = _number()
+    after = _number(10**18)
+    before = _number(10**18)
+    superseded = forms.BooleanField(required=False)
+
+
+def asked_in(request: HttpRequest) -> dict[str, Any]:
+    query = _Query(request.GET)
+    if not query.is_valid():
+        raise InputError([Remark("invalid", f"{key}: {errors[0]}") for key, errors in query.errors.items()])
+    return query.cleaned_data
+
+
+def named(text: str, entry: str = "") -> Q:
+    """Rows with `text` in a character's or player's name. `entry` is the path to the entry."""
+    if not text:
+        return Q()
+    names = [(f"{entry}{field}__icontains", text) for field in ("name", "guest", "owner__username")]
+    return Q(*names, (f"{entry}name_key__contains", name_key(text)), _connector=Q.OR)

@@ -1,0 +1,125 @@
+"""A stage: its deadline, then its progress, then its table and its matches."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRefresh
+
+from engine.standings.criteria import criterion_named
+from leagues.matches.selectors.matches import match_page, passes_of
+from leagues.matches.selectors.results import explanation_of, get_standing, latest_fingerprint
+from leagues.names import name_key
+from leagues.players.actors import Actor
+from leagues.seasons.models import Place, Stage
+from leagues.seasons.selectors.leagues import get_league, get_stage
+from leagues.seasons.selectors.lineups import absences_of, lineup_of
+from leagues.seasons.selectors.notices import stage_notices
+from leagues.seasons.selectors.tables import going_on, placed_by_in, standings_of, vacancies
+from leagues.web.pages import page, paged
+from leagues.web.public.leagues import call_to_enter
+from leagues.web.public.polling import watch
+from leagues.web.public.query import asked_in, named
+from leagues.web.public.summaries import rulings_told
+
+
+def stage_at(request: HttpRequest, slug: str, number: int) -> Stage:
+    return get_stage(get_league(Actor.of(request), slug), number)
+
+
+def stage_page(request: HttpRequest, stage: Stage, name: str, **context: Any) -> HttpResponse:
+    return render(request, f"web/public/{name}.html", {"league": stage.league, "stage": stage, **context})
+
+
+@page("GET")
+def stage(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    context = {
+        "watch": watch(stage),
+        "notices": list(stage_notices(stage)),
+        "criteria": [criterion_named(name) for name in stage.plan.criteria],
+        "absences": absences_of(stage).count(),
+    }
+    if stage.state == Stage.State.FINISHED:
+        context |= _results(request, stage)
+    elif stage.is_locked:
+        context["page"] = paged(request, lineup_of(stage).select_related("entry").defer("sheet"))
+    elif stage.state == Stage.State.OPEN:
+        context |= call_to_enter(Actor.of(request), stage.league)
+    return stage_page(request, stage, "stage", **context)
+
+
+def _results(request: HttpRequest, stage: Stage) -> dict[str, Any]:
+    asked = asked_in(request)
+    # An entry may have changed its name since.
+    by_name = (
+        named(asked["q"], "place__entry__") | Q(place__name__icontains=asked["q"]) if asked["q"] else Q()
+    )
+    shown = paged(request, standings_of(stage, group=asked["group"]).filter(by_name))
+    filling = vacancies(stage)
+    return {
+        "asked": asked,
+        "page": shown,
+        "rows": [(each, placed_by_in(stage, each), filling.get(each.place.entry_id)) for each in shown],
+        "groups": range(1, stage.plan.groups + 1),
+        "going_on": going_on(stage),
+        "rulings": rulings_told(stage),
+        "fingerprint": latest_fingerprint(stage),
+    }
+
+
+@page("GET")
+def live(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    now = watch(stage)
+    if request.GET.get("seen", now.seen) != now.seen:
+        return HttpResponseClientRefresh()
+    return stage_page(request, stage, "live", watch=now)
+
+
+@page("GET")
+def standing(request: HttpRequest, slug: str, number: int, entry_id: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    standing = get_standing(stage, entry_id)
+    steps, vacancy = explanation_of(standing), vacancies(stage).get(entry_id)
+    return stage_page(request, stage, "standing", standing=standing, steps=steps, vacancy=vacancy)
+
+
+@page("GET")
+def absences(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    return stage_page(request, stage, "absences", page=paged(request, absences_of(stage).defer("problems")))
+
+
+@page("GET")
+def byes(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage = stage_at(request, slug, number)
+    return stage_page(request, stage, "byes", page=paged(request, passes_of(stage)))
+
+
+_MATCHES = 50
+_CANDIDATES = 20
+
+
+def _candidates(stage: Stage, text: str) -> list[Place]:
+    """Only the one, if `text` is a whole name."""
+    places = stage.places.defer("sheet").order_by("seed")
+    whole = places.filter(name__iexact=text)[:1] or places.filter(entry__name_key=name_key(text))[:1]
+    return list(whole or places.filter(named(text, "entry__") | Q(name__icontains=text))[:_CANDIDATES])
+
+
+@page("GET")
+def matches(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    stage, asked = stage_at(request, slug, number), asked_in(request)
+    places = []
+    if asked["q"]:
+        places = _candidates(stage, asked["q"])
+    elif asked["entry"]:
+        places = list(stage.places.filter(entry=asked["entry"]).defer("sheet"))
+    if (asked["q"] or asked["entry"]) and len(places) != 1:
+        return stage_page(request, stage, "matches", asked=asked, candidates=places)
+    place = places[0] if places else None
+    scope = {key: asked[key] for key in ("round", "superseded", "after", "before")}
+    leaf = match_page(stage, _MATCHES, entry=place.entry_id if place else None, **scope)
+    return stage_page(request, stage, "matches", asked=asked, place=place, leaf=leaf)

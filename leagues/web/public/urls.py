@@ -1,0 +1,49 @@
+from django.urls import path
+
+from leagues.web.public import entries, forum_posts, leagues, replays, rule_book, stages
+from leagues.web.public.diagrams import views
+
+LEAGUE = "leagues/<slug:slug>/"
+STAGE = f"{LEAGUE}stages/<int:number>/"
+
+urlpatterns = [
+    path("", leagues.home, name="home"),
+    path(LEAGUE, leagues.league, name="league"),
+    path(f"{LEAGUE}overall/", leagues.overall, name="overall"),
+    path(f"{LEAGUE}entries/", entries.entries, name="entries"),
+    path(f"{LEAGUE}entries/<int:entry_id>/", entries.entry, name="entry"),
+    path(STAGE, stages.stage, name="stage"),
+    path(f"{STAGE}live/", stages.live, name="stage-live"),
+    path(f"{STAGE}absences/", stages.absences, name="stage-absences"),
+    path(f"{STAGE}byes/", stages.byes, name="stage-byes"),
+    path(f"{STAGE}matches/", stages.matches, name="stage-matches"),
+    path(f"{STAGE}standings/<int:entry_id>/", stages.standing, name="standing"),
+]
+
+
+urlpatterns += [
+    path(f"{STAGE}crosstable/", views.crosstable, name="crosstable"),
+    path(f"{STAGE}crosstable.png", views.overview, name="crosstable-overview"),
+    path(f"{STAGE}bracket/", views.bracket, name="bracket"),
+    path(f"{STAGE}rounds/", views.rounds, name="rounds"),
+    path(f"{STAGE}statistics/", views.statistics, name="statistics"),
+]
+
+
+urlpatterns += [
+    path("matches/<int:match_id>/", replays.match, name="match"),
+    path("tutorial/", replays.tutorial, name="tutorial"),
+]
+
+
+urlpatterns += [
+    path("leagues/<slug:slug>/overall/forum/", forum_posts.standings, name="overall-post"),
+    path("leagues/<slug:slug>/stages/<int:number>/forum/", forum_posts.standings, name="stage-post"),
+    path("matches/<int:match_id>/forum/", forum_posts.log, name="match-post"),
+]
+
+
+urlpatterns += [
+    path("rules/", rule_book.rules, name="rules"),
+    path("leagues/<slug:slug>/rules/", rule_book.league_rules, name="league-rules"),
+]

@@ -1,1 +1,0 @@
-"""Watching a match, and the tutorial."""

@@ -1,1 +1,0 @@
-"""The rules, with the numbers in force."""

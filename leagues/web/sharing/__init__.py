@@ -1,1 +1,0 @@
-"""Results to paste into a forum."""
