@@ -16,6 +16,7 @@ NAMES = (
     "rush",
     "swiss",
     "proof",
+    "reverification",
     "roster",
     "exports",
 )

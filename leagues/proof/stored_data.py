@@ -1,7 +1,7 @@
 """A re-verification's first step: the verifier, fed from the database, and what no bundle holds."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Q
@@ -14,6 +14,7 @@ from engine.proof.verifying import check
 from engine.season.dice import pairing_seeds
 from engine.season.play import Ending
 from engine.values import Json
+from leagues.audit.models import Record
 from leagues.database import snapshot
 from leagues.matches.lineups import compiling
 from leagues.matches.models import first_match_id
@@ -106,9 +107,13 @@ def _check_submissions(stage: Stage) -> Iterator[Json]:
             record
             and (record.hash, record.actor) == (each.record_hash, sender and sender.opaque_id)
             and (record.details["entry"], record.details["receipt"]) == (each.entry_id, each.receipt)
-            and abs(record.at - each.submitted_at) < _LONGEST_WAIT
+            and abs(_arrival(record) - each.submitted_at) < _LONGEST_WAIT
         ):
             yield finding("submission_differs", message, entry=each.entry_id, record=each.record_number)
+
+
+def _arrival(record: Record) -> datetime:
+    return datetime.fromisoformat(at) if (at := record.details.get("arrived_at")) else record.at
 
 
 def _second_opinion_on_tallies(ending: Ending) -> Iterator[Json]:

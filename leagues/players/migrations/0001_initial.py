@@ -6,6 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import leagues.players.fields
 import leagues.players.models
 
 
@@ -61,7 +62,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "username",
-                    leagues.players.models.ErasableName(
+                    leagues.players.fields.ErasableName(
                         max_length=150,
                         null=True,
                         unique=True,

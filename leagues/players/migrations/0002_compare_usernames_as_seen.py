@@ -3,6 +3,7 @@ from typing import Any
 import django.contrib.auth.validators
 from django.db import migrations
 
+import leagues.players.fields
 import leagues.players.models
 from leagues.names import keys_with_twins
 
@@ -25,7 +26,7 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             "player",
             "username",
-            leagues.players.models.ErasableName(
+            leagues.players.fields.ErasableName(
                 max_length=150,
                 null=True,
                 unique=True,

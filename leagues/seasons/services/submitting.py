@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -37,6 +37,9 @@ from leagues.seasons.services.eligibility import (
 from leagues.seasons.services.guests import GuestList, Person
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import show_time
+
+_LONG_WAIT = timedelta(minutes=1)
+"""After this, the time of a sheet's record no longer tells when it arrived."""
 
 SheetSource = str | Mapping[str, Any]
 
@@ -367,6 +370,7 @@ def store_submissions(
             "receipt": s.receipt,
             "replaces": replaced.get(s.entry_id),
         }
+        | ({"arrived_at": now} if timezone.now() - now > _LONG_WAIT else {})
         for s in submissions
     ]
     changes = [

@@ -1,5 +1,8 @@
 """A re-verification is a job: its messages arrive twice or never, and its workers die."""
 
+from dataclasses import replace
+from datetime import timedelta
+
 import pytest
 from django.db.models import F
 from django.utils import timezone
@@ -9,8 +12,9 @@ from leagues.matches.models import Batch, Match
 from leagues.proof import referee, services
 from leagues.proof.models import Reverification
 from leagues.proof.services import REVERIFYING, start_reverification
-from leagues.seasons.models import Stage
-from tests.cast import Season, ladder, workers_running
+from leagues.seasons.models import League, Stage
+from leagues.seasons.services.submitting import enter
+from tests.cast import Season, ladder, sheet, workers_running
 
 pytestmark = pytest.mark.usefixtures("no_ratings")
 
@@ -117,3 +121,13 @@ def test_a_ruling_meanwhile_is_never_reported_as_a_difference(season, job, early
         run_to_results(job)
     season.rule("disqualify", entry="A", penalty="strike")
     assert (swept().outcome, Reverification.objects.get().findings) == ("agrees", [])
+
+
+def test_a_sheet_that_waited_hours_for_its_turn_is_no_difference(organiser, time_machine):
+    season = Season(organiser)
+    waited = replace(organiser.actor, arrived_at=timezone.now())
+    time_machine.move_to(timezone.now() + timedelta(hours=2))
+    enter(league=League.objects.get(), actor=waited, sheet=sheet("Slow"), guest="Slow")
+    season.play(*ladder("AB"))
+    start_reverification(stage=Stage.objects.get(), actor=organiser.actor)
+    assert swept().outcome == "agrees"
