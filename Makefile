@@ -4,13 +4,14 @@ PYTHON ?= python3 python3.13 python3.12 python3.11
 PYTEST_ARGS ?=
 
 BIN := .venv/bin
+SIMULATION = -n $(SHARES) -x -rP --show-capture=stdout tests/simulation/test_simulation.py
 
 # The tests start Python hundreds of times, and would compile the source each time.
 unexport PYTHONDONTWRITEBYTECODE
 
 CATALOGUES := $(wildcard flipflop/locale/*/LC_MESSAGES/*.po)
 
-.PHONY: help install run test test-all bench lint format messages pins
+.PHONY: help install run test test-all simulate bench lint format messages pins
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
@@ -25,6 +26,13 @@ test: .venv/installed-test ## Run the quick tests, which need nothing but Python
 
 test-all: .venv/installed-test ## Run every test, on a throwaway PostgreSQL and Redis
 	$(BIN)/python -m tests.processes.with_services $(BIN)/pytest -n auto --maxprocesses 4 -m "" $(PYTEST_ARGS)
+
+simulate: export SEED ?= $(shell date +%s)
+simulate: export STEPS ?= 100000
+simulate: export SHARES ?= $(shell getconf _NPROCESSORS_ONLN)
+simulate: .venv/installed-test ## Simulate leagues on SQLite, then on PostgreSQL (STEPS=100000 on each)
+	$(BIN)/pytest $(SIMULATION)
+	$(BIN)/python -m tests.processes.with_services $(BIN)/pytest $(SIMULATION)
 
 bench: .venv/installed-test ## Measure speed against each target (NAMES="kernel league" picks some)
 	$(BIN)/python -m benchmarks $(NAMES)

@@ -25,7 +25,7 @@ CHUNK_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class _Bench:
+class _Referees:
     """What every chunk of one re-verification needs. `serials` are the matches to play, counted from 0."""
 
     serials: Sequence[int]
@@ -40,8 +40,8 @@ def sample_of(stored: int, sample: int | None, seed: int | None) -> Sequence[int
 
 
 def check_results(job: Reverification) -> Chunk:
-    bench, first_id = _bench(job, job.started_at), first_match_id(job.stage_id)
-    ids = [first_id + serial for serial in bench.serials[job.position : job.position + MATCHES_AT_ONCE]]
+    shared, first_id = _referees_for(job, job.started_at), first_match_id(job.stage_id)
+    ids = [first_id + serial for serial in shared.serials[job.position : job.position + MATCHES_AT_ONCE]]
     matches = Match.objects.filter(stage=job.stage_id)
     if ids and job.sample is None:
         matches = matches.filter(pk__range=(ids[0], ids[-1]))
@@ -52,7 +52,7 @@ def check_results(job: Reverification) -> Chunk:
 
     found, position, until = [], job.position, time.monotonic() + CHUNK_SECONDS
     for match_id in ids:
-        if fault := _replay(bench, match_id, rows.get(match_id)):
+        if fault := _replay(shared, match_id, rows.get(match_id)):
             found.append(fault)
         position += 1
         if time.monotonic() >= until:
@@ -60,13 +60,13 @@ def check_results(job: Reverification) -> Chunk:
     return Chunk(found, position, ends_step=position == job.total)
 
 
-def _replay(bench: _Bench, match_id: int, row: Sequence[int] | None) -> Json | None:
+def _replay(shared: _Referees, match_id: int, row: Sequence[int] | None) -> Json | None:
     if row is None:
         return finding("match_missing", gettext_noop("Match %(match)s is missing."), match=match_id)
     generation, group, round, slot, a, b, *stored = row
     try:
-        seed = pairing_seed(bench.dice, group, round, slot)
-        result = bench.referees[generation](bench.seats[a], bench.seats[b], seed)
+        seed = pairing_seed(shared.dice, group, round, slot)
+        result = shared.referees[generation](shared.seats[a], shared.seats[b], seed)
     except DAMAGE:
         message = gettext_noop("Match %(match)s names a sheet or a generation that cannot be read.")
         return finding("match_unreadable", message, match=match_id)
@@ -88,7 +88,7 @@ def _named(result: Sequence[int]) -> Json:
 
 
 @lru_cache(maxsize=4)
-def _bench(job: Reverification, _started_at: datetime) -> _Bench:
+def _referees_for(job: Reverification, _started_at: datetime) -> _Referees:
     """The time is part of the key because a restored database can give another job the same id."""
     stage = job.stage
     places = dict(stage.places.values_list("pk", "sheet"))
@@ -98,7 +98,7 @@ def _bench(job: Reverification, _started_at: datetime) -> _Bench:
         game = get_game(stage.league.game, version)
         sheets = [game.load_sheet(sheet) for sheet in places.values()]
         referees[version] = game.second_opinion.referee(sheets, load_rules(game, stage.rules or {}))
-    return _Bench(
+    return _Referees(
         sample_of(job.stored, job.sample, job.seed),
         {place: seat for seat, place in enumerate(places)},
         {generation: referees[version] for generation, version in versions.items()},

@@ -231,7 +231,8 @@ def add_entries(
             "entry": entry.pk,
             "name": entry.name,
             "owner": account,
-            "guest": entry.guest_id if entry.guest else None,  # The trail names no player.
+            # The trail names no player.
+            "guest": entry.guest_id if entry.guest or entry.same_guest_as else None,
             "status": status,
         }
         for entry in entries

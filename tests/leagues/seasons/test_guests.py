@@ -4,7 +4,6 @@ import json
 import random
 
 import pytest
-from tests.leagues.web.organiser.conftest import Clerk
 
 from engine.text.remarks import InputError
 from flipflop.league_files import store_league
@@ -12,6 +11,7 @@ from leagues.exports.league_files import league_file
 from leagues.seasons.models import Entry, League
 from tests.cast import Person, Season, faults, ladder, sheet
 from tests.leagues.rosters.test_importing import actions, claim, roster, send
+from tests.leagues.web.organiser.conftest import Clerk
 from tests.proving import verified
 
 pytestmark = pytest.mark.usefixtures("db", "no_ratings")
@@ -247,3 +247,10 @@ def test_the_console_corrects_a_name_when_the_season_is_over(organiser):
     trail = clerk.open("/leagues/cup/audit/").text
     assert "corrected the name of the guest who has A" in trail
     assert "corrected which entries have the same guest as B" in trail
+
+
+def test_a_second_entry_of_a_guest_whose_name_was_emptied_verifies(organiser):
+    season = Season(organiser, entries_per_player=2)
+    rename(season, add(season, "Aoi", "Ash"), "")
+    add(season, "Aoi", "Birch", same_player=True)
+    assert verified(season.play(sheet("Cedar"))).season.finished

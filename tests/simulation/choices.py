@@ -1,0 +1,78 @@
+"""Random leagues, sheets, changes and rulings. Many are refused, and that is part of the test."""
+
+import json
+
+from engine.stages import Format
+from leagues.matches.models import Match, current_ids
+from tests.cast import squads
+
+SKILLS = ("attack", "smash", "sonic", "guard", "stun")
+SQUADS = squads(8)
+CRITERIA = (None, None, ["points"], ["points", "total_score"], ["wins", "head_to_head", "hp_difference"])
+
+
+def league_settings(luck, game, formats):
+    return {
+        "game": game,
+        "rules": {"games": 2, "rounds": 8, "budget": 123} if game == "mech" else {},
+        "stages": [_stage(luck, format, formats[:number]) for number, format in enumerate(formats)],
+        "levels": luck.choice(["chosen", "chosen", "automatic", "off"]),
+        "use": luck.choice(["stage", "match", "firing"]),
+        "between_stages": luck.choice(["levels", "rebuild"]),
+        "entries_per_player": luck.choice([1, 2, 3]),
+        "approval": luck.random() < 0.15,
+    }
+
+
+def _stage(luck, format, earlier):
+    stage = {"format": format, "deadline": luck.choice([None, "1 day", "3 days"])}
+    if format is Format.ROUND_ROBIN:
+        stage["groups"] = luck.choice([1, 1, 2])
+    elif format is Format.SINGLE_ELIMINATION:
+        stage["third_place"] = luck.random() < 0.5
+    elif format is Format.DOUBLE_ELIMINATION:
+        stage["final_reset"] = luck.random() < 0.5
+    if earlier and luck.random() < 0.5:
+        stage["take"] = 4
+        if not earlier[-1].is_knockout and luck.random() < 0.5:
+            stage["take_per_group"] = 1
+    return stage | {"criteria": luck.choice(CRITERIA), "points": luck.choice([None, [2, 1, 0], [1, 0.5, 0]])}
+
+
+def sheet(luck, game, name, label, last=None):
+    """A new sheet, or one that changes little from the `last`, as a league may insist."""
+    if last and luck.random() < 0.75:
+        made = last | {"name": name}
+        if game == "flipflop":
+            made["skills"] = [skill | {"level": luck.choice([1, 1, 1, 2, 2, 3])} for skill in last["skills"]]
+        return made
+    if game == "mech":
+        return luck.choice(SQUADS) | {"name": name}
+    skills = [{"skill": luck.choice(SKILLS), "label": label}, {"skill": "attack", "label": "plain"}]
+    return {"name": name, "hp": luck.choice([10, 20, 20, 30]), "skills": skills, "lines": [[label, "plain"]]}
+
+
+def as_text(sheet, comment):
+    return f"# {comment}\n{json.dumps(sheet)}"
+
+
+def house_rules(luck, game):
+    if game == "mech":
+        return {"budget": luck.choice([90, 100, 123, 140])}
+    banned = {"banned": luck.sample(SKILLS[1:], luck.randint(0, 1))}
+    return luck.choice([banned, banned, {"budget": luck.choice([8, 10, 12])}, {"turn_limit": 30}])
+
+
+def ruling(luck, stage):
+    names = list(stage.places.exclude(seed=None).order_by("seed").values_list("name", flat=True))
+    kind = luck.choice(["disqualify", "overrule", "overrule", "break_tie"])
+    if kind == "disqualify":
+        terms = {"penalty": luck.choice(["forfeit", "strike"]), "scope": luck.choice(["league", "stage"])}
+        return {"kind": kind, "entry": luck.choice(names), **terms}
+    if kind == "overrule" and (ids := current_ids(stage)):
+        match = Match.objects.get(pk=luck.choice(ids))
+        return {"kind": kind, "match": match.pk, "winner": luck.choice([match.a.name, match.b.name, None])}
+    rows = list(stage.standings.order_by("position").values_list("place__name", "row__group", "row__rank"))
+    _name, *placing = luck.choice(rows)
+    tied = [name for name, *other in rows if other == placing]
+    return {"kind": "break_tie", "entries": luck.sample(tied, len(tied))}

@@ -1,0 +1,375 @@
+"""A league's whole life, with its people's moves and its machines' faults in any order."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from itertools import count
+
+import hypothesis
+from django.utils import timezone
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
+
+from engine.games import DEFAULT_GAME, GAMES
+from engine.stages import Format
+from engine.text.remarks import InputError
+from leagues.accounts.deletion import delete_account
+from leagues.errors import Refusal
+from leagues.matches.services.lock import lock_stage
+from leagues.matches.services.play import retry_failed
+from leagues.matches.services.ruling import make_ruling
+from leagues.seasons.models import League
+from leagues.seasons.services.claims import claim, make_claim_links
+from leagues.seasons.services.entries import approve_entry, reject_entry, withdraw
+from leagues.seasons.services.guests import rename_guest
+from leagues.seasons.services.leagues import change_league, create_league
+from leagues.seasons.services.people import bar_player, lift_bar
+from leagues.seasons.services.stages import change_stage
+from leagues.seasons.services.submitting import enter, submit_sheet
+from tests.cast import PASSWORD, Person, workers_running
+from tests.simulation import choices
+from tests.simulation.site import Site
+from tests.simulation.witness import API_PATHS, PAGES, Sealed, Witness
+
+STEPS_IN_A_LEAGUE, LEAGUES_OF_A_SEED = 60, 10
+GUESTS = ("Aoi", "Ren", "")
+
+
+def simulate(seed, steps):
+    """Run leagues until that many steps are taken. Returns how often each thing happened."""
+    tally = Counter()
+    options = hypothesis.settings(
+        max_examples=min(LEAGUES_OF_A_SEED, 1 + steps // STEPS_IN_A_LEAGUE),
+        stateful_step_count=STEPS_IN_A_LEAGUE,
+        phases=[hypothesis.Phase.generate],
+        database=None,
+        deadline=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        report_multiple_bugs=False,
+    )
+    while tally["steps"] < steps:
+        try:
+            run_state_machine_as_test(
+                hypothesis.seed(seed)(partial(LeagueLife, tally, seed)), settings=options
+            )
+        except Exception as error:
+            error.add_note(f"Repeat it with: make simulate SEED={seed} STEPS={min(steps, 600)} SHARES=1")
+            raise
+        seed += 1
+    return tally
+
+
+MOVES = []
+
+
+def move(weight, *states, needs=None):
+    """It can be made while a stage is in one of those states, and while what it `needs` is there."""
+
+    def is_possible(life):
+        in_state = not states or any(stage.state in states for stage in life.league.stages.all())
+        return in_state and (needs is None or needs(life))
+
+    def register(method):
+        MOVES.append((method, weight, is_possible))
+        return method
+
+    return register
+
+
+def messages(life):
+    return life.site.messages
+
+
+class LeagueLife(RuleBasedStateMachine):
+    def __init__(self, tally, seed):
+        super().__init__()
+        self.seed = seed
+        self.tally, self.site, self.queued, self.steps = tally, None, [], 0
+        self.numbers, self.last_sheets = count(1), {}
+
+    @initialize(number=st.integers(0, 2**32))
+    def found_a_league(self, number):
+        luck = random.Random(f"{self.seed}/{number}")
+        self.luck, self.site = luck, Site(luck)
+        self.witness = Witness(self.site)
+        self.organiser, self.admin = Person("organiser"), Person("admin", superuser=True)
+        self.players = [Person(f"player{number}") for number in range(4)]
+        self.game = luck.choice([*GAMES, DEFAULT_GAME])  # The other rolls dice, which is slow.
+        formats = luck.choices(list(Format), k=luck.randint(2, 5))
+        settings = choices.league_settings(luck, self.game, formats)
+        self.league = create_league(actor=self.organiser.actor, slug="sim", name="Simulated", **settings)
+        self.reload()
+        self.finished = 0
+        for _entry in range(luck.randint(6, 10)):
+            self.enter(luck)
+
+    @rule()
+    def make_a_move(self):
+        """By the run's own luck: given a rule for each, Hypothesis repeats a few and plays no stage."""
+        methods, weights = zip(
+            *((m, weight) for m, weight, is_possible in MOVES if is_possible(self)), strict=True
+        )
+        self.luck.choices(methods, weights)[0](self, self.luck)
+
+    def teardown(self):
+        if self.site:
+            self.site.close()
+
+    def reload(self):
+        self.league = League.objects.select_related("trail").prefetch_related("stages").get()
+
+    def attempt(self, service, person=None, **arguments):
+        """Return the service's answer, or True for none. A refusal returns None, and must change nothing."""
+        person = person or self.organiser
+        arguments.setdefault("actor", person.actor)
+        self.refusal = None
+        try:
+            with workers_running():
+                answer = service(**arguments)
+        except (Refusal, InputError) as refusal:
+            self.refusal, before = refusal.problems[0].code, self.league.trail.length
+            self.tally[f"refused: {self.refusal}"] += 1
+            self.reload()
+            recorded = self.league.trail.length - before
+            assert recorded == (service is lock_stage and self.refusal == "too_few_entrants"), (
+                "Half is saved."
+            )
+            return None
+        self.tally[service.__name__] += 1
+        self.reload()
+        return answer or True
+
+    def stage_that_is(self, state, luck):
+        return luck.choice([stage for stage in self.league.stages.all() if stage.state == state])
+
+    def an_entry(self, luck):
+        """With whoever may send its sheets, who is the organiser if nobody may."""
+        entry = luck.choice(list(self.league.entries.order_by("pk")))
+        return entry, next((p for p in self.players if p.player.pk == entry.owner_id), self.organiser)
+
+    def send(self, luck, service, person, name, last=None, **arguments):
+        number = next(self.numbers)
+        label, comment = f"zq{number}q", f"comment-{number}-"
+        sheet = choices.sheet(luck, self.game, name or f"C{number}x", label, last)
+        reply = self.attempt(service, person, sheet=choices.as_text(sheet, comment), **arguments)
+        if reply:
+            entry, sent = reply.entry, reply.submission
+            labels = [skill["label"] for skill in sheet.get("skills", [])[:1]]
+            secrets = (sent.salt, comment, *labels)
+            self.witness.sealed.append(Sealed(entry.pk, reply.stage.number, person, sent.receipt, secrets))
+            self.last_sheets[entry.pk] = sheet
+            self.excuse(entry, "withdrawn", False)
+            self.excuse(entry, "not approved", entry.status != "approved")
+
+    def excuse(self, entry, reason, holds=True):
+        reasons = self.witness.excused.pop(entry.pk, set()) - {reason} | ({reason} if holds else set())
+        if reasons:
+            self.witness.excused[entry.pk] = reasons
+
+    # Players
+
+    @move(3, "open")
+    def enter(self, luck):
+        if luck.random() < 0.55:
+            self.send(luck, enter, luck.choice(self.players), None, league=self.league)
+        else:
+            guest = {"guest": luck.choice(GUESTS), "same_player": luck.random() < 0.4}
+            self.send(luck, enter, self.organiser, None, league=self.league, **guest)
+
+    @move(4, "open")
+    def resubmit(self, luck):
+        for _sheet in range(luck.randint(1, 3)):
+            self.resend(luck, *self.an_entry(luck))
+
+    def resend(self, luck, entry, person, **arguments):
+        name = entry.name if luck.random() < 0.85 else None
+        self.send(luck, submit_sheet, person, name, self.last_sheets.get(entry.pk), entry=entry, **arguments)
+
+    @move(1, "open")
+    def queue_a_sheet(self, luck):
+        """It arrives now, and waits for a web thread."""
+        stage, now = self.stage_that_is("open", luck), timezone.now()
+        self.queued.append((*self.an_entry(luck), now, not stage.deadline or now < stage.deadline))
+        self.site.waiting.setdefault("sim", now)
+
+    @move(2, needs=lambda life: life.queued)
+    def serve_the_queue(self, luck):
+        for entry, person, arrived_at, in_time in self.queued:
+            entry = self.league.entries.get(pk=entry.pk)
+            self.resend(luck, entry, person, actor=replace(person.actor, arrived_at=arrived_at))
+            is_late = self.refusal in ("stage_locked", "deadline_passed", "no_open_stage")
+            assert not (in_time and is_late), "A sheet that arrived in time is refused as late."
+        self.queued, self.site.waiting = [], {}
+
+    @move(1, "open", "waiting")
+    def withdraw(self, luck):
+        entry, person = self.an_entry(luck)
+        if self.attempt(withdraw, person, entry=entry):
+            self.excuse(entry, "withdrawn")
+
+    @move(1)
+    def claim(self, luck):
+        entry, _person = self.an_entry(luck)
+        if links := self.attempt(make_claim_links, league=self.league, entry_id=entry.pk, renew=True):
+            self.attempt(claim, luck.choice(self.players), code=links[0].code)
+
+    @move(0.5)
+    def delete_an_account(self, luck):
+        person = luck.choice(self.players)
+        if luck.random() < 0.5 and self.attempt(delete_account, person, password=PASSWORD):
+            self.players[self.players.index(person)] = Person(f"player{next(self.numbers)}z")
+            for entry in self.league.entries.filter(owner=person.player):
+                self.excuse(entry, "withdrawn")
+
+    # Organisers
+
+    @move(1, "open", "waiting")
+    def reject_or_approve(self, luck):
+        entry, _person = self.an_entry(luck)
+        if luck.random() < 0.4 and self.attempt(reject_entry, entry=entry, reason="Simulated."):
+            self.excuse(entry, "not approved")
+        for entry in self.league.entries.exclude(status="approved").order_by("pk"):
+            if luck.random() < 0.6 and self.attempt(approve_entry, entry=entry):
+                self.excuse(entry, "not approved", False)
+
+    @move(0.5, "open", "waiting")
+    def bar_or_lift(self, luck):
+        player = luck.choice(self.players).player
+        if self.league.bars.filter(player=player).exists():
+            self.attempt(lift_bar, league=self.league, player=player)
+        elif luck.random() < 0.3 and self.attempt(
+            bar_player, league=self.league, player=player, reason="No."
+        ):
+            for entry in self.league.entries.filter(owner=player):
+                self.excuse(entry, "not approved")
+
+    @move(0.5)
+    def correct_a_guest(self, luck):
+        answers = {"only_this_entry": luck.random() < 0.5, "same_player": luck.random() < 0.5}
+        self.attempt(rename_guest, entry=self.an_entry(luck)[0], guest=luck.choice(GUESTS), **answers)
+
+    @move(2, "open", "waiting")
+    def change_the_rules(self, luck):
+        self.attempt(change_league, league=self.league, rules=choices.house_rules(luck, self.game))
+
+    @move(1, "open", "waiting")
+    def change_a_stage(self, luck):
+        stage = luck.choice([stage for stage in self.league.stages.all() if not stage.is_locked])
+        budget = luck.choice([110, 140] if self.game == "mech" else [9, 12])
+        changes = [{"budget": budget}, {"groups": 1}, {"take": luck.choice([None, 3, 4])}]
+        self.attempt(
+            change_stage, stage=stage, **luck.choice([*changes, {"seeds": [self.an_entry(luck)[0].name]}])
+        )
+
+    @move(2, "open")
+    def move_the_deadline(self, luck):
+        deadline = (timezone.now() + timedelta(hours=luck.choice([1, 13, 30]))).isoformat(timespec="seconds")
+        self.attempt(
+            change_stage, stage=self.stage_that_is("open", luck), deadline=luck.choice([None, deadline])
+        )
+
+    @move(2.5, "open")
+    def lock(self, luck):
+        self.serve_the_queue(luck)  # A real lock sleeps until that is done.
+        self.site.report()
+        self.witness.check(self.league)
+        self.witness.missed = None
+        self.attempt(lock_stage, stage=self.stage_that_is("open", luck), confirm=luck.random() < 0.8)
+        if luck.random() < 0.5:
+            self.witness.check(self.league)
+            self.site.drain()
+
+    @move(2, "finished")
+    def make_a_ruling(self, luck):
+        stage = self.stage_that_is("finished", luck)
+        self.rule_on(luck, stage, **choices.ruling(luck, stage))
+
+    @move(1, "finished")
+    def undo_a_ruling(self, luck):
+        stage = self.stage_that_is("finished", luck)
+        if made := stage.rulings.count():
+            self.rule_on(luck, stage, kind="undo", undoes=luck.randint(1, made))
+
+    def rule_on(self, luck, stage, **keys):
+        outcome = self.attempt(
+            make_ruling, stage=stage, reason="Simulated.", replay_later=luck.random() < 0.9, **keys
+        )
+        self.tally["replayed stages"] += len(outcome.repairs) - 1 if outcome else 0
+
+    # Time and machines
+
+    @move(2, "open", "playing")
+    def let_time_pass(self, luck):
+        self.site.wait(minutes=luck.choice([1, 60, 14 * 60, 80 * 60]))
+        self.site.sweep()
+
+    @move(6, needs=messages)
+    def work(self, luck):
+        for _message in range(luck.choice([1, 3, 100, 100])):
+            if messages := self.site.messages:
+                self.site.deliver(messages.pop(luck.randrange(len(messages))))
+
+    @move(3, needs=messages)
+    def lose_or_double_a_message(self, luck):
+        message = self.site.messages.pop(luck.randrange(len(self.site.messages)))
+        self.site.messages += [message] * luck.choice([0, 2, 3])
+        self.tally["messages lost or doubled"] += 1
+
+    @move(3, needs=messages)
+    def kill_a_worker(self, luck):
+        self.site.deliver(self.site.messages.pop(0), killed_at=luck.randint(1, luck.choice([12, 50])))
+        self.tally["workers killed"] += 1
+
+    @move(1)
+    def stop_the_service(self, luck):
+        stopped_at, self.queued = timezone.now(), []
+        self.site.stop(cleanly=luck.random() < 0.5)
+        self.site.wait(minutes=luck.choice([1, 120, 30 * 60]))
+        for stage in self.league.stages.all():
+            if stage.state == "open" and stage.deadline and stopped_at < stage.deadline < timezone.now():
+                self.witness.missed = stage.deadline
+                self.tally["deadlines missed"] += 1
+        self.site.start()
+        self.site.sweep()
+
+    @move(1, "playing")
+    def recover(self, luck):
+        """Once the faults stop, a stage must finish, with no more help than a retry of failed batches."""
+        number = self.stage_that_is("playing", luck).number
+        for _try in range(4):
+            self.attempt(retry_failed, stage=self.league.stages.get(number=number))
+            self.site.drain()
+            if self.league.stages.get(number=number).finished_at:
+                return
+            self.site.wait(minutes=30)
+            self.site.sweep()
+        raise AssertionError("A stage never finishes.")
+
+    @move(1)
+    def read_a_page(self, luck):
+        self.look(luck, PAGES)
+
+    def look(self, luck, paths):
+        entry, owner = self.an_entry(luck)
+        path = luck.choice(paths).format(entry=entry.pk, stage=luck.choice(self.league.stages.all()).number)
+        self.witness.look(luck.choice([owner, owner, self.organiser, self.admin, *self.players[:1]]), path)
+
+    @invariant()
+    def promises_are_kept(self):
+        self.steps += 1
+        self.tally["steps"] += 1
+        self.site.wait(seconds=1)
+        self.reload()
+        self.witness.check(self.league)
+        self.look(self.luck, API_PATHS)
+        for stage in [stage for stage in self.league.stages.all() if stage.finished_at][self.finished :]:
+            self.finished += 1
+            self.tally[f"finished: {self.game}, {stage.plan.format}"] += 1

@@ -1,0 +1,84 @@
+"""A finished stage's schedule and table, counted again the slow way with none of the engine's code."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations, pairwise
+
+from leagues.matches.models import Match, current_ids
+
+
+def check_stage(stage):
+    places = {place.pk: place for place in stage.places.exclude(seed=None)}
+    ids, fallen = current_ids(stage), stage.verdicts.filter(reason="superseded").values("match")
+    matches = list(Match.objects.filter(pk__gte=ids.start, pk__lt=ids.stop).exclude(pk__in=fallen))
+    rulings = _in_force(stage)
+    _check_schedule(stage, places, matches, rulings)
+    _check_table(stage, places, matches, rulings)
+
+
+def _in_force(stage):
+    rulings = list(stage.rulings.all())
+    undone = {ruling.details["undoes"] for ruling in rulings if ruling.kind == "undo"}
+    return [(ruling.kind, ruling.details) for ruling in rulings if ruling.number not in undone]
+
+
+def _check_schedule(stage, places, matches, rulings):
+    plan, size = stage.plan, len(places)
+    slots = Counter((match.group, match.round, match.slot) for match in matches)
+    met = Counter(frozenset((match.a_id, match.b_id)) for match in matches)
+    assert max(slots.values(), default=1) == 1, "A scheduled match is stored twice."
+    assert len(matches) == stage.total, "The stage miscounts its matches."
+    if plan.format == "round_robin":
+        due = [frozenset((a, b)) for a, b in combinations(places, 2) if places[a].group == places[b].group]
+        assert met == Counter(due), "A round robin is not everyone against everyone, once."
+    elif plan.format == "swiss":
+        rounds = min((size - 1).bit_length(), size - 1 + size % 2)
+        assert list(met.values()) == [1] * (rounds * (size // 2)), "A Swiss stage lacks or repeats a match."
+    elif not any(kind == "disqualify" for kind, _details in rulings):
+        usual = size - 1 + (plan.third_place and size >= 4)
+        due = (
+            {usual}
+            if plan.format == "single_elimination"
+            else {2 * size - 2, 2 * size - 2 + plan.final_reset}
+        )
+        assert len(matches) in due, "A bracket has too many matches, or too few."
+
+
+def _check_table(stage, places, matches, rulings):
+    records = {place: Counter() for place in places}
+    for match in matches:
+        a, b = places[match.a_id], places[match.b_id]
+        if (outcome := _outcome(stage, match, a, b, rulings)) is not None:
+            records[a.pk][outcome] += 1
+            records[b.pk][-outcome] += 1
+    win, draw, loss = (Fraction(str(award)) for award in stage.plan.points)
+    rows = dict(stage.standings.order_by("position").values_list("place", "row"))
+    assert rows.keys() == places.keys(), "The table is not of the lineup."
+    for place, row in rows.items():
+        wins, draws, losses = (records[place][outcome] for outcome in (1, 0, -1))
+        points = (wins + row["byes"]) * win + draws * draw + losses * loss
+        stored = [row[key] for key in ("wins", "draws", "losses", "points")]
+        assert stored == [wins, draws, losses, points], "A table differs from a recount."
+    if not stage.plan.format.is_knockout and stage.plan.criteria[0] == "points":
+        for above, below in pairwise(row for row in rows.values() if not row["disqualified"]):
+            assert above["group"] != below["group"] or above["points"] >= below["points"], (
+                "A table is out of order."
+            )
+
+
+def _outcome(stage, match, a, b, rulings):
+    """+1, 0 or -1 for the first side, or None if the match counts for nobody."""
+    is_knockout = stage.plan.format.is_knockout
+    penalties = {details["entry"]: details["penalty"] for kind, details in rulings if kind == "disqualify"}
+    out = [penalties.get(side.entry_id) for side in (a, b)]
+    if all(out) or "strike" in out or a.shared_owner == b.shared_owner != 0:
+        return None
+    if any(out):
+        return -1 if out[0] else 1
+    outcome = (match.score_a > match.score_b) - (match.score_a < match.score_b)
+    for kind, details in rulings:
+        if kind != "overrule" or set(details["entries"]) != {a.entry_id, b.entry_id}:
+            continue
+        if not is_knockout or (details["round"], details["slot"]) == (match.round, match.slot):
+            outcome = {a.entry_id: 1, b.entry_id: -1, None: 0}[details["winner"]]
+    return outcome or (0 if not is_knockout else 1 if a.seed < b.seed else -1)

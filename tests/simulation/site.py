@@ -1,0 +1,116 @@
+"""What surrounds the services: a clock, a broker, workers and a web process, all under control."""
+
+import secrets
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from unittest import mock
+
+import time_machine
+from celery import Task, current_app
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.test import override_settings
+from django.utils import timezone
+
+from flipflop import sweep
+from flipflop.rates import read_rates
+from leagues.matches.models import Listener
+from leagues.matches.services import listening
+from tests.cast import workers_running
+
+# Caches tell a restored database's stages apart by their times, so no two runs may start at one.
+_STARTS = (datetime(2030, 1, 1, tzinfo=UTC) + timedelta(minutes=number) for number in count())
+
+
+class Killed(BaseException):
+    """The worker's process is gone. No `except Exception` sees it, and its open transaction is undone."""
+
+
+class Site(ExitStack):
+    """Closing it undoes everything that was stored."""
+
+    def __init__(self, luck):
+        super().__init__()
+        self.messages, self.waiting = [], {}
+        self.enter_context(undone())
+        _number_rows_from_one()
+        self._clock = self.enter_context(time_machine.travel(next(_STARTS), tick=False))
+        self.enter_context(
+            override_settings(BATCH_SIZE=4, BATCH_ATTEMPTS=3, RATE_LIMITS=read_rates("off"), REDIS_URL="")
+        )
+        for patch in [
+            mock.patch.object(Task, "apply_async", lambda task, args, _named: self._queue(task.name, args)),
+            mock.patch.object(secrets, "token_hex", lambda size: luck.randbytes(size).hex()),
+            mock.patch.object(sweep, "close_old_connections"),
+        ]:
+            self.enter_context(patch)
+        self.start()
+
+    def _queue(self, name, arguments):
+        self.messages.append((name, arguments))
+
+    def wait(self, **length):
+        self._clock.shift(timedelta(**length))
+
+    def start(self):
+        now = timezone.now()
+        self._listener, self.waiting = Listener(address="here", since=now, heard_until=now), {}
+        self.report()
+
+    def report(self):
+        self._listener.heard_until, self._listener.missed_at = timezone.now(), None
+        self._listener.waiting = {slug: since.isoformat() for slug, since in self.waiting.items()}
+        listening.report(self._listener)
+
+    def stop(self, *, cleanly):
+        """The broker's messages go with it, as they do in the embedded mode."""
+        self._listener.ended_at = timezone.now() if cleanly else None
+        self.report()
+        self.messages.clear()
+
+    def sweep(self):
+        self.report()
+        with workers_running():
+            sweep.sweep(sweep.EVERYTHING)
+
+    def deliver(self, message, *, killed_at=None):
+        """With `killed_at`, the worker dies just before that many of its statements have run."""
+        name, arguments = message
+        statements = count(1)
+
+        def run(execute, sql, *rest):
+            if "SAVEPOINT" not in sql and next(statements) == killed_at:
+                raise Killed
+            return execute(sql, *rest)
+
+        sent = len(self.messages)
+        try:
+            with workers_running(), connection.execute_wrapper(run):
+                current_app.tasks[name].run(*arguments)
+        except Killed:
+            transaction.set_rollback(
+                False
+            )  # A save with no savepoint of its own marks the run's transaction.
+            del self.messages[sent:]
+
+    def drain(self):
+        while self.messages:
+            self.deliver(self.messages.pop(0))
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def _number_rows_from_one():
+    """Ids reach the dice through receipts, and PostgreSQL's outlast a rollback."""
+    if connection.vendor == "postgresql":
+        resets = connection.ops.sequence_reset_by_name_sql(
+            no_style(), connection.introspection.sequence_list()
+        )
+        with connection.cursor() as cursor:
+            cursor.execute(" ".join(resets))

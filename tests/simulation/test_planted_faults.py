@@ -1,0 +1,32 @@
+"""The simulation finds faults. Each of these changes one line of the service, and must be noticed."""
+
+import inspect
+import textwrap
+
+import pytest
+
+from engine.duel import growth
+from leagues.matches import lineups
+from leagues.matches.services import listening, play
+from leagues.seasons.selectors import entries
+from tests.simulation.machine import simulate
+
+FAULTS = {
+    "not the last one acknowledged": (lineups.add_sealed_sheets, 'order_by("pk")', 'order_by("-pk")'),
+    "nobody could send": (listening.was_missed, "if not Listener.objects.exists():", "if True:"),
+    "Matches are lost": (play.Playing.do, 'error=""):', 'error="") and job.attempts == 1:'),
+    "shows a sealed sheet": (entries.readable_submissions, ".filter(readable)", ".all()"),
+    "A level is unearned": (growth._skill_usage, "uses + 1)", "uses + 2)"),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("complaint", FAULTS)
+def test_a_planted_fault_is_found(db, monkeypatch, complaint):
+    function, right, wrong = FAULTS[complaint]
+    source, planted = textwrap.dedent(inspect.getsource(function)), {}
+    assert source.count(right) == 1
+    exec(source.replace(right, wrong), function.__globals__, planted)
+    monkeypatch.setattr(function, "__code__", planted[function.__name__].__code__)
+    with pytest.raises(AssertionError, match=complaint):
+        simulate(1, 1000)

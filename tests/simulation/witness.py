@@ -1,0 +1,160 @@
+"""What the simulation was told, and the promises that the service must keep to it after every step."""
+
+from dataclasses import dataclass
+from io import BytesIO
+
+from django.db.models import Sum
+from django.test import Client
+
+from engine.proof.reading import read_bundle
+from engine.proof.verifying import verify
+from leagues.matches.models import Batch, Match
+from leagues.players.actors import OPERATOR
+from leagues.proof.bundles import write_bundle
+from leagues.proof.services import start_reverification
+from leagues.seasons.models import Place, UseCount
+from leagues.seasons.selectors.doubts import warnings_for
+from tests.cast import workers_running
+from tests.simulation import recount
+from tests.simulation.site import undone
+
+API_PATHS = [
+    *("me/entries/", "me/export/"),
+    *(f"leagues/sim/{part}" for part in ("", "entries/", "audit/")),
+    *(f"leagues/sim/entries/{{entry}}/{part}" for part in ("", "sheet/", "usage/", "submissions/")),
+    *(f"leagues/sim/stages/{{stage}}/{part}" for part in ("", "lineup/", "absences/", "readiness/")),
+]
+PAGES = [
+    *("/my/leagues/", "/my/leagues/sim/entries/{entry}/", "/workshop/?league=sim&entry={entry}"),
+    *(f"/leagues/sim/{part}" for part in ("", "entries/{entry}/", "stages/{stage}/", "audit/", "console/")),
+    *("/leagues/sim/audit/entries/{entry}/submissions/", "/leagues/sim/console/stages/{stage}/readiness/"),
+]
+
+
+@dataclass(frozen=True)
+class Sealed:
+    """An acknowledged sheet. Its `secrets` are in nothing else, until a lock reveals it."""
+
+    entry: int
+    stage: int
+    sender: object
+    receipt: str
+    secrets: tuple[str, ...]
+
+
+class Witness:
+    def __init__(self, site):
+        self.site, self.sealed = site, []
+        self.excused = {}
+        """By entry, why it may sit out: it was withdrawn, or was not approved."""
+        self.missed = None
+        """A deadline that passed while the service was down."""
+        self._warned, self._locked, self._hidden = set(), set(), []
+        self._seen, self._recounted, self._browsers = None, {}, {}
+
+    def check(self, league):
+        """Nothing is checked again while neither the trail nor the stored matches have changed."""
+        stored = Match.objects.count()
+        if self._seen == (now := (league.trail.length, stored)):
+            return
+        self._seen = now
+        assert stored == sum(map(_due_to_be_stored, league.stages.all())), (
+            "Matches are lost, or stored twice."
+        )
+        for stage in league.stages.all():
+            if stage.is_locked and stage.number not in self._locked:
+                self._locked.add(stage.number)
+                self._check_lock(stage)
+        self._note_warnings(league)
+        self._check_bundle(league)
+        for stage in league.stages.all():
+            if stage.finished_at and self._recounted.get(stage.number) != stage.generation:
+                self._recounted[stage.number] = stage.generation
+                recount.check_stage(stage)
+                self.check_reverification(stage)
+
+    def _check_lock(self, stage):
+        assert stage.deadline is None or stage.deadline != self.missed, "It locked, and nobody could send."
+        playing = dict(stage.places.values_list("entry", "submission__receipt"))
+        reasons = dict(stage.absences.values_list("entry", "reason"))
+        for entry, receipt in {s.entry: s.receipt for s in self.sealed if s.stage == stage.number}.items():
+            if entry in playing or entry in self.excused:
+                due = None if entry in self.excused else receipt
+                assert playing.get(entry) == due, "The sheet that plays is not the last one acknowledged."
+            elif reasons.get(entry) == "illegal_sheet":
+                assert entry in self._warned, "A sheet sits out as illegal, and nobody was told."
+            else:
+                assert reasons.get(entry) in ("disqualified", "not_qualified"), (
+                    "An acknowledged sheet is lost."
+                )
+        for place in stage.places.all() if stage.league.game == "flipflop" else ():
+            for skill in place.sheet["skills"]:
+                assert skill["level"] <= 1 + _uses(stage, place.entry_id, skill["label"]), (
+                    "A level is unearned."
+                )
+
+    def _note_warnings(self, league):
+        """Those whose owner, or whose guest's sheet's sender, would now see a warning on every page."""
+        doubted = league.entries.filter(doubts__stage__state="open").select_related("owner")
+        senders = {each.entry: each.sender.player for each in self.sealed}
+        self._warned = {
+            entry.pk
+            for entry in doubted
+            for warning in warnings_for(entry.owner or senders[entry.pk], league)
+            if not entry.owner or entry.name in warning.remark.message
+        }
+
+    def _check_bundle(self, league):
+        file = BytesIO()
+        write_bundle(league, file)
+        verify(read_bundle(file.getvalue()))
+        revealed = set(Place.objects.values_list("submission__receipt", flat=True))
+        public = {secret for each in self.sealed if each.receipt in revealed for secret in each.secrets}
+        self._hidden = [(s, each.sender) for each in self.sealed for s in each.secrets if s not in public]
+        self._check_secrets(file.getvalue().decode(), None, "The bundle")
+
+    def check_reverification(self, stage):
+        """It is undone, and has a broker of its own, so that it changes nothing in the run."""
+        held, self.site.messages = self.site.messages, []
+        self.site.wait(seconds=1)  # The next gets the same id, and caches tell them apart by their times.
+        with undone():
+            Batch.objects.filter(state="waiting").update(state="running")  # Else it would give way to them.
+            with workers_running():
+                report = start_reverification(stage=stage, actor=OPERATOR)
+            self.site.drain()
+            report.refresh_from_db()
+        self.site.messages = held
+        assert (report.outcome, report.findings) == ("agrees", []), f"It {report.outcome}: {report.findings}"
+
+    def look(self, person, path):
+        if path.startswith("/"):
+            if person not in self._browsers:
+                self._browsers[person] = Client()
+                self._browsers[person].force_login(person.player)
+            reply = self._browsers[person].get(path)
+        else:
+            reply = person.client.get(f"/api/v1/{path}")
+        assert reply.status_code < 500, path
+        self._check_secrets(reply.getvalue().decode(), person, path)
+
+    def _check_secrets(self, text, reader, where):
+        own = {secret for secret, sender in self._hidden if sender is reader}
+        shown = [secret for secret, _sender in self._hidden if secret in text and secret not in own]
+        assert not shown, f"{where} shows a sealed sheet."
+
+
+def _due_to_be_stored(stage):
+    if stage.state != "playing":
+        return stage.planned
+    return stage.batches.filter(state="done").aggregate(stored=Sum("size"))["stored"] or 0
+
+
+def _uses(stage, entry, label):
+    """At most: a skill that was dropped and bought again has fewer."""
+    league = stage.league
+    earned = UseCount.objects.filter(
+        place__entry=entry, place__disqualified=False, label=label, firings__gt=0
+    )
+    counts = earned.filter(place__stage__number__lt=stage.number).values_list("firings", "matches")
+    uses = sum({"stage": 1, "match": matches, "firing": firings}[league.use] for firings, matches in counts)
+    return 0 if league.levels == "off" else uses
