@@ -1,4 +1,4 @@
-# `docker compose up` needs no preparation; see docs/docker.md.
+# `docker compose up` needs no preparation; see docs/hosting.md.
 
 x-flipflop: &flipflop
   build: .

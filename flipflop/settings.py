@@ -1,4 +1,4 @@
-"""One set of settings for every way of running, read from the environment (see docs/settings.md)."""
+"""One set of settings for every way of running, read from the environment (see docs/operating.md)."""
 
 from pathlib import Path
 from urllib.parse import urlsplit

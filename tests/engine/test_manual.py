@@ -24,7 +24,7 @@ def test_every_format_is_listed():
 
 
 def test_every_criterion_is_listed():
-    assert {*CRITERIA, *ALIASES} - in_tables("standings") == set()
+    assert {*CRITERIA, *ALIASES} - in_tables("formats") == set()
 
 
 def test_the_library_page_lists_the_public_names():

@@ -1,4 +1,4 @@
-"""The backups of docs/backups.md, by its very commands: taken mid-batch, restored after later changes."""
+"""The backups of docs/hosting.md, by its very commands: taken mid-batch, restored after later changes."""
 
 import re
 import stat
@@ -12,7 +12,7 @@ from tests.processes.harness.servers import postgres_folder
 
 
 def follow(stack, words, status=0):
-    page = (ROOT / "docs" / "backups.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
     [block] = [block for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) if words in block]
     stack.run("sh", "-e", "-c", block, status=status)
 

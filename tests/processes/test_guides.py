@@ -8,8 +8,8 @@ from tests.processes.harness import ROOT
 
 # The two take turns, as in a season.
 TURNS = [
-    ("organisers", ["Sign up", "Found the league"]),
-    ("players", ["Sign up", "Enter"]),
+    ("organisers", ["Sign up as an organiser", "Found the league"]),
+    ("players", ["Sign up as a player", "Enter"]),
     ("organisers", ["Lock the first stage", "Make a ruling"]),
     ("players", ["Read the results", "Change your sheet for the next stage"]),
     ("organisers", ["Finish the season"]),
@@ -20,10 +20,13 @@ SAVE = "\n{ declare -p API TOKEN; declare -p ENTRY || true; declare -f; } > shel
 
 
 def sections(reader):
-    page = (ROOT / "docs" / f"guide-{reader}.md").read_text(encoding="utf-8")
+    parts = (ROOT / "docs" / "api.md").read_text(encoding="utf-8").split("\n## ")
+    [page] = [
+        part for part in parts if part.startswith("A season") and reader[:-1] in part.partition("\n")[0]
+    ]
     return {
         section.partition("\n")[0]: "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
-        for section in page.split("\n## ")[1:]
+        for section in page.split("\n### ")[1:]
     }
 
 

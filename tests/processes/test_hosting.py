@@ -30,7 +30,7 @@ class Guide:
     def __init__(self):
         name, self.port = f"league.localhost:{free_port()}", free_port()
         self.address = f"https://{name}"
-        text = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+        text = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8").partition("## Docker Compose")[0]
         text = text.replace("8000", str(self.port)).replace("league.example.org", name)
         self._blocks = re.findall(r"```\w+\n(.*?)```", text, re.DOTALL)
 

@@ -35,5 +35,5 @@ def test_every_dependency_is_pinned():
 def test_every_setting_is_documented():
     source = "".join((ROOT / "flipflop" / name).read_text() for name in ("settings.py", "data.py", "env.py"))
     read = set(re.findall(r'(?:env\.\w+|environ\.get|text)\(\s*"([A-Z_]+)"', source))
-    page = (ROOT / "docs" / "settings.md").read_text().partition("## Make")[0]
+    page = (ROOT / "docs" / "operating.md").read_text().partition("### Make")[0]
     assert read == set(re.findall(r"^\| `([A-Z_]+)`", page, re.MULTILINE))

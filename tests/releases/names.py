@@ -76,5 +76,5 @@ def _pages():
 
 
 def _settings():
-    page = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "operating.md").read_text(encoding="utf-8")
     return re.findall(r"^\| `([A-Z_]+)`", page, re.MULTILINE)

@@ -93,7 +93,7 @@ def test_an_awkward_name_survives_writing(name):
 
 
 def test_the_examples_in_the_docs_and_the_examples_folder_work():
-    page = (ROOT / "docs/mech-sheets.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/mech.md").read_text(encoding="utf-8")
     squad, house_rules = (block.split("```")[0] for block in page.split("```yaml\n")[1:])
     assert read_sheet(squad) == read_sheet(HAMMER)
     assert read_rules(read_document(house_rules, max_chars=1000)).weapons["cannon"].damage == 16

@@ -31,7 +31,7 @@ def random_field(seed, size):
 
 
 def by_the_book(size, sides, scores, criteria, points, outcomes, byes):
-    """docs/standings.md, read slowly: (entrant, rank, [(criterion, figure), ...]), best first."""
+    """docs/formats.md, read slowly: (entrant, rank, [(criterion, figure), ...]), best first."""
     award = dict(zip((1, 0, -1), (Fraction(str(number)) for number in points), strict=True))
     games = {entrant: [] for entrant in range(size)}
     for index, ((a, b), pair) in enumerate(zip(sides, scores, strict=True)):

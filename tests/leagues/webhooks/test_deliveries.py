@@ -72,7 +72,7 @@ def test_each_event_of_a_season_arrives_once_and_in_order(season, receiver):
 
 
 def test_the_documented_check_takes_a_delivery_and_no_forgery(season, receiver, wait):
-    page = (Path(__file__).parents[3] / "docs/webhooks.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/sharing.md").read_text()
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names := {})
     is_genuine, hook = names["is_genuine"], Hook(season)
     hook.ping()
