@@ -19,6 +19,8 @@ from leagues.jobs.sweeping import take_due
 
 logger = logging.getLogger(__name__)
 
+_MOST_DOUBLINGS = 5
+
 J = TypeVar("J", bound=Job)
 
 
@@ -76,7 +78,7 @@ class Work(Generic[J]):
         except Exception as error:
             self.raised(job, error)
             if not self._is_spent(job):
-                job.held().update(state=Job.State.WAITING, due_at=timezone.now())
+                job.held().update(state=Job.State.WAITING, due_at=self._next_try(job))
             elif job.held().exists():
                 self._fail(job)
 
@@ -114,6 +116,12 @@ class Work(Generic[J]):
         @shared_task(name=self.model.TASK, time_limit=self.seconds_to_kill)  # type: ignore[arg-type]
         def run(job_id: int) -> None:
             self.run(job_id)
+
+    def _next_try(self, job: J) -> datetime:
+        """A job that is never given up waits longer after each failure, so that it leaves others room."""
+        if self.may_give_up:
+            return timezone.now()
+        return after(settings.RESEND_SECONDS * 2 ** min(job.attempts - 1, _MOST_DOUBLINGS))
 
     def _is_spent(self, job: J) -> bool:
         return self.may_give_up and job.attempts >= self.most_attempts()

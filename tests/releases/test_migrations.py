@@ -5,6 +5,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from tests.releases.club import SETTINGS
 
 DATABASE = Path(__file__).parent / "1.0.0" / "database.sql"
@@ -70,3 +72,36 @@ def test_jobs_that_were_waiting_carry_on_and_reports_keep_their_words(stack):
         ]
         [[findings]] = rows("SELECT findings FROM proof_reverification WHERE id = 2")
         assert json.loads(findings)[0]["messages"]["en"] == "Match 7 is missing."
+
+
+TO_THE_RELEASE = """
+import sys
+from flipflop import boot
+boot.setup()
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+MigrationExecutor(connection).migrate([tuple(each.split(".")) for each in sys.argv[1:]])
+"""
+
+
+@pytest.mark.services
+def test_the_same_rows_migrate_on_postgres(stack):
+    """It alone refuses to alter a table whose rows have changed in the same transaction."""
+    postgres = stack.postgres()
+    with closing(sqlite3.connect(":memory:")) as old:
+        old.executescript(DATABASE.read_text(encoding="utf-8") + MORE + UNDER_WAY)
+        applied = old.execute("SELECT app || '.' || max(name) FROM django_migrations GROUP BY app")
+        stack.run("python", "-c", TO_THE_RELEASE, *(name for [name] in applied), env=SETTINGS)
+        tables = [name for [name] in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        with postgres.connect() as new, new.transaction(), new.cursor() as cursor:
+            for table in (name for name in tables if not name.startswith(("sqlite_", "django_", "auth_"))):
+                rows = old.execute(f"SELECT * FROM {table}")
+                columns = ", ".join(f'"{column[0]}"' for column in rows.description)
+                with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
+                    for row in rows:
+                        copy.write_row(row)
+    stack.run("flipflop", "manage", "migrate", env=SETTINGS)
+    with postgres.connect() as new:
+        states = new.execute("SELECT state FROM proof_reverification ORDER BY id").fetchall()
+        assert states == [("waiting",), ("failed",)]
+        assert new.execute("SELECT stage_id FROM matches_advance").fetchall() == [(3,)]

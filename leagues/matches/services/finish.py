@@ -1,11 +1,8 @@
 """Finishing a stage: its verdicts and tables, the next stage, and then its ratings."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import groupby
-from typing import Any, TypeVar
 
 from engine.proof.fingerprints import fingerprint_of, fingerprint_record
 from engine.results import Results
@@ -17,45 +14,19 @@ from engine.standings.skills import skill_statistics
 from engine.values import Json
 from leagues.audit.services import record
 from leagues.database import insert_rows
-from leagues.jobs.work import Work
 from leagues.matches.lineups import load_lineup, warm_up
 from leagues.matches.models import Advance, Rating, Verdict, current_ids
-from leagues.matches.models.jobs import StageJob
 from leagues.matches.selectors.rulings import recorded_rulings_of
+from leagues.matches.services.stage_jobs import StageWork, unmoved
 from leagues.matches.store import read_matches, with_wear
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.season import load_season
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stages import open_next_stage
 from leagues.seasons.services.storing import store_overall, store_ratings, store_table
 
 logger = logging.getLogger(__name__)
-
-MATCHES_IN_A_LEASE = 1_000_000
-
-S = TypeVar("S", bound=StageJob)
-
-
-class StageWork(Work[S]):
-    """Work that reads all of a stage's matches. Nobody could retry it, so it is never given up."""
-
-    may_give_up = False
-
-    def leases(self, job: S) -> int:
-        return 1 + job.stage.planned // MATCHES_IN_A_LEASE
-
-    def log_fields(self, job: S) -> dict[str, Any]:
-        return {"stage": job.pk, "attempt": job.attempts}
-
-
-@contextmanager
-def unmoved(seen: Stage) -> Iterator[Stage | None]:
-    """The stage under its league's lock, or None if another worker has advanced it since it was `seen`."""
-    with league_lock(seen.league_id) as league:
-        stage = get_stage(league, seen.number)
-        yield stage if (stage.state, stage.planned) == (Stage.State.PLAYING, seen.planned) else None
 
 
 def finish_stage(seen: Stage, lineup: Lineup, played: Results) -> None:

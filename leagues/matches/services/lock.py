@@ -109,7 +109,7 @@ def _lock(row: Stage, actor: Actor) -> None:
     store_lock(row, season, unseal, actor)
     Generation.begin(row)
     logger.info("Stage locked", extra={"league": league.slug, "stage": row.pk, "matches": row.total})
-    Advance.start(row)
+    Advance.start(row)  # A worker goes on from here, in play.py.
 
 
 def _require_enough(row: Stage, stage: state.Stage) -> None:

@@ -15,7 +15,8 @@ from leagues.audit.services import record
 from leagues.jobs.work import Work
 from leagues.matches.lineups import load_lineup, warm_up
 from leagues.matches.models import Advance, Batch, first_match_id
-from leagues.matches.services.finish import StageWork, finish_stage, unmoved
+from leagues.matches.services.finish import finish_stage
+from leagues.matches.services.stage_jobs import StageWork, unmoved
 from leagues.matches.store import read_matches, write_matches
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage

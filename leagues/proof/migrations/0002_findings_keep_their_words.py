@@ -103,6 +103,14 @@ MESSAGES = {
     ),
 }
 
+STEPS = {
+    "trail": ("Trail", "監査ログ"),
+    "lineup": ("Lineup", "出場リスト"),
+    "standings": ("Standings", "順位表"),
+    "use_counts": ("Use Counts", "使用回数"),
+    "results": ("Results", "対戦結果"),
+}
+
 
 def word_the_findings(apps: Any, _editor: Any) -> None:
     """A report that is finished keeps its words. One that had not reached the referee begins again."""
@@ -110,7 +118,10 @@ def word_the_findings(apps: Any, _editor: Any) -> None:
         if job.step != "results" and job.state == "running":
             job.step, job.position, job.differences, job.findings = "trail", 0, 0, []
         for found in job.findings:
-            english, japanese = (message % found["where"] for message in MESSAGES[found["code"]])
+            worded = zip(
+                MESSAGES[found["code"]], STEPS.get(found["where"].get("step"), ("", "")), strict=True
+            )
+            english, japanese = (message % (found["where"] | {"step": step}) for message, step in worded)
             found["messages"] = {"en": english, "ja": japanese}
         job.save()
 

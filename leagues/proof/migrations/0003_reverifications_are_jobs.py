@@ -1,14 +1,6 @@
-from typing import Any
-
 from django.db import migrations, models
 
 import leagues.jobs.rows
-
-
-def settle_the_finished(apps: Any, _editor: Any) -> None:
-    jobs = apps.get_model("proof", "Reverification").objects
-    jobs.exclude(outcome="running").update(state="done")
-    jobs.filter(outcome="failed").update(state="failed")
 
 
 class Migration(migrations.Migration):
@@ -91,5 +83,4 @@ class Migration(migrations.Migration):
                 name="one_running_reverification_per_stage",
             ),
         ),
-        migrations.RunPython(settle_the_finished),
     ]

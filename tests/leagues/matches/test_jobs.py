@@ -152,3 +152,12 @@ def test_a_stage_that_cannot_advance_says_so_until_it_can(organiser, queue, late
     later()
     deliver(queue)
     assert (season.stage()["notices"], outcome(season)) == ([], undisturbed)
+
+
+def test_a_rating_that_keeps_raising_is_tried_ever_less_often(organiser, queue, later, caplog, monkeypatch):
+    monkeypatch.setattr(finish, "rate", lambda *_: 1 / 0)
+    locked(organiser)
+    for _sweep in range(30):
+        deliver(queue)
+        later(minutes=0.1)
+    assert caplog.messages.count("Rating raised") == 5

@@ -181,7 +181,7 @@ def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, ow
 def test_a_huge_stage_is_left_to_one_worker_until_its_lease_ends(
     organiser, monkeypatch, clock, module, slow_step, job
 ):
-    monkeypatch.setattr(finish, "MATCHES_IN_A_LEASE", 1)
+    monkeypatch.setattr("leagues.matches.services.stage_jobs.MATCHES_IN_A_LEASE", 1)
     season, tries = Season(organiser), []
 
     def die(stage, *_rest):
