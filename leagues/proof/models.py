@@ -26,9 +26,9 @@ class Reverification(Job):
         TRAIL = "trail", pgettext_lazy("step of a re-verification", "Trail")
         RESULTS = "results", pgettext_lazy("step of a re-verification", "Results")
         # Only a report of release 1.0.0 can have ended at one of these.
-        LINEUP = "lineup"
-        STANDINGS = "standings"
-        USE_COUNTS = "use_counts"
+        LINEUP = "lineup", pgettext_lazy("step of a re-verification", "Lineup")
+        STANDINGS = "standings", pgettext_lazy("step of a re-verification", "Standings")
+        USE_COUNTS = "use_counts", pgettext_lazy("step of a re-verification", "Use Counts")
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="reverifications")
     generation = models.PositiveSmallIntegerField(help_text="The stage's, when the re-verification began.")

@@ -6,6 +6,7 @@ They need DATABASE_URL to name PostgreSQL, as `make test-all` does: SQLite lets 
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from django.db import IntegrityError, connection
@@ -13,7 +14,7 @@ from django.db import IntegrityError, connection
 from leagues.errors import Conflict
 from leagues.jobs import broker
 from leagues.lab.services import start_gauntlet
-from leagues.matches.models import Batch, Match
+from leagues.matches.models import Advance, Batch, Match
 from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import ADVANCING, PLAYING
 from leagues.seasons.models import Entry, League, Stage
@@ -235,15 +236,19 @@ class TestTwoWorkersAdvancing:
         if step == "finish":
             ADVANCING.run(stage.pk)
             PLAYING.run(Batch.objects.get().pk)
-        return [lambda: ADVANCING.run(stage.pk) for _ in range(2)]
+        # As if the first had outlived its lease.
+        return [partial(ADVANCING.do, Advance.objects.get()) for _ in range(2)]
 
     def test_the_step_is_taken_once(self, cup, workers, step):
         assert race(*workers) == (None, None)
         assert (Batch.objects.count(), times_recorded(cup, "stage.finished")) == (1, step == "finish")
 
-    def test_without_the_lock_the_step_is_taken_again(self, cup, workers, caplog):
-        race(*workers, without=LEAGUE_LOCK)
-        assert "IntegrityError" in caplog.text or times_recorded(cup, "stage.finished") == 2
+    def test_without_the_lock_the_step_is_taken_again(self, cup, workers):
+        ended = race(*workers, without=LEAGUE_LOCK)
+        assert (
+            any(isinstance(each, IntegrityError) for each in ended)
+            or times_recorded(cup, "stage.finished") == 2
+        )
 
 
 class TestTheLastOfALabQuota:

@@ -62,6 +62,8 @@ def test_a_frozen_redis_is_waited_for_once_and_not_at_each_lock(site):
             cup.lock()
         site.redis.thaw()
         assert web.output.count(UNREACHABLE) == 1
+        with site.postgres.connect() as database:  # That process also put their resending off.
+            database.execute("UPDATE matches_advance SET due_at = now()")
         assert [cup.outcome() for cup in cups] == 3 * [site.undisturbed]
 
 

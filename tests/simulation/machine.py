@@ -283,9 +283,11 @@ class LeagueLife(RuleBasedStateMachine):
         self.witness.check(self.league)
         self.witness.missed = None
         self.attempt(lock_stage, stage=self.stage_that_is("open", luck), confirm=luck.random() < 0.8)
-        if luck.random() < 0.5:
-            self.witness.check(self.league)
+        self.witness.check(self.league)
+        if luck.random() < 0.3:
             self.site.drain()
+        elif self.site.messages:
+            self.site.deliver(self.site.messages.pop())  # Its batches are then there for faults to meet.
 
     @move(2, "finished")
     def make_a_ruling(self, luck):
@@ -325,7 +327,8 @@ class LeagueLife(RuleBasedStateMachine):
 
     @move(3, needs=messages)
     def kill_a_worker(self, luck):
-        self.site.deliver(self.site.messages.pop(0), killed_at=luck.randint(1, luck.choice([12, 50])))
+        message = self.site.messages.pop(luck.randrange(len(self.site.messages)))
+        self.site.deliver(message, killed_at=luck.randint(1, luck.choice([10, 10, 50])))
         self.tally["workers killed"] += 1
 
     @move(1)

@@ -22,7 +22,7 @@ FAULTS = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("complaint", FAULTS)
-def test_a_planted_fault_is_found(db, monkeypatch, complaint):
+def test_a_planted_fault_is_found(db, monkeypatch, caplog, complaint):
     function, right, wrong = FAULTS[complaint]
     source, planted = textwrap.dedent(inspect.getsource(function)), {}
     assert source.count(right) == 1

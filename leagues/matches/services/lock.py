@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -18,7 +19,7 @@ from leagues.matches.lineups import add_sealed_sheets
 from leagues.matches.models import Advance, Generation, Sweep
 from leagues.matches.services.listening import sheets_may_be_waiting, sweep_listeners, was_missed
 from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import Entry, Stage
+from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
 from leagues.seasons.selectors.season import load_season
 from leagues.seasons.services.doubts import left_no_time, why_too_soon
@@ -67,7 +68,9 @@ def _wait_for_earlier_sheets(stage: Stage, actor: Actor) -> None:
     """Return once each sheet that arrived in time and before this request is answered. Hold no lock."""
     asked_at = actor.arrived_at or timezone.now()
     for look in range(_LOOKS):
-        now_in, deadline = Stage.objects.values_list("state", "deadline").get(pk=stage.pk)
+        with transaction.atomic():  # Not `league_lock`, which a keyed request would go on holding.
+            League.objects.select_for_update(no_key=True).get(pk=stage.league_id)
+            now_in, deadline = Stage.objects.values_list("state", "deadline").get(pk=stage.pk)
         closed_at = min(asked_at, deadline or asked_at)
         if now_in != Stage.State.OPEN or not sheets_may_be_waiting(
             stage.league.slug, closed_at, count_the_silent=look < _LOOKS_FOR_THE_SILENT
