@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from tests.leagues.web.organiser.conftest import Clerk
 
 from engine.text.remarks import InputError
 from flipflop.league_files import store_league
 from leagues.names import find_named, keys_with_twins, name_key
 from leagues.seasons.models import League
 from tests.cast import PASSWORD, Season, faults, mech_season, sheet, squads
+from tests.leagues.web.organiser.conftest import Clerk
 
 UNSEEN = ["\u200b", "\u00ad", "\u034f", "\u115f", "\u3164", "\uffa0", "\ufe0f", "\U000e0100"]
 EMOJI = [

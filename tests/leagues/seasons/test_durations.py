@@ -4,10 +4,10 @@ from datetime import datetime
 
 import pytest
 import yaml
-from tests.leagues.web.organiser.conftest import Clerk
 
 from leagues.seasons.times import read_deadline, show_time
 from tests.cast import Season, ladder
+from tests.leagues.web.organiser.conftest import Clerk
 
 WEEKS = [("7 days", "2030-03-31 20:00 CEST"), ("168h", "2030-03-31 21:00 CEST")]
 
