@@ -1,7 +1,7 @@
 """What surrounds the services: a clock, a broker, workers and a web process, all under control."""
 
 import secrets
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from unittest import mock
@@ -17,6 +17,7 @@ from flipflop import sweep
 from flipflop.rates import read_rates
 from leagues.matches.models import Listener
 from leagues.matches.services import listening
+from tests.api.world import undone
 from tests.cast import workers_running
 
 # Caches tell a restored database's stages apart by their times, so no two runs may start at one.
@@ -97,13 +98,6 @@ class Site(ExitStack):
     def drain(self):
         while self.messages:
             self.deliver(self.messages.pop(0))
-
-
-@contextmanager
-def undone():
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
 
 
 def _number_rows_from_one():

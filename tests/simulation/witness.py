@@ -14,9 +14,9 @@ from leagues.proof.bundles import write_bundle
 from leagues.proof.services import start_reverification
 from leagues.seasons.models import Place, UseCount
 from leagues.seasons.selectors.doubts import warnings_for
+from tests.api.world import undone
 from tests.cast import workers_running
 from tests.simulation import recount
-from tests.simulation.site import undone
 
 API_PATHS = [
     *("me/entries/", "me/export/"),
