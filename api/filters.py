@@ -71,12 +71,17 @@ class LeagueFilter(filters.FilterSet):
     game = Word(GAMES)
     visibility = Word(Visibility.values)
     entry_open = Flag()
+    archived = Flag(help_text="Archived leagues are listed only if this is true.")
     cancelled = Flag("cancelled_at", "isnull", exclude=True)
     state = Word(Stage.State.values, method="with_stage", help_text="One of its stages is in this state.")
 
     class Meta:
         model = League
         fields: list[str] = []
+
+    def filter_queryset(self, leagues: QuerySet[League]) -> Any:
+        listed = leagues if self.form.cleaned_data["archived"] else leagues.filter(archived=False)
+        return super().filter_queryset(listed)
 
     def with_stage(self, leagues: QuerySet[League], _key: str, state: str) -> QuerySet[League]:
         return leagues.filter(Exists(Stage.objects.filter(league=OuterRef("pk"), state=state)))
@@ -133,6 +138,7 @@ class StandingFilter(filters.FilterSet):
 class MatchFilter(filters.FilterSet):
     """Narrows down what the view has found in its `stages`, by its `query`."""
 
+    matchday = Whole(method="in_matchday")
     round = Whole(method="in_round")
     group = Whole()
     outcome = Word(
@@ -153,6 +159,9 @@ class MatchFilter(filters.FilterSet):
     @property
     def view(self) -> Any:
         return self.request.parser_context["view"]
+
+    def in_matchday(self, matches: QuerySet[Match], _key: str, number: int) -> QuerySet[Match]:
+        return searching.in_matchday(matches, self.view.stages, number)
 
     def in_round(self, matches: QuerySet[Match], _key: str, number: int) -> QuerySet[Match]:
         matches = matches.filter(round=number)

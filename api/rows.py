@@ -10,8 +10,9 @@ from django.db.models.functions import Coalesce
 from api.serializers.base import plain_number
 from engine.season.dice import pairing_seed
 from engine.stages import StageRow
+from engine.stages.verdicts import VOIDED
 from engine.values import Json
-from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, winner_of
+from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, first_match_id, winner_of
 from leagues.seasons.models import Stage, Standing
 from leagues.seasons.selectors.tables import vacancies
 
@@ -28,19 +29,19 @@ def match_rows(matches: QuerySet[Match]) -> QuerySet[Any, Any]:
 def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json]:
     """As `MatchOut` describes them."""
     prefetch_related_objects(stages, "generations")
-    facts = {
-        stage.pk: (stage, stage.plan, current_ids(stage).start, list(stage.generations.all()))
-        for stage in stages
-    }
+    facts = {stage.pk: (stage, current_ids(stage).start, list(stage.generations.all())) for stage in stages}
     for row in rows:
-        stage, plan, first_current, generations = facts[row["stage"]]
+        stage, first_current, generations = facts[row["stage"]]
         where = row["group"], row["round"], row["slot"]
-        name = plan.match_name(generations[row["generation"] - 1].entrants, *where)
+        terms = stage.terms_of(row["pk"] - first_match_id(stage.pk), row["round"])
+        name = terms.plan.match_name(generations[row["generation"] - 1].entrants, *where)
         reason = SUPERSEDED if row["pk"] < first_current else row["verdict__reason"]
+        reason = VOIDED if terms.void else reason
         won = winner_of(row["a"], row["b"], row["score_a"], row["score_b"], reason, row["verdict__winner"])
         yield {
             "id": row["pk"],
             "stage": stage.number,
+            "matchday": terms.matchday,
             "generation": row["generation"],
             "group": row["group"],
             "round": row["round"],
@@ -52,7 +53,7 @@ def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json
             "winner": won and row["a__name" if won == row["a"] else "b__name"],
             "hp": [row["score_a"], row["score_b"]],
             "turns": row["length"],
-            "seed": pairing_seed(stage.dice, *where),
+            "seed": pairing_seed(terms.dice, *where),
             "verdict": _verdict(row, reason) if reason else None,
         }
 
@@ -63,7 +64,7 @@ def show_match(match: Match) -> Json:
 
 
 def _verdict(row: Json, reason: str) -> Json:
-    counts = reason != SUPERSEDED and row["verdict__counts"]
+    counts = reason not in (SUPERSEDED, VOIDED) and row["verdict__counts"]
     return {"reason": reason, "counts": counts, "message": str(Verdict(reason=reason))}
 
 
@@ -72,6 +73,8 @@ def standing_rows(standings: QuerySet[Standing]) -> QuerySet[Any, Any]:
         "position",
         "row",
         "rating",
+        "form",
+        "movement",
         name=F("place__name"),
         entry=F("place__entry"),
         owner=F("place__entry__owner"),
@@ -105,6 +108,8 @@ def show_standings(rows: Iterable[Json], stage: Stage | None = None) -> Iterator
             "values": {criterion: plain_number(value) for criterion, value in row["values"].items()},
             "steps": row["steps"],
             "rating": each["rating"],
+            "form": each["form"],
+            "movement": each["movement"],
             "withdrawn": each["withdrawn_at"] is not None,
             "disqualified_in": each["disqualified_in"],
             "in_place_of": vacancy and asdict(vacancy) | {"message": vacancy.message},

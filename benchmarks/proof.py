@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from benchmarks.seed import field
 from benchmarks.site import running
 from engine.games import DEFAULT_GAME, get_game
 from engine.proof.fingerprints import fingerprint_of
-from engine.season.play import Lineup, work_out
-from engine.season.state import Seat
-from engine.stages import no_results, read_plan
+from engine.season.play import Lineup, play_on, work_out
+from engine.season.state import Place, Season, Seat, Stage
+from engine.stages import no_results
 
 SIZE = 1000
 
@@ -50,8 +51,10 @@ def measure() -> list[Figure]:
 def seconds_to_fingerprint() -> float:
     game = get_game(DEFAULT_GAME)
     seats = {entry: Seat(entry + 1, 1, 0, 0) for entry in range(SIZE)}
-    lineup = Lineup(game, {}, read_plan({}), None, seats, [game.write_sheet(sheet) for sheet in field(SIZE)])
-    ending = work_out(lineup, lineup.play_out(no_results(), []), [])
+    places = {n: [Place("", "", 1, game.write_sheet(sheet))] for n, sheet in enumerate(field(SIZE))}
+    stage = Stage(1, {"plan_settings": {}}, "playing", {}, places=places, versions=[1], seats=seats)
+    season = Season({"game": game.name}, [stage])
+    ending = work_out(Lineup(season, stage), play_on(season, stage, no_results(), nullcontext), [])
     start = time.process_time()
     fingerprint_of(ending)
     return time.process_time() - start

@@ -17,6 +17,7 @@ from engine.values import (
     Admission,
     Announce,
     Appearance,
+    Earned,
     Growth,
     Integers,
     Json,
@@ -127,7 +128,7 @@ class Game(ABC, Generic[RulesT, SheetT]):
         table = np.array([(*each.scores, each.length) for each in played], np.int64).reshape(-1, 3)
         return table[:, :2], table[:, 2], ()
 
-    # From stage to stage
+    # From one lock to the next
 
     def tally(
         self,
@@ -139,6 +140,10 @@ class Game(ABC, Generic[RulesT, SheetT]):
     ) -> list[tuple[Tally, ...]]:
         """Each sheet's tallies over the given played matches, without playing them again."""
         return [()] * len(sheets)
+
+    def earned(self, sheet: SheetT, history: Sequence[Appearance[RulesT, SheetT]]) -> tuple[Earned, ...]:
+        """The totals that `sheet` brings from `history`, to be the `earlier` of its own appearance."""
+        return ()
 
     def usage(
         self, sheet: SheetT, history: Sequence[Appearance[RulesT, SheetT]], growth: Growth
@@ -160,6 +165,12 @@ class Game(ABC, Generic[RulesT, SheetT]):
     ) -> tuple[Remark, ...]:
         """How `played` differs from the last sheet of `history`. Unlike `admit`, it judges nothing."""
         return ()
+
+    def refit_left(
+        self, sheet: SheetT, history: Sequence[Appearance[RulesT, SheetT]], rules: RulesT, growth: Growth
+    ) -> int | None:
+        """The points that `sheet` may still move, below 0 if it moves too many; None with no refit."""
+        return None
 
     def can_outlaw(self, old: RulesT, new: RulesT, *, has_played: bool) -> bool:
         """Whether some sheet that `old` admits is illegal under `new`. When unsure, say yes.

@@ -6,6 +6,8 @@ from typing import Any
 from engine.game import AnyGame
 from engine.text.fields import Problems, show
 from engine.text.i18n import gettext as _
+from engine.text.i18n import listed
+from engine.text.remarks import IllegalError, Remark
 from engine.text.spelling import keyword, spelling
 from engine.values import Json
 
@@ -22,6 +24,32 @@ def tidy_house_rules(game: AnyGame, typed: Mapping[str, Any], over: Json | None 
         over = None
     kept = {key: value for key, value in (over or {}).items() if spelling(key) not in named}
     return kept | _differences(chosen, original)
+
+
+def tidy_stage_rules(game: AnyGame, typed: Mapping[str, Any], league_rules: Json) -> Json:
+    """Each rule that `typed` names, in the game's own spelling. Raises `InputError` if it is not valid.
+
+    One that has its original value is kept too, since it sets aside the league's. A preset names them all.
+    """
+    original, chosen = (game.write_rules(game.read_rules(each)) for each in ({}, typed))
+    if "preset" in map(spelling, typed):
+        return chosen
+    return laid_over(_named(typed, chosen, league_rules), _differences(chosen, original))
+
+
+def _named(typed: Mapping[Any, Any], chosen: Json, league_rules: Json) -> Json:
+    named = {}
+    for typed_key, value in typed.items():
+        if (key := keyword(str(typed_key), chosen)) is None:
+            if league_rules:  # A synonym could mean one of those, and only the game knows.
+                message = _("To lay it over the league's rules, write %(key)s as one of: %(keys)s.")
+                values = {"key": show(typed_key), "keys": listed(chosen)}
+                raise IllegalError([Remark("unknown_key", message % values)])
+        elif isinstance(value, Mapping) and isinstance(chosen[key], dict):
+            named[key] = _named(value, chosen[key], league_rules.get(key, {}))
+        else:
+            named[key] = chosen[key]
+    return {key: value for key, value in named.items() if value != {}}
 
 
 def laid_over(under: Json, over: Json) -> Json:

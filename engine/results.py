@@ -53,6 +53,12 @@ class Results:
         wear = [self.wear[row] for row in np.arange(len(self))[rows]] if self.wear else ()
         return Results(self.pairs[rows], self.scores[rows], self.lengths[rows], wear)
 
+    def blanking(self, rows: np.typing.NDArray[np.bool_]) -> "Results":
+        """The same, but that those rows fit no fixture and so never stand. Every row keeps its number."""
+        table = self.pairs.table()
+        table[rows] = 0, 1, 0, 0, 1
+        return Results(Pairs.from_table(table), self.scores, self.lengths, self.wear)
+
     @classmethod
     def from_table(cls, table: Integers) -> "Results":
         """From (n, 8) rows: a pair's five columns, the two scores and the length."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,38 +41,62 @@ class Use(StrEnum):
 
 class BetweenStages(StrEnum):
     LEVELS = "levels"
+    REFIT = "refit"
     REBUILD = "rebuild"
+
+
+REFIT_POINTS = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Growth:
-    """How a league lets its entries change from stage to stage."""
+    """How a league lets its entries change from one lock to the next."""
 
     levels: Levels = Levels.CHOSEN
     use: Use = Use.STAGE
     between_stages: BetweenStages = BetweenStages.LEVELS
+    refit_points: int = REFIT_POINTS
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """One skill in one stage: how often it fired, and in how many matches."""
+    """One skill in one matchday: how often it fired, and in how many matches."""
 
     label: str
     firings: int
     matches: int
 
 
+class Earned(NamedTuple):
+    """One skill's tallies over several matchdays, and the number of those in which it fired."""
+
+    label: str
+    firings: int = 0
+    matches: int = 0
+    matchdays: int = 0
+
+    def plus(self, tallies: Sequence[Tally]) -> "Earned":
+        own = next((each for each in tallies if each.label == self.label), Tally(self.label, 0, 0))
+        totals = self.firings + own.firings, self.matches + own.matches, self.matchdays + bool(own.firings)
+        return Earned(self.label, *totals)
+
+
 @dataclass(frozen=True, slots=True)
 class Appearance(Generic[RulesT, SheetT]):
-    """A finished stage of one entry: the sheet that it played, the rules, and a tally for each skill."""
+    """A finished matchday of one entry: the sheet that it played, the rules, and a tally for each skill."""
 
     sheet: SheetT
     rules: RulesT
     tallies: tuple[Tally, ...]
     seed: str | None = None
-    """For a game with dice, that stage's breakdown seed."""
+    """For a game with dice, that matchday's breakdown seed."""
     entry_number: int = 0
     """For a game with dice: from 1, in order of entering the league."""
+    earlier: tuple[Earned, ...] = ()
+    """What the sheet brought to it. A history may therefore leave out all that came before."""
+
+    def brought_by(self, label: str) -> Earned:
+        return next((each for each in self.earlier if each.label == label), Earned(label))
 
 
 @dataclass(frozen=True, slots=True)

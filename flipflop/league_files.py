@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any
 
 from django.db import transaction
@@ -17,7 +18,7 @@ from api.serializers.leagues import LeagueIn
 from api.serializers.rulings import RulingIn
 from api.serializers.stages import StageIn
 from engine.games import DEFAULT_GAME, get_game
-from engine.house_rules import tidy_house_rules
+from engine.house_rules import laid_over, tidy_house_rules
 from engine.text.documents import MAX_LEAGUE_CHARS, read_despite_repeats
 from engine.text.remarks import IllegalError, InputError, MalformedError, Remark, located
 from engine.text.spelling import keyword, spelling, under
@@ -175,9 +176,11 @@ def _check_ruling(ruling: Json, names: dict[str, int]) -> None:
 
 
 def _illegal_later(league: League, sheets: Sequence[Any]) -> Iterator[tuple[int, str]]:
-    """An entry has one sheet, which must fit every budget. Yields the index of each misfit, and why."""
-    for stage in league.stages.filter(number__gt=1).exclude(budget=None):
-        rules = stage.rules_in_force()
+    """An entry has one sheet, which must fit every stage's rules. Yields each misfit's index, and why."""
+    stages = list(get_league(OPERATOR, league.slug).stages.all())
+    for before, stage in pairwise(stages):
+        if (rules := stage.rules_in_force()) in (before.rules_in_force(), stages[0].rules_in_force()):
+            continue
         for index, sheet in enumerate(sheets):
             try:
                 stage.game.read_sheet(sheet, rules)
@@ -212,13 +215,15 @@ def further_faults(document: Json) -> list[Remark]:
         plan, faulty = _sound_settings(StageIn(), typed)
         plan.pop("seeds", None)
         if "format" in faulty:
-            plan = {key: plan[key] for key in plan.keys() & {"deadline", "opens_at", "budget"}}
+            plan = {key: plan[key] for key in plan.keys() & {"deadline", "opens_at", "budget", "rules"}}
+        stage = Stage(league=league, number=index + 1)
         with located("stages", index, gather=problems):
-            configure_stage(Stage(league=league, number=index + 1), plan)
+            configure_stage(stage, plan)
         if index == 0:
-            unsound |= faulty & {"budget"}
+            unsound |= faulty & {"budget", "rules"}
             if house_rules is not None and plan.get("budget") is not None:
                 house_rules["budget"] = plan["budget"]
+            house_rules = None if house_rules is None else laid_over(house_rules, stage.house_rules)
 
     if house_rules is not None and not unsound & {"game", "rules", "budget"}:
         with located(gather=[]):  # A bad budget has been told of with its stage.

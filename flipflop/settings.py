@@ -30,6 +30,7 @@ if _public.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # HSTS for subdomains, and preloading, would bind hosts that are not this service's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 1500  # The form for a new league of the most stages.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 PROXIES = env.whole("FLIPFLOP_PROXIES", 0)
 RATE_LIMITS = read_rates(env.text("FLIPFLOP_RATE_LIMITS"))

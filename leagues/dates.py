@@ -110,12 +110,22 @@ def take_apart(text: str) -> WrittenTime:
     rest = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", rest.strip(" ."))
     return WrittenTime(
         tuple(re.findall(r"\d+|[^\W\d]+|[^\s./-]", rest)),
-        weekday and (_WORDS.weekday(weekday[1]) if weekday[1] else "月火水木金土日".index(weekday[2])),
+        weekday and _weekday(weekday),
         clock and _read_clock(clock),
         clock and clock["offset"],
         zone and zone[0],
         bool(clock and _may_be_span(clock)),
     )
+
+
+def take_weekdays(text: str) -> tuple[set[int], str]:
+    """Return every weekday that the text names, from 0 for Monday, and the rest of it."""
+    text = re.sub(r"(?<=day)s\b", "", text, flags=re.IGNORECASE)
+    return set(map(_weekday, _WEEKDAY.finditer(text))), _WEEKDAY.sub(" ", text)
+
+
+def _weekday(found: re.Match[str]) -> int:
+    return (_WORDS.weekday(found[1]) or 0) if found[1] else "月火水木金土日".index(found[2])
 
 
 def _read_clock(clock: re.Match[str]) -> Clock:

@@ -86,6 +86,7 @@ class ExportedPlaceOut(Output):
 
 class ExportedAbsenceOut(Output):
     stage = serializers.IntegerField(source="stage.number")
+    matchday = serializers.IntegerField()
     reason = enums.AbsenceReason()
     problems = serializers.SerializerMethodField()
 
@@ -132,6 +133,13 @@ class ExportedBarOut(ExportedInvitationOut):
     reason = serializers.CharField()
 
 
+class ExportedFarewellOut(Output):
+    league = serializers.CharField(help_text="Its name.")
+    name = serializers.CharField()
+    text = serializers.CharField(help_text="The last sheet that you sent.")
+    at = serializers.DateTimeField()
+
+
 class ExportedRulingOut(Output):
     league = serializers.CharField(source="stage.league.slug")
     stage = serializers.IntegerField(source="stage.number")
@@ -158,6 +166,7 @@ class AccountExportOut(Output):
     roles = ExportedRoleOut(many=True)
     invitations = ExportedInvitationOut(many=True)
     bars = ExportedBarOut(many=True, help_text="From leagues that you had entered.")
+    deleted_leagues = ExportedFarewellOut(many=True)
     rulings = ExportedRulingOut(many=True)
     lab_jobs = ExportedLabJobOut(many=True)
     actions = ExportedActionOut(many=True)

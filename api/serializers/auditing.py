@@ -61,9 +61,10 @@ class LevellingOut(Output):
 
 
 class SubmissionPlayOut(Output):
-    stage = serializers.IntegerField(source="place.stage.number")
-    carried_over = serializers.BooleanField(source="place.carried_over")
-    stands = serializers.BooleanField(help_text="False once a replay has left the entry out.")
+    stage = serializers.IntegerField(source="stage.number")
+    matchday = serializers.IntegerField()
+    carried_over = serializers.BooleanField()
+    stands = serializers.BooleanField(help_text="False once a replay has left it out, or the lock is voided.")
     levelled = LevellingOut(
         many=True, allow_null=True, help_text="Automatic levels. Null if anything else differs: report it."
     )
@@ -72,6 +73,7 @@ class SubmissionPlayOut(Output):
 class SubmissionOut(Output):
     id = serializers.IntegerField(source="submission.pk")
     stage = serializers.IntegerField(source="submission.stage.number", help_text="The one it was sent for.")
+    matchday = serializers.IntegerField(source="submission.matchday")
     status = enums.SubmissionStatus()
     receipt = serializers.CharField(source="submission.receipt")
     submitted_at = serializers.DateTimeField(source="submission.submitted_at")

@@ -110,6 +110,7 @@ class AcknowledgementOut(_WithHead):
     id = serializers.IntegerField(source="entry.pk", allow_null=True, help_text="The entry's.")
     name = serializers.CharField(source="draft.name")
     stage = serializers.IntegerField(source="stage.number")
+    matchday = serializers.IntegerField(source="stage.matchday")
     status = enums.EntryStatus(source="entry.status", allow_null=True)
     receipt = serializers.CharField(source="submission.receipt", allow_null=True)
     salt = serializers.CharField(source="submission.salt", allow_null=True)
@@ -121,6 +122,7 @@ class AcknowledgementOut(_WithHead):
 class SealedSheetOut(_WithProblems, _WithHead):
     id = serializers.IntegerField(source="entry_id", help_text="The entry's.")
     stage = serializers.IntegerField(source="stage.number")
+    matchday = serializers.IntegerField()
     receipt = serializers.CharField()
     salt = serializers.CharField()
     sheet = SheetOut()
@@ -142,7 +144,8 @@ class UsageOut(Output):
 
 
 class LineupPlaceOut(Output):
-    id = serializers.IntegerField(help_text="For the lab's counter search.")
+    id = serializers.IntegerField(help_text="For the lab's counter search, which takes its latest sheet.")
+    matchday = serializers.IntegerField()
     seed = serializers.IntegerField()
     group = serializers.IntegerField()
     entry = serializers.IntegerField(source="entry_id")
@@ -163,6 +166,7 @@ class LineupPlaceOut(Output):
 class AbsenceOut(Output):
     entry = serializers.IntegerField(source="entry_id")
     name = serializers.CharField(source="entry.name")
+    matchday = serializers.IntegerField()
     reason = enums.AbsenceReason()
     message = serializers.CharField(source="get_reason_display")
     problems = serializers.SerializerMethodField(help_text="Only for those who can read its sheet.")

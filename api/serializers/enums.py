@@ -6,6 +6,7 @@ from api.serializers.base import Choice
 from engine import stages
 from engine.games import GAMES
 from engine.season.rulings import Scope
+from engine.stages.verdicts import VOIDED
 from engine.standings.criteria import CRITERIA
 from leagues.lab.models import LabJob
 from leagues.matches.models import SUPERSEDED, Ruling
@@ -73,7 +74,7 @@ class Outcome(Choice):
 
 
 class VerdictReason(Choice):
-    words = (*stages.Reason, SUPERSEDED)
+    words = (*stages.Reason, SUPERSEDED, VOIDED)
 
 
 class RulingKind(Choice):

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from api.serializers import enums
 from api.serializers.base import Input, Name, Output, RemarkOut, Settings
 from api.serializers.settings import input_fields, output_fields
-from api.serializers.stages import StageIn, StageOut
+from api.serializers.stages import ReasonIn, StageIn, StageOut
 from engine.values import Json
 from leagues.audit.models import Record
 from leagues.seasons.models import League
@@ -19,7 +19,7 @@ from leagues.seasons.settings import LEAGUE_SETTINGS
 
 class _Settings(Settings):
     advice = {
-        "stages": gettext_lazy("Change a stage at its own route, stages/{n}/."),
+        "stages": gettext_lazy("Add a stage at stages/, and change or remove one at stages/{n}/."),
         **dict.fromkeys(["slug", "game"], gettext_lazy("This is fixed when a league is founded.")),
         **dict.fromkeys(["deadline", "format"], gettext_lazy("This is a setting of each stage.")),
         "budget": gettext_lazy("Put the budget under 'rules', or under a stage."),
@@ -38,10 +38,6 @@ class LeagueCopyIn(_Settings):
 
     slug = serializers.SlugField(max_length=60)
     name = Name(max_length=120, required=False)
-
-
-class ReasonIn(Settings):
-    reason = serializers.CharField(max_length=2000, help_text="It is as public as the league.")
 
 
 class LeagueIn(_Settings):

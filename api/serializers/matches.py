@@ -3,14 +3,18 @@ from rest_framework import serializers
 from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Input, Verbatim, pair_of_numbers
 from api.serializers.games import LogEventOut, SheetOut
+from api.serializers.stages import matchday_field
 from engine.values import Json
+from leagues.matches.selectors.fixtures import Fixture
 
 
 class MatchQuery(Input):
     entry = serializers.IntegerField(
         min_value=1, max_value=LARGEST_ID, required=False, help_text="An entry's id."
     )
-    superseded = serializers.BooleanField(default=False, help_text="List those that a ruling superseded.")
+    superseded = serializers.BooleanField(
+        default=False, help_text="List those that were superseded or voided."
+    )
 
 
 class LeagueMatchQuery(MatchQuery):
@@ -23,7 +27,15 @@ class LogQuery(Input):
     format = enums.LogFormat(required=False)
 
 
+class FixtureQuery(Input):
+    matchday = matchday_field("Only those of one matchday.")
+    entry = serializers.IntegerField(
+        min_value=1, max_value=LARGEST_ID, required=False, help_text="An entry's id."
+    )
+
+
 class _Fixture(Verbatim):
+    matchday = serializers.IntegerField()
     group = serializers.IntegerField()
     round = serializers.IntegerField()
     slot = serializers.IntegerField()
@@ -37,10 +49,30 @@ class VerdictOut(Verbatim):
     message = serializers.CharField()
 
 
+class FixtureOut(_Fixture):
+    a = serializers.CharField()
+    b = serializers.CharField()
+    entries = pair_of_numbers("The ids of a and b.")
+    match = serializers.IntegerField(allow_null=True, help_text="Its id, once it has been played.")
+    winner = serializers.CharField(allow_null=True, help_text="Null until then, and for a draw.")
+
+    def to_representation(self, instance: Fixture) -> Json:
+        match, a, b = instance.match, instance.a, instance.b
+        return {key: getattr(instance, key) for key in ("matchday", "group", "round", "slot")} | {
+            "code": instance.name.code,
+            "title": instance.name.title,
+            "a": a.name,
+            "b": b.name,
+            "entries": [a.entry, b.entry],
+            "match": match and match.pk,
+            "winner": match.winner.name if match and match.winner else None,
+        }
+
+
 class MatchOut(_Fixture):
     id = serializers.IntegerField()
     stage = serializers.IntegerField()
-    generation = serializers.IntegerField(help_text="1, unless it was played after a ruling.")
+    generation = serializers.IntegerField(help_text="1, unless it was played after a ruling or a void.")
     a = serializers.CharField()
     b = serializers.CharField()
     winner = serializers.CharField(allow_null=True, help_text="After any verdict.")
@@ -68,9 +100,9 @@ class MatchLogOut(MatchDetailOut):
 class ByeOut(_Fixture):
     kind = enums.ByeKind()
     name = serializers.CharField(allow_null=True, help_text="Who goes through.")
-    absent = serializers.ListField(child=serializers.CharField(), help_text="The disqualified.")
+    absent = serializers.ListField(child=serializers.CharField(), help_text="Those who could not play.")
 
     def to_representation(self, instance: Json) -> Json:
         name = instance["name"]
-        kept = {key: instance[key] for key in ("group", "round", "slot", "kind", "absent")}
+        kept = {key: instance[key] for key in ("matchday", "group", "round", "slot", "kind", "absent")}
         return kept | {"code": name.code, "title": name.title, "name": instance["entrant"]}

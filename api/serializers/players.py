@@ -7,7 +7,7 @@ from api.serializers.base import OPTIONAL, Input, Name, Output, SheetField
 from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
 from engine.text.remarks import located
-from leagues.seasons.times import read_deadline
+from leagues.seasons.times import Duration, read_time_or_duration
 
 
 class _Credentials(Input):
@@ -35,8 +35,8 @@ class TokenIn(_Credentials):
 
     def validate_expires(self, text: str | None) -> datetime | timedelta | None:
         with located("expires"):
-            time, duration = read_deadline(text, "UTC") if text else (None, None)
-        return duration.usual_length if duration else time
+            typed = read_time_or_duration(text, "UTC") if text else None
+        return typed.usual_length if isinstance(typed, Duration) else typed
 
 
 class TokenOut(Output):

@@ -3,7 +3,8 @@ from rest_framework import serializers
 
 from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Name, Number, Output, Verbatim
-from api.serializers.leagues import ChampionOut, ReasonIn
+from api.serializers.leagues import ChampionOut
+from api.serializers.stages import ReasonIn
 from api.serializers.tables import OverallOut
 from engine.values import Json
 from leagues.matches.previews import StageChange

@@ -15,6 +15,7 @@ from engine.values import Json
 from leagues.seasons.services.eligibility import MOST_ENTRIES
 from leagues.seasons.settings import (
     LARGEST_AWARD,
+    MOST_DATES,
     Count,
     Line,
     OneOf,
@@ -36,7 +37,7 @@ def input_fields(table: Mapping[str, Setting]) -> Json:
 
 
 def output_fields(table: Mapping[str, Setting]) -> Json:
-    return {key: _output(setting) for key, setting in table.items()}
+    return {setting.name: _output(setting) for setting in table.values()}
 
 
 def _input(setting: Setting) -> Any:
@@ -63,6 +64,10 @@ def _input_of_type(setting: Setting, **usual: Any) -> Any:
             return serializers.DictField(**usual)
         case Special.SEEDS:
             return serializers.ListField(child=EntryName(), max_length=MOST_ENTRIES, **usual)
+        case Special.DATES:
+            return serializers.ListField(
+                child=serializers.CharField(max_length=60), max_length=MOST_DATES, **usual
+            )
         case Special.POINTS:
             award = Number(min_value=-LARGEST_AWARD, max_value=LARGEST_AWARD)
             return serializers.ListField(child=award, min_length=3, max_length=3, **usual)
@@ -86,9 +91,11 @@ def _output(setting: Setting) -> Any:
         case Time():
             return serializers.DateTimeField(**usual)
         case Special.RULES:
-            return serializers.DictField(help_text="House rules: only what differs from the game's own.")
+            return serializers.DictField(help_text="House rules: only what is set here.")
         case Special.SEEDS:
             return serializers.SerializerMethodField(help_text="The names of the entries that are seeded.")
+        case Special.DATES:
+            return serializers.ListField(child=serializers.CharField(), **usual)
         case Special.POINTS:
             return serializers.ListField(source="plan.points", child=Number())
         case Special.CRITERIA:
@@ -99,7 +106,7 @@ def _told(setting: Setting) -> Any:
     """The form's label and help, and what a form shows in other ways."""
     more = f"Only for {setting.only_for}." if setting.only_for else ""
     if isinstance(setting.type, Time) and setting.type.or_duration:
-        more = "It may be a duration from the opening."
+        more = "It may be a duration from the opening, or recur, as 'Sunday 20:00' does."
     elif setting.type is Special.SEEDS:
         more = "Give entries' names, best first."
     parts = [part for part in (format_lazy("{}.", setting.label), setting.help, more) if part != ""]

@@ -16,7 +16,7 @@ from api.serializers.entries import (
     SheetIn,
     UsageOut,
 )
-from api.serializers.leagues import ReasonIn
+from api.serializers.stages import ReasonIn
 from api.views.base import Endpoint
 from engine.values import Json
 from leagues.characters.selectors import get_character

@@ -1,21 +1,21 @@
-"""Founding, changing, copying and cancelling leagues."""
+"""Founding, changing, copying, cancelling and deleting leagues."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.filters import LeagueFilter
-from api.serializers.leagues import (
-    LeagueChangeIn,
-    LeagueCopyIn,
-    LeagueDetailOut,
-    LeagueIn,
-    LeagueOut,
-    ReasonIn,
-)
+from api.serializers.leagues import LeagueChangeIn, LeagueCopyIn, LeagueDetailOut, LeagueIn, LeagueOut
+from api.serializers.stages import ReasonIn
 from api.views.base import Endpoint
 from leagues.seasons.selectors.leagues import visible_leagues
-from leagues.seasons.services.leagues import cancel_league, change_league, copy_league, create_league
+from leagues.seasons.services.leagues import (
+    cancel_league,
+    change_league,
+    copy_league,
+    create_league,
+    delete_league,
+)
 
 
 class Leagues(Endpoint):
@@ -42,6 +42,12 @@ class OneLeague(Endpoint):
         """A locked stage keeps the rules that it had."""
         league = change_league(league=self.league, actor=self.actor, **self.body(LeagueChangeIn))
         return Response(LeagueDetailOut(league, context={"actor": self.actor}).data)
+
+    @extend_schema(operation_id="delete_league", responses={204: None})
+    def delete(self, request: Request, slug: str) -> Response:
+        """For one that has never locked. Any other can be `archived`."""
+        delete_league(league=self.league, actor=self.actor)
+        return Response(status=204)
 
 
 class Copy(Endpoint):

@@ -10,9 +10,9 @@ from rest_framework.response import Response
 from api.negotiation import WhateverIsAccepted
 from api.parsers import FileParser
 from api.serializers.entries import EntryOut
-from api.serializers.leagues import ReasonIn
 from api.serializers.players import CharacterOut
 from api.serializers.profiles import PictureQuery, StoryIn
+from api.serializers.stages import ReasonIn
 from api.views.base import Endpoint
 from api.views.files import UPLOAD, uploaded
 from leagues.characters.models import Profile

@@ -20,6 +20,8 @@ from api.rows import match_rows, show_match, show_matches, show_standings, stand
 from api.serializers.base import DryRunQuery
 from api.serializers.matches import (
     ByeOut,
+    FixtureOut,
+    FixtureQuery,
     LeagueMatchQuery,
     LogQuery,
     MatchDetailOut,
@@ -38,7 +40,8 @@ from api.serializers.tables import (
 from api.views.base import Endpoint
 from api.views.log_text import LogRenderer
 from leagues.exports.tables import words_of
-from leagues.matches.selectors.matches import log_of, passes_of
+from leagues.matches.selectors.fixtures import Fixtures
+from leagues.matches.selectors.matches import log_of, passes_of, sheets_of
 from leagues.matches.selectors.results import explanation_of, get_standing
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.selectors.searching import matches_in
@@ -62,7 +65,9 @@ class Tagged(Endpoint):
         if any(stage.state == Stage.State.PLAYING for stage in stages):
             return None
         # The stages were read before the trail is, so a change between the two must show as well.
-        states = [(stage.state, stage.generation, stage.statistics is None) for stage in stages]
+        states = [
+            (stage.state, stage.generation, stage.matchday, stage.statistics is None) for stage in stages
+        ]
         asked = (get_language(), request.accepted_media_type, request.get_full_path())
         identity = (_RELEASE, league.trail.length, league.trail.head, states, asked)
         self._etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
@@ -71,7 +76,7 @@ class Tagged(Endpoint):
         return Response(status=304) if held & {self._etag, "*"} else None
 
     def stage_as_before(self, stage: Stage) -> Response | None:
-        return self.as_before(stage.league, [stage]) if stage.state == Stage.State.FINISHED else None
+        return self.as_before(stage.league, [stage]) if stage.takes_rulings else None
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
         response = super().finalize_response(request, response, *args, **kwargs)
@@ -151,6 +156,17 @@ class LeagueMatches(_MatchList):
         return self.as_before(self.league, stages) or self.matches_of(stages)
 
 
+class StageFixtures(Endpoint):
+    queries = {"GET": FixtureQuery}
+
+    @extend_schema(operation_id="list_fixtures", responses=FixtureOut(many=True))
+    def get(self, request: Request, slug: str, number: int) -> Response:
+        """From the first lock: all of a round robin's, and as many as are known of a Swiss or a bracket."""
+        return self.page_shown_by(
+            Fixtures(self.stage, **self.query), lambda page: FixtureOut(page, many=True).data
+        )
+
+
 class Byes(Tagged):
     @extend_schema(operation_id="list_byes", responses=ByeOut(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
@@ -177,7 +193,7 @@ class MatchLog(Tagged):
         self.words = words_of(match.stage.league)
         if same := self.stage_as_before(match.stage):
             return same
-        log, sheets = log_of(match), [match.a.sheet, match.b.sheet]
+        log, sheets = log_of(match), sheets_of(match)
         return Response(
             show_match(match)
             | {"sheets": sheets, "verified": log.verified, "events": list(log.replay.events)}

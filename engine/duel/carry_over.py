@@ -1,4 +1,4 @@
-"""From one stage to the next: what a build must keep, and what has changed."""
+"""From one lock to the next: what a build must keep, and what has changed."""
 
 from collections.abc import Iterator, Mapping
 
@@ -26,18 +26,12 @@ def check_same_build(sheet: Sheet, rules: Rules, last: Appearance[Rules, Sheet],
     HP moves to a neighbouring multiple of a new HP per point, and a build that is over budget may shed
     anything.
     """
-    old, new = _by_identity(last.sheet), _by_identity(sheet)
-    refunds = sum(kind in rules.banned for _label, kind in old)
-    if cost(last.sheet, rules).total - refunds <= rules.budget:
+    if _still_fits(last.sheet, rules):
         _check_nothing_shed(sheet, last.sheet, rules, problems)
-
-    more_hp = max(0, hp_points(sheet.hp, rules) - hp_points(last.sheet.hp, rules))
-    more_speed = max(0, sheet.speed - last.sheet.speed)
-    more_skills = len(new.keys() - old.keys())
-    allowance = max(0, rules.budget - last.rules.budget) + refunds
-    if more_hp + more_speed + more_skills > allowance:
+    more_hp, more_speed, more_skills = added = _added(sheet, last.sheet, rules)
+    if sum(added) > (allowance := _allowance(last, rules)):
         message = _(
-            "This sheet adds to the last stage's build (points on HP %(hp)d, speed %(speed)d, "
+            "This sheet adds to the build that it last played (points on HP %(hp)d, speed %(speed)d, "
             "new skills %(skills)d), but the new points to spend are %(allowance)d. "
             "Beyond those, only levels, targets and the order of lines may change in this league."
         )
@@ -45,19 +39,66 @@ def check_same_build(sheet: Sheet, rules: Rules, last: Appearance[Rules, Sheet],
         problems.add("build_grew", (), message, **values)
 
 
+def check_refit(
+    sheet: Sheet, rules: Rules, last: Appearance[Rules, Sheet], most: int, problems: Problems
+) -> None:
+    if (moved := points_moved(sheet, rules, last)) > most:
+        message = _(
+            "This sheet moves too much of the build that it last played (points moved: %(moved)d, "
+            "allowed: %(most)d). Put some HP, speed or skills back. A skill is kept by its label."
+        )
+        problems.add("refit_too_large", (), message, moved=moved, most=most)
+
+
+def points_moved(sheet: Sheet, rules: Rules, last: Appearance[Rules, Sheet]) -> int:
+    """Those taken off the last build or those put on it, whichever are more. What new rules give is free."""
+    old, shed = last.sheet, 0
+    if _still_fits(old, rules):
+        kept = _by_identity(sheet)
+        shed = sum(skill not in kept and skill[1] not in rules.banned for skill in _by_identity(old))
+        shed += max(0, old.hp // rules.hp_per_point - hp_points(sheet.hp, rules))
+        shed += max(0, old.speed - sheet.speed)
+    return max(shed, sum(_added(sheet, old, rules)) - _allowance(last, rules))
+
+
+def _added(sheet: Sheet, last: Sheet, rules: Rules) -> tuple[int, int, int]:
+    """The further points on HP, speed and skills."""
+    return (
+        max(0, hp_points(sheet.hp, rules) - hp_points(last.hp, rules)),
+        max(0, sheet.speed - last.speed),
+        len(_by_identity(sheet).keys() - _by_identity(last).keys()),
+    )
+
+
+def _refunds(last: Sheet, rules: Rules) -> int:
+    return sum(skill.kind in rules.banned for skill in last.skills)
+
+
+def _still_fits(last: Sheet, rules: Rules) -> bool:
+    return cost(last, rules).total - _refunds(last, rules) <= rules.budget
+
+
+def _allowance(last: Appearance[Rules, Sheet], rules: Rules) -> int:
+    return max(0, rules.budget - last.rules.budget) + _refunds(last.sheet, rules)
+
+
 def _check_nothing_shed(sheet: Sheet, last: Sheet, rules: Rules, problems: Problems) -> None:
     if sheet.hp < (least := last.hp - last.hp % rules.hp_per_point):
-        message = _("HP was %(old)d last stage, and cannot fall in this league. Set it to %(least)d.")
+        message = _(
+            "HP was %(old)d when it last played, and cannot fall in this league. Set it to %(least)d."
+        )
         problems.add("hp_lowered", ("hp",), message, old=last.hp, least=least)
     if sheet.speed < last.speed:
-        message = _("Speed was %(old)d last stage, and cannot fall in this league. A line may be left empty.")
+        message = _(
+            "Speed was %(old)d when it last played, and cannot fall in this league. A line may be left empty."
+        )
         problems.add("speed_lowered", ("lines",), message, old=last.speed)
     kept = _by_identity(sheet)
     for label, kind in _by_identity(last):
         if (label, kind) not in kept and kind not in rules.banned:
             message = _(
-                "Last stage's sheet had the %(skill)s labelled %(label)s, and this league keeps skills from "
-                "stage to stage. Put it back under that label; no line has to name it."
+                "The sheet that last played had the %(skill)s labelled %(label)s, and this league keeps "
+                "skills. Put it back under that label; no line has to name it."
             )
             problems.add("skill_dropped", ("skills",), message, skill=kind.word, label=show(label))
 

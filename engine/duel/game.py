@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.display import Display
 from engine.duel.display import level_up, rule_book, viewer, workshop
-from engine.duel.growth import History, admit, changes, levellings, usage
+from engine.duel.growth import History, admit, changes, earned, levellings, refit_left, usage
 from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
 from engine.duel.kernel.field import Field
@@ -25,6 +25,7 @@ from engine.text.remarks import Remark
 from engine.values import (
     Admission,
     Announce,
+    Earned,
     Growth,
     Integers,
     Json,
@@ -130,6 +131,12 @@ class DuelGame(Game[Rules, Sheet]):
         wear: Sequence[Wear] = (),
     ) -> list[tuple[Tally, ...]]:
         return tally(sheets, pairs, lengths, rules)
+
+    def earned(self, sheet: Sheet, history: History) -> tuple[Earned, ...]:
+        return earned(sheet, history)
+
+    def refit_left(self, sheet: Sheet, history: History, rules: Rules, growth: Growth) -> int | None:
+        return refit_left(sheet, history, rules, growth)
 
     def usage(self, sheet: Sheet, history: History, growth: Growth) -> list[Usage]:
         return usage(sheet, history, growth)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.duel.carry_over import check_same_build, describe_changes
+from engine.duel.carry_over import check_refit, check_same_build, describe_changes, points_moved
 from engine.duel.legality import check_build
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
@@ -13,7 +13,7 @@ from engine.text.fields import Problems
 from engine.text.i18n import gettext as _
 from engine.text.i18n import ngettext
 from engine.text.remarks import IllegalError, Remark
-from engine.values import Admission, Appearance, BetweenStages, Growth, Levelling, Levels, Usage, Use
+from engine.values import Admission, Appearance, BetweenStages, Earned, Growth, Levelling, Levels, Usage, Use
 
 History = Sequence[Appearance[Rules, Sheet]]
 
@@ -22,15 +22,23 @@ def usage(sheet: Sheet, history: History, growth: Growth) -> list[Usage]:
     return [_skill_usage(skill, history, growth) for skill in sheet.skills]
 
 
+def earned(sheet: Sheet, history: History) -> tuple[Earned, ...]:
+    return tuple(_earned(skill, history) for skill in sheet.skills)
+
+
+def _earned(skill: Skill, history: History) -> Earned:
+    total = history[0].brought_by(skill.label) if history else Earned(skill.label)
+    for appearance in history:
+        if any(old.label == skill.label and old.kind is skill.kind for old in appearance.sheet.skills):
+            total = total.plus(appearance.tallies)
+        else:  # A skill that was dropped lost its uses; buying it again does not bring them back.
+            total = Earned(skill.label)
+    return total
+
+
 def _skill_usage(skill: Skill, history: History, growth: Growth) -> Usage:
-    firings = matches = stages = 0
-    for appearance in reversed(history):
-        if not any(old.label == skill.label and old.kind is skill.kind for old in appearance.sheet.skills):
-            break  # A skill that sat a stage out lost its uses; buying it again does not bring them back.
-        for tally in appearance.tallies:
-            if tally.label == skill.label and tally.firings:
-                firings, matches, stages = firings + tally.firings, matches + tally.matches, stages + 1
-    uses = {Use.STAGE: stages, Use.MATCH: matches, Use.FIRING: firings}[growth.use]
+    _label, firings, matches, matchdays = _earned(skill, history)
+    uses = {Use.STAGE: matchdays, Use.MATCH: matches, Use.FIRING: firings}[growth.use]
     top = LEVELS[0] if growth.levels == Levels.OFF else LEVELS[-1]
     unlocked = min(top, uses + 1)
     return Usage(skill.label, skill.kind.value, firings, uses, unlocked, None if unlocked == top else 1)
@@ -40,12 +48,14 @@ def admit(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admis
     """Runs for every entry at a lock, so it reads no text and builds no timetable."""
     problems = Problems()
     check_build(sheet.hp, sheet.speed, [skill.kind for skill in sheet.skills], rules, problems)
-    earned = usage(sheet, history, growth)
-    for index, (skill, has) in enumerate(zip(sheet.skills, earned, strict=True)):
+    unlocked = usage(sheet, history, growth)
+    for index, (skill, has) in enumerate(zip(sheet.skills, unlocked, strict=True)):
         if skill.level > has.unlocked_level:
             problems.found.append(_refuse_level(index, skill, has, growth))
     if history and growth.between_stages == BetweenStages.LEVELS:
         check_same_build(sheet, rules, history[-1], problems)
+    if history and growth.between_stages == BetweenStages.REFIT:
+        check_refit(sheet, rules, history[-1], growth.refit_points, problems)
     if problems.found:
         raise IllegalError(problems.found)
     if not history:
@@ -53,9 +63,15 @@ def admit(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admis
 
     playing = sheet
     if growth.levels == Levels.AUTOMATIC:
-        raised = (replace(s, level=has.unlocked_level) for s, has in zip(sheet.skills, earned, strict=True))
+        raised = (replace(s, level=has.unlocked_level) for s, has in zip(sheet.skills, unlocked, strict=True))
         playing = replace(sheet, skills=tuple(raised))
     return Admission(playing, _changes(sheet, playing, history, growth))
+
+
+def refit_left(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> int | None:
+    if not history or growth.between_stages != BetweenStages.REFIT:
+        return None
+    return growth.refit_points - points_moved(sheet, rules, history[-1])
 
 
 def changes(played: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:
@@ -93,9 +109,9 @@ def _refuse_level(index: int, skill: Skill, has: Usage, growth: Growth) -> Remar
         needed,
     )
     meaning = {
-        Use.STAGE: _("In this league a use is a finished stage in which the skill fired."),
-        Use.MATCH: _("In this league a use is a match, in a finished stage, in which the skill fired."),
-        Use.FIRING: _("In this league a use is each firing of the skill in a finished stage."),
+        Use.STAGE: _("In this league a use is a finished stage or matchday in which the skill fired."),
+        Use.MATCH: _("In this league a use is a finished match in which the skill fired."),
+        Use.FIRING: _("In this league a use is each firing of the skill in a finished match."),
     }[growth.use]
     values |= {"needed": needed, "uses": has.uses, "meaning": meaning, "unlocked": has.unlocked_level}
     return Remark("level_not_earned", message % values, where)

@@ -9,8 +9,8 @@ from engine.results import Pairs
 from engine.values import Integers
 
 
-def berger(size: int) -> Pairs:
-    """Every pair of `size` entrants once, as group 1, ordered by round and slot.
+def berger(size: int, some: slice = slice(None)) -> Pairs:
+    """Every pair of `size` entrants once, as group 1, ordered by round and slot; or `some` of the rounds.
 
     An odd field plays the next even table without its top number, so each entrant rests for one round.
     """
@@ -22,20 +22,19 @@ def berger(size: int) -> Pairs:
     resting = size % 2
     circle = size + resting - 1
     half = (circle + 1) // 2
-    rounds = np.arange(circle, dtype=np.int32)
+    rounds = np.arange(circle, dtype=np.int32)[some]
     pivots = (rounds * half % circle)[:, np.newaxis]
     distances = np.arange(resting, half, dtype=np.int32)
 
     sides = np.stack([(pivots + distances) % circle, (pivots - distances) % circle], axis=-1)
     if not resting:
-        sides[0::2, 0, 1] = circle
-        sides[1::2, 0, 0] = circle
+        sides[np.arange(len(rounds)), 0, 1 - rounds % 2] = circle
 
     slots = np.arange(1, len(distances) + 1, dtype=np.int32)
     return Pairs(
-        group=np.ones(circle * len(slots), dtype=np.int32),
+        group=np.ones(len(rounds) * len(slots), dtype=np.int32),
         round=np.repeat(rounds + 1, len(slots)),
-        slot=np.tile(slots, circle),
+        slot=np.tile(slots, len(rounds)),
         sides=sides.reshape(-1, 2),
     )
 
@@ -46,11 +45,11 @@ def snake(size: int, groups: int) -> Integers:
     return np.where(lap % 2, groups - place, place + 1)
 
 
-def schedules(homes: Integers, groups: int) -> Iterator[tuple[int, Pairs]]:
+def schedules(homes: Integers, groups: int, some: slice = slice(None)) -> Iterator[tuple[int, Pairs]]:
     """Each group's number and matches, one group at a time, since a large one has millions."""
     for group in range(1, groups + 1):
         members = np.flatnonzero(homes == group).astype(np.int32)
-        pairs = berger(len(members))
+        pairs = berger(len(members), some)
         if groups > 1:
             pairs = replace(pairs, group=pairs.group * group, sides=members[pairs.sides])
         yield group, pairs

@@ -126,6 +126,39 @@ def pair_round(
     return None if best is None else ladder.arranged(best)
 
 
+def mend_round(
+    points: Sequence[float],
+    owners: Integers,
+    history: Sequence[Integers],
+    present: Sequence[int],
+    announced: Integers,
+) -> Integers:
+    """A round for those `present`, which keeps the `announced` pairs unless that forces a rematch.
+
+    If every round has one, whoever is left with no new opponent gets a bye. Byes come last, in seed order.
+    """
+    bye = len(points)
+    met = meetings(bye + 1, history)
+    kept = announced[np.isin(announced, present).all(axis=1)]
+    for standing in (kept, kept[:0]):
+        rest = np.setdiff1d(present, standing).astype(np.intp)
+        if not len(rest):
+            return standing
+        ladder = _Ladder([points[entrant] for entrant in rest], owners[rest])
+        known_as = np.append(rest, bye)[: ladder.size]
+        if (best := ladder.best(met[np.ix_(known_as, known_as)])) is not None:
+            return np.vstack([standing, known_as[ladder.arranged(best)]])
+    waiting, pairs, byes = sorted(present, key=lambda entrant: -points[entrant]), [], []
+    while waiting:
+        first = waiting.pop(0)
+        if (second := next((each for each in waiting if not met[first, each]), None)) is None:
+            byes.append((first, bye))
+        else:
+            waiting.remove(second)
+            pairs.append((first, second))
+    return np.array(pairs + sorted(byes), dtype=np.intp)
+
+
 class _Ladder:
     """The field in order of points, then seed. Edges join positions in that order."""
 

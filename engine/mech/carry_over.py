@@ -1,4 +1,4 @@
-"""From stage to stage: a squad stays as it was built, and its parts break down."""
+"""From one lock to the next: a squad stays as it was built, and its parts break down."""
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -11,7 +11,7 @@ from engine.mech.wording import part_name, slot_name
 from engine.text.fields import Problems, show
 from engine.text.i18n import gettext as _
 from engine.text.remarks import IllegalError, Remark
-from engine.values import Admission, Appearance, BetweenStages, Growth, Levels, Usage
+from engine.values import Admission, Appearance, BetweenStages, Earned, Growth, Levels, Usage
 
 History = Sequence[Appearance[Rules, Squad]]
 
@@ -34,9 +34,9 @@ def admit(squad: Squad, history: History, rules: Rules, growth: Growth) -> Admis
         )
         playing = replace(squad, broken=broken)
     notices = changes(playing, history) if history else ()
-    if growth.between_stages == BetweenStages.REBUILD:
-        message = _("A squad is fixed for the season: 'between_stages: rebuild' has no effect in this game.")
-        notices += (Remark("rebuild_ignored", message),)
+    if growth.between_stages != BetweenStages.LEVELS:
+        message = _("A squad is fixed for the season: 'between_stages: %(word)s' has no effect in this game.")
+        notices += (Remark("rebuild_ignored", message % {"word": growth.between_stages}),)
     return Admission(playing, notices)
 
 
@@ -66,7 +66,7 @@ def changes(played: Squad, history: History) -> tuple[Remark, ...]:
     if played.mechs != last.mechs:
         found.add("rebuilt", ("mechs",), _("The squad was rebuilt to fit new house rules."))
     for index, slot in played.broken:
-        message = _("Mech %(mech)d's %(slot)s (%(part)s) is broken for this stage.")
+        message = _("Mech %(mech)d's %(slot)s (%(part)s) is broken until the next repair.")
         names = {"slot": slot_name(slot), "part": part_name(getattr(played.mechs[index], slot))}
         found.add("broken", ("mechs", index, slot), message, mech=index + 1, **names)
     for index, slot in last.broken:
@@ -76,11 +76,19 @@ def changes(played: Squad, history: History) -> tuple[Remark, ...]:
     return tuple(found.found)
 
 
+def earned(squad: Squad, history: History) -> tuple[Earned, ...]:
+    """For the mechs that it once had, too: a squad that new rules shrank may grow again."""
+    totals = {each.label: each for each in history[0].earlier} if history else {}
+    for played in history:
+        for tally in played.tallies:
+            totals[tally.label] = totals.get(tally.label, Earned(tally.label)).plus([tally])
+    return tuple(totals.values())
+
+
 def usage(squad: Squad, history: History) -> list[Usage]:
     """A row for each mech: `firings` are the times it was wrecked, and `uses` the games it played."""
-    rows = []
+    totals, rows = {each.label: each for each in earned(squad, history)}, []
     for number, mech in enumerate(squad.mechs, 1):
-        tallies = [tally for stage in history for tally in stage.tallies if tally.label == str(number)]
-        wrecks, games = sum(tally.firings for tally in tallies), sum(tally.matches for tally in tallies)
-        rows.append(Usage(str(number), mech.frame, wrecks, games, unlocked_level=1, uses_needed=None))
+        label, wrecks, games, _matchdays = totals.get(str(number), Earned(str(number)))
+        rows.append(Usage(label, mech.frame, wrecks, games, unlocked_level=1, uses_needed=None))
     return rows

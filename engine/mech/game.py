@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.display import Display
 from engine.game import Game, SecondOpinion
-from engine.mech.carry_over import History, admit, changes, usage
+from engine.mech.carry_over import History, admit, changes, earned, usage
 from engine.mech.display.level_up import SquadLevelUpView
 from engine.mech.display.rule_book import SquadRuleBook
 from engine.mech.display.viewer import SquadViewer
@@ -22,6 +22,7 @@ from engine.text.i18n import gettext as _
 from engine.text.remarks import Remark
 from engine.values import (
     Admission,
+    Earned,
     Growth,
     Integers,
     Json,
@@ -116,6 +117,9 @@ class MechGame(Game[Rules, Squad]):
         wear: Sequence[Wear] = (),
     ) -> list[tuple[Tally, ...]]:
         return tally(sheets, pairs, rules, wear)
+
+    def earned(self, sheet: Squad, history: History) -> tuple[Earned, ...]:
+        return earned(sheet, history)
 
     def usage(self, sheet: Squad, history: History, growth: Growth) -> list[Usage]:
         return usage(sheet, history)

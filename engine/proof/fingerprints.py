@@ -1,4 +1,4 @@
-"""A finished stage's fingerprint. It holds no database ids but those of entries, which the trail fixes."""
+"""A stage's fingerprint so far. It holds no database ids but those of entries, which the trail fixes."""
 
 import hashlib
 

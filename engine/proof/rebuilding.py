@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from engine import digests
+from engine.game import AnyGame
 from engine.games import get_game
 from engine.proof.chain import record_name
 from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining
@@ -13,12 +15,22 @@ from engine.proof.reading import as_hash
 from engine.results import Results
 from engine.season import dice
 from engine.season.lineup import lock, lock_record, sheet_to_play
-from engine.season.play import Ending, Lineup, champions, finish, overall_table, work_out
+from engine.season.mending import add_stage, remove_stage, rulings_in_the_way, void_lock
+from engine.season.play import Ending, Lineup, champions, finish, overall_table, play_on, work_out
 from engine.season.repairs import CannotReplay, apply_ruling
 from engine.season.rulings import in_force
-from engine.season.state import FIXED_SETTINGS, ILLEGAL_SHEET, Entry, History, Season, Stage
+from engine.season.state import (
+    FIXED_SETTINGS,
+    ILLEGAL_SHEET,
+    TIMES,
+    Entry,
+    History,
+    Season,
+    Stage,
+    default_name,
+)
 from engine.sheets import with_visible_name
-from engine.stages import load_plan, no_results
+from engine.stages import join_results, load_plan, no_results
 from engine.stages.plan import FIRST_METHOD
 from engine.text.i18n import gettext as _
 from engine.text.remarks import IllegalError, InputError
@@ -33,14 +45,28 @@ class Sent:
 
     record: int
     stage: int
+    matchday: int
     entry: int
     replaced_in: int | None = None
 
 
+class Unproven(NamedTuple):
+    """A sealed sheet that a lock is said to have found illegal, and what it was judged by."""
+
+    receipt: str
+    game: AnyGame
+    rules: Any
+    history: History
+
+
 def title_of(stage: Stage) -> str:
-    if stage.settings["name"] == f"Stage {stage.number}":  # The name of one that nobody named.
+    if stage.settings["name"] == default_name(stage.number):
         return _("Stage %(number)d") % {"number": stage.number}
     return _("Stage %(number)d (%(name)s)") % {"number": stage.number, "name": stage.settings["name"]}
+
+
+def names_in(stage: Stage) -> dict[int, str]:
+    return {entry: places[-1].name for entry, places in stage.places.items()}
 
 
 class Rebuilder:
@@ -65,8 +91,8 @@ class Rebuilder:
         self.rejected_for: dict[int, str] = {}
         self.reasons: dict[tuple[int, int], str] = {}
         """Each ruling's, by its stage and number."""
-        self.unproven: dict[tuple[int, int], History] = {}
-        """By stage and entry, the history at the lock of each whose sealed sheet is said to be illegal."""
+        self.unproven: list[Unproven] = []
+        self._have_played: set[int] = set()
         self.endings: dict[int, Ending] = {}
         self.cancelled_for: str | None = None
         created = self._expect("league.created")
@@ -90,9 +116,13 @@ class Rebuilder:
             "entry.rejected": self._entry_rejected,
             "sheet.submitted": self._sheet_submitted,
             "stage.changed": self._stage_changed,
+            "stage.added": self._stage_added,
+            "stage.removed": self._stage_removed,
             "stage.opened": self._stage_opened,
             "stage.locked": self._stage_locked,
-            "stage.finished": self._stage_finished,
+            "stage.finished": partial(self._matchday_finished, is_last=True),
+            "matchday.finished": partial(self._matchday_finished, is_last=False),
+            "stage.voided": self._stage_voided,
             "ruling.made": self._ruling_made,
             "stage.corrected": self._stage_corrected,
         }
@@ -129,6 +159,16 @@ class Rebuilder:
         self._require(stage.state in states, message)
         return stage
 
+    def _stage_today(self, details: Json, *states: str) -> Stage:
+        stage = self._stage(details, *states)
+        self._compare("trail", details.get("matchday", 1), stage.matchday, "matchday")
+        return stage
+
+    def _stage_with_a_table(self, details: Json) -> Stage:
+        stage = self._stage(details, "open", "finished", "cancelled")
+        self._require(bool(stage.table), _("nothing before it calls for it."))
+        return stage
+
     # Settings
 
     def _change(self, settings: Json, changes: Json) -> None:
@@ -145,11 +185,23 @@ class Rebuilder:
     def _league_cancelled(self, details: Json) -> None:
         self.cancelled_for = details["reason"]
         for stage in self.season.stages:
-            stage.state = stage.state if stage.is_locked else "cancelled"
+            stage.state = stage.state if stage.state in ("playing", "finished") else "cancelled"
 
     def _stage_changed(self, details: Json) -> None:
+        stage = self.season.stage(details["stage"])
         changes = {name: change for name, change in details["changes"].items() if name != "hold"}
-        self._change(self._stage(details, "waiting", "open").settings, changes)
+        if stage.is_locked:
+            self._require(changes.keys() <= {"name", *TIMES}, _("it changes a setting that was fixed."))
+        self._change(stage.settings, changes)
+
+    def _stage_added(self, details: Json) -> None:
+        self._compare("trail", details["stage"], number := len(self.season.stages) + 1, "stage")
+        add_stage(self.season, Stage(number, dict(details["settings"])))
+
+    def _stage_removed(self, details: Json) -> None:
+        stage = self._stage(details, "waiting", "open", "cancelled")
+        self._require(not stage.versions, _("it removes a stage that had locked."))
+        remove_stage(self.season, stage)
 
     # Entries and their sheets
 
@@ -193,22 +245,23 @@ class Rebuilder:
 
     def _leave(self, key: int) -> Entry:
         entry = self.season.entries[key]
-        entry.holds_name &= any(key in stage.matchday.places for stage in self.season.stages)
+        entry.holds_name &= key in self._have_played
         return entry
 
     def _sheet_submitted(self, details: Json) -> None:
-        stage, entry, receipt = self._stage(details, "open"), details["entry"], details["receipt"]
+        stage, entry, receipt = self._stage_today(details, "open"), details["entry"], details["receipt"]
         self._require(receipt not in self.receipts, _("that receipt was in the trail already."))
-        self._compare("receipt", details["replaces"], replaced := stage.matchday.sent.get(entry), "replaces")
+        self._compare("receipt", details["replaces"], replaced := stage.today.sent.get(entry), "replaces")
         if replaced:
             self.receipts[replaced].replaced_in = self._number
         self.season.entries[entry].holds_name = True
-        stage.matchday.sent[entry], self.receipts[receipt] = receipt, Sent(self._number, stage.number, entry)
+        stage.today.sent[entry] = receipt
+        self.receipts[receipt] = Sent(self._number, stage.number, stage.matchday, entry)
 
     # A stage's life
 
     def _stage_opened(self, details: Json) -> None:
-        stage = self._stage(details, "waiting")
+        stage = self._stage_today(details, "waiting")
         self._require(len(self.season.finished) == stage.number - 1, _("an earlier stage had not finished."))
         stage.state, stage.settings["deadline"] = "open", details["deadline"]
         if not self._supported(get_game, self.season.settings["game"]).has_dice:
@@ -219,10 +272,10 @@ class Rebuilder:
             if not due["commitment"]:
                 raise Mismatch.of("dice", _dice_of(stage), _("it opened with no commitment to a secret."))
         self._differences.compare("dice", _dice_of(stage), details["dice"], due, stage=stage.number)
-        stage.matchday.dice = due
+        stage.today.dice = due
 
     def _stage_locked(self, details: Json) -> None:
-        season, stage = self.season, self._stage(details, "open")
+        season, stage = self.season, self._stage_today(details, "open")
         recorded: Json = {"method": FIRST_METHOD} | details
         self._supported(get_game, season.settings["game"], recorded["rules_version"])
         self._supported(load_plan, {"method": recorded["method"]})
@@ -230,19 +283,22 @@ class Rebuilder:
         sealed = []
 
         def unseal(entry: int) -> Any:
-            if entry in said_to_play or stage.matchday.sent[entry] in self._sheets:
+            if entry in said_to_play or stage.today.sent[entry] in self._sheets:
                 return self._revealed(stage, entry, said_to_play.get(entry))
             sealed.append(entry)
             raise IllegalError([])  # It stays sealed, so this is the operator's word.
 
         lock(season, stage, unseal, version=recorded["rules_version"], method=recorded["method"])
-        illegal = [entry for entry, why in stage.matchday.absences.items() if why == ILLEGAL_SHEET]
+        illegal = [entry for entry, why in stage.today.absences.items() if why == ILLEGAL_SHEET]
         histories = season.histories() if illegal else {}
-        self.unproven |= {(stage.number, entry): histories[entry] for entry in sealed}
+        terms = season.game_of(stage), season.rules_of(stage)
+        self.unproven += [Unproven(stage.today.sent[entry], *terms, histories[entry]) for entry in sealed]
+        self._have_played.update(stage.places)
         for entry in said_to_play.keys() & illegal:
             self._refuse_to_play(stage, entry, histories[entry])
         derived = lock_record(stage)
-        self._compare("settings", recorded["rules"], derived["rules"], "rules")
+        for key in ("rules", "rules_version", "method"):
+            self._compare("settings", recorded[key], derived[key], key)
         self._compare_lineup(stage, recorded["lineup"], derived["lineup"])
         where = _("%(stage)s, absences") % {"stage": title_of(stage)}
         self._differences.compare_rows(
@@ -252,7 +308,7 @@ class Rebuilder:
 
     def _revealed(self, stage: Stage, entry: int, said_to_play: str | None) -> Any:
         """Return the sheet that the entry sent last, having held it to its receipt."""
-        season, receipt = self.season, stage.matchday.sent[entry]
+        season, receipt = self.season, stage.today.sent[entry]
         game, where = season.game_of(stage), f"{title_of(stage)}, {season.entries[entry].name}"
         if said_to_play not in (None, receipt):
             message = _("the lineup has receipt %(found)s, but the sheet due to play has %(due)s.")
@@ -277,7 +333,7 @@ class Rebuilder:
     def _refuse_to_play(self, stage: Stage, entry: int, history: History) -> None:
         season, where = self.season, f"{title_of(stage)}, {self.season.entries[entry].name}"
         try:
-            sent = self._revealed(stage, entry, None) if entry in stage.matchday.sent else None
+            sent = self._revealed(stage, entry, None) if entry in stage.today.sent else None
             sheet_to_play(season.game_of(stage), sent, history, season.rules_of(stage), season.growth)
         except InputError as error:
             message = _("its sheet played, but is not legal. %(problems)s") % {"problems": error}
@@ -285,32 +341,36 @@ class Rebuilder:
 
     def _compare_lineup(self, stage: Stage, recorded: Any, derived: list[Json]) -> None:
         where = _("%(stage)s, the trail's lineup") % {"stage": title_of(stage)}
-        names = {entry: place.name for entry, place in stage.matchday.places.items()}
-        self._differences.compare_rows("lineup", where, recorded, derived, names, stage=stage.number)
+        self._differences.compare_rows(
+            "lineup", where, recorded, derived, names_in(stage), stage=stage.number
+        )
 
     def _reveal_dice(self, stage: Stage, locked: Json) -> None:
-        if (opened := stage.matchday.dice) is None:
+        if (opened := stage.today.dice) is None:
             return
         secret = locked["dice"]["secret"] if opened["commitment"] else None
         if opened["commitment"] and not (secret and dice.commitment(secret) == opened["commitment"]):
             message = _("the secret revealed at its lock is not the one committed to when it opened.")
             raise Mismatch.of("dice", _dice_of(stage), message)
-        receipts = [stage.matchday.places[entry].receipt for entry in stage.seats]
-        stage.matchday.dice = due = dice.at_lock(secret, opened["stated_seed"], stage.number, receipts)
+        receipts = [place.receipt for place in stage.lineup(stage.matchday).values()]
+        due = dice.at_lock(secret, opened["stated_seed"], stage.number, receipts, stage.matchday)
+        stage.today.dice = due
         self._differences.compare("dice", _dice_of(stage), locked["dice"], due, stage=stage.number)
 
-    def _stage_finished(self, details: Json) -> None:
-        stage = self._stage(details, "playing")
-        lineup = Lineup.of(self.season, stage)
-        lineup.warm_up(self._announce)
-        played = lineup.play_out(no_results(), [])
-        finish(stage, ending := work_out(lineup, played, []))
-        self._on_play(stage, played)
-        self._compare("trail", details["played"], len(played), "played")
+    def _matchday_finished(self, details: Json, *, is_last: bool) -> None:
+        stage = self._stage_today(details, "playing")
+        earlier = self._matches_of(stage)
+        fresh = play_on(self.season, stage, earlier, self._announce)
+        ending = work_out(Lineup(self.season, stage), join_results([earlier, fresh]), stage.rulings)
+        self._require(ending.is_over == is_last, _("it is wrong about whether the stage is over."))
+        self._compare("trail", details["played"], finish(stage, ending)["played"], "played")
+        if self.cancelled_for is not None and not is_last:
+            stage.state = "cancelled"
+        self._on_play(stage, fresh)
         self._take_ending(stage, ending)
 
     def _ruling_made(self, details: Json) -> None:
-        stage, kind, terms = self._stage(details, "finished"), details["kind"], details["details"]
+        stage, kind, terms = self._stage_with_a_table(details), details["kind"], details["details"]
         self._compare("ruling", details["number"], len(stage.rulings) + 1, "number")
         if kind == "undo":
             self._require(terms["undoes"] in in_force(stage.rulings), _("it undoes no ruling in force."))
@@ -318,9 +378,7 @@ class Rebuilder:
             self._supported(get_game, self.season.settings["game"], terms["rules_version"])
         self.reasons[stage.number, len(stage.rulings) + 1] = details["reason"]
         try:
-            repairs = apply_ruling(
-                self.season, stage, kind, terms, lambda each: self.endings[each.number].played, self._announce
-            )
+            repairs = apply_ruling(self.season, stage, kind, terms, self._matches_of, self._announce)
         except CannotReplay:
             message = _("it changes who plays in a stage that cannot be played again.")
             raise Mismatch.of("trail", self._where, message) from None
@@ -331,6 +389,22 @@ class Rebuilder:
             self._on_play(repair.stage, repair.fresh)
             self._compare("trail", recorded, derived)
             self._take_ending(repair.stage, repair.ending)
+            self._have_played.update(repair.stage.places)
+
+    def _stage_voided(self, details: Json) -> None:
+        stage = self._stage_with_a_table(details)
+        is_latest = not any(later.is_locked for later in self.season.stages[stage.number :])
+        self._require(is_latest and self.cancelled_for is None, _("it voids a lock that is not the latest."))
+        self._compare("trail", details.get("matchday", 1), stage.last_locked, "matchday")
+        resting = rulings_in_the_way(stage.plan, stage.last_locked, stage.rulings)
+        self._require(not resting, _("a ruling in force rests on the lock that it voids."))
+        if repair := void_lock(self.season, stage, details["reason"], self._matches_of):
+            self._take_ending(stage, repair.ending)
+        else:
+            del self.endings[stage.number]
+
+    def _matches_of(self, stage: Stage) -> Results:
+        return self.endings[stage.number].played if stage.number in self.endings else no_results()
 
     def _take_ending(self, stage: Stage, ending: Ending) -> None:
         self.endings[stage.number] = ending
@@ -343,7 +417,7 @@ class Rebuilder:
 
     def _stage_corrected(self, details: Json) -> None:
         """It changes nothing, but it must announce no champion that the results do not give."""
-        self._stage(details, "finished")
+        self._stage_with_a_table(details)
         if "champions" in details:
             derived = champions(self.season, overall_table(self.season))
             self._compare("overall", details["champions"]["new"], derived, "champions")

@@ -14,13 +14,13 @@ import numpy as np
 
 from engine.proof.chain import checked_records
 from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining, show
-from engine.proof.rebuilding import Rebuilder, title_of
+from engine.proof.rebuilding import Rebuilder, names_in, title_of
 from engine.proof.signing import bundle_is_signed
 from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, Rows, content_digest, match_rows, written
 from engine.results import Results
 from engine.season.play import champions, overall_table
 from engine.season.rulings import disqualified_from_league
-from engine.season.state import ILLEGAL_SHEET, Season, Seat, Stage
+from engine.season.state import ILLEGAL_SHEET, Place, Season, Seat, Stage, Void
 from engine.text.i18n import gettext as _
 from engine.values import Announce, Json
 
@@ -47,15 +47,16 @@ class Verified:
                 "The league's file stated the seed '%(seed)s', so its dice could be known beforehand."
             )
             return [message % {"seed": stated}]
-        if any(stage.matchday.dice and stage.is_locked for stage in self.season.stages):
+        if any(stage.matchdays[1].dice and stage.is_locked for stage in self.season.stages):
             return [_("The dice of each locked stage follow from the secret committed to when it opened.")]
         return []
 
     def taken_on_trust(self) -> list[str]:
         message = _("%(stage)s: %(name)s sat out with a sheet said to be illegal, which stays sealed.")
+        season, sealed = self.season, (self.rebuilt.receipts[each.receipt] for each in self.rebuilt.unproven)
         return [
-            message % {"stage": title_of(self.season.stage(stage)), "name": self.season.entries[entry].name}
-            for stage, entry in self.rebuilt.unproven
+            message % {"stage": title_of(season.stage(sent.stage)), "name": season.entries[sent.entry].name}
+            for sent in sealed
         ]
 
 
@@ -126,6 +127,7 @@ class _Check:
                 self._compare_stage(stage, self._stages[stage.number - 1])
                 self._compare_lineup(stage, self._stages[stage.number - 1])
                 self._compare_ending(stage, self._stages[stage.number - 1])
+                self._compare_matchdays(stage, self._stages[stage.number - 1])
         self._compare_league()
         return self._rebuilt
 
@@ -143,44 +145,45 @@ class _Check:
             found = list(islice(self._matches[stage.number - 1], len(replayed)))
             if found == replayed:
                 continue
-            names = _names_in(stage)
+            names = names_in(stage)
             for number, (row, due) in enumerate(zip_longest(found, replayed), start=first + start + 1):
                 if row != due:
                     self._differences.add(_match_differs(stage, names, number, row, due))
 
     def _compare_stage(self, stage: Stage, stored: Json) -> None:
-        title, day, about = title_of(stage), stage.matchday, {"stage": stage.number}
-        frozen = {"rules": day.rules, "plan_settings": stage.settings["plan_settings"]}
+        title, about = title_of(stage), {"stage": stage.number}
+        frozen = {"rules": stage.rules, "plan_settings": stage.settings["plan_settings"]}
         derived = {key: value for key, value in stage.settings.items() if key not in frozen} | {
             "number": stage.number,
             "state": stage.state,
             "rules_versions": stage.versions,
-            "rules_version": stage.versions[-1] if stage.versions else None,
+            "rules_version": stage.versions[-1] if stage.is_locked else None,
             "entrants": len(stage.seats),
             "tie_breaks": stage.tie_breaks,
             "before_replay": stage.before_replay,
         }
-        absences = sorted([*day.absences.items(), *((entry, ILLEGAL_SHEET) for entry in day.absent_since)])
         rulings = [
             {"kind": kind, "details": details, "reason": self._rebuilt.reasons[stage.number, number]}
             for number, (kind, details) in enumerate(stage.rulings, start=1)
         ]
         compare, compare_rows = self._differences.compare, self._differences.compare_rows
         compare("settings", title, {key: stored[key] for key in frozen}, frozen, **about)
-        compare("dice", _("%(stage)s, dice") % {"stage": title}, stored.get("dice"), day.dice, **about)
+        compare(
+            "dice", _("%(stage)s, dice") % {"stage": title}, stored.get("dice"), stage.today.dice, **about
+        )
         compare("stage", title, {key: stored[key] for key in derived}, derived, **about)
-        absent = ({"entry": entry, "reason": why} for entry, why in absences)
+        absent = _absences(stage, stage.last_locked)
         compare_rows("stage", f"{title}, absences", stored["absences"], absent, {}, **about)
         compare_rows("stage", f"{title}, rulings", stored["rulings"], rulings, {}, **about)
 
     def _compare_lineup(self, stage: Stage, stored: Json) -> None:
         found = {}
         for row in stored["lineup"]:
-            if row["entry"] in found or row["entry"] not in stage.matchday.places:
+            if row["entry"] in found or row["entry"] not in stage.places:
                 where = f"{title_of(stage)}, lineup"
                 self._differences.compare("lineup", where, row["entry"], None, stage=stage.number)
             found[row["entry"]] = row
-        for entry, place in sorted(stage.matchday.places.items()):
+        for entry, (*_earlier, place) in sorted(stage.places.items()):
             where = _("%(stage)s, lineup, %(name)s") % {"stage": title_of(stage), "name": place.name}
             about = {"stage": stage.number, "entry": entry}
             if (row := found.get(entry)) is None:
@@ -191,8 +194,8 @@ class _Check:
             derived = {
                 "name": place.name,
                 "receipt": place.receipt,
-                "carried_over": place.sent_for != stage.number,
-                "disqualified": place.disqualified,
+                "carried_over": place.carried_over,
+                "disqualified": entry in stage.disqualified,
                 **(stage.seats.get(entry) or self._last_seats[stage.number - 1][entry])._asdict(),
                 **({} if entry in stage.seats else {"seed": None}),
             }
@@ -200,18 +203,14 @@ class _Check:
             self._differences.compare("sheet", f"{where}, sheet", row["sheet"], place.sheet, **about)
 
     def _compare_ending(self, stage: Stage, stored: Json) -> None:
-        title, names, ending = title_of(stage), _names_in(stage), self._rebuilt.endings.get(stage.number)
+        title, names, ending = title_of(stage), names_in(stage), self._rebuilt.endings.get(stage.number)
         derived = {
             "verdicts": (
                 {"match": stage.before_replay + row + 1, "winner": won, "counts": counts, "reason": why}
                 for row, won, counts, why in (sorted(ending.verdicts()) if ending else ())
             ),
             "passes": map(asdict, ending.conclusion.passes if ending else ()),
-            "use_counts": (
-                {"entry": entry, **asdict(tally)}
-                for entry, tallies in sorted(stage.matchday.use_counts.items())
-                for tally in sorted(tallies, key=lambda tally: tally.label)
-            ),
+            "use_counts": _use_counts(_places_in(stage, stage.last_played)),
             "standings": ({"entry": entry, **written(row)} for entry, row in stage.table.items()),
         }
         for key, rows in derived.items():
@@ -224,6 +223,23 @@ class _Check:
         due = {"stored": stage.stored, "standing": stage.standing}
         self._differences.compare("pairing", where, counts, due, stage=stage.number)
 
+    def _compare_matchdays(self, stage: Stage, stored: Json) -> None:
+        """What a bundle has only for a stage with several matchdays, or with a voided lock."""
+        title, names, ending = title_of(stage), names_in(stage), self._rebuilt.endings.get(stage.number)
+        compare_rows, about = self._differences.compare_rows, {"stage": stage.number}
+        compare_rows(
+            "lineup", f"{title}, voids", stored.get("voids", ()), map(_void, stage.voids), {}, **about
+        )
+        if not stage.plan.rounds_per_matchday:
+            return
+        derived = {"matchday": stage.matchday, "missed": stage.missed}
+        self._differences.compare("stage", title, {key: stored[key] for key in derived}, derived, **about)
+        days = (_matchday(stage, number) for number in range(1, stage.last_locked + 1))
+        compare_rows("lineup", f"{title}, matchdays", stored["matchdays"], days, {}, **about)
+        forms = ending.forms if ending else ()
+        rows = ({"entry": entry, **forms[row.entrant]._asdict()} for entry, row in stage.table.items())
+        compare_rows("standings", f"{title}, form", stored["form"], rows, names, **about)
+
     def _compare_league(self) -> None:
         season, content, compare = self._season, self._content, self._differences.compare
         settings = season.settings | {"cancelled_for": self._rebuilt.cancelled_for}
@@ -232,7 +248,7 @@ class _Check:
         compare("settings", _("The number of stages"), len(self._stages), len(season.stages))
         names, table = {key: entry.name for key, entry in season.entries.items()}, overall_table(season)
         crowned = [{"entry": entry, "name": names[entry]} for entry in champions(season, table)]
-        played = {place.receipt for stage in season.stages for place in stage.matchday.places.values()}
+        played = {place.receipt for stage in season.stages for place in stage.revealed()}
         for code, where, stored, derived in [
             ("entries", _("The entries"), content["entries"], self._entries()),
             ("sheet", _("The revealed sheets"), sorted(Counter(self._receipts) - Counter(played)), []),
@@ -255,8 +271,44 @@ def _rows(matches: Rows | list[Any]) -> Iterator[Any]:
     return chain.from_iterable(matches.runs) if isinstance(matches, Rows) else iter(matches)
 
 
-def _names_in(stage: Stage) -> dict[int, str]:
-    return {entry: place.name for entry, place in stage.matchday.places.items()}
+def _places_in(stage: Stage, matchday: int) -> dict[int, Place]:
+    places = ((entry, stage.place_by(entry, matchday)) for entry in sorted(stage.places))
+    return {entry: place for entry, place in places if place and place.matchday == matchday}
+
+
+def _sheets(places: dict[int, Place]) -> list[Json]:
+    keys = ("name", "receipt", "carried_over", "sheet")
+    return [{"entry": entry} | {key: getattr(places[entry], key) for key in keys} for entry in sorted(places)]
+
+
+def _absences(stage: Stage, matchday: int) -> list[Json]:
+    day = stage.matchdays[matchday]
+    absences = sorted([*day.absences.items(), *((entry, ILLEGAL_SHEET) for entry in day.absent_since)])
+    return [{"entry": entry, "reason": why} for entry, why in absences]
+
+
+def _use_counts(places: dict[int, Place]) -> list[Json]:
+    return [
+        {"entry": entry, **written(tally)}
+        for entry, place in places.items()
+        for tally in sorted(place.tallies, key=lambda tally: tally.label)
+    ]
+
+
+def _matchday(stage: Stage, number: int) -> Json:
+    places = _places_in(stage, number)
+    return {
+        "number": number,
+        "dice": stage.matchdays[number].dice,
+        "lineup": _sheets(places),
+        "absences": _absences(stage, number),
+        "use_counts": _use_counts(places),
+    }
+
+
+def _void(void: Void) -> Json:
+    keys = ("matchday", "reason", "generation", "stored", "rules", "plan_settings", "dice")
+    return {key: getattr(void, key) for key in keys} | {"lineup": _sheets(void.places)}
 
 
 def _match_differs(stage: Stage, names: dict[int, str], number: int, row: Any, due: list[Any]) -> Difference:

@@ -1,7 +1,7 @@
-"""Fair dice: from a stage's secret to the seed of each pairing. The service and the verifier both call these.
+"""Fair dice: from a matchday's secret to the seed of each pairing. The service and the verifier call these.
 
 Every value is the SHA-256, in hexadecimal, of `dice1` and some words joined by `|`. See docs/proof.md.
-A stage's dice are kept as JSON, which is None for a game that has none.
+A matchday's dice are kept as JSON, which is None for a game that has none.
 """
 
 import hashlib
@@ -20,11 +20,14 @@ def at_opening(secret: str | None, stated_seed: str | None = None) -> Json:
     return {"commitment": commitment(secret) if secret else None, "stated_seed": stated_seed}
 
 
-def at_lock(secret: str | None, stated_seed: str | None, stage: int, receipts: Iterable[str]) -> Json:
+def at_lock(
+    secret: str | None, stated_seed: str | None, stage: int, receipts: Iterable[str], matchday: int = 1
+) -> Json:
     """A stated seed leaves out the receipts, whose salts differ in every run."""
-    seed = (
-        _hash("stage", secret, ",".join(sorted(receipts))) if secret else _hash("stated", stage, stated_seed)
-    )
+    if secret:
+        seed = _hash("stage", secret, ",".join(sorted(receipts)))
+    else:
+        seed = _hash("stated", stage if matchday == 1 else f"{stage}.{matchday}", stated_seed)
     revealed = {"secret": secret, "seed": seed, "breakdown_seed": _hash("breakdown", seed)}
     return at_opening(secret, stated_seed) | revealed
 

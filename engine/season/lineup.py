@@ -13,11 +13,11 @@ from engine.season.state import (
     ILLEGAL_SHEET,
     NO_SHEET,
     NOT_QUALIFIED,
+    WITHDRAWN,
     Place,
     Season,
     Seat,
     Stage,
-    rules_at_lock,
 )
 from engine.stages import Field, Finish, Plan, freeze_plan, qualify, seed_order
 from engine.stages.plan import NEWEST_METHOD
@@ -41,54 +41,103 @@ class Qualifiers:
 def lock(
     season: Season, stage: Stage, unseal: Unseal, *, version: int | None = None, method: int = NEWEST_METHOD
 ) -> None:
-    """Freeze the rules and the plan, and draw up the lineup. The season must have all its entries."""
-    game, day, before = get_game(season.settings["game"], version), stage.matchday, season.before(stage)
-    budgets = [each.settings["budget"] for each in season.stages[: stage.number]]
-    day.rules = game.write_rules(rules_at_lock(game, season.settings["rules"], budgets))
-    stage.settings["plan_settings"] = freeze_plan(replace(stage.plan, method=method))
-    stage.state, stage.versions = "playing", [game.version]
+    """Draw up the open matchday's lineup. The season must have all its entries.
 
-    plan, table = stage.plan, before.table if before else {}
-    qualified = who_qualifies(plan, before.finish, season.active) if before else Qualifiers({}, [])
+    A stage's first lock also freezes its rules, under that rules `version`, and its plan.
+    """
+    day, before, is_first = stage.today, season.before(stage), stage.matchday == 1
+    table, qualified = before.table if before else {}, Qualifiers({}, [])
+    if is_first:
+        game = get_game(season.settings["game"], version)
+        frozen = (
+            game.write_rules(season.rules_of(stage, game)),
+            freeze_plan(replace(stage.plan, method=method)),
+        )
+        stage.chosen_plan = stage.settings["plan_settings"]
+        stage.rules, stage.settings["plan_settings"] = frozen
+        stage.versions.append(game.version)
+        qualified = who_qualifies(stage.plan, before.finish, season.active) if before else qualified
+
+    cuts = stage.plan.cuts
     for entry, prospect in prospects(season, stage, qualified.entries, unseal).items():
         if isinstance(prospect, Place):
-            day.places[entry] = prospect
+            stage.places.setdefault(entry, []).append(prospect)
             continue
-        # One that sent nothing is not listed if the table before already leaves it out.
-        was_out = entry not in table or table[entry].disqualified
-        is_old_news = prospect == NOT_QUALIFIED or (prospect == DISQUALIFIED and plan.cuts and was_out)
-        is_expected = season.entries[entry].holds_name and (entry in day.sent or not is_old_news)
+        # One that sent nothing is not listed if it was known to be out.
+        if is_first:
+            was_out = entry not in table or table[entry].disqualified
+            is_old_news = prospect == NOT_QUALIFIED or (prospect == DISQUALIFIED and cuts and was_out)
+        else:
+            is_old_news = entry not in stage.seats or stage.table[entry].reached is not None
+        has_sent = entry in day.sent and prospect != WITHDRAWN  # A deleted account's sheet is erased.
+        is_expected = season.entries[entry].holds_name and (has_sent or not is_old_news)
         (day.absences if is_expected else day.unexpected)[entry] = prospect
-    stage.seats = seating(season, stage, day.places, qualified.entries)
-    stage.origins_at_lock = {entry: seat.origin for entry, seat in stage.seats.items()}
-    stage.latecomers = stage.seats.keys() - table.keys()
+    stage.state = "playing"
+    if is_first:
+        stage.seats = seating(season, stage, stage.places, qualified.entries)
+        stage.origins_at_lock = {entry: seat.origin for entry, seat in stage.seats.items()}
+        stage.latecomers = stage.seats.keys() - table.keys()
+    else:
+        # One that a bracket has put out forfeits nothing, since a ruling may yet bring it back.
+        away = [e for e, why in (day.absences | day.unexpected).items() if why != NOT_QUALIFIED]
+        playing = [e for e, places in stage.places.items() if places[-1].matchday == stage.matchday]
+        take_attendance(season, stage, away, playing)
+
+
+def take_attendance(season: Season, stage: Stage, away: Iterable[int], playing: Iterable[int]) -> None:
+    """Note the rounds that entrants miss in a matchday after the first, and seat whoever joins."""
+    rounds = stage.plan.rounds_of(stage.matchday)
+    runs = {run[0]: run for run in stage.missed if run[2] == rounds.start - 1}
+    for entrant in sorted(stage.seats[entry].seed - 1 for entry in away if entry in stage.seats):
+        if entrant in runs:
+            runs[entrant][2] = rounds[-1]
+        else:
+            stage.missed.append([entrant, rounds[0], rounds[-1]])
+    for entry in sorted(set(playing) - stage.seats.keys()):
+        stage.missed.append([len(stage.seats), 1, rounds.start - 1])
+        stage.seats[entry] = Seat(len(stage.seats) + 1, 1, 0, 0)
+    mark_shared_owners(season, stage)
 
 
 def prospects(
     season: Season, stage: Stage, qualified: Container[int], unseal: Unseal
 ) -> dict[int, Place | str]:
-    """Return the place that each entry would have at a lock, or why it would sit out, in order of entry."""
-    game, rules, growth = season.game_of(stage), season.rules_of(stage), season.growth
-    sent, cuts, histories = stage.matchday.sent, stage.plan.cuts, season.histories()
-    earlier = season.stages[: stage.number - 1]
+    """Return the place that each entry would have at a lock, or why it would sit out, in order of entry.
+
+    `qualified` matters only at a stage's first lock. After that, the stage must have its table.
+    """
+    game, rules, growth, plan = season.game_of(stage), season.rules_of(stage), season.growth, stage.plan
+    sent, appearance, earlier = stage.today.sent, season.appearances(), season.stages[: stage.number - 1]
     cut = left_behind([each.plan for each in earlier], ((s.number, e) for s in earlier for e in s.seats))
-    last = {entry: place for each in earlier for entry, place in each.matchday.places.items()}
+
+    def has_qualified(key: int) -> bool:
+        if key in stage.table:
+            return not stage.table[key].is_out
+        if stage.matchday > 1 and not plan.takes_latecomers:
+            return False
+        # Like a latecomer, one that an earlier stage cut must send a sheet to play.
+        return key in qualified if plan.cuts else key not in cut or key in sent
 
     def prospect(key: int) -> Place | str:
-        entry, history = season.entries[key], histories[key]
-        if entry.ineligible:
-            return entry.ineligible
-        # Like a latecomer, one that an earlier stage cut must send a sheet to play.
-        if key not in qualified if cuts else key in cut and key not in sent:
+        entry = season.entries[key]
+        if why := entry.ineligible or (DISQUALIFIED if key in stage.disqualified else None):
+            return why
+        if not has_qualified(key):
             return NOT_QUALIFIED
-        if key not in sent and not history:
+        last = season.last_place(key)
+        if key in sent:
+            origin = sent[key], stage.number
+        elif last:
+            origin = last[1].receipt, last[1].sent_for
+        else:
             return NO_SHEET
+        history = [appearance(key, *last)] if last else []
         try:
             sheet = sheet_to_play(game, unseal(key) if key in sent else None, history, rules, growth)
         except InputError:
             return ILLEGAL_SHEET
-        origin = (sent[key], stage.number) if key in sent else (last[key].receipt, last[key].sent_for)
-        return Place(entry.name, *origin, game.write_sheet(sheet))
+        written, earned = game.write_sheet(sheet), game.earned(sheet, history)
+        return Place(entry.name, *origin, written, key not in sent, stage.matchday, earned)
 
     return {key: prospect(key) for key in sorted(season.entries)}
 
@@ -112,10 +161,7 @@ def sheet_to_play(
 def seating(season: Season, stage: Stage, playing: Iterable[int], origins: dict[int, int]) -> dict[int, Seat]:
     """Return the seats in seed order. `origins` has those who came through, in their finishing order."""
     seeded = seed_order(sorted(playing), origins, stage.settings["seeds"])
-    owners = [season.entries[entry].owner_in(stage.number) for entry in seeded]
-    shared = (owner for owner, count in Counter(owners).items() if count > 1)
-    numbers = {owner: number for number, owner in enumerate(shared, start=1)}
-    labels = [numbers.get(owner, 0) for owner in owners]
+    labels = _shared_owners(season, stage, seeded)
     groups = stage.plan.groups_of(Field(len(seeded), labels)).tolist()
     return {
         entry: Seat(index + 1, groups[index], origins.get(entry, 0), labels[index])
@@ -123,20 +169,33 @@ def seating(season: Season, stage: Stage, playing: Iterable[int], origins: dict[
     }
 
 
+def _shared_owners(season: Season, stage: Stage, seeded: Iterable[int]) -> list[int]:
+    owners = [season.entries[entry].owner_in(stage.number) for entry in seeded]
+    shared = (owner for owner, count in Counter(owners).items() if count > 1)
+    numbers = {owner: number for number, owner in enumerate(shared, start=1)}
+    return [numbers.get(owner, 0) for owner in owners]
+
+
+def mark_shared_owners(season: Season, stage: Stage) -> None:
+    """For a field that has grown or shrunk. Owners stay as they were at the stage's first lock."""
+    for entry, label in zip(stage.seats, _shared_owners(season, stage, stage.seats), strict=True):
+        stage.seats[entry] = stage.seats[entry]._replace(shared_owner=label)
+
+
 def lineup_record(stage: Stage) -> list[Json]:
-    """Return the lineup as the trail holds it."""
-    return [{"entry": entry, "receipt": stage.matchday.places[entry].receipt} for entry in stage.seats]
+    """Return the last lineup as the trail holds it."""
+    return [{"entry": e, "receipt": place.receipt} for e, place in stage.lineup(stage.last_locked).items()]
 
 
 def lock_record(stage: Stage) -> Json:
     """Return the details of a `stage.locked` record, but for its dice."""
     return {
-        "stage": stage.number,
-        "rules": digest(stage.matchday.rules),
-        "rules_version": stage.versions[0],
+        **stage.which(),
+        "rules": digest(stage.rules),
+        "rules_version": stage.versions[-1],
         "method": stage.plan.method,
         "lineup": lineup_record(stage),
-        "absent": [{"entry": entry, "reason": why} for entry, why in stage.matchday.absences.items()],
+        "absent": [{"entry": entry, "reason": why} for entry, why in stage.today.absences.items()],
     }
 
 

@@ -1,56 +1,51 @@
-"""Playing a locked stage, finishing it, and totalling the league."""
+"""Playing a locked matchday, finishing it, and totalling the league."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from engine.game import AnyGame
 from engine.results import Pairs, Results
 from engine.season.dice import pairing_seeds
 from engine.season.rulings import RecordedRulings, disqualified, rulings_for
-from engine.season.state import Season, Seat, Stage, load_rules
+from engine.season.state import Season, Stage
 from engine.stages import (
     Conclusion,
-    Field,
+    Form,
     OverallRow,
-    Plan,
     Rulings,
     StageRow,
     conclude,
     default_method,
+    forms_of,
+    is_over,
     overall,
     play_out,
 )
-from engine.stages.verdicts import SUPERSEDED
+from engine.stages.verdicts import SUPERSEDED, Flags
 from engine.values import Announce, Json, Played, Tally
 
 
 class Lineup:
-    """All that a matchday's matches rest on. `entries`, `seats` and the sheets are in seed order."""
+    """All that a matchday's matches rest on. `entries`, `seats` and the sheets are in seed order.
 
-    def __init__(
-        self,
-        game: AnyGame,
-        rules: Json,
-        plan: Plan,
-        dice: Json | None,
-        seats: Mapping[int, Seat],
-        sheets: Sequence[Json],
-    ) -> None:
-        self.game, self.plan, self.dice = game, plan, dice
-        self.written_rules, self.written_sheets = rules, sheets
-        self.rules: Any = load_rules(game, rules)
-        self.entries, self.seats = list(seats), list(seats.values())
-        self.field = Field(len(seats), [s.shared_owner for s in self.seats], [s.origin for s in self.seats])
+    An entrant that sits the matchday out keeps its seat, with its last sheet.
+    """
 
-    @classmethod
-    def of(cls, season: Season, stage: Stage) -> "Lineup":
-        day = stage.matchday
-        sheets = [day.places[entry].sheet for entry in stage.seats]
-        return cls(season.game_of(stage), day.rules or {}, stage.plan, day.dice, stage.seats, sheets)
+    def __init__(self, season: Season, stage: Stage, matchday: int | None = None) -> None:
+        """That of the last lock, unless another is named."""
+        self.matchday = matchday = matchday or stage.last_locked
+        self.game, self.plan, self.field = season.game_of(stage), stage.plan, stage.entrants
+        self.written_rules, self.rules = stage.rules, season.rules_of(stage)
+        self.dice = stage.matchdays[matchday].dice
+        self.entries, self.seats = list(stage.seats), list(stage.seats.values())
+        # One that joined later has no match here, so any sheet holds its seat.
+        self.written_sheets = [
+            (stage.place_by(e, matchday) or stage.places[e][0]).sheet for e in self.entries
+        ]
+        self._is_last = matchday == stage.last_locked
 
     @cached_property
     def sheets(self) -> Sequence[Any]:
@@ -63,14 +58,36 @@ class Lineup:
     def play(self, pairs: Pairs) -> Played:
         return self.game.play_pairs(self.sheets, pairs.sides, self.rules, pairing_seeds(self.dice, pairs))
 
-    def play_out(self, played: Results, recorded_rulings: RecordedRulings) -> Results:
-        """Return the new matches that finish the stage."""
-        return play_out(self.plan, self.field, played, rulings_for(recorded_rulings, self.entries), self.play)
+    def rows_in(self, played: Results) -> Flags:
+        """Which matches earn anything in this matchday. No forfeit does. The last has any added later."""
+        rounds, own = played.pairs.round, self.plan.rounds_of(self.matchday)
+        rows = np.asarray((rounds >= own.start) & (self._is_last | (rounds < own.stop)))
+        if away := self.field.absent_in(own.start):
+            rows &= ~np.isin(played.pairs.sides, list(away)).any(axis=1)
+        return rows
+
+    def tally(self, played: Results, stands: Flags) -> Sequence[tuple[Tally, ...]]:
+        """Return each entrant's tallies, over the matchday's matches that stand."""
+        rows = stands & self.rows_in(played)
+        own = played if rows.all() else played[rows]
+        return self.game.tally(self.sheets, own.pairs.sides, own.lengths, self.rules, own.wear)
+
+
+def play_on(season: Season, stage: Stage, played: Results, announce: Announce) -> Results:
+    """Return the new matches that bring the stage up to its last lock, each with its matchday's sheets."""
+    lineup_in = cache(partial(Lineup, season, stage))
+
+    def play(pairs: Pairs) -> Played:
+        lineup = lineup_in(min(stage.plan.matchday_of(int(pairs.round[0])), stage.last_locked))
+        lineup.warm_up(announce)
+        return lineup.play(pairs)
+
+    return play_out(stage.plan, stage.entrants, played, rulings_for(stage.rulings, list(stage.seats)), play)
 
 
 @dataclass(frozen=True)
 class Ending:
-    """What a stage's matches come to. `tallies` are each entrant's, over the matches that stand."""
+    """What a stage's matches come to at the end of a matchday. `tallies` are each entrant's in that one."""
 
     lineup: Lineup
     played: Results
@@ -78,6 +95,9 @@ class Ending:
     rulings: Rulings
     conclusion: Conclusion
     tallies: Sequence[tuple[Tally, ...]]
+    forms: Sequence[Form]
+    """Each entrant's; none in a stage that is not played by matchdays."""
+    is_over: bool
 
     @property
     def table(self) -> dict[int, StageRow]:
@@ -96,27 +116,50 @@ class Ending:
 def work_out(lineup: Lineup, played: Results, recorded_rulings: RecordedRulings) -> Ending:
     """Return the standings and use counts of matches already played. Raises `ValueError` if some are not."""
     rulings = rulings_for(recorded_rulings, lineup.entries)
-    conclusion = conclude(lineup.plan, lineup.field, played, rulings)
-    stand = played if conclusion.stands.all() else played[conclusion.stands]
-    tallies = lineup.game.tally(lineup.sheets, stand.pairs.sides, stand.lengths, lineup.rules, stand.wear)
-    return Ending(lineup, played, list(recorded_rulings), rulings, conclusion, tallies)
+    so_far = lineup.plan, lineup.field, played, rulings
+    conclusion = conclude(*so_far)
+    tallies = lineup.tally(played, conclusion.stands)
+    forms = forms_of(*so_far, conclusion, lineup.matchday) if lineup.plan.rounds_per_matchday else []
+    return Ending(
+        lineup, played, list(recorded_rulings), rulings, conclusion, tallies, forms, is_over(*so_far)
+    )
 
 
-def finish(stage: Stage, ending: Ending) -> None:
-    """Give the stage that ending, in place of any that it had."""
-    day, out = stage.matchday, disqualified(ending.recorded_rulings)
-    stage.state, stage.table = "finished", ending.table
+def finish(stage: Stage, ending: Ending) -> Json:
+    """End the matchday that is being played. Return the details of its record in the trail.
+
+    That is `stage.finished` if it was the last. Otherwise it is `matchday.finished`, and the next waits.
+    """
+    take_ending(stage, ending)
+    details = stage.which() | {"played": stage.standing}
+    if ending.is_over:
+        stage.state = "finished"
+    else:
+        stage.matchday += 1
+        stage.state = "waiting"
+    return details
+
+
+def take_ending(stage: Stage, ending: Ending) -> None:
+    """Give the stage that table and its last matchday those tallies, in place of any that they had."""
+    stage.table, stage.disqualified = ending.table, disqualified(ending.recorded_rulings)
     stage.tie_breaks = [list(order) for order in ending.rulings.tie_breaks]
     stage.stored = stage.before_replay + len(ending.played)
     stage.superseded = set(np.flatnonzero(~ending.conclusion.stands).tolist())
-    for entry, place in day.places.items():
-        place.disqualified = entry in out
-    # Wear follows the matches that stand. Uses only rise, so that no ruling takes another entry's unlocks.
-    if ending.lineup.game.has_wear:
-        day.use_counts.clear()
-    for entry, tallies in zip(ending.lineup.entries, ending.tallies, strict=True):
-        earlier = {tally.label: tally for tally in day.use_counts.get(entry, ())}
-        day.use_counts[entry] = tuple(_higher(tally, earlier.get(tally.label)) for tally in tallies)
+    count_uses(stage, ending.lineup, ending.tallies)
+
+
+def count_uses(stage: Stage, lineup: Lineup, tallies: Sequence[tuple[Tally, ...]]) -> None:
+    """Wear follows the matches that stand. Uses only rise, so that no ruling takes another's unlocks."""
+    counted = dict(zip(lineup.entries, tallies, strict=True))
+    for entry in stage.places:
+        if (place := stage.place_by(entry, lineup.matchday)) is None or place.matchday != lineup.matchday:
+            continue
+        if lineup.game.has_wear:
+            place.tallies = counted.get(entry, ())
+        elif entry in counted:
+            earlier = {tally.label: tally for tally in place.tallies}
+            place.tallies = tuple(_higher(tally, earlier.get(tally.label)) for tally in counted[entry])
 
 
 def _higher(new: Tally, old: Tally | None) -> Tally:

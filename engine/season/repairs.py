@@ -1,26 +1,29 @@
 """Following a ruling: its stage is worked out again, and later ones are replayed if their lineups change.
 
 A later lineup rests on its lock and on the table before it as that now stands. So undoing every ruling
-restores it, in whatever order they are undone.
+restores it, in whatever order they are undone. A later stage of several matchdays keeps its lineup: its
+players chose their sheets for the opponents that they had.
 """
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
+
+import numpy as np
 
 from engine.results import Results
-from engine.season.dice import breakdown_seed
 from engine.season.lineup import lineup_record, seating, sheet_to_play, who_qualifies
-from engine.season.play import Ending, Lineup, finish, work_out
+from engine.season.play import Ending, Lineup, count_uses, play_on, take_ending, work_out
 from engine.season.rulings import disqualified_from_league, rules_version
-from engine.season.state import DISQUALIFIED, INELIGIBLE, NOT_QUALIFIED, Season, Stage
+from engine.season.state import DISQUALIFIED, INELIGIBLE, NOT_QUALIFIED, Place, Season, Stage
 from engine.sheets import with_visible_name
 from engine.stages import StageRow, join_results, no_results
 from engine.text.remarks import InputError
 from engine.values import Announce, Appearance, Json
 
 MatchesOf = Callable[[Stage], Results]
-"""Returns a finished stage's matches since its last replay. They are asked for only where they are needed."""
+"""Returns a stage's matches since its last replay, with the voided ones blank."""
 
 
 class CannotReplay(Exception):
@@ -33,7 +36,7 @@ class CannotReplay(Exception):
 
 @dataclass(frozen=True)
 class Repair:
-    """What a ruling did to one stage. A `replayed` one keeps none of its matches."""
+    """What a ruling or a void did to one stage. A `replayed` one keeps none of its matches."""
 
     stage: Stage
     old_table: dict[int, StageRow]
@@ -42,6 +45,8 @@ class Repair:
     replayed: bool
     superseded: int
     """How many matches that stood no longer do."""
+    recounted: set[int]
+    """The matchdays whose tallies were counted again."""
     illegal: dict[int, Callable[[], object]] | None = None
     """If the lineup was drawn again: those newly through who cannot play. Each call raises the reason."""
 
@@ -64,24 +69,37 @@ class Repair:
 def apply_ruling(
     season: Season, stage: Stage, kind: str, details: Json, matches_of: MatchesOf, announce: Announce
 ) -> list[Repair]:
-    """Add the ruling to a finished stage, and return its repair and those of the stages replayed after it."""
+    """Add the ruling to a stage that has a table and is not being played. The season must have every place.
+
+    Return the stage's repair, and those of the stages replayed after it.
+    """
+    uses = _uses(season)
     stage.rulings.append((kind, details))
     moved = _follow_disqualifications(season)
-    version = rules_version(stage.rulings, stage.versions[0])
+    version = rules_version(stage.rulings, stage.version_at_lock)
     kept = matches_of(stage) if version == stage.versions[-1] else None
-    repairs = [_repair(season, stage, version, kept, announce)]
-    ending, locked = repairs[0].ending, [each for each in season.stages if each.is_locked]
+    repairs = [repair(season, stage, version, kept, announce)]
+    locked = [each for each in season.stages if each.is_locked]
     for later in locked[stage.number :]:
-        if (illegal := _draw_again(season, later, ending)) is not None:
+        if (illegal := _draw_again(season, later)) is not None:
             repairs.append(
-                replace(_repair(season, later, later.versions[-1], None, announce), illegal=illegal)
+                replace(repair(season, later, later.versions[-1], None, announce), illegal=illegal)
             )
-            ending = repairs[-1].ending
-        elif _kept_out(locked[later.number :], moved):
-            ending = work_out(Lineup.of(season, later), matches_of(later), later.rulings)
-        else:
+        elif not _kept_out(locked[later.number :], moved):
             break
+    season.add_up_again(entry for entry, now in _uses(season).items() if now != uses[entry])
     return repairs
+
+
+def _uses(season: Season) -> dict[int, list[object]]:
+    """By entry, all that its totals rest on."""
+    return {
+        entry: [
+            (entry in stage.disqualified, [place.tallies for place in stage.places.get(entry, ())])
+            for stage in season.stages
+        ]
+        for entry in season.entries
+    }
 
 
 def _follow_disqualifications(season: Season) -> set[int]:
@@ -97,31 +115,39 @@ def _kept_out(stages: Sequence[Stage], entries: Collection[int]) -> bool:
 
     A ruling that lets such an entry back, or puts it out again, reaches past a stage that it does not change.
     """
-    return any(stage.matchday.absences.get(entry) == DISQUALIFIED for stage in stages for entry in entries)
+    return any(
+        stage.matchdays[1].absences.get(entry) == DISQUALIFIED for stage in stages for entry in entries
+    )
 
 
-def _repair(season: Season, stage: Stage, version: int, kept: Results | None, announce: Announce) -> Repair:
+def repair(season: Season, stage: Stage, version: int, kept: Results | None, announce: Announce) -> Repair:
     """Begin the stage's next generation. With no matches `kept`, it is replayed."""
     old_table, stood, fallen = stage.table, stage.standing, stage.superseded
     stage.versions.append(version)
     played = no_results() if kept is None else kept
     stage.before_replay = stage.stored - len(played)
-    lineup = Lineup.of(season, stage)
+    fresh, lineup = play_on(season, stage, played, announce), Lineup(season, stage)
     lineup.warm_up(announce)
-    fresh = lineup.play_out(played, stage.rulings)
     ending = work_out(lineup, join_results([played, fresh]), stage.rulings)
-    finish(stage, ending)
-    superseded = stood if kept is None else sum(row < len(played) for row in stage.superseded - fallen)
-    return Repair(stage, old_table, ending, fresh, kept is None, superseded)
+    take_ending(stage, ending)
+    changed = [row for row in stage.superseded ^ fallen if row < len(played)]
+    rounds = {*played.pairs.round[changed].tolist(), *np.unique(fresh.pairs.round).tolist()}
+    touched = {day for day in map(stage.plan.matchday_of, rounds) if day < lineup.matchday}
+    for earlier in (Lineup(season, stage, matchday) for matchday in touched):
+        count_uses(stage, earlier, earlier.tally(ending.played, ending.conclusion.stands))
+    superseded = stood if kept is None else sum(row in stage.superseded for row in changed)
+    return Repair(stage, old_table, ending, fresh, kept is None, superseded, {*touched, lineup.matchday})
 
 
-def _draw_again(season: Season, stage: Stage, before: Ending) -> dict[int, Callable[[], object]] | None:
-    """Seat the stage by the table `before` it, and return its repair's `illegal`; or None if nothing changes.
+def _draw_again(season: Season, stage: Stage) -> dict[int, Callable[[], object]] | None:
+    """Seat the stage by the table before it, and return its repair's `illegal`; or None if nothing changes.
 
     One who was in neither today's lineup nor the lock's comes in only if it is active today. One whom the
     lock kept out as disqualified from the league stays out only while it still is.
     """
-    day, earlier, at_lock = stage.matchday, season.stages[stage.number - 2], stage.origins_at_lock
+    if stage.plan.matchdays(len(stage.origins_at_lock)) > 1:
+        return None
+    day, earlier, at_lock = stage.today, season.stages[stage.number - 2], stage.origins_at_lock
     active, disqualified = season.active, season.disqualified
     absent = {
         entry: reason
@@ -138,10 +164,11 @@ def _draw_again(season: Season, stage: Stage, before: Ending) -> dict[int, Calla
     through = (set(origins) if stage.plan.cuts else stage.latecomers | eligible) - absent.keys()
 
     brought, illegal = {}, dict[int, Callable[[], object]]()
-    for entry in sorted(through - day.places.keys()):
-        bring = partial(_sheet_brought_through, season, stage, before, entry, earlier.table[entry].entrant)
+    for entry in sorted(through - stage.places.keys()):
+        last = earlier.places[entry][-1]
+        bring = partial(_sheet_brought_through, season, stage, season.appearances()(entry, earlier, last))
         try:
-            brought[entry] = replace(earlier.matchday.places[entry], sheet=bring())
+            brought[entry] = [Place(last.name, last.receipt, last.sent_for, bring(), carried_over=True)]
         except InputError:
             illegal[entry] = bring
     playing = through - illegal.keys()
@@ -151,17 +178,15 @@ def _draw_again(season: Season, stage: Stage, before: Ending) -> dict[int, Calla
         return None
     if stage.state != "finished" or len(seats) < stage.plan.smallest_field:
         raise CannotReplay(stage)
-    day.places |= brought
+    stage.places |= brought
     stage.seats, day.absent_since = seats, list(illegal)
     return illegal
 
 
-def _sheet_brought_through(season: Season, stage: Stage, before: Ending, entry: int, entrant: int) -> Json:
+def _sheet_brought_through(season: Season, stage: Stage, last: Appearance[Any, Any]) -> Json:
     """Return the sheet that it last played, with any wear that it would have had at the lock."""
-    game, rules, lineup = season.game_of(stage), season.rules_of(stage), before.lineup
-    if not game.has_wear:
-        game.read_sheet(with_visible_name(lineup.written_sheets[entrant]), rules)
-        return lineup.written_sheets[entrant]
-    seed, number = breakdown_seed(lineup.dice), season.entries[entry].number
-    last = Appearance(lineup.sheets[entrant], lineup.rules, before.tallies[entrant], seed, number)
-    return game.write_sheet(sheet_to_play(game, None, [last], rules, season.growth))
+    game, rules = season.game_of(stage), season.rules_of(stage)
+    if game.has_wear:
+        return game.write_sheet(sheet_to_play(game, None, [last], rules, season.growth))
+    game.read_sheet(with_visible_name(written := game.write_sheet(last.sheet)), rules)
+    return written

@@ -1,21 +1,38 @@
 """What a season is at one moment. Entries go by their ids, and stages by their numbers from 1."""
 
 import json
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, cast
 
 from engine.game import AnyGame, Game
 from engine.games import get_game
+from engine.house_rules import laid_over
 from engine.season.dice import breakdown_seed
-from engine.stages import Finish, Plan, StageRow, load_plan, read_plan
-from engine.values import Appearance, BetweenStages, Growth, Json, Levels, RulesT, SheetT, Tally, Use
+from engine.stages import Field, Finish, Plan, StageRow, load_plan, read_plan
+from engine.values import (
+    REFIT_POINTS,
+    Appearance,
+    BetweenStages,
+    Earned,
+    Growth,
+    Json,
+    Levels,
+    RulesT,
+    SheetT,
+    Tally,
+    Use,
+)
 
-FIXED_SETTINGS = ("levels", "use", "between_stages", "overall")
+FIXED_SETTINGS = ("levels", "use", "between_stages", "refit_points", "overall")
 """A league's settings on which lineups and tables rest, so that they are fixed from the first lock on."""
 
-# Why an entry sits a stage out.
+TIMES = ("deadline", "duration", "recurrence", "skip_dates", "postponed")
+"""A stage's settings that can change between its matchdays. They bear on no result."""
+
+# Why an entry sits a matchday out.
 WITHDRAWN = "withdrawn"
 NOT_APPROVED = "not_approved"
 DISQUALIFIED = "disqualified"
@@ -26,6 +43,12 @@ INELIGIBLE = (WITHDRAWN, NOT_APPROVED, DISQUALIFIED)
 """Their places go to the next in line."""
 
 History = list[Appearance[Any, Any]]
+"""An entry's last finished matchday, which sums up those before it; empty if it has had none."""
+
+
+def default_name(number: int) -> str:
+    """A stage's. It is in English whoever asks, since the trail hashes it."""
+    return f"Stage {number}"
 
 
 def why_ineligible(*, withdrawn: bool, approved: bool, disqualified: bool) -> str | None:
@@ -64,13 +87,20 @@ class Entry:
 
 @dataclass
 class Place:
-    """An entry's revealed sheet, as it plays. `receipt` is its submission's, for the stage `sent_for`."""
+    """An entry's revealed sheet, as it plays in one matchday.
+
+    `receipt` is its submission's, for the stage `sent_for`. It is `carried_over` from an earlier lock's.
+    """
 
     name: str
     receipt: str
     sent_for: int
     sheet: Json
-    disqualified: bool = False
+    carried_over: bool = False
+    matchday: int = 1
+    earlier: tuple[Earned, ...] = ()
+    """What the sheet had earned by the lock."""
+    tallies: tuple[Tally, ...] = ()
 
 
 class Seat(NamedTuple):
@@ -86,41 +116,70 @@ class Seat(NamedTuple):
 class Matchday:
     """The unit that locks: a run of a stage's rounds, with its own sealed sheets, lineup and use counts."""
 
-    rules: Json | None = None
-    """Every number, frozen at the lock."""
     dice: Json | None = None
     sent: dict[int, str] = field(default_factory=dict)
     """The receipt of each entry's latest sheet."""
-    places: dict[int, Place] = field(default_factory=dict)
-    """Everyone who was ever in its lineup."""
     absences: dict[int, str] = field(default_factory=dict)
     """Why each entry that was expected at the lock sat out."""
     unexpected: dict[int, str] = field(default_factory=dict)
     """Why the rest did not play."""
     absent_since: list[int] = field(default_factory=list)
     """Those whom a replay would have brought through, but for an illegal sheet."""
-    use_counts: dict[int, tuple[Tally, ...]] = field(default_factory=dict)
+
+
+@dataclass
+class Void:
+    """A lock that was taken back, with all that its matches rest on. They are among the first `stored`."""
+
+    matchday: int
+    reason: str
+    generation: int
+    stored: int
+    rules: Json
+    plan_settings: Json
+    dice: Json | None
+    places: dict[int, Place]
+
+    @property
+    def first_round(self) -> int:
+        return plan_of(self.plan_settings, is_frozen=True).rounds_of(self.matchday).start
+
+    def covers(self, serial: Any, round: Any) -> Any:
+        """Whether it voided the stage's match with that number, from 0. It takes arrays too."""
+        return (serial < self.stored) & (round >= self.first_round)
 
 
 @dataclass
 class Stage:
-    """Its seeds, fixtures, rulings and table are its own, and last through its matchdays."""
+    """Its rules, seeds, fixtures, rulings and table are its own, and last through its matchdays."""
 
     number: int
     settings: Json
     state: str = "waiting"
-    matchdays: list[Matchday] = field(default_factory=lambda: [Matchday()])
+    rules: Json | None = None
+    """Every number, frozen at its first lock."""
+    chosen_plan: Json = field(default_factory=dict)
+    """Its `plan_settings` as they were before that lock."""
+    matchday: int = 1
+    """The one that is open, being played or awaited; or else the last."""
+    matchdays: defaultdict[int, Matchday] = field(default_factory=lambda: defaultdict(Matchday))
+    places: dict[int, list[Place]] = field(default_factory=dict)
+    """Those of everyone who was ever in its lineup, oldest first. The service may load only the newest."""
     versions: list[int] = field(default_factory=list)
-    """The rules version of each generation. The lock begins the first, and each repair another."""
+    """The rules version of each generation. The first lock begins one, as does each repair or void."""
     seats: dict[int, Seat] = field(default_factory=dict)
-    """Today's lineup, in seed order."""
+    """Its field, in seed order."""
+    missed: list[list[int]] = field(default_factory=list)
+    """Each run of rounds that an entrant sat out: the entrant, its first round and its last."""
     origins_at_lock: dict[int, int] = field(default_factory=dict)
-    """The lineup as it locked, in seed order, with each one's origin."""
+    """The lineup as it first locked, in seed order, with each one's origin."""
     latecomers: set[int] = field(default_factory=set)
     """Those of that lineup who had not played the stage before."""
     rulings: list[tuple[str, Json]] = field(default_factory=list)
+    disqualified: set[int] = field(default_factory=set)
+    voids: list[Void] = field(default_factory=list)
     stored: int = 0
-    """How many matches it has played. The first `before_replay` of them came before its last replay."""
+    """How many matches it has played. The first `before_replay` of them came before it last began again."""
     before_replay: int = 0
     superseded: set[int] = field(default_factory=set)
     """Those since then that no longer stand, counted from 0."""
@@ -128,17 +187,36 @@ class Stage:
     tie_breaks: list[list[int]] = field(default_factory=list)
 
     @property
-    def matchday(self) -> Matchday:
-        """The one that is open, or else the last to lock."""
-        return self.matchdays[-1]
+    def today(self) -> Matchday:
+        return self.matchdays[self.matchday]
 
     @property
     def is_locked(self) -> bool:
-        return bool(self.versions)
+        """Whether its first matchday has."""
+        return self.rules is not None
+
+    @property
+    def last_locked(self) -> int:
+        """The number of that matchday, or 0."""
+        return self.matchday - (self.state not in ("playing", "finished"))
+
+    @property
+    def last_played(self) -> int:
+        return self.matchday - (self.state != "finished")
+
+    @property
+    def version_at_lock(self) -> int:
+        return self.versions[max((void.generation for void in self.voids if void.matchday == 1), default=0)]
 
     @property
     def plan(self) -> Plan:
         return plan_of(self.settings["plan_settings"], is_frozen=self.is_locked)
+
+    @property
+    def entrants(self) -> Field:
+        """The field as its formats see it, as far as the last lock."""
+        through = None if self.state == "finished" else self.plan.rounds_of(self.last_locked).stop - 1
+        return field_of(list(self.seats.values()), self.missed, through)
 
     @property
     def standing(self) -> int:
@@ -149,6 +227,27 @@ class Stage:
     def finish(self) -> Finish[int]:
         return Finish(self.plan, self.table, self.tie_breaks)
 
+    def place_by(self, entry: int, matchday: int) -> Place | None:
+        """Return the entry's place in that matchday, or else its last before it."""
+        return next(
+            (each for each in reversed(self.places.get(entry, ())) if each.matchday <= matchday), None
+        )
+
+    def lineup(self, matchday: int) -> dict[int, Place]:
+        """Return the places of those who play that matchday, in seed order."""
+        places = ((entry, self.place_by(entry, matchday)) for entry in self.seats)
+        return {entry: place for entry, place in places if place and place.matchday == matchday}
+
+    def revealed(self) -> Iterator[Place]:
+        """Yield every place that it has had, those of voided locks too."""
+        for places in (*self.places.values(), *(void.places.values() for void in self.voids)):
+            yield from places
+
+    def which(self, matchday: int | None = None) -> Json:
+        """Return how a trail record names the stage and, if it has several, a matchday."""
+        has_several = self.settings["plan_settings"].get("rounds_per_matchday")
+        return {"stage": self.number, **({"matchday": matchday or self.matchday} if has_several else {})}
+
 
 @dataclass
 class Season:
@@ -157,11 +256,12 @@ class Season:
     settings: Json
     stages: list[Stage]
     entries: dict[int, Entry] = field(default_factory=dict)
+    unplaced: dict[int, dict[int, str]] = field(default_factory=dict)
+    """By the number of a last stage that was removed, the receipts of the sheets sent for it."""
 
     @property
     def growth(self) -> Growth:
-        given = self.settings
-        return Growth(Levels(given["levels"]), Use(given["use"]), BetweenStages(given["between_stages"]))
+        return growth_of(self.settings)
 
     @property
     def finished(self) -> list[Stage]:
@@ -184,37 +284,69 @@ class Season:
         return self.stages[stage.number - 2] if stage.number > 1 else None
 
     def game_of(self, stage: Stage) -> AnyGame:
-        return get_game(self.settings["game"], stage.versions[-1] if stage.versions else None)
+        return get_game(self.settings["game"], stage.versions[-1] if stage.is_locked else None)
 
-    def rules_of(self, stage: Stage) -> Any:
+    def rules_of(self, stage: Stage, game: AnyGame | None = None) -> Any:
         """Return a locked stage's frozen rules, or else those that it would lock with."""
-        if stage.matchday.rules is not None:
-            return load_rules(self.game_of(stage), stage.matchday.rules)
+        game = game or self.game_of(stage)
+        if stage.rules is not None:
+            return load_rules(game, stage.rules)
         budgets = [each.settings["budget"] for each in self.stages[: stage.number]]
-        return rules_at_lock(self.game_of(stage), self.settings["rules"], budgets)
+        return rules_at_lock(game, self.settings["rules"], budgets, stage.settings.get("house_rules"))
+
+    def last_place(self, entry: int, before: Stage | None = None) -> tuple[Stage, Place] | None:
+        """Return the last place in which the entry has played; with `before`, in the stages before that."""
+        for stage in reversed(self.stages[: before.number - 1] if before else self.stages):
+            if place := stage.place_by(entry, stage.last_played):
+                return stage, place
+        return None
 
     def histories(self) -> dict[int, History]:
-        """Return each entry's finished matchdays, oldest first, as its later sheets are judged by them.
+        """Return what each entry's next sheet is judged by."""
+        appearance, lasts = self.appearances(), {entry: self.last_place(entry) for entry in self.entries}
+        return {entry: [appearance(entry, *last)] if last else [] for entry, last in lasts.items()}
+
+    def appearances(self) -> Callable[[int, Stage, Place], Appearance[Any, Any]]:
+        """Return the way from an entry's place in a finished matchday to what its later sheets are judged by.
 
         Wear is that of the matchday's own rules, whatever became of the entry. A sheet that earns uses keeps
         the rules that it was sent under, and so can still spend a later rise in budget.
         """
-        found: dict[int, History] = {entry: [] for entry in self.entries}
-        rules = {stage.number: self.rules_of(stage) for stage in self.finished}
-        for stage in self.finished:
+        rules_in = cache(lambda number: self.rules_of(self.stage(number)))
+
+        def appearance(entry: int, stage: Stage, place: Place) -> Appearance[Any, Any]:
             game = self.game_of(stage)
-            for day in stage.matchdays:
-                for entry, place in day.places.items():
-                    earns_nothing = place.disqualified and not game.has_wear
-                    appearance = Appearance(
-                        game.load_sheet(place.sheet),
-                        rules[stage.number if game.has_wear else place.sent_for],
-                        () if earns_nothing else day.use_counts.get(entry, ()),
-                        breakdown_seed(day.dice),
-                        self.entries[entry].number,
-                    )
-                    found[entry].append(appearance)
-        return found
+            return Appearance(
+                game.load_sheet(place.sheet),
+                rules_in(stage.number if game.has_wear else place.sent_for),
+                () if entry in stage.disqualified and not game.has_wear else place.tallies,
+                breakdown_seed(stage.matchdays[place.matchday].dice),
+                self.entries[entry].number,
+                place.earlier,
+            )
+
+        return appearance
+
+    def add_up_again(self, entries: Iterable[int]) -> None:
+        """Work out what each sheet of those entries had earned. The season must have all their places."""
+        appearance = self.appearances()
+        for entry in entries:
+            history: History = []
+            for stage in self.stages:
+                for place in stage.places.get(entry, ()):
+                    played = appearance(entry, stage, place)
+                    place.earlier = self.game_of(stage).earned(played.sheet, history)
+                    history = [replace(played, earlier=place.earlier)]
+
+
+def growth_of(settings: Json) -> Growth:
+    words = Levels(settings["levels"]), Use(settings["use"]), BetweenStages(settings["between_stages"])
+    return Growth(*words, settings.get("refit_points", REFIT_POINTS))
+
+
+def field_of(seats: Sequence[Seat], missed: Sequence[Sequence[int]], through: int | None) -> Field:
+    owners, origins = [seat.shared_owner for seat in seats], [seat.origin for seat in seats]
+    return Field(len(seats), owners, origins, map(tuple, missed), through)
 
 
 def plan_of(settings: Json, *, is_frozen: bool) -> Plan:
@@ -237,7 +369,9 @@ def _read_rules(game: AnyGame, text: str) -> object:
     return game.read_rules(json.loads(text))
 
 
-def rules_at_lock(game: Game[RulesT, SheetT], house_rules: Json, budgets: Iterable[int | None]) -> RulesT:
-    """Return the league's rules with the latest budget among the stages up to this one."""
+def rules_at_lock(
+    game: Game[RulesT, SheetT], house_rules: Json, budgets: Iterable[int | None], own: Json | None = None
+) -> RulesT:
+    """Return the league's rules with the latest budget up to this stage, and then the stage's `own`."""
     given = [budget for budget in budgets if budget]
-    return load_rules(game, house_rules | ({"budget": given[-1]} if given else {}))
+    return load_rules(game, laid_over(house_rules | ({"budget": given[-1]} if given else {}), own or {}))

@@ -4,7 +4,7 @@ Entrants are lineup indexes, from 0 in seed order. The service and the verifier 
 """
 
 from engine.formats.names import MatchName, round_title
-from engine.stages.conclusion import Conclusion, conclude, rate, records_of
+from engine.stages.conclusion import Conclusion, Form, conclude, forms_of, rate, records_of
 from engine.stages.explaining import Explanation, explain
 from engine.stages.field import Field
 from engine.stages.placing import Finish
@@ -12,7 +12,7 @@ from engine.stages.plan import LARGEST_FIELD, Format, Plan
 from engine.stages.qualifying import CutTie, Qualification, qualify, seed_order
 from engine.stages.rows import StageRow
 from engine.stages.rulings import MatchKey, Penalty, Rulings, match_key
-from engine.stages.running import next_pairs, play_out
+from engine.stages.running import is_over, next_pairs, play_out
 from engine.stages.sequence import check_sequence, field_sizes
 from engine.stages.settings import PLAN_KEYS, freeze_plan, load_plan, read_plan, write_plan
 from engine.stages.totals import Method, OverallRow, default_method, overall
@@ -27,6 +27,7 @@ __all__ = [
     "Explanation",
     "Field",
     "Finish",
+    "Form",
     "Format",
     "MatchKey",
     "MatchName",
@@ -46,7 +47,9 @@ __all__ = [
     "default_method",
     "explain",
     "field_sizes",
+    "forms_of",
     "freeze_plan",
+    "is_over",
     "join_results",
     "load_plan",
     "match_key",

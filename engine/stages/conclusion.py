@@ -1,8 +1,9 @@
-"""A finished stage's tables, from its stored matches and the rulings in force."""
+"""A stage's tables so far, from its stored matches and the rulings in force."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +40,7 @@ def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Con
     """Raises `ValueError` while `next_pairs` still has matches to play."""
     traced = trace(plan, field, played, rulings)
     if len(traced.waiting):
-        raise ValueError(f"The stage is not over: {len(traced.waiting)} matches can be played now.")
+        raise ValueError(f"The matchday is not over: {len(traced.waiting)} matches can be played now.")
     judged = judge(field, played, rulings, knockout=plan.format.is_knockout)
     counts, forfeited = judged.counts & traced.stands, judged.forfeited()
 
@@ -68,6 +69,39 @@ def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Con
             rows.append(replace(row, position=position, reached=reached))
     verdicts = Verdicts(played, judged, traced.stands)
     return Conclusion(rows, traced.stands, verdicts, traced.passes, counts, judged.outcomes)
+
+
+class Form(NamedTuple):
+    """An entrant's last few results that count, oldest first, and the ranks that its last matchday gained."""
+
+    results: str
+    """Each is W, D or L."""
+    movement: int | None
+    """None in its first matchday."""
+
+
+FORM_LENGTH = 5
+
+
+def forms_of(
+    plan: Plan, field: Field, played: Results, rulings: Rulings, conclusion: Conclusion, matchday: int
+) -> list[Form]:
+    """Return each entrant's, after that matchday."""
+    rows = np.flatnonzero(conclusion.counts)
+    entrants, rounds = played.pairs.sides[rows].ravel(), np.repeat(played.pairs.round[rows], 2)
+    outcomes = np.outer(conclusion.outcomes[rows], [1, -1]).ravel()
+    order = np.argsort(entrants.astype(np.int64) << 16 | rounds)
+    edges = np.searchsorted(entrants[order], np.arange(field.size + 1)).tolist()
+    before = {}
+    if last_round := plan.rounds_of(matchday).start - 1:
+        joined = {entrant for entrant, first, last in field.missed if first == 1 and last >= last_round}
+        earlier = conclude(plan, field.up_to(last_round), played, rulings).rows
+        before = {row.entrant: row.rank for row in earlier if row.entrant not in joined}
+    moved = {row.entrant: before[row.entrant] - row.rank for row in conclusion.rows if row.entrant in before}
+    return [
+        Form("".join("DWL"[each] for each in outcomes[order[start:stop][-FORM_LENGTH:]]), moved.get(entrant))
+        for entrant, (start, stop) in enumerate(pairwise(edges))
+    ]
 
 
 Record = tuple[Integers, Integers, Integers]

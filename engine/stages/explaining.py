@@ -9,7 +9,7 @@ from engine.formats.names import round_title
 from engine.results import Results
 from engine.stages.plan import Plan
 from engine.stages.rows import DISQUALIFIED, PROGRESS, RULING, StageRow
-from engine.stages.verdicts import Reason, Verdict
+from engine.stages.verdicts import Verdict
 from engine.standings import Share, Step, shares
 from engine.standings.criteria import criterion_named
 from engine.standings.exact import Number
@@ -75,7 +75,7 @@ def _as_counted(
         if verdict := verdicts.get(row):
             counts[row] = verdict.counts
             outcomes[row] = 0 if verdict.winner is None else 1 if verdict.winner == sides[row, 0] else -1
-            if verdict.reason == Reason.FORFEIT:
+            if verdict.reason.is_forfeit:
                 scores[row] = 0
     return sides[counts], scores[counts], outcomes[counts]
 

@@ -1,6 +1,7 @@
 """Sending a field through a bracket, as far as the stored matches go."""
 
 from collections.abc import Container
+from functools import cache
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from engine.stages.rulings import MatchKey, Rulings, match_key
 from engine.stages.traces import UNDECIDED, Pass, Reached, Trace, in_fixed_order
 from engine.stages.verdicts import judge
 
+_STILL_IN = 1000
+"""Deeper than any round."""
+
 
 def trace_knockout(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Trace:
     bracket = plan.bracket(field.size)
@@ -23,14 +27,14 @@ def trace_knockout(plan: Plan, field: Field, played: Results, rulings: Rulings) 
         stored.setdefault(match_key(*table[index]), index)
     outcomes = judge(field, played, rulings, knockout=True).outcomes.tolist()
 
-    out = rulings.disqualified
+    out_in = cache(lambda round: field.absent_in(round).union(rulings.disqualified))
     cells = plan.lines_of(field) + [UNDECIDED] * (2 * len(bracket.fixtures))
     stands = np.zeros(len(played), dtype=np.bool_)
     waiting, passes = [], []
     latest: dict[int, Fixture] = {}
     for fixture in bracket.fixtures.values():
         a, b = cells[fixture.feeds[0]], cells[fixture.feeds[1]]
-        if fixture.is_reset and not resets(bracket, fixture, cells, out):
+        if fixture.is_reset and not resets(bracket, fixture, cells, rulings.disqualified):
             continue
         position = (1, fixture.round, fixture.slot)
         latest[a] = latest[b] = fixture
@@ -38,10 +42,10 @@ def trace_knockout(plan: Plan, field: Field, played: Results, rulings: Rulings) 
         if NOBODY in (a, b):
             # Known to have no loser even while its winner is undecided, so nobody further on waits for one.
             winner, loser = b if a == NOBODY else a, NOBODY
-            if winner >= 0:
+            if winner >= 0 and field.has_reached(fixture.round):
                 passes.append(Pass("bye", *position, winner))
-        elif UNDECIDED not in (a, b):
-            row = stored.get(match_key(*position, a, b))
+        elif UNDECIDED not in (a, b) and field.has_reached(fixture.round):
+            row, out = stored.get(match_key(*position, a, b)), out_in(fixture.round)
             if row is not None:
                 stands[row] = True
                 winner, loser = _settle(table[row][3], table[row][4], outcomes[row])
@@ -57,7 +61,7 @@ def trace_knockout(plan: Plan, field: Field, played: Results, rulings: Rulings) 
         stands,
         sorted(passes, key=lambda each: (each.round, each.slot)),
         {
-            entrant: _reached(bracket, fixture, won=cells[fixture.winner] == entrant)
+            entrant: _reached(bracket, fixture, entrant, cells[fixture.winner])
             for entrant, fixture in latest.items()
             if entrant >= 0 and not waiting
         },
@@ -66,7 +70,7 @@ def trace_knockout(plan: Plan, field: Field, played: Results, rulings: Rulings) 
 
 
 def _settle(a: int, b: int, outcome: int) -> tuple[int, int]:
-    """The winner and the loser. Only two disqualified entrants have no outcome, and neither goes on."""
+    """The winner and the loser. Only two who cannot play have no outcome, and neither goes on."""
     return (NOBODY, NOBODY) if not outcome else (a, b) if outcome > 0 else (b, a)
 
 
@@ -77,7 +81,11 @@ def resets(bracket: Bracket, reset: Fixture, cells: list[int], out: Container[in
     return loser >= 0 and loser == cells[final.feeds[0]] and loser not in out
 
 
-def _reached(bracket: Bracket, last: Fixture, *, won: bool) -> Reached:
+def _reached(bracket: Bracket, last: Fixture, entrant: int, winner: int) -> Reached:
+    won, is_to_come = winner == entrant, winner == UNDECIDED
     if last.part is Part.THIRD_PLACE:  # It shares the final's round, and ranks below it.
-        return Reached(2 * (last.round - 1) + won, "third_place" if won else "fourth_place")
+        code = None if is_to_come else "third_place" if won else "fourth_place"
+        return Reached(2 * (last.round - 1) + won, code)
+    if is_to_come:
+        return Reached(_STILL_IN, None)
     return Reached(2 * last.round + won, "champion" if won else round_code(bracket, last))

@@ -21,6 +21,7 @@ from engine.values import Integers
 LARGEST_FIELD = 10_000
 LARGEST_GROUP = 2_000
 LARGEST_SWISS = 1_000
+MOST_ROUNDS = LARGEST_GROUP
 
 # How a stage is seeded, ranked and cut. A locked stage keeps its method for ever, so a change is a new one.
 FIRST_METHOD = 1
@@ -60,6 +61,7 @@ class Plan:
     third_place: bool = False
     final_reset: bool = False
     rounds: int | None = None
+    rounds_per_matchday: int | None = None
     take: int | None = None
     take_per_group: int | None = None
     points: tuple[float, ...] = DEFAULT_POINTS
@@ -71,6 +73,11 @@ class Plan:
     def cuts(self) -> bool:
         """Whether only the best of the stage before play here, and so no latecomer does."""
         return self.take is not None or self.take_per_group is not None
+
+    @property
+    def takes_latecomers(self) -> bool:
+        """Whether an entry may join between matchdays. Other formats draw every fixture at the first lock."""
+        return self.format is Format.SWISS and not self.cuts
 
     @property
     def smallest_field(self) -> int:
@@ -121,6 +128,36 @@ class Plan:
                 return 2 * size - 2 + self.final_reset
             case Format.SWISS:
                 return self.swiss_rounds(size) * (size // 2)
+
+    def most_rounds(self, size: int) -> int:
+        """Only a reset that is not needed makes it fewer."""
+        if size < 2:
+            return 0
+        match self.format:
+            case Format.ROUND_ROBIN:
+                return swiss.most_rounds(-(-size // self.groups))
+            case Format.SINGLE_ELIMINATION:
+                return (size - 1).bit_length()
+            case Format.DOUBLE_ELIMINATION:
+                return 2 * (size - 1).bit_length() + self.final_reset
+            case Format.SWISS:
+                return self.swiss_rounds(size)
+
+    def matchdays(self, size: int) -> int:
+        """The most that `size` entrants at the first lock can have."""
+        return self.matchday_of(max(1, self.most_rounds(size)))
+
+    def matchday_of(self, round: int) -> int:
+        return (round - 1) // self._rounds_in_a_matchday + 1
+
+    def rounds_of(self, matchday: int) -> range:
+        """The last matchday's may run past the stage's last round."""
+        each = self._rounds_in_a_matchday
+        return range((matchday - 1) * each + 1, matchday * each + 1)
+
+    @property
+    def _rounds_in_a_matchday(self) -> int:
+        return self.rounds_per_matchday or MOST_ROUNDS
 
     def swiss_rounds(self, size: int) -> int:
         return min(self.rounds or swiss.usual_rounds(size), swiss.most_rounds(size))

@@ -30,6 +30,11 @@ class StageRow(Row[int]):
     reached: str | None
 
     @property
+    def is_out(self) -> bool:
+        """Whether it has no match to come, whatever rounds are left."""
+        return self.disqualified or self.reached is not None
+
+    @property
     def exact_points(self) -> Fraction:
         """The decimal that `points` prints as, so that sums make and break no tie by rounding."""
         return Fraction(str(self.points))

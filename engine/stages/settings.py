@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.stages.plan import FIRST_METHOD, LARGEST_FIELD, LARGEST_SWISS, NEWEST_METHOD, Format, Plan
+from engine.stages.plan import (
+    FIRST_METHOD,
+    LARGEST_FIELD,
+    LARGEST_SWISS,
+    MOST_ROUNDS,
+    NEWEST_METHOD,
+    Format,
+    Plan,
+)
 from engine.standings import DEFAULT_CRITERIA
 from engine.standings.criteria import read_criteria
 from engine.standings.points import read_points
@@ -19,6 +27,7 @@ PLAN_KEYS = (
     "third_place",
     "final_reset",
     "rounds",
+    "rounds_per_matchday",
     "take",
     "take_per_group",
     "points",
@@ -34,6 +43,7 @@ ONLY_FOR = {
 _HIGHEST = {
     "groups": LARGEST_FIELD // 2,
     "rounds": LARGEST_SWISS,
+    "rounds_per_matchday": MOST_ROUNDS,
     "take": LARGEST_FIELD,
     "take_per_group": LARGEST_FIELD,
 }
@@ -64,12 +74,18 @@ def read_plan(settings: Mapping[str, Any]) -> Plan:
     return Plan(format, **read)
 
 
+def keys_for(format: Format) -> list[str]:
+    return [key for key in PLAN_KEYS if ONLY_FOR.get(key, format) is format]
+
+
 def write_plan(plan: Plan) -> Json:
     """The keys that apply to the format, which `read_plan` reads back. `rounds` may be None: by the field.
 
     Fingerprints cover this, so a new key must be left out while it has its default.
     """
-    written = {key: getattr(plan, key) for key in PLAN_KEYS if ONLY_FOR.get(key, plan.format) is plan.format}
+    written = {key: getattr(plan, key) for key in keys_for(plan.format)}
+    if plan.rounds_per_matchday is None:
+        del written["rounds_per_matchday"]
     return written | {
         "format": plan.format.value,
         "points": list(plan.points),

@@ -18,7 +18,8 @@ UNDECIDED = -2
 class Pass:
     """A place in a round that needed no match.
 
-    `entrant` goes through, or is None if both were disqualified. `absent` are the disqualified.
+    `entrant` goes through, or is None if neither could play. `absent` are the disqualified, and those
+    who sat the matchday out.
     """
 
     kind: Literal["bye", "walkover"]
@@ -30,10 +31,13 @@ class Pass:
 
 
 class Reached(NamedTuple):
-    """How far an entrant got in a knockout: the deeper the better. `round_title` puts `code` in words."""
+    """How far an entrant got in a knockout: the deeper the better. `round_title` puts `code` in words.
+
+    One that has a match still to come has no code.
+    """
 
     depth: int
-    code: str
+    code: str | None
 
 
 @dataclass(frozen=True, slots=True)

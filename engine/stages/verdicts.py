@@ -18,15 +18,23 @@ Flags = NDArray[np.bool_]
 
 SUPERSEDED = "superseded"
 """Stored in place of a `Reason`, beside a match that no longer stands."""
+VOIDED = "voided"
+"""Shown in place of that, if the match's lock was taken back."""
 
 
 class Reason(StrEnum):
     SAME_OWNER = "same_owner"
+    ABSENT = "absent"
     OVERRULED = "overruled"
     BETTER_SEED = "better_seed"
     RULED_DRAW = "ruled_draw"
     FORFEIT = "forfeit"
     STRUCK = "struck"
+
+    @property
+    def is_forfeit(self) -> bool:
+        """The scores of such a match count for nothing."""
+        return self in (Reason.ABSENT, Reason.FORFEIT)
 
     @property
     def sentence(self) -> str:
@@ -35,6 +43,7 @@ class Reason(StrEnum):
 
 _SENTENCES = {
     Reason.SAME_OWNER: gettext_noop("Both entries have one owner, so the match scores nothing."),
+    Reason.ABSENT: gettext_noop("An entry that sits a matchday out forfeits the match."),
     Reason.OVERRULED: gettext_noop("An organiser overruled the result."),
     Reason.BETTER_SEED: gettext_noop("The match was drawn, so the better seed wins it."),
     Reason.RULED_DRAW: gettext_noop("An organiser ruled the match drawn, so the better seed wins it."),
@@ -66,7 +75,7 @@ class MatchOutcomes:
         return _REASONS.get(int(self.reasons[row]))
 
     def forfeited(self) -> Flags:
-        return np.asarray(self.reasons == _CODES[Reason.FORFEIT])
+        return np.asarray((self.reasons == _CODES[Reason.FORFEIT]) | (self.reasons == _CODES[Reason.ABSENT]))
 
 
 def judge(field: Field, played: Results, rulings: Rulings, *, knockout: bool) -> MatchOutcomes:
@@ -77,8 +86,17 @@ def judge(field: Field, played: Results, rulings: Rulings, *, knockout: bool) ->
     counts = ~_same_owner(field, a, b)
     reasons = (~counts).astype(np.int8) * np.int8(_CODES[Reason.SAME_OWNER])
 
+    between_rivals = counts
+    if field.missed:
+        away_a, away_b = (field.are_absent(side, played.pairs.round) for side in (a, b))
+        away = away_a | away_b
+        outcomes[away] = (away_b.astype(np.int8) - away_a)[away]
+        reasons[away & counts] = _CODES[Reason.ABSENT]
+        counts = counts & ~(away_a & away_b)
+
     for row, winner in _overruled(field, played, rulings, knockout):
         outcomes[row] = 0 if winner is None else 1 if winner == a[row] else -1
+        counts[row] = between_rivals[row]
         reasons[row] = _CODES[Reason.OVERRULED]
 
     if knockout:

@@ -28,9 +28,8 @@ _POLL_SECONDS = 0.03
 
 
 def play_out(league: League, rulings: Sequence[Sequence[Json]] = ()) -> League:
-    """Lock each stage in turn, wait for the workers and make its rulings. Picks up where a run stopped."""
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
-    with Progress(*columns, TimeElapsedColumn(), console=Console(stderr=True)) as bars:
+    """Lock each matchday in turn, and make each stage's rulings. Picks up where a run stopped."""
+    with _bars() as bars:
         for stage in league.stages.exclude(state__in=[Stage.State.FINISHED, Stage.State.CANCELLED]):
             with _cancelled_on_a_fault(league):
                 with in_file("stages", stage.number - 1):
@@ -43,10 +42,23 @@ def play_out(league: League, rulings: Sequence[Sequence[Json]] = ()) -> League:
     return get_league(OPERATOR, league.slug)
 
 
+def play_until(league: League, matchday: int) -> League:
+    """Play the first stage until that matchday is open. Picks up where a run stopped."""
+    with _bars() as bars:
+        stage = _play(league.stages.all()[0], bars, matchday)
+    rate_stage(stage.pk)
+    return get_league(OPERATOR, league.slug)
+
+
+def _bars() -> Progress:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    return Progress(*columns, TimeElapsedColumn(), console=Console(stderr=True))
+
+
 def tell_notices(league: League) -> None:
     messages = [notice.message for notice in notices(league)]
     first, *later = league.stages.all()
-    if later and league.growth.levels == Levels.CHOSEN and not first.game.has_wear:
+    if (later or first.has_matchdays) and league.growth.levels == Levels.CHOSEN and not first.game.has_wear:
         messages.append(
             _("Nobody can choose a level while a file plays, so all stay at Lv1. Try 'levels: automatic'.")
         )
@@ -56,13 +68,17 @@ def tell_notices(league: League) -> None:
         typer.echo(message, err=True)
 
 
-def _play(stage: Stage, bars: Progress) -> Stage:
+def _play(stage: Stage, bars: Progress, until: int | None = None) -> Stage:
     # Here and not in the worker's thread, where the wait could not be shown.
     size = dict(coming_fields(stage.league, stage.league.entries.count())).get(stage, stage.entrants)
     stage.game.warm_up(stage.plan.total(size), lambda: _compiling(bars))
-    stage = lock_stage(stage=stage, actor=OPERATOR, confirm=True)  # Nobody can mend a file's sheets.
-    bar = bars.add_task(stage.name, total=stage.total)
-    while stage.state != Stage.State.FINISHED:
+    stage.refresh_from_db()
+    bar = bars.add_task(stage.name, total=stage.total or None)
+    while not (
+        stage.finished_at or stage.state == Stage.State.CANCELLED or (until and stage.matchday >= until)
+    ):
+        if stage.state != Stage.State.PLAYING:  # Nobody can mend a file's sheets, so it is confirmed.
+            lock_stage(stage=stage, actor=OPERATOR, matchday=stage.matchday, confirm=True)
         time.sleep(_POLL_SECONDS)
         stage.refresh_from_db()
         progress = progress_of(stage)
@@ -86,7 +102,7 @@ def _cancelled_on_a_fault(league: League) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if league.stages.filter(locked_at=None).exists():
+        if get_league(OPERATOR, league.slug).next_to_lock:
             cancel_league(league=league, actor=OPERATOR, reason=str(error))
         raise
 

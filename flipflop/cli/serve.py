@@ -85,11 +85,11 @@ def serve(
 
 
 def _play_demos() -> None:
-    from flipflop.cli import reports, season
-    from flipflop.demos import demo_leagues
+    from flipflop.cli import reports
+    from flipflop.cli.demos import play_demos
 
     logging.disable(logging.INFO)  # The progress bars tell the same story.
-    played = [season.play_out(league) for league in demo_leagues()]
+    played = play_demos()
     logging.disable(logging.NOTSET)
     for league in played:
         reports.print_standings(league)

@@ -16,6 +16,7 @@ from leagues.players.credentials import require_password, unchanged
 from leagues.players.models import Player
 from leagues.players.services import erase_identity
 from leagues.seasons.models import League, Staff
+from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.services.entries import withdraw
 from leagues.seasons.services.people import erase_sheets_and_profiles, remove_from_league
 from leagues.seasons.services.row_lock import league_lock
@@ -61,7 +62,7 @@ def _is_last_organiser(player: Player, league: League) -> bool:
 
 
 def _leave(league: League, player: Player, actor: Actor) -> None:
-    if not league.cancelled_at and not all(stage.is_locked for stage in league.stages.all()):
+    if coming_stage(league):
         for entry in league.entries.filter(owner=player).order_by("pk"):
             withdraw(entry=entry, actor=actor)
     if _is_last_organiser(player, league):  # Their addresses are this player's, and nobody is left to ask.

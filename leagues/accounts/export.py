@@ -12,7 +12,7 @@ from leagues.lab.selectors import jobs_with_results
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
-from leagues.seasons.models import Absence, Bar, Entry, Invitation, League, Place, Staff, Submission
+from leagues.seasons.models import Absence, Bar, Entry, Farewell, Invitation, League, Place, Staff, Submission
 from leagues.seasons.selectors.agenda import bars_on
 from leagues.seasons.selectors.entries import readable_submissions, with_readable_text
 
@@ -29,6 +29,7 @@ class Export:
     roles: QuerySet[Staff]
     invitations: QuerySet[Invitation]
     bars: QuerySet[Bar]
+    deleted_leagues: QuerySet[Farewell]
     rulings: QuerySet[Ruling]
     lab_jobs: QuerySet[LabJob]
     actions: QuerySet[Record]
@@ -52,6 +53,7 @@ def export_account(actor: Actor) -> Export:
         roles=player.posts.select_related("league").order_by("pk"),
         invitations=player.invitations.select_related("league").order_by("pk"),
         bars=bars_on(actor),
+        deleted_leagues=player.farewells.order_by("pk"),
         rulings=Ruling.objects.filter(made_by=player).select_related("stage__league").order_by("pk"),
         lab_jobs=jobs_with_results(actor),
         actions=actions.defer("details").order_by("pk"),

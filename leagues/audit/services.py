@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from engine import digests
@@ -25,6 +25,13 @@ def as_recorded(details: Json) -> Json:
 
 def start_trail() -> Trail:
     return Trail.objects.create()
+
+
+def erase_trail(trail_id: int) -> None:
+    """Only for a league that is deleted before any lock, and so has no result to prove."""
+    with connection.cursor() as cursor:
+        for model, column in ((Record, "trail_id"), (Trail, "id")):
+            cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE {column} = %s", [trail_id])
 
 
 def record(trail_id: int, actor: Actor, action: str, /, **details: Any) -> None:

@@ -10,19 +10,19 @@ from engine.values import Json
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.seasons.models import Entry, League, Stage
-from leagues.seasons.selectors.lineups import lineup_of
+from leagues.seasons.selectors.lineups import as_in, players_of
 from leagues.seasons.selectors.tables import notes_on
 from leagues.seasons.services.stages import lasting_settings
 from leagues.seasons.settings import LEAGUE_SETTINGS, settings_of
 
 
 def league_file(league: League, *, entries: bool) -> Iterator[str]:
-    """The entries are the first stage's lineup: its lock revealed them, and they owe nothing to a history."""
+    """The entries are the first lineup: its lock revealed them, and they owe nothing to a history."""
     stages = list(league.stages.all())
     if entries and not stages[0].is_locked:
         message = _("Every sheet is sealed until the first stage locks. Export the settings alone for now.")
         raise Conflict("sheets_sealed", message)
-    lineup = lineup_of(stages[0])
+    lineup = players_of(stages[0], 1)
     names = dict(lineup.values_list("entry", "name")) if entries else {}
     settings = settings_of(league, ["name", "game", *LEAGUE_SETTINGS]) | {"seed": league.stated_seed}
     yield _yaml(_given(settings) | {"stages": [_stage(stage, names) for stage in stages]})
@@ -32,7 +32,7 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
         return
     yield "entries:\n"
     game, players = stages[0].game, _Players()
-    for place in lineup.select_related("entry__owner").iterator():
+    for place in as_in(1, list(lineup.select_related("entry__owner"))):
         sheet = game.write_sheet(game.load_sheet(place.sheet))  # PostgreSQL has reordered its keys.
         yield from (f"# {note}\n" for note in notes_on(place.entry))
         yield _yaml([_given(players.keys_for(place.entry) | {"sheet": sheet})])
@@ -66,7 +66,8 @@ def _stage(stage: Stage, names: Mapping[int, str]) -> Json:
         {
             **lasting_settings(stage),
             "opens_at": opens_at,
-            "deadline": stage.duration or deadline,
+            "deadline": stage.recurrence or stage.duration or deadline,
+            "skip_dates": stage.skip_dates or None,
             "seeds": [names[entry] for entry in stage.seeds if entry in names] or None,
         }
     )

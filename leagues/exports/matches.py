@@ -51,11 +51,12 @@ def matches(stage: Stage) -> Table:
         Column("winner", _("Winner")),
         flag("counts", _("Counts in the table")),
         Column("verdict", _("Note"), {reason.value: reason.sentence for reason in Reason}.get),
+        *([Column("matchday", _("Matchday"))] if stage.has_matchdays else []),
     ]
 
     def rows() -> Iterator[tuple[Any, ...]]:
         names: dict[int | None, str] = dict(stage.places.values_list("pk", "name"))
-        ids, knockout = current_ids(stage), plan.format.is_knockout
+        ids, knockout = _in_the_table(stage), plan.format.is_knockout
         for start in ids[::_ROWS_AT_ONCE]:
             for match in _standing(ids, Q(pk__gte=start, pk__lt=min(start + _ROWS_AT_ONCE, ids.stop))):
                 name = plan.match_name(stage.entrants, *match[1:4]) if knockout else None
@@ -64,6 +65,11 @@ def matches(stage: Stage) -> Table:
                     *((name.code, name.title) if name else ()),
                     *(names[match.a], names[match.b], match.score_a, match.score_b, match.length),
                     *(names.get(match.winner), match.counts, match.verdict),
+                    *(
+                        [min(plan.matchday_of(match.round), stage.matchday)]
+                        if plan.rounds_per_matchday
+                        else []
+                    ),
                 )
 
     return stage_table(stage, _("Matches"), columns, rows())
@@ -103,7 +109,7 @@ def crosstable(stage: Stage) -> Table:
     ]
 
     def rows() -> Iterator[list[Any]]:
-        ids, withdrawn = current_ids(stage), stage.league.entries.withdrawn_ids()
+        ids, withdrawn = _in_the_table(stage), stage.league.entries.withdrawn_ids()
         for group, members in groups.items():
             for position, (place, entry, name) in enumerate(members, start=1):
                 met = dict(_cell(match, place) for match in _standing(ids, Q(a=place) | Q(b=place)))
@@ -112,6 +118,11 @@ def crosstable(stage: Stage) -> Table:
                 yield [group, position, entry, name, cells, *padded, entry in withdrawn]
 
     return stage_table(stage, _("Crosstable"), columns, rows())
+
+
+def _in_the_table(stage: Stage) -> range:
+    """Without those of a matchday that is being played."""
+    return current_ids(stage)[: stage.settled - stage.before_replay]
 
 
 def _cell(match: _Played, place: int) -> tuple[int, Json]:

@@ -42,6 +42,8 @@ def standings(stage: Stage) -> Table:
         Column("in_place_of", None),
         Column(None, _("Note"), in_brief=bool(filling) or _has_notes(stage)),
     ]
+    if stage.has_matchdays:
+        columns += [Column("form", _("Form"), in_brief=True), Column("movement", _("Ranks gained"))]
 
     def rows() -> Iterator[list[Any]]:
         for standing in standings_of(stage).iterator():
@@ -54,6 +56,7 @@ def standings(stage: Stage) -> Table:
                 *(standing.rating, row.round_reached, row.decided_by, placed_by_in(stage, standing)),
                 *(row.disqualified, entry.is_withdrawn, entry.disqualified_in, vacancy and asdict(vacancy)),
                 " · ".join(notes_on(entry, vacancy)),
+                *((standing.form, standing.movement) if stage.has_matchdays else ()),
             ]
 
     return stage_table(stage, _("Standings"), columns, rows())
@@ -105,11 +108,19 @@ def uses(stage: Stage) -> Table:
         Column("matches", words.tally_matches),
         flag("disqualified", _("Disqualified")),
         flag("withdrawn", _("Withdrawn")),
+        *([Column("matchday", _("Matchday"))] if stage.has_matchdays else []),
     ]
     withdrawn = ExpressionWrapper(Q(place__entry__withdrawn_at__isnull=False), BooleanField())
-    counts = UseCount.objects.filter(place__stage=stage).order_by("place__seed", "pk")
+    counts = UseCount.objects.filter(place__stage=stage).order_by("matchday", "place__seed", "pk")
     rows = counts.values_list(
-        "place__entry", "place__name", "label", "firings", "matches", "place__disqualified", withdrawn
+        "place__entry",
+        "place__name",
+        "label",
+        "firings",
+        "matches",
+        "place__disqualified",
+        withdrawn,
+        *(["matchday"] if stage.has_matchdays else []),
     )
     return stage_table(stage, words.tallies, columns, rows.iterator())
 

@@ -59,11 +59,11 @@ def words_of(league: League) -> Words:
 
 
 def stage_table(stage: Stage, title: str, columns: Sequence[Column], rows: Iterable[Sequence[Any]]) -> Table:
-    """Refuses a stage that has not finished, so give `rows` that have not been read yet."""
-    if stage.state == Stage.State.CANCELLED:
+    """Refuses a stage that has no table, so give `rows` that have not been read yet."""
+    if stage.state == Stage.State.CANCELLED and not stage.last_played:
         message = _("'%(stage)s' was cancelled, so it has no results to export.")
         raise Conflict("stage_cancelled", message % {"stage": stage.title})
-    if stage.state != Stage.State.FINISHED:
+    if not stage.last_played:
         message = _("'%(stage)s' has not finished. Its results can be exported once it has.")
         raise Conflict("stage_not_finished", message % {"stage": stage.title})
     return Table(title, stage.league, stage, columns, rows, rulings_in_force(stage))

@@ -1,4 +1,4 @@
-"""Who is expected in a stage that has not locked, and with which sheet.
+"""Who is expected at a stage's next lock, and with which sheet.
 
 A rival is known only by what is public: a revealed sheet, and the uses or wear that followed from it.
 """
@@ -10,7 +10,7 @@ from engine.lab.forecast import Forecast
 from leagues.matches.selectors.readiness import outlook_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Place, Stage
-from leagues.seasons.selectors.entries import current_submission, readable_submissions
+from leagues.seasons.selectors.entries import current_submission, may_play, readable_submissions
 from leagues.seasons.selectors.lineups import cut_earlier
 from leagues.seasons.selectors.season import histories
 from leagues.seasons.selectors.tables import qualifiers
@@ -21,11 +21,11 @@ def forecast_of(stage: Stage) -> Forecast[Any, Any]:
 
 
 def is_to_come(stage: Stage) -> bool:
-    return not stage.is_locked and not stage.league.cancelled_at
+    return stage.has_a_lock_to_come and not stage.league.cancelled_at
 
 
 def sheets_in(stage: Stage, places: Sequence[Place]) -> list[Any]:
-    """Each revealed sheet as it would play in `stage`. For a locked stage or another league, as it was."""
+    """Each revealed sheet as it would play in `stage`. Past its last lock or elsewhere, as it was."""
     revealed = [stage.game.load_sheet(place.sheet) for place in places]
     if not (places and is_to_come(stage)):
         return revealed
@@ -42,10 +42,12 @@ def expected_in(stage: Stage, places: Iterable[Place]) -> list[Place]:
     if not is_to_come(stage):
         return list(places)
     expected = stage.league.entries.active_ids()
-    if stage.plan.cuts and stage.before and stage.before.finished_at:
+    if stage.is_locked:
+        expected &= may_play(stage) if stage.last_played else expected
+    elif stage.plan.cuts and stage.before and stage.before.finished_at:
         expected = set(qualifiers(stage, expected).entries)
     else:
-        expected -= cut_earlier(stage) - set(stage.submissions.values_list("entry", flat=True))
+        expected -= cut_earlier(stage) - set(stage.sealed.values_list("entry", flat=True))
     return [place for place in places if place.entry_id in expected]
 
 
@@ -72,5 +74,5 @@ def present_sheet(actor: Actor, entry: Entry) -> Any:
 
 def is_sealed_from(actor: Actor, entry: Entry, stage: Stage | None) -> bool:
     """Whether the entry's latest sheet for `stage` is one that the actor may not read."""
-    latest = entry.submissions.filter(stage=stage).order_by("pk").only("pk").last() if stage else None
+    latest = stage.sealed.filter(entry=entry).order_by("pk").only("pk").last() if stage else None
     return latest is not None and not readable_submissions(actor, entry).contains(latest)

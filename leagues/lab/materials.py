@@ -61,8 +61,7 @@ def bench_for(
     league = get_league(actor, league.slug)
     if rules:
         raise invalid("league_has_rules", _("A league brings its own rules. Leave these out."), "rules")
-    stages = list(league.stages.all())
-    stage = stage or next((each for each in stages if not each.is_locked), stages[-1])
+    stage = stage or league.next_to_lock or list(league.stages.all())[-1]
     return JobRules(stage.game, stage.rules_in_force(), league, stage)
 
 
@@ -133,11 +132,16 @@ def stage_ahead_of(actor: Actor, entry: Entry) -> Stage | None:
     """The stage that the actor's entry plays next, if any, once it is known at what levels it would play."""
     require_keeper(actor, entry)
     coming, playing = coming_stage(entry.league), unfinished_stage(entry.league)
-    if coming and playing and playing.is_locked and entry.league.growth.levels == Levels.AUTOMATIC:
+    if (
+        coming
+        and playing
+        and playing.state == Stage.State.PLAYING
+        and entry.league.growth.levels == Levels.AUTOMATIC
+    ):
         message = _(
             "'%(stage)s' is being played, and decides the next levels. Ask again once it has finished."
         )
-        raise Conflict("stage_playing", message % {"stage": playing.title}, "entry")
+        raise Conflict("stage_playing", message % {"stage": playing.title_today}, "entry")
     return coming
 
 

@@ -49,7 +49,7 @@ class LabJob(Job):
     TASK = "lab.run_job"
 
     owner = models.ForeignKey(Player, models.CASCADE, related_name="lab_jobs")
-    league = models.ForeignKey(League, models.PROTECT, null=True, related_name="+")
+    league = models.ForeignKey(League, models.SET_NULL, null=True, related_name="+")
     kind = models.CharField(max_length=20, choices=Kind)
     game = models.CharField(max_length=20)
     rules_version = models.PositiveSmallIntegerField()

@@ -37,8 +37,10 @@ class StageAdmin(ReadOnlyAdmin):
     @admin.action(description="Lock and play")
     def lock(self, request: HttpRequest, stages: QuerySet[Stage]) -> None:
         for stage in stages:
-            with reported(request, stage, "was locked already" if stage.is_locked else "locked"):
-                lock_stage(stage=stage, actor=Actor.of(request))
+            with reported(
+                request, stage, "was locked already" if stage.last_locked == stage.matchday else "locked"
+            ):
+                lock_stage(stage=stage, actor=Actor.of(request), matchday=stage.matchday)
 
     @admin.action(description="Retry failed batches")
     def retry(self, request: HttpRequest, stages: QuerySet[Stage]) -> None:

@@ -31,9 +31,9 @@ class StageChange:
         def placing(row: StageRow | None) -> object:
             return row and (row.group, row.rank, row.points, row.disqualified)
 
-        old, new, places = self.repair.old_table, self.repair.stage.table, self.repair.stage.matchday.places
+        old, new, places = self.repair.old_table, self.repair.stage.table, self.repair.stage.places
         withdrawn = self.stage.league.entries.withdrawn_ids()
-        moves = (Move(e, places[e].name, e in withdrawn, old.get(e), new.get(e)) for e in new | old)
+        moves = (Move(e, places[e][-1].name, e in withdrawn, old.get(e), new.get(e)) for e in new | old)
         return [move for move in moves if placing(move.before) != placing(move.after)]
 
 

@@ -11,9 +11,10 @@ from django.db import connection
 from django.db.backends.utils import CursorWrapper
 
 from engine.results import Pairs, Results
+from engine.season.mending import without_voided
 from engine.values import Integers
 from leagues.database import insert_rows
-from leagues.matches.models import Match, Wear, current_ids
+from leagues.matches.models import Match, Wear, current_ids, first_match_id
 from leagues.seasons.models import Stage
 
 _TABLE = Match._meta.db_table
@@ -53,7 +54,7 @@ def _write(stage: Stage, first_id: int, results: Results, place_ids: Integers) -
 
 
 def read_matches(stage: Stage, place_ids: Integers, ids: range | None = None) -> Results:
-    """A row for each of `ids`, which are `current_ids(stage)` unless given."""
+    """A row for each of `ids`, which are `current_ids(stage)` unless given. A voided match's is blank."""
     ids = current_ids(stage) if ids is None else ids
     first, count = ids.start, len(ids)
     read = _read_packed if connection.vendor == "postgresql" else _read_rows
@@ -70,10 +71,11 @@ def read_matches(stage: Stage, place_ids: Integers, ids: range | None = None) ->
             rows = read(cursor, first + start, first + stop)
             if len(rows) != stop - start:
                 raise LookupError(f"Matches of stage {stage.pk} are missing from their table.")
-            rows[:, 4:6] = seats[rows[:, 4:6] - place_ids.min()]
+            rows[:, 4:6] = seats.take(rows[:, 4:6] - place_ids.min(), mode="clip")  # A void unseats some.
             at = rows[:, 0] - first
             pairs[at], scores[at], lengths[at] = rows[:, 1:6], rows[:, 6:8], rows[:, 8]
-    return Results(Pairs.from_table(pairs), scores, lengths)
+    played, voids = Results(Pairs.from_table(pairs), scores, lengths), [each.terms for each in stage.voided]
+    return without_voided(played, first - first_match_id(stage.pk), voids)
 
 
 def with_wear(stage: Stage, played: Results) -> Results:

@@ -10,11 +10,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from engine.text.i18n import listed
 from engine.values import Json
-from leagues.matches.services.ruling import correction_of
+from leagues.matches.corrections import MOST_NAMES, correction_of
+from leagues.matches.selectors.fixtures import Fixtures
 from leagues.names import one_line
 from leagues.players.models import Player
-from leagues.seasons.models import League, Staff, Stage
+from leagues.seasons.models import League, Staff, Stage, Submission
 from leagues.seasons.selectors.doubts import warned_players, warnings_for
 from leagues.seasons.selectors.entries import may_play
 from leagues.seasons.selectors.leagues import get_stage
@@ -51,10 +53,21 @@ def _who_can_play(league: League, details: Json) -> set[int]:
 
 def _opened(league: League, details: Json, reader: Player) -> News | None:
     stage = get_stage(league, details["stage"])
-    if stage.state != Stage.State.OPEN:
+    if (stage.state, stage.matchday) != (Stage.State.OPEN, details.get("matchday", 1)):
         return None
-    subject = _("%(league)s: %(stage)s is open") % _names(stage)
-    return News(subject, [_deadline(stage)], _("Check or change your sheet:"), reverse("my-leagues"))
+    subject = _("%(league)s: %(stage)s is open") % _names(stage, stage.matchday)
+    lines = [_deadline(stage), *_opponents(stage, reader)]
+    return News(subject, lines, _("Check or change your sheet:"), reverse("my-leagues"))
+
+
+def _opponents(stage: Stage, player: Player) -> Iterator[str]:
+    for entry in stage.league.entries.active().filter(owner=player).order_by("pk") if stage.is_locked else ():
+        coming = Fixtures(stage, matchday=stage.matchday, entry=entry.pk)[:MOST_NAMES]
+        if names := [_as_text(each.opponent_of(entry.pk).name) for each in coming]:
+            yield _("%(name)s meets %(opponents)s.") % {
+                "name": _as_text(entry.name),
+                "opponents": listed(names),
+            }
 
 
 def _who_played(league: League, details: Json) -> set[int]:
@@ -62,10 +75,13 @@ def _who_played(league: League, details: Json) -> set[int]:
     return _owners(league, set(stage.standings.values_list("place__entry", flat=True)))
 
 
-def _finished(league: League, details: Json, reader: Player) -> News:
+def _finished(league: League, details: Json, reader: Player) -> News | None:
     stage = get_stage(league, details["stage"])
+    if stage.last_played != details.get("matchday", 1):  # It was voided, or the table has moved on.
+        return None
     return News(
-        _("%(league)s: %(stage)s has finished") % _names(stage),
+        _("%(league)s: %(stage)s has finished")
+        % _names(stage, None if stage.finished_at else stage.last_played),
         list(_ranks(stage, reader)),
         _("See the standings and the replays:"),
         reverse("stage", args=[league.slug, stage.number]),
@@ -87,6 +103,50 @@ def _who_ever_played(league: League, details: Json) -> set[int]:
     return _owners(league, set(get_stage(league, details["stage"]).places.values_list("entry", flat=True)))
 
 
+def _everyone(league: League, details: Json) -> set[int]:
+    return _owners(league, set(league.entries.taking_room().values_list("pk", flat=True))) | _who_ever_played(
+        league, details
+    )
+
+
+def _voided(league: League, details: Json, reader: Player) -> News:
+    stage = get_stage(league, details["stage"])
+    lines = [
+        _("Reason given: %(reason)s") % {"reason": _as_text(details["reason"])},
+        _("Its results and uses no longer count. The sheets that played are public; you may send another."),
+    ]
+    subject = _("%(league)s: the lock of %(stage)s was voided") % _names(stage, details.get("matchday"))
+    return News(subject, lines, _("Check or change your sheet:"), reverse("my-leagues"))
+
+
+def _who_sent_sheets(league: League, details: Json) -> set[int]:
+    sent = Submission.objects.filter(stage__league=league, stage__number=details["stage"])
+    return _owners(league, set(sent.values_list("entry", flat=True))) if details["sheets"] else set()
+
+
+def _removed(league: League, details: Json, reader: Player) -> News:
+    if details["stage"] <= league.stages.count():
+        line = _(
+            "The sheet that you sent for it passes to the next stage, and stays sealed until that locks."
+        )
+    else:
+        line = _("The sheet that you sent for it stays sealed. It plays only if another stage is added.")
+    names = {"league": _as_text(league.name), "stage": _as_text(details["name"])}
+    return News(
+        _("%(league)s: %(stage)s was removed") % names, [line], _("See your entries:"), reverse("my-leagues")
+    )
+
+
+def farewell(league_name: str) -> News:
+    """No record brings this one, since the league's trail is gone with it."""
+    return News(
+        _("%(league)s was deleted") % {"league": _as_text(league_name)},
+        [_("An organiser deleted the league before anything was played. Your sheet was never revealed.")],
+        _("You can save it to your library here:"),
+        reverse("my-leagues"),
+    )
+
+
 def _organisers(league: League, details: Json) -> set[int]:
     return set(league.staff.filter(role=Staff.Role.ORGANISER).values_list("player", flat=True))
 
@@ -96,7 +156,7 @@ def _held(league: League, details: Json, reader: Player) -> News | None:
     if not stage.hold or reader.pk not in _organisers(league, details):
         return None
     return News(
-        _("%(league)s: %(stage)s is waiting for you") % _names(stage),
+        _("%(league)s: %(stage)s is waiting for you") % _names(stage, stage.matchday),
         [stage.get_hold_display()],
         _("Move the deadline, or lock the stage:"),
         reverse("console", args=[league.slug]),
@@ -126,7 +186,7 @@ def _to_mend(league: League, details: Json, reader: Player) -> News | None:
     if not warnings:
         return None
     return News(
-        _("%(league)s: a sheet must be mended for %(stage)s") % _names(stage),
+        _("%(league)s: a sheet must be mended for %(stage)s") % _names(stage, stage.matchday),
         [*(_as_text(warning.remark.message) for warning in warnings), _deadline(stage)],
         _("Check or change your sheet:"),
         warnings[0].path,
@@ -137,6 +197,9 @@ KINDS = {
     "stage.rechecked": Kind(_who_must_mend, _to_mend),
     "stage.opened": Kind(_who_can_play, _opened),
     "stage.finished": Kind(_who_played, _finished),
+    "matchday.finished": Kind(_who_played, _finished),
+    "stage.voided": Kind(_everyone, _voided),
+    "stage.removed": Kind(_who_sent_sheets, _removed),
     "stage.corrected": Kind(_who_ever_played, _corrected),
     "stage.held": Kind(_organisers, _held),
     "webhook.turned_off": Kind(_organisers, _turned_off),
@@ -149,8 +212,9 @@ def _owners(league: League, entries: Collection[int]) -> set[int]:
     return {owner for entry, owner in owned if entry in entries}
 
 
-def _names(stage: Stage) -> dict[str, str]:
-    return {"league": _as_text(stage.league.name), "stage": _as_text(stage.title)}
+def _names(stage: Stage, matchday: int | None = None) -> dict[str, str]:
+    title = stage.title_of(matchday) if matchday else stage.title
+    return {"league": _as_text(stage.league.name), "stage": _as_text(title)}
 
 
 def _deadline(stage: Stage) -> str:

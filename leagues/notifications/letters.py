@@ -9,21 +9,25 @@ from datetime import timedelta
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db.models import F, Q
+from django.db.models.functions import Greatest
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from leagues.audit.models import Record
+from leagues.errors import NotFound
 from leagues.jobs.mail import Mail, can_mail
 from leagues.jobs.sweeping import each_apart
-from leagues.notifications.kinds import KINDS
+from leagues.notifications.kinds import KINDS, News, farewell
 from leagues.notifications.models import Bookmark, Letter, Subscription
 from leagues.notifications.selectors import unsubscribe_key
-from leagues.seasons.models import League
-from leagues.seasons.selectors.leagues import trail_of
+from leagues.players.models import Player
+from leagues.seasons.models import Farewell, League
+from leagues.seasons.selectors.leagues import stage_of, trail_of
 
 NEWS_FOR = timedelta(days=3)
 _MOST_LEAGUES = 50
+_OF_AN_UNLOCKED_STAGE = ("stage.opened", "stage.rechecked", "stage.held")
 
 
 def follow_trails() -> None:
@@ -31,6 +35,33 @@ def follow_trails() -> None:
     # A few at a time, for when mail is first set up on a site with a long past; at random, so none starves.
     some = behind.order_by("?").values_list("pk", flat=True)[:_MOST_LEAGUES]
     each_apart(some if can_mail() else [], _follow_trail, "A league's news could not be queued", "league_id")
+    if can_mail():
+        _follow_farewells()
+
+
+def _follow_farewells() -> None:
+    untold = Farewell.objects.filter(
+        pk__gt=F("player__subscription__last_farewell"),
+        at__gte=Greatest("player__subscription__since", timezone.now() - NEWS_FOR),
+    )
+    each_apart(
+        untold.order_by("pk").values_list("pk", flat=True),
+        _bid_farewell,
+        "A farewell could not be queued",
+        "farewell",
+    )
+
+
+def _bid_farewell(farewell_id: int) -> None:
+    """One letter for each player, however many entries they had."""
+    told = Farewell.objects.get(pk=farewell_id)
+    last = (
+        Farewell.objects.filter(player=told.player_id, league=told.league, at=told.at).order_by("pk").last()
+    )
+    reader = Subscription.objects.filter(player=told.player_id)
+    if told == last and reader.filter(last_farewell__lt=told.pk).update(last_farewell=told.pk):
+        news = {"event": "league.deleted", "details": {"name": told.league}, "happened_at": told.at}
+        Letter.objects.create(subscription=reader.get(), **news)
 
 
 def _follow_trail(league_id: int) -> None:
@@ -51,6 +82,8 @@ def _follow_trail(league_id: int) -> None:
 
 def _letters(league: League, record: Record) -> list[Letter]:
     """One for each player, however many entries they have."""
+    if record.action in _OF_AN_UNLOCKED_STAGE and not stage_of(league, record):
+        return []
     concerned = KINDS[record.action].readers(league, record.details)
     subscribed = Subscription.objects.filter(since__lte=record.at).order_by("pk")
     details = {key: value for key, value in record.details.items() if isinstance(value, int | str)}
@@ -74,6 +107,15 @@ class Letters(Mail[Letter]):
 LETTERS = Letters()
 
 
+def _news_in(letter: Letter, reader: Player) -> News | None:
+    if letter.league is None:
+        return farewell(letter.details["name"])
+    try:
+        return KINDS[letter.event].news(letter.league, letter.details, reader)
+    except NotFound:  # Its stage has been removed.
+        return None
+
+
 def _message_of(letter: Letter) -> EmailMessage | None:
     """None if the letter has stopped being news, or has nobody to go to."""
     reader, player = letter.subscription, letter.subscription.player
@@ -82,7 +124,7 @@ def _message_of(letter: Letter) -> EmailMessage | None:
     site = settings.PUBLIC_URL or reader.site
     leave = site + reverse("unsubscribe", args=[unsubscribe_key(player)])
     with translation.override(reader.language):
-        news = KINDS[letter.event].news(letter.league, letter.details, player)
+        news = _news_in(letter, player)
         why = _("The account '%(name)s' asked for this news. To stop it, with no need to sign in:")
     if news is None:
         return None

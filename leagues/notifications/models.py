@@ -12,6 +12,7 @@ class Subscription(models.Model):
     language = models.CharField(max_length=10)
     site = models.TextField(help_text="Where they asked; links start with it if there is no public URL.")
     since = models.DateTimeField(help_text="Nothing older is sent.")
+    last_farewell = models.PositiveBigIntegerField(default=0, help_text="The last deleted league told of.")
 
     def __str__(self) -> str:
         return str(self.player)
@@ -29,7 +30,7 @@ class Letter(Outgoing):
     """News that one player is owed. It is worded when it is sent, and then deleted."""
 
     subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="letters")
-    league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False)
+    league = models.ForeignKey(League, models.CASCADE, null=True, related_name="+", db_index=False)
     event = models.CharField(max_length=40, help_text="The action of the trail record that brought it.")
     details = models.JSONField(help_text="Those of the record's details that are a number or a text.")
     happened_at = models.DateTimeField()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 import numpy as np
+from django.db.models import F, QuerySet
 
 from engine.proof.writing import FORMAT, FORMAT_VERSION, ROWS_AT_ONCE, Rows, exact, match_rows, signed
 from engine.values import Json
@@ -14,7 +15,8 @@ from leagues.audit.selectors import present_head, signer
 from leagues.audit.services import as_recorded
 from leagues.database import snapshot
 from leagues.matches.models import Match, first_match_id
-from leagues.seasons.models import League, Place, Stage, Submission, UseCount
+from leagues.matches.models.matches import IDS_PER_STAGE
+from leagues.seasons.models import FormerSheet, League, Place, Stage, Submission, UseCount, Void
 from leagues.seasons.selectors.leagues import trail_of
 from leagues.seasons.services.leagues import recorded_settings
 from leagues.seasons.settings import STAGE_COLUMNS, settings_of
@@ -44,13 +46,14 @@ def write_bundle(league: League, file: IO[bytes]) -> None:
 def content_of(league: League) -> Json:
     """Return the bundle without its signature, read as it is used. Use it within one snapshot."""
     records = trail_of(league).order_by("number")
-    played = Submission.objects.filter(pk__in=Place.objects.filter(stage__league=league).values("submission"))
+    played = Submission.objects.filter(entry__league=league).revealed()
+    league_keys, stage_keys = _known_to_the_trail(league)
     overall = league.overall_standings.order_by("position").values_list("entry", "row")
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "head": present_head(league.slug, league.trail_id),
-        "league": _known_to_the_trail(recorded_settings(league), league)
+        "league": _known(recorded_settings(league), league_keys)
         | {"cancelled_for": league.cancelled_for if league.cancelled_at else None},
         "trail": (record.content() | {"hash": record.hash} for record in records.iterator()),
         "entries": (
@@ -60,34 +63,37 @@ def content_of(league: League) -> Json:
             for entry in league.entries.order_by("pk").iterator()
         ),
         "sheets": played.order_by("pk").values("receipt", "salt", "sheet").iterator(),
-        "stages": map(_stage, league.stages.all()),
+        "stages": (_stage(stage, stage_keys) for stage in league.stages.all()),
         "overall": (exact(row) | {"entry": entry} for entry, row in overall.iterator()),
         "champions": [{"entry": each["id"], "name": each["name"]} for each in league.champions],
     }
 
 
-def _known_to_the_trail(settings: Json, league: League, stage: int | None = None) -> Json:
-    """Leave out the settings that are newer than the league, and that it has never changed."""
-    trail = trail_of(league).values_list("details", flat=True)
-    founded = trail.filter(action="league.created").first() or {}
-    if stage is None:
-        changes = trail.filter(action="league.changed")
-    else:
-        founded = next(iter(founded.get("stages", [])), {})
-        changes = trail.filter(action="stage.changed", details__stage=stage)
-    if not founded or founded.keys() >= settings.keys():
-        return settings
-    known = {*founded, *(key for details in changes for key in details["changes"])}
-    return {key: value for key, value in settings.items() if key in known}
+def _known_to_the_trail(league: League) -> tuple[set[str], set[str]]:
+    """Return the names of the league's settings and its stages'. A newer one is known once it is set."""
+    actions = ("league.created", "league.changed", "stage.changed", "stage.added")
+    of_league, of_stages = set[str](), set[str]()
+    for action, details in trail_of(league).filter(action__in=actions).values_list("action", "details"):
+        if action == "league.created":
+            of_league.update(details)
+            of_stages.update(*details.get("stages", ()))
+        else:
+            known = of_league if action == "league.changed" else of_stages
+            known.update(details.get("changes", ()), details.get("settings", ()))
+    return of_league, of_stages
 
 
-def _stage(stage: Stage) -> Json:
-    finished, first = stage.state == Stage.State.FINISHED, first_match_id(stage.pk)
-    places = stage.places.order_by("entry").values(*_PLACE_KEYS, "submission__receipt")
+def _known(settings: Json, names: set[str]) -> Json:
+    return {key: value for key, value in settings.items() if key in names}
+
+
+def _stage(stage: Stage, known: set[str]) -> Json:
+    first = first_match_id(stage.pk)
+    places = stage.places.exclude(matchday=None).order_by("entry").values(*_PLACE_KEYS, "submission__receipt")
     verdicts = stage.verdicts.order_by("match_id").values_list("match", "winner__entry", "counts", "reason")
     standings = stage.standings.order_by("position").values_list("place__entry", "row")
     return {
-        **_known_to_the_trail(as_recorded(settings_of(stage, STAGE_COLUMNS)), stage.league, stage.number),
+        **_known(as_recorded(settings_of(stage, STAGE_COLUMNS)), known),
         "plan_settings": stage.frozen_plan or stage.plan_settings,
         **settings_of(stage, ["number", "state", "rules", "rules_version", "entrants", "before_replay"]),
         **settings_of(stage, ["passes", "tie_breaks"]),
@@ -97,30 +103,73 @@ def _stage(stage: Stage) -> Json:
             {key: place[key] for key in _PLACE_KEYS} | {"receipt": place["submission__receipt"]}
             for place in places.iterator()
         ),
-        "absences": stage.absences.order_by("entry", "reason").values("entry", "reason").iterator(),
+        "absences": iter(_absences(stage, stage.last_locked)),
         "rulings": stage.rulings.values("kind", "details", "reason").iterator(),
-        # Batches are stored in any order, so a stage's matches wait until it has them all.
-        "matches": Rows(_matches(stage) if finished else ()),
-        "matches_standing": stage.total if finished else 0,
+        # Batches are stored in any order, so a matchday's matches wait until it has them all.
+        "matches": Rows(_matches(stage)),
+        "matches_standing": stage.standing,
         "verdicts": (
             {"match": match - first + 1, "winner": winner, "counts": counts, "reason": reason}
             for match, winner, counts, reason in verdicts.iterator()
         ),
-        "use_counts": _use_counts(stage),
+        "use_counts": iter(_use_counts(stage, stage.last_played)),
         "standings": (exact(row) | {"entry": entry} for entry, row in standings.iterator()),
+        **({"voids": map(_void, stage.voided)} if stage.times_voided else {}),
+        **(_matchdays(stage) if stage.has_matchdays else {}),
     }
 
 
-def _use_counts(stage: Stage) -> Iterator[Json]:
-    counts = UseCount.objects.filter(place__stage=stage)
+def _matchdays(stage: Stage) -> Json:
+    form = stage.standings.order_by("position").values("movement", entry=F("place__entry"), results=F("form"))
+    return settings_of(stage, ["matchday", "missed"]) | {
+        "form": iter(form),
+        "matchdays": (
+            {
+                "number": number,
+                "dice": dice,
+                "lineup": _sheets(
+                    stage.places.filter(matchday=number),
+                    FormerSheet.objects.filter(place__stage=stage, matchday=number, void=None),
+                ),
+                "absences": _absences(stage, number),
+                "use_counts": _use_counts(stage, number),
+            }
+            for number, dice in stage.matchdays.values_list("number", "dice")
+        ),
+    }
+
+
+def _void(void: Void) -> Json:
+    keys = ("matchday", "reason", "generation", "stored", "rules", "plan_settings", "dice")
+    return settings_of(void, keys) | {"lineup": _sheets(Place.objects.none(), void.sheets.all())}
+
+
+def _sheets(places: QuerySet[Place], former: QuerySet[FormerSheet]) -> list[Json]:
+    columns = ("name", "carried_over", "sheet")
+    rows = [
+        *places.values("entry", *columns, receipt=F("submission__receipt")),
+        *former.values(*columns, entry=F("place__entry"), receipt=F("submission__receipt")),
+    ]
+    return sorted(map(dict, rows), key=lambda row: row["entry"])
+
+
+def _absences(stage: Stage, matchday: int) -> list[Any]:
+    return list(
+        stage.absences.filter(matchday=matchday).order_by("entry", "reason").values("entry", "reason")
+    )
+
+
+def _use_counts(stage: Stage, matchday: int) -> list[Json]:
+    counts = UseCount.objects.filter(place__stage=stage, matchday=matchday)
     # Sorted here, since the order of text in a database depends on its locale.
-    for row in sorted(counts.values_list("place__entry", "label", "firings", "matches")):
-        yield dict(zip(("entry", "label", "firings", "matches"), row, strict=True))
+    rows = sorted(counts.values_list("place__entry", "label", "firings", "matches"))
+    return [dict(zip(("entry", "label", "firings", "matches"), row, strict=True)) for row in rows]
 
 
 def _matches(stage: Stage) -> Iterator[list[Any]]:
     entries = dict(stage.places.values_list("pk", "entry"))
-    matches = Match.objects.filter(stage=stage, pk__lt=first_match_id(stage.pk + 1)).order_by("pk")
+    limit = stage.settled if stage.state == Stage.State.PLAYING else IDS_PER_STAGE
+    matches = Match.objects.filter(stage=stage, pk__lt=first_match_id(stage.pk) + limit).order_by("pk")
     start = first_match_id(stage.pk)
     while rows := list(matches.filter(pk__gte=start).values_list(*_MATCH_FIELDS)[:ROWS_AT_ONCE]):
         table = np.array(rows, np.int64)

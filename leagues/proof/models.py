@@ -8,7 +8,7 @@ from leagues.seasons.models import Stage
 
 
 class Reverification(Job):
-    """A re-verification of a finished stage: the job while it runs, and then its report."""
+    """A re-verification of a stage that has a table: the job while it runs, and then its report."""
 
     TASK = "proof.run_reverification"
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from random import Random
@@ -15,33 +14,48 @@ from engine.proof.differences import DAMAGE
 from engine.season.dice import pairing_seed
 from engine.season.state import load_rules
 from engine.values import Json
+from leagues.database import snapshot
 from leagues.matches.models import Match, first_match_id
 from leagues.proof.findings import TOO_LONG, Chunk, finding
 from leagues.proof.models import Reverification
+from leagues.seasons.models import Stage, Void
+from leagues.seasons.selectors.lineups import sheets_under
 
 MATCHES_AT_ONCE = 1000
 CHUNK_SECONDS = 0.25
 """A worker plays no batch meanwhile."""
 
 
-@dataclass(frozen=True)
 class _Referees:
-    """What every chunk of one re-verification needs. `serials` are the matches to play, counted from 0."""
+    """A stage's referees, each with the sheets of one lock and one rules version."""
 
-    serials: Sequence[int]
-    seats: dict[int, int]
-    referees: dict[int, Referee]
-    """By generation."""
-    dice: Json | None
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self._versions = dict(stage.generations.values_list("number", "rules_version"))
+        self._of: dict[tuple[int, int, Void | None], tuple[Referee, dict[int, int]]] = {}
+
+    def play(
+        self, serial: int, generation: int, where: Sequence[int], a: int, b: int
+    ) -> Sequence[int] | None:
+        terms = self.stage.terms_of(serial, where[1])
+        if (key := (self._versions[generation], terms.matchday, terms.void)) not in self._of:
+            game, sheets = get_game(self.stage.league.game, key[0]), sheets_under(self.stage, terms)
+            loaded, rules = list(map(game.load_sheet, sheets.values())), load_rules(game, terms.rules)
+            seats = {place: seat for seat, place in enumerate(sheets)}
+            self._of = {key: (game.second_opinion.referee(loaded, rules), seats)}
+        referee, seats = self._of[key]
+        return referee(seats[a], seats[b], pairing_seed(terms.dice, *where))
 
 
 def sample_of(stored: int, sample: int | None, seed: int | None) -> Sequence[int]:
     return range(stored) if sample is None else sorted(Random(seed).sample(range(stored), sample))
 
 
+@snapshot()
 def check_results(job: Reverification) -> Chunk:
-    shared, first_id = _referees_for(job, job.started_at), first_match_id(job.stage_id)
-    ids = [first_id + serial for serial in shared.serials[job.position : job.position + MATCHES_AT_ONCE]]
+    """A chunk sees one moment, since a lock or a void moves the sheets that earlier matches played."""
+    serials, first_id = _serials_of(job, job.started_at), first_match_id(job.stage_id)
+    ids = [first_id + serial for serial in serials[job.position : job.position + MATCHES_AT_ONCE]]
     matches = Match.objects.filter(stage=job.stage_id)
     if ids and job.sample is None:
         matches = matches.filter(pk__range=(ids[0], ids[-1]))
@@ -51,6 +65,8 @@ def check_results(job: Reverification) -> Chunk:
     rows = {pk: row for pk, *row in matches.values_list("pk", *columns)}
 
     found, position, until = [], job.position, time.monotonic() + CHUNK_SECONDS
+    stage = Stage.objects.select_related("league").get(pk=job.stage_id)
+    shared = _referees_for(stage, stage.generation, (stage.last_locked, stage.times_voided), job.started_at)
     for match_id in ids:
         if fault := _replay(shared, match_id, rows.get(match_id)):
             found.append(fault)
@@ -65,8 +81,8 @@ def _replay(shared: _Referees, match_id: int, row: Sequence[int] | None) -> Json
         return finding("match_missing", gettext_noop("Match %(match)s is missing."), match=match_id)
     generation, group, round, slot, a, b, *stored = row
     try:
-        seed = pairing_seed(shared.dice, group, round, slot)
-        result = shared.referees[generation](shared.seats[a], shared.seats[b], seed)
+        serial = match_id - first_match_id(shared.stage.pk)
+        result = shared.play(serial, generation, (group, round, slot), a, b)
     except DAMAGE:
         message = gettext_noop("Match %(match)s names a sheet or a generation that cannot be read.")
         return finding("match_unreadable", message, match=match_id)
@@ -88,19 +104,11 @@ def _named(result: Sequence[int]) -> Json:
 
 
 @lru_cache(maxsize=4)
-def _referees_for(job: Reverification, _started_at: datetime) -> _Referees:
-    """The time is part of the key because a restored database can give another job the same id."""
-    stage = job.stage
-    places = dict(stage.places.values_list("pk", "sheet"))
-    versions = dict(stage.generations.values_list("number", "rules_version"))
-    referees = {}
-    for version in set(versions.values()):
-        game = get_game(stage.league.game, version)
-        sheets = [game.load_sheet(sheet) for sheet in places.values()]
-        referees[version] = game.second_opinion.referee(sheets, load_rules(game, stage.rules or {}))
-    return _Referees(
-        sample_of(job.stored, job.sample, job.seed),
-        {place: seat for seat, place in enumerate(places)},
-        {generation: referees[version] for generation, version in versions.items()},
-        stage.dice,
-    )
+def _serials_of(job: Reverification, _started_at: datetime) -> Sequence[int]:
+    """The matches to play, from 0. The time is in the key, since a restored database can reuse an id."""
+    return sample_of(job.stored, job.sample, job.seed)
+
+
+@lru_cache(maxsize=4)
+def _referees_for(stage: Stage, _generation: int, _locks: object, _started_at: datetime) -> _Referees:
+    return _Referees(stage)

@@ -51,8 +51,9 @@ def start_reverification(
         seed = secrets.randbelow(LARGEST_SEED + 1)
     with league_lock(stage.league_id) as league:
         stage = get_stage(league, stage.number)
-        if stage.state != Stage.State.FINISHED:
-            raise Conflict("stage_not_finished", _("A stage can be re-verified once it has finished."))
+        if not stage.last_played:
+            message = _("A stage can be re-verified once it, or a matchday of it, has finished.")
+            raise Conflict("stage_not_finished", message)
         if running := stage.reverifications.filter(state__in=Reverification.UNFINISHED).first():
             message = _("Re-verification %(id)d of this stage is still running. Wait for its report.")
             raise Conflict("reverification_running", message % {"id": running.pk})
@@ -60,8 +61,8 @@ def start_reverification(
             generation=stage.generation,
             trail_length=league.trail.length,
             trail_head=league.trail.head,
-            stored=stage.planned,
-            sample=sample and min(sample, stage.planned),
+            stored=stage.settled,
+            sample=sample and min(sample, stage.settled),
             seed=seed,
             started_by=actor.player,
             started_at=timezone.now(),

@@ -47,6 +47,7 @@ def check_stored_data(job: Reverification) -> Chunk:
         if rebuilt:
             found += _check_owners(league, rebuilt)
             found += _check_submissions(stage)
+            found += _check_earned(stage, rebuilt)
     if rebuilt and (ending := rebuilt.endings.get(stage.number)):
         found += _second_opinion_on_tallies(ending)
     return Chunk(found, 0, ends_step=True, unlisted=len(differences) - len(differences.kept))
@@ -93,6 +94,15 @@ def _check_owners(league: League, rebuilt: Rebuilder) -> Iterator[Json]:
             yield finding("owner_differs", message, entry=pk)
 
 
+def _check_earned(stage: Stage, rebuilt: Rebuilder) -> Iterator[Json]:
+    """The totals that a place keeps, by which its entry's next sheet will be judged."""
+    message = gettext_noop("The uses kept for entry %(entry)s are not those that it has earned.")
+    for entry, earlier in stage.places.exclude(matchday=None).values_list("entry", "earlier"):
+        places = rebuilt.season.stage(stage.number).places.get(entry)
+        if places and [list(each) for each in places[-1].earlier] != earlier:
+            yield finding("use_count_differs", message, entry=entry)
+
+
 def _check_submissions(stage: Stage) -> Iterator[Json]:
     """Those sent for the stage, played or not, and those carried over into it."""
     message = gettext_noop("A submission of entry %(entry)s is not as trail record %(record)s has it.")
@@ -107,6 +117,7 @@ def _check_submissions(stage: Stage) -> Iterator[Json]:
             record
             and (record.hash, record.actor) == (each.record_hash, sender and sender.opaque_id)
             and (record.details["entry"], record.details["receipt"]) == (each.entry_id, each.receipt)
+            and record.details.get("matchday", 1) == each.matchday
             and abs(_arrival(record) - each.submitted_at) < _LONGEST_WAIT
         ):
             yield finding("submission_differs", message, entry=each.entry_id, record=each.record_number)
@@ -117,8 +128,9 @@ def _arrival(record: Record) -> datetime:
 
 
 def _second_opinion_on_tallies(ending: Ending) -> Iterator[Json]:
-    """The verifier counts uses by the game's fast path, as the service did."""
-    lineup, played, stands = ending.lineup, ending.played, ending.conclusion.stands
+    """The verifier counts the last matchday's uses by the game's fast path, as the service did."""
+    lineup, played = ending.lineup, ending.played
+    stands = ending.conclusion.stands & lineup.rows_in(played)
     message = gettext_noop("The referee counts other uses for entry %(entry)s.")
     sheets = [lineup.game.load_sheet(sheet) for sheet in lineup.written_sheets]
     seeds = pairing_seeds(lineup.dice, played.pairs, stands)

@@ -1,10 +1,11 @@
 """Importing a roster: all of its rows, or none."""
 
+from collections.abc import Container
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import OuterRef, Q, Subquery
 from django.utils.translation import gettext as _
 
 from engine.text.remarks import IllegalError, Remark
@@ -18,10 +19,11 @@ from leagues.rosters.cells import on_row
 from leagues.rosters.namesakes import Answers, find_people
 from leagues.rosters.outcomes import Action, Outcome, Report
 from leagues.rosters.reading import read_roster
-from leagues.seasons.models import Entry, League, Place, Stage, Submission
+from leagues.seasons.models import Entry, League, Stage, Submission
+from leagues.seasons.selectors.entries import latest_first, may_play
 from leagues.seasons.selectors.leagues import get_stage, require_organiser
 from leagues.seasons.selectors.season import histories
-from leagues.seasons.selectors.tables import qualifiers
+from leagues.seasons.selectors.tables import qualifiers, table_of
 from leagues.seasons.services.eligibility import name_clashes, require_qualified, require_room
 from leagues.seasons.services.guests import GuestList
 from leagues.seasons.services.row_lock import league_lock
@@ -55,7 +57,7 @@ def import_roster(
     chosen = choose(roster, stage.game, rules, answers or {}, problems)
     checked = _check([candidate for candidate, _earlier in chosen], stage, rules)
     with league_lock(league.pk) as league:
-        now = require_in_time(league, stage.number, actor)
+        now = require_in_time(league, stage, actor)
         outcomes = _plan([c for c, _earlier in chosen], get_stage(league, stage.number), actor, problems)
         problems += find_people(outcomes, GuestList(league), answers or {})
         changes = [each for each in outcomes if each.action in (Action.ADD, Action.REPLACE)]
@@ -101,7 +103,11 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
     entries = entered.entries
     known = known_sheets(actor, stage)
     active = {entry.pk for entry in entries.values() if entry.is_active}
-    through = qualifiers(stage, active).entries if stage.plan.cuts else active
+    through: Container[int] = qualifiers(stage, active).entries if stage.plan.cuts else active
+    if stage.is_locked:
+        through = may_play(stage) | (
+            active - table_of(stage).keys() if stage.plan.takes_latecomers else set()
+        )
     firsts: dict[str, int] = {}
     outcomes = []
     for each in candidates:
@@ -173,10 +179,11 @@ def known_sheets(actor: Actor, stage: Stage) -> dict[int, Json]:
     To compare a row with any other sheet would let an organiser test guesses at it.
     """
     submissions = Submission.objects.filter(entry__league=stage.league_id, entry__owner=None)
-    latest = submissions.values("entry").annotate(latest=Max("pk")).values("latest")
-    known = Q(Exists(Place.objects.filter(entry=OuterRef("entry"), submission=OuterRef("pk"))))
+    own = latest_first(Submission.objects.filter(entry=OuterRef("pk")), stage.league).values("pk")[:1]
+    latest = stage.league.entries.filter(owner=None).values(latest=Subquery(own))
+    known = Q(pk__in=submissions.revealed().values("pk"))
     if actor.player:
-        known |= Q(stage=stage, submitted_by=actor.player)
+        known |= Q(stage=stage, matchday=stage.matchday, submitted_by=actor.player)
     return dict(Submission.objects.filter(known, pk__in=latest).values_list("entry", "sheet"))
 
 

@@ -19,7 +19,7 @@ from engine.season.state import FIXED_SETTINGS
 from engine.stages import PLAN_KEYS, Format, Method
 from engine.stages.plan import LARGEST_FIELD
 from engine.stages.settings import ONLY_FOR
-from engine.values import BetweenStages, Json, Levels, Use
+from engine.values import REFIT_POINTS, BetweenStages, Json, Levels, Use
 
 
 class Visibility(models.TextChoices):
@@ -75,11 +75,13 @@ class Special(Enum):
 
     RULES = "rules"
     SEEDS = "seeds"
+    DATES = "dates"
     POINTS = "points"
     CRITERIA = "criteria"
 
 
 LARGEST_AWARD = 1000
+MOST_DATES = 400
 
 
 class Section(Enum):
@@ -104,12 +106,18 @@ class Setting:
     help: StrOrPromise = ""
     default: Any = None
     is_needed: bool = False
+    stored_as: str = ""
+    """Its column, and its key in replies and the trail, where `key` means something else."""
+
+    @property
+    def name(self) -> str:
+        return self.stored_as or self.key
 
     # The verifier must know the next three too, so the engine says them.
 
     @property
     def freezes_at_first_lock(self) -> bool:
-        """A stage's own settings freeze when it locks, and the league's others never do."""
+        """The league's others never freeze. A stage's do when it locks, but for its name and times."""
         return self.key in FIXED_SETTINGS
 
     @property
@@ -157,9 +165,16 @@ LEAGUE_SETTINGS = _table(
     Setting(
         "between_stages",
         OneOf("BetweenStages", BetweenStages),
-        _("Between stages"),
+        _("Between stages and matchdays"),
         Section.GROWTH,
         default="levels",
+    ),
+    Setting(
+        "refit_points",
+        Count(1, 100),
+        _("Points that a refit may move"),
+        Section.GROWTH,
+        default=REFIT_POINTS,
     ),
     Setting(
         "overall",
@@ -203,6 +218,14 @@ LEAGUE_SETTINGS = _table(
         _("Even with this off, anyone can counter a revealed sheet on their own computer."),
         default=True,
     ),
+    Setting(
+        "archived",
+        YesOrNo(),
+        _("Archived"),
+        Section.APART,
+        _("It is off the lists, and can still be read and proved."),
+        default=False,
+    ),
 )
 
 STAGE_SETTINGS = _table(
@@ -216,6 +239,13 @@ STAGE_SETTINGS = _table(
     ),
     Setting("groups", Count(), _("Groups"), Section.FORMAT, _("One, if left empty.")),
     Setting("rounds", Count(), _("Rounds"), Section.FORMAT, _("If left empty, enough for the field.")),
+    Setting(
+        "rounds_per_matchday",
+        Count(),
+        _("Rounds per matchday"),
+        Section.FORMAT,
+        _("Players can change their sheets between matchdays. If left empty, it is all played at once."),
+    ),
     Setting("third_place", YesOrNo(), _("Play a match for third place"), Section.FORMAT),
     Setting("final_reset", YesOrNo(), _("Replay the grand final after an upset"), Section.FORMAT),
     Setting(
@@ -239,10 +269,27 @@ STAGE_SETTINGS = _table(
     ),
     Setting(
         "deadline",
-        Time(or_duration=True),
+        Time(or_duration=True, longest=100),
         _("Deadline"),
         Section.APART,
         _("In the league's time zone. With none, you lock it yourself."),
+    ),
+    Setting(
+        "skip_dates",
+        Special.DATES,
+        _("Dates to skip"),
+        Section.APART,
+        _("A recurring deadline passes over these."),
+        default=list,
+    ),
+    Setting(
+        "rules",
+        Special.RULES,
+        _("This stage's house rules"),
+        Section.APART,
+        _("They are laid over the league's, for this stage alone."),
+        default=dict,
+        stored_as="house_rules",
     ),
     Setting(
         "budget",
@@ -255,16 +302,16 @@ STAGE_SETTINGS = _table(
 )
 
 STAGE_COLUMNS = (
-    *(key for key, setting in STAGE_SETTINGS.items() if not setting.is_of_the_plan),
-    *("plan_settings", "duration"),
+    *(setting.name for setting in STAGE_SETTINGS.values() if not setting.is_of_the_plan),
+    *("plan_settings", "duration", "recurrence", "postponed"),
 )
 """A stage's settings as they are stored, and as the trail records them."""
 
 
 def add_columns(model: type[models.Model], table: Mapping[str, Setting]) -> None:
-    for key, setting in table.items():
+    for setting in table.values():
         if not setting.is_of_the_plan:
-            setting.column().contribute_to_class(model, key)
+            setting.column().contribute_to_class(model, setting.name)
 
 
 def settings_of(row: models.Model, keys: Iterable[str]) -> Json:

@@ -1,16 +1,21 @@
-"""Reading the times and durations that organisers type."""
+"""Reading the times, durations and recurring deadlines that organisers type."""
 
 import re
 import unicodedata
+from collections.abc import Container
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import time as time_of_day
 from functools import cache
+from itertools import count
 from zoneinfo import ZoneInfo, available_timezones
 
+from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 
+from engine.text.i18n import listed
 from engine.text.remarks import IllegalError
-from leagues.dates import Clock, WrittenTime, take_apart
+from leagues.dates import Clock, WrittenTime, take_apart, take_weekdays
 from leagues.errors import invalid
 
 LONGEST_DURATION = timedelta(days=366)
@@ -68,6 +73,95 @@ class Duration:
         return start.astimezone(UTC) + self.exact
 
 
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_DAILY = re.compile(r"\b(?:daily|every ?day|each day)\b|毎日", re.IGNORECASE)
+_RECURS = re.compile(r"\b(?:weekly|every week|each week|every|each|from|starting)\b|毎週|から", re.IGNORECASE)
+_AND = re.compile(r"\band\b|[&・とのに]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Recurrence:
+    """A time on the league's clock on some `weekdays`, from 0 for Monday; not before any `start`."""
+
+    weekdays: frozenset[int]
+    since_midnight: timedelta
+    start: date | None = None
+
+    def __str__(self) -> str:
+        """As `read_recurrence` reads it back."""
+        days = "daily" if self.is_daily else ", ".join(_WEEKDAYS[day] for day in sorted(self.weekdays))
+        return f"{days} {self.clock}" + (f" from {self.start}" if self.start else "")
+
+    @property
+    def title(self) -> str:
+        """In the current language, which `read_recurrence` reads too."""
+        days = listed(str(WEEKDAYS[day]) for day in sorted(self.weekdays))
+        message = _("Every day at %(time)s") if self.is_daily else _("Every %(days)s at %(time)s")
+        title = message % {"days": days, "time": self.clock}
+        return (
+            _("%(recurrence)s from %(date)s") % {"recurrence": title, "date": self.start}
+            if self.start
+            else title
+        )
+
+    @property
+    def is_daily(self) -> bool:
+        return len(self.weekdays) == len(_WEEKDAYS)
+
+    @property
+    def clock(self) -> str:
+        return f"{datetime.min + self.since_midnight:%H:%M:%S}".removesuffix(":00")  # noqa: DTZ901
+
+    def after(self, moment: datetime, time_zone: str, skipped: Container[str] = ()) -> datetime:
+        """Its next time, on no date that is `skipped`. Clock changes count as they do for a duration."""
+        zone = ZoneInfo(time_zone)
+        first = max(moment.astimezone(zone).date() - timedelta(days=1), self.start or date.min)
+        days = (first + timedelta(days=number) for number in count())
+        times = (
+            (datetime.combine(day, time_of_day(), zone) + self.since_midnight).astimezone(UTC)
+            for day in days
+            if day.weekday() in self.weekdays and day.isoformat() not in skipped
+        )
+        return next(each for each in times if each > moment)
+
+    def shifted(self, by: timedelta) -> "Recurrence":
+        days, since_midnight = divmod(self.since_midnight + by, timedelta(days=1))
+        weekdays = frozenset((day + days) % len(_WEEKDAYS) for day in self.weekdays)
+        return Recurrence(weekdays, since_midnight, self.start and self.start + timedelta(days=days))
+
+
+def read_recurrence(text: str) -> Recurrence | None:
+    """None if the text is no recurrence. A weekday beside a date is one only with a word such as `from`."""
+    if not text or len(text := _tidy(text)) > 2 * _LONGEST_TEXT:
+        return None
+    rest, is_daily = _DAILY.subn(" ", text)
+    rest, recurs = _RECURS.subn(" ", rest)
+    weekdays, rest = take_weekdays(rest)
+    typed = take_apart(_tidy(_AND.sub(" ", rest)))
+    if not (is_daily or recurs or (weekdays and not typed.date)):
+        return None
+    if typed.zone or typed.offset:
+        message = _("A recurring deadline is on the league's clock. Leave the time zone out of '%(text)s'.")
+        raise invalid("ambiguous_zone", message % {"text": text})
+    if not (typed.clock or "midnight" in text.lower()):
+        raise _no_clock_time(text)
+    clock, start = _clear_clock(typed, text), _clear_day(typed, text).date() if typed.date else None
+    if is_daily and not weekdays:
+        weekdays = set(range(len(_WEEKDAYS)))
+    if not (weekdays := weekdays or ({start.weekday()} if start else set())):
+        message = _("'%(text)s' needs a weekday, as in 'Sunday 20:00'.")
+        raise invalid("missing_weekday", message % {"text": text})
+    whole_seconds = timedelta(seconds=int(clock.since_midnight.total_seconds()))
+    return Recurrence(frozenset(weekdays), timedelta(), start).shifted(whole_seconds)
+
+
+def read_day(text: str) -> date:
+    typed = take_apart(text := _tidy(text)[:_LONGEST_TEXT])
+    if typed.clock or not typed.is_a_date:
+        raise invalid("invalid_date", _("'%(text)s' is not a date, such as 2030-01-31.") % {"text": text})
+    return _clear_day(typed, text).date()
+
+
 @cache
 def _zones() -> dict[str, str]:
     return {name.lower(): name for name in available_timezones()} | _ABBREVIATIONS
@@ -80,19 +174,23 @@ def read_time_zone(name: str) -> str:
     raise invalid("unknown_time_zone", message % {"name": name})
 
 
-def read_deadline(text: str, time_zone: str) -> tuple[datetime | None, Duration | None]:
-    """Either a time, or a duration from the stage's opening."""
+def read_deadline(text: str, time_zone: str) -> datetime | Duration | Recurrence:
+    """A duration counts from a matchday's opening, and a recurrence is the next such time after that."""
+    return read_recurrence(text) or read_time_or_duration(text, time_zone)
+
+
+def read_time_or_duration(text: str, time_zone: str) -> datetime | Duration:
     try:
         duration = read_duration(text)
         length = duration.usual_length if duration else timedelta()
     except OverflowError:
         duration, length = Duration(), timedelta.max
     if duration is None:
-        return read_time(text, time_zone), None
+        return read_time(text, time_zone)
     if not timedelta(0) < length <= LONGEST_DURATION:
         message = _("A duration must be more than nothing and at most %(days)d days.")
         raise invalid("duration_out_of_range", message % {"days": LONGEST_DURATION.days})
-    return None, duration
+    return duration
 
 
 def read_time(text: str, time_zone: str) -> datetime:
@@ -119,8 +217,7 @@ def _clear_clock(typed: WrittenTime, text: str) -> Clock:
         message = _("People read '%(text)s' in different ways. Use 0:00, 12:00, or 24:00 for the day's end.")
         raise invalid("ambiguous_time", message % {"text": text})
     if clock is None and re.search(r"(?<!\d)20\d\d(?!\d)", text):
-        message = _("'%(text)s' needs a clock time, such as 19:00, or 24:00 for the day's end.")
-        raise invalid("missing_clock_time", message % {"text": text})
+        raise _no_clock_time(text)
     if typed.may_be_span:
         message = _("'%(text)s' could be a span of time. Give one time, and write an offset as UTC-5.")
         raise invalid("ambiguous_time", message % {"text": text})
@@ -150,10 +247,15 @@ def _clear_day(typed: WrittenTime, text: str) -> datetime:
     return days[0]
 
 
+def _no_clock_time(text: str) -> IllegalError:
+    message = _("'%(text)s' needs a clock time, such as 19:00, or 24:00 for the day's end.")
+    return invalid("missing_clock_time", message % {"text": text})
+
+
 def _not_a_time(text: str) -> IllegalError:
     message = _(
         "'%(text)s' is not a time. Give a date and a clock time, such as '2030-01-31 19:00'; "
-        "a deadline can also be a duration, such as '7 days'."
+        "a deadline can also be a duration, such as '7 days', or recur, as in 'Sunday 20:00'."
     )
     return invalid("invalid_time", message % {"text": text})
 

@@ -11,8 +11,9 @@ from django.conf import settings
 from django.utils import translation
 
 from engine.values import Json
-from leagues.matches.services.ruling import MOST_NAMES, correction_of, leaders_of
+from leagues.matches.corrections import MOST_NAMES, correction_of, leaders_of
 from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.matchdays import matchdays_of
 from leagues.webhooks.discord import discord_message
 from leagues.webhooks.models import Event, Webhook
 
@@ -25,11 +26,18 @@ def body_of(
     if stage:
         deadline = _time(stage.deadline) if stage.deadline else None
         data["stage"] = {"number": stage.number, "name": stage.name, "deadline": deadline}
+        if stage.has_matchdays or (details and "matchday" in details):
+            number = (details or {}).get(
+                "matchday", stage.last_played if event == Event.CORRECTED else stage.matchday
+            )
+            data["stage"]["matchday"] = {"number": number, "of": matchdays_of(stage)}
+        if details and event == Event.VOIDED:
+            data["reason"] = details["reason"]
         if details and event == Event.HELD:
             data["stage"]["hold"] = details["reason"]
-        if event in (Event.LOCKED, Event.FINISHED, Event.CORRECTED):
+        if event in (Event.LOCKED, Event.MATCHDAY_FINISHED, Event.FINISHED, Event.CORRECTED):
             data["stage"]["entrants"] = stage.entrants
-        if event in (Event.FINISHED, Event.CORRECTED):
+        if event in (Event.MATCHDAY_FINISHED, Event.FINISHED, Event.CORRECTED):
             data |= _results(webhook.league, stage)
         if details and event == Event.CORRECTED:
             data |= asdict(correction_of(webhook.league, details))
@@ -38,7 +46,9 @@ def body_of(
         return json.dumps(message)
     with translation.override(webhook.language):
         if stage:
-            data["stage"]["name"] = stage.title
+            is_of_a_day = "matchday" in data["stage"] and event not in (Event.FINISHED, Event.CORRECTED)
+            title = stage.title_of(data["stage"]["matchday"]["number"]) if is_of_a_day else stage.title
+            data["stage"]["name"] = title
         return json.dumps(discord_message(message))
 
 

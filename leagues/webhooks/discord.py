@@ -13,7 +13,7 @@ from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext as _
 
 from engine.values import Json
-from leagues.matches.services.ruling import Correction
+from leagues.matches.corrections import Correction
 from leagues.names import one_line
 from leagues.seasons.models import Stage
 from leagues.webhooks.models import Event
@@ -77,6 +77,9 @@ def _news(event: str, data: Json) -> list[str]:
         return [_("%(stage)s did not lock at its deadline.") % words, str(Stage.Hold(stage["hold"]).label)]
     if event == Event.LOCKED:
         return [_("%(stage)s has locked, with %(entrants)d entrants.") % words]
+    if event == Event.VOIDED:
+        reason = _("Reason given: %(reason)s") % {"reason": as_text(data["reason"])}
+        return [_("The lock of %(stage)s was voided. The sheets that played are public.") % words, reason]
     champions, leaders = data["champions"], list(map(_leader, data["leaders"]))
     if event == Event.CORRECTED:
         changes = {key: data[key] for key in ("champions", "former_champions", "through", "out")}

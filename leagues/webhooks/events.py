@@ -13,6 +13,7 @@ from django.utils import timezone
 from leagues.audit.models import Record, Trail
 from leagues.jobs.sweeping import each_apart
 from leagues.seasons.models import Stage
+from leagues.seasons.selectors.leagues import stage_of
 from leagues.webhooks.bodies import body_of
 from leagues.webhooks.models import Delivery, Event, Webhook
 
@@ -65,8 +66,8 @@ def _follow_trail(webhook: Webhook) -> None:
         action__in=[event for event in webhook.events if webhook.wants(event)],
     )
     for record in news.order_by("number"):
-        stage = webhook.league.stages.get(number=record.details["stage"])
-        queue(webhook, record.action, body_of(webhook, record.action, record.at, stage, record.details))
+        if stage := stage_of(webhook.league, record):
+            queue(webhook, record.action, body_of(webhook, record.action, record.at, stage, record.details))
     webhook.cursor = trail.length
     webhook.save(update_fields=["cursor"])
 

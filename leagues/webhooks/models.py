@@ -16,8 +16,10 @@ class Event(models.TextChoices):
     DEADLINE_NEAR = "stage.deadline_near", pgettext_lazy("webhook event", "Deadline Near")
     HELD = "stage.held", pgettext_lazy("webhook event", "Held")
     LOCKED = "stage.locked", pgettext_lazy("webhook event", "Locked")
+    MATCHDAY_FINISHED = "matchday.finished", pgettext_lazy("webhook event", "Matchday Finished")
     FINISHED = "stage.finished", pgettext_lazy("webhook event", "Finished")
     CORRECTED = "stage.corrected", pgettext_lazy("webhook event", "Corrected")
+    VOIDED = "stage.voided", pgettext_lazy("webhook event", "Voided")
 
 
 PING = "ping"
@@ -43,7 +45,7 @@ class Webhook(models.Model):
             _("Whoever gave its URL is no longer an organiser. Take it over, or delete it."),
         )
 
-    league = models.ForeignKey(League, models.PROTECT, related_name="webhooks")
+    league = models.ForeignKey(League, models.CASCADE, related_name="webhooks")
     set_by = models.ForeignKey(
         Player, models.PROTECT, null=True, related_name="+", help_text="Who gave the URL."
     )

@@ -8,7 +8,6 @@ from engine.mech.samples import SAMPLES
 from engine.text.remarks import InputError
 from flipflop.cli.reports import report
 from flipflop.cli.season import play_out, tell_notices
-from flipflop.demos import demo_leagues
 from flipflop.league_files import store_league
 from leagues.seasons.models import League
 from tests.cast import Season, ladder, sheet
@@ -151,7 +150,7 @@ def test_only_a_game_with_levels_is_told_that_nobody_chose_any(capsys):
 
 def test_the_demo_is_stored_once_even_if_a_player_has_its_slug(organiser):
     Season(organiser, "demo")
-    assert [[league.slug for league in demo_leagues()] for _ in range(2)] == [["demo-2", "mech-demo"]] * 2
+    assert [[league.slug for league in play_demos()] for _ in range(2)] == [["demo-2", "mech-demo"]] * 2
 
 
 TYPED = """\

@@ -52,14 +52,18 @@ def settings() -> dict[str, GrowthChoices]:
         "use": GrowthChoices(
             _("One use of a skill is"),
             {
-                Use.STAGE: _("A stage in which it fired"),
+                Use.STAGE: _("A stage or matchday in which it fired"),
                 Use.MATCH: _("A match in which it fired"),
                 Use.FIRING: _("Each firing"),
             },
         ),
         "between_stages": GrowthChoices(
-            _("Between stages"),
-            {BetweenStages.LEVELS: _("Keep the same build"), BetweenStages.REBUILD: _("Rebuild freely")},
+            _("Between stages and matchdays"),
+            {
+                BetweenStages.LEVELS: _("Keep the same build"),
+                BetweenStages.REFIT: _("Refit a few points"),
+                BetweenStages.REBUILD: _("Rebuild freely"),
+            },
         ),
     }
 

@@ -23,7 +23,7 @@ class SquadLevelUpView:
 
     def settings(self) -> dict[str, GrowthChoices]:
         choices: dict[str, str] = {
-            Levels.CHOSEN: _("Parts can break between stages"),
+            Levels.CHOSEN: _("Parts can break between stages and matchdays"),
             Levels.OFF: _("Parts never break"),
         }
         return {"levels": GrowthChoices(_("Breakdowns"), choices)}

@@ -4,7 +4,7 @@ from engine.games import get_game
 from engine.lab.forecast import Forecast
 from engine.season.lineup import left_behind, who_qualifies
 from engine.season.rulings import rulings_for
-from engine.season.state import Entry, History, Matchday, Place, Season, Seat, Stage
+from engine.season.state import Entry, History, Place, Season, Seat, Stage
 from engine.stages import StageRow, read_plan
 from engine.text.i18n import gettext as _
 from engine.values import Json, Levels, Tally
@@ -37,13 +37,15 @@ def as_expected(bundle: Json, number: int | None, group: int | None, name: str |
     _stage, seated = _lineup(bundle, number, group)
     season = _season(bundle)
     stage, earlier = season.stage(coming["number"]), season.stages[: coming["number"] - 1]
-    if name is not None and any(each.state == "playing" for each in earlier):
+    if name is not None and any(each.state == "playing" for each in season.stages):
         raise invalid("stage_playing", _("A stage was still being played. Download the bundle again."))
     game, past = season.game_of(stage), season.histories()
     forecast = Forecast(game, season.rules_of(stage), season.growth)
 
     mine = None if name is None else _entry_called(name, season, past)
-    if stage.plan.cuts and earlier[-1].state == "finished":
+    if stage.is_locked:
+        expected = season.active & {entry for entry, row in stage.table.items() if not row.is_out}
+    elif stage.plan.cuts and earlier[-1].state == "finished":
         expected = set(who_qualifies(stage.plan, earlier[-1].finish, season.active).entries)
     else:
         played = ((each.number, entry) for each in earlier for entry in each.seats)
@@ -77,22 +79,27 @@ def _season(bundle: Json) -> Season:
         flags = row["withdrawn"], bool(row.get("disqualified_in"))
         season.entries[row["entry"]] = Entry(row["name"], row["entry"], number, row["status"], *flags)
     for stored in bundle["stages"]:
-        day = Matchday(stored["rules"], stored.get("dice"))
-        stage = Stage(stored["number"], stored, stored["state"], [day], stored["rules_versions"])
+        stage = Stage(stored["number"], stored, stored["state"], stored["rules"])
+        stage.matchday, stage.versions = stored.get("matchday", 1), stored["rules_versions"]
         stage.tie_breaks = stored["tie_breaks"]
+        for number, day in enumerate(stored.get("matchdays", [stored]), start=1):
+            stage.matchdays[number].dice = day.get("dice")
+            for row in day["lineup"]:
+                first = sent_for.setdefault(row["receipt"], stage.number)  # It first plays where it was sent.
+                place = Place(row["name"], row["receipt"], first, row["sheet"], matchday=number)
+                stage.places.setdefault(row["entry"], []).append(place)
+            for row in day["use_counts"]:
+                stage.places[row["entry"]][-1].tallies += (
+                    Tally(row["label"], row["firings"], row["matches"]),
+                )
         for row in stored["lineup"]:
-            first = sent_for.setdefault(row["receipt"], stage.number)  # It first plays where it was sent.
-            day.places[row["entry"]] = Place(
-                row["name"], row["receipt"], first, row["sheet"], row["disqualified"]
-            )
+            stage.disqualified |= {row["entry"]} if row["disqualified"] else set()
             if row["seed"]:
                 stage.seats[row["entry"]] = Seat(*(row[key] for key in Seat._fields))
-        for row in stored["use_counts"]:
-            tally = Tally(row["label"], row["firings"], row["matches"])
-            day.use_counts[row["entry"]] = (*day.use_counts.get(row["entry"], ()), tally)
         for row in stored["standings"]:
             stage.table[row["entry"]] = StageRow(**{key: row[key] for key in row if key != "entry"})
         season.stages.append(stage)
+    season.add_up_again(season.entries)
     return season
 
 

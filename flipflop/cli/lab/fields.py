@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, get_game
+from engine.house_rules import tidy_house_rules, tidy_stage_rules
 from engine.proof.reading import read_bundle
 from engine.season.state import rules_at_lock
 from engine.stages import Format, Plan, read_plan
@@ -102,7 +103,9 @@ def _from_league_file(league: Json, number: int | None, group: int | None) -> Op
         raise invalid("needs_bundle", message)
     game = get_game(_word(under(league, "game") or DEFAULT_GAME, GAMES))
     budgets = [under(each, "budget") for each in stages[: number or 1]]
-    rules = rules_at_lock(game, under(league, "rules") or {}, budgets)
+    house_rules = tidy_house_rules(game, under(league, "rules") or {})
+    own = tidy_stage_rules(game, under(stage, "rules") or {}, house_rules)
+    rules = rules_at_lock(game, house_rules, budgets, own)
     entries = under(league, "entries") or []
     players = [name_key(under(entry, "player") or "") for entry in entries]
     owners = [players.index(player) + 1 if player else 0 for player in players]

@@ -48,13 +48,13 @@ class StageJob(Job):
 
 
 class Advance(StageJob):
-    """Moving a locked stage on whenever its batches are played, until it has finished."""
+    """Moving a locked stage on whenever its batches are played, until its matchday has finished."""
 
     TASK = "matches.advance_stage"
 
 
 class Rating(StageJob):
-    """Working out a finished stage's ratings and skill statistics."""
+    """Working out a stage's ratings and skill statistics."""
 
     TASK = "matches.rate_stage"
 

@@ -9,9 +9,10 @@ from django.utils.translation import pgettext_lazy
 
 from engine.season.dice import pairing_seed
 from engine.stages import MatchName, Reason
-from engine.stages.verdicts import SUPERSEDED
+from engine.stages.verdicts import SUPERSEDED, VOIDED
 from leagues.players.models import Player
 from leagues.seasons.models import Place, Stage
+from leagues.seasons.models.leagues import Terms
 
 # A match's id is its stage's id times this, plus its serial number there. So the primary key alone finds a
 # stage's matches, orders them and refuses a batch stored twice, and each index saved is seconds saved.
@@ -32,13 +33,13 @@ def winner_of(
     a: int, b: int, score_a: int, score_b: int, reason: str | None, ruled: int | None
 ) -> int | None:
     """Which of two places won, after any verdict: `reason` and `ruled` are its reason and its winner."""
-    if reason and reason != SUPERSEDED:
+    if reason and reason not in (SUPERSEDED, VOIDED):
         return ruled
     return None if score_a == score_b else a if score_a > score_b else b
 
 
 class Generation(models.Model):
-    """A stage as it stood at its lock, or after a ruling. Its matches replay under this for ever."""
+    """A stage from its first lock, or from a ruling or a void. Its matches replay under this for ever."""
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="generations", db_index=False)
     number = models.PositiveSmallIntegerField()
@@ -87,9 +88,13 @@ class Match(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
 
+    @cached_property
+    def terms(self) -> Terms:
+        return self.stage.terms_of(self.pk - first_match_id(self.stage_id), self.round)
+
     @property
     def seed(self) -> str | None:
-        return pairing_seed(self.stage.dice, self.group, self.round, self.slot)
+        return pairing_seed(self.terms.dice, self.group, self.round, self.slot)
 
     @property
     def played_in(self) -> Generation:
@@ -97,10 +102,12 @@ class Match(models.Model):
 
     @cached_property
     def name(self) -> MatchName:
-        return self.stage.plan.match_name(self.played_in.entrants, self.group, self.round, self.slot)
+        return self.terms.plan.match_name(self.played_in.entrants, self.group, self.round, self.slot)
 
     @cached_property
     def ruled(self) -> "Verdict | None":
+        if self.terms.void:
+            return Verdict(counts=False, reason=VOIDED)
         if self.pk < current_ids(self.stage).start:
             return Verdict(counts=False, reason=SUPERSEDED)
         return getattr(self, "verdict", None)
@@ -139,11 +146,13 @@ class Verdict(models.Model):
     def __str__(self) -> str:
         if self.reason == SUPERSEDED:
             return _("After a ruling, this match no longer stands.")
+        if self.reason == VOIDED:
+            return _("The lock of this match was voided, so it counts for nothing.")
         return Reason(self.reason).sentence
 
 
 class Ruling(models.Model):
-    """An organiser's decision on a finished stage. It is never changed; a further ruling can undo it."""
+    """An organiser's decision on a stage's results. It is never changed; a further ruling can undo it."""
 
     class Kind(models.TextChoices):
         DISQUALIFY = "disqualify", pgettext_lazy("ruling", "Disqualify")

@@ -14,9 +14,9 @@ from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
 from leagues.matches.selectors.searching import in_round, matches_in
 from leagues.players.actors import Actor
-from leagues.seasons.models import Stage
+from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.leagues import visible_leagues
-from leagues.seasons.selectors.lineups import lineup_of
+from leagues.seasons.selectors.lineups import lineup_of, sheets_under
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,12 @@ class Log:
 
 
 def passes_of(stage: Stage) -> list[Json]:
-    """A finished stage's byes and walkovers, by character name."""
+    """A stage's byes and walkovers so far, by character name."""
     names = list(lineup_of(stage).values_list("name", flat=True))
     return [
         {
             **each,
+            "matchday": min(stage.plan.matchday_of(each["round"]), stage.matchday),
             "name": stage.plan.match_name(stage.entrants, each["group"], each["round"], each["slot"]),
             "entrant": None if each["entrant"] is None else names[each["entrant"]],
             "absent": [names[index] for index in each["absent"]],
@@ -70,8 +71,14 @@ def get_match(actor: Actor, match_id: int) -> Match:
 def pairing_of(match: Match) -> Pairing:
     """As it was frozen, so that the match replays the same for ever."""
     game = get_game(match.stage.league.game, match.played_in.rules_version)
-    a, b = game.load_sheet(match.a.sheet), game.load_sheet(match.b.sheet)
-    return Pairing(game, a, b, load_rules(game, match.stage.rules or {}), match.seed)
+    a, b = map(game.load_sheet, sheets_of(match))
+    return Pairing(game, a, b, load_rules(game, match.terms.rules), match.seed)
+
+
+def sheets_of(match: Match) -> list[Json]:
+    """Those that its two sides played. One that sat the matchday out is shown with its last."""
+    sheets = sheets_under(match.stage, match.terms, Place.objects.filter(pk__in=[match.a_id, match.b_id]))
+    return [sheets[match.a_id], sheets[match.b_id]]
 
 
 def log_of(match: Match) -> Log:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet, Sum
 
-from leagues.matches.models import Batch, Sweep
+from leagues.matches.models import Batch, Sweep, first_match_id
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import require_organiser
@@ -20,10 +20,14 @@ class Progress:
 
 
 def progress_of(stage: Stage) -> Progress:
+    """Over all of the stage's matchdays."""
     if stage.state != Stage.State.PLAYING:
-        return Progress(stage.total, stage.total, 0)
-    sizes = dict(stage.batches.values_list("state").annotate(Sum("size")))
-    return Progress(sizes.get(Batch.State.DONE, 0), stage.total, sizes.get(Batch.State.FAILED, 0))
+        return Progress(stage.standing, stage.total, 0)
+    batches = stage.batches.filter(first_match__gte=first_match_id(stage.pk) + stage.settled)
+    sizes = dict(batches.values_list("state").annotate(Sum("size")))
+    return Progress(
+        stage.standing + sizes.get(Batch.State.DONE, 0), stage.total, sizes.get(Batch.State.FAILED, 0)
+    )
 
 
 def batches_of(actor: Actor, stage: Stage) -> QuerySet[Batch]:

@@ -13,13 +13,12 @@ from engine.season.lineup import prospects, sheet_to_play
 from engine.text.remarks import InputError, Remark
 from engine.values import Usage
 from leagues.errors import Conflict, Forbidden
-from leagues.matches.lineups import add_sealed_sheets
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Stage, Submission
 from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.entries import current_submission, entries_of, problems_now, require_keeper
 from leagues.seasons.selectors.leagues import require_organiser
-from leagues.seasons.selectors.season import history_of, load_season
+from leagues.seasons.selectors.season import add_sealed_sheets, history_of, load_season
 from leagues.seasons.selectors.tables import qualifiers
 
 
@@ -42,13 +41,13 @@ def readiness_of(actor: Actor, stage: Stage, entries: Sequence[Entry]) -> list[R
 
     Otherwise an organiser could read it by banning one skill after another.
     """
-    senders = dict(stage.submissions.order_by("pk").values_list("entry", "submitted_by"))  # The latest wins.
+    senders = dict(stage.sealed.order_by("pk").values_list("entry", "submitted_by"))  # The latest wins.
     hidden = {entry for entry, sender in senders.items() if not actor.player or sender != actor.player.pk}
     league, ids = stage.league, [entry.pk for entry in entries]
     these = league.entries.filter(pk__range=(min(ids, default=0), max(ids, default=0)))
-    season = load_season(league, these)
+    season = load_season(league, these, tables=[stage] if stage.is_locked else [])
     unseal = add_sealed_sheets(stage, season.stage(stage.number), these)
-    qualified = qualifiers(stage, league.entries.active_ids()).entries
+    qualified = () if stage.is_locked else qualifiers(stage, league.entries.active_ids()).entries
     found = prospects(season, season.stage(stage.number), qualified, unseal)
 
     def readiness(entry: Entry, prospect: state.Place | str) -> Readiness:
@@ -75,8 +74,12 @@ class Outlook:
     problems: tuple[Remark, ...]
     submission: Submission | None
     sheet: Any
-    last_played: Any
+    history: state.History
     usage: list[Usage]
+
+    @property
+    def last_played(self) -> Any:
+        return self.history[-1].sheet if self.history else None
 
     @property
     def takes_sheets(self) -> bool:
@@ -98,7 +101,7 @@ def outlook_of(actor: Actor, entry: Entry) -> Outlook:
         submission = None
     sheet = None
     if submission:
-        is_superseded = history and submission.stage.finished_at
+        is_superseded = history and submission.matchday <= submission.stage.last_played
         sheet = last_played if is_superseded else game.load_sheet(submission.sheet)
         with suppress(InputError):  # `problems` tells of it.
             sheet = sheet_to_play(game, sheet, history, stage.rules_in_force(), growth) if coming else sheet
@@ -109,6 +112,6 @@ def outlook_of(actor: Actor, entry: Entry) -> Outlook:
         problems=problems_now(actor, entry) if coming else (),
         submission=submission,
         sheet=sheet,
-        last_played=last_played,
+        history=history,
         usage=[] if sheet is None else game.usage(sheet, history, growth),
     )

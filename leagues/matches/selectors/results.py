@@ -15,7 +15,7 @@ from engine.stages import Field, Format, Reason, Rulings, StageRow, Verdict, exp
 from engine.stages.verdicts import MatchOutcomes, judge
 from engine.values import Integers, Json
 from leagues.errors import Conflict, NotFound
-from leagues.matches.models import Batch, current_ids
+from leagues.matches.models import Batch, current_ids, first_match_id
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.selectors.searching import matches_in
 from leagues.matches.store import read_matches
@@ -53,7 +53,7 @@ class GroupResults:
     members: Integers
     field: Field
     rulings: Rulings
-    ids: range
+    ids: range | Integers
     played: Results
     judged: MatchOutcomes
 
@@ -70,32 +70,41 @@ def results_of(stage: Stage, group: int = 1) -> GroupResults:
     if not 1 <= group <= len(sizes):
         raise NotFound("no_such_group", _("This stage has no group %(group)d.") % {"group": group})
     ids = current_ids(stage)
-    if stage.state != Stage.State.FINISHED:
+    if stage.state == Stage.State.PLAYING:
         unstored = stage.batches.exclude(state=Batch.State.DONE).aggregate(first=Min("first_match"))["first"]
         ids = range(ids.start, min(ids.stop, unstored or ids.stop))
-    if stage.plan.format is Format.ROUND_ROBIN:  # Its matches were planned group by group.
+    if (
+        stage.plan.format is Format.ROUND_ROBIN and not stage.has_matchdays
+    ):  # Its matches were planned group by group.
         start = sum(comb(size, 2) for size in sizes[: group - 1])
         ids = ids[start : start + comb(sizes[group - 1], 2)]
-    read = _kept if stage.state == Stage.State.FINISHED and len(ids) >= _WORTH_KEEPING else _read
-    return read(stage, stage.generation, stage.locked_at, group, ids)
+    read = _kept if stage.state != Stage.State.PLAYING and len(ids) >= _WORTH_KEEPING else _read
+    return read(stage, stage.generation, stage.last_locked, stage.locked_at, group, ids)
 
 
-def _read(stage: Stage, generation: int, _locked_at: datetime | None, group: int, ids: range) -> GroupResults:
+def _read(
+    stage: Stage, generation: int, _matchday: int, _locked_at: datetime | None, group: int, ids: range
+) -> GroupResults:
     """The time is part of the cache's key because a restored database can give another stage the same id."""
     places = list(lineup_of(stage).values_list("pk", "shared_owner", "origin"))
     entrants, recorded_rulings = entrants_of(stage), recorded_rulings_of(stage)
-    if not Stage.objects.filter(pk=stage.pk, generation=generation).exists():
-        raise Conflict("stage_moved", _("A ruling has just changed this stage. Ask again."))
+    if not Stage.objects.filter(pk=stage.pk, generation=generation, entrants=stage.entrants).exists():
+        raise Conflict("stage_moved", _("This stage has just changed. Ask again."))
     place_ids, shared_owners, origins = zip(*places, strict=True)
-    field = Field(len(places), shared_owners, origins)
+    through = None if stage.finished_at else stage.plan.rounds_of(stage.last_locked)[-1]
+    field = Field(len(places), shared_owners, origins, map(tuple, stage.missed), through)
     rulings = rulings_for(recorded_rulings, [entrant.entry_id for entrant in entrants])
     played = _compact(read_matches(stage, np.array(place_ids), ids))
+    own: range | Integers = ids
+    if stage.has_matchdays:  # Its groups take turns, and it may have voided matches.
+        rows = np.flatnonzero(played.pairs.group == group)
+        own, played = ids.start + rows, played[rows]
     return GroupResults(
         entrants,
         stage.plan.members_of(field)[group],
         field,
         rulings,
-        ids,
+        own,
         played,
         judge(field, played, rulings, knockout=stage.plan.format.is_knockout),
     )
@@ -112,7 +121,7 @@ def _compact(played: Results) -> Results:
 
 
 def latest_fingerprint(stage: Stage) -> str | None:
-    """As the trail has it. Each ruling gives the stage a new one."""
+    """As the trail has it. Each matchday, ruling and void gives the stage a new one."""
     records = trail_of(stage.league).filter(action="stage.fingerprinted", details__stage=stage.number)
     record = records.order_by("number").last()
     return record.details["fingerprint"] if record else None
@@ -133,7 +142,8 @@ def explanation_of(standing: Standing) -> list[Json]:
     seat = {place: row["entrant"] for place, _name, row in group}
     names = {row["entrant"]: name for _place, name, row in group}
     columns = ["group", "round", "slot", "a", "b", "score_a", "score_b", "length"]
-    stored = matches_in([stage], entry_id=standing.place.entry_id)
+    seen = first_match_id(stage.pk) + stage.settled  # The table has seen none of a matchday in play.
+    stored = matches_in([stage], entry_id=standing.place.entry_id).filter(pk__lt=seen)
     lines, verdicts = [], {}
     for index, (*line, reason, winner, counts) in enumerate(
         stored.values_list(*columns, "verdict__reason", "verdict__winner", "verdict__counts")

@@ -26,7 +26,7 @@ def disqualifications_of(league: League, *previewed: Ruling) -> dict[int, Ruling
 
 def rulings_on(match: Match) -> list[Ruling]:
     """The rulings in force that overrule the match or disqualify one of its entries."""
-    rulings = list(rulings_of(match.stage))
+    rulings = [] if match.terms.void else list(rulings_of(match.stage))
     standing = in_force([(ruling.kind, ruling.details) for ruling in rulings])
     return [ruling for ruling in rulings if ruling.number in standing and _bears_on(ruling, match)]
 

@@ -25,7 +25,7 @@ def matches_in(
     after: int = 0,
     before: int | None = None,
 ) -> QuerySet[Match]:
-    """In stages of one league, those that stand; or else those that a ruling has superseded."""
+    """In stages of one league, those that stand; or else those that a ruling or a void has superseded."""
     stages = [stage for stage in stages if stage.planned]
     if not stages:
         return Match.objects.none().order_by("pk")
@@ -42,7 +42,7 @@ def matches_in(
         )
         if last.pk - first.pk >= len(stages):  # Another league was founded at the same moment.
             matches = matches.filter(stage__in=stages)
-    if superseded or any(stage.generation > 1 for stage in stages):
+    if superseded or any(stage.generation > 1 or stage.times_voided for stage in stages):
         replaced = _with_verdict(stages, [SUPERSEDED])
         for stage in stages:
             if stage.before_replay:
@@ -65,7 +65,7 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
     ids: list[int] = []
     for stage in stages:
         span = current_ids(stage)
-        if stage.plan.format is not Format.ROUND_ROBIN:
+        if stage.plan.format is not Format.ROUND_ROBIN or stage.has_matchdays:
             scanned = Match.objects.filter(pk__gte=span.start, pk__lt=span.stop, round=number)
             ids += scanned.values_list("pk", flat=True)
         elif span:
@@ -75,6 +75,16 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
                 ids += span[:total][(number - 1) * each : number * each]
                 span = span[total:]
     return matches.filter(pk__in=ids) if len(ids) <= _MOST_IDS else matches.filter(round=number)
+
+
+def in_matchday(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> QuerySet[Match]:
+    """By the stage's plan as it is now. Its last matchday has any round that a ruling added later."""
+    found = Q(pk__in=[])
+    for stage in (each for each in stages if number <= each.matchday):
+        rounds = stage.plan.rounds_of(number)
+        until = Q() if number == stage.matchday else Q(round__lt=rounds.stop)
+        found |= Q(stage=stage, round__gte=rounds.start) & until
+    return matches.filter(found)
 
 
 def with_outcome(matches: QuerySet[Match], outcome: str, entry_id: int | None = None) -> QuerySet[Match]:

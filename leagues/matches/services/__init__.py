@@ -1,4 +1,1 @@
-"""A stage's way from open to finished: `locking`, then `advancing` and `playing` in turn.
-
-It ends in `concluding` and `rating`, to which a `ruling` brings it back.
-"""
+"""A matchday's way from open to played: `lock`, `play` and `finish`. A `ruling` or a `void` mends it."""

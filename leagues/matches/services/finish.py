@@ -1,13 +1,14 @@
-"""Finishing a stage: its verdicts and tables, the next stage, and then its ratings."""
+"""Finishing a matchday: its verdicts and tables, whatever opens next, and then its ratings."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import asdict
 from itertools import groupby
 
 from engine.proof.fingerprints import fingerprint_of, fingerprint_record
 from engine.results import Results
 from engine.season import state
-from engine.season.play import Ending, Lineup, champions, finish, overall_table, work_out
+from engine.season.play import Ending, Lineup, finish, work_out
 from engine.season.rulings import rulings_for
 from engine.stages import conclude, rate, records_of
 from engine.standings.skills import skill_statistics
@@ -21,42 +22,41 @@ from leagues.matches.services.stage_jobs import StageWork, unmoved
 from leagues.matches.store import read_matches, with_wear
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.season import load_season
+from leagues.seasons.selectors.season import load_stage
+from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.services.stages import open_next_stage
-from leagues.seasons.services.storing import store_overall, store_ratings, store_table
+from leagues.seasons.services.tables import store_overall, store_ratings, store_table, unrated
 
 logger = logging.getLogger(__name__)
 
 
-def finish_stage(seen: Stage, lineup: Lineup, played: Results) -> None:
+def finish_matchday(seen: Stage, lineup: Lineup, played: Results) -> None:
     warm_up(seen)
-    ending = work_out(lineup, with_wear(seen, played), [])
+    ending = work_out(lineup, with_wear(seen, played), recorded_rulings_of(seen))
     fingerprint = fingerprint_of(ending)
     with unmoved(seen) as row:
         if row is None:
             return
-        league = row.league
-        earlier = [each for each in league.stages.all() if each.finished_at]
-        season = load_season(league, league.entries.disqualified(), tables=earlier)
-        stage = season.stage(row.number)
-        finish(stage, ending)
-        store_ending(row, stage, ending)
+        league, (_season, stage) = row.league, load_stage(row)
+        details = finish(stage, ending)
+        if league.cancelled_at and not ending.is_over:
+            stage.state = Stage.State.CANCELLED
+        store_ending(row, stage, ending, [lineup.matchday])
         Advance.objects.filter(stage=row).delete()
-        table = overall_table(season)
-        crowned = league.entries.filter(pk__in=champions(season, table)).order_by("pk")
-        store_overall(league, table, [entry.as_champion() for entry in crowned])
-        record(league.trail_id, OPERATOR, "stage.finished", stage=row.number, played=row.total)
+        if ending.is_over:
+            store_overall(league)
+            record(league.trail_id, OPERATOR, "stage.finished", **details)
+        else:
+            record(league.trail_id, OPERATOR, "matchday.finished", **details)
         record_fingerprint(league, stage, OPERATOR, fingerprint)
         open_next_stage(league, OPERATOR)
-    logger.info(
-        "Stage finished", extra={"league": seen.league.slug, "stage": seen.pk, "matches": len(played)}
-    )
+    about = {"league": seen.league.slug, "stage": seen.pk, "matches": len(played)}
+    logger.info("Stage finished" if ending.is_over else "Matchday finished", extra=about)
 
 
-def store_ending(row: Stage, stage: state.Stage, ending: Ending) -> None:
-    """Store what the finished `stage` has come to, in place of whatever it came to before."""
-    store_table(row, stage, ending)
+def store_ending(row: Stage, stage: state.Stage, ending: Ending, counted: Collection[int]) -> None:
+    """Store what the `stage` has come to, in place of whatever it came to before."""
+    store_table(row, stage, ending, counted)
     place_ids, match_ids = dict(row.places.values_list("entry", "pk")), current_ids(row)
     row.verdicts.all().delete()
     verdicts = ((match_ids[n], row.pk, won and place_ids[won], *rest) for n, won, *rest in ending.verdicts())
@@ -82,13 +82,12 @@ RATING = RatingWork()
 
 def rate_stage(stage_id: int) -> None:
     """Safe to call at any time and from many workers at once."""
-    unrated = Stage.objects.filter(pk=stage_id, state=Stage.State.FINISHED, statistics__isnull=True)
-    stage = unrated.select_related("league").first()
-    if stage is None:
+    stage = Stage.objects.filter(pk=stage_id, statistics__isnull=True).select_related("league").first()
+    if stage is None or not stage.takes_rulings:
         return
     lineup, recorded_rulings = load_lineup(stage), recorded_rulings_of(stage)
-    # If a ruling came between those reads, they may not fit each other.
-    if not unrated.filter(generation=stage.generation).exists():
+    # If a ruling or a lock came between those reads, they may not fit each other.
+    if not unrated(stage).exists():
         return
     played = read_matches(stage, lineup.place_ids)
     rulings = rulings_for(recorded_rulings, lineup.entries)

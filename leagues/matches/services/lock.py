@@ -1,4 +1,4 @@
-"""Locking a stage, by hand or at its deadline: its rules and lineup are frozen, and its sheets revealed."""
+"""Locking a matchday, by hand or at its deadline: its lineup is frozen, and its sheets revealed."""
 
 import logging
 import time
@@ -13,19 +13,19 @@ from engine.season import state
 from engine.season.lineup import lock
 from engine.text.remarks import InputError
 from leagues.audit.services import record
-from leagues.errors import Conflict
+from leagues.errors import Conflict, invalid
 from leagues.jobs.sweeping import each_apart
-from leagues.matches.lineups import add_sealed_sheets
-from leagues.matches.models import Advance, Generation, Sweep
+from leagues.matches.models import Advance, Generation, Rating, Sweep
 from leagues.matches.services.listening import sheets_may_be_waiting, sweep_listeners, was_missed
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Entry, League, Stage
-from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
-from leagues.seasons.selectors.season import load_season
+from leagues.seasons.selectors.leagues import get_same_stage, require_live, require_organiser
+from leagues.seasons.selectors.matchdays import matchdays_of
+from leagues.seasons.selectors.season import add_sealed_sheets, load_season
 from leagues.seasons.services.doubts import left_no_time, why_too_soon
+from leagues.seasons.services.lineups import store_lock
+from leagues.seasons.services.opening import hold_stage, open_if_due
 from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.services.stages import open_if_due
-from leagues.seasons.services.storing import hold_stage, store_lock
 
 logger = logging.getLogger(__name__)
 
@@ -37,24 +37,33 @@ class TooFewEntrants(Conflict):
     pass
 
 
-def lock_stage(*, stage: Stage, actor: Actor, confirm: bool = False) -> Stage:
-    """Lock on an organiser's word. Asking again changes nothing.
+def lock_stage(*, stage: Stage, actor: Actor, matchday: int | None = None, confirm: bool = False) -> Stage:
+    """Lock on an organiser's word. Asking again changes nothing, so one of several matchdays must be named.
 
     Soon after a change that can make sheets illegal, they must `confirm` it.
     """
     require_organiser(actor, stage.league)
-    _wait_for_earlier_sheets(stage, actor)
+    if (matchday or 1) > stage.last_locked:
+        _wait_for_earlier_sheets(stage, actor)
     with league_lock(stage.league_id) as league:
-        stage = get_stage(league, stage.number)
-        if not stage.is_locked:
-            require_live(league)
-        if stage.state == Stage.State.WAITING:
-            raise Conflict("stage_not_open", _("'%(stage)s' has not opened yet.") % {"stage": stage.title})
+        stage = get_same_stage(league, stage)
+        if matchday is None and matchdays_of(stage) > 1:
+            message = _("This stage has several matchdays. Say which to lock; the next is %(number)d.")
+            raise invalid("required", message % {"number": stage.matchday}, "matchday")
+        if (matchday := matchday or 1) <= stage.last_locked:
+            return stage
+        require_live(league)
+        if (stage.state, stage.matchday) != (Stage.State.OPEN, matchday):
+            message = _("'%(stage)s' has not opened yet.")
+            if matchday > matchdays_of(stage):
+                message = _("This stage has no matchday %(number)d.")
+            raise Conflict(
+                "stage_not_open", message % {"stage": stage.title_of(matchday), "number": matchday}
+            )
         if not confirm and (question := why_too_soon(stage, actor)):
             raise question
         try:
-            if stage.state == Stage.State.OPEN:
-                _lock(stage, actor)
+            _lock(stage, actor)
         except TooFewEntrants as error:
             # A refusal hints at what the sealed sheets hold, so trying one rule after another must show.
             record(league.trail_id, actor, "stage.lock_refused", stage=stage.number)
@@ -69,8 +78,9 @@ def _wait_for_earlier_sheets(stage: Stage, actor: Actor) -> None:
     asked_at = actor.arrived_at or timezone.now()
     for look in range(_LOOKS):
         with transaction.atomic():  # Not `league_lock`, which a keyed request would go on holding.
-            League.objects.select_for_update(no_key=True).get(pk=stage.league_id)
-            now_in, deadline = Stage.objects.values_list("state", "deadline").get(pk=stage.pk)
+            League.objects.select_for_update(no_key=True).filter(pk=stage.league_id).first()
+            found = Stage.objects.filter(pk=stage.pk).values_list("state", "deadline").first()
+        now_in, deadline = found or (None, None)
         closed_at = min(asked_at, deadline or asked_at)
         if now_in != Stage.State.OPEN or not sheets_may_be_waiting(
             stage.league.slug, closed_at, count_the_silent=look < _LOOKS_FOR_THE_SILENT
@@ -84,7 +94,7 @@ def _wait_for_earlier_sheets(stage: Stage, actor: Actor) -> None:
 def lock_if_due(stage: Stage) -> None:
     """Lock at the deadline, or leave the stage to its organiser and say why."""
     with league_lock(stage.league_id) as league:
-        stage, now = get_stage(league, stage.number), timezone.now()
+        stage, now = get_same_stage(league, stage), timezone.now()
         if stage.state != Stage.State.OPEN or stage.hold or not stage.deadline or now < stage.deadline:
             return
         if sheets_may_be_waiting(league.slug, stage.deadline):
@@ -103,21 +113,24 @@ def lock_if_due(stage: Stage) -> None:
 
 def _lock(row: Stage, actor: Actor) -> None:
     league = row.league
-    season = load_season(league, league.entries.all(), tables=[row.before] if row.before else [])
+    last = row if row.is_locked else row.before
+    season = load_season(league, league.entries.all(), tables=[last] if last else [])
     stage = season.stage(row.number)
     unseal = add_sealed_sheets(row, stage, league.entries.all())
     lock(season, stage, unseal)
-    _require_enough(row, stage)
-
+    if row.matchday == 1:  # No later round waits for anyone.
+        _require_enough(row, stage)
     store_lock(row, season, unseal, actor)
-    Generation.begin(row)
+    if row.matchday == 1:
+        Generation.begin(row)
+    Rating.objects.filter(stage=row).delete()
     logger.info("Stage locked", extra={"league": league.slug, "stage": row.pk, "matches": row.total})
     Advance.start(row)  # A worker goes on from here, in play.py.
 
 
 def _require_enough(row: Stage, stage: state.Stage) -> None:
     # No count of legal sheets is given: with a change of rules, it would tell what sealed sheets hold.
-    sitting_out = list(stage.matchday.absences.values()).count(state.ILLEGAL_SHEET)
+    sitting_out = list(stage.today.absences.values()).count(state.ILLEGAL_SHEET)
     try:
         stage.plan.check_field(len(stage.seats) + sitting_out)
     except InputError as error:

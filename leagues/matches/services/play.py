@@ -1,4 +1,4 @@
-"""Playing a locked stage: its next pairs become batches, and each batch's matches are stored once."""
+"""Playing a locked matchday: its next pairs become batches, and each batch's matches are stored once."""
 
 import logging
 from contextlib import suppress
@@ -10,19 +10,21 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_noop
 
 from engine.results import Pairs, Results
-from engine.stages import Rulings, next_pairs
+from engine.season.rulings import rulings_for
+from engine.stages import next_pairs
 from leagues.audit.services import record
 from leagues.jobs.work import Work
 from leagues.matches.lineups import load_lineup, warm_up
 from leagues.matches.models import Advance, Batch, first_match_id
-from leagues.matches.services.finish import finish_stage
+from leagues.matches.selectors.rulings import recorded_rulings_of
+from leagues.matches.services.finish import finish_matchday
 from leagues.matches.services.stage_jobs import StageWork, unmoved
 from leagues.matches.store import read_matches, write_matches
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.services.storing import store_error, store_planned
+from leagues.seasons.services.tables import store_error, store_planned
 
 logger = logging.getLogger(__name__)
 
@@ -46,11 +48,12 @@ class Advancing(StageWork[Advance]):
             return
         lineup = load_lineup(stage)
         played = read_matches(stage, lineup.place_ids)
-        pairs = next_pairs(stage.plan, lineup.field, played, Rulings())  # Rulings come after the finish.
+        rulings = rulings_for(recorded_rulings_of(stage), lineup.entries)
+        pairs = next_pairs(stage.plan, lineup.field, played, rulings)
         if len(pairs):
             _plan(stage, pairs)
         else:
-            finish_stage(stage, lineup, played)
+            finish_matchday(stage, lineup, played)
 
     def raised(self, job: Advance, error: Exception) -> None:
         """The organiser should see why nothing moves."""

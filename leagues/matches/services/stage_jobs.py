@@ -32,4 +32,5 @@ def unmoved(seen: Stage) -> Iterator[Stage | None]:
     """The stage under its league's lock, or None if another worker has advanced it since it was `seen`."""
     with league_lock(seen.league_id) as league:
         stage = get_stage(league, seen.number)
-        yield stage if (stage.state, stage.planned) == (Stage.State.PLAYING, seen.planned) else None
+        now, then = ((each.generation, each.matchday, each.planned) for each in (stage, seen))
+        yield stage if stage.state == Stage.State.PLAYING and now == then else None

@@ -1,6 +1,24 @@
 from leagues.seasons.models.entries import ClaimLink, Entry, Submission
-from leagues.seasons.models.leagues import Bar, DiceSecret, Invitation, League, Staff, Stage
-from leagues.seasons.models.lineups import Absence, Doubt, OverallStanding, Place, Standing, UseCount
+from leagues.seasons.models.leagues import (
+    Bar,
+    DiceSecret,
+    Farewell,
+    Invitation,
+    League,
+    Matchday,
+    Staff,
+    Stage,
+    Void,
+)
+from leagues.seasons.models.lineups import (
+    Absence,
+    Doubt,
+    FormerSheet,
+    OverallStanding,
+    Place,
+    Standing,
+    UseCount,
+)
 
 __all__ = [
     "Absence",
@@ -9,8 +27,11 @@ __all__ = [
     "DiceSecret",
     "Doubt",
     "Entry",
+    "Farewell",
+    "FormerSheet",
     "Invitation",
     "League",
+    "Matchday",
     "OverallStanding",
     "Place",
     "Staff",
@@ -18,4 +39,5 @@ __all__ = [
     "Standing",
     "Submission",
     "UseCount",
+    "Void",
 ]

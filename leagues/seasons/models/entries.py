@@ -143,11 +143,26 @@ class ClaimLink(models.Model):
         return str(self.entry)
 
 
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    def revealed(self) -> "SubmissionQuerySet":
+        """Those that have been in a lineup, even one that was voided."""
+        has = self.model._base_manager.filter(pk=models.OuterRef("pk"))
+        return self.filter(
+            models.Exists(has.filter(places__isnull=False))
+            | models.Exists(has.filter(former_sheets__isnull=False))
+        )
+
+    def in_playing_order(self) -> "SubmissionQuerySet":
+        """After a void, a sheet for an earlier lock can be sent later."""
+        return self.order_by("stage__number", "matchday", "pk")
+
+
 class Submission(models.Model):
     """A sealed sheet, never changed once written. Show it only through `readable_submissions`."""
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="submissions")
-    stage = models.ForeignKey(Stage, models.PROTECT, related_name="submissions")
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="submissions", db_index=False)
+    matchday = models.PositiveSmallIntegerField(default=1)
     text = models.TextField(help_text="As it was sent.")
     sheet = models.JSONField(help_text="The canonical form, which the receipt covers.")
     salt = models.CharField(max_length=64)
@@ -158,5 +173,23 @@ class Submission(models.Model):
     record_number = models.PositiveIntegerField(help_text="Of its receipt in the trail.")
     record_hash = models.CharField(max_length=64)
 
+    objects = SubmissionQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["stage", "matchday"], name="submissions_of_a_matchday")]
+
     def __str__(self) -> str:
         return self.receipt
+
+    @property
+    def sent_for(self) -> str:
+        return self.stage.title_of(self.matchday)
+
+    @property
+    def awaits_its_lock(self) -> bool:
+        return self.matchday > self.stage.last_locked
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether its lock is to come, and no voided one has revealed it."""
+        return self.awaits_its_lock and not (self.stage.times_voided and self.former_sheets.exists())

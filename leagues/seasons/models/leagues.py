@@ -1,21 +1,23 @@
 """A league, its people and its stages."""
 
 from datetime import datetime
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import gettext, gettext_noop, pgettext_lazy
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, get_game
-from engine.season.state import load_rules, plan_of, rules_at_lock
+from engine.season.state import FIXED_SETTINGS, default_name, growth_of, load_rules, plan_of, rules_at_lock
+from engine.season.state import Void as VoidTerms
 from engine.stages import Method, Plan, default_method
-from engine.values import BetweenStages, Growth, Json, Levels, Use
+from engine.values import Growth, Json
 from leagues.audit.models import Trail
 from leagues.players.models import Player
-from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, add_columns
+from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, add_columns, settings_of
 
 
 class League(models.Model):
@@ -26,6 +28,7 @@ class League(models.Model):
     levels: str
     use: str
     between_stages: str
+    refit_points: int
     overall: str
     time_zone: str
     visibility: str
@@ -34,6 +37,7 @@ class League(models.Model):
     capacity: int | None
     approval: bool
     counter_search: bool
+    archived: bool
 
     slug = models.SlugField(max_length=60, unique=True, help_text="Never changes: receipts depend on it.")
     game = models.CharField(max_length=20, default=DEFAULT_GAME)
@@ -55,11 +59,16 @@ class League(models.Model):
 
     @property
     def growth(self) -> Growth:
-        return Growth(Levels(self.levels), Use(self.use), BetweenStages(self.between_stages))
+        return growth_of(settings_of(self, FIXED_SETTINGS))
 
     @property
     def next_to_lock(self) -> "Stage | None":
-        return next((stage for stage in self.stages.all() if not stage.is_locked), None)
+        return next((stage for stage in self.stages.all() if stage.has_a_lock_to_come), None)
+
+    @property
+    def has_ever_locked(self) -> bool:
+        """A lock that was voided counts."""
+        return self.stages.all()[0].generation > 0
 
     @property
     def overall_method(self) -> Method:
@@ -114,7 +123,9 @@ class Staff(models.Model):
         return f"{self.player} ({self.role})"
 
 
-_DEFAULT_NAME = gettext_noop("Stage %(number)d")
+class StagesInTheSeason(models.Manager["Stage"]):
+    def get_queryset(self) -> models.QuerySet["Stage"]:
+        return super().get_queryset().filter(is_removed=False)
 
 
 class Stage(models.Model):
@@ -126,6 +137,9 @@ class Stage(models.Model):
     """The ids of the entries that the organiser seeds first."""
     opens_at: datetime | None
     deadline: datetime | None
+    """That of its present matchday."""
+    skip_dates: list[str]
+    house_rules: Json
 
     class State(models.TextChoices):
         WAITING = "waiting", _("waiting")
@@ -159,32 +173,49 @@ class Stage(models.Model):
         max_length=40, null=True, help_text="In ISO 8601. Sets the deadline when the stage opens."
     )
 
+    recurrence = models.CharField(max_length=120, blank=True, help_text="Or this does, as in 'Sunday 20:00'.")
+    postponed = models.JSONField(
+        default=dict, help_text="By matchday, its deadline and any new recurrence from then on."
+    )
+    is_removed = models.BooleanField(default=False, help_text="It is kept only for the sheets sent for it.")
+    matchday = models.PositiveSmallIntegerField(
+        default=1, help_text="The one that is open, being played or awaited; or else the last."
+    )
+    last_matchday = models.PositiveSmallIntegerField(default=1, help_text="Known from its first lock.")
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     hold = models.CharField(max_length=30, choices=Hold, blank=True)
-    opened_at = models.DateTimeField(null=True)
-    locked_at = models.DateTimeField(null=True)
+    opened_at = models.DateTimeField(null=True, help_text="When its present matchday did.")
+    locked_at = models.DateTimeField(null=True, help_text="When its first matchday did.")
     finished_at = models.DateTimeField(null=True)
-    rules = models.JSONField(null=True, help_text="Every number, copied at lock and never changed.")
+    rules = models.JSONField(null=True, help_text="Every number, copied at its first lock.")
     frozen_plan = models.JSONField(null=True, help_text="The plan at its lock, with defaults and the method.")
     rules_version = models.PositiveSmallIntegerField(null=True)
-    dice = models.JSONField(null=True, help_text="A commitment from its opening; the seeds from its lock.")
+    dice = models.JSONField(
+        null=True, help_text="Its present matchday's: a commitment from the opening, and seeds from the lock."
+    )
     entrants = models.PositiveIntegerField(default=0, help_text="The size of the lineup.")
     total = models.PositiveIntegerField(
         default=0, help_text="The most matches to play; at the end, those that stand."
     )
     planned = models.PositiveIntegerField(default=0, help_text="Match ids handed out so far.")
+    settled = models.PositiveIntegerField(default=0, help_text="How many of those its table has seen.")
+    standing = models.PositiveIntegerField(default=0, help_text="How many of those stand.")
     error = models.CharField(max_length=200, blank=True, help_text="Why the last try to advance it failed.")
     generation = models.PositiveSmallIntegerField(
-        default=0, help_text="1 at lock; each ruling that reaches it adds 1."
+        default=0, help_text="1 at its first lock; each ruling or void that reaches it adds 1."
     )
     before_replay = models.PositiveIntegerField(
         default=0, help_text="Its first so many matches, which a replay replaced."
     )
+    times_voided = models.PositiveSmallIntegerField(default=0)
+    missed = models.JSONField(default=list, help_text="A lineup index, and the first and last round missed.")
     tie_breaks = models.JSONField(default=list, help_text="Those in force, as lineup indexes.")
     passes = models.JSONField(default=list, help_text="Byes and walkovers, with lineup indexes.")
     statistics = models.JSONField(
         null=True, help_text="By group and skill; empty until the ratings job has run."
     )
+
+    objects = StagesInTheSeason()
 
     class Meta:
         ordering = ["league_id", "number"]
@@ -193,21 +224,65 @@ class Stage(models.Model):
     def __str__(self) -> str:
         return f"{self.league}: {self.name}"
 
-    @staticmethod
-    def default_name(number: int) -> str:
-        """In English whoever asks, since the trail hashes it."""
-        return _DEFAULT_NAME % {"number": number}
-
     @property
     def title(self) -> str:
         """The name to show: a default one is in the reader's language."""
-        if self.name == self.default_name(self.number):
-            return gettext(_DEFAULT_NAME) % {"number": self.number}
+        if self.name == default_name(self.number):
+            return gettext("Stage %(number)d") % {"number": self.number}
         return self.name
+
+    def title_of(self, matchday: int) -> str:
+        if not self.has_matchdays:
+            return self.title
+        return gettext("%(stage)s, matchday %(number)d") % {"stage": self.title, "number": matchday}
+
+    @property
+    def title_today(self) -> str:
+        return self.title_of(self.matchday)
+
+    @property
+    def opening(self) -> str:
+        """Tells its present matchday from the league's others, for a form that confirms it."""
+        return f"{self.number}.{self.matchday}" if self.has_matchdays else str(self.number)
+
+    @property
+    def has_matchdays(self) -> bool:
+        """Whether it is played a few rounds at a time."""
+        return self.plan.rounds_per_matchday is not None
 
     @property
     def is_locked(self) -> bool:
+        """Whether its first matchday has, which froze its rules and its plan."""
         return self.locked_at is not None
+
+    @property
+    def last_locked(self) -> int:
+        """The number of that matchday, or 0."""
+        return self.matchday - (self.state not in (self.State.PLAYING, self.State.FINISHED))
+
+    @property
+    def last_played(self) -> int:
+        """The number of the matchday after which its table stands, or 0 if it has none."""
+        return self.matchday - (self.state != self.State.FINISHED)
+
+    @property
+    def has_a_lock_to_come(self) -> bool:
+        return not self.is_locked or self.last_locked < self.last_matchday
+
+    @property
+    def takes_rulings(self) -> bool:
+        return self.last_played > 0 and self.state != self.State.PLAYING
+
+    @property
+    def sealed(self) -> Any:
+        """The submissions for its next lock."""
+        return self.submissions.filter(matchday=self.last_locked + 1)
+
+    def which(self, matchday: int | None = None) -> Json:
+        """Return how a trail record names it and, if it has several, a matchday."""
+        return {"stage": self.number} | (
+            {"matchday": matchday or self.matchday} if self.has_matchdays else {}
+        )
 
     @property
     def game(self) -> AnyGame:
@@ -221,19 +296,112 @@ class Stage(models.Model):
     def before(self) -> "Stage | None":
         return self.league.stages.all()[self.number - 2] if self.number > 1 else None
 
+    @cached_property
+    def voided(self) -> "list[Void]":
+        return list(self.voids.all()) if self.times_voided else []
+
+    def terms_of(self, serial: int, round: int) -> "Terms":
+        """Return what the stage's match with that number, from 0, was played under."""
+        for void in self.voided:
+            if void.terms.covers(serial, round):
+                plan = plan_of(void.plan_settings, is_frozen=True)
+                return Terms(void.matchday, plan, void.rules, void.dice, void)
+        matchday = min(self._plan.matchday_of(round), self.matchday)
+        dice = self.dice if matchday == self.matchday else self._earlier_dice.get(matchday)
+        return Terms(matchday, self._plan, self.rules or {}, dice, None)
+
+    @cached_property
+    def _plan(self) -> Plan:
+        """For each match of a long list."""
+        return self.plan
+
+    @cached_property
+    def _earlier_dice(self) -> dict[int, Json | None]:
+        return dict(self.matchdays.values_list("number", "dice")) if self.game.has_dice else {}
+
     def rules_in_force(self) -> Any:
-        """The frozen rules of a locked stage; before that, the league's with the latest stage budget."""
-        if self.rules is not None:
-            return load_rules(self.game, self.rules)
+        """Those that its first lock froze, or else those that it would."""
+        return self.rules_to_lock() if self.rules is None else load_rules(self.game, self.rules)
+
+    def rules_to_lock(self) -> Any:
         budgets = [stage.budget for stage in self.league.stages.all() if stage.number <= self.number]
-        return rules_at_lock(self.game, self.league.rules, budgets)
+        return rules_at_lock(self.game, self.league.rules, budgets, self.house_rules)
 
 
 add_columns(Stage, STAGE_SETTINGS)
 
 
+class Matchday(models.Model):
+    """A lock that stands. The one that is open is known only to its stage."""
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="matchdays", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    opened_at = models.DateTimeField()
+    deadline = models.DateTimeField(null=True)
+    locked_at = models.DateTimeField()
+    dice = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["stage", "number"], name="one_matchday_per_number")]
+
+    def __str__(self) -> str:
+        return self.stage.title_of(self.number)
+
+
+class Void(models.Model):
+    """A lock that was taken back, with all that its matches need to replay."""
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="voids")
+    matchday = models.PositiveSmallIntegerField()
+    reason = models.TextField()
+    made_at = models.DateTimeField()
+    generation = models.PositiveSmallIntegerField(help_text="The stage's, until then.")
+    stored = models.PositiveIntegerField(help_text="Its matches are among the stage's first so many.")
+    rules = models.JSONField()
+    plan_settings = models.JSONField()
+    dice = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.stage.title_of(self.matchday)
+
+    @cached_property
+    def terms(self) -> VoidTerms:
+        """As the engine has it, but with no places."""
+        own = self.matchday, self.reason, self.generation, self.stored
+        return VoidTerms(*own, self.rules, self.plan_settings, self.dice, {})
+
+
+class Terms(NamedTuple):
+    """What a match was played under, and the `void` that has taken it back, if one has."""
+
+    matchday: int
+    plan: Plan
+    rules: Json
+    dice: Json | None
+    void: Void | None
+
+
+class Farewell(models.Model):
+    """What an entrant is left with when a league is deleted: the news, and the last sheet that they sent."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="farewells")
+    league = models.CharField(max_length=120, help_text="Its name.")
+    game = models.CharField(max_length=20)
+    rules = models.JSONField()
+    name = models.TextField(help_text="The entry's.")
+    text = models.TextField(blank=True, help_text="Empty if somebody else sent it.")
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.league
+
+
 class DiceSecret(models.Model):
-    """Apart from its stage, so that nothing that shows a stage can show it. Only the lock reads it."""
+    """Apart from its stage, so that nothing that shows a stage can show it. Only a lock reads it."""
 
     stage = models.OneToOneField(Stage, models.PROTECT, primary_key=True, related_name="+")
     value = models.CharField(max_length=64)

@@ -6,14 +6,14 @@ from django.utils.translation import gettext_lazy as _
 from engine.season.state import INELIGIBLE
 from engine.stages import StageRow
 from leagues.seasons.models.entries import Entry, Submission
-from leagues.seasons.models.leagues import League, Stage
+from leagues.seasons.models.leagues import League, Stage, Void
 
 
 class Place(models.Model):
-    """An entry in a locked stage's lineup, with the sheet that it plays, which is now revealed."""
+    """An entry's seat in a locked stage, with the last sheet that it has revealed there."""
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="places", db_index=False)
-    seed = models.PositiveIntegerField(null=True, help_text="Empty once a replay has left the entry out.")
+    seed = models.PositiveIntegerField(null=True, help_text="Empty once a replay or a void has left it out.")
     group = models.PositiveSmallIntegerField()
     origin = models.PositiveSmallIntegerField(help_text="Its group in the stage before, or 0.")
     shared_owner = models.PositiveIntegerField(
@@ -26,8 +26,12 @@ class Place(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="places", db_index=False)
     name = models.TextField()
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="places")
-    carried_over = models.BooleanField(help_text="The submission was made for an earlier stage.")
+    carried_over = models.BooleanField(help_text="The submission was made for an earlier lock.")
     sheet = models.JSONField(help_text="The submission's sheet, with any automatic levels.")
+    matchday = models.PositiveSmallIntegerField(
+        null=True, default=1, help_text="The one in which that sheet played; empty if only a voided one."
+    )
+    earlier = models.JSONField(default=list, help_text="What that sheet had earned by then, skill by skill.")
 
     class Meta:
         verbose_name = "lineup place"
@@ -40,6 +44,28 @@ class Place(models.Model):
         return self.name
 
 
+class FormerSheet(models.Model):
+    """What a place held until a later matchday locked, or when a lock was voided."""
+
+    COLUMNS = ("name", "submission_id", "carried_over", "sheet", "matchday", "earlier")
+    """Those that a place has too."""
+
+    place = models.ForeignKey(Place, models.PROTECT, related_name="former_sheets", db_index=False)
+    void = models.ForeignKey(Void, models.PROTECT, null=True, related_name="sheets")
+    name = models.TextField()
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="former_sheets")
+    carried_over = models.BooleanField()
+    sheet = models.JSONField()
+    matchday = models.PositiveSmallIntegerField()
+    earlier = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["place", "matchday"], name="former_sheets_of_a_place")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class AbsenceQuerySet(models.QuerySet["Absence"]):
     def ineligible(self) -> "AbsenceQuerySet":
         """Those whose places went to the next in line."""
@@ -47,18 +73,19 @@ class AbsenceQuerySet(models.QuerySet["Absence"]):
 
 
 class Absence(models.Model):
-    """An entry that sat a stage out."""
+    """An entry that sat a matchday out."""
 
     class Reason(models.TextChoices):
         WITHDRAWN = "withdrawn", _("It was withdrawn.")
         NOT_APPROVED = "not_approved", _("No organiser has approved it.")
-        DISQUALIFIED = "disqualified", _("It was disqualified from the league.")
+        DISQUALIFIED = "disqualified", _("It was disqualified.")
         NO_SHEET = "no_sheet", _("It has no sheet for this stage.")
         ILLEGAL_SHEET = "illegal_sheet", _("Its sheet is not legal under this stage's rules.")
         NOT_QUALIFIED = "not_qualified", _("It did not qualify.")
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="absences", db_index=False)
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="absences")
+    matchday = models.PositiveSmallIntegerField(default=1)
     reason = models.CharField(max_length=30, choices=Reason)
     at_lock = models.BooleanField(default=True, help_text="If not, a replay would have added it.")
     problems = models.JSONField(
@@ -70,7 +97,9 @@ class Absence(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["stage", "entry", "at_lock"], name="one_absence_per_entry")
+            models.UniqueConstraint(
+                fields=["stage", "matchday", "entry", "at_lock"], name="one_absence_per_entry"
+            )
         ]
 
     def __str__(self) -> str:
@@ -99,31 +128,36 @@ class Doubt(models.Model):
 
 
 class UseCount(models.Model):
-    """One skill in one finished stage. Each meaning of a use can be worked out from it.
+    """One skill in one finished matchday. Each meaning of a use can be worked out from it.
 
     In a game with wear, it is one part of the sheet: for a mech, the times wrecked and the games played.
     """
 
     place = models.ForeignKey(Place, models.PROTECT, related_name="use_counts", db_index=False)
+    matchday = models.PositiveSmallIntegerField(default=1)
     label = models.TextField()
     firings = models.PositiveIntegerField()
     matches = models.PositiveIntegerField(help_text="Those in which it fired.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["place", "label"], name="one_count_per_skill")]
+        constraints = [
+            models.UniqueConstraint(fields=["place", "matchday", "label"], name="one_count_per_skill")
+        ]
 
     def __str__(self) -> str:
         return self.label
 
 
 class Standing(models.Model):
-    """A row of a finished stage's table. A ruling rewrites them all."""
+    """A row of a stage's table. Each matchday, ruling and void rewrites them all."""
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="standings", db_index=False)
     position = models.PositiveIntegerField(help_text="The row's number, counted through every group.")
     place = models.OneToOneField(Place, models.PROTECT, related_name="standing")
     row = models.JSONField()
     rating = models.FloatField(null=True)
+    form = models.CharField(max_length=10, blank=True, help_text="Its last results, if there are matchdays.")
+    movement = models.IntegerField(null=True, help_text="The ranks that it gained in the last matchday.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["stage", "position"], name="one_row_per_position")]

@@ -1,11 +1,17 @@
 """The leagues that one player has to do with, and what is due next in each."""
 
+from datetime import timedelta
+
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
 
 from leagues.players.actors import Actor
-from leagues.seasons.models import Bar, Entry, League, Staff, Stage
+from leagues.seasons.models import Bar, Entry, Farewell, League, Staff, Stage
+from leagues.seasons.selectors.directory import TAKES_NEWCOMERS
 from leagues.seasons.selectors.entries import entries_owned_by
 from leagues.seasons.selectors.leagues import visible_leagues
+
+_FAREWELLS_FOR = timedelta(days=30)
 
 
 def coming_stage(league: League) -> Stage | None:
@@ -38,7 +44,7 @@ def entries_by_deadline(actor: Actor) -> QuerySet[Entry]:
 def open_invitations(actor: Actor) -> QuerySet[League]:
     """Leagues that the actor is invited to, has not entered, and still could."""
     player = actor.signed_in()
-    to_come = Stage.objects.filter(league=OuterRef("pk"), locked_at=None)
+    to_come = Stage.objects.filter(Q(locked_at=None) | Q(state=Stage.State.OPEN), league=OuterRef("pk"))
     invited = League.objects.filter(Exists(to_come), invitations__player=player, cancelled_at=None)
     return invited.exclude(entries__owner=player).order_by("-pk")
 
@@ -53,12 +59,18 @@ def bars_on(actor: Actor) -> QuerySet[Bar]:
     )
 
 
+def farewells_to(actor: Actor) -> QuerySet[Farewell]:
+    """The actor's entries in leagues that were deleted lately."""
+    return actor.signed_in().farewells.filter(at__gt=timezone.now() - _FAREWELLS_FOR).order_by("-pk")
+
+
 def posts_of(actor: Actor) -> QuerySet[Staff]:
     return actor.signed_in().posts.prefetch_related("league__stages").order_by("-league_id")
 
 
 def leagues_to_enter(actor: Actor, game: str) -> QuerySet[League]:
     """Those with a stage open, that take new entries and have none of the actor's."""
-    leagues = visible_leagues(actor).filter(game=game, entry_open=True, stages__state=Stage.State.OPEN)
+    is_open = Stage.objects.filter(TAKES_NEWCOMERS, league=OuterRef("pk"), state=Stage.State.OPEN)
+    leagues = visible_leagues(actor).filter(Exists(is_open), game=game, entry_open=True, archived=False)
     player = actor.signed_in()
     return leagues.exclude(entries__owner=player).exclude(bars__player=player).order_by("-pk")

@@ -3,22 +3,27 @@
 from dataclasses import dataclass
 from typing import Any
 
+from engine.season import state
 from engine.text.remarks import Remark
-from engine.values import Json, Usage
-from leagues.seasons.models import Absence, Entry, Place, Stage, Standing, UseCount
-from leagues.seasons.selectors.season import history_of
+from engine.values import Appearance, Json, Tally, Usage
+from leagues.seasons.models import Absence, Entry, Place, Stage, Standing
+from leagues.seasons.selectors.season import load_season
+
+_MOST_REPORTS = 50
 
 
 @dataclass(frozen=True)
 class PlayedStage:
-    """`changes` is None if the entry had not played before."""
+    """It shows the entry's last matchday there. `changes` is None if it had not played before that."""
 
     stage: Stage
     place: Place
     standing: Standing | None
     sheet: Any
     changes: tuple[Remark, ...] | None
-    fired: list[tuple[Usage, UseCount]]
+    fired: list[tuple[Usage, Tally]]
+    earlier_changes: list[tuple[int, tuple[Remark, ...]]]
+    """By matchday, newest first."""
 
 
 @dataclass(frozen=True)
@@ -29,34 +34,51 @@ class Missed:
     absence: Absence | None
 
 
+def _appearances(entry: Entry) -> list[tuple[int, state.Place, Appearance[Any, Any]]]:
+    """Each of its places, oldest first, with its stage's number."""
+    season = load_season(entry.league, Entry.objects.filter(pk=entry.pk), whole=True)
+    appearance = season.appearances()
+    return [
+        (stage.number, place, appearance(entry.pk, stage, place))
+        for stage in season.stages
+        for place in stage.places.get(entry.pk, ())
+    ]
+
+
 def career_of(entry: Entry) -> list[PlayedStage | Missed]:
     """Oldest first, leaving out stages that locked before it entered."""
-    league, history = entry.league, history_of(entry)
-    places = {p.stage_id: p for p in entry.places.select_related("standing").prefetch_related("use_counts")}
+    league, played = entry.league, _appearances(entry)
+    places = {p.stage_id: p for p in entry.places.exclude(matchday=None).select_related("standing")}
     absences = {absence.stage_id: absence for absence in entry.absences.defer("problems")}
     career: list[PlayedStage | Missed] = []
-    played = 0
     for stage in league.stages.all():
-        place = places.get(stage.pk)
-        if place and place.seed is not None:
-            sheet = stage.game.load_sheet(place.sheet)
-            changes = stage.game.changes(sheet, history[:played], league.growth) if played else None
-            counts = {count.label: count for count in place.use_counts.all()}
-            skills = stage.game.usage(sheet, [], league.growth)
+        game, place = stage.game, places.get(stage.pk)
+        own = [index for index, (number, *_rest) in enumerate(played) if number == stage.number]
+        if place and place.seed is not None and own:
+            changes = {
+                played[n][1].matchday: game.changes(played[n][2].sheet, [played[n - 1][2]], league.growth)
+                for n in reversed(own)
+                if n
+            }
+            _number, last, appearance = played[own[-1]]
+            counts = {tally.label: tally for tally in last.tallies}
+            skills = game.usage(appearance.sheet, [], league.growth)
             fired = [(skill, counts[skill.label]) for skill in skills if skill.label in counts]
-            career.append(PlayedStage(stage, place, getattr(place, "standing", None), sheet, changes, fired))
+            latest, standing = changes.pop(last.matchday, None), getattr(place, "standing", None)
+            earlier = [(matchday, remarks) for matchday, remarks in changes.items() if remarks]
+            career.append(PlayedStage(stage, place, standing, appearance.sheet, latest, fired, earlier))
         elif place or stage.pk in absences:
             career.append(Missed(stage, absences.get(stage.pk)))
-        played += place is not None
     return career
 
 
-def reports_of(entry: Entry) -> list[tuple[Stage, Json]]:
-    """What befell it after each stage that it finished, newest first. Nothing follows the last stage."""
-    stages, placed = list(entry.league.stages.all()), set(entry.places.values_list("stage", flat=True))
-    finished = [s for s in stages if s.pk in placed and s.state == Stage.State.FINISHED]
-    return [
-        (stage, report)
-        for stage, played in zip(finished, history_of(entry), strict=False)
-        if stage != stages[-1] and (report := stage.game.display.level_up.report(played))
-    ][::-1]
+def reports_of(entry: Entry) -> list[tuple[Stage, int, Json]]:
+    """What befell it after its latest matchdays, newest first. Nothing follows the season's last."""
+    stages, reports = list(entry.league.stages.all()), []
+    for number, place, played in _appearances(entry)[::-1][:_MOST_REPORTS]:
+        stage = stages[number - 1]
+        is_last = stage == stages[-1] and place.matchday == stage.last_matchday
+        has_been_played = place.matchday <= stage.last_played
+        if has_been_played and not is_last and (report := stage.game.display.level_up.report(played)):
+            reports.append((stage, place.matchday, report))
+    return reports

@@ -6,10 +6,14 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from engine.stages import Format
 from engine.stages.plan import LARGEST_FIELD
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.leagues import visible_leagues
+
+TAKES_NEWCOMERS = Q(matchday=1) | Q(frozen_plan__format=Format.SWISS)
+"""Of an open stage, unless it takes only the best of the one before."""
 
 
 class Phase(models.TextChoices):
@@ -21,7 +25,8 @@ class Phase(models.TextChoices):
 def directory(actor: Actor, *, phase: str = "", name: str = "") -> QuerySet[League]:
     """Those open for entry first, then newest first. Each has its `phase` and the places `taken`."""
     stages = Stage.objects.filter(league=OuterRef("pk"))
-    taking_sheets = stages.filter(Q(deadline=None) | Q(deadline__gt=timezone.now()), state=Stage.State.OPEN)
+    in_time = Q(deadline=None) | Q(deadline__gt=timezone.now())
+    taking_sheets = stages.filter(in_time, TAKES_NEWCOMERS, state=Stage.State.OPEN)
     # With both bounds, a JSON null fails the test in either database.
     cuts = Q(plan_settings__take__gte=1, plan_settings__take__lte=LARGEST_FIELD)
     cuts |= Q(plan_settings__take_per_group__gte=1, plan_settings__take_per_group__lte=LARGEST_FIELD)

@@ -90,7 +90,7 @@ def _own(stage: Stage, entry: int, name: str, *, is_known: bool) -> SheetWarning
             "The sheet that an organiser sealed for %(name)s may no longer be legal. "
             "Send your own, to be sure of playing in %(stage)s."
         )
-    remark = Remark(code, message % {"name": name, "stage": stage.title})
+    remark = Remark(code, message % {"name": name, "stage": stage.title_today})
     return SheetWarning(stage, remark, reverse("my-entry", args=[stage.league.slug, entry]))
 
 
@@ -100,5 +100,5 @@ def _of_guests(stage: Stage, count: int) -> SheetWarning:
         "%(count)d guests' sheets are no longer legal. They sit %(stage)s out unless you replace them.",
         count,
     )
-    remark = Remark("guests_illegal", message % {"count": count, "stage": stage.title})
+    remark = Remark("guests_illegal", message % {"count": count, "stage": stage.title_today})
     return SheetWarning(stage, remark, reverse("readiness", args=[stage.league.slug, stage.number]))

@@ -14,11 +14,11 @@ from engine.values import Json, Usage
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Absence, Entry, League, Place, Staff, Stage, Submission
+from leagues.seasons.models import Absence, Entry, League, Staff, Stage, Submission
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.selectors.lineups import cut_earlier
 from leagues.seasons.selectors.season import history_of
-from leagues.seasons.selectors.tables import qualifiers
+from leagues.seasons.selectors.tables import qualifiers, table_of
 
 
 def _for_display(entries: QuerySet[Entry]) -> QuerySet[Entry]:
@@ -50,9 +50,13 @@ def require_keeper(actor: Actor, entry: Entry) -> None:
 
 
 def may_play(stage: Stage) -> set[int]:
-    """The entries that are expected in a stage that has not locked, those awaiting approval included."""
+    """The entries that are expected at the stage's next lock, those awaiting approval included."""
     entries = stage.league.entries
     staying = set(entries.taking_room().values_list("pk", flat=True))
+    if stage.is_locked:
+        table = table_of(stage)
+        joining = staying - table.keys() - cut_earlier(stage) if stage.plan.takes_latecomers else set()
+        return joining | {entry for entry in staying & table.keys() if not table[entry].is_out}
     if stage.plan.cuts and stage.before:
         return {*qualifiers(stage, staying).entries, *qualifiers(stage, entries.active_ids()).entries}
     return staying - cut_earlier(stage)
@@ -74,7 +78,7 @@ def readable_submissions(actor: Actor, entry: Entry) -> QuerySet[Submission]:
         return entry.submissions.none()
     readable = Q(submitted_by=actor.player)
     if entry.owner_id == actor.player.pk:
-        readable |= Q(Exists(Place.objects.filter(entry=entry, submission=OuterRef("pk"))))
+        readable |= Q(pk__in=entry.submissions.revealed().values("pk"))
     return entry.submissions.filter(readable)
 
 
@@ -85,9 +89,18 @@ def with_readable_text(actor: Actor, submission: Submission) -> Submission:
     return submission
 
 
+def latest_first(submissions: QuerySet[Submission], league: League) -> QuerySet[Submission]:
+    """A sheet that a void has left waiting for a later lock than the next comes last."""
+    order = ["-stage__number", "-matchday", "-pk"]
+    if (coming := league.next_to_lock) is None:
+        return submissions.order_by(*order)
+    is_later = Q(stage__number__gt=coming.number) | Q(stage=coming, matchday__gt=coming.last_locked + 1)
+    return submissions.alias(is_later=is_later).order_by("is_later", *order)
+
+
 def current_submission(actor: Actor, entry: Entry) -> Submission:
     actor.signed_in()
-    latest = entry.submissions.order_by("-pk").values("pk")[:1]
+    latest = latest_first(entry.submissions.all(), entry.league).values("pk")[:1]
     if (
         submission := readable_submissions(actor, entry)
         .filter(pk=Subquery(latest))
@@ -115,7 +128,7 @@ def problems_now(actor: Actor, entry: Entry) -> tuple[Remark, ...]:
     readable = readable_submissions(actor, entry)
     if coming is None or not readable.exists():
         return ()
-    history, latest = history_of(entry), entry.submissions.filter(stage=coming).order_by("pk").last()
+    history, latest = history_of(entry), coming.sealed.filter(entry=entry).order_by("pk").last()
     if not (readable.contains(latest) if latest else history):
         return ()
     try:
@@ -130,7 +143,10 @@ def sealed_problems(actor: Actor, absence: Absence) -> list[Json]:
     """What was wrong with a sheet that sat out: for those who could read the sheet."""
     if not absence.problems:
         return []
-    latest = absence.entry.submissions.filter(stage__number__lte=absence.stage.number).order_by("pk").last()
+    by_then = Q(stage__number__lt=absence.stage.number) | Q(
+        stage=absence.stage, matchday__lte=absence.matchday
+    )
+    latest = absence.entry.submissions.filter(by_then).in_playing_order().last()
     if not (latest and readable_submissions(actor, absence.entry).contains(latest)):
         return []
     return list(absence.problems.get(language()) or absence.problems[settings.LANGUAGE_CODE])

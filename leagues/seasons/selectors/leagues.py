@@ -3,6 +3,7 @@
 import itertools
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -44,6 +45,14 @@ def get_stage(league: League, number: int) -> Stage:
     raise NotFound("no_such_stage", _("This league has no stage %(number)d.") % {"number": number})
 
 
+def get_same_stage(league: League, seen: Stage) -> Stage:
+    """The stage as the league has it now. Removing an earlier one changes its number."""
+    for stage in league.stages.all():
+        if stage.pk == seen.pk:
+            return stage
+    raise Conflict("stage_removed", _("'%(stage)s' has just been removed.") % {"stage": seen.title})
+
+
 def open_stage_of(league: League) -> Stage:
     """The stage that takes sheets; at most one is open."""
     require_live(league)
@@ -52,6 +61,9 @@ def open_stage_of(league: League) -> Stage:
         raise Conflict("no_open_stage", _("The last stage has locked, so this league takes no more sheets."))
     if coming.state == Stage.State.OPEN:
         return coming
+    if coming.is_locked:
+        message = _("'%(stage)s' is being played. Send the sheet when the next matchday opens.")
+        raise Conflict("no_open_stage", message % {"stage": coming.title_today})
     if coming.opens_at and coming.opens_at > timezone.now():
         message = _("No stage is open. '%(stage)s' opens at %(time)s at the earliest.")
         raise Conflict(
@@ -93,6 +105,27 @@ def require_staff(actor: Actor, league: League) -> None:
 def trail_of(league: League) -> QuerySet[Record]:
     """Open to whoever can see the league: it holds nothing sealed, and outsiders need it for proof."""
     return Record.objects.filter(trail_id=league.trail_id)
+
+
+def removals_in(league: League) -> list[tuple[int, int]]:
+    """Each `stage.removed` record's number, and the number that its stage had."""
+    removals = trail_of(league).filter(action="stage.removed").order_by("number")
+    return [(number, details["stage"]) for number, details in removals.values_list("number", "details")]
+
+
+def number_now(record: Record, removals: Iterable[tuple[int, int]]) -> int | None:
+    """Return the present number of the stage that a record names, or None if it has been removed."""
+    number: int = record.details["stage"]
+    for _at, removed in (each for each in removals if each[0] >= record.number):
+        if removed == number:
+            return None
+        number -= removed < number
+    return number
+
+
+def stage_of(league: League, record: Record) -> Stage | None:
+    """Return the stage that a record names, unless it has been removed."""
+    return league.stages.filter(number=number_now(record, removals_in(league)) or 0).first()
 
 
 def invitations_of(actor: Actor, league: League) -> QuerySet[Invitation]:

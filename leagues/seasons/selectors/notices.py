@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from engine.text.i18n import listed
 from engine.text.remarks import Remark
 from engine.values import Levels
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import League, Stage, Void
 from leagues.seasons.selectors.lineups import lineup_of
 from leagues.seasons.selectors.tables import qualifiers
 
@@ -20,9 +20,10 @@ def notices(league: League) -> list[Remark]:
     if league.cancelled_at:
         message = _("This league was cancelled: %(reason)s") % {"reason": league.cancelled_for}
         found.append(Remark("league_cancelled", message))
-    if len(stages) == 1 and league.growth.levels != Levels.OFF:
+    if len(stages) == 1 and not stages[0].has_matchdays and league.growth.levels != Levels.OFF:
         message = _(
-            "This league has one stage, so every skill plays at Lv1. Skills level up only between stages."
+            "This league has one stage, so every skill plays at Lv1. "
+            "Skills level up only between stages or matchdays."
         )
         found.append(Remark("levels_never_apply", message, ("stages",)))
     return found
@@ -36,6 +37,16 @@ def stage_notices(stage: Stage) -> Iterator[Remark]:
             "'%(stage)s' met a fault (%(error)s) and is being tried again. The site's log has the details."
         )
         yield Remark("stage_stuck", message % {"stage": stage.title, "error": stage.error})
+    if void := last_void(stage):
+        message = _("The lock of '%(stage)s' was voided, and the sheets that played are public: %(reason)s")
+        yield Remark("lock_voided", message % {"stage": stage.title_of(void.matchday), "reason": void.reason})
+    if (
+        stage.is_locked
+        and stage.state == Stage.State.OPEN
+        and stage.rules_in_force() != stage.rules_to_lock()
+    ):
+        message = _("The league's rules have changed. '%(stage)s' keeps those of its first matchday.")
+        yield Remark("rules_frozen", message % {"stage": stage.title})
     before = stage.before
     if (
         before
@@ -52,10 +63,20 @@ def stage_notices(stage: Stage) -> Iterator[Remark]:
         yield from _ties_at_the_cut(stage)
 
 
+def last_void(stage: Stage) -> Void | None:
+    """The void that reopened its present matchday, if one did."""
+    if not stage.times_voided or stage.state != Stage.State.OPEN:
+        return None
+    void = stage.voids.last()
+    return void if void and void.matchday == stage.matchday else None
+
+
 def _ties_at_the_cut(stage: Stage) -> Iterator[Remark]:
     names = dict(stage.league.entries.values_list("pk", "name"))
     if stage.is_locked:
-        eligible = names.keys() - set(stage.absences.ineligible().values_list("entry", flat=True))
+        eligible = names.keys() - set(
+            stage.absences.filter(matchday=1).ineligible().values_list("entry", flat=True)
+        )
         playing = set(lineup_of(stage).values_list("entry", flat=True))
         message = _(
             "%(tied)s were level for the last place in '%(stage)s'. The better seed went on: %(through)s."

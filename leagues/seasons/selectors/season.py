@@ -1,26 +1,38 @@
-"""Loading a league's rows as the plain season that `engine.season` works on. All of it is revealed."""
+"""Loading a league's rows as the plain season that `engine.season` works on."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, Max, OuterRef, QuerySet, Subquery
 
 from engine.games import get_game
 from engine.season import state
-from engine.values import Tally
-from leagues.seasons.models import Entry, League, Place, Stage, UseCount
+from engine.season.lineup import Unseal
+from engine.values import Earned, Tally
+from leagues.seasons.models import Entry, FormerSheet, League, Matchday, Place, Stage, UseCount
 from leagues.seasons.selectors.tables import table_of
+from leagues.seasons.settings import settings_of
 
 _ENTRY_COLUMNS = (
     *("league", "name", "name_key", "status", "withdrawn_at", "disqualified_in"),
     *("owner", "same_guest_as", "guest_at_locks", "former_guest", "claimed_after"),
 )
+_SHEET_COLUMNS = (
+    *("name", "submission__receipt", "submission__stage__number"),
+    *("sheet", "carried_over", "matchday", "earlier"),
+)
 
 
-def load_season(league: League, entries: QuerySet[Entry], tables: Iterable[Stage] = ()) -> state.Season:
-    """Return the season with those `entries` and all that they have played, and those stages' `tables`."""
-    settings = {name: getattr(league, name) for name in ("game", "rules", *state.FIXED_SETTINGS)}
-    season = state.Season(settings, [_stage(stage) for stage in league.stages.all()])
+def load_season(
+    league: League, entries: QuerySet[Entry], tables: Iterable[Stage] = (), *, whole: bool = False
+) -> state.Season:
+    """Return the season with those `entries` and those stages' `tables`. All of it is revealed.
+
+    An entry has its last place in each stage, which sums up those before; or every place if it is `whole`.
+    """
+    rows = list(league.stages.all())
+    season = _season(league, rows)
     numbers = {}
     if get_game(league.game).has_dice:  # Those that left count too, so that no number ever changes.
         numbers = {
@@ -29,16 +41,41 @@ def load_season(league: League, entries: QuerySet[Entry], tables: Iterable[Stage
     season.entries = {
         each.pk: _entry(each, numbers.get(each.pk, 0)) for each in entries.only(*_ENTRY_COLUMNS)
     }
-    if season.stages[0].is_locked and season.entries:
-        _add_places(season, league, entries)
-    for stage in tables:
-        season.stage(stage.number).table = dict(table_of(stage))
+    # A lock may have come since the stages were read.
+    locked = {row.pk: season.stage(row.number) for row in rows if row.is_locked}
+    if locked and season.entries:
+        places = Place.objects.filter(stage__in=locked, entry__in=entries).exclude(matchday=None)
+        loaded = _add_places(locked, places)
+        _add_the_played(locked, places, loaded, whole=whole)
+        if get_game(league.game).has_dice:
+            _add_dice(locked)
+    for row in tables:
+        season.stage(row.number).table = dict(table_of(row))
     return season
 
 
+def load_stage(row: Stage) -> tuple[state.Season, state.Stage]:
+    """Return a locked stage with the sheets of its last lock, in a season that has nothing else."""
+    season = _season(row.league, [row])
+    [stage] = season.stages
+    _add_places({row.pk: stage}, row.places.exclude(matchday=None))
+    if row.game.has_dice and row.last_locked < row.matchday:
+        _add_dice({row.pk: stage})
+    return season, stage
+
+
+def add_sealed_sheets(row: Stage, stage: state.Stage, entries: QuerySet[Entry]) -> Unseal:
+    """Give the open `stage` those entries' latest receipts, and return the way to their sheets."""
+    sent = row.sealed.filter(entry__in=entries).order_by("pk").values_list("entry", "receipt", "sheet")
+    sheets, game = {}, row.game
+    for entry, receipt, sheet in sent:
+        stage.today.sent[entry], sheets[entry] = receipt, sheet
+    return lambda entry: game.load_sheet(sheets[entry])
+
+
 def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, state.History]:
-    """Return each entry's finished stages, oldest first, by id."""
-    has_played = any(stage.finished_at for stage in league.stages.all())
+    """Return what each entry's next sheet is judged by, by id."""
+    has_played = any(stage.last_played for stage in league.stages.all())
     return defaultdict(list, load_season(league, entries).histories() if has_played else {})
 
 
@@ -46,19 +83,28 @@ def history_of(entry: Entry) -> state.History:
     return histories(entry.league, Entry.objects.filter(pk=entry.pk))[entry.pk]
 
 
+def _season(league: League, stages: Iterable[Stage]) -> state.Season:
+    return state.Season(settings_of(league, ["game", "rules", *state.FIXED_SETTINGS]), [*map(_stage, stages)])
+
+
 def _stage(row: Stage) -> state.Stage:
-    plan = row.frozen_plan or row.plan_settings
-    return state.Stage(
+    settings = settings_of(row, ["budget", "seeds", "house_rules", *state.TIMES])
+    stage = state.Stage(
         row.number,
-        {"plan_settings": plan, "budget": row.budget, "seeds": row.seeds},
+        settings | {"plan_settings": row.frozen_plan or row.plan_settings},
         row.state,
-        [state.Matchday(row.rules, row.dice)],
+        row.rules,
+        chosen_plan=row.plan_settings,
+        matchday=row.matchday,
         # Only a ruling needs the earlier generations' own versions, and it loads them.
-        versions=[row.rules_version] * row.generation if row.rules_version else [],
+        versions=[row.rules_version or 0] * row.generation,
+        missed=[list(run) for run in row.missed],
         stored=row.planned,
         before_replay=row.before_replay,
         tie_breaks=row.tie_breaks,
     )
+    stage.today.dice = row.dice
+    return stage
 
 
 def _entry(row: Entry, number: int) -> state.Entry:
@@ -74,22 +120,56 @@ def _entry(row: Entry, number: int) -> state.Entry:
     )
 
 
-def _add_places(season: state.Season, league: League, entries: QuerySet[Entry]) -> None:
-    numbers = {stage.pk: stage.number for stage in league.stages.all()}
-    # A lock may have come since the stages were read.
-    places = Place.objects.filter(
-        stage__in=[s for s in league.stages.all() if s.is_locked], entry__in=entries
-    )
-    tallies = defaultdict(list)
-    counts = UseCount.objects.filter(place__in=places).order_by("pk")
-    for place_id, label, firings, matches in counts.values_list("place", "label", "firings", "matches"):
-        tallies[place_id].append(Tally(label, firings, matches))
-    columns = ("name", "submission__receipt", "submission__stage", "sheet", "disqualified")
-    rows = places.order_by("seed").values_list("pk", "stage", "entry", *columns, *state.Seat._fields)
-    for pk, stage_id, entry, name, receipt, sent_for, sheet, disqualified, *seat in rows:
-        stage = season.stage(numbers[stage_id])
-        stage.matchday.places[entry] = state.Place(name, receipt, numbers[sent_for], sheet, disqualified)
-        if pk in tallies:
-            stage.matchday.use_counts[entry] = tuple(tallies[pk])
-        if seat[0]:
-            stage.seats[entry] = state.Seat(*seat)
+def _place(columns: list[Any]) -> state.Place:
+    name, receipt, sent_for, sheet, carried_over, matchday, earlier = columns
+    earned = tuple(Earned(*each) for each in earlier)
+    return state.Place(name, receipt, sent_for, sheet, carried_over, matchday, earned)
+
+
+def _add_places(stages: dict[int, state.Stage], places: QuerySet[Place]) -> dict[int, list[state.Place]]:
+    """Give each stage its seats, and each entry's last place. Return those by their rows' ids."""
+    loaded = {}
+    columns = ("pk", "stage", "entry", "disqualified", *state.Seat._fields, *_SHEET_COLUMNS)
+    for pk, stage_id, entry, is_out, *rest in places.order_by("seed").values_list(*columns):
+        stage, seat = stages[stage_id], state.Seat(*rest[:4])
+        stage.places[entry] = loaded[pk] = [_place(rest[4:])]
+        if seat.seed:
+            stage.seats[entry] = seat
+        if is_out:
+            stage.disqualified.add(entry)
+    return loaded
+
+
+def _add_the_played(
+    stages: dict[int, state.Stage],
+    places: QuerySet[Place],
+    loaded: dict[int, list[state.Place]],
+    *,
+    whole: bool,
+) -> None:
+    """Add the tallies, and the earlier places: all, or only those that a matchday in play rests on."""
+    former = FormerSheet.objects.filter(place__in=places, void=None)
+    counts = UseCount.objects.filter(place__in=places)
+    if not whole:
+        playing = [pk for pk, stage in stages.items() if stage.state == "playing" and stage.matchday > 1]
+        own = FormerSheet.objects.filter(place=OuterRef("place"), void=None).values("place")
+        newest = Subquery(own.annotate(newest=Max("matchday")).values("newest"))
+        former = former.filter(place__stage__in=playing, matchday=newest)
+    for pk, *columns in former.order_by("matchday").values_list("place", *_SHEET_COLUMNS):
+        if pk in loaded:
+            loaded[pk].insert(-1, _place(columns))
+    by_matchday = {(pk, place.matchday): place for pk, own in loaded.items() for place in own}
+    if not whole:
+        counts = counts.filter(matchday__in={matchday for _pk, matchday in by_matchday})
+    rows = counts.order_by("pk").values_list("place", "matchday", "label", "firings", "matches")
+    for pk, matchday, label, firings, matches in rows:
+        if place := by_matchday.get((pk, matchday)):
+            place.tallies += (Tally(label, firings, matches),)
+
+
+def _add_dice(stages: dict[int, state.Stage]) -> None:
+    """A stage's row has only its present matchday's."""
+    moved_on = {pk: stage for pk, stage in stages.items() if stage.matchday > 1}
+    earlier = Matchday.objects.filter(stage__in=moved_on, number__lt=F("stage__matchday"))
+    for stage_id, number, dice in earlier.values_list("stage", "number", "dice"):
+        moved_on[stage_id].matchdays[number].dice = dice

@@ -1,5 +1,6 @@
 """Who sent what for an entry, and what became of it: the answer to "my sheet was changed"."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,14 +10,16 @@ from django.utils.translation import gettext as _
 from engine.values import Json, Levelling
 from leagues.errors import Forbidden
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, Place, Stage, Submission
+from leagues.seasons.models import Entry, FormerSheet, Place, Stage, Submission
 from leagues.seasons.selectors.entries import readable_submissions
 from leagues.seasons.selectors.leagues import is_staff
 
 
 @dataclass(frozen=True)
 class Playing:
-    place: Place
+    stage: Stage
+    matchday: int
+    carried_over: bool
     stands: bool
     levelled: list[Levelling] | None
 
@@ -44,17 +47,30 @@ def submissions_to_audit(actor: Actor, entry: Entry) -> QuerySet[Submission]:
 def account_for(actor: Actor, entry: Entry, submissions: Sequence[Submission]) -> list[Sent]:
     ids = [submission.pk for submission in submissions]
     readable = set(readable_submissions(actor, entry).filter(pk__in=ids).values_list("pk", flat=True))
-    last = dict(entry.submissions.values_list("stage").annotate(Max("pk")))
-    places = list(entry.places.select_related("stage__league").order_by("stage__number"))
+    last = set(
+        entry.submissions.values("stage", "matchday").annotate(last=Max("pk")).values_list("last", flat=True)
+    )
+    lineups = defaultdict[int, list[tuple[Place, Place | FormerSheet, bool]]](list)
+    places = entry.places.select_related("stage__league").in_bulk()
+    for former in FormerSheet.objects.filter(place__entry=entry, submission__in=ids).order_by("pk"):
+        lineups[former.submission_id].append((places[former.place_id], former, former.void_id is None))
+    for place in places.values():
+        if place.matchday:
+            lineups[place.submission_id].append((place, place, place.seed is not None))
+
     accounts = []
     for each in submissions:
-        played = [_playing(place, each) for place in places if place.submission_id == each.pk]
+        played = sorted(
+            (_playing(place.stage, shown, stands, each) for place, shown, stands in lineups[each.pk]),
+            key=lambda playing: (playing.stage.number, playing.matchday),
+        )
         if played:
             status = "played"
-        elif each.pk != last[each.stage_id]:
+        elif each.pk not in last:
             status = "replaced"
         else:
-            status = "waiting" if each.stage.state == Stage.State.OPEN else "unplayed"
+            is_to_come = each.stage.state not in (Stage.State.FINISHED, Stage.State.CANCELLED)
+            status = "waiting" if is_to_come and each.awaits_its_lock else "unplayed"
         sheet, salt = (each.sheet, each.salt) if played or each.pk in readable else (None, None)
         # The text can hold comments, which no lock reveals.
         text = each.text if each.pk in readable and each.submitted_by == actor.player else None
@@ -62,7 +78,7 @@ def account_for(actor: Actor, entry: Entry, submissions: Sequence[Submission]) -
     return accounts
 
 
-def _playing(place: Place, submission: Submission) -> Playing:
-    game = place.stage.game
-    levelled = game.second_opinion.levellings(game.load_sheet(submission.sheet), game.load_sheet(place.sheet))
-    return Playing(place, place.seed is not None, levelled)
+def _playing(stage: Stage, shown: Place | FormerSheet, stands: bool, submission: Submission) -> Playing:
+    game = stage.game
+    levelled = game.second_opinion.levellings(game.load_sheet(submission.sheet), game.load_sheet(shown.sheet))
+    return Playing(stage, shown.matchday or 1, shown.carried_over, stands, levelled)

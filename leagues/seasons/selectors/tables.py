@@ -18,7 +18,7 @@ Table = Mapping[int, StageRow]
 
 
 def standings_of(stage: Stage, *, group: int | None = None) -> QuerySet[Standing]:
-    """Empty until the stage finishes."""
+    """Empty until its first matchday has been played."""
     rows = stage.standings.all() if group is None else stage.standings.filter(place__group=group)
     return rows.select_related("place__entry__owner").defer("place__sheet").order_by("position")
 
@@ -59,15 +59,21 @@ def qualifiers(stage: Stage, eligible: Container[int]) -> Qualifiers:
 
 
 def coming_fields(league: League, entries: int) -> list[tuple[Stage, int]]:
-    """Each stage that is still to lock, with the largest field that `entries` entries could give it."""
+    """Each stage whose field is still open, with the largest field that `entries` entries could give it."""
     stages = [stage for stage in league.stages.all() if stage.state != Stage.State.CANCELLED]
     known = {stage.number: stage.entrants for stage in stages if stage.is_locked}
     sizes = field_sizes([stage.plan for stage in stages], entries, known)
-    return [(stage, size) for stage, size in zip(stages, sizes, strict=True) if not stage.is_locked]
+    return [
+        (stage, max(size, entries) if stage.is_locked else size)
+        for stage, size in zip(stages, sizes, strict=True)
+        if not stage.is_locked or (stage.has_a_lock_to_come and stage.plan.takes_latecomers)
+    ]
 
 
 def _cut_after(stage: Stage) -> Stage | None:
-    """The next stage, if it takes only the best."""
+    """The next stage, if this one has finished and that takes only the best."""
+    if not stage.finished_at:
+        return None
     coming = next((each for each in stage.league.stages.all() if each.number == stage.number + 1), None)
     return coming if coming and coming.plan.cuts and coming.state != Stage.State.CANCELLED else None
 
@@ -123,9 +129,11 @@ def _ineligible(stage: Stage, coming: Stage) -> dict[int, str]:
     if not coming.is_locked:
         return {entry.pk: why for entry in gone if (why := entry.ineligible)}
     # A replay passes over those that have left since the lock, too.
-    since = gone.exclude(absences__stage=coming).exclude(pk__in=lineup_of(coming).values("entry"))
+    since = gone.exclude(pk__in=coming.absences.filter(matchday=1).values("entry")).exclude(
+        pk__in=lineup_of(coming).values("entry")
+    )
     found = {entry.pk: why for entry in since if (why := entry.ineligible)} if coming.before_replay else {}
-    return found | dict(absences_of(coming).filter(reason__in=INELIGIBLE).values_list("entry", "reason"))
+    return found | dict(absences_of(coming, 1).filter(reason__in=INELIGIBLE).values_list("entry", "reason"))
 
 
 def notes_on(entry: Entry, vacancy: Vacancy | None = None) -> list[str]:

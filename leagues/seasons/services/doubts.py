@@ -19,6 +19,7 @@ from leagues.audit.services import record
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import Absence, Doubt, League, Stage
+from leagues.seasons.selectors.agenda import unfinished_stage
 from leagues.seasons.selectors.doubts import may_sit_out, open_doubts
 from leagues.seasons.selectors.entries import may_play
 from leagues.seasons.selectors.leagues import trail_of
@@ -33,12 +34,8 @@ _NOTICE = timedelta(hours=NOTICE_HOURS)
 
 def _awaited(league: League) -> Stage | None:
     """The stage that is open, or that only waits for its opening time."""
-    stage = league.next_to_lock
-    return (
-        stage
-        if stage and not league.cancelled_at and (not stage.before or stage.before.finished_at)
-        else None
-    )
+    stage = unfinished_stage(league)
+    return stage if stage and stage.state != Stage.State.PLAYING else None
 
 
 @contextmanager
@@ -63,7 +60,7 @@ def minding_histories(league: League, actor: Actor) -> Iterator[None]:
     if (stage := _awaited(league)) is None:
         yield
         return
-    before = histories(league, league.entries.filter(pk__in=stage.submissions.values("entry")))
+    before = histories(league, league.entries.filter(pk__in=stage.sealed.values("entry")))
     yield
     stage = League.objects.prefetch_related("stages").get(pk=league.pk).stages.all()[stage.number - 1]
 
@@ -82,15 +79,22 @@ def _has_lost(stage: Stage, before: History, now: History) -> bool:
 
 
 def check_on_opening(stage: Stage, actor: Actor) -> None:
-    """A sheet that would carry over can be illegal under the rules of a new stage."""
-    before = stage.before
-    if before and (
-        before.rules_in_force() != stage.rules_in_force()
-        or before.absences.filter(reason=Absence.Reason.ILLEGAL_SHEET).exists()
-        or stage.league.stages.filter(generation__gt=1).exists()
+    """A sheet that would carry over can be illegal now, as can one that a void or a removal left waiting."""
+    last = stage if stage.is_locked else stage.before
+    if stage.sealed.exists() or (
+        last
+        and (
+            last.rules_in_force() != stage.rules_in_force()
+            or last.absences.filter(matchday=last.last_locked, reason=Absence.Reason.ILLEGAL_SHEET).exists()
+            or any(each.generation > 1 for each in stage.league.stages.all())
+        )
     ):
-        _check_again(stage, actor, _none)
-        stage.doubts.filter(changed_at=None).update(changed_at=_last_change(stage.league))
+        _check_again(stage, actor, None)
+        if changed_at := _last_change(stage.league):
+            sent_since = stage.sealed.filter(submitted_at__gt=changed_at)
+            stage.doubts.filter(changed_at=None).exclude(submission__in=sent_since).update(
+                changed_at=changed_at
+            )
 
 
 def check_unwatched_stages() -> None:
@@ -113,30 +117,31 @@ def _none(_entry: int, _history: History) -> bool:
 
 def _last_change(league: League) -> datetime | None:
     """When the rules, a budget or a result last changed."""
-    changes = Q(details__changes__has_any_keys=["rules", "budget"]) | Q(action="ruling.made")
+    changes = Q(details__changes__has_any_keys=["rules", "house_rules", "budget"]) | Q(action="ruling.made")
     records = trail_of(league).filter(changes, action__in=["league.changed", "stage.changed", "ruling.made"])
     return records.order_by("number").values_list("at", flat=True).last()
 
 
-def _check_again(stage: Stage, actor: Actor, is_touched: Callable[[int, History], bool]) -> bool:
+def _check_again(stage: Stage, actor: Actor, is_touched: Callable[[int, History], bool] | None) -> bool:
     """Bring the stage's doubts up to date, and have them told. Returns whether the change has raised any."""
     raised, any_new = _store_doubts(stage, is_touched)
     if raised or any_new:
-        record(stage.league.trail_id, actor, "stage.rechecked", stage=stage.number)
+        record(stage.league.trail_id, actor, "stage.rechecked", **stage.which())
     return raised
 
 
-def _store_doubts(stage: Stage, is_touched: Callable[[int, History], bool]) -> tuple[bool, bool]:
-    """Returns whether a change has touched any, and whether any is new."""
+def _store_doubts(stage: Stage, is_touched: Callable[[int, History], bool] | None) -> tuple[bool, bool]:
+    """Returns whether a change has touched any, and whether any is new. With None, it checks all."""
     league, game, rules, now = stage.league, stage.game, stage.rules_in_force(), timezone.now()
     past = histories(league, league.entries.all())
-    sealed = {each.entry_id: each for each in stage.submissions.only("entry", "sheet").order_by("pk")}
+    sealed = {each.entry_id: each for each in stage.sealed.only("entry", "sheet").order_by("pk")}
+    public = set(stage.sealed.revealed().values_list("pk", flat=True)) if stage.times_voided else set()
     old = dict(stage.doubts.values_list("entry", "changed_at"))
     carried = {entry for entry in may_play(stage) if past.get(entry)}
     doubts = []
     for entry in sorted(sealed.keys() | carried):
-        submission, touched = sealed.get(entry), is_touched(entry, past[entry])
-        if submission and not touched and entry not in old:
+        submission, touched = sealed.get(entry), is_touched is not None and is_touched(entry, past[entry])
+        if submission and is_touched and not touched and entry not in old:
             continue
         try:
             sent = game.load_sheet(submission.sheet) if submission else None
@@ -144,7 +149,7 @@ def _store_doubts(stage: Stage, is_touched: Callable[[int, History], bool]) -> t
             is_legal = True
         except InputError:
             is_legal = False
-        if submission or not is_legal:
+        if (submission and submission.pk not in public) or not is_legal:
             since = now if touched else old.get(entry)
             doubts.append(
                 Doubt(stage=stage, entry_id=entry, submission=submission, is_legal=is_legal, changed_at=since)

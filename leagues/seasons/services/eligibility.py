@@ -77,8 +77,8 @@ def _lock_quota(founder_id: int) -> None:
 
 def _matches(league: League, entries: int) -> int:
     """Played and still to come."""
-    played = sum(max(stage.total, stage.planned) for stage in league.stages.all())
-    return played + sum(stage.plan.total(size) for stage, size in coming_fields(league, entries))
+    coming = {stage: stage.before_replay + stage.plan.total(n) for stage, n in coming_fields(league, entries)}
+    return sum(max(stage.total, stage.planned, coming.get(stage, 0)) for stage in league.stages.all())
 
 
 def require_unbarred(league: League, player: Player, *, by_organiser: bool = False) -> None:
@@ -140,7 +140,9 @@ def require_qualified(stage: Stage, entry: Entry | None) -> None:
     if entry and entry.is_disqualified:
         message = _("An organiser disqualified this entry from the league: %(reason)s")
         raise Conflict("entry_disqualified", message % {"reason": entry.disqualified_for})
-    if not stage.plan.cuts:
+    if stage.is_locked:
+        _require_still_in(stage, entry)
+    if stage.is_locked or not stage.plan.cuts:
         return
     active = stage.league.entries.active_ids()
     through = set(qualifiers(stage, active | {entry.pk}).entries if entry else ())
@@ -151,13 +153,23 @@ def require_qualified(stage: Stage, entry: Entry | None) -> None:
         require_place_free(stage, entry)
 
 
+def _require_still_in(stage: Stage, entry: Entry | None) -> None:
+    standing = stage.standings.filter(place__entry=entry).first() if entry else None
+    if standing is None and not stage.plan.takes_latecomers:
+        message = _("'%(stage)s' drew its fixtures when it first locked, so nobody can join it now.")
+        raise Conflict("stage_under_way", message % {"stage": stage.title})
+    if standing and standing.stage_row.is_out:
+        message = _("This entry is out of '%(stage)s', and has no match to come in it.")
+        raise Conflict("not_qualified", message % {"stage": stage.title})
+
+
 def require_place_free(stage: Stage, returning: Entry) -> None:
     """An entry that moved up and has sent a sheet keeps its place."""
-    if not stage.plan.cuts:
+    if stage.is_locked or not stage.plan.cuts:
         return
     active = stage.league.entries.active_ids()
     displaced = qualifiers(stage, active).entries.keys() - qualifiers(stage, active | {returning.pk}).entries
-    if stage.submissions.filter(entry__in=displaced).exists():
+    if stage.sealed.filter(entry__in=displaced).exists():
         message = _("When this entry left, the next in line moved up, and has since sent a sheet.")
         raise Conflict("place_taken", message)
 
@@ -168,7 +180,7 @@ def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = 
     others = league.entries.exclude(pk=renaming.pk) if renaming else league.entries.all()
     held = others.filter(Q(name_key__in=keys) | Q(name_key__contains=TWIN)).values_list("name", flat=True)
     taken = set(map(name_key, held))
-    if league.stages.all()[0].is_locked:
+    if league.has_ever_locked:
         # A name that stands in a table stays its entry's, so that a replay can never bring two together.
         former = Place.objects.filter(entry__in=others).exclude(name=F("entry__name"))
         taken.update(map(name_key, former.values_list("name", flat=True)))

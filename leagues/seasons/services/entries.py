@@ -23,7 +23,7 @@ from leagues.seasons.services.row_lock import league_lock
 
 
 def withdraw(*, entry: Entry, actor: Actor) -> None:
-    """Leave the entry out of every stage that has not locked."""
+    """Leave the entry out of every matchday that has not locked."""
     require_keeper(actor, entry)
     with league_lock(entry.league_id) as league:
         entry = league.entries.get(pk=entry.pk)
@@ -31,9 +31,14 @@ def withdraw(*, entry: Entry, actor: Actor) -> None:
         if entry.withdrawn_at:
             return
         _require_a_stage_to_come(league)
-        entry.withdrawn_at = timezone.now()
-        _leave(entry)
-        record(league.trail_id, actor, "entry.withdrawn", entry=entry.pk)
+        mark_withdrawn(entry, actor)
+
+
+def mark_withdrawn(entry: Entry, actor: Actor) -> None:
+    """Call it holding the league's lock."""
+    entry.withdrawn_at = timezone.now()
+    _leave(entry)
+    record(entry.league.trail_id, actor, "entry.withdrawn", entry=entry.pk)
 
 
 def approve_entry(*, entry: Entry, actor: Actor) -> None:
@@ -71,7 +76,7 @@ def approve_pending(*, league: League, actor: Actor, entry_ids: Iterable[int]) -
 
 
 def reject_entry(*, entry: Entry, actor: Actor, reason: str) -> None:
-    """Keep any entry out of every stage that has not locked."""
+    """Keep any entry out of every matchday that has not locked."""
     require_organiser(actor, entry.league)
     with league_lock(entry.league_id) as league:
         _require_a_stage_to_come(league)

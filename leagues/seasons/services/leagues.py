@@ -1,24 +1,30 @@
-"""Founding, changing, copying and cancelling a league."""
+"""Founding, changing, copying, cancelling and deleting a league."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db import IntegrityError
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
+from engine.season.state import default_name
 from engine.stages import check_sequence
 from engine.text.remarks import IllegalError, Remark, located
 from engine.values import Json
-from leagues.audit.services import record, start_trail
+from leagues.audit.services import erase_trail, record, start_trail
+from leagues.characters.models import Picture
+from leagues.characters.profiles import erase_pictures
 from leagues.database import writing
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
-from leagues.seasons.models import League, Staff, Stage
+from leagues.seasons.models import DiceSecret, Doubt, Farewell, League, Staff, Stage, Submission
 from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.doubts import minding_settings
+from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.people import bar_player, invite, set_role
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stages import (
@@ -26,11 +32,10 @@ from leagues.seasons.services.stages import (
     configure_stage,
     keep_clock_times,
     lasting_settings,
-    open_next_stage,
     times_in_doubt,
 )
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_COLUMNS, apply, settings_of
-from leagues.seasons.times import read_time_zone
+from leagues.seasons.times import read_recurrence, read_time_zone
 
 
 @writing()
@@ -60,7 +65,7 @@ def create_league(
         problems.append(Remark("no_dice", message, ("seed",)))
     planned = []
     for index, plan in enumerate(stages):
-        planned.append(Stage(league=league, number=index + 1, name=Stage.default_name(index + 1)))
+        planned.append(Stage(league=league, number=index + 1, name=default_name(index + 1)))
         with located("stages", index, gather=problems):
             configure_stage(planned[-1], plan)
     if problems:
@@ -100,10 +105,11 @@ def change_league(
     """`keep_times` says what a new time zone does to the openings and deadlines to come."""
     require_organiser(actor, league)
     with league_lock(league.pk) as league, minding_settings(league, actor):
-        require_live(league)
         problems: list[Remark] = []
         old_zone = league.time_zone
         changed = _configure(league, settings, problems)
+        if not (changed or settings).keys() <= {"visibility", "archived"}:
+            require_live(league)
         if problems:
             raise IllegalError(problems)
         for name in changed:
@@ -123,12 +129,12 @@ def change_league(
 def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> League:
     """A new season: the same settings, stages, staff, invitations and bars, with no entries and no dates."""
     require_organiser(actor, league)
-    stages = [lasting_settings(stage) | {"deadline": stage.duration} for stage in league.stages.all()]
+    stages = [lasting_settings(stage) | {"deadline": _undated(stage)} for stage in league.stages.all()]
     with located("rules"):
         settings["rules"] = tidy_house_rules(
             get_game(league.game), settings.get("rules", {}), over=league.rules
         )
-    settings = settings_of(league, LEAGUE_SETTINGS) | {"entry_open": True} | settings
+    settings = settings_of(league, LEAGUE_SETTINGS) | {"entry_open": True, "archived": False} | settings
     copy = create_league(actor=actor, slug=slug, game=league.game, stages=stages, **settings)
     for post in league.staff.exclude(player=actor.player).order_by("pk"):
         set_role(league=copy, actor=actor, player=post.player, role=post.role)
@@ -139,21 +145,61 @@ def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> 
     return copy
 
 
+def _undated(stage: Stage) -> str | None:
+    recurrence = read_recurrence(stage.recurrence)
+    return str(replace(recurrence, start=None)) if recurrence else stage.duration
+
+
 def cancel_league(*, league: League, actor: Actor, reason: str) -> League:
     """What has locked stands, and plays to its end. Sheets that are sealed stay sealed for good."""
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
         require_live(league)
-        coming = [stage for stage in league.stages.all() if not stage.is_locked]
+        coming = [stage for stage in league.stages.all() if stage.has_a_lock_to_come]
         if not coming:
             raise Conflict("stage_locked", _("Every stage has locked, so there is nothing left to cancel."))
         for stage in coming:
-            stage.state, stage.hold = Stage.State.CANCELLED, ""
-            stage.save(update_fields=["state", "hold"])
+            if stage.state != Stage.State.PLAYING:
+                stage.state, stage.hold = Stage.State.CANCELLED, ""
+                stage.save(update_fields=["state", "hold"])
         league.cancelled_at, league.cancelled_for = timezone.now(), reason
         league.save(update_fields=["cancelled_at", "cancelled_for"])
         record(league.trail_id, actor, "league.cancelled", stages=[s.number for s in coming], reason=reason)
     return league
+
+
+def delete_league(*, league: League, actor: Actor) -> None:
+    """Delete a league that has never locked, which frees its slug. Each entrant is left a farewell."""
+    require_organiser(actor, league)
+    with league_lock(league.pk) as league:
+        if league.has_ever_locked:
+            message = _(
+                "This league has locked a stage, so its results stay on the record. Archive it instead."
+            )
+            raise Conflict("stage_locked", message)
+        submissions = Submission.objects.filter(entry__league=league)
+        own = submissions.filter(submitted_by=F("entry__owner")).order_by("pk")
+        texts, rules = dict(own.values_list("entry", "text")), league.stages.all()[0].rules_in_force()
+        about = {
+            "league": league.name,
+            "game": league.game,
+            "rules": get_game(league.game).write_rules(rules),
+        }
+        entered = league.entries.filter(owner__is_active=True, withdrawn_at=None).order_by("pk")
+        now = timezone.now()
+        Farewell.objects.bulk_create(
+            Farewell(**about, player_id=owner, name=name, text=texts.get(pk, ""), at=now)
+            for pk, owner, name in entered.values_list("pk", "owner", "name")
+        )
+        erase_pictures(Picture.objects.filter(entry__league=league))
+        for rows in (
+            *(Doubt.objects.filter(stage__league=league), DiceSecret.objects.filter(stage__league=league)),
+            *(submissions, league.entries.all(), league.stages.all()),
+            *(league.invitations.all(), league.bars.all(), league.staff.all()),
+        ):
+            rows.delete()
+        league.delete()
+        erase_trail(league.trail_id)
 
 
 def _configure(league: League, settings: Json, problems: list[Remark]) -> dict[str, Json]:

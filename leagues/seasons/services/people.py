@@ -119,7 +119,7 @@ def remove_from_league(league: League, player: Player, actor: Actor) -> None:
 def erase_sheets_and_profiles(player: Player) -> None:
     """Every receipt stays in the trail. Sheets that this player sent for guests are the guests', and stay."""
     own = Submission.objects.filter(entry__owner=player)
-    own.filter(places=None).delete()
+    own.exclude(pk__in=own.revealed().values("pk")).delete()
     own.update(text="")  # A lineup reveals the canonical sheet, never the comments around it.
     player.submissions.update(token_name="")
     Absence.objects.filter(entry__owner=player).update(problems=[])

@@ -1,12 +1,9 @@
-"""Opening a stage, changing its settings and times, and keeping the secret of its dice.
+"""Changing a stage's settings and times."""
 
-Each sets `stage.dice` without saving, and returns what the trail's record gains.
-"""
-
-import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -14,21 +11,34 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from engine.season import dice
+from engine.house_rules import tidy_stage_rules
+from engine.season.state import TIMES
 from engine.stages import PLAN_KEYS, check_sequence, read_plan, write_plan
+from engine.stages.plan import MOST_ROUNDS
+from engine.stages.settings import keys_for
 from engine.text.remarks import IllegalError, InputError, Remark, located
 from engine.values import Json
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.names import find_named
-from leagues.players.actors import OPERATOR, Actor
-from leagues.seasons.models import DiceSecret, League, Stage
-from leagues.seasons.selectors.leagues import get_stage, require_live, require_organiser
-from leagues.seasons.services.doubts import check_on_opening, minding_settings
+from leagues.players.actors import Actor
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import get_same_stage, require_live, require_organiser
+from leagues.seasons.selectors.matchdays import coming_deadlines, recurrence_in
+from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.eligibility import require_within_limits
+from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.tables import store_overall
 from leagues.seasons.settings import STAGE_COLUMNS, STAGE_SETTINGS, Special, Time, apply, settings_of
-from leagues.seasons.times import read_deadline, read_duration, read_time
+from leagues.seasons.times import (
+    Duration,
+    Recurrence,
+    read_day,
+    read_deadline,
+    read_time,
+    show_time,
+)
 
 _AS_GIVEN = [
     key
@@ -39,7 +49,8 @@ _AS_GIVEN = [
 
 def lasting_settings(stage: Stage) -> Json:
     """As the API takes them, but for its times and seeds, which belong to one season."""
-    return {**settings_of(stage, _AS_GIVEN), **stage.plan_settings}
+    own_rules = {"rules": stage.house_rules} if stage.house_rules else {}
+    return {**settings_of(stage, _AS_GIVEN), **stage.plan_settings, **own_rules}
 
 
 def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
@@ -54,6 +65,9 @@ def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
     if given.get("budget") is not None:
         with located(gather=problems):
             stage.game.read_rules({"budget": given["budget"]})
+    if "rules" in given:
+        with located("rules", gather=problems):
+            settings["house_rules"] = tidy_stage_rules(stage.game, given["rules"], stage.league.rules)
     if "seeds" in given:
         with located("seeds", gather=problems):
             settings["seeds"] = _seeds(stage.league, given["seeds"])
@@ -66,6 +80,12 @@ def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
         with located("deadline", gather=problems):
             settings |= _deadline(stage, given["deadline"])
     changed = apply(stage, settings, STAGE_COLUMNS)
+    if "skip_dates" in given and not problems:
+        with located("skip_dates", gather=problems):
+            changed = _together(changed, apply(stage, _skipping(stage, given["skip_dates"]), STAGE_COLUMNS))
+    if not problems and ("deadline" in given or "skip_dates" in changed):
+        is_new = "recurrence" in settings
+        changed = _together(changed, apply(stage, _next_recurrence(stage, is_new=is_new), STAGE_COLUMNS))
     if stage.opens_at and stage.deadline and stage.deadline <= stage.opens_at:
         problems.append(
             Remark("closes_before_opening", _("The deadline must come after the opening."), ("deadline",))
@@ -78,7 +98,7 @@ def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
 def _plan_settings(stage: Stage, given: Mapping[str, Any]) -> Json:
     """Only what the organiser chose, so that a change of format brings its own defaults."""
     new = {key: given[key] for key in PLAN_KEYS if key in given}
-    still_apply = write_plan(read_plan({"format": new["format"]})) if "format" in new else PLAN_KEYS
+    still_apply = keys_for(read_plan({"format": new["format"]}).format) if "format" in new else PLAN_KEYS
     kept = {key: value for key, value in stage.plan_settings.items() if key in still_apply}
     chosen = {key: value for key, value in (kept | new).items() if value is not None}
     tidy = write_plan(read_plan(chosen))
@@ -91,89 +111,157 @@ def _seeds(league: League, names: Sequence[str]) -> list[int]:
 
 
 def _deadline(stage: Stage, text: str | None) -> Json:
-    deadline, duration = read_deadline(text, stage.league.time_zone) if text else (None, None)
-    if duration and stage.opened_at:
-        deadline = duration.after(stage.opened_at, stage.league.time_zone)
-    return {"deadline": deadline, "duration": duration and str(duration)}
+    zone = stage.league.time_zone
+    typed = read_deadline(text, zone) if text else None
+    if isinstance(typed, datetime) and stage.opened_at and (stage.has_matchdays or stage.recurrence):
+        return {"deadline": typed}  # It moves this matchday alone.
+    settings: Json = {"deadline": None, "duration": None, "recurrence": "", "postponed": {}}
+    if isinstance(typed, Recurrence):
+        return settings | {"recurrence": str(typed)}
+    if isinstance(typed, Duration):
+        return settings | {
+            "duration": str(typed),
+            "deadline": stage.opened_at and typed.after(stage.opened_at, zone),
+            "skip_dates": [],
+        }
+    return settings | {"deadline": typed, "skip_dates": []}
+
+
+def _skipping(stage: Stage, texts: Sequence[str]) -> Json:
+    days, zone = sorted(set(map(read_day, texts))), ZoneInfo(stage.league.time_zone)
+    recurrences = [recurrence_in(stage, int(matchday)) for matchday in (stage.matchday, *stage.postponed)]
+    weekdays = {weekday for each in recurrences if each for weekday in each.weekdays}
+    if days and not weekdays:
+        message = _("Only a recurring deadline, such as 'Sunday 20:00', has dates to skip.")
+        raise invalid("needs_recurrence", message)
+    for day in days:
+        is_due = stage.deadline and stage.deadline.astimezone(zone).date() == day
+        if day.weekday() not in weekdays and day.isoformat() not in stage.skip_dates and not is_due:
+            raise invalid("not_a_deadline", _("No deadline falls on %(date)s.") % {"date": day.isoformat()})
+    return {"skip_dates": [day.isoformat() for day in days]}
+
+
+def _next_recurrence(stage: Stage, *, is_new: bool) -> Json:
+    """An open matchday moves to the next date if its recurrence `is_new`, or its own date is now skipped."""
+    zone, recurrence = stage.league.time_zone, recurrence_in(stage, stage.matchday)
+    if recurrence is None or stage.state != Stage.State.OPEN:
+        return {}
+    if is_new or stage.deadline is None:
+        return {"deadline": recurrence.after(timezone.now(), zone, stage.skip_dates)}
+    if stage.deadline.astimezone(ZoneInfo(zone)).date().isoformat() in stage.skip_dates:
+        return {"deadline": recurrence.after(max(timezone.now(), stage.deadline), zone, stage.skip_dates)}
+    return {}
+
+
+def _together(first: dict[str, Json], then: dict[str, Json]) -> dict[str, Json]:
+    both = first | {key: change | {"old": first.get(key, change)["old"]} for key, change in then.items()}
+    return {key: change for key, change in both.items() if change["old"] != change["new"]}
 
 
 def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: Any) -> Stage:
+    """A locked stage can still be renamed, and have its deadlines changed between matchdays."""
+    with _changing(stage, actor, reason) as (stage, changed):
+        if stage.is_locked:
+            _require_unfrozen(stage, settings)
+        changed |= configure_stage(stage, settings)
+        if "opens_at" in changed and stage.opened_at:
+            raise Conflict("stage_open", _("This stage has opened already."), "opens_at")
+        if "plan_settings" in changed:
+            check_sequence([each.plan for each in stage.league.stages.all()], stage.game.largest_group)
+            require_within_limits(stage.league)
+    return _afresh(stage)
+
+
+def _require_unfrozen(stage: Stage, settings: Json) -> None:
+    allowed = {"name", *(("deadline", "skip_dates") if stage.state == Stage.State.OPEN else ())}
+    if settings.keys() - allowed:
+        if stage.has_a_lock_to_come:
+            message = _(
+                "This stage has locked. Only its name, and its deadlines between matchdays, can change."
+            )
+        else:
+            message = _("This stage has locked, so only its name can change.")
+        raise Conflict("stage_locked", message)
+
+
+@contextmanager
+def _changing(stage: Stage, actor: Actor, reason: str) -> Iterator[tuple[Stage, dict[str, Json]]]:
+    """Yield the stage under its league's lock, and a mapping to fill with the changes made to it."""
     require_organiser(actor, stage.league)
     with league_lock(stage.league_id) as league, minding_settings(league, actor):
         require_live(league)
-        stage = get_stage(league, stage.number)
-        if stage.is_locked:
-            raise Conflict("stage_locked", _("This stage has locked, so its settings cannot change."))
-        changed = configure_stage(stage, settings)
-        if "opens_at" in changed and stage.opened_at:
-            raise Conflict("stage_open", _("This stage has opened already."), "opens_at")
+        stage, changed = get_same_stage(league, stage), dict[str, Json]()
+        yield stage, changed
         if "deadline" in changed:
             # An earlier deadline would make sheets late that have been acknowledged.
             if stage.deadline and stage.deadline <= timezone.now():
                 message = _("That deadline has passed; a duration counts from the opening. Give a later one.")
                 raise invalid("deadline_in_the_past", message, "deadline")
             changed |= apply(stage, {"hold": ""}, ["hold"])
-        if "plan_settings" in changed:
-            check_sequence([each.plan for each in league.stages.all()], stage.game.largest_group)
-            require_within_limits(league)
         if changed:
             stage.save()
             record(
                 league.trail_id, actor, "stage.changed", stage=stage.number, changes=changed, reason=reason
             )
+            if "plan_settings" in changed and league.has_ever_locked:
+                store_overall(league)  # Its default method depends on every stage's plan.
             open_next_stage(league, actor)
-    return get_stage(League.objects.prefetch_related("stages").get(pk=league.pk), stage.number)
 
 
-def open_if_due(stage: Stage) -> None:
-    with league_lock(stage.league_id) as league:
-        open_next_stage(league, OPERATOR)
+def _afresh(stage: Stage) -> Stage:
+    return get_same_stage(League.objects.prefetch_related("stages").get(pk=stage.league_id), stage)
 
 
-def open_next_stage(league: League, actor: Actor) -> None:
-    """Open the first unfinished stage, if its time has come. Call it holding the league's lock."""
-    stage, now = league.stages.exclude(state=Stage.State.FINISHED).first(), timezone.now()
-    if stage is None or stage.state != Stage.State.WAITING or (stage.opens_at and now < stage.opens_at):
-        return
-    stage.state, stage.opened_at = Stage.State.OPEN, now
-    if duration := read_duration(stage.duration or ""):
-        stage.deadline = duration.after(now, league.time_zone)
-    if stage.deadline and stage.deadline <= now:
-        stage.hold = Stage.Hold.DEADLINE_MISSED  # Nobody has had a chance to send a sheet.
-    dice = commit_to_dice(stage)
-    stage.save()
-    record(
-        league.trail_id,
-        actor,
-        "stage.opened",
-        stage=stage.number,
-        deadline=stage.deadline,
-        hold=stage.hold,
-        **dice,
-    )
-    check_on_opening(stage, actor)
-    if stage.hold:
-        record(league.trail_id, OPERATOR, "stage.held", stage=stage.number, reason=stage.hold)
+def postpone(
+    *,
+    stage: Stage,
+    actor: Actor,
+    until: str,
+    matchday: int | None = None,
+    following: bool = False,
+    reason: str = "",
+) -> Stage:
+    """Move a matchday's deadline later, by default the open one's. Those `following` may move as far."""
+    with _changing(stage, actor, reason) as (stage, changed):
+        matchday, zone = matchday or stage.matchday, ZoneInfo(stage.league.time_zone)
+        deadlines = coming_deadlines(stage, MOST_ROUNDS) if stage.state == Stage.State.OPEN else {}
+        if matchday not in deadlines:
+            message = _(
+                "Matchday %(number)d has no deadline to postpone. The stage must be open, and have one."
+            )
+            raise Conflict("no_deadline", message % {"number": matchday}, "matchday")
+        with located("until"):
+            time = read_time(until, stage.league.time_zone)
+        due, after = deadlines[matchday], deadlines.get(matchday + 1)
+        if time <= max(due, timezone.now()):
+            message = _("Give a time after %(time)s.")
+            message %= {"time": show_time(max(due, timezone.now()), stage.league.time_zone)}
+            raise invalid("not_later", message, "until")
+        if not following and after and time >= after:
+            message = _(
+                "The next matchday is due at %(time)s. Give an earlier time, or postpone all that follow."
+            )
+            raise invalid(
+                "passes_the_next", message % {"time": show_time(after, stage.league.time_zone)}, "until"
+            )
 
-
-def commit_to_dice(stage: Stage) -> Json:
-    if not stage.game.has_dice:
-        return {}
-    stated, secret = stage.league.stated_seed or None, None
-    if not stated:
-        secret = DiceSecret.objects.create(stage=stage, value=secrets.token_hex(32)).value
-    stage.dice = dice.at_opening(secret, stated)
-    return {"dice": stage.dice}
-
-
-def reveal_dice(stage: Stage, receipts: Iterable[str]) -> Json:
-    """Only once nothing can refuse the lock."""
-    if stage.dice is None:
-        return {}
-    stated = stage.dice["stated_seed"]
-    secret = None if stated else DiceSecret.objects.get(stage=stage).value
-    stage.dice = dice.at_lock(secret, stated, stage.number, receipts)
-    return {"dice": stage.dice}
+        moved = {int(number): dict(each) for number, each in stage.postponed.items()}
+        moved.setdefault(matchday, {"recurrence": None})["deadline"] = time.isoformat()
+        if following:
+            by = time.astimezone(zone) - due.astimezone(zone)  # On the clock, whatever the clocks do between.
+            for number in (number for number in moved if number >= matchday):
+                if number > matchday:
+                    later = datetime.fromisoformat(moved[number]["deadline"]).astimezone(zone) + by
+                    moved[number]["deadline"] = later.astimezone(UTC).isoformat()
+                if (number == matchday or moved[number]["recurrence"]) and (
+                    old := recurrence_in(stage, number)
+                ):
+                    moved[number]["recurrence"] = str(old.shifted(by))
+        elif after and stage.duration:  # It would otherwise count from its later opening.
+            moved.setdefault(matchday + 1, {"recurrence": None, "deadline": after.isoformat()})
+        settings: Json = {"postponed": {str(number): moved[number] for number in sorted(moved)}}
+        changed |= apply(stage, settings | ({"deadline": time} if matchday == stage.matchday else {}), TIMES)
+    return _afresh(stage)
 
 
 class KeepTimes(StrEnum):
@@ -202,7 +290,7 @@ def times_in_doubt(league: League, old_zone: str, new_zone: str) -> list[TimeInD
             "deadline": None if stage.duration else stage.deadline,
         }
         for setting, time in times.items():
-            if time and time > now and not stage.is_locked:
+            if time and time > now and stage.state in (Stage.State.WAITING, Stage.State.OPEN):
                 old, new = (time.astimezone(zone).replace(tzinfo=None) for zone in zones)
                 found += [TimeInDoubt(stage, setting, old, new)] if old != new else []
     return found

@@ -22,9 +22,15 @@ from leagues.errors import Conflict, NotSignedIn
 from leagues.names import key_to_store, name_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, League, Stage, Submission
+from leagues.seasons.models import Entry, League, Matchday, Stage, Submission
 from leagues.seasons.selectors.entries import require_keeper
-from leagues.seasons.selectors.leagues import get_stage, open_stage_of, require_live, require_organiser
+from leagues.seasons.selectors.leagues import (
+    get_same_stage,
+    get_stage,
+    open_stage_of,
+    require_live,
+    require_organiser,
+)
 from leagues.seasons.selectors.season import histories, history_of
 from leagues.seasons.services.eligibility import (
     name_clashes,
@@ -95,7 +101,7 @@ def enter(
     stage = stage_on_arrival(league, actor)
     draft = check_sheet(sheet, stage, stage.rules_in_force(), [])
     with league_lock(league.pk) as league:
-        now = require_in_time(league, stage.number, actor)
+        now = require_in_time(league, stage, actor)
         require_qualified(get_stage(league, stage.number), None)
         if owner:
             require_right_to_enter(league, owner)
@@ -130,7 +136,7 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
         with located(index, gather=problems):
             drafts[index] = check_sheet(guest.sheet, stage, rules, [], hints=False)
     with league_lock(league.pk) as league:
-        now = require_in_time(league, stage.number, actor)
+        now = require_in_time(league, stage, actor)
         require_qualified(get_stage(league, stage.number), None)
         require_room(league, None, len(guests))
         indexes = list(drafts)
@@ -157,7 +163,7 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
     stage = stage_on_arrival(entry.league, actor)
     draft = check_sheet(sheet, stage, stage.rules_in_force(), history_of(entry))
     with league_lock(entry.league_id) as league:
-        now = require_in_time(league, stage.number, actor)
+        now = require_in_time(league, stage, actor)
         entry = league.entries.get(pk=entry.pk)
         require_keeper(actor, entry)  # It may have been claimed meanwhile.
         if entry.status == Entry.Status.REJECTED:
@@ -189,7 +195,7 @@ def why_closed(*, league: League, actor: Actor, entry: Entry | None = None) -> C
     """Why the actor could not enter, or send `entry` a sheet, so that a page can say so beforehand."""
     try:
         stage = open_stage_of(league)
-        require_in_time(league, stage.number, actor)
+        require_in_time(league, stage, actor)
         require_qualified(stage, entry)
         if entry is None or entry.withdrawn_at:
             if owner := entry.owner if entry else actor.signed_in():
@@ -276,32 +282,31 @@ def admit_sheet(
 
 
 def stage_on_arrival(league: League, actor: Actor) -> Stage:
-    """The open stage, if it was open when the sheet arrived. A sheet is never judged against a later one."""
-    if (at := actor.arrived_at) is None:
+    """The open stage, if it was open when the sheet arrived. A sheet is never judged against a later lock."""
+    at, coming = actor.arrived_at, league.next_to_lock
+    if at is None or (coming and coming.state == Stage.State.OPEN and coming.opened_at <= at):  # type: ignore[operator]
         return open_stage_of(league)
-    for stage in league.stages.all():
-        if stage.opened_at and stage.locked_at and stage.opened_at <= at < stage.locked_at:
-            raise _has_locked(stage)
-    stage = open_stage_of(league)
-    if stage.opened_at and at < stage.opened_at:
-        message = _("No stage was open when this sheet arrived. '%(stage)s' has opened since; send it again.")
-        raise Conflict("no_open_stage", message % {"stage": stage.title})
-    return stage
+    for missed in Matchday.objects.filter(stage__league=league, opened_at__lte=at, locked_at__gt=at):
+        raise _has_locked(str(missed))
+    message = _("No stage was open when this sheet arrived. '%(stage)s' has opened since; send it again.")
+    raise Conflict("no_open_stage", message % {"stage": open_stage_of(league).title_today})
 
 
-def _has_locked(stage: Stage) -> Conflict:
-    return Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": stage.title})
+def _has_locked(title: str) -> Conflict:
+    return Conflict("stage_locked", _("'%(stage)s' has just locked.") % {"stage": title})
 
 
-def require_in_time(league: League, stage_number: int, actor: Actor) -> datetime:
-    """When the sheet arrived, if the stage still takes sheets. Call it holding the league's lock."""
+def require_in_time(league: League, seen: Stage, actor: Actor) -> datetime:
+    """When the sheet arrived, if the matchday that was `seen` still takes sheets. Hold the league's lock."""
     require_live(league)
-    stage, now = get_stage(league, stage_number), actor.arrived_at or timezone.now()
-    if stage.state != Stage.State.OPEN:
-        raise _has_locked(stage)
+    stage, now = get_same_stage(league, seen), actor.arrived_at or timezone.now()
+    if stage.last_locked > seen.last_locked:
+        raise _has_locked(seen.title_today)
+    if (stage.state, stage.opened_at, stage.matchday) != (Stage.State.OPEN, seen.opened_at, seen.matchday):
+        raise Conflict("lock_voided", _("A lock was voided while this sheet was on its way. Send it again."))
     if stage.deadline and now >= stage.deadline:
         message = _("The deadline of '%(stage)s' passed at %(time)s.")
-        message %= {"stage": stage.title, "time": show_time(stage.deadline, league.time_zone)}
+        message %= {"stage": stage.title_today, "time": show_time(stage.deadline, league.time_zone)}
         raise Conflict("deadline_passed", message)
     return now
 
@@ -344,6 +349,7 @@ def store_submissions(
             Submission(
                 entry=entry,
                 stage=stage,
+                matchday=stage.matchday,
                 text=draft.text,
                 sheet=draft.sheet,
                 salt=salt,
@@ -359,14 +365,14 @@ def store_submissions(
     if not created:
         entries = [entry for entry, _draft in drafts]
         stage.doubts.filter(entry__in=entries).delete()
-        earlier = stage.submissions.filter(entry__in=entries).order_by("pk")
+        earlier = stage.sealed.filter(entry__in=entries).order_by("pk")
         if actor.arrived_at and (newer := earlier.filter(submitted_at__gt=now).first()):
             message = _("A later sheet for '%(name)s' was sealed while this one waited its turn, and stands.")
             raise Conflict("sheet_overtaken", message % {"name": newer.entry.name})
         replaced = dict(earlier.values_list("entry", "receipt"))
     details = [
         {
-            "stage": stage.number,
+            **stage.which(),
             "entry": s.entry_id,
             "receipt": s.receipt,
             "replaces": replaced.get(s.entry_id),

@@ -29,6 +29,10 @@ ACTIONS = {
     "entry.profile_removed": _("%(who)s removed the story and picture of %(entry)s."),
     "sheet.submitted": _("%(who)s sealed a sheet of %(entry)s for %(stage)s."),
     "stage.changed": _("%(who)s changed the settings of %(stage)s."),
+    "stage.added": _("%(who)s added %(stage)s."),
+    "stage.removed": _("%(who)s removed %(stage)s."),
+    "stage.voided": _("%(who)s voided the lock of %(stage)s."),
+    "matchday.finished": _("%(stage)s finished. Matches played so far: %(played)s."),
     "stage.opened": _("%(stage)s opened."),
     "stage.rechecked": _("The sheets for %(stage)s were checked again, since a change can make one illegal."),
     "stage.corrected": _("A ruling changed the announced result of %(stage)s."),
@@ -77,6 +81,7 @@ RULINGS = {
 KINDS = {
     "league": _("League"),
     "stage": _("Stages"),
+    "matchday": _("Matchdays"),
     "entry": _("Entries"),
     "sheet": _("Submissions"),
     "ruling": _("Organisers' rulings"),
@@ -91,6 +96,8 @@ KINDS = {
 # What a record can change that is in no table of settings.
 SETTINGS = {
     "duration": _("Time for sheets"),
+    "recurrence": _("Recurring deadline"),
+    "postponed": _("Postponed matchdays"),
     "hold": _("Why it waits"),
     "is_active": _("Can sign in"),
     "is_superuser": _("Site admin"),

@@ -10,7 +10,6 @@ from leagues.proof.findings import message_of
 from leagues.proof.models import Reverification
 from leagues.proof.selectors import get_reverification, reverifications_in
 from leagues.proof.services import start_reverification
-from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.web.audit.forms import ReverificationForm
 from leagues.web.audit.views import show
@@ -29,7 +28,7 @@ def reverifications(request: HttpRequest, slug: str) -> HttpResponse:
     actor = Actor.of(request)
     league = get_league(actor, slug)
     made = reverifications_in(actor, league)
-    finished = [stage for stage in league.stages.all() if stage.state == Stage.State.FINISHED]
+    finished = [stage for stage in league.stages.all() if stage.last_played]
     form = ReverificationForm(finished, posted(request))
     if form.is_valid():
         stage = get_stage(league, form.cleaned_data.pop("stage"))

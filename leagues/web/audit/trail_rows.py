@@ -21,8 +21,9 @@ from engine.values import Json
 from leagues.audit.models import Record
 from leagues.players.models import Player
 from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import number_now, removals_in
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, OneOf
-from leagues.seasons.times import read_duration
+from leagues.seasons.times import read_duration, read_recurrence
 from leagues.web.audit.action_sentences import ACTIONS, DICE, RULINGS, SETTINGS, VALUES
 from leagues.web.fields import leaves
 from leagues.web.organiser.stage_forms import in_whole_units
@@ -31,7 +32,10 @@ from leagues.web.templatetags.auditing import REVERIFICATION_STATES
 from leagues.web.templatetags.site import when
 from leagues.webhooks.models import Webhook
 
-_SETTINGS, _WEBHOOK = LEAGUE_SETTINGS | STAGE_SETTINGS, WebhookForm.base_fields
+_SETTINGS, _WEBHOOK = (
+    LEAGUE_SETTINGS | {each.name: each for each in STAGE_SETTINGS.values()},
+    WebhookForm.base_fields,
+)
 _LABELS = {key: each.label for table in (_WEBHOOK, _SETTINGS) for key, each in table.items()} | SETTINGS
 _WORDS: dict[str, Any] = {
     **{key: dict(field.choices) for key, field in _WEBHOOK.items() if hasattr(field, "choices")},
@@ -49,7 +53,7 @@ def parts_of(name: str, old: Any, new: Any) -> Iterator[tuple[str, str, str]]:
     before, after = dict(leaves(old)), dict(leaves(new))
     for path in sorted(before | after):
         if before.get(path) != after.get(path):
-            if name == "rules":  # Its keys are the game's own, as the organiser types them.
+            if name in ("rules", "house_rules"):  # Its keys are the game's own, as the organiser types them.
                 title, key = f"{label_of(name)}: {' › '.join(path)}", name
             else:
                 title, key = label_of(path[0]), path[0]
@@ -70,6 +74,10 @@ def in_words(name: str, value: Any) -> str:
     if name == "duration" and value and (duration := read_duration(value)):
         parts = [(duration.days, "d"), in_whole_units(duration.exact)]
         return listed([_so_many(count, unit) for count, unit in parts if count])
+    if name == "recurrence" and (recurrence := read_recurrence(value)):
+        return recurrence.title
+    if name == "postponed":
+        return listed(sorted(value, key=int)) or _("(none)")
     words = _WORDS.get(name) or {}
     if value in (None, "", []):
         return str(words.get("", _("(none)")))
@@ -117,7 +125,8 @@ def tell(league: League, records: Sequence[Record]) -> list[TrailRow]:
 class _Teller:
     def __init__(self, league: League) -> None:
         self.league = league
-        self.stages = {stage.number: stage.title for stage in league.stages.all()}
+        self.stages = {stage.number: stage for stage in league.stages.all()}
+        self.removals = removals_in(league)
         self.growth = get_game(league.game).display.level_up.settings()
         self.entries = dict(league.entries.values_list("pk", "name"))
         # The trail names accounts by id. Only those that the league's pages name anyway get their names here.
@@ -127,7 +136,9 @@ class _Teller:
 
     def tell(self, record: Record) -> TrailRow:
         try:
-            sentence = self._fill(ACTIONS[record.action], {**record.details, "who": record.actor})
+            sentence = self._fill(
+                ACTIONS[record.action], {**record.details, "who": record.actor, "stage": record}
+            )
             return TrailRow(record, sentence, list(self._notes(record)), list(self._changes(record)))
         except (*DAMAGE, NoReverseMatch):  # A trail that was tampered with is the one most worth reading.
             return TrailRow(record, escape(_("This record is damaged. Verify the league's bundle.")), [], [])
@@ -169,7 +180,7 @@ class _Teller:
         changes = {one: record.details} if one else record.details.get("changes", {})
         for name, change in sorted(changes.items()):  # Each database keeps JSON keys in its own order.
             old, new = change["old"], change["new"]
-            if name in ("rules", "plan_settings"):
+            if name in ("rules", "house_rules", "plan_settings"):
                 yield from parts_of(name, old, new)
             elif setting := self.growth.get(name):
                 yield setting.label, setting.choices.get(old, old), setting.choices.get(new, new)
@@ -190,7 +201,7 @@ class _Teller:
             case "names":
                 return self._entries(value)
             case "stage":
-                return _link(reverse("stage", args=[self.league.slug, value]), self.stages[value])
+                return self._stage(value)
             case "receipt" | "replaces" | "commitment" | "secret" | "seed":
                 return format_html("<code>{}</code>", value)
             case "time":
@@ -200,6 +211,14 @@ class _Teller:
             case "lineup" | "absent" | "guests":
                 value = len(value)
         return format_html("<bdi>{}</bdi>", value)
+
+    def _stage(self, record: Record) -> str:
+        if (number := number_now(record, self.removals)) is None:
+            title = record.details.get("name") or _("a stage that has since been removed")
+            return format_html("<bdi>{}</bdi>", title)
+        stage, matchday = self.stages[number], record.details.get("matchday")
+        title = stage.title_of(matchday) if matchday and record.action != "stage.finished" else stage.title
+        return _link(reverse("stage", args=[self.league.slug, number]), title)
 
     def _account(self, account: object) -> str:
         if account is None:

@@ -72,7 +72,7 @@ def awaiting_approval(console: Console) -> int:
 def unattended(stage: Stage) -> str:
     """What to say of a stage that is playing while no worker plays anything, in any league; else empty."""
     lately = timezone.now() - _PATIENCE
-    if stage.state != Stage.State.PLAYING or not stage.locked_at or stage.locked_at > lately:
+    if stage.state != Stage.State.PLAYING or stage.matchdays.filter(locked_at__gt=lately).exists():
         return ""
     # A batch keeps the end of its last lease, which tells when a worker took it.
     taken = Batch.objects.filter(stage__state=Stage.State.PLAYING, due_at__gt=lately)
@@ -93,6 +93,7 @@ def _over(console: Console) -> Step:
         return Step(_("The league was cancelled"), text, [again])
     text = _("Keep its bundle, with which anyone can prove the results without this site.")
     links = [(_("See the results"), console.url("league")), (_("Bundle"), console.url("audit-bundle")), again]
+    links.append((_("Add a stage"), console.url("add-stage")))
     return Step(_("The season is over"), text, links)
 
 
@@ -101,7 +102,7 @@ def _playing(console: Console, stage: Stage) -> Step:
     if progress_of(stage).failed:
         text = _("Nobody loses by it. The stage finishes once they have been tried again.")
         return Step(_("Some matches could not be played"), text, [(_("See the failed work"), progress)])
-    title = _("%(stage)s is being played") % {"stage": stage.title}
+    title = _("%(stage)s is being played") % {"stage": stage.title_today}
     text = unattended(stage) or _("There is nothing to do until it finishes.")
     return Step(title, text, [(_("See the progress"), progress)])
 
@@ -110,11 +111,13 @@ def _open(console: Console, stage: Stage) -> Step:
     lock = (_("Check readiness and lock"), console.url("readiness", stage.number))
     label = _("Move the deadline") if stage.deadline else _("Set a deadline")
     deadline = (label, console.url("edit-stage", stage.number) + "#id_deadline")
+    if stage.deadline and stage.has_matchdays:
+        deadline = (_("Postpone"), console.url("postpone", stage.number))
     if stage.hold:
-        title = _("%(stage)s is waiting for you") % {"stage": stage.title}
+        title = _("%(stage)s is waiting for you") % {"stage": stage.title_today}
         return Step(title, _("Its deadline has passed, and it has not locked."), [deadline, lock])
     count, least = console.league.entries.active().count(), stage.plan.smallest_field
-    if count + awaiting_approval(console) < least:
+    if not stage.is_locked and count + awaiting_approval(console) < least:
         links = [
             (_("Add a guest"), console.url("add-guest")),
             (_("Import a roster"), console.url("import-roster")),
@@ -130,4 +133,4 @@ def _open(console: Console, stage: Stage) -> Step:
         text = _("It locks by itself at the deadline. You can lock it sooner.")
     else:
         text = _("It has no deadline, so it plays only when you lock it.")
-    return Step(_("%(stage)s is taking sheets") % {"stage": stage.title}, text, [lock, deadline])
+    return Step(_("%(stage)s is taking sheets") % {"stage": stage.title_today}, text, [lock, deadline])

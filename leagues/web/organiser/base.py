@@ -1,6 +1,6 @@
 """What every page of the console starts from: an organiser, and their league."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import League
+from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.leagues import get_league, require_organiser
 from leagues.web.forms import Form
 from leagues.web.pages import page, posted
@@ -35,7 +36,7 @@ class Console:
 
     @property
     def has_stages_to_come(self) -> bool:
-        return not self.league.cancelled_at and not all(s.is_locked for s in self.league.stages.all())
+        return coming_stage(self.league) is not None
 
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.league.slug, *args])
@@ -49,9 +50,12 @@ class Console:
         add_never_cache_headers(response)
         return response
 
-    def confirm(self, form: Form, *, question: str, effect: str, button: str, back: str) -> HttpResponse:
+    def confirm(
+        self, form: Form, *, question: str, effect: str, button: str, back: str, warnings: Sequence[str] = ()
+    ) -> HttpResponse:
         """Before something that is hard to take back."""
-        return self.show("confirm", form=form, question=question, effect=effect, button=button, back=back)
+        words = {"question": question, "effect": effect, "warnings": warnings, "button": button}
+        return self.show("confirm", form=form, back=back, **words)
 
     def done(self, message: str, url: str) -> HttpResponse:
         messages.success(self.request, message)

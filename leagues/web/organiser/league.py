@@ -1,18 +1,20 @@
-"""The console's front page, and changing, copying or cancelling the league."""
+"""The console's front page, and changing, copying, cancelling, archiving or deleting the league."""
 
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from leagues.matches.selectors.progress import progress_of
+from leagues.matches.services.void import latest_lock
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import free_slug
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.services.leagues import cancel_league, change_league, copy_league
+from leagues.seasons.services.leagues import cancel_league, change_league, copy_league, delete_league
 from leagues.web.fields import ReasonForm
+from leagues.web.forms import Form
 from leagues.web.organiser.agenda import agenda, remedy
 from leagues.web.organiser.base import Console, console_page
-from leagues.web.organiser.league_forms import CopyForm, SettingsForm
+from leagues.web.organiser.league_forms import ArchiveForm, CopyForm, SettingsForm
 from leagues.web.public.summaries import plan_in_short
 
 
@@ -26,7 +28,8 @@ def front(console: Console) -> HttpResponse:
         notices=[(notice, remedy(console, notice)) for notice in notices(console.league)],
         stages=[(stage, " · ".join(plan_in_short(stage))) for stage in stages],
         now=now,
-        progress=progress_of(now) if now and now.is_locked else None,
+        progress=progress_of(now) if now and now.state == Stage.State.PLAYING else None,
+        voidable=None if console.league.cancelled_at else latest_lock(console.league),
         link=console.request.build_absolute_uri(console.league.get_absolute_url()),
     )
 
@@ -52,6 +55,44 @@ def copy(console: Console) -> HttpResponse:
             copy_league(league=console.league, actor=console.actor, slug=slug, name=name)
             return console.done(_("Your league is ready."), reverse("console", args=[slug]))
     return console.show("copy", form=form)
+
+
+@console_page("GET", "POST")
+def archive(console: Console) -> HttpResponse:
+    form, back = (
+        ArchiveForm(console.posted, initial={"archived": not console.league.archived}),
+        console.url("league-settings"),
+    )
+    if form.is_valid():
+        change_league(league=console.league, actor=console.actor, **form.cleaned_data)
+        return console.saved(True, back)
+    if console.league.archived:
+        question, effect = _("Bring this league back?"), _("It will be on the site's lists again.")
+        return console.confirm(form, question=question, effect=effect, button=_("Bring it back"), back=back)
+    effect = _(
+        "It leaves the front page and the lists of leagues. Those who can see it can still read it and "
+        "prove its results, and any stage to come goes on. You can bring it back."
+    )
+    return console.confirm(
+        form, question=_("Archive this league?"), effect=effect, button=_("Archive the league"), back=back
+    )
+
+
+@console_page("GET", "POST")
+def delete(console: Console) -> HttpResponse:
+    form = Form(console.posted)
+    if form.is_valid():
+        with form.showing_problems():
+            delete_league(league=console.league, actor=console.actor)
+            return console.done(_("The league was deleted."), reverse("my-leagues"))
+    effect = _(
+        "This cannot be undone. Its entries, trail and webhooks go, and its address is free again. "
+        "Each entrant is told, and can save their own sheet."
+    )
+    back = console.url("league-settings")
+    return console.confirm(
+        form, question=_("Delete this league?"), effect=effect, button=_("Delete the league"), back=back
+    )
 
 
 @console_page("GET", "POST")

@@ -14,7 +14,7 @@ from engine.game import AnyGame
 from engine.games import get_game
 from engine.house_rules import laid_over, tidy_house_rules
 from engine.text.remarks import InputError
-from engine.values import Json
+from engine.values import REFIT_POINTS, Json
 from leagues.revision_form import RevisionForm
 from leagues.seasons.models import League
 from leagues.seasons.services.stages import KeepTimes, TimeInDoubt, times_in_doubt
@@ -51,6 +51,11 @@ class _LeagueForm(Form):
             if self.initial[name] not in setting.choices:  # Another game's, or set through the API.
                 self.initial[name] = next(iter(setting.choices))
             self.fields[name] = forms.ChoiceField(label=setting.label, choices=setting.choices.items())
+        del self.fields["archived"]  # It has a page of its own, which says what it does.
+        if "between_stages" not in self.fields:
+            del self.fields["refit_points"]
+        else:
+            self.fields["refit_points"].required = False
         if not self.game.lab:
             del self.fields["counter_search"]
 
@@ -86,6 +91,9 @@ class _LeagueForm(Form):
             return self.game.write_rules(self.game.read_rules(chosen))
         except InputError as error:
             raise forms.ValidationError([problem.message for problem in error.problems]) from None
+
+    def clean_refit_points(self) -> int:
+        return int(self.cleaned_data["refit_points"] or self.initial["refit_points"] or REFIT_POINTS)
 
     def settings(self) -> Json:
         return {
@@ -148,6 +156,12 @@ def _with_times(title: str, readings: list[tuple[TimeInDoubt, datetime]]) -> str
     return format_html(
         "<b>{}</b> {}", title, format_html_join(" ", "<small><bdi>{}</bdi> · {}: {}</small>", rows)
     )
+
+
+class ArchiveForm(Form):
+    """It carries the new value, so that sending it twice does not undo it."""
+
+    archived = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
 
 class CopyForm(Form):

@@ -1,6 +1,7 @@
 """The form for a new league. Its buttons and presets reshape the list of stages until one creates it."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.contrib import messages
 from django.core import signing
@@ -14,20 +15,33 @@ from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES
 from engine.stages import Format
 from engine.text.remarks import InputError
-from engine.values import Json
+from engine.values import BetweenStages, Json
 from leagues.errors import Conflict, invalid
 from leagues.players.actors import Actor
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import free_slug
 from leagues.seasons.services.eligibility import MOST_STAGES
 from leagues.seasons.services.leagues import create_league
+from leagues.seasons.times import Recurrence
 from leagues.web.forms import Form
 from leagues.web.organiser.league_forms import NewLeagueForm
 from leagues.web.organiser.stage_forms import StageForm
 from leagues.web.pages import page
 
-_SHAPE = ("format", "groups", "rounds", "third_place", "final_reset", "take", "take_per_group")
+_SHAPE = (
+    "format",
+    "groups",
+    "rounds",
+    "rounds_per_matchday",
+    "third_place",
+    "final_reset",
+    "take",
+    "take_per_group",
+)
 """The fields that a preset decides."""
+
+
+_SUNDAYS = Recurrence(frozenset([6]), timedelta(hours=20))
 
 
 @dataclass(frozen=True)
@@ -40,6 +54,11 @@ class Season:
 def season_presets(game: AnyGame) -> dict[str, Season]:
     words = game.display.rule_book.words()
     return {
+        "weekly": Season(
+            _("A weekly league"),
+            _("One opponent each week, with time to change your sheet between them."),
+            [{"name": _("League"), "rounds_per_matchday": 1, "recurs": _SUNDAYS.title}],
+        ),
         "round_robin": Season(
             _("One round robin"),
             _("Everyone meets everyone once. The quickest start."),
@@ -73,10 +92,12 @@ def season_presets(game: AnyGame) -> dict[str, Season]:
 
 def own_part(typed: Json, seasons: dict[str, Season]) -> Json:
     """Return the fields of a stage that its organiser filled in, and that no preset decides."""
-    suggested = {stage["name"] for season in seasons.values() for stage in season.stages}
-    own = {name: value for name, value in typed.items() if name not in _SHAPE and value not in (None, "")}
-    if own.get("name") in suggested:
-        del own["name"]
+    suggested = [each for season in seasons.values() for stage in season.stages for each in stage.items()]
+    own = {
+        name: value
+        for name, value in typed.items()
+        if name not in _SHAPE and value not in (None, "") and (name, value) not in suggested
+    }
     return {} if own.keys() <= {"unit"} else own  # A list always has something chosen.
 
 
@@ -92,7 +113,7 @@ def new_league(request: HttpRequest) -> HttpResponse:
     form = NewLeagueForm(posted or None, blank)
     seasons = season_presets(form.game)
     stages = [StageForm(posted, prefix=prefix) for prefix in prefixes]
-    season = posted.get("season") or posted.get("chosen", "round_robin")
+    season = posted.get("season") or posted.get("chosen", "weekly")
     set_aside = _read_set_aside(posted.get("set_aside", ""))
 
     if stages and not posted.keys() & {"season", "add", "remove", "switch"}:
@@ -102,15 +123,16 @@ def new_league(request: HttpRequest) -> HttpResponse:
     else:
         planned = [_typed(stage) for stage in stages if stage.prefix != posted.get("remove")]
         if "season" in posted or not planned:
-            shapes = seasons.get(season, seasons["round_robin"]).stages
+            shapes = seasons.get(season, seasons["weekly"]).stages
             own = [own_part(stage, seasons) for stage in planned] + set_aside
-            planned = [shape | part for shape, part in zip(shapes, own + [{}] * len(shapes), strict=False)]
+            planned = [_shaped(*both) for both in zip(shapes, own + [{}] * len(shapes), strict=False)]
             set_aside = own[len(shapes) :]
         elif "switch" not in posted:
             season = ""
             if "add" in posted and len(planned) < MOST_STAGES:
                 planned.append(set_aside.pop(0) if set_aside else {})
         typed = _typed(form) if posted else {}
+        typed = {"between_stages": BetweenStages.REFIT} | typed  # A weak build can then recover.
         if typed.get("preset") not in form.presets:  # It was another game's.
             typed.pop("preset", None)
         if "switch" in posted and "counter_search" not in posted:  # The last game may have had no lab.
@@ -129,6 +151,11 @@ def new_league(request: HttpRequest) -> HttpResponse:
         "games": GAMES,
     }
     return render(request, "web/organiser/new_league.html", context)
+
+
+def _shaped(shape: Json, own: Json) -> Json:
+    """A deadline that was typed takes the place of a preset's."""
+    return shape | ({"recurs": ""} if own.keys() & {"deadline", "lasts"} else {}) | own
 
 
 def _read_set_aside(text: str) -> list[Json]:

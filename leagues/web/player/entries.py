@@ -5,12 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from engine.values import Json, Levels
-from leagues.matches.selectors.readiness import outlook_of
+from engine.values import Json, Levels, Usage
+from leagues.matches.selectors.fixtures import Fixtures
+from leagues.matches.selectors.readiness import Outlook, outlook_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Absence, Entry, Standing
 from leagues.seasons.selectors.entries import get_entry
 from leagues.seasons.selectors.leagues import get_league, require_organiser
+from leagues.seasons.selectors.notices import last_void
 from leagues.seasons.services.entries import change_profile, remove_profile, withdraw
 from leagues.web.forms import Form
 from leagues.web.pages import page, posted
@@ -18,6 +20,8 @@ from leagues.web.player.forms import ProfileForm, RemovalForm, SheetForm, as_tex
 from leagues.web.player.lookups import kept_entry, player_of
 from leagues.web.player.submitting import take_sheet
 from leagues.web.templatetags.site import game_template
+
+_OPPONENTS = 3
 
 
 def _about(entry: Entry) -> Json:
@@ -29,6 +33,42 @@ def _latest_standing(entry: Entry) -> Standing | None:
     return rows.order_by("stage__number").last()
 
 
+def _unlocked(ahead: Outlook) -> list[Usage]:
+    """The skills that have earned a higher level than they last played at."""
+    if not (ahead.takes_sheets and ahead.history):
+        return []
+    game, last = ahead.stage.game, ahead.last_played
+    usage = zip(game.usage(last, ahead.history, ahead.stage.league.growth), game.picks(last), strict=False)
+    return [each for each, (_pick, level) in usage if each.unlocked_level > level]
+
+
+def _next_up(entry: Entry, ahead: Outlook) -> Json:
+    """The open matchday's first few opponents, with their last revealed sheets."""
+    stage = ahead.stage
+    if not (stage.is_locked and ahead.takes_sheets and entry.is_active):
+        return {}
+    fixtures = Fixtures(stage, matchday=stage.matchday, entry=entry.pk)
+    opponents = [(each, each.opponent_of(entry.pk)) for each in fixtures[:_OPPONENTS]]
+    places = stage.places.select_related("entry").in_bulk(
+        [side.place for _each, side in opponents if side.place]
+    )
+    standings = {each.place_id: each for each in stage.standings.filter(place__in=places)}
+    return {
+        "is_under_way": True,
+        "further_opponents": len(fixtures) - len(opponents),
+        "opponents": [
+            {
+                "fixture": each,
+                "side": side,
+                "place": (place := places.get(side.place)),
+                "standing": standings.get(side.place or 0),
+                "sheet": place and stage.game.load_sheet(place.sheet),
+            }
+            for each, side in opponents
+        ],
+    }
+
+
 def _prospects(request: HttpRequest, slug: str, entry_id: int) -> Json:
     actor = player_of(request)
     entry = kept_entry(actor, slug, entry_id)
@@ -38,6 +78,9 @@ def _prospects(request: HttpRequest, slug: str, entry_id: int) -> Json:
         "outlook": ahead,
         "latest": _latest_standing(entry),
         "rules": ahead.stage.rules_in_force(),
+        "void": last_void(ahead.stage),
+        "unlocked": _unlocked(ahead),
+        **_next_up(entry, ahead),
         "absence": Absence.Reason(reason) if reason else None,
     }
 
@@ -49,7 +92,7 @@ def my_entry(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
 
 @page("GET")
 def outlook(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
-    """My leagues fetches this for each running entry, since it takes that entry's whole history."""
+    """My leagues fetches this for each running entry, since it takes many queries."""
     return render(request, "web/player/outlook.html", _prospects(request, slug, entry_id))
 
 

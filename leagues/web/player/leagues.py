@@ -1,5 +1,7 @@
 """My leagues, and joining one by an invitation or a claim link."""
 
+import json
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +15,7 @@ from leagues.seasons.models import Staff
 from leagues.seasons.selectors.agenda import (
     bars_on,
     entries_by_deadline,
+    farewells_to,
     open_invitations,
     posts_of,
     unfinished_stage,
@@ -38,6 +41,7 @@ def my_leagues(request: HttpRequest) -> HttpResponse:
         "running": [(entry, stage) for entry, stage in staged if stage],
         "past": [entry for entry, stage in staged if not stage],
         "invitations": open_invitations(actor),
+        "farewells": [(each, json.dumps(each.rules)) for each in farewells_to(actor)],
         "bars": bars_on(actor),
         "turned_off": turned_off(post.league for post in posts if post.role == Staff.Role.ORGANISER),
         "posts": [(post, unfinished_stage(post.league)) for post in posts],

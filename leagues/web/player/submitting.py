@@ -38,7 +38,7 @@ def replace_sheet(request: HttpRequest, slug: str, entry_id: int) -> HttpRespons
     actor = player_of(request)
     entry, form = kept_entry(actor, slug, entry_id), SheetForm(posted(request))
     if not form.is_bound and (ahead := outlook_of(actor, entry)).submission:
-        is_current = ahead.submission.stage_id == ahead.stage.pk
+        is_current = ahead.submission.awaits_its_lock
         form.initial["sheet"] = (
             ahead.submission.text if is_current else as_text(as_sent(ahead.stage.game, ahead.sheet))
         )
@@ -49,8 +49,8 @@ def take_sheet(
     request: HttpRequest, actor: Actor, league: League, entry: Entry | None, form: SheetForm
 ) -> HttpResponse:
     stage = coming_stage(league)
-    # The confirmation names its stage. If that has locked since, the player confirms the next one.
-    confirmed = stage is not None and request.POST.get("confirm") == str(stage.number)
+    # The confirmation names its matchday. If that has locked since, the player confirms the next one.
+    confirmed = stage is not None and request.POST.get("confirm") == stage.opening
     form.fields["sheet"].help_text = get_game(league.game).display.rule_book.words().sheet_forms
     if form.is_valid() and "mend" not in request.POST:
         chosen, text = form.cleaned_data["character"], form.cleaned_data["sheet"]

@@ -11,7 +11,7 @@ from leagues.seasons.selectors.directory import Phase, directory, present_stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.selectors.tables import overall_standings_of
+from leagues.seasons.selectors.tables import overall_standings_of, standings_of
 from leagues.web.pages import page, paged
 from leagues.web.public.polling import watch
 from leagues.web.public.query import asked_in, named
@@ -24,7 +24,7 @@ _AT_A_GLANCE = 10
 @page("GET")
 def home(request: HttpRequest) -> HttpResponse:
     asked = asked_in(request)
-    leagues = directory(Actor.of(request), phase=asked["phase"], name=asked["q"])
+    leagues = directory(Actor.of(request), phase=asked["phase"], name=asked["q"]).filter(archived=False)
     context = {"page": paged(request, leagues.prefetch_related("stages"), _LEAGUES), "phases": Phase.choices}
     browsing = not request.GET.keys().isdisjoint({"q", "phase", "page"})
     return render(request, "web/public/home.html", context | {"asked": asked, "browsing": browsing})
@@ -52,6 +52,7 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
         "rules": stage.rules_in_force(),
         "settings": list(settings_in_short(league)),
         "rows": overall_standings_of(league)[:_AT_A_GLANCE],
+        "leaders": standings_of(stage)[:_AT_A_GLANCE] if stage.last_played and not stage.finished_at else (),
         "entries": entries_of(league)
         .filter(pk__in=league.entries.taking_room())
         .order_by("-pk")[:_AT_A_GLANCE],

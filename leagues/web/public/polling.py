@@ -26,15 +26,16 @@ class Poll:
 def watch(stage: Stage) -> Poll:
     is_open = stage.state == Stage.State.OPEN
     left = (stage.deadline - timezone.now()).total_seconds() if is_open and stage.deadline else None
-    due, rated = left is not None and left <= 0, stage.statistics is not None
+    due, rated = left is not None and left <= 0, bool(stage.finished_at) and stage.statistics is not None
     seconds: int | None
     if stage.state == Stage.State.CANCELLED or rated:
         seconds = None
-    elif stage.is_locked:
+    elif stage.state == Stage.State.PLAYING or stage.finished_at:
         seconds = _BUSY_SECONDS
     elif left is not None and not stage.hold:
         seconds = max(_BUSY_SECONDS, min(ceil(left), _QUIET_SECONDS))
     else:
         seconds = _QUIET_SECONDS
-    seen = f"{stage.state}-{stage.hold}-{due:d}{rated:d}{bool(stage.error):d}"
+    state = f"{stage.state}-{stage.matchday}-{stage.times_voided}"
+    seen = f"{state}-{stage.hold}-{due:d}{rated:d}{bool(stage.error):d}"
     return Poll(stage, progress_of(stage), due, seen, seconds)

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from engine.stages.plan import MOST_ROUNDS
 from engine.text.remarks import InputError, Remark
 from leagues.names import name_key
 from leagues.seasons.selectors.directory import Phase
@@ -21,6 +22,7 @@ class _Query(forms.Form):
     phase = forms.ChoiceField(choices=Phase.choices, required=False)
     group = _number()
     round = _number()
+    matchday = _number(MOST_ROUNDS)
     entry = _number()
     after = _number(10**18)
     before = _number(10**18)

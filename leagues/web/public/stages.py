@@ -2,19 +2,24 @@
 
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
+from engine.stages.plan import MOST_ROUNDS
 from engine.standings.criteria import criterion_named
+from leagues.matches.selectors.fixtures import Fixtures
 from leagues.matches.selectors.matches import match_page, passes_of
 from leagues.matches.selectors.results import explanation_of, get_standing, latest_fingerprint
 from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.seasons.models import Place, Stage
+from leagues.seasons.selectors.entries import get_entry
 from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.seasons.selectors.lineups import absences_of, lineup_of
+from leagues.seasons.selectors.matchdays import coming_deadlines
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.selectors.tables import going_on, placed_by_in, standings_of, vacancies
 from leagues.web.pages import page, paged
@@ -22,6 +27,9 @@ from leagues.web.public.leagues import call_to_enter
 from leagues.web.public.polling import watch
 from leagues.web.public.query import asked_in, named
 from leagues.web.public.summaries import rulings_told
+
+_DEADLINES = 5
+_FIXTURES = 50
 
 
 def stage_at(request: HttpRequest, slug: str, number: int) -> Stage:
@@ -41,11 +49,12 @@ def stage(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "criteria": [criterion_named(name) for name in stage.plan.criteria],
         "absences": absences_of(stage).count(),
     }
-    if stage.state == Stage.State.FINISHED:
+    if stage.last_played:
         context |= _results(request, stage)
     elif stage.is_locked:
         context["page"] = paged(request, lineup_of(stage).select_related("entry").defer("sheet"))
-    elif stage.state == Stage.State.OPEN:
+    if stage.state == Stage.State.OPEN:
+        context["deadlines"] = list(coming_deadlines(stage, _DEADLINES + 1).items())[1:]
         context |= call_to_enter(Actor.of(request), stage.league)
     return stage_page(request, stage, "stage", **context)
 
@@ -84,6 +93,22 @@ def standing(request: HttpRequest, slug: str, number: int, entry_id: int) -> Htt
     standing = get_standing(stage, entry_id)
     steps, vacancy = explanation_of(standing), vacancies(stage).get(entry_id)
     return stage_page(request, stage, "standing", standing=standing, steps=steps, vacancy=vacancy)
+
+
+@page("GET")
+def fixtures(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """One matchday's, by default the present one's; or all of one entry's."""
+    stage, asked = stage_at(request, slug, number), asked_in(request)
+    entry = get_entry(stage.league, asked["entry"]) if asked["entry"] else None
+    matchday = None if entry else min(asked["matchday"] or stage.matchday, stage.last_matchday)
+    shown = paged(request, Fixtures(stage, matchday=matchday, entry=asked["entry"]), _FIXTURES)
+    days = Paginator(range(stage.last_matchday), 1).get_elided_page_range(
+        matchday or 1, on_each_side=3, on_ends=1
+    )
+    dates = coming_deadlines(stage, MOST_ROUNDS) | dict(stage.matchdays.values_list("number", "locked_at"))
+    rows = [(each, dates.get(each.matchday)) for each in shown]
+    context = {"page": shown, "rows": rows, "entry": entry, "matchday": matchday, "numbers": days}
+    return stage_page(request, stage, "fixtures", **context)
 
 
 @page("GET")

@@ -8,10 +8,12 @@ from django.utils.translation import ngettext
 
 from engine.games import get_game
 from engine.season.rulings import Scope, in_force, scope_of
-from engine.values import Json, Levels
+from engine.values import BetweenStages, Json, Levels
 from leagues.matches.models import Ruling
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.matchdays import recurrence_in
+from leagues.seasons.settings import LEAGUE_SETTINGS
 
 
 def plan_in_short(stage: Stage) -> Iterator[str]:
@@ -21,6 +23,12 @@ def plan_in_short(stage: Stage) -> Iterator[str]:
         yield _("%(count)d groups") % {"count": plan.groups}
     if plan.rounds:
         yield ngettext("%(count)d round", "%(count)d rounds", plan.rounds) % {"count": plan.rounds}
+    if count := plan.rounds_per_matchday:
+        yield ngettext("%(count)d round each matchday", "%(count)d rounds each matchday", count) % {
+            "count": count
+        }
+    if recurrence := recurrence_in(stage, stage.matchday):
+        yield recurrence.title
     if plan.third_place:
         yield _("with a match for third place")
     if plan.final_reset:
@@ -33,15 +41,24 @@ def plan_in_short(stage: Stage) -> Iterator[str]:
         yield _("the top %(count)d of the stage before") % {"count": plan.take}
     if stage.budget:
         yield _("budget %(budget)d") % {"budget": stage.budget}
+    if stage.house_rules:
+        yield _("with house rules of its own")
+
+
+def has_several_locks(league: League) -> bool:
+    first, *later = league.stages.all()
+    return bool(later) or first.has_matchdays
 
 
 def settings_in_short(league: League) -> Iterator[tuple[str, object]]:
     growth = league.growth
-    if len(league.stages.all()) > 1:
+    if has_several_locks(league):
         for name, setting in get_game(league.game).display.level_up.settings().items():
             if name != "use" or growth.levels != Levels.OFF:
                 first = next(iter(setting.choices.values()))
                 yield setting.label, setting.choices.get(getattr(growth, name), first)
+                if name == "between_stages" and growth.between_stages == BetweenStages.REFIT:
+                    yield str(LEAGUE_SETTINGS["refit_points"].label), growth.refit_points
     yield _("Entries per player"), league.entries_per_player
     if league.approval:
         yield _("Approval"), _("An organiser approves each entry")

@@ -14,6 +14,7 @@ urlpatterns = [
     path(f"{LEAGUE}entries/<int:entry_id>/", entries.entry, name="entry"),
     path(STAGE, stages.stage, name="stage"),
     path(f"{STAGE}live/", stages.live, name="stage-live"),
+    path(f"{STAGE}fixtures/", stages.fixtures, name="fixtures"),
     path(f"{STAGE}absences/", stages.absences, name="stage-absences"),
     path(f"{STAGE}byes/", stages.byes, name="stage-byes"),
     path(f"{STAGE}matches/", stages.matches, name="stage-matches"),

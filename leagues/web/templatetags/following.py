@@ -27,6 +27,16 @@ def plan_in_short(stage: Stage) -> str:
 
 
 @register.filter
+def title_of(stage: Stage, matchday: int) -> str:
+    return stage.title_of(matchday)
+
+
+@register.filter
+def has_several_locks(league: League) -> bool:
+    return summaries.has_several_locks(league)
+
+
+@register.filter
 def present_stage(league: League) -> Stage:
     return directory.present_stage(league)
 
@@ -42,5 +52,5 @@ def label_title(league: League, label: str) -> str:
 
 
 @register.simple_tag
-def reports_of(entry: Entry) -> list[tuple[Stage, Json]]:
+def reports_of(entry: Entry) -> list[tuple[Stage, int, Json]]:
     return careers.reports_of(entry)

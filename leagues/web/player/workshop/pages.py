@@ -127,6 +127,7 @@ class Report:
     problems: list[Remark] = field(default_factory=list)
     hints: tuple[Remark, ...] = ()
     changes: tuple[Remark, ...] = ()
+    refit_left: int | None = None
 
 
 def check(source: SheetSource, setup: Setup) -> Report:
@@ -139,6 +140,7 @@ def check(source: SheetSource, setup: Setup) -> Report:
         return report
     if setup.league:
         history = history_of(setup.entry) if setup.entry else []
+        report.refit_left = game.refit_left(sound, history, setup.rules, setup.league.growth)
         with located(gather=report.problems):
             admission = game.admit(sound, history, setup.rules, setup.league.growth)
             sound, report.changes = admission.sheet, admission.changes

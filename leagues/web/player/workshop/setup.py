@@ -18,7 +18,7 @@ from leagues.lab.selectors import build_of, game_of, get_job, lab_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.agenda import coming_stage
-from leagues.seasons.selectors.entries import get_entry, readable_submissions, require_keeper
+from leagues.seasons.selectors.entries import get_entry, latest_first, readable_submissions, require_keeper
 from leagues.seasons.selectors.leagues import get_league, open_stage_of
 from leagues.seasons.selectors.lineups import get_place
 
@@ -114,7 +114,7 @@ def _build_for(setup: Setup, actor: Actor, league: League, entry_id: int | None)
         setup.entry = get_entry(league, entry_id)
         require_keeper(actor, setup.entry)
         # A sheet that someone else sealed is no start, so the latest that the actor may read stands in.
-        known = readable_submissions(actor, setup.entry).order_by("pk").last()
+        known = latest_first(readable_submissions(actor, setup.entry), league).first()
         setup.start = known.sheet if known else setup.start
     elif actor.player:
         mine = league.entries.taking_room().filter(owner=actor.player)

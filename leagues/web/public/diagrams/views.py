@@ -77,8 +77,8 @@ def crosstable(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     stage = stage_at(request, slug, number)
     if stage.plan.format is not Format.ROUND_ROBIN:
         return _instead(request, stage, _("Only a round robin has a crosstable."))
-    if stage.state != Stage.State.FINISHED:
-        return _not_yet(request, stage, _("The crosstable appears when the stage has finished."))
+    if not stage.last_played:
+        return _not_yet(request, stage, _("The crosstable appears with the stage's first results."))
     finder = EntrantFinder(request, entrants_of(stage))
     found, against = finder.named_by("name"), finder.named_by("against")
     group = _group(request, stage, found or against)
@@ -122,10 +122,11 @@ def crosstable(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @page("GET")
 def overview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     stage = stage_at(request, slug, number)
-    if stage.plan.format is not Format.ROUND_ROBIN or stage.state != Stage.State.FINISHED:
-        raise NotFound("no_crosstable", _("Only a finished round robin has this picture."))
+    if stage.plan.format is not Format.ROUND_ROBIN or not stage.last_played:
+        raise NotFound("no_crosstable", _("Only a round robin with results has this picture."))
     response = HttpResponse(_crosstable(stage, _group(request, stage)).picture(), content_type="image/png")
-    if request.GET.get("generation") == str(stage.generation):  # A ruling gives the picture a new address.
+    # A ruling or a matchday gives the picture a new address.
+    if request.GET.get("generation") == f"{stage.generation}.{stage.last_played}":
         patch_cache_control(response, private=True, max_age=24 * 3600)
     return response
 
@@ -164,15 +165,15 @@ def rounds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return _instead(request, stage, _("An elimination stage's rounds are in its bracket."))
     swiss = stage.plan.format is Format.SWISS
     waiting = _("Each round appears here when it has been played.")
-    if not swiss and stage.state != Stage.State.FINISHED:
-        return _not_yet(request, stage, _("The rounds appear when the stage has finished."))
+    if not swiss and not stage.last_played:
+        return _not_yet(request, stage, _("The rounds appear with the stage's first results."))
     if not stage.is_locked:
         return _not_yet(request, stage, waiting)
     finder = EntrantFinder(request, entrants_of(stage))
     found = finder.named_by("name")
     group = _group(request, stage, found)
     results = results_of(stage, group)
-    if not (stored := rounds_stored(results)):
+    if not (stored := rounds_stored(stage, results)):
         return _not_yet(request, stage, waiting)
     shown = number_asked(request, "round", stored, default=1 if stage.finished_at else stored)
     round = Round(stage.plan, results, shown)
@@ -195,8 +196,8 @@ def rounds(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @page("GET")
 def statistics(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     stage = stage_at(request, slug, number)
-    if stage.state != Stage.State.FINISHED:
-        return _not_yet(request, stage, _("Statistics appear when the stage has finished."))
+    if not stage.last_played:
+        return _not_yet(request, stage, _("Statistics appear with the stage's first results."))
     if stage.statistics is None:
         message = _("The statistics are being worked out. They will appear here in a moment.")
         return _show(request, stage, "instead", message=message, waiting=True)

@@ -7,7 +7,7 @@ function neighbour(link, [down, across]) {
   let column = link.parentElement.cellIndex;
   let cell;
   do cell = rows[row += down]?.cells[column += across];
-  while (cell?.matches(".itself"));
+  while (cell?.matches(".itself, .to-come"));
   return cell?.querySelector("a");
 }
 

@@ -1,0 +1,42 @@
+"""Loading all of a season's past, which only a ruling or a void needs."""
+
+from engine.results import Results
+from engine.season import state
+from engine.season.repairs import MatchesOf
+from leagues.matches.lineups import place_ids_of
+from leagues.matches.models import SUPERSEDED, current_ids
+from leagues.matches.selectors.rulings import recorded_rulings_of
+from leagues.matches.store import read_matches, with_wear
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.season import load_season
+
+
+def load_whole_season(league: League) -> tuple[state.Season, MatchesOf]:
+    """Return the season, and the way to a stage's matches, which are read only if they are asked for."""
+    rows = {row.number: row for row in league.stages.all()}
+    with_tables = [row for row in rows.values() if row.last_played]
+    season = load_season(league, league.entries.all(), tables=with_tables, whole=True)
+    for row in rows.values():
+        if row.is_locked:
+            _add_the_past(row, season.stage(row.number))
+
+    def matches_of(stage: state.Stage) -> Results:
+        row = rows[stage.number]
+        return with_wear(row, read_matches(row, place_ids_of(row)))
+
+    return season, matches_of
+
+
+def _add_the_past(row: Stage, stage: state.Stage) -> None:
+    """How it first locked, and what rulings and voids have done to it."""
+    stage.rulings, stage.voids = recorded_rulings_of(row), [void.terms for void in row.voided]
+    stage.versions = list(row.generations.values_list("rules_version", flat=True))
+    fallen = row.verdicts.filter(reason=SUPERSEDED).values_list("match", flat=True)
+    stage.superseded = {match - current_ids(row).start for match in fallen}
+    absences = row.absences.filter(matchday=1, at_lock=True)
+    stage.matchdays[1].absences = dict(absences.values_list("entry", "reason"))
+    locked = [(entry, then) for entry, then in row.places.values_list("entry", "at_lock") if then]
+    stage.origins_at_lock = {
+        e: then["origin"] for e, then in sorted(locked, key=lambda each: each[1]["seed"])
+    }
+    stage.latecomers = {entry for entry, then in locked if not then["came_through"]}

@@ -1,0 +1,97 @@
+"""Taking back a league's latest lock. Its matchday opens again, and its results stay on the record."""
+
+from django.utils.translation import gettext as _
+
+from engine.proof.fingerprints import fingerprint_of
+from engine.season.mending import rulings_in_the_way, void_lock
+from leagues.audit.services import record
+from leagues.errors import Conflict, invalid
+from leagues.matches.models import Generation, Rating, Ruling
+from leagues.matches.models.matches import IDS_PER_STAGE
+from leagues.matches.selectors.rulings import recorded_rulings_of
+from leagues.matches.selectors.season import load_whole_season
+from leagues.matches.services.finish import record_fingerprint, store_ending
+from leagues.matches.services.ruling import make_ruling
+from leagues.players.actors import OPERATOR, Actor
+from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import get_league, get_same_stage, require_live, require_organiser
+from leagues.seasons.selectors.notices import last_void
+from leagues.seasons.services.eligibility import require_within_limits
+from leagues.seasons.services.lineups import store_repair, store_void
+from leagues.seasons.services.opening import close_again, open_again
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.stage_list import keep_out_the_gone
+from leagues.seasons.services.tables import store_overall
+
+MOST_VOIDS = 100
+
+
+def void_stage(*, stage: Stage, actor: Actor, reason: str, matchday: int | None = None) -> Stage:
+    """Rulings that rest on the lock are undone first. To go on back from a void, name the `matchday`."""
+    require_organiser(actor, stage.league)
+    if not reason.strip():
+        raise invalid("required", _("Voiding a lock needs a reason."), "reason")
+    with league_lock(stage.league_id) as league:
+        row = get_same_stage(league, stage)
+        require_voidable(row, matchday)
+        for number in rulings_to_undo(row):
+            make_ruling(stage=row, actor=actor, kind=Ruling.Kind.UNDO, undoes=number, reason=reason)
+        _void(_afresh(row), actor, reason)
+        league = _afresh(row).league
+        keep_out_the_gone(league, actor)
+        require_within_limits(league)
+    return _afresh(row)
+
+
+def _afresh(stage: Stage) -> Stage:
+    return get_same_stage(get_league(OPERATOR, stage.league.slug), stage)
+
+
+def latest_lock(league: League) -> Stage | None:
+    """Return the stage whose lock a void would take back."""
+    return next((stage for stage in list(league.stages.all())[::-1] if stage.is_locked), None)
+
+
+def require_voidable(stage: Stage, matchday: int | None) -> None:
+    require_live(stage.league)
+    latest = latest_lock(stage.league)
+    if not stage.is_locked:
+        raise Conflict("stage_not_locked", _("This stage has no lock to take back."))
+    if latest and (latest, latest.last_locked) != (stage, matchday or stage.last_locked):
+        message = _("Only the latest lock can be taken back, which is that of '%(stage)s'.")
+        raise Conflict("not_the_latest_lock", message % {"stage": latest.title_of(latest.last_locked)})
+    if stage.state == Stage.State.PLAYING:
+        raise Conflict("stage_playing", _("Its matches are being played. Void the lock once they are over."))
+    if matchday is None and last_void(stage):  # Or a request that is sent twice would take two back.
+        message = _("That lock is voided already. To void matchday %(number)d as well, name it.")
+        raise Conflict("already_voided", message % {"number": stage.last_locked}, "matchday")
+    if stage.times_voided >= MOST_VOIDS or stage.planned + stage.total >= IDS_PER_STAGE:
+        raise Conflict("too_many_voids", _("This stage has been voided too often to hold more matches."))
+
+
+def rulings_to_undo(stage: Stage) -> list[int]:
+    """Newest first."""
+    return rulings_in_the_way(stage.plan, stage.last_locked, recorded_rulings_of(stage))[::-1]
+
+
+def _void(row: Stage, actor: Actor, reason: str) -> None:
+    league, details = row.league, row.which(row.last_locked)
+    deadline = row.matchdays.get(number=row.last_locked).deadline
+    season, matches_of = load_whole_season(league)
+    stage = season.stage(row.number)
+    repair = void_lock(season, stage, reason, matches_of)
+    for later in league.stages.all()[row.number :]:
+        if later.state == Stage.State.OPEN:
+            close_again(later, season.stage(later.number).settings["deadline"])
+    store_void(row, stage)
+    record(league.trail_id, actor, "stage.voided", **details, reason=reason)
+    if repair:
+        store_repair(row, repair)
+        Generation.begin(row)
+        store_ending(row, stage, repair.ending, repair.recounted)
+        record_fingerprint(league, stage, actor, fingerprint_of(repair.ending))
+    else:
+        row.verdicts.all().delete()
+        Rating.objects.filter(stage=row).delete()
+    store_overall(league)
+    open_again(league, actor, deadline)

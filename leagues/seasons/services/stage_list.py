@@ -1,0 +1,101 @@
+"""Adding a stage to a league, and removing one that has never locked."""
+
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from engine.season.state import default_name
+from engine.stages import check_sequence
+from leagues.audit.services import record
+from leagues.errors import Conflict, invalid
+from leagues.players.actors import Actor
+from leagues.seasons.models import DiceSecret, Entry, League, Stage
+from leagues.seasons.selectors.leagues import get_same_stage, require_live, require_organiser
+from leagues.seasons.services.eligibility import MOST_STAGES, require_within_limits
+from leagues.seasons.services.entries import mark_withdrawn, reject_entry
+from leagues.seasons.services.opening import open_next_stage
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.stages import configure_stage
+from leagues.seasons.services.tables import store_overall
+from leagues.seasons.settings import STAGE_COLUMNS, settings_of
+
+
+def add_stage(*, league: League, actor: Actor, reason: str = "", **settings: Any) -> Stage:
+    """Add it after the last. A league that had finished goes on, and has no champion until this finishes."""
+    require_organiser(actor, league)
+    with league_lock(league.pk) as league:
+        require_live(league)
+        stages = list(league.stages.all())
+        if (number := len(stages) + 1) > MOST_STAGES:
+            raise Conflict(
+                "too_many_stages", _("A league has at most %(limit)d stages.") % {"limit": MOST_STAGES}
+            )
+        stage = Stage(league=league, number=number, name=default_name(number))
+        configure_stage(stage, settings)
+        if stage.deadline and stage.deadline <= timezone.now():
+            raise invalid(
+                "deadline_in_the_past", _("That deadline has passed. Give a later one."), "deadline"
+            )
+        check_sequence([each.plan for each in (*stages, stage)], stage.game.largest_group)
+        # It takes the place of a removed one that was kept for its sheets.
+        stage.pk = (
+            Stage._base_manager.filter(league=league, number=number).values_list("pk", flat=True).first()
+        )
+        stage.save()
+        details = {"stage": number, "settings": settings_of(stage, STAGE_COLUMNS), "reason": reason}
+        record(league.trail_id, actor, "stage.added", **details)
+        keep_out_the_gone(league, actor)
+        return _go_on(league, actor).stages.all()[number - 1]
+
+
+def remove_stage(*, stage: Stage, actor: Actor, reason: str = "") -> None:
+    """Later stages move up. Sheets that were sent for it pass to the stage that next has its number."""
+    require_organiser(actor, stage.league)
+    with league_lock(stage.league_id) as league:
+        stage, stages = get_same_stage(league, stage), list(league.stages.all())
+        if stage.generation:
+            raise Conflict("stage_locked", _("This stage has locked, so it stays on the record."))
+        if len(stages) == 1:
+            raise Conflict(
+                "only_stage", _("A league needs a stage. Add another first, or delete the league.")
+            )
+        check_sequence([each.plan for each in stages if each != stage], stage.game.largest_group)
+        later, sheets = stages[stage.number :], stage.submissions.values("entry").distinct().count()
+        details = {"stage": stage.number, "name": stage.name, "sheets": sheets, "reason": reason}
+        record(league.trail_id, actor, "stage.removed", **details)
+        stage.doubts.all().delete()
+        DiceSecret.objects.filter(stage=stage).delete()
+        if sheets and not later:
+            stage.is_removed, stage.state, stage.dice = True, Stage.State.CANCELLED, None
+            stage.save()
+        else:
+            if later:
+                stage.submissions.update(stage=later[0])
+            stage.delete()
+        for each in later:
+            if each.name == default_name(each.number):
+                each.name = default_name(each.number - 1)
+            each.number -= 1
+            each.save(update_fields=["name", "number"])
+        _go_on(league, actor)
+
+
+def _go_on(league: League, actor: Actor) -> League:
+    """Follow a change in the list of stages, and return the league as it then is."""
+    afresh = League.objects.prefetch_related("stages")
+    if (league := afresh.get(pk=league.pk)).next_to_lock:
+        require_within_limits(league)
+    store_overall(league)
+    open_next_stage(league, actor)
+    return afresh.get(pk=league.pk)
+
+
+def keep_out_the_gone(league: League, actor: Actor) -> None:
+    """An account that was deleted or barred after the last lock kept its entries, since none could play."""
+    entries = league.entries.order_by("pk")
+    for entry in entries.filter(owner__deleted_at__isnull=False, withdrawn_at=None):
+        mark_withdrawn(entry, actor)
+    for bar in league.bars.order_by("pk"):
+        for entry in entries.filter(owner=bar.player_id).exclude(status=Entry.Status.REJECTED):
+            reject_entry(entry=entry, actor=actor, reason=bar.reason)
