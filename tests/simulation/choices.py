@@ -15,17 +15,24 @@ def league_settings(luck, game, formats):
     return {
         "game": game,
         "rules": {"games": 2, "rounds": 8, "budget": 123} if game == "mech" else {},
-        "stages": [_stage(luck, format, formats[:number]) for number, format in enumerate(formats)],
+        "stages": [stage(luck, game, format, formats[:number]) for number, format in enumerate(formats)],
         "levels": luck.choice(["chosen", "chosen", "automatic", "off"]),
         "use": luck.choice(["stage", "match", "firing"]),
-        "between_stages": luck.choice(["levels", "rebuild"]),
+        "between_stages": luck.choice(["levels", "refit", "rebuild"]),
         "entries_per_player": luck.choice([1, 2, 3]),
         "approval": luck.random() < 0.15,
     }
 
 
-def _stage(luck, format, earlier):
-    stage = {"format": format, "deadline": luck.choice([None, "1 day", "3 days"])}
+def stage(luck, game, format, earlier):
+    stage = {
+        "format": format,
+        "deadline": luck.choice([None, "1 day", "3 days", "daily 21:00", "Sunday 8pm"]),
+        "rounds_per_matchday": luck.choice([None, None, 1, 1, 2, 3]),
+        "rules": house_rules(luck, game) if earlier and luck.random() < 0.15 else {},
+    }
+    if format is Format.SWISS:
+        stage["rounds"] = luck.choice([None, 4, 7])
     if format is Format.ROUND_ROBIN:
         stage["groups"] = luck.choice([1, 1, 2])
     elif format is Format.SINGLE_ELIMINATION:
@@ -45,6 +52,7 @@ def sheet(luck, game, name, label, last=None):
         made = last | {"name": name}
         if game == "flipflop":
             made["skills"] = [skill | {"level": luck.choice([1, 1, 1, 2, 2, 3])} for skill in last["skills"]]
+            made["hp"] = max(5, last["hp"] + luck.choice([0, 0, 0, 0, 5, -5, 15]))
         return made
     if game == "mech":
         return luck.choice(SQUADS) | {"name": name}

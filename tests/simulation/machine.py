@@ -23,16 +23,19 @@ from engine.stages import Format
 from engine.text.remarks import InputError
 from leagues.accounts.deletion import delete_account
 from leagues.errors import Refusal
+from leagues.matches.models import first_match_id
 from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import retry_failed
 from leagues.matches.services.ruling import make_ruling
+from leagues.matches.services.void import latest_lock, void_stage
 from leagues.seasons.models import League
 from leagues.seasons.services.claims import claim, make_claim_links
 from leagues.seasons.services.entries import approve_entry, reject_entry, withdraw
 from leagues.seasons.services.guests import rename_guest
-from leagues.seasons.services.leagues import change_league, create_league
+from leagues.seasons.services.leagues import cancel_league, change_league, create_league
 from leagues.seasons.services.people import bar_player, lift_bar
-from leagues.seasons.services.stages import change_stage
+from leagues.seasons.services.stage_list import add_stage, remove_stage
+from leagues.seasons.services.stages import change_stage, postpone
 from leagues.seasons.services.submitting import enter, submit_sheet
 from tests.cast import PASSWORD, Person, workers_running
 from tests.simulation import choices
@@ -88,6 +91,10 @@ def messages(life):
     return life.site.messages
 
 
+def tables(life):
+    return [stage for stage in life.league.stages.all() if stage.takes_rulings]
+
+
 class LeagueLife(RuleBasedStateMachine):
     def __init__(self, tally, seed):
         super().__init__()
@@ -103,11 +110,11 @@ class LeagueLife(RuleBasedStateMachine):
         self.organiser, self.admin = Person("organiser"), Person("admin", superuser=True)
         self.players = [Person(f"player{number}") for number in range(4)]
         self.game = luck.choice([*GAMES, DEFAULT_GAME])  # The other rolls dice, which is slow.
-        formats = luck.choices(list(Format), k=luck.randint(2, 5))
+        formats = luck.choices(list(Format), k=luck.randint(1, 4))
         settings = choices.league_settings(luck, self.game, formats)
         self.league = create_league(actor=self.organiser.actor, slug="sim", name="Simulated", **settings)
         self.reload()
-        self.finished = 0
+        self.finished = set()
         for _entry in range(luck.randint(6, 10)):
             self.enter(luck)
 
@@ -164,7 +171,9 @@ class LeagueLife(RuleBasedStateMachine):
             entry, sent = reply.entry, reply.submission
             labels = [skill["label"] for skill in sheet.get("skills", [])[:1]]
             secrets = (sent.salt, comment, *labels)
-            self.witness.sealed.append(Sealed(entry.pk, reply.stage.number, person, sent.receipt, secrets))
+            self.witness.sealed.append(
+                Sealed(entry.pk, (reply.stage.number, sent.matchday), person, sent.receipt, secrets)
+            )
             self.last_sheets[entry.pk] = sheet
             self.excuse(entry, "withdrawn", False)
             self.excuse(entry, "not approved", entry.status != "approved")
@@ -262,9 +271,12 @@ class LeagueLife(RuleBasedStateMachine):
 
     @move(1, "open", "waiting")
     def change_a_stage(self, luck):
-        stage = luck.choice([stage for stage in self.league.stages.all() if not stage.is_locked])
+        stages = list(self.league.stages.all())
+        stage = luck.choice([stage for stage in stages if not stage.is_locked] + [luck.choice(stages)])
         budget = luck.choice([110, 140] if self.game == "mech" else [9, 12])
         changes = [{"budget": budget}, {"groups": 1}, {"take": luck.choice([None, 3, 4])}]
+        changes += [{"name": f"N{next(self.numbers)}"}, {"rounds_per_matchday": luck.choice([None, 1, 2])}]
+        changes += [{"rules": choices.house_rules(luck, self.game)}]
         self.attempt(
             change_stage, stage=stage, **luck.choice([*changes, {"seeds": [self.an_entry(luck)[0].name]}])
         )
@@ -272,31 +284,74 @@ class LeagueLife(RuleBasedStateMachine):
     @move(2, "open")
     def move_the_deadline(self, luck):
         deadline = (timezone.now() + timedelta(hours=luck.choice([1, 13, 30]))).isoformat(timespec="seconds")
-        self.attempt(
-            change_stage, stage=self.stage_that_is("open", luck), deadline=luck.choice([None, deadline])
-        )
+        stage, day = self.stage_that_is("open", luck), timezone.now() + timedelta(days=luck.randint(0, 3))
+        if luck.random() < 0.3:
+            later = {"matchday": stage.matchday + luck.randint(0, 1), "following": luck.random() < 0.5}
+            self.attempt(postpone, stage=stage, until=f"{day:%Y-%m-%d} 23:00", **later)
+        elif luck.random() < 0.2:
+            self.attempt(change_stage, stage=stage, skip_dates=[f"{day:%Y-%m-%d}"])
+        else:
+            self.attempt(change_stage, stage=stage, deadline=luck.choice([None, deadline, "daily 6am"]))
 
-    @move(2.5, "open")
+    @move(0.7)
+    def add_or_remove_a_stage(self, luck):
+        stages = list(self.league.stages.all())
+        if luck.random() < 0.5 and (spare := [stage for stage in stages if not stage.generation]):
+            if self.attempt(remove_stage, stage=luck.choice(spare)):
+                self.ask_the_queue_to_resend()
+        elif len(stages) < 5:
+            earlier = [stage.plan.format for stage in stages]
+            settings = choices.stage(luck, self.game, luck.choice(list(Format)), earlier)
+            self.attempt(add_stage, league=self.league, **settings)
+        self.excuse_the_gone()
+
+    @move(1, needs=tables)
+    def void_a_lock(self, luck):
+        stage = latest_lock(self.league)
+        if self.attempt(
+            void_stage, stage=stage, reason="Simulated.", matchday=luck.choice([None, stage.last_locked])
+        ):
+            self.ask_the_queue_to_resend()
+        self.excuse_the_gone()
+
+    def ask_the_queue_to_resend(self):
+        """What they were sent for may be gone, and then their senders are told so."""
+        self.queued = [(*waiting, False) for *waiting, _in_time in self.queued]
+
+    def excuse_the_gone(self):
+        """A season that goes on again leaves out whoever was deleted or barred after its end."""
+        for entry in self.league.entries.filter(owner__bars__league=self.league, status="rejected"):
+            self.excuse(entry, "not approved")
+
+    @move(0.3, needs=lambda life: life.steps > 45)
+    def archive_or_cancel(self, luck):
+        if luck.random() < 0.5:
+            self.attempt(change_league, league=self.league, archived=not self.league.archived)
+        else:
+            self.attempt(cancel_league, league=self.league, reason="Simulated.")
+
+    @move(5, "open")
     def lock(self, luck):
         self.serve_the_queue(luck)  # A real lock sleeps until that is done.
         self.site.report()
         self.witness.check(self.league)
         self.witness.missed = None
-        self.attempt(lock_stage, stage=self.stage_that_is("open", luck), confirm=luck.random() < 0.8)
+        stage = self.stage_that_is("open", luck)
+        self.attempt(lock_stage, stage=stage, matchday=stage.matchday, confirm=luck.random() < 0.8)
         self.witness.check(self.league)
-        if luck.random() < 0.3:
+        if luck.random() < 0.6:
             self.site.drain()
         elif self.site.messages:
             self.site.deliver(self.site.messages.pop())  # Its batches are then there for faults to meet.
 
-    @move(2, "finished")
+    @move(2, needs=tables)
     def make_a_ruling(self, luck):
-        stage = self.stage_that_is("finished", luck)
+        stage = luck.choice(tables(self))
         self.rule_on(luck, stage, **choices.ruling(luck, stage))
 
-    @move(1, "finished")
+    @move(1, needs=tables)
     def undo_a_ruling(self, luck):
-        stage = self.stage_that_is("finished", luck)
+        stage = luck.choice(tables(self))
         if made := stage.rulings.count():
             self.rule_on(luck, stage, kind="undo", undoes=luck.randint(1, made))
 
@@ -345,16 +400,17 @@ class LeagueLife(RuleBasedStateMachine):
 
     @move(1, "playing")
     def recover(self, luck):
-        """Once the faults stop, a stage must finish, with no more help than a retry of failed batches."""
-        number = self.stage_that_is("playing", luck).number
+        """Once the faults stop, a matchday must finish, with no more help than a retry of failed batches."""
+        stage = self.stage_that_is("playing", luck)
+        number, matchday = stage.number, stage.matchday
         for _try in range(4):
             self.attempt(retry_failed, stage=self.league.stages.get(number=number))
             self.site.drain()
-            if self.league.stages.get(number=number).finished_at:
+            if self.league.stages.get(number=number).last_played == matchday:
                 return
             self.site.wait(minutes=30)
             self.site.sweep()
-        raise AssertionError("A stage never finishes.")
+        raise AssertionError("A matchday never finishes.")
 
     @move(1)
     def read_a_page(self, luck):
@@ -362,7 +418,9 @@ class LeagueLife(RuleBasedStateMachine):
 
     def look(self, luck, paths):
         entry, owner = self.an_entry(luck)
-        path = luck.choice(paths).format(entry=entry.pk, stage=luck.choice(self.league.stages.all()).number)
+        stage = luck.choice(self.league.stages.all())
+        match = luck.choice(range(first_match_id(stage.pk), first_match_id(stage.pk) + stage.planned + 1))
+        path = luck.choice(paths).format(entry=entry.pk, stage=stage.number, match=match)
         self.witness.look(luck.choice([owner, owner, self.organiser, self.admin, *self.players[:1]]), path)
 
     @invariant()
@@ -373,6 +431,10 @@ class LeagueLife(RuleBasedStateMachine):
         self.reload()
         self.witness.check(self.league)
         self.look(self.luck, API_PATHS)
-        for stage in [stage for stage in self.league.stages.all() if stage.finished_at][self.finished :]:
-            self.finished += 1
-            self.tally[f"finished: {self.game}, {stage.plan.format}"] += 1
+        for stage in self.league.stages.all():
+            if stage.last_played and (played := (stage.pk, stage.last_played)) not in self.finished:
+                self.finished.add(played)
+                self.tally[
+                    f"finished: {self.game}, {stage.plan.format}" if stage.finished_at else "matchdays"
+                ] += 1
+                self.tally["joined a Swiss"] += any(first == 1 for _entrant, first, _last in stage.missed)

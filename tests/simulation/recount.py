@@ -1,10 +1,11 @@
-"""A finished stage's schedule and table, counted again the slow way with none of the engine's code."""
+"""A stage's schedule and table so far, counted again the slow way with none of the engine's code."""
 
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, pairwise
 
 from leagues.matches.models import Match, current_ids
+from leagues.seasons.models import FormerSheet
 
 
 def check_stage(stage):
@@ -12,8 +13,16 @@ def check_stage(stage):
     ids, fallen = current_ids(stage), stage.verdicts.filter(reason="superseded").values("match")
     matches = list(Match.objects.filter(pk__gte=ids.start, pk__lt=ids.stop).exclude(pk__in=fallen))
     rulings = _in_force(stage)
-    _check_schedule(stage, places, matches, rulings)
-    _check_table(stage, places, matches, rulings)
+    attended = {(pk, place.matchday) for pk, place in places.items()}
+    attended.update(
+        FormerSheet.objects.filter(place__stage=stage, void=None).values_list("place", "matchday")
+    )
+    _check_schedule(stage, places, matches, rulings, attended)
+    _check_table(stage, places, matches, rulings, attended)
+
+
+def _matchday(stage, round):
+    return (round - 1) // (stage.plan.rounds_per_matchday or 10**6) + 1
 
 
 def _in_force(stage):
@@ -22,19 +31,32 @@ def _in_force(stage):
     return [(ruling.kind, ruling.details) for ruling in rulings if ruling.number not in undone]
 
 
-def _check_schedule(stage, places, matches, rulings):
+def _check_schedule(stage, places, matches, rulings, attended):
     plan, size = stage.plan, len(places)
     slots = Counter((match.group, match.round, match.slot) for match in matches)
     met = Counter(frozenset((match.a_id, match.b_id)) for match in matches)
     assert max(slots.values(), default=1) == 1, "A scheduled match is stored twice."
-    assert len(matches) == stage.total, "The stage miscounts its matches."
+    assert len(matches) == stage.standing, "The stage miscounts its matches."
     if plan.format == "round_robin":
         due = [frozenset((a, b)) for a, b in combinations(places, 2) if places[a].group == places[b].group]
-        assert met == Counter(due), "A round robin is not everyone against everyone, once."
+        assert met <= Counter(due), "A round robin repeats a match, or mixes its groups."
+        assert met == Counter(due) or not stage.finished_at, "A round robin lacks a match."
+        for group, members in Counter(place.group for place in places.values()).items():
+            rounds = [r for r in range(1, members + members % 2) if _matchday(stage, r) <= stage.last_played]
+            played = Counter(match.round for match in matches if match.group == group)
+            assert played == dict.fromkeys(rounds, members // 2), "A matchday is not its own whole rounds."
     elif plan.format == "swiss":
-        rounds = min((size - 1).bit_length(), size - 1 + size % 2)
-        assert list(met.values()) == [1] * (rounds * (size // 2)), "A Swiss stage lacks or repeats a match."
-    elif not any(kind == "disqualify" for kind, _details in rulings):
+        opening = sum(matchday == 1 for _place, matchday in attended)
+        rounds = min(plan.rounds or (opening - 1).bit_length(), opening - 1 + opening % 2)
+        assert set(met.values()) <= {1}, "A Swiss stage repeats a match."
+        seen = Counter((side, match.round) for match in matches for side in (match.a_id, match.b_id))
+        by_seed = {place.seed - 1: pk for pk, place in places.items()}
+        seen.update((by_seed[bye["entrant"]], bye["round"]) for bye in stage.passes)
+        due = [(p, r) for p in places for r in range(1, rounds + 1) if (p, _matchday(stage, r)) in attended]
+        assert seen == Counter(due), "In a Swiss round, each who is there has one match or a bye."
+        if not stage.missed:
+            assert len(stage.passes) == len(seen) // size * (size % 2), "A Swiss stage has a needless bye."
+    elif stage.finished_at and not stage.missed and not any(kind == "disqualify" for kind, _ in rulings):
         usual = size - 1 + (plan.third_place and size >= 4)
         due = (
             {usual}
@@ -44,11 +66,12 @@ def _check_schedule(stage, places, matches, rulings):
         assert len(matches) in due, "A bracket has too many matches, or too few."
 
 
-def _check_table(stage, places, matches, rulings):
+def _check_table(stage, places, matches, rulings, attended):
     records = {place: Counter() for place in places}
     for match in matches:
         a, b = places[match.a_id], places[match.b_id]
-        if (outcome := _outcome(stage, match, a, b, rulings)) is not None:
+        away = [(side.pk, _matchday(stage, match.round)) not in attended for side in (a, b)]
+        if (outcome := _outcome(stage, match, a, b, rulings, away)) is not None:
             records[a.pk][outcome] += 1
             records[b.pk][-outcome] += 1
     win, draw, loss = (Fraction(str(award)) for award in stage.plan.points)
@@ -66,7 +89,7 @@ def _check_table(stage, places, matches, rulings):
             )
 
 
-def _outcome(stage, match, a, b, rulings):
+def _outcome(stage, match, a, b, rulings, away):
     """+1, 0 or -1 for the first side, or None if the match counts for nobody."""
     is_knockout = stage.plan.format.is_knockout
     penalties = {details["entry"]: details["penalty"] for kind, details in rulings if kind == "disqualify"}
@@ -76,9 +99,11 @@ def _outcome(stage, match, a, b, rulings):
     if any(out):
         return -1 if out[0] else 1
     outcome = (match.score_a > match.score_b) - (match.score_a < match.score_b)
+    if any(away) and not is_knockout:  # A bracket has a walkover, and a ruling can bring an entrant back.
+        outcome = None if all(away) else -1 if away[0] else 1
     for kind, details in rulings:
         if kind != "overrule" or set(details["entries"]) != {a.entry_id, b.entry_id}:
             continue
         if not is_knockout or (details["round"], details["slot"]) == (match.round, match.slot):
             outcome = {a.entry_id: 1, b.entry_id: -1, None: 0}[details["winner"]]
-    return outcome or (0 if not is_knockout else 1 if a.seed < b.seed else -1)
+    return outcome or (outcome if not is_knockout else 1 if a.seed < b.seed else -1)

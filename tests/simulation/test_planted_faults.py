@@ -6,13 +6,12 @@ import textwrap
 import pytest
 
 from engine.duel import growth
-from leagues.matches import lineups
 from leagues.matches.services import listening, play
-from leagues.seasons.selectors import entries
+from leagues.seasons.selectors import entries, season
 from tests.simulation.machine import simulate
 
 FAULTS = {
-    "not the last one acknowledged": (lineups.add_sealed_sheets, 'order_by("pk")', 'order_by("-pk")'),
+    "not the last one acknowledged": (season.add_sealed_sheets, 'order_by("pk")', 'order_by("-pk")'),
     "nobody could send": (listening.was_missed, "if not Listener.objects.exists():", "if True:"),
     "Matches are lost": (play.Playing.do, 'error=""):', 'error="") and job.attempts == 1:'),
     "shows a sealed sheet": (entries.readable_submissions, ".filter(readable)", ".all()"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from io import BytesIO
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.test import Client
 
 from engine.proof.reading import read_bundle
@@ -12,8 +12,9 @@ from leagues.matches.models import Batch, Match
 from leagues.players.actors import OPERATOR
 from leagues.proof.bundles import write_bundle
 from leagues.proof.services import start_reverification
-from leagues.seasons.models import Place, UseCount
+from leagues.seasons.models import FormerSheet, Matchday, Place, UseCount
 from leagues.seasons.selectors.doubts import warnings_for
+from leagues.seasons.selectors.lineups import as_in, players_of
 from tests.api.world import undone
 from tests.cast import workers_running
 from tests.simulation import recount
@@ -23,11 +24,14 @@ API_PATHS = [
     *(f"leagues/sim/{part}" for part in ("", "entries/", "audit/")),
     *(f"leagues/sim/entries/{{entry}}/{part}" for part in ("", "sheet/", "usage/", "submissions/")),
     *(f"leagues/sim/stages/{{stage}}/{part}" for part in ("", "lineup/", "absences/", "readiness/")),
+    *(f"leagues/sim/stages/{{stage}}/{part}" for part in ("fixtures/", "lineup/?matchday=1", "matches/")),
 ]
 PAGES = [
     *("/my/leagues/", "/my/leagues/sim/entries/{entry}/", "/workshop/?league=sim&entry={entry}"),
     *(f"/leagues/sim/{part}" for part in ("", "entries/{entry}/", "stages/{stage}/", "audit/", "console/")),
     *("/leagues/sim/audit/entries/{entry}/submissions/", "/leagues/sim/console/stages/{stage}/readiness/"),
+    *(f"/leagues/sim/stages/{{stage}}/{part}/" for part in ("fixtures", "rounds", "crosstable", "bracket")),
+    *("/matches/{match}/", "/leagues/sim/stages/{stage}/standings/{entry}/"),
 ]
 
 
@@ -36,7 +40,8 @@ class Sealed:
     """An acknowledged sheet. Its `secrets` are in nothing else, until a lock reveals it."""
 
     entry: int
-    stage: int
+    lock: tuple[int, int]
+    """Its stage's number, and its matchday."""
     sender: object
     receipt: str
     secrets: tuple[str, ...]
@@ -61,23 +66,26 @@ class Witness:
         assert stored == sum(map(_due_to_be_stored, league.stages.all())), (
             "Matches are lost, or stored twice."
         )
-        for stage in league.stages.all():
-            if stage.is_locked and stage.number not in self._locked:
-                self._locked.add(stage.number)
-                self._check_lock(stage)
+        for day in Matchday.objects.exclude(pk__in=self._locked):
+            self._locked.add(day.pk)
+            self._check_lock(league.stages.all()[day.stage.number - 1], day)
         self._note_warnings(league)
         self._check_bundle(league)
         for stage in league.stages.all():
-            if stage.finished_at and self._recounted.get(stage.number) != stage.generation:
-                self._recounted[stage.number] = stage.generation
+            table = stage.generation, stage.last_played
+            if stage.takes_rulings and self._recounted.get(stage.number) != table:
+                self._recounted[stage.number] = table
                 recount.check_stage(stage)
                 self.check_reverification(stage)
 
-    def _check_lock(self, stage):
-        assert stage.deadline is None or stage.deadline != self.missed, "It locked, and nobody could send."
-        playing = dict(stage.places.values_list("entry", "submission__receipt"))
-        reasons = dict(stage.absences.values_list("entry", "reason"))
-        for entry, receipt in {s.entry: s.receipt for s in self.sealed if s.stage == stage.number}.items():
+    def _check_lock(self, stage, day):
+        assert day.deadline is None or day.deadline != self.missed, "It locked, and nobody could send."
+        places = as_in(day.number, list(players_of(stage, day.number).select_related("submission")))
+        playing = {place.entry_id: place.submission.receipt for place in places}
+        reasons = dict(stage.absences.filter(matchday=day.number).values_list("entry", "reason"))
+        for entry, receipt in {
+            s.entry: s.receipt for s in self.sealed if s.lock == (stage.number, day.number)
+        }.items():
             if entry in playing or entry in self.excused:
                 due = None if entry in self.excused else receipt
                 assert playing.get(entry) == due, "The sheet that plays is not the last one acknowledged."
@@ -87,9 +95,9 @@ class Witness:
                 assert reasons.get(entry) in ("disqualified", "not_qualified"), (
                     "An acknowledged sheet is lost."
                 )
-        for place in stage.places.all() if stage.league.game == "flipflop" else ():
+        for place in places if stage.league.game == "flipflop" else ():
             for skill in place.sheet["skills"]:
-                assert skill["level"] <= 1 + _uses(stage, place.entry_id, skill["label"]), (
+                assert skill["level"] <= 1 + _uses(stage, day.number, place.entry_id, skill["label"]), (
                     "A level is unearned."
                 )
 
@@ -108,7 +116,11 @@ class Witness:
         file = BytesIO()
         write_bundle(league, file)
         verify(read_bundle(file.getvalue()))
-        revealed = set(Place.objects.values_list("submission__receipt", flat=True))
+        revealed = {
+            receipt
+            for lineups in (Place, FormerSheet)
+            for receipt in lineups.objects.values_list("submission__receipt", flat=True)
+        }
         public = {secret for each in self.sealed if each.receipt in revealed for secret in each.secrets}
         self._hidden = [(s, each.sender) for each in self.sealed for s in each.secrets if s not in public]
         self._check_secrets(file.getvalue().decode(), None, "The bundle")
@@ -146,15 +158,16 @@ class Witness:
 def _due_to_be_stored(stage):
     if stage.state != "playing":
         return stage.planned
-    return stage.batches.filter(state="done").aggregate(stored=Sum("size"))["stored"] or 0
+    return stage.planned - (stage.batches.exclude(state="done").aggregate(left=Sum("size"))["left"] or 0)
 
 
-def _uses(stage, entry, label):
+def _uses(stage, matchday, entry, label):
     """At most: a skill that was dropped and bought again has fewer."""
     league = stage.league
     earned = UseCount.objects.filter(
         place__entry=entry, place__disqualified=False, label=label, firings__gt=0
     )
-    counts = earned.filter(place__stage__number__lt=stage.number).values_list("firings", "matches")
+    before = Q(place__stage__number__lt=stage.number) | Q(place__stage=stage, matchday__lt=matchday)
+    counts = earned.filter(before).values_list("firings", "matches")
     uses = sum({"stage": 1, "match": matches, "firing": firings}[league.use] for firings, matches in counts)
     return 0 if league.levels == "off" else uses
