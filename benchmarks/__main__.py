@@ -13,6 +13,7 @@ NAMES = (
     "advice",
     "league",
     "embedded",
+    "matchdays",
     "rush",
     "swiss",
     "proof",

@@ -132,11 +132,24 @@ class Season:
         return {skill["label"]: skill for skill in skills}
 
     def play(self, *sheets):
-        """Enter guests, if any, and lock the next stage."""
+        """Enter guests, if any, and lock the next matchday."""
         self.enter_guests(*sheets)
         stages = self.organiser.get(self.path)["stages"]
-        self.lock(next(stage["number"] for stage in stages if stage["state"] == "open"), confirm=True)
+        stage = next(stage for stage in stages if stage["state"] == "open")
+        self.lock(stage["number"], matchday=stage["matchday"]["number"], confirm=True)
         return self
+
+    def void(self, number=1, status=200, **body):
+        return self.organiser.post(
+            f"{self.path}stages/{number}/void/", {"reason": "Too soon.", **body}, status
+        )
+
+    def listed(self, what, number=1):
+        """Like `rows`, for a path with a query."""
+        return self.organiser.all(f"{self.path}stages/{number}/{what}")
+
+    def points(self, number=1):
+        return [(row["name"], row["points"]) for row in self.rows("standings", number)]
 
     def rule(self, kind, number=1, status=201, query="", **keys):
         body = {"kind": kind, "reason": "For the test.", **keys}

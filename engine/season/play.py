@@ -116,13 +116,12 @@ class Ending:
 def work_out(lineup: Lineup, played: Results, recorded_rulings: RecordedRulings) -> Ending:
     """Return the standings and use counts of matches already played. Raises `ValueError` if some are not."""
     rulings = rulings_for(recorded_rulings, lineup.entries)
-    so_far = lineup.plan, lineup.field, played, rulings
+    is_last = is_over(lineup.plan, lineup.field, played, rulings)
+    so_far = lineup.plan, lineup.field.up_to(None) if is_last else lineup.field, played, rulings
     conclusion = conclude(*so_far)
     tallies = lineup.tally(played, conclusion.stands)
     forms = forms_of(*so_far, conclusion, lineup.matchday) if lineup.plan.rounds_per_matchday else []
-    return Ending(
-        lineup, played, list(recorded_rulings), rulings, conclusion, tallies, forms, is_over(*so_far)
-    )
+    return Ending(lineup, played, list(recorded_rulings), rulings, conclusion, tallies, forms, is_last)
 
 
 def finish(stage: Stage, ending: Ending) -> Json:

@@ -1,6 +1,7 @@
 """The leagues that `serve --demo` plays: a season of each game, and a weekly league. Needs Django set up."""
 
 import json
+from collections.abc import Iterator
 from importlib.resources import files
 
 import yaml
@@ -33,12 +34,18 @@ _WEEKLY_DEMO = {
 _WEEKLY_ENTRANTS, _WEEKLY_OPEN_MATCHDAY = 10, 4
 
 
+def demo_leagues() -> Iterator[League]:
+    text = files("flipflop").joinpath("demo.yaml").read_text(encoding="utf-8")
+    yield _stored("demo", text)
+    yield _stored("mech-demo", json.dumps(_MECH_DEMO))
+    entries = yaml.safe_load(text)["entries"][:_WEEKLY_ENTRANTS]
+    yield _stored("weekly-demo", json.dumps(_WEEKLY_DEMO | {"entries": entries}))
+
+
 def play_demos() -> list[League]:
     """Return the finished leagues. The weekly one is left in mid-season, and then keeps its own deadlines."""
-    text = files("flipflop").joinpath("demo.yaml").read_text(encoding="utf-8")
-    played = [play_out(_stored("demo", text)), play_out(_stored("mech-demo", json.dumps(_MECH_DEMO)))]
-    entries = yaml.safe_load(text)["entries"][:_WEEKLY_ENTRANTS]
-    weekly = _stored("weekly-demo", json.dumps(_WEEKLY_DEMO | {"entries": entries}))
+    *whole, weekly = demo_leagues()
+    played = list(map(play_out, whole))
     if not weekly.stages.all()[0].recurrence:
         stage = play_until(weekly, _WEEKLY_OPEN_MATCHDAY).stages.all()[0]
         if stage.state == Stage.State.OPEN and stage.deadline is None:

@@ -26,7 +26,8 @@ class StoredLineup(Lineup):
 
 
 def place_ids_of(stage: Stage) -> Integers:
-    return np.array(lineup_of(stage).values_list("pk", flat=True))
+    """They are listed first, since NumPy would swallow the query's error."""
+    return np.array(list(lineup_of(stage).values_list("pk", flat=True)))
 
 
 def load_lineup(stage: Stage) -> StoredLineup:

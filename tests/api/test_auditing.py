@@ -184,8 +184,8 @@ def test_an_entrys_submissions_show_who_sent_what_and_what_played(organiser, own
     ]
     raised = [{"label": "attack", "submitted": 1, "played": 2}]
     assert theirs[1]["played"] == [
-        {"stage": 1, "carried_over": False, "stands": True, "levelled": []},
-        {"stage": 2, "carried_over": True, "stands": True, "levelled": raised},
+        {"stage": 1, "matchday": 1, "carried_over": False, "stands": True, "levelled": []},
+        {"stage": 2, "matchday": 1, "carried_over": True, "stands": True, "levelled": raised},
     ]
     assert [(s["sheet"], s["salt"]) for s in mine] == [
         (r["sheet"], r["salt"]) for r in (first, second, third)

@@ -62,6 +62,7 @@ class World:
         stage = Stage.objects.get(league__slug=season.slug, number=1)
         with workers_running():
             job_id = start_gauntlet(actor=owner.actor, sheet=ash, stage=stage).pk if stage.game.lab else 0
+        self.draft = Season(organiser, "draft", [{"deadline": "2099-01-01 19:00"}], **settings)
         self.ids = {
             "job_id": job_id,
             "slug": season.slug,
@@ -79,8 +80,11 @@ class World:
 
     def ids_for(self, method, route):
         about_the_open_stage = route.endswith(("/lock/", "/readiness/")) or method == "PATCH"
+        about_the_open_stage |= method == "DELETE"
         ids = self.ids | ({"number": 2} if about_the_open_stage else {})
         ids |= {"entry_id": self.guest} if route.endswith("/rename-guest/") else {}
+        if (method, route) == ("DELETE", LEAGUE) or route.endswith("/postpone/"):
+            ids |= {"slug": ids["slug"].replace("cup", "draft")}  # One that has never locked.
         ids |= {"username": "barred"} if "/bars/" in route else {}
         return {name: value for name, value in ids.items() if f"{{{name}}}" in route}
 
@@ -130,6 +134,8 @@ class World:
             "POST entries/{entry_id}/remove-profile/": reason,
             "POST entries/{entry_id}/reject/": reason,
             "POST entries/{entry_id}/rename-guest/": {"guest": "Renamed"},
+            "POST stages/{number}/void/": reason,
+            "POST stages/{number}/postpone/": {"until": "2099-01-02 19:00"},
             "PATCH stages/{number}/": {"name": "Renamed"},
             "POST stages/{number}/rulings/": {
                 "kind": "disqualify",

@@ -43,7 +43,7 @@ def test_a_mech_season_has_fair_dice_a_breakdown_and_a_replay(visitor):
     assert report["y"] > profile["y"] + profile["height"] + 1
     swallow.follow("My leagues")
     swallow.follow("Read the breakdown report")
-    swallow.sees("Every part works in the next stage.")
+    swallow.sees("Every part works when it next plays.")
 
     organiser.lock(LEAGUE)
     assert swallow.open_standings(LEAGUE, 2) == [("Gunners", 3), ("石像", 0)]

@@ -6,6 +6,7 @@ import yaml
 from engine.mech import write_sheet
 from engine.mech.samples import SAMPLES
 from engine.text.remarks import InputError
+from flipflop.cli.demos import demo_leagues
 from flipflop.cli.reports import report
 from flipflop.cli.season import play_out, tell_notices
 from flipflop.league_files import store_league
@@ -150,7 +151,8 @@ def test_only_a_game_with_levels_is_told_that_nobody_chose_any(capsys):
 
 def test_the_demo_is_stored_once_even_if_a_player_has_its_slug(organiser):
     Season(organiser, "demo")
-    assert [[league.slug for league in play_demos()] for _ in range(2)] == [["demo-2", "mech-demo"]] * 2
+    slugs = [[league.slug for league in demo_leagues()] for _ in range(2)]
+    assert slugs == [["demo-2", "mech-demo", "weekly-demo"]] * 2
 
 
 TYPED = """\

@@ -12,6 +12,7 @@ WRITE = re.compile(r'\b(?:INSERT INTO|UPDATE|DELETE FROM) "?([a-z]+)_')
 APP = re.compile(r".*/leagues/(?!jobs)(\w+)/")
 # A profile's columns are alike in a character and an entry, and deleting a row reaches those that need it.
 SHARED = {("characters", "save_to"), ("characters", "erase_pictures"), ("players", "erase_identity")}
+SHARED |= {("seasons", "delete_league")}
 
 
 def test_no_route_has_one_app_write_anothers_table(db, monkeypatch):

@@ -334,11 +334,11 @@ class LeagueLife(RuleBasedStateMachine):
     def lock(self, luck):
         self.serve_the_queue(luck)  # A real lock sleeps until that is done.
         self.site.report()
-        self.witness.check(self.league)
+        self.witness.note_warnings(self.league)
         self.witness.missed = None
         stage = self.stage_that_is("open", luck)
         self.attempt(lock_stage, stage=stage, matchday=stage.matchday, confirm=luck.random() < 0.8)
-        self.witness.check(self.league)
+        self.witness.check_locks(self.league)
         if luck.random() < 0.6:
             self.site.drain()
         elif self.site.messages:

@@ -16,4 +16,7 @@ def test_leagues_keep_their_promises_whatever_happens(db, caplog, share):
     print(*(f"{count:7,} {name}" for name, count in sorted(tally.items())), sep="\n")
     assert any(name.startswith("finished") for name in tally)
     # A batch whose workers are all killed fails. No other error may be logged.
-    assert {each.getMessage() for each in caplog.records if each.levelname == "ERROR"} <= {"Batch failed"}
+    errors = [
+        each for each in caplog.records if each.levelname == "ERROR" and each.getMessage() != "Batch failed"
+    ]
+    assert not errors, caplog.handler.format(errors[0])

@@ -66,10 +66,8 @@ class Witness:
         assert stored == sum(map(_due_to_be_stored, league.stages.all())), (
             "Matches are lost, or stored twice."
         )
-        for day in Matchday.objects.exclude(pk__in=self._locked):
-            self._locked.add(day.pk)
-            self._check_lock(league.stages.all()[day.stage.number - 1], day)
-        self._note_warnings(league)
+        self.check_locks(league)
+        self.note_warnings(league)
         self._check_bundle(league)
         for stage in league.stages.all():
             table = stage.generation, stage.last_played
@@ -77,6 +75,11 @@ class Witness:
                 self._recounted[stage.number] = table
                 recount.check_stage(stage)
                 self.check_reverification(stage)
+
+    def check_locks(self, league):
+        for day in Matchday.objects.exclude(pk__in=self._locked):
+            self._locked.add(day.pk)
+            self._check_lock(league.stages.all()[day.stage.number - 1], day)
 
     def _check_lock(self, stage, day):
         assert day.deadline is None or day.deadline != self.missed, "It locked, and nobody could send."
@@ -101,7 +104,7 @@ class Witness:
                     "A level is unearned."
                 )
 
-    def _note_warnings(self, league):
+    def note_warnings(self, league):
         """Those whose owner, or whose guest's sheet's sender, would now see a warning on every page."""
         doubted = league.entries.filter(doubts__stage__state="open").select_related("owner")
         senders = {each.entry: each.sender.player for each in self.sealed}

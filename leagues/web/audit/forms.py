@@ -57,6 +57,7 @@ class MatchFilter(_Filter):
             (Reason.OVERRULED, _("Overruled")),
             (Reason.RULED_DRAW, _("Ruled a draw")),
             (Reason.FORFEIT, _("Forfeited")),
+            (Reason.ABSENT, _("Forfeited by sitting out")),
             (Reason.STRUCK, _("Struck from the table")),
             (Reason.BETTER_SEED, _("Won by the better seed")),
             (Reason.SAME_OWNER, _("One owner on both sides")),

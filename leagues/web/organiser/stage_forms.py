@@ -154,7 +154,8 @@ class StageChangeForm(NewStageForm, RevisionForm):
             }:
                 self.fields[name].disabled = True
         self.time_zone = stage.league.time_zone
-        own = {"seeds": seeded, "skip_dates": stage.skip_dates, "rules": _written(stage.house_rules)}
+        rules = _written(self.fields["rules"].clean(self.initial["rules"]))  # As it would come back.
+        own = {"seeds": seeded, "skip_dates": stage.skip_dates, "rules": rules}
         self.show(self._settings(dict(self.initial)) | own | {"points": _awards(self.initial)})
 
     def clean(self) -> None:

@@ -22,12 +22,14 @@ from leagues.webhooks.selectors import deliveries_of, get_webhook, webhooks_of
 from leagues.webhooks.services import add_webhook, change_webhook, delete_webhook, ping_webhook
 
 _EVENTS: dict[str, Any] = {
-    Event.OPENED: gettext_lazy("A stage opens"),
+    Event.OPENED: gettext_lazy("A stage or a matchday opens"),
     Event.DEADLINE_NEAR: gettext_lazy("A deadline is near"),
     Event.HELD: gettext_lazy("A stage does not lock at its deadline"),
-    Event.LOCKED: gettext_lazy("A stage locks"),
+    Event.LOCKED: gettext_lazy("A stage or a matchday locks"),
+    Event.MATCHDAY_FINISHED: gettext_lazy("A matchday finishes, and the stage goes on"),
     Event.FINISHED: gettext_lazy("A stage finishes"),
     Event.CORRECTED: gettext_lazy("A ruling changes a stage's leaders, who goes on, or the champion"),
+    Event.VOIDED: gettext_lazy("A lock is voided"),
 }
 _FAILURES = {
     "refused": gettext_lazy("The receiver refused it."),

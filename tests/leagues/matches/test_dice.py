@@ -111,7 +111,7 @@ def test_a_replayed_stage_keeps_its_seed_and_a_squad_brought_through_has_its_bre
     league, game = verified(season).season, get_game("mech")
     place = Place.objects.get(stage__number=2, name=new)
     assert place.sheet["broken"]
-    last = league.histories()[place.entry_id][0]
+    last = league.appearances()(place.entry_id, *league.last_place(place.entry_id, league.stage(2)))
     assert place.sheet == game.write_sheet(game.admit(last.sheet, [last], last.rules, league.growth).sheet)
     assert [report(season, number)["state"] for number in (1, 2, 3)] == ["agrees"] * 3
 

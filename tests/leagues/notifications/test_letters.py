@@ -230,3 +230,29 @@ def test_the_link_unsubscribes_with_no_sign_in_and_only_on_a_post(organiser, own
     for _twice in range(2):
         assert "no more news" in browser.post(link, {"List-Unsubscribe": "One-Click"}).text
     assert post() == []
+
+
+def test_a_matchday_brings_its_table_the_next_opponent_and_any_void(organiser, owner):
+    season = played(organiser, owner, [{"rounds_per_matchday": 1}])
+    finished, opened = post()
+    assert (finished.subject, opened.subject) == (
+        *("Cup: Stage 1, matchday 1 has finished", "Cup: Stage 1, matchday 2 is open"),
+    )
+    assert "Ash meets Birch." in opened.body
+    season.play().void()
+    voided = next(letter for letter in post() if "voided" in letter.subject)
+    assert voided.subject == "Cup: the lock of Stage 1, matchday 2 was voided"
+    assert "Too soon." in voided.body
+    assert "are public" in voided.body
+
+
+def test_entrants_hear_once_of_a_removed_stage_and_of_a_deleted_league(organiser, owner):
+    opt_in(owner)
+    season = Season(organiser, stages=2, entries_per_player=2)
+    for name in ("Ash", "Aspen"):
+        season.enter(owner, sheet(name))
+    organiser.delete(f"{season.path}stages/1/")
+    assert [letter.subject for letter in post()] == ["Cup: Stage 1 was removed", "Cup: Stage 1 is open"]
+    organiser.delete(season.path)
+    assert [letter.subject for letter in post()] == ["Cup was deleted"]
+    assert post() == []

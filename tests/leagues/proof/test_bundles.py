@@ -51,9 +51,7 @@ def test_each_format_verifies_through_each_kind_of_ruling(organiser, plan):
     season.rule("disqualify", entry="C", penalty="forfeit")
     season.rule("undo", undoes=2)
     [stage] = verified(season).season.stages
-    assert [stage.matchday.places[entry].name for entry in stage.table] == [
-        name for _rank, name in season.ranks()
-    ]
+    assert [stage.places[entry][-1].name for entry in stage.table] == [name for _rank, name in season.ranks()]
     assert [record["action"] for record in season.trail()].count("stage.fingerprinted") == 5
 
 

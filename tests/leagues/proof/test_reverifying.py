@@ -188,7 +188,7 @@ TAMPERINGS = {
     ),
     "a dropped match": ("match_missing", lambda: Match.objects.filter(pk=Match.objects.last().pk).delete()),
     "a stranger's seat": ("match_unreadable", lambda: Match.objects.update(a_id=10**6)),
-    "a garbled sheet": ("unreadable", lambda: Place.objects.update(sheet={})),
+    "a garbled sheet": ("match_unreadable", lambda: Place.objects.update(sheet={})),
     "a record": ("trail_differs", lambda: sql(f"UPDATE {TRAIL} SET action = 'x' WHERE number = 2")),
     "a dropped record": ("trail_differs", lambda: sql(f"DELETE FROM {TRAIL} WHERE number = 2")),
     "the head": ("trail_differs", lambda: sql("UPDATE audit_trail SET head = 'x'")),

@@ -104,7 +104,7 @@ def test_a_deadline_cannot_be_moved_into_the_past(season, organiser):
     ],
 )
 def test_a_deadline_is_read_on_the_leagues_clock(typed, meant):
-    assert meant in read_deadline(typed, "America/New_York")
+    assert read_deadline(typed, "America/New_York") == meant
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_a_sheet_that_arrived_in_time_is_not_late_for_queueing(season, clock, ow
 
 @pytest.mark.parametrize(
     ("module", "slow_step", "job"),
-    [(play, "finish_stage", play.ADVANCING), (finish, "load_lineup", finish.RATING)],
+    [(play, "finish_matchday", play.ADVANCING), (finish, "load_lineup", finish.RATING)],
 )
 def test_a_huge_stage_is_left_to_one_worker_until_its_lease_ends(
     organiser, monkeypatch, clock, module, slow_step, job

@@ -36,14 +36,14 @@ def in_paris(organiser, *deadlines, slug="cup"):
     ],
 )
 def test_when_a_duration_ends(start, typed, end):
-    _time, duration = read_deadline(typed, "UTC")
+    duration = read_deadline(typed, "UTC")
     assert show_time(duration.after(datetime.fromisoformat(start), "Europe/Paris"), "Europe/Paris") == end
 
 
 @pytest.mark.parametrize("typed", ["2 weeks", "8784h", "1 day and 25 hours", "1.25s", "0.33 weeks"])
 def test_a_duration_reads_back_as_it_is_written(typed):
-    _time, duration = read_deadline(typed, "UTC")
-    assert read_deadline(str(duration), "UTC") == (None, duration)
+    duration = read_deadline(typed, "UTC")
+    assert read_deadline(str(duration), "UTC") == duration
 
 
 @pytest.mark.parametrize(("typed", "end"), WEEKS)

@@ -43,6 +43,9 @@ def test_a_setting_reaches_every_place(organiser, where, setting):
 
     pages = browser(organiser)
     field = soup(pages.get(f"/leagues/cup/console/{where or 'settings/'}")).select_one(f"[name={key}]")
+    if key == "archived":  # It has a page of its own, which asks first.
+        assert "Bring it back" in soup(pages.get("/leagues/cup/console/archive/")).text
+        return
     shown = (field.select_one("[selected]") or field).get("value") or field.text.strip()
     assert (field.has_attr("checked") if isinstance(value, bool) else shown == str(value)) == bool(value)
     if key != "name":

@@ -69,7 +69,7 @@ def test_a_time_reads_back_as_it_is_shown(shown):
     [("7日", 168), ("７日間", 168), ("1週間", 168), ("a week", 168), ("1日と12時間後", 36), ("1.5 days", 36)],
 )
 def test_a_duration_may_be_english_or_japanese(typed, hours):
-    assert read_deadline(typed, "UTC") == (None, Duration(hours // 24, timedelta(hours=hours % 24)))
+    assert read_deadline(typed, "UTC") == Duration(hours // 24, timedelta(hours=hours % 24))
 
 
 @pytest.mark.parametrize(

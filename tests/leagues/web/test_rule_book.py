@@ -62,7 +62,7 @@ def test_a_league_tells_only_its_own_way_of_growing(read, organiser):
     Season(organiser, stages=2, levels="automatic", use="match", between_stages="rebuild")
     answers = [words(answer)[:20] for answer in read("/leagues/cup/rules/").select("#growth dd")]
     assert answers == ["Each skill is raised", "A match in which the", "Anything. A skill ke"]
-    assert len(read("/rules/").select("#growth dd")) == 8
+    assert len(read("/rules/").select("#growth dd")) == 9
 
 
 @pytest.mark.parametrize("query", ["stage=2", "stage=one", "stage=-1", "stage=" + "9" * 5000], ids=len)

@@ -15,11 +15,23 @@ def form(clerk):
     return clerk.open("/my/new-league/")
 
 
-def test_a_name_alone_makes_the_league_that_the_api_would(form, organiser):
+def test_a_name_alone_makes_a_weekly_league_with_refits(form, organiser):
     assert "Gather players" in form.press(CREATE, name="Cup").text
     made, plain = organiser.get("leagues/cup/"), Season(organiser, "plain").created
-    assert {key for key in made if made[key] != plain[key]} == {"slug", "name", "stages"}
-    assert League.objects.get(slug="cup").stages.get().plan_settings == {"format": "round_robin"}
+    assert {key for key in made if made[key] != plain[key]} == {
+        "slug",
+        "name",
+        "stages",
+        "between_stages",
+        "notices",
+    }
+    stage = League.objects.get(slug="cup").stages.get()
+    assert stage.plan_settings == {"format": "round_robin", "rounds_per_matchday": 1}
+    assert (made["between_stages"], stage.recurrence, stage.deadline.weekday()) == (
+        "refit",
+        "Sunday 20:00",
+        6,
+    )
 
 
 @pytest.mark.parametrize(

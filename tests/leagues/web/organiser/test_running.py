@@ -161,7 +161,7 @@ def test_the_console_says_when_no_worker_is_playing(clerk, organiser):
     Season(organiser).enter_guests(*ladder("AB"))
     stage = lock_stage(stage=Stage.objects.get(), actor=organiser.actor)
     assert "No worker" not in clerk.console().text
-    Stage.objects.update(locked_at=after(-60))
+    stage.matchdays.update(locked_at=after(-60))
     assert "No worker" in clerk.console().text
     ADVANCING.run(stage.pk)
     for state, lease, is_told in [("running", 10, False), ("running", -60, True), ("waiting", 10, True)]:
