@@ -1,6 +1,6 @@
 """A league of many matchdays must not slow down as it goes.
 
-python -m benchmarks.matchdays SIZE    # inside a stack: prints the seconds of the second matchday and the last
+python -m benchmarks.matchdays SIZE    # inside a stack: prints the seconds of matchday 2 and of the last
 """
 
 import json
@@ -23,7 +23,10 @@ RUNS, MOST_SLOWDOWN = 9, 1.5
 def measure() -> list[Figure]:
     figures = []
     for database in ("SQLite", "PostgreSQL"):
-        with tempfile.TemporaryDirectory(prefix="flipflop-benchmark-") as folder, Stack(Path(folder)) as stack:
+        with (
+            tempfile.TemporaryDirectory(prefix="flipflop-benchmark-") as folder,
+            Stack(Path(folder)) as stack,
+        ):
             if database == "PostgreSQL":
                 stack.postgres(fsync=False)
             for size in (20, 200):
@@ -42,7 +45,7 @@ def measure() -> list[Figure]:
 
 
 def play_a_season(size: int) -> list[float]:
-    """The services and jobs run in this process, since a lock's wait for web processes would hide the work."""
+    """Services and jobs run in this process, since a lock's wait for web processes would hide the work."""
     from django.db import transaction
 
     from api.rows import show_standings, standing_rows

@@ -35,7 +35,12 @@ def test_a_weekly_season_is_played_through_and_verifies(visitor):
     organiser.press("Create the league")
     ash, birch, cedar = (Member(visitor, name) for name in ("ash", "birch", "cedar"))
     date = Member(visitor, "date", "ja", **PHONE)
-    for member, name, hp in [(ash, "Ash", 40), (birch, "Birch", 30), (cedar, "Cedar", 25), (date, "Date", 20)]:
+    for member, name, hp in [
+        (ash, "Ash", 40),
+        (birch, "Birch", 30),
+        (cedar, "Cedar", 25),
+        (date, "Date", 20),
+    ]:
         member.enter_by_pasting(LEAGUE, sheet(name, hp))
 
     organiser.lock(LEAGUE)

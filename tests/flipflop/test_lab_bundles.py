@@ -61,3 +61,10 @@ def test_a_league_file_brings_its_points_and_its_automatic_levels(lab):
     for words in ("counter league", "gauntlet mine league"):
         assert "give that bundle" in lab(f"{words} --stage 2")
         assert "needs a bundle" in lab(f"{words} --entry Laura")
+
+
+def test_in_mid_stage_an_entry_is_advised_for_the_coming_matchday(organiser, owner, lab):
+    season = lauras_season(organiser, owner, stages=[{"rounds_per_matchday": 2}], levels="automatic")
+    tried = lab("gauntlet mine bundle --entry Laura", mine=LAURA, bundle=owner.get(f"{season.path}bundle/"))
+    assert max(levels_of(tried["sheet"])) == 2
+    assert tried["sheet"] == season.play().lineup()["Laura"]["sheet"]

@@ -222,3 +222,14 @@ def test_a_repeated_key_alone_saves_nothing():
 def test_sheets_are_not_blamed_for_a_misspelt_setting():
     changes = {"rulse": {"budget": 30}, "entries": [*ENTRIES, {"sheet": sheet("Cedar", hp=100)}]}
     assert faults(yaml.dump(LEAGUE | changes)) == [(("rulse",), "unknown_key")]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_every_matchday_is_played_and_its_matches_keep_their_rounds():
+    out = {"kind": "disqualify", "entry": "A", "penalty": "strike", "reason": "Entered twice."}
+    weekly = {"rounds_per_matchday": 2, "deadline": "Sunday 8pm", "skip_dates": ["2030-12-29"]}
+    [stage] = played(stages=[weekly | {"rules": {"turn_limit": 30}, "rulings": [out]}])["stages"]
+    assert {(match["round"], match["matchday"]) for match in stage["matches"]} == {
+        *((1, 1), (2, 1), (3, 2), (4, 2), (5, 3))
+    }
+    assert (len(stage["matches"]), stage["standings"][0]["name"]) == (15, "B")

@@ -8,7 +8,7 @@ import pytest
 
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
-from tests.processes.harness import PASSWORD, Browser, Client
+from tests.processes.harness import PASSWORD, Browser, Client, wait_for
 from tests.releases.club import LEAGUES, SETTINGS, reply_to
 
 # Sentences for people may be improved.
@@ -28,6 +28,12 @@ def cut_to(old, new, free=WORDING):
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [cut_to(*pair, free) for pair in zip(old, new, strict=True)]
     return new
+
+
+def reverified(organiser, stage):
+    path = f"{stage}reverifications/{organiser.post(f'{stage}reverifications/', {})['id']}/"
+    wait_for(lambda: organiser.get(path)["state"] != "running", "a re-verification")
+    return organiser.get(path)["state"]
 
 
 def test_a_reply_may_gain_keys_but_not_lose_or_change_them():
@@ -54,6 +60,13 @@ def test_the_database_opens_and_its_seasons_go_on(release, stack):
         last = len(player.get(f"leagues/{slug}/")["stages"])
         organiser.post(f"leagues/{slug}/stages/{last}/lock/")
         organiser.wait_for_stage(slug, last)
+        assert reverified(organiser, f"leagues/{slug}/stages/{last}/") == "agrees"
+        # A lock of that release can be taken back too.
+        for number in (last, last - 1):
+            organiser.post(f"leagues/{slug}/stages/{number}/void/", {"reason": "Too soon."})
+        for number in (last - 1, last):
+            organiser.post(f"leagues/{slug}/stages/{number}/lock/")
+            organiser.wait_for_stage(slug, number)
         match = player.all(f"leagues/{slug}/stages/1/matches/")[0]
         assert player.get(f"matches/{match['id']}/log/")["verified"]
         with Browser(address) as browser:

@@ -26,7 +26,11 @@ def player(organiser, owner, rival):
 
 
 def test_a_players_page_leads_with_the_next_opponent_and_what_has_unlocked(player):
-    assert player.text.index("Matchday 2 of 3") < player.text.index("Next opponent") < player.text.index("Receipt")
+    assert (
+        player.text.index("Matchday 2 of 3")
+        < player.text.index("Next opponent")
+        < player.text.index("Receipt")
+    )
     assert player.rows(".next-up h2 a") == ["Birch"]
     assert player.rows(".unlocked .tag") == ["Attack Lv2"]
     assert "zqzq" not in player.reply.text
@@ -61,7 +65,9 @@ def test_a_stages_pages_are_live_between_matchdays(organiser, clerk, format):
         assert "appear" not in clerk.follow(tab).text
     assert "voided" in clerk.open("/leagues/cup/stages/1/matches/?superseded=on").text
     shown = clerk.open("/leagues/cup/stages/1/fixtures/").rows(".match-list .seat")
-    assert shown == [name for each in season.listed("fixtures/?matchday=3") for name in (each["a"], each["b"])]
+    assert shown == [
+        name for each in season.listed("fixtures/?matchday=3") for name in (each["a"], each["b"])
+    ]
     assert "Stage 1, matchday 2 finished" in clerk.open("/leagues/cup/audit/").text
 
 
@@ -94,7 +100,9 @@ def test_the_console_voids_a_lock_after_saying_what_that_does(organiser, clerk):
 def test_the_console_adds_renames_and_removes_stages(organiser, clerk):
     season = Season(organiser).play(*ladder("AB"))
     assert "has no champion until" in clerk.console().follow("Add a stage").text
-    clerk.press("Add a stage", name="Sprint", rules="turn_limit: 5", recurs="daily 9pm", skip_dates="2099-01-01")
+    clerk.press(
+        "Add a stage", name="Sprint", rules="turn_limit: 5", recurs="daily 9pm", skip_dates="2099-01-01"
+    )
     added = season.stage(2)
     assert [added[key] for key in ("house_rules", "recurrence", "skip_dates")] == [
         *({"turn_limit": 5}, "daily 21:00", ["2099-01-01"])
@@ -123,7 +131,10 @@ def test_the_console_postpones_and_changes_deadlines_between_matchdays(organiser
     clerk.console().follow("Postpone").press("Postpone", until="2099-01-05T20:00", following="on")
     assert season.stage()["recurrence"] == "Monday 20:00 from 2099-01-05"
     clerk.console("stages/1/").press("Save the settings", skip_dates="2099-01-12")
-    assert [each["local_deadline"][:10] for each in season.stage()["deadlines"]] == ["2099-01-05", "2099-01-19"]
+    assert [each["local_deadline"][:10] for each in season.stage()["deadlines"]] == [
+        "2099-01-05",
+        "2099-01-19",
+    ]
     assert "Postponed matchdays" in clerk.open("/leagues/cup/audit/").text
 
 
