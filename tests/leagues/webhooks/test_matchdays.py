@@ -54,5 +54,5 @@ def test_discord_is_told_which_matchday(organiser):
     season.void()
     assert news()[0]["content"].splitlines()[1:3] == [
         r"The lock of Stage 1\, matchday 1 was voided. The sheets that played are public.",
-        "Reason given: Too soon.",
+        r"Reason given: Too soon\.",
     ]
