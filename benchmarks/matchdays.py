@@ -50,7 +50,7 @@ def play_a_season(size: int) -> list[float]:
 
     from api.rows import show_standings, standing_rows
     from flipflop.celery import app
-    from leagues.matches import lineups
+    from leagues.matches import lineup_cache
     from leagues.matches.services.lock import lock_stage
     from leagues.matches.services.play import ADVANCING, PLAYING
     from leagues.players.actors import OPERATOR
@@ -64,14 +64,14 @@ def play_a_season(size: int) -> list[float]:
     settings: dict[str, Any] = {"levels": "automatic", "stages": [{"rounds_per_matchday": 1}]}
     league = create_league(actor=OPERATOR, slug=slug, name=slug, **settings)
     entries = enter_guests(league=get_league(OPERATOR, slug), actor=OPERATOR, guests=list(map(Guest, sheets)))
-    league.stages.get().game.warm_up(10**6, lineups.compiling)
+    league.stages.get().game.warm_up(10**6, lineup_cache.compiling)
 
     def lock(matchday: int) -> Any:
         return lock_stage(stage=get_league(OPERATOR, slug).stages.all()[0], actor=OPERATOR, matchday=matchday)
 
     def rehearse(matchday: int) -> float:
         """It is undone, so that one matchday can be timed several times."""
-        lineups._load.cache_clear()
+        lineup_cache._load.cache_clear()
         with transaction.atomic():
             start, stage = time.perf_counter(), lock(matchday)
             ADVANCING.run(stage.pk)

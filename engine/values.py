@@ -94,6 +94,8 @@ class Appearance(Generic[RulesT, SheetT]):
     """For a game with dice: from 1, in order of entering the league."""
     earlier: tuple[Earned, ...] = ()
     """What the sheet brought to it. A history may therefore leave out all that came before."""
+    before_theme: "Appearance[RulesT, SheetT] | None" = None
+    """If the sheet was made for a stage with rules of its own: the last one that was not."""
 
     def brought_by(self, label: str) -> Earned:
         return next((each for each in self.earlier if each.label == label), Earned(label))

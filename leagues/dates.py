@@ -8,6 +8,7 @@ weekday and take UTC+9 for -09:00.
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from dateutil import parser
@@ -27,9 +28,10 @@ _CLOCK = re.compile(
 _NOON = re.compile(r"(?:\b12 ?)?noon\b|正午", re.IGNORECASE)
 _JAPANESE_DATE = re.compile(r"(?:(令和)? ?(\d{1,4}) ?年)? ?(\d\d?) ?月 ?(\d\d?) ?日")
 _WEEKDAY = re.compile(
-    r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|(?:s|nes|rs|ur)?day)?\b\.?|([月火水木金土日])(?:曜日?|(?=[)・]))",
+    r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|(?:s|nes|rs|ur)?day)?\b\.?|([月火水木金土日])(?:曜日?|(?=[)・~〜]))",
     re.IGNORECASE,
 )
+_RANGE = re.compile(r" ?(?:[-–~〜]|to|through|から) ?", re.IGNORECASE)
 _ZONE = re.compile(
     r"[a-z]+(?:/[a-z_-]+)+|(?<![a-z])(?:[a-z]{2,4}t|utc|z|msk|wib|wita)(?![a-z])|日本時間", re.IGNORECASE
 )
@@ -119,9 +121,16 @@ def take_apart(text: str) -> WrittenTime:
 
 
 def take_weekdays(text: str) -> tuple[set[int], str]:
-    """Return every weekday that the text names, from 0 for Monday, and the rest of it."""
+    """Return every weekday that the text names or spans, from 0 for Monday, and the rest of it."""
     text = re.sub(r"(?<=day)s\b", "", text, flags=re.IGNORECASE)
-    return set(map(_weekday, _WEEKDAY.finditer(text))), _WEEKDAY.sub(" ", text)
+    named = list(_WEEKDAY.finditer(text))
+    weekdays = set(map(_weekday, named))
+    for first, last in reversed(list(pairwise(named))):
+        if _RANGE.fullmatch(text, first.end(), last.start()):
+            start = _weekday(first)
+            weekdays.update((start + day) % 7 for day in range((_weekday(last) - start) % 7))
+            text = f"{text[: first.start()]} {text[last.start() :]}"
+    return weekdays, _WEEKDAY.sub(" ", text)
 
 
 def _weekday(found: re.Match[str]) -> int:

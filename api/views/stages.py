@@ -23,8 +23,9 @@ from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import retry_failed
 from leagues.matches.services.void import void_stage
 from leagues.seasons.selectors.lineups import absences_of, as_in, players_of
+from leagues.seasons.services.rescheduling import postpone
 from leagues.seasons.services.stage_list import add_stage, remove_stage
-from leagues.seasons.services.stages import change_stage, postpone
+from leagues.seasons.services.stages import change_stage
 
 
 class Stages(Endpoint):

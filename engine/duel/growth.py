@@ -52,10 +52,9 @@ def admit(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admis
     for index, (skill, has) in enumerate(zip(sheet.skills, unlocked, strict=True)):
         if skill.level > has.unlocked_level:
             problems.found.append(_refuse_level(index, skill, has, growth))
-    if history and growth.between_stages == BetweenStages.LEVELS:
-        check_same_build(sheet, rules, history[-1], problems)
-    if history and growth.between_stages == BetweenStages.REFIT:
-        check_refit(sheet, rules, history[-1], growth.refit_points, problems)
+    faults = [_build_faults(sheet, rules, last, growth) for last in _builds_to_keep(history, rules)]
+    if faults and all(faults):
+        problems.found += faults[0]
     if problems.found:
         raise IllegalError(problems.found)
     if not history:
@@ -68,10 +67,28 @@ def admit(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admis
     return Admission(playing, _changes(sheet, playing, history, growth))
 
 
+def _builds_to_keep(history: History, rules: Rules) -> History:
+    """The last one. Once a stage's own rules have ended, the one from before them will do as well."""
+    if history and (usual := history[-1].before_theme) and rules != history[-1].rules:
+        return [history[-1], usual]
+    return history[-1:]
+
+
+def _build_faults(sheet: Sheet, rules: Rules, last: Appearance[Rules, Sheet], growth: Growth) -> list[Remark]:
+    problems = Problems()
+    if growth.between_stages == BetweenStages.LEVELS:
+        check_same_build(sheet, rules, last, problems)
+    if growth.between_stages == BetweenStages.REFIT:
+        check_refit(sheet, rules, last, growth.refit_points, problems)
+    return problems.found
+
+
 def refit_left(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> int | None:
     if not history or growth.between_stages != BetweenStages.REFIT:
         return None
-    return growth.refit_points - points_moved(sheet, rules, history[-1])
+    return growth.refit_points - min(
+        points_moved(sheet, rules, last) for last in _builds_to_keep(history, rules)
+    )
 
 
 def changes(played: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:

@@ -323,7 +323,16 @@ class Season:
                 breakdown_seed(stage.matchdays[place.matchday].dice),
                 self.entries[entry].number,
                 place.earlier,
+                before_theme(entry, place),
             )
+
+        def before_theme(entry: int, place: Place) -> Appearance[Any, Any] | None:
+            last = None
+            while self.stage(place.sent_for).settings.get("house_rules"):
+                if (last := self.last_place(entry, before=self.stage(place.sent_for))) is None:
+                    return None
+                place = last[1]
+            return last and appearance(entry, *last)
 
         return appearance
 

@@ -12,7 +12,7 @@ from leagues.exports.league_files import league_file
 from leagues.exports.tables import Table
 from leagues.matches.models import Match
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.leagues import get_stage, league_afresh
 
 CONTENT_TYPES = {
     "csv": spreadsheets.CONTENT_TYPE,
@@ -40,7 +40,7 @@ def write_export(league: League, number: int | None, name: str, file: IO[bytes])
     """
     what, form = name.split(".")
     with snapshot():
-        league = League.objects.prefetch_related("stages").get(pk=league.pk)
+        league = league_afresh(league.pk)
         if form == "yaml":
             file.writelines(map(str.encode, league_file(league, entries=what == "league")))
         elif number is None:

@@ -17,7 +17,7 @@ from leagues.database import snapshot
 from leagues.matches.models import Match, first_match_id
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.seasons.models import FormerSheet, League, Place, Stage, Submission, UseCount, Void
-from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.selectors.leagues import league_afresh, trail_of
 from leagues.seasons.services.leagues import recorded_settings
 from leagues.seasons.settings import STAGE_COLUMNS, settings_of
 
@@ -38,7 +38,7 @@ _MATCH_FIELDS = ("id", "generation", "group", "round", "slot", "a", "b", "score_
 def write_bundle(league: League, file: IO[bytes]) -> None:
     """Open to whoever sees the league. Give a file, not a socket: a slow reader would hold the snapshot."""
     with snapshot():
-        league = League.objects.prefetch_related("stages").get(pk=league.pk)
+        league = league_afresh(league.pk)
         for piece in signed(content_of(league), signer()):
             file.write(piece)
 

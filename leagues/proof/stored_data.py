@@ -16,7 +16,7 @@ from engine.season.play import Ending
 from engine.values import Json
 from leagues.audit.models import Record
 from leagues.database import snapshot
-from leagues.matches.lineups import compiling
+from leagues.matches.lineup_cache import compiling
 from leagues.matches.models import first_match_id
 from leagues.proof.bundles import content_of
 from leagues.proof.findings import Chunk, finding

@@ -76,6 +76,8 @@ class Duration:
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _DAILY = re.compile(r"\b(?:daily|every ?day|each day)\b|毎日", re.IGNORECASE)
 _RECURS = re.compile(r"\b(?:weekly|every week|each week|every|each|from|starting)\b|毎週|から", re.IGNORECASE)
+_ONCE = re.compile(r"\b(?:next|this|coming)\b|[来今]週|次の|今度の", re.IGNORECASE)
+_EVERY = re.compile(r"^every (?=\d)|(?:ごと|毎)に?$", re.IGNORECASE)
 _AND = re.compile(r"\band\b|[&・とのに]", re.IGNORECASE)
 
 
@@ -135,11 +137,17 @@ def read_recurrence(text: str) -> Recurrence | None:
     if not text or len(text := _tidy(text)) > 2 * _LONGEST_TEXT:
         return None
     rest, is_daily = _DAILY.subn(" ", text)
-    rest, recurs = _RECURS.subn(" ", rest)
     weekdays, rest = take_weekdays(rest)
+    rest, recurs = _RECURS.subn(" ", rest)
+    rest, once = _ONCE.subn(" ", rest)
     typed = take_apart(_tidy(_AND.sub(" ", rest)))
     if not (is_daily or recurs or (weekdays and not typed.date)):
         return None
+    if once:
+        message = _(
+            "People read '%(text)s' in different ways. Give its date, or a weekday alone to make it recur."
+        )
+        raise invalid("ambiguous_date", message % {"text": text})
     if typed.zone or typed.offset:
         message = _("A recurring deadline is on the league's clock. Leave the time zone out of '%(text)s'.")
         raise invalid("ambiguous_zone", message % {"text": text})
@@ -176,6 +184,9 @@ def read_time_zone(name: str) -> str:
 
 def read_deadline(text: str, time_zone: str) -> datetime | Duration | Recurrence:
     """A duration counts from a matchday's opening, and a recurrence is the next such time after that."""
+    length = _EVERY.sub("", _tidy(text))
+    if length != _tidy(text) and not take_apart(length).clock:
+        return read_time_or_duration(length, time_zone)
     return read_recurrence(text) or read_time_or_duration(text, time_zone)
 
 

@@ -34,8 +34,9 @@ from leagues.seasons.services.entries import approve_entry, reject_entry, withdr
 from leagues.seasons.services.guests import rename_guest
 from leagues.seasons.services.leagues import cancel_league, change_league, create_league
 from leagues.seasons.services.people import bar_player, lift_bar
+from leagues.seasons.services.rescheduling import postpone
 from leagues.seasons.services.stage_list import add_stage, remove_stage
-from leagues.seasons.services.stages import change_stage, postpone
+from leagues.seasons.services.stages import change_stage
 from leagues.seasons.services.submitting import enter, submit_sheet
 from tests.cast import PASSWORD, Person, workers_running
 from tests.simulation import choices

@@ -16,7 +16,7 @@ from engine.stages import Format, MatchName, no_results
 from engine.stages.running import trace
 from engine.stages.traces import join_pairs
 from engine.values import Integers
-from leagues.matches.lineups import place_ids_of
+from leagues.matches.lineup_cache import place_ids_of
 from leagues.matches.models import Match, current_ids, first_match_id
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.selectors.searching import matches_in

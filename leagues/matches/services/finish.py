@@ -15,7 +15,7 @@ from engine.standings.skills import skill_statistics
 from engine.values import Json
 from leagues.audit.services import record
 from leagues.database import insert_rows
-from leagues.matches.lineups import load_lineup, warm_up
+from leagues.matches.lineup_cache import load_lineup, warm_up
 from leagues.matches.models import Advance, Rating, Verdict, current_ids
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.services.stage_jobs import StageWork, unmoved

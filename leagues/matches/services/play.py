@@ -14,7 +14,7 @@ from engine.season.rulings import rulings_for
 from engine.stages import next_pairs
 from leagues.audit.services import record
 from leagues.jobs.work import Work
-from leagues.matches.lineups import load_lineup, warm_up
+from leagues.matches.lineup_cache import load_lineup, warm_up
 from leagues.matches.models import Advance, Batch, first_match_id
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.services.finish import finish_matchday

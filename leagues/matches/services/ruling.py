@@ -16,13 +16,13 @@ from engine.values import Json
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.matches.corrections import record_corrections, results_from
-from leagues.matches.lineups import compiling, place_ids_of
+from leagues.matches.lineup_cache import compiling, place_ids_of
 from leagues.matches.models import Generation, Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.previews import OverallChange, StageChange, overall_change
 from leagues.matches.ruling_requests import read_ruling
 from leagues.matches.selectors.rulings import disqualifications_of, recorded_rulings_of
-from leagues.matches.selectors.season import load_whole_season
+from leagues.matches.selectors.whole_season import load_whole_season
 from leagues.matches.services.finish import record_fingerprint, store_ending
 from leagues.matches.store import write_matches
 from leagues.players.actors import OPERATOR, Actor

@@ -9,18 +9,24 @@ from leagues.errors import Conflict, invalid
 from leagues.matches.models import Generation, Rating, Ruling
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.selectors.rulings import recorded_rulings_of
-from leagues.matches.selectors.season import load_whole_season
+from leagues.matches.selectors.whole_season import load_whole_season
 from leagues.matches.services.finish import record_fingerprint, store_ending
 from leagues.matches.services.ruling import make_ruling
-from leagues.players.actors import OPERATOR, Actor
+from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import get_league, get_same_stage, require_live, require_organiser
+from leagues.seasons.selectors.leagues import (
+    get_same_stage,
+    require_live,
+    require_organiser,
+    stage_afresh,
+)
 from leagues.seasons.selectors.notices import last_void
 from leagues.seasons.services.eligibility import require_within_limits
 from leagues.seasons.services.lineups import store_repair, store_void
 from leagues.seasons.services.opening import close_again, open_again
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stage_list import keep_out_the_gone
+from leagues.seasons.services.stages import check_rules
 from leagues.seasons.services.tables import store_overall
 
 MOST_VOIDS = 100
@@ -36,15 +42,12 @@ def void_stage(*, stage: Stage, actor: Actor, reason: str, matchday: int | None 
         require_voidable(row, matchday)
         for number in rulings_to_undo(row):
             make_ruling(stage=row, actor=actor, kind=Ruling.Kind.UNDO, undoes=number, reason=reason)
-        _void(_afresh(row), actor, reason)
-        league = _afresh(row).league
+        _void(stage_afresh(row), actor, reason)
+        league = stage_afresh(row).league
+        check_rules(league.stages.all())
         keep_out_the_gone(league, actor)
         require_within_limits(league)
-    return _afresh(row)
-
-
-def _afresh(stage: Stage) -> Stage:
-    return get_same_stage(get_league(OPERATOR, stage.league.slug), stage)
+    return stage_afresh(row)
 
 
 def latest_lock(league: League) -> Stage | None:

@@ -38,6 +38,15 @@ def get_league(actor: Actor, slug: str) -> League:
     raise NotFound("no_such_league", _("There is no league '%(slug)s'.") % {"slug": slug})
 
 
+def league_afresh(league_id: int) -> League:
+    """As it is stored now, with its stages."""
+    return League.objects.prefetch_related("stages").get(pk=league_id)
+
+
+def stage_afresh(seen: Stage) -> Stage:
+    return get_same_stage(league_afresh(seen.league_id), seen)
+
+
 def get_stage(league: League, number: int) -> Stage:
     for stage in league.stages.all():
         if stage.number == number:

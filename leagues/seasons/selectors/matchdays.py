@@ -1,6 +1,7 @@
 """A stage's matchdays: how many it has, and when each is due."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
@@ -8,6 +9,8 @@ from leagues.seasons.models import Stage
 from leagues.seasons.selectors.tables import coming_fields
 from leagues.seasons.times import Recurrence, read_duration, read_recurrence
 
+LEAST_OPEN = timedelta(hours=12)
+"""A postponement never leaves less between two recurring deadlines."""
 _LEAST_SHOWN = 5
 """So many dates show a recurrence's pattern while the field, and so the stage's length, is not known."""
 
@@ -30,10 +33,15 @@ def recurrence_in(stage: Stage, matchday: int) -> Recurrence | None:
 def deadline_from(stage: Stage, matchday: int, opening: datetime) -> datetime | None:
     """Return when the matchday is due if it opens then; None if only a date could say."""
     zone, moved = stage.league.time_zone, stage.postponed.get(str(matchday))
-    if moved and (until := datetime.fromisoformat(moved["deadline"])) > opening:
-        return until
+    until = datetime.fromisoformat(moved["deadline"]) if moved else opening
     if recurrence := recurrence_in(stage, matchday):
-        return recurrence.after(opening, zone, stage.skip_dates)
+        # A date that was skipped since, or a void, can bring the matchday before up to a postponed one.
+        is_skipped = until.astimezone(ZoneInfo(zone)).date().isoformat() in stage.skip_dates
+        if until > opening + LEAST_OPEN and not is_skipped:
+            return until
+        return recurrence.after(max(opening, until), zone, stage.skip_dates)
+    if until > opening:
+        return until
     duration = read_duration(stage.duration or "")
     return duration.after(opening, zone) if duration else None
 

@@ -49,6 +49,12 @@ def load_season(
         _add_the_played(locked, places, loaded, whole=whole)
         if get_game(league.game).has_dice:
             _add_dice(locked)
+        if any(
+            row.times_voided for row in rows
+        ):  # A void unseats whoever joined, and lifts no ruling on them.
+            unseated = Place.objects.filter(stage__in=locked, matchday=None, disqualified=True)
+            for stage_id, entry in unseated.values_list("stage", "entry"):
+                locked[stage_id].disqualified.add(entry)
     for row in tables:
         season.stage(row.number).table = dict(table_of(row))
     return season

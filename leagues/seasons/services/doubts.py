@@ -7,6 +7,7 @@ Otherwise they could work one out by banning one skill after another. Call these
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Max, Q
 from django.utils import timezone
@@ -22,7 +23,7 @@ from leagues.seasons.models import Absence, Doubt, League, Stage
 from leagues.seasons.selectors.agenda import unfinished_stage
 from leagues.seasons.selectors.doubts import may_sit_out, open_doubts
 from leagues.seasons.selectors.entries import may_play
-from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.selectors.leagues import league_afresh, trail_of
 from leagues.seasons.selectors.season import histories
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import show_time
@@ -46,11 +47,19 @@ def minding_settings(league: League, actor: Actor) -> Iterator[None]:
         return
     rules, plan, deadline = stage.rules_in_force(), stage.plan, stage.deadline
     yield
-    new, raised = stage.rules_in_force(), False
-    if new != rules or stage.plan != plan:
-        outlaws = {played: stage.game.can_outlaw(rules, new, has_played=played) for played in (False, True)}
-        raised = _check_again(stage, actor, lambda _entry, history: outlaws[bool(history)])
-    if raised or stage.deadline != deadline:
+    if stage.rules_in_force() != rules or stage.plan != plan:
+        mind_new_rules(stage, rules, actor)
+    if stage.deadline != deadline:
+        _require_time(stage, actor)
+
+
+def mind_new_rules(stage: Stage, old_rules: Any, actor: Actor) -> None:
+    """Check the sheets that were sent under `old_rules`, if the stage is the one that they wait for."""
+    if stage != _awaited(stage.league):
+        return
+    new = stage.rules_in_force()
+    outlaws = {played: stage.game.can_outlaw(old_rules, new, has_played=played) for played in (False, True)}
+    if _check_again(stage, actor, lambda _entry, history: outlaws[bool(history)]):
         _require_time(stage, actor)
 
 
@@ -62,7 +71,7 @@ def minding_histories(league: League, actor: Actor) -> Iterator[None]:
         return
     before = histories(league, league.entries.filter(pk__in=stage.sealed.values("entry")))
     yield
-    stage = League.objects.prefetch_related("stages").get(pk=league.pk).stages.all()[stage.number - 1]
+    stage = league_afresh(league.pk).stages.all()[stage.number - 1]
 
     if _check_again(
         stage, actor, lambda entry, now: entry in before and _has_lost(stage, before[entry], now)

@@ -26,14 +26,14 @@ from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.people import bar_player, invite, set_role
-from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.services.stages import (
+from leagues.seasons.services.rescheduling import (
     KeepTimes,
-    configure_stage,
     keep_clock_times,
-    lasting_settings,
+    keep_matchdays_apart,
     times_in_doubt,
 )
+from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.stages import check_rules, configure_stage, lasting_settings
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_COLUMNS, apply, settings_of
 from leagues.seasons.times import read_recurrence, read_time_zone
 
@@ -79,6 +79,7 @@ def create_league(
         message = _("Another league has the address '%(slug)s'. Choose another.") % {"slug": slug}
         raise Conflict("slug_taken", message, "slug") from None
     Stage.objects.bulk_create(planned)
+    check_rules(planned)
     if league.created_by:
         Staff.objects.create(league=league, player=league.created_by, role=Staff.Role.ORGANISER)
     record(
@@ -116,12 +117,16 @@ def change_league(
             if LEAGUE_SETTINGS[name].freezes_at_first_lock and league.stages.all()[0].is_locked:
                 message = _("'%(name)s' cannot change once a stage has locked.") % {"name": name}
                 raise Conflict("stage_locked", message, name)
+        if "rules" in changed:
+            check_rules(league.stages.all())
         if changed:
             league.save(update_fields=changed)
             record(league.trail_id, actor, "league.changed", changes=changed, reason=reason)
         if keep_times == KeepTimes.CLOCK and (times := times_in_doubt(league, old_zone, league.time_zone)):
             keep_clock_times(times, actor, reason)
             league.refresh_from_db()
+        if "time_zone" in changed:
+            keep_matchdays_apart(league, actor, reason)
     return league
 
 

@@ -14,6 +14,7 @@ from engine.values import Json
 from leagues.audit.services import record
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import DiceSecret, League, Stage
+from leagues.seasons.selectors.leagues import league_afresh
 from leagues.seasons.selectors.matchdays import deadline_from
 from leagues.seasons.services.doubts import check_on_opening
 from leagues.seasons.services.row_lock import league_lock
@@ -42,7 +43,7 @@ def open_again(league: League, actor: Actor, deadline: datetime | None) -> None:
 
 def _first_unfinished(league: League) -> Stage | None:
     """Read afresh, with its league's other stages, since its caller has just changed them."""
-    stages = League.objects.prefetch_related("stages").get(pk=league.pk).stages.all()
+    stages = league_afresh(league.pk).stages.all()
     return next((stage for stage in stages if stage.state != Stage.State.FINISHED), None)
 
 

@@ -11,12 +11,13 @@ from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.players.actors import Actor
 from leagues.seasons.models import DiceSecret, Entry, League, Stage
-from leagues.seasons.selectors.leagues import get_same_stage, require_live, require_organiser
+from leagues.seasons.selectors.leagues import get_same_stage, league_afresh, require_live, require_organiser
+from leagues.seasons.services.doubts import mind_new_rules
 from leagues.seasons.services.eligibility import MOST_STAGES, require_within_limits
 from leagues.seasons.services.entries import mark_withdrawn, reject_entry
 from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.row_lock import league_lock
-from leagues.seasons.services.stages import configure_stage
+from leagues.seasons.services.stages import check_rules, configure_stage
 from leagues.seasons.services.tables import store_overall
 from leagues.seasons.settings import STAGE_COLUMNS, settings_of
 
@@ -39,14 +40,16 @@ def add_stage(*, league: League, actor: Actor, reason: str = "", **settings: Any
             )
         check_sequence([each.plan for each in (*stages, stage)], stage.game.largest_group)
         # It takes the place of a removed one that was kept for its sheets.
-        stage.pk = (
-            Stage._base_manager.filter(league=league, number=number).values_list("pk", flat=True).first()
-        )
+        removed = Stage._base_manager.filter(league=league, number=number).first()
+        stage.pk = removed.pk if removed else None
         stage.save()
         details = {"stage": number, "settings": settings_of(stage, STAGE_COLUMNS), "reason": reason}
         record(league.trail_id, actor, "stage.added", **details)
         keep_out_the_gone(league, actor)
-        return _go_on(league, actor).stages.all()[number - 1]
+        stage = _go_on(league, actor).stages.all()[number - 1]
+        if removed and removed.rules_in_force() != stage.rules_in_force():
+            mind_new_rules(stage, removed.rules_in_force(), actor)
+        return stage
 
 
 def remove_stage(*, stage: Stage, actor: Actor, reason: str = "") -> None:
@@ -64,10 +67,12 @@ def remove_stage(*, stage: Stage, actor: Actor, reason: str = "") -> None:
         later, sheets = stages[stage.number :], stage.submissions.values("entry").distinct().count()
         details = {"stage": stage.number, "name": stage.name, "sheets": sheets, "reason": reason}
         record(league.trail_id, actor, "stage.removed", **details)
+        rules = stage.rules_in_force()
         stage.doubts.all().delete()
         DiceSecret.objects.filter(stage=stage).delete()
         if sheets and not later:
             stage.is_removed, stage.state, stage.dice = True, Stage.State.CANCELLED, None
+            stage.rules = stage.game.write_rules(rules)  # Those that its sheets were sent under.
             stage.save()
         else:
             if later:
@@ -78,17 +83,20 @@ def remove_stage(*, stage: Stage, actor: Actor, reason: str = "") -> None:
                 each.name = default_name(each.number - 1)
             each.number -= 1
             each.save(update_fields=["name", "number"])
-        _go_on(league, actor)
+        for successor in _go_on(league, actor).stages.all()[stage.number - 1 :][:1]:
+            if successor.rules_in_force() != rules:
+                mind_new_rules(successor, rules, actor)
 
 
 def _go_on(league: League, actor: Actor) -> League:
     """Follow a change in the list of stages, and return the league as it then is."""
-    afresh = League.objects.prefetch_related("stages")
-    if (league := afresh.get(pk=league.pk)).next_to_lock:
+    league = league_afresh(league.pk)
+    check_rules(league.stages.all())
+    if league.next_to_lock:
         require_within_limits(league)
     store_overall(league)
     open_next_stage(league, actor)
-    return afresh.get(pk=league.pk)
+    return league_afresh(league.pk)
 
 
 def keep_out_the_gone(league: League, actor: Actor) -> None:

@@ -1,10 +1,8 @@
 """Changing a stage's settings and times."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from enum import StrEnum
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -12,9 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.house_rules import tidy_stage_rules
-from engine.season.state import TIMES
 from engine.stages import PLAN_KEYS, check_sequence, read_plan, write_plan
-from engine.stages.plan import MOST_ROUNDS
 from engine.stages.settings import keys_for
 from engine.text.remarks import IllegalError, InputError, Remark, located
 from engine.values import Json
@@ -23,8 +19,8 @@ from leagues.errors import Conflict, invalid
 from leagues.names import find_named
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import get_same_stage, require_live, require_organiser
-from leagues.seasons.selectors.matchdays import coming_deadlines, recurrence_in
+from leagues.seasons.selectors.leagues import get_same_stage, require_live, require_organiser, stage_afresh
+from leagues.seasons.selectors.matchdays import recurrence_in
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.eligibility import require_within_limits
 from leagues.seasons.services.opening import open_next_stage
@@ -37,7 +33,6 @@ from leagues.seasons.times import (
     read_day,
     read_deadline,
     read_time,
-    show_time,
 )
 
 _AS_GIVEN = [
@@ -95,6 +90,18 @@ def configure_stage(stage: Stage, given: Mapping[str, Any]) -> dict[str, Json]:
     return changed
 
 
+def check_rules(stages: Iterable[Stage]) -> None:
+    """A stage's own rules and its league's can each be valid, and not be so together."""
+    for stage in stages:
+        try:
+            if stage.house_rules and stage.state not in (Stage.State.FINISHED, Stage.State.CANCELLED):
+                stage.rules_to_lock()
+        except InputError as error:
+            message = _("The rules of '%(stage)s' cannot be laid over the league's: %(problem)s")
+            values = {"stage": stage.title, "problem": error.problems[0].message}
+            raise invalid("rules_clash", message % values, "rules") from None
+
+
 def _plan_settings(stage: Stage, given: Mapping[str, Any]) -> Json:
     """Only what the organiser chose, so that a change of format brings its own defaults."""
     new = {key: given[key] for key in PLAN_KEYS if key in given}
@@ -134,9 +141,10 @@ def _skipping(stage: Stage, texts: Sequence[str]) -> Json:
     if days and not weekdays:
         message = _("Only a recurring deadline, such as 'Sunday 20:00', has dates to skip.")
         raise invalid("needs_recurrence", message)
+    postponed = (datetime.fromisoformat(moved["deadline"]) for moved in stage.postponed.values())
+    due = {deadline.astimezone(zone).date() for deadline in (stage.deadline, *postponed) if deadline}
     for day in days:
-        is_due = stage.deadline and stage.deadline.astimezone(zone).date() == day
-        if day.weekday() not in weekdays and day.isoformat() not in stage.skip_dates and not is_due:
+        if day.weekday() not in weekdays and day.isoformat() not in stage.skip_dates and day not in due:
             raise invalid("not_a_deadline", _("No deadline falls on %(date)s.") % {"date": day.isoformat()})
     return {"skip_dates": [day.isoformat() for day in days]}
 
@@ -160,16 +168,17 @@ def _together(first: dict[str, Json], then: dict[str, Json]) -> dict[str, Json]:
 
 def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: Any) -> Stage:
     """A locked stage can still be renamed, and have its deadlines changed between matchdays."""
-    with _changing(stage, actor, reason) as (stage, changed):
+    with changing(stage, actor, reason) as (stage, changed):
         if stage.is_locked:
             _require_unfrozen(stage, settings)
         changed |= configure_stage(stage, settings)
+        check_rules(stage.league.stages.all())
         if "opens_at" in changed and stage.opened_at:
             raise Conflict("stage_open", _("This stage has opened already."), "opens_at")
         if "plan_settings" in changed:
             check_sequence([each.plan for each in stage.league.stages.all()], stage.game.largest_group)
             require_within_limits(stage.league)
-    return _afresh(stage)
+    return stage_afresh(stage)
 
 
 def _require_unfrozen(stage: Stage, settings: Json) -> None:
@@ -185,7 +194,7 @@ def _require_unfrozen(stage: Stage, settings: Json) -> None:
 
 
 @contextmanager
-def _changing(stage: Stage, actor: Actor, reason: str) -> Iterator[tuple[Stage, dict[str, Json]]]:
+def changing(stage: Stage, actor: Actor, reason: str) -> Iterator[tuple[Stage, dict[str, Json]]]:
     """Yield the stage under its league's lock, and a mapping to fill with the changes made to it."""
     require_organiser(actor, stage.league)
     with league_lock(stage.league_id) as league, minding_settings(league, actor):
@@ -206,102 +215,3 @@ def _changing(stage: Stage, actor: Actor, reason: str) -> Iterator[tuple[Stage, 
             if "plan_settings" in changed and league.has_ever_locked:
                 store_overall(league)  # Its default method depends on every stage's plan.
             open_next_stage(league, actor)
-
-
-def _afresh(stage: Stage) -> Stage:
-    return get_same_stage(League.objects.prefetch_related("stages").get(pk=stage.league_id), stage)
-
-
-def postpone(
-    *,
-    stage: Stage,
-    actor: Actor,
-    until: str,
-    matchday: int | None = None,
-    following: bool = False,
-    reason: str = "",
-) -> Stage:
-    """Move a matchday's deadline later, by default the open one's. Those `following` may move as far."""
-    with _changing(stage, actor, reason) as (stage, changed):
-        matchday, zone = matchday or stage.matchday, ZoneInfo(stage.league.time_zone)
-        deadlines = coming_deadlines(stage, MOST_ROUNDS) if stage.state == Stage.State.OPEN else {}
-        if matchday not in deadlines:
-            message = _(
-                "Matchday %(number)d has no deadline to postpone. The stage must be open, and have one."
-            )
-            raise Conflict("no_deadline", message % {"number": matchday}, "matchday")
-        with located("until"):
-            time = read_time(until, stage.league.time_zone)
-        due, after = deadlines[matchday], deadlines.get(matchday + 1)
-        if time <= max(due, timezone.now()):
-            message = _("Give a time after %(time)s.")
-            message %= {"time": show_time(max(due, timezone.now()), stage.league.time_zone)}
-            raise invalid("not_later", message, "until")
-        if not following and after and time >= after:
-            message = _(
-                "The next matchday is due at %(time)s. Give an earlier time, or postpone all that follow."
-            )
-            raise invalid(
-                "passes_the_next", message % {"time": show_time(after, stage.league.time_zone)}, "until"
-            )
-
-        moved = {int(number): dict(each) for number, each in stage.postponed.items()}
-        moved.setdefault(matchday, {"recurrence": None})["deadline"] = time.isoformat()
-        if following:
-            by = time.astimezone(zone) - due.astimezone(zone)  # On the clock, whatever the clocks do between.
-            for number in (number for number in moved if number >= matchday):
-                if number > matchday:
-                    later = datetime.fromisoformat(moved[number]["deadline"]).astimezone(zone) + by
-                    moved[number]["deadline"] = later.astimezone(UTC).isoformat()
-                if (number == matchday or moved[number]["recurrence"]) and (
-                    old := recurrence_in(stage, number)
-                ):
-                    moved[number]["recurrence"] = str(old.shifted(by))
-        elif after and stage.duration:  # It would otherwise count from its later opening.
-            moved.setdefault(matchday + 1, {"recurrence": None, "deadline": after.isoformat()})
-        settings: Json = {"postponed": {str(number): moved[number] for number in sorted(moved)}}
-        changed |= apply(stage, settings | ({"deadline": time} if matchday == stage.matchday else {}), TIMES)
-    return _afresh(stage)
-
-
-class KeepTimes(StrEnum):
-    """19:00 in London is either the same `moment`, 04:00 in Tokyo, or the same `clock` time, 19:00 there."""
-
-    MOMENT = "moment"
-    CLOCK = "clock"
-
-
-@dataclass(frozen=True)
-class TimeInDoubt:
-    """A stage's `opens_at` or `deadline`, and how it reads on the old clock and on the new."""
-
-    stage: Stage
-    setting: str
-    old: datetime
-    new: datetime
-
-
-def times_in_doubt(league: League, old_zone: str, new_zone: str) -> list[TimeInDoubt]:
-    """Return the times to come that read differently in `new_zone`. A duration's end was never typed."""
-    now, zones, found = timezone.now(), (ZoneInfo(old_zone), ZoneInfo(new_zone)), []
-    for stage in league.stages.all():
-        times = {
-            "opens_at": None if stage.opened_at else stage.opens_at,
-            "deadline": None if stage.duration else stage.deadline,
-        }
-        for setting, time in times.items():
-            if time and time > now and stage.state in (Stage.State.WAITING, Stage.State.OPEN):
-                old, new = (time.astimezone(zone).replace(tzinfo=None) for zone in zones)
-                found += [TimeInDoubt(stage, setting, old, new)] if old != new else []
-    return found
-
-
-def keep_clock_times(times: list[TimeInDoubt], actor: Actor, reason: str) -> None:
-    """Give each its old reading on the new clock. Call it holding the league's lock, with the zone saved."""
-    for stage in dict.fromkeys(time.stage for time in times):
-        settings = {t.setting: t.old.isoformat(timespec="seconds") for t in times if t.stage == stage}
-        try:
-            change_stage(stage=stage, actor=actor, reason=reason, **settings)
-        except InputError as error:
-            [problem, *_more] = error.problems
-            raise invalid(problem.code, f"{stage.title}: {problem.message}", "keep_times") from None

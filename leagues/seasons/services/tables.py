@@ -17,6 +17,7 @@ from engine.stages import Form
 from engine.values import Json
 from leagues.database import insert_rows
 from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount
+from leagues.seasons.selectors.leagues import league_afresh
 from leagues.seasons.selectors.season import load_season
 
 
@@ -86,7 +87,7 @@ def unrated(seen: Stage) -> QuerySet[Stage]:
 
 def store_overall(league: League) -> None:
     """Store the table over the stages that are stored as finished, and any champions."""
-    stored = League.objects.prefetch_related("stages").get(pk=league.pk)
+    stored = league_afresh(league.pk)
     finished = [stage for stage in stored.stages.all() if stage.finished_at]
     season = load_season(stored, stored.entries.disqualified(), tables=finished)
     table = overall_table(season)

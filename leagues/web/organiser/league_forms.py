@@ -17,7 +17,7 @@ from engine.text.remarks import InputError
 from engine.values import REFIT_POINTS, Json
 from leagues.revision_form import RevisionForm
 from leagues.seasons.models import League
-from leagues.seasons.services.stages import KeepTimes, TimeInDoubt, times_in_doubt
+from leagues.seasons.services.rescheduling import KeepTimes, TimeInDoubt, times_in_doubt
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, Section, settings_of
 from leagues.seasons.times import read_time_zone
 from leagues.web.fields import RulesField, described, in_section, reason_field, setting_fields

@@ -21,7 +21,8 @@ from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.matchdays import coming_deadlines
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.services.doubts import why_too_soon
-from leagues.seasons.services.stages import change_stage, postpone
+from leagues.seasons.services.rescheduling import postpone
+from leagues.seasons.services.stages import change_stage
 from leagues.web.fields import reason_field
 from leagues.web.forms import Form
 from leagues.web.organiser.agenda import awaiting_approval, unattended

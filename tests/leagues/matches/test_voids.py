@@ -164,3 +164,16 @@ def test_what_matchdays_and_voids_store_is_in_the_proof(organiser, tamper):
     tamper()
     with pytest.raises(Mismatch):
         verified(season)
+
+
+def test_one_who_joined_at_the_voided_lock_stays_disqualified(organiser, owner):
+    season = weekly(organiser, "ABCDE", format="swiss").play()
+    entry = season.enter(owner, sheet("Z", hp=40))
+    season.play().rule("disqualify", entry="Z", penalty="forfeit", scope="stage")
+    season.void()
+    assert "Z" not in season.play().lineup()
+    verified(season)
+    season.rule("undo", undoes=1)
+    season.submit(owner, entry, sheet("Z", hp=40))
+    assert "Z" in season.play().lineup()
+    assert agrees(season)

@@ -174,3 +174,44 @@ def test_a_cancelled_league_can_be_hidden_or_archived(organiser, stranger, chang
     organiser.patch(season.path, change)
     assert stranger.all("leagues/") == []
     verified(season)
+
+
+def test_rules_that_clash_are_refused_whichever_comes_second(organiser):
+    near, far = ({"weapons": {"rifle": each}} for each in ({"max_range": 0}, {"min_range": 1}))
+    clash = [("rules_clash", "/rules")]
+    league = {"slug": "both", "name": "Both", "game": "mech", "rules": far, "stages": [{}, {"rules": near}]}
+    assert faults(organiser.post("leagues/", league, 400)) == clash
+    season = Season(organiser, game="mech", rules=far, stages=2)
+    assert faults(organiser.patch(f"{season.path}stages/2/", {"rules": near}, 400)) == clash
+    assert faults(add(season, 400, rules=near)) == clash
+    assert [stage["house_rules"] for stage in organiser.get(season.path)["stages"]] == [{}, {}]
+    other = Season(organiser, "other", game="mech", stages=[{}, {"rules": near}])
+    assert faults(organiser.patch(other.path, {"rules": far}, 400)) == clash
+
+
+@pytest.mark.parametrize("between_stages", ["levels", "refit"])
+def test_after_a_themed_stage_a_build_can_be_what_it_was_before(organiser, owner, between_stages):
+    usual = {"name": "Ash", "hp": 20, "skills": ["attack", "smash", "stun", "trap"], "lines": [["attack"]]}
+    themed = sheet("Ash", hp=35)
+    theme = {"rules": {"banned": ["smash", "stun", "trap"]}}
+    season = Season(organiser, stages=[{}, theme, {}, {}], between_stages=between_stages)
+    entry = season.enter(owner, usual)
+    season.play(*ladder("AB")).submit(owner, entry, themed)
+    season.play().submit(owner, entry, usual | {"hp": 35}, 400)
+    season.submit(owner, entry, themed)
+    season.submit(owner, entry, usual)
+    assert len(season.play().lineup(3)["Ash"]["sheet"]["skills"]) == 4
+    season.submit(owner, entry, themed, 400)
+    verified(season)
+
+
+@pytest.mark.parametrize("is_added_later", [False, True])
+def test_sheets_that_pass_to_stricter_rules_leave_their_owners_time(organiser, owner, is_added_later):
+    strict = {"rules": {"banned": ["stun"]}}
+    season = Season(organiser, stages=[{}, {}] if is_added_later else [{}, {}, strict])
+    entry = season.enter(owner, sheet("Ash", hp=5))
+    season.play(*ladder("AB")).submit(owner, entry, sheet("Ash", hp=5))
+    organiser.delete(f"{season.path}stages/2/")
+    if is_added_later:
+        add(season, **strict)
+    assert [code for code, _where in faults(season.lock(2, 409))] == ["too_soon_after_a_change"]

@@ -45,6 +45,10 @@ def sweep(time):
         ("Sundays, noon", "Sunday 12:00"),
         ("weekly on Sun 20:00", "Sunday 20:00"),
         ("Mon and Thu 19:00", "Monday, Thursday 19:00"),
+        ("Mon-Wed 21:00", "Monday, Tuesday, Wednesday 21:00"),
+        ("Saturday to Monday 9pm", "Monday, Saturday, Sunday 21:00"),
+        ("月〜水曜 21時", "Monday, Tuesday, Wednesday 21:00"),
+        ("毎週月曜から水曜まで21時", "Monday, Tuesday, Wednesday 21:00"),
         ("daily 21:00", "daily 21:00"),
         ("Every day at 9am", "daily 09:00"),
         ("毎週日曜20時", "Sunday 20:00"),
@@ -68,6 +72,8 @@ def test_a_recurrence_is_read_as_people_type_it_and_as_it_is_shown(typed, meant)
     ("typed", "code"),
     [
         ("Sunday", "missing_clock_time"),
+        ("next Sunday 8pm", "ambiguous_date"),
+        ("来週日曜20時", "ambiguous_date"),
         ("weekly 20:00", "missing_weekday"),
         ("Sunday midnight", "ambiguous_time"),
         ("Sunday 8pm JST", "ambiguous_zone"),
@@ -175,3 +181,47 @@ def test_a_copy_keeps_the_recurrence_and_no_date(organiser, december):
         [],
         1,
     )
+
+
+@pytest.mark.parametrize("typed", ["every 7 days", "Every 1 week", "7日ごと"])
+def test_every_so_many_days_is_a_duration(typed):
+    assert read_deadline(typed, "UTC") == read_deadline("7 days", "UTC")
+
+
+@pytest.mark.parametrize(
+    ("until", "first_three"),
+    [("12-13", ["12-13", "12-20", "01-10"]), ("12-19", ["12-19", "01-09", "01-16"])],
+)
+def test_skipped_weeks_stay_skipped_when_all_are_postponed(organiser, december, until, first_three):
+    weekly(organiser, skip_dates=["2026-12-26", "2027-01-02"])
+    moved = organiser.post(f"{STAGE}postpone/", {"until": f"2026-{until} 20:00", "following": True})
+    assert [each[:5] for each in dates(moved)[:3]] == first_three
+
+
+@pytest.mark.parametrize(
+    ("skipped", "first_three"), [("19", ["12-12", "12-26", "01-02"]), ("26", ["12-12", "12-19", "01-02"])]
+)
+def test_a_date_that_is_skipped_later_moves_a_postponed_matchday_on(
+    organiser, december, skipped, first_three
+):
+    weekly(organiser)
+    organiser.post(f"{STAGE}postpone/", {"until": "2026-12-26 21:00", "matchday": 3})
+    changed = organiser.patch(STAGE, {"skip_dates": [f"2026-12-{skipped}"]})
+    assert [each[:5] for each in dates(changed)[:3]] == first_three
+
+
+@pytest.mark.parametrize(
+    ("until", "code"), [("2026-12-19 20:00", "date_skipped"), ("2026-12-26 19:00", "passes_the_next")]
+)
+def test_a_postponement_takes_no_skipped_date_and_leaves_the_next_some_time(organiser, december, until, code):
+    weekly(organiser, skip_dates=["2026-12-19"])
+    assert faults(organiser.post(f"{STAGE}postpone/", {"until": until}, 400)) == [(code, "/until")]
+
+
+def test_a_new_time_zone_does_not_bring_two_deadlines_to_one_day(organiser, december):
+    season = Season(
+        organiser, time_zone="Asia/Tokyo", stages=[{"rounds_per_matchday": 1, "deadline": "Sun 8pm"}]
+    )
+    organiser.patch(season.path, {"time_zone": "UTC"})
+    assert [each.replace("T", " ") for each in dates(season.stage())[:2]] == ["12-13 11:00", "12-20 20:00"]
+    verified(season)

@@ -3,7 +3,7 @@
 from engine.results import Results
 from engine.season import state
 from engine.season.repairs import MatchesOf
-from leagues.matches.lineups import place_ids_of
+from leagues.matches.lineup_cache import place_ids_of
 from leagues.matches.models import SUPERSEDED, current_ids
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.store import read_matches, with_wear
