@@ -4,7 +4,7 @@
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -13,16 +13,25 @@ from django.conf import settings
 from django.db.models import F, QuerySet
 from django.utils import timezone, translation
 
-from engine.season import state
+from engine.season import dice, state
 from engine.season.lineup import Unseal, lock_record, sheet_to_play
 from engine.season.repairs import Repair
 from engine.stages import Format
 from engine.text.remarks import InputError
+from engine.values import Json
 from leagues.audit.services import record
 from leagues.database import insert_rows
 from leagues.players.actors import Actor
-from leagues.seasons.models import Absence, FormerSheet, League, Place, Stage, Submission, UseCount
-from leagues.seasons.services.opening import reveal_dice
+from leagues.seasons.models import (
+    Absence,
+    DiceSecret,
+    FormerSheet,
+    League,
+    Place,
+    Stage,
+    Submission,
+    UseCount,
+)
 
 _SEAT = state.Seat._fields
 
@@ -46,11 +55,21 @@ def store_lock(row: Stage, season: state.Season, unseal: Unseal, actor: Actor) -
         row.last_matchday = stage.plan.matchdays(len(stage.seats))
     row.state, row.hold = Stage.State.PLAYING, ""
     _count_field(row, stage)
-    dice = reveal_dice(row, (place.receipt for place in lineup.values()))
+    revealed = _reveal_dice(row, (place.receipt for place in lineup.values()))
     row.save()
     times = {"opened_at": row.opened_at, "deadline": row.deadline, "locked_at": now}
     row.matchdays.create(number=row.matchday, dice=row.dice, **times)
-    record(row.league.trail_id, actor, "stage.locked", **lock_record(stage), **dice)
+    record(row.league.trail_id, actor, "stage.locked", **lock_record(stage), **revealed)
+
+
+def _reveal_dice(stage: Stage, receipts: Iterable[str]) -> Json:
+    """Set `stage.dice` without saving, and return what the trail's record gains."""
+    if stage.dice is None:
+        return {}
+    stated = stage.dice["stated_seed"]
+    secret = None if stated else DiceSecret.objects.get(stage=stage).value
+    stage.dice = dice.at_lock(secret, stated, stage.number, receipts, stage.matchday)
+    return {"dice": stage.dice}
 
 
 def _receipts(submissions: QuerySet[Submission]) -> QuerySet[Any, Any]:

@@ -1,10 +1,9 @@
-"""Opening a matchday, holding it for the organiser, and keeping the secret of its dice.
+"""Opening a matchday, holding it for the organiser, and committing to its dice.
 
 Call these holding the league's lock, but for `open_if_due`.
 """
 
 import secrets
-from collections.abc import Iterable
 from datetime import datetime
 
 from django.utils import timezone
@@ -80,14 +79,4 @@ def _commit_to_dice(stage: Stage) -> Json:
         secret = secrets.token_hex(32)
         DiceSecret.objects.update_or_create(stage=stage, defaults={"value": secret})
     stage.dice = dice.at_opening(secret, stated)
-    return {"dice": stage.dice}
-
-
-def reveal_dice(stage: Stage, receipts: Iterable[str]) -> Json:
-    """Likewise, but only once nothing can refuse the lock."""
-    if stage.dice is None:
-        return {}
-    stated = stage.dice["stated_seed"]
-    secret = None if stated else DiceSecret.objects.get(stage=stage).value
-    stage.dice = dice.at_lock(secret, stated, stage.number, receipts, stage.matchday)
     return {"dice": stage.dice}
