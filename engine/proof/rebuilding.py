@@ -16,7 +16,7 @@ from engine.results import Results
 from engine.season import dice
 from engine.season.lineup import lock, lock_record, sheet_to_play
 from engine.season.mending import add_stage, remove_stage, rulings_in_the_way, void_lock
-from engine.season.play import Ending, Lineup, champions, finish, overall_table, play_on, work_out
+from engine.season.play import Ending, Lineup, champions, end_matchday, overall_table, play_on, work_out
 from engine.season.repairs import CannotReplay, apply_ruling
 from engine.season.rulings import in_force
 from engine.season.state import (
@@ -363,7 +363,7 @@ class Rebuilder:
         fresh = play_on(self.season, stage, earlier, self._announce)
         ending = work_out(Lineup(self.season, stage), join_results([earlier, fresh]), stage.rulings)
         self._require(ending.is_over == is_last, _("it is wrong about whether the stage is over."))
-        self._compare("trail", details["played"], finish(stage, ending)["played"], "played")
+        self._compare("trail", details["played"], end_matchday(stage, ending)["played"], "played")
         if self.cancelled_for is not None and not is_last:
             stage.state = "cancelled"
         self._on_play(stage, fresh)

@@ -124,7 +124,7 @@ def work_out(lineup: Lineup, played: Results, recorded_rulings: RecordedRulings)
     return Ending(lineup, played, list(recorded_rulings), rulings, conclusion, tallies, forms, is_last)
 
 
-def finish(stage: Stage, ending: Ending) -> Json:
+def end_matchday(stage: Stage, ending: Ending) -> Json:
     """End the matchday that is being played. Return the details of its record in the trail.
 
     That is `stage.finished` if it was the last. Otherwise it is `matchday.finished`, and the next waits.

@@ -8,7 +8,7 @@ from itertools import groupby
 from engine.proof.fingerprints import fingerprint_of, fingerprint_record
 from engine.results import Results
 from engine.season import state
-from engine.season.play import Ending, Lineup, finish, work_out
+from engine.season.play import Ending, Lineup, end_matchday, work_out
 from engine.season.rulings import rulings_for
 from engine.stages import conclude, rate, records_of
 from engine.standings.skills import skill_statistics
@@ -38,7 +38,7 @@ def finish_matchday(seen: Stage, lineup: Lineup, played: Results) -> None:
         if row is None:
             return
         league, (_season, stage) = row.league, load_stage(row)
-        details = finish(stage, ending)
+        details = end_matchday(stage, ending)  # The stage now has its table, and has moved on.
         if league.cancelled_at and not ending.is_over:
             stage.state = Stage.State.CANCELLED
         store_ending(row, stage, ending, [lineup.matchday])
