@@ -14,7 +14,7 @@ from engine.stages.verdicts import VOIDED
 from engine.values import Json
 from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, first_match_id, winner_of
 from leagues.seasons.models import Stage, Standing
-from leagues.seasons.selectors.tables import vacancies
+from leagues.seasons.selectors.tables import vacancies, zones_of
 
 _MATCH = ("pk", "stage", "generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
 _BESIDE_A_MATCH = ("a__name", "b__name", "verdict__reason", "verdict__counts", "verdict__winner")
@@ -84,9 +84,9 @@ def standing_rows(standings: QuerySet[Standing]) -> QuerySet[Any, Any]:
     )
 
 
-def show_standings(rows: Iterable[Json], stage: Stage | None = None) -> Iterator[Json]:
+def show_standings(rows: Iterable[Json], stage: Stage) -> Iterator[Json]:
     """As `StandingOut` describes them."""
-    filling = vacancies(stage) if stage else {}
+    filling, zones = vacancies(stage), zones_of(stage)
     for each in rows:
         row, vacancy = each["row"], filling.get(each["entry"])
         yield {
@@ -110,6 +110,7 @@ def show_standings(rows: Iterable[Json], stage: Stage | None = None) -> Iterator
             "rating": each["rating"],
             "form": each["form"],
             "movement": each["movement"],
+            "zone": zones.get(each["entry"]),
             "withdrawn": each["withdrawn_at"] is not None,
             "disqualified_in": each["disqualified_in"],
             "in_place_of": vacancy and asdict(vacancy) | {"message": vacancy.message},

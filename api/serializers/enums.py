@@ -6,6 +6,7 @@ from api.serializers.base import Choice
 from engine import stages
 from engine.games import GAMES
 from engine.season.rulings import Scope
+from engine.stages import divisions
 from engine.stages.verdicts import VOIDED
 from engine.standings.criteria import CRITERIA
 from leagues.lab.models import LabJob
@@ -35,6 +36,10 @@ class StageState(Choice):
 
 class StageHold(Choice):
     words = Stage.Hold
+
+
+class Zone(Choice):
+    words = divisions.Zone
 
 
 class Criterion(Choice):

@@ -46,6 +46,7 @@ class StandingOut(Verbatim):
     rating = serializers.FloatField(allow_null=True, help_text="Bradley-Terry; null until its job has run.")
     form = serializers.CharField(help_text="With matchdays, its last five results, oldest first: W, D or L.")
     movement = serializers.IntegerField(allow_null=True, help_text="Ranks gained in the last matchday.")
+    zone = enums.Zone(allow_null=True, help_text="In divisions, if the table would move it to another.")
     withdrawn = serializers.BooleanField()
     disqualified_in = serializers.IntegerField(allow_null=True, help_text=DISQUALIFIED_IN)
     in_place_of = VacancyOut(allow_null=True, help_text="If it goes on only as the next in line.")

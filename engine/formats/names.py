@@ -70,11 +70,14 @@ def fixture_name(bracket: Bracket, fixture: Fixture) -> MatchName:
     return MatchName(fixture.code, title, heading)
 
 
-def table_name(group: int | None, round: int, slot: int) -> MatchName:
+def table_name(group: int | None, round: int, slot: int, *, is_division: bool = False) -> MatchName:
     """For a round robin or a Swiss. `group` is None where there is only one."""
     if group is None:
         code, heading = f"R{round}.{slot}", _("Round %(round)d") % {"round": round}
     else:
         code = f"G{group}.R{round}.{slot}"
-        heading = _("Group %(group)d, round %(round)d") % {"group": group, "round": round}
+        heading = (
+            _("Division %(group)d, round %(round)d") if is_division else _("Group %(group)d, round %(round)d")
+        )
+        heading %= {"group": group, "round": round}
     return MatchName(code, _("%(round)s, match %(match)d") % {"round": heading, "match": slot}, heading)

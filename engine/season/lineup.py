@@ -20,6 +20,7 @@ from engine.season.state import (
     Stage,
 )
 from engine.stages import Field, Finish, Plan, freeze_plan, qualify, seed_order
+from engine.stages.divisions import ladder
 from engine.stages.plan import NEWEST_METHOD
 from engine.text.i18n import gettext as _
 from engine.text.remarks import IllegalError, InputError, Remark
@@ -160,7 +161,10 @@ def sheet_to_play(
 
 def seating(season: Season, stage: Stage, playing: Iterable[int], origins: dict[int, int]) -> dict[int, Seat]:
     """Return the seats in seed order. `origins` has those who came through, in their finishing order."""
-    seeded = seed_order(sorted(playing), origins, stage.settings["seeds"])
+    entries, divided = sorted(playing), season.divisions_before(stage)
+    # A lineup that a ruling leaves as it was locked keeps its divisions too.
+    climbed = ladder(divided.finish, set(entries)) if divided and origins is not stage.origins_at_lock else []
+    seeded = seed_order(entries, [*climbed, *origins], stage.settings["seeds"])
     labels = _shared_owners(season, stage, seeded)
     groups = stage.plan.groups_of(Field(len(seeded), labels)).tolist()
     return {

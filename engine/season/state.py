@@ -283,6 +283,11 @@ class Season:
     def before(self, stage: Stage) -> Stage | None:
         return self.stages[stage.number - 2] if stage.number > 1 else None
 
+    def divisions_before(self, stage: Stage) -> Stage | None:
+        """Return the stage whose promotions and relegations fill this one's divisions, if there is one."""
+        earlier = self.stages[: stage.number - 1] if stage.plan.has_divisions else []
+        return next((each for each in reversed(earlier) if each.plan.has_divisions), None)
+
     def game_of(self, stage: Stage) -> AnyGame:
         return get_game(self.settings["game"], stage.versions[-1] if stage.is_locked else None)
 

@@ -8,7 +8,7 @@ from engine.stages.conclusion import Conclusion, Form, conclude, forms_of, rate,
 from engine.stages.explaining import Explanation, explain
 from engine.stages.field import Field
 from engine.stages.placing import Finish
-from engine.stages.plan import LARGEST_FIELD, Format, Plan
+from engine.stages.plan import LARGEST_FIELD, Format, Grouping, Plan
 from engine.stages.qualifying import CutTie, Qualification, qualify, seed_order
 from engine.stages.rows import StageRow
 from engine.stages.rulings import MatchKey, Penalty, Rulings, match_key
@@ -29,6 +29,7 @@ __all__ = [
     "Finish",
     "Form",
     "Format",
+    "Grouping",
     "MatchKey",
     "MatchName",
     "Method",

@@ -58,6 +58,8 @@ class Finish(Generic[KeyT]):
         that of an entrant above it, so the merits never contradict a group's own order.
         """
         tables, found = by_group(self.table.values()).values(), {}
+        if self.plan.has_divisions:  # No score lifts an entrant above a higher division.
+            return {row.entrant: (Fraction(row.group),) for table in tables for row in table}
         criteria = self._across_groups(tables)
         for table in tables:
             levels = list(levels_of(table))

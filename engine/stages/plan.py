@@ -52,12 +52,19 @@ class Format(StrEnum):
         return self in (Format.SINGLE_ELIMINATION, Format.DOUBLE_ELIMINATION)
 
 
+class Grouping(StrEnum):
+    SNAKE = "snake"
+    DIVISIONS = "divisions"
+
+
 @dataclass(frozen=True, slots=True)
 class Plan:
     """Make one with `read_plan`, which checks the settings and knows each format's defaults."""
 
     format: Format = Format.ROUND_ROBIN
     groups: int = 1
+    grouping: Grouping | None = None
+    promote: int | None = None
     third_place: bool = False
     final_reset: bool = False
     rounds: int | None = None
@@ -73,6 +80,14 @@ class Plan:
     def cuts(self) -> bool:
         """Whether only the best of the stage before play here, and so no latecomer does."""
         return self.take is not None or self.take_per_group is not None
+
+    @property
+    def has_divisions(self) -> bool:
+        return self.grouping is Grouping.DIVISIONS
+
+    def group_title(self, group: int) -> str:
+        """In the current language."""
+        return (_("Division %(group)s") if self.has_divisions else _("Group %(group)s")) % {"group": group}
 
     @property
     def takes_latecomers(self) -> bool:
@@ -180,10 +195,14 @@ class Plan:
 
     def group_sizes(self, size: int) -> list[int]:
         """From group 1 on, whoever is in them."""
-        return list(np.bincount(snake(size, self.groups))[1:].tolist())
+        sizes = np.bincount(snake(size, self.groups))[1:].tolist()
+        return sorted(sizes, reverse=True) if self.has_divisions else list(sizes)
 
     def groups_of(self, field: Field) -> Integers:
         """Each entrant's group, from 1."""
+        if self.has_divisions:
+            sizes = self.group_sizes(field.size)
+            return np.repeat(np.arange(1, len(sizes) + 1, dtype=np.int32), sizes)
         if self.method == FIRST_METHOD or self.groups == 1:
             return snake(field.size, self.groups)
         return np.array(deal(tuple(field.owners.tolist()), self.groups), dtype=np.int32)
@@ -209,4 +228,4 @@ class Plan:
         if self.format.is_knockout:
             bracket = self.bracket(size)
             return fixture_name(bracket, bracket.fixtures[round, slot])
-        return table_name(group if self.groups > 1 else None, round, slot)
+        return table_name(group if self.groups > 1 else None, round, slot, is_division=self.has_divisions)

@@ -7,10 +7,12 @@ from typing import Any
 from engine.stages.plan import (
     FIRST_METHOD,
     LARGEST_FIELD,
+    LARGEST_GROUP,
     LARGEST_SWISS,
     MOST_ROUNDS,
     NEWEST_METHOD,
     Format,
+    Grouping,
     Plan,
 )
 from engine.standings import DEFAULT_CRITERIA
@@ -24,6 +26,8 @@ from engine.values import Json
 PLAN_KEYS = (
     "format",
     "groups",
+    "grouping",
+    "promote",
     "third_place",
     "final_reset",
     "rounds",
@@ -36,17 +40,21 @@ PLAN_KEYS = (
 
 ONLY_FOR = {
     "groups": Format.ROUND_ROBIN,
+    "grouping": Format.ROUND_ROBIN,
+    "promote": Format.ROUND_ROBIN,
     "third_place": Format.SINGLE_ELIMINATION,
     "final_reset": Format.DOUBLE_ELIMINATION,
     "rounds": Format.SWISS,
 }
 _HIGHEST = {
     "groups": LARGEST_FIELD // 2,
+    "promote": LARGEST_GROUP,
     "rounds": LARGEST_SWISS,
     "rounds_per_matchday": MOST_ROUNDS,
     "take": LARGEST_FIELD,
     "take_per_group": LARGEST_FIELD,
 }
+_NEWER_KEYS = ("grouping", "promote", "rounds_per_matchday")
 _CRITERIA = {
     Format.ROUND_ROBIN: DEFAULT_CRITERIA,
     Format.SWISS: ("points", "buchholz", "sonneborn_berger", "hp_difference"),
@@ -68,6 +76,9 @@ def read_plan(settings: Mapping[str, Any]) -> Plan:
     for key, value in given.items():
         with located(gather=problems):
             read[key] = _read_setting(key, value, format)
+    if read.get("promote") and read.get("grouping") is not Grouping.DIVISIONS and not problems:
+        message = _("Only divisions have promotion. Set 'grouping' to 'divisions', or leave 'promote' out.")
+        problems.append(Remark("needs_divisions", message, ("promote",)))
     if problems or format is None:
         raise InputError(problems)
     read.setdefault("criteria", _CRITERIA.get(format, ()))
@@ -84,9 +95,9 @@ def write_plan(plan: Plan) -> Json:
     Fingerprints cover this, so a new key must be left out while it has its default.
     """
     written = {key: getattr(plan, key) for key in keys_for(plan.format)}
-    if plan.rounds_per_matchday is None:
-        del written["rounds_per_matchday"]
+    written = {key: value for key, value in written.items() if value is not None or key not in _NEWER_KEYS}
     return written | {
+        **({"grouping": plan.grouping.value} if plan.grouping else {}),
         "format": plan.format.value,
         "points": list(plan.points),
         "criteria": list(plan.criteria),
@@ -131,7 +142,11 @@ def _read_setting(key: str, value: Any, format: Format | None) -> Any:
     if key == "criteria":
         unlisted = isinstance(value, Sequence) and not value and format not in _CRITERIA
         return () if unlisted else tuple(read_criteria(value))
-    if key in _HIGHEST:
+    if key == "grouping":
+        if value in list(Grouping):
+            return Grouping(value)
+        message = _("Give 'grouping' as 'snake' or 'divisions'.")
+    elif key in _HIGHEST:
         if isinstance(value, int) and not isinstance(value, bool) and 1 <= value <= _HIGHEST[key]:
             return value
         message = _("Give '%(key)s' as a whole number from 1 to %(most)d.")

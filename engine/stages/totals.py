@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Generic, TypeVar
 
 from engine.stages.placing import Finish
-from engine.stages.plan import Format, Plan
+from engine.stages.plan import LARGEST_FIELD, Format, Plan
 from engine.stages.rows import DISQUALIFIED, StageRow
 from engine.standings.exact import Number, shown
 
@@ -38,8 +38,10 @@ class OverallRow(Generic[KeyT]):
 
 
 def default_method(plans: Sequence[Plan]) -> Method:
-    """Points add up fairly only where everyone plays a round robin in every stage."""
-    open_to_all = all(plan.format is Format.ROUND_ROBIN and not plan.cuts for plan in plans)
+    """Points add up fairly only where everyone plays a round robin in every stage, with no divisions."""
+    open_to_all = all(
+        plan.format is Format.ROUND_ROBIN and not (plan.cuts or plan.has_divisions) for plan in plans
+    )
     return Method.SUM if open_to_all else Method.LAST_STAGE
 
 
@@ -71,22 +73,28 @@ def overall(
         if entry in disqualified or tables[-stage - 1][entry].disqualified
     }
 
-    def standing(entry: KeyT) -> tuple[bool, Fraction, tuple[int, ...]]:
+    divided = next((finish.table for finish in reversed(finishes) if finish.plan.has_divisions), {})
+
+    def division(entry: KeyT) -> int:
+        """Its place among the latest divisions. Totals are compared only within one."""
+        return divided[entry].group if entry in divided else LARGEST_FIELD
+
+    def standing(entry: KeyT) -> tuple[bool, int, Fraction, tuple[int, ...]]:
         if entry in out:
-            return True, Fraction(), ()
+            return True, 0, Fraction(), ()
         if not by_sum:
-            return False, Fraction(), latest[entry][:2]
+            return False, 0, Fraction(), latest[entry][:2]
         in_latest = entry in tables[-1]
-        return False, -totals[entry], (0, latest[entry][1]) if in_latest else (1,)
+        return False, division(entry), -totals[entry], (0, latest[entry][1]) if in_latest else (1,)
 
     standings = {entry: standing(entry) for entry in totals}
     sharing = Counter(standings.values())
-    on_total = Counter(total for entry, total in totals.items() if entry not in out)
+    on_total = Counter((division(entry), total) for entry, total in totals.items() if entry not in out)
     ranks: dict[object, int] = {}
     rows = []
     for position, entry in enumerate(sorted(totals, key=lambda entry: (standings[entry], latest[entry])), 1):
         total, tied = totals[entry], entry not in out and sharing[standings[entry]] > 1
-        decider = "points" if by_sum and on_total[total] == 1 else Method.LAST_STAGE.value
+        decider = "points" if by_sum and on_total[division(entry), total] == 1 else Method.LAST_STAGE.value
         rows.append(
             OverallRow(
                 entry=entry,

@@ -49,7 +49,7 @@ def _stage_report(stage: Stage, with_matches: bool) -> Json:
         "name": stage.name,
         "format": stage.plan.format,
         "played": stage.total,
-        "standings": list(show_standings(standing_rows(standings_of(stage)))),
+        "standings": list(show_standings(standing_rows(standings_of(stage)), stage)),
         "statistics": stage.statistics,
         "absences": AbsenceOut(absences_of(stage), many=True, context={"actor": OPERATOR}).data,
         "rulings": RulingOut(rulings_of(stage), many=True).data,
@@ -70,7 +70,7 @@ def print_standings(league: League) -> None:
         for group, standings in groupby(standings_of(stage), key=lambda standing: standing.place.group):
             title = f"{league.name}: {stage.name}"
             if stage.plan.groups > 1:
-                title = _("%(stage)s, group %(group)d") % {"stage": title, "group": group}
+                title = f"{title} · {stage.plan.group_title(group)}"
             rows = [
                 (
                     s.row,

@@ -17,14 +17,17 @@ from leagues.seasons.selectors.tables import (
     placed_by_in,
     standings_of,
     vacancies,
+    zones_of,
 )
 
 
 def standings(stage: Stage) -> Table:
     criteria = [name for name in stage.plan.criteria if name not in ("points", "wins")]
-    filling = vacancies(stage)
+    filling, zones = vacancies(stage), zones_of(stage)
     columns = [
-        Column("group", _("Group"), in_brief=stage.plan.groups > 1),
+        Column(
+            "group", _("Division") if stage.plan.has_divisions else _("Group"), in_brief=stage.plan.groups > 1
+        ),
         *_who(stage.league),
         Column("points", _("Points"), in_brief=True),
         Column("wins", _("Wins"), in_brief=True),
@@ -44,11 +47,13 @@ def standings(stage: Stage) -> Table:
     ]
     if stage.has_matchdays:
         columns += [Column("form", _("Form"), in_brief=True), Column("movement", _("Ranks gained"))]
+    if zones:
+        columns += [Column("zone", None), Column(None, _("Zone"), in_brief=True)]
 
     def rows() -> Iterator[list[Any]]:
         for standing in standings_of(stage).iterator():
             row, place = standing.stage_row, standing.place
-            entry, vacancy = place.entry, filling.get(place.entry_id)
+            entry, vacancy, zone = place.entry, filling.get(place.entry_id), zones.get(place.entry_id)
             yield [
                 *(row.group, row.rank, row.tied, place.entry_id, place.name, entry.player_name),
                 *(row.points, row.wins, row.draws, row.losses, row.byes),
@@ -57,6 +62,7 @@ def standings(stage: Stage) -> Table:
                 *(row.disqualified, entry.is_withdrawn, entry.disqualified_in, vacancy and asdict(vacancy)),
                 " · ".join(notes_on(entry, vacancy)),
                 *((standing.form, standing.movement) if stage.has_matchdays else ()),
+                *((zone, zone and zone.label) if zones else ()),
             ]
 
     return stage_table(stage, _("Standings"), columns, rows())

@@ -232,6 +232,8 @@ def _ranks(stage: Stage, player: Player) -> Iterator[str]:
             yield _("%(name)s was disqualified.") % words
         elif words["entrants"] == stage.entrants:
             yield _("%(name)s: rank %(rank)d of %(entrants)d.") % words
+        elif stage.plan.has_divisions:
+            yield _("%(name)s: rank %(rank)d of %(entrants)d in division %(group)d.") % words
         else:
             yield _("%(name)s: rank %(rank)d of %(entrants)d in group %(group)d.") % words
 

@@ -16,7 +16,7 @@ from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from engine.season.state import FIXED_SETTINGS
-from engine.stages import PLAN_KEYS, Format, Method
+from engine.stages import PLAN_KEYS, Format, Grouping, Method
 from engine.stages.plan import LARGEST_FIELD
 from engine.stages.settings import ONLY_FOR
 from engine.values import REFIT_POINTS, BetweenStages, Json, Levels, Use
@@ -238,6 +238,23 @@ STAGE_SETTINGS = _table(
         default="round_robin",
     ),
     Setting("groups", Count(), _("Groups"), Section.FORMAT, _("One, if left empty.")),
+    Setting(
+        "grouping",
+        OneOf(
+            "Grouping",
+            Grouping,
+            {"": _("Of equal strength"), Grouping.DIVISIONS: _("Divisions, the best first")},
+        ),
+        _("Kind of groups"),
+        Section.FORMAT,
+    ),
+    Setting(
+        "promote",
+        Count(),
+        _("Promoted and relegated"),
+        Section.FORMAT,
+        _("How many of each division change places with the one above, for the next stage of divisions."),
+    ),
     Setting("rounds", Count(), _("Rounds"), Section.FORMAT, _("If left empty, enough for the field.")),
     Setting(
         "rounds_per_matchday",

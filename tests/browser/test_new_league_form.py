@@ -23,12 +23,12 @@ def test_the_form_follows_the_organiser_and_enter_creates_the_league(visitor, se
     expect(second.get_by_label("Groups")).to_be_visible()
     second.get_by_label("Format").select_option("swiss")
     expect(second.get_by_label("Groups")).to_be_hidden()
-    second.get_by_label("Rounds").fill("3")
+    second.get_by_label("Rounds", exact=True).fill("3")
     second.get_by_label("Deadline").fill("2020-01-01T10:00")
-    second.get_by_label("Rounds").press("Enter")
+    second.get_by_label("Rounds", exact=True).press("Enter")
     expect(page.locator('[aria-invalid="true"]')).to_be_focused()
     second.get_by_label("Deadline").fill("")
-    second.get_by_label("Rounds").press("Enter")
+    second.get_by_label("Rounds", exact=True).press("Enter")
 
     expect(page.get_by_role("heading", name="Gather players")).to_be_visible()
     assert [stage["rounds"] for stage in organiser.get("leagues/wintakappu/")["stages"]] == [None, 3]

@@ -119,7 +119,7 @@ class TestLockingTwice:
 
     def test_without_the_lock_two_lineups_collide(self, cup):
         first, _second = race(lock(cup), lock(cup), at=DRAWING_UP, without=LEAGUE_LOCK)
-        assert "one_place_per_seed" in str(first)
+        assert "one_matchday_per_number" in str(first)
 
 
 class TestSubmittingWhileLocking:

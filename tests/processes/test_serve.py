@@ -41,7 +41,11 @@ def test_the_demo_plays_once_and_survives_a_restart(stack):
 
     web.start()
     assert re.search(printed_row, web.output)
-    assert sorted(league["slug"] for league in Client(web.address).all("leagues/")) == ["demo", "mech-demo"]
+    assert sorted(league["slug"] for league in Client(web.address).all("leagues/")) == [
+        "demo",
+        "mech-demo",
+        "weekly-demo",
+    ]
     assert Client(web.address).all("leagues/mech-demo/stages/2/standings/")
     assert demo_stages(web.address) == stages
     assert key_file.read_text() == key

@@ -35,6 +35,8 @@ def stage(luck, game, format, earlier):
         stage["rounds"] = luck.choice([None, 4, 7])
     if format is Format.ROUND_ROBIN:
         stage["groups"] = luck.choice([1, 1, 2])
+        if luck.random() < 0.3:
+            stage |= {"groups": 2, "grouping": "divisions", "promote": luck.choice([None, 1, 2])}
     elif format is Format.SINGLE_ELIMINATION:
         stage["third_place"] = luck.random() < 0.5
     elif format is Format.DOUBLE_ELIMINATION:

@@ -39,6 +39,10 @@ def _check_schedule(stage, places, matches, rulings, attended):
     assert len(matches) == stage.standing, "The stage miscounts its matches."
     if plan.format == "round_robin":
         due = [frozenset((a, b)) for a, b in combinations(places, 2) if places[a].group == places[b].group]
+        groups = [place.group for place in sorted(places.values(), key=lambda place: place.seed)]
+        assert groups == sorted(groups) or plan.grouping != "divisions", (
+            "A better seed is in a lower division."
+        )
         assert met <= Counter(due), "A round robin repeats a match, or mixes its groups."
         assert met == Counter(due) or not stage.finished_at, "A round robin lacks a match."
         for group, members in Counter(place.group for place in places.values()).items():

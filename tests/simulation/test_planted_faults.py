@@ -13,7 +13,7 @@ from tests.simulation.machine import simulate
 FAULTS = {
     "not the last one acknowledged": (season.add_sealed_sheets, 'order_by("pk")', 'order_by("-pk")'),
     "nobody could send": (listening.was_missed, "if not Listener.objects.exists():", "if True:"),
-    "Matches are lost": (play.Playing.do, 'error=""):', 'error="") and job.attempts == 1:'),
+    "Matches are lost|never finishes": (play.Playing.do, 'error=""):', 'error="") and job.attempts == 1:'),
     "shows a sealed sheet": (entries.readable_submissions, ".filter(readable)", ".all()"),
     "A level is unearned": (growth._skill_usage, "uses + 1)", "uses + 2)"),
 }

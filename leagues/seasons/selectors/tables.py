@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from engine.season.lineup import Qualifiers, moved_up, who_qualifies
 from engine.season.state import INELIGIBLE
 from engine.stages import Finish, StageRow, field_sizes
+from engine.stages.divisions import Zone, zones
 from engine.stages.explaining import placed_by
 from leagues.seasons.models import Absence, Entry, League, OverallStanding, Stage, Standing
 from leagues.seasons.selectors.lineups import absences_of, lineup_of
@@ -48,6 +49,11 @@ def table_of(stage: Stage) -> Table:
 
 def finish_of(stage: Stage) -> Finish[int]:
     return Finish(stage.plan, table_of(stage), stage.tie_breaks)
+
+
+def zones_of(stage: Stage) -> dict[int, Zone]:
+    """By entry, those whom its table as it stands would promote or relegate."""
+    return zones(finish_of(stage)) if stage.plan.promote else {}
 
 
 def qualifiers(stage: Stage, eligible: Container[int]) -> Qualifiers:

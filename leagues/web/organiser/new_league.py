@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES
-from engine.stages import Format
+from engine.stages import Format, Grouping
 from engine.text.remarks import InputError
 from engine.values import BetweenStages, Json
 from leagues.errors import Conflict, invalid
@@ -31,6 +31,8 @@ from leagues.web.pages import page
 _SHAPE = (
     "format",
     "groups",
+    "grouping",
+    "promote",
     "rounds",
     "rounds_per_matchday",
     "third_place",
@@ -41,6 +43,7 @@ _SHAPE = (
 """The fields that a preset decides."""
 
 
+_DIVISIONS = {"groups": 2, "grouping": Grouping.DIVISIONS, "promote": 2}
 _SUNDAYS = Recurrence(frozenset([6]), timedelta(hours=20))
 
 
@@ -75,6 +78,14 @@ def season_presets(game: AnyGame) -> dict[str, Season]:
             [
                 {"name": _("Group stage"), "groups": 2},
                 {"name": _("Knockout"), "format": Format.SINGLE_ELIMINATION, "take_per_group": 2},
+            ],
+        ),
+        "divisions": Season(
+            _("Divisions"),
+            _("A round robin sorts the field. Two divisions then play twice, and swap two entries between."),
+            [
+                {"name": _("Placement")},
+                *({"name": name, **_DIVISIONS} for name in (_("First half"), _("Second half"))),
             ],
         ),
         "swiss": Season(

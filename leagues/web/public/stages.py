@@ -21,7 +21,7 @@ from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.seasons.selectors.lineups import absences_of, lineup_of
 from leagues.seasons.selectors.matchdays import coming_deadlines
 from leagues.seasons.selectors.notices import stage_notices
-from leagues.seasons.selectors.tables import going_on, placed_by_in, standings_of, vacancies
+from leagues.seasons.selectors.tables import going_on, placed_by_in, standings_of, vacancies, zones_of
 from leagues.web.pages import page, paged
 from leagues.web.public.leagues import call_to_enter
 from leagues.web.public.polling import watch
@@ -66,11 +66,19 @@ def _results(request: HttpRequest, stage: Stage) -> dict[str, Any]:
         named(asked["q"], "place__entry__") | Q(place__name__icontains=asked["q"]) if asked["q"] else Q()
     )
     shown = paged(request, standings_of(stage, group=asked["group"]).filter(by_name))
-    filling = vacancies(stage)
+    filling, zones = vacancies(stage), zones_of(stage)
     return {
         "asked": asked,
         "page": shown,
-        "rows": [(each, placed_by_in(stage, each), filling.get(each.place.entry_id)) for each in shown],
+        "rows": [
+            (
+                each,
+                placed_by_in(stage, each),
+                filling.get(each.place.entry_id),
+                zones.get(each.place.entry_id),
+            )
+            for each in shown
+        ],
         "groups": range(1, stage.plan.groups + 1),
         "going_on": going_on(stage),
         "rulings": rulings_told(stage),

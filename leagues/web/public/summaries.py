@@ -20,7 +20,11 @@ def plan_in_short(stage: Stage) -> Iterator[str]:
     plan = stage.plan
     yield plan.format.label
     if plan.groups > 1:
-        yield _("%(count)d groups") % {"count": plan.groups}
+        yield (_("%(count)d divisions") if plan.has_divisions else _("%(count)d groups")) % {
+            "count": plan.groups
+        }
+    if plan.promote:
+        yield _("%(count)d up and %(count)d down") % {"count": plan.promote}
     if plan.rounds:
         yield ngettext("%(count)d round", "%(count)d rounds", plan.rounds) % {"count": plan.rounds}
     if count := plan.rounds_per_matchday:

@@ -32,6 +32,11 @@ def title_of(stage: Stage, matchday: int) -> str:
 
 
 @register.filter
+def group_title(stage: Stage, group: int) -> str:
+    return stage.plan.group_title(group)
+
+
+@register.filter
 def has_several_locks(league: League) -> bool:
     return summaries.has_several_locks(league)
 

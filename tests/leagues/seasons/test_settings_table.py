@@ -33,7 +33,12 @@ def unusual(setting):
 
 @pytest.mark.parametrize(("where", "setting"), PLAIN)
 def test_a_setting_reaches_every_place(organiser, where, setting):
-    season = Season(organiser, stages=[{"groups": 2}, {"format": setting.only_for or "round_robin"}])
+    second = (
+        {"grouping": "divisions"}
+        if setting.key == "promote"
+        else {"format": setting.only_for or "round_robin"}
+    )
+    season = Season(organiser, stages=[{"groups": 2}, second])
     key, value = setting.key, unusual(setting)
     assert organiser.patch(season.path + where, {key: value})[key] == value
 

@@ -124,7 +124,7 @@ def test_changed_settings_read_as_words_and_not_as_codes(client, organiser):
         ("Points for a win, a draw and a loss", "(default)", "2 / 1 / 0"),
         ("Ranked by", "(default)", "Wins"),
         ("Time for sheets", "(none)", "36 hours"),
-        ("Send when", "A stage opens", "A stage locks"),
+        ("Send when", "A stage or a matchday opens", "A stage or a matchday locks"),
         ("Send as", "Signed JSON", "A Discord message"),
     }
 

@@ -73,8 +73,7 @@ class GauntletForm(JobForm):
             yield str(stage.pk), stage.title
             for group in range(1, stage.plan.groups + 1) if stage.plan.groups > 1 else ():
                 self.targets[f"{stage.pk} {group}"] = stage, group
-                title = gettext("Group %(group)s") % {"group": group}
-                yield f"{stage.pk} {group}", f"{stage.title} · {title}"
+                yield f"{stage.pk} {group}", f"{stage.title} · {stage.plan.group_title(group)}"
 
     def _sheet(self) -> str | Json:
         source = self.cleaned_data["source"]
