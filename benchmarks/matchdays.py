@@ -17,7 +17,7 @@ from engine.duel import write_sheet
 from flipflop import boot
 from tests.processes.harness import ROOT, Stack
 
-RUNS, MOST_SLOWDOWN = 9, 1.5
+RUNS, MOST_SLOWDOWN = 15, 1.5
 
 
 def measure() -> list[Figure]:
@@ -44,56 +44,65 @@ def measure() -> list[Figure]:
     return figures
 
 
-def play_a_season(size: int) -> list[float]:
-    """Services and jobs run in this process, since a lock's wait for web processes would hide the work."""
+def play_up_to(matchday: int, size: int) -> str:
+    """Return the slug of a new league in which that matchday is open. One entry has sent a sheet for each."""
+    from leagues.matches.services.lock import lock_stage
+    from leagues.players.actors import OPERATOR
+    from leagues.seasons.selectors.leagues import get_league
+    from leagues.seasons.services.leagues import create_league
+    from leagues.seasons.services.submitting import Guest, enter_guests, submit_sheet
+
+    slug, sheets = f"weekly-{size}-{matchday}", list(map(write_sheet, field(size)))
+    settings: dict[str, Any] = {"levels": "automatic", "stages": [{"rounds_per_matchday": 1}]}
+    create_league(actor=OPERATOR, slug=slug, name=slug, **settings)
+    entries = enter_guests(league=get_league(OPERATOR, slug), actor=OPERATOR, guests=list(map(Guest, sheets)))
+    for number in range(1, matchday):
+        lock_stage(stage=get_league(OPERATOR, slug).stages.all()[0], actor=OPERATOR, matchday=number)
+        entry = get_league(OPERATOR, slug).entries.get(pk=entries[number].pk)
+        submit_sheet(entry=entry, actor=OPERATOR, sheet=sheets[number])
+    return slug
+
+
+def rehearse(slug: str) -> float:
+    """Time the open matchday in this process, where no wait for web processes hides the work. Undo it."""
     from django.db import transaction
 
     from api.rows import show_standings, standing_rows
-    from flipflop.celery import app
     from leagues.matches import lineup_cache
     from leagues.matches.services.lock import lock_stage
     from leagues.matches.services.play import ADVANCING, PLAYING
     from leagues.players.actors import OPERATOR
     from leagues.seasons.selectors.leagues import get_league
     from leagues.seasons.selectors.tables import standings_of
-    from leagues.seasons.services.leagues import create_league
-    from leagues.seasons.services.submitting import Guest, enter_guests, submit_sheet
+
+    stage = get_league(OPERATOR, slug).stages.all()[0]
+    matchday = stage.matchday
+    lineup_cache._load.cache_clear()
+    stage.game.warm_up(10**6, lineup_cache.compiling)
+    with transaction.atomic():
+        start = time.perf_counter()
+        lock_stage(stage=stage, actor=OPERATOR, matchday=matchday)
+        ADVANCING.run(stage.pk)
+        PLAYING.run(stage.batches.latest("pk").pk)
+        ADVANCING.run(stage.pk)
+        stage.refresh_from_db()
+        assert stage.last_played == matchday
+        assert len(list(show_standings(standing_rows(standings_of(stage)), stage))) == stage.entrants
+        seconds = time.perf_counter() - start
+        transaction.set_rollback(True)
+    return seconds
+
+
+def second_and_last(size: int) -> list[float]:
+    """They are two leagues, timed by turns, since the machine's speed swings while a season is played."""
+    from flipflop.celery import app
 
     app.conf.update(task_always_eager=True, task_eager_propagates=True)
-    slug, sheets = f"weekly-{size}", list(map(write_sheet, field(size)))
-    settings: dict[str, Any] = {"levels": "automatic", "stages": [{"rounds_per_matchday": 1}]}
-    league = create_league(actor=OPERATOR, slug=slug, name=slug, **settings)
-    entries = enter_guests(league=get_league(OPERATOR, slug), actor=OPERATOR, guests=list(map(Guest, sheets)))
-    league.stages.get().game.warm_up(10**6, lineup_cache.compiling)
-
-    def lock(matchday: int) -> Any:
-        return lock_stage(stage=get_league(OPERATOR, slug).stages.all()[0], actor=OPERATOR, matchday=matchday)
-
-    def rehearse(matchday: int) -> float:
-        """It is undone, so that one matchday can be timed several times."""
-        lineup_cache._load.cache_clear()
-        with transaction.atomic():
-            start, stage = time.perf_counter(), lock(matchday)
-            ADVANCING.run(stage.pk)
-            PLAYING.run(stage.batches.latest("pk").pk)
-            ADVANCING.run(stage.pk)
-            stage.refresh_from_db()
-            assert stage.last_played == matchday
-            assert len(list(show_standings(standing_rows(standings_of(stage)), stage))) == size
-            seconds = time.perf_counter() - start
-            transaction.set_rollback(True)
-        return seconds
-
-    timed = []
-    for matchday in range(1, size):
-        entry = get_league(OPERATOR, slug).entries.get(pk=entries[matchday].pk)
-        submit_sheet(entry=entry, actor=OPERATOR, sheet=sheets[matchday])
-        if matchday in (2, size - 1):
-            timed.append(median(rehearse(matchday) for _run in range(RUNS)))
-        lock(matchday)
-    return timed
+    slugs = [play_up_to(matchday, size) for matchday in (2, size - 1)]
+    runs = [list(map(rehearse, slugs)) for _run in range(RUNS)]
+    return list(map(median, zip(*runs, strict=True)))
 
 
 if __name__ == "__main__":
     boot.start()
-    print(json.dumps(play_a_season(int(sys.argv[1]))))
+    print(json.dumps(second_and_last(int(sys.argv[1]))))
