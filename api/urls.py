@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from api.views import (
     accounts,
+    careers,
     characters,
     entries,
     exports,
@@ -42,6 +43,7 @@ my_routes: Routes = [
     path("password/", accounts.MyPassword.as_view()),
     path("email/", accounts.MyEmail.as_view()),
     path("notifications/", accounts.MyNotifications.as_view()),
+    path("page/", careers.MyPage.as_view()),
     path("export/", accounts.MyExport.as_view(), name="export-account"),
     path("delete/", accounts.DeleteMe.as_view()),
     path("tokens/", accounts.MyTokens.as_view()),
@@ -129,6 +131,8 @@ match_routes = [
 ]
 urlpatterns = [
     path("players/", accounts.Players.as_view()),
+    re_path(r"^players/(?P<username>[\w.@+-]+)/$", careers.OnePlayer.as_view()),
+    re_path(r"^players/(?P<username>[\w.@+-]+)/finishes/$", careers.Finishes.as_view()),
     path("tokens/", accounts.Tokens.as_view()),
     path("password-resets/", accounts.PasswordResets.as_view()),
     path("password-resets/complete/", accounts.CompleteReset.as_view()),

@@ -51,6 +51,7 @@ class ExportedPlayerOut(PlayerOut):
     joined_at = serializers.DateTimeField(source="date_joined")
     last_signed_in_at = serializers.DateTimeField(source="last_login", allow_null=True)
     admin = serializers.BooleanField(source="is_superuser")
+    page_hidden = serializers.BooleanField()
     match_quota = serializers.IntegerField(allow_null=True)
     notified_since = serializers.DateTimeField(source="subscription.since", allow_null=True)
     notified_in = enums.Language(source="subscription.language", allow_null=True)

@@ -44,6 +44,7 @@ class Player(AbstractUser):
         blank=True,
         help_text="Matches across the leagues they found. Empty means the site's default.",
     )
+    page_hidden = models.BooleanField(default=False, editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
@@ -53,6 +54,11 @@ class Player(AbstractUser):
 
     def __str__(self) -> str:
         return self.username or str(_("(deleted account)"))
+
+    @property
+    def has_a_page(self) -> bool:
+        """One that others can see. A deleted or suspended account has none."""
+        return self.is_active and not self.page_hidden
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key = key_to_store(self.username, self.username_key) if self.username else None

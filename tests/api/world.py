@@ -111,6 +111,7 @@ class World:
             "POST me/password/": {"new_password": "another long phrase", **password},
             "PUT me/email/": {"email": "", **password},
             "PUT me/notifications/": {"enabled": False},
+            "PUT me/page/": {"hidden": False},
             "POST me/delete/": password,
             "POST me/characters/": {"sheet": sheet("Date")},
             "PUT me/characters/{character_id}/": {"sheet": sheet("Date")},

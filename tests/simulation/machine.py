@@ -421,7 +421,8 @@ class LeagueLife(RuleBasedStateMachine):
         entry, owner = self.an_entry(luck)
         stage = luck.choice(self.league.stages.all())
         match = luck.choice(range(first_match_id(stage.pk), first_match_id(stage.pk) + stage.planned + 1))
-        path = luck.choice(paths).format(entry=entry.pk, stage=stage.number, match=match)
+        ids = {"entry": entry.pk, "stage": stage.number, "match": match, "username": owner.player.username}
+        path = luck.choice(paths).format(**ids)
         self.witness.look(luck.choice([owner, owner, self.organiser, self.admin, *self.players[:1]]), path)
 
     @invariant()

@@ -20,7 +20,7 @@ from tests.cast import workers_running
 from tests.simulation import recount
 
 API_PATHS = [
-    *("me/entries/", "me/export/"),
+    *("me/entries/", "me/export/", "players/{username}/"),
     *(f"leagues/sim/{part}" for part in ("", "entries/", "audit/")),
     *(f"leagues/sim/entries/{{entry}}/{part}" for part in ("", "sheet/", "usage/", "submissions/")),
     *(f"leagues/sim/stages/{{stage}}/{part}" for part in ("", "lineup/", "absences/", "readiness/")),
@@ -31,7 +31,7 @@ PAGES = [
     *(f"/leagues/sim/{part}" for part in ("", "entries/{entry}/", "stages/{stage}/", "audit/", "console/")),
     *("/leagues/sim/audit/entries/{entry}/submissions/", "/leagues/sim/console/stages/{stage}/readiness/"),
     *(f"/leagues/sim/stages/{{stage}}/{part}/" for part in ("fixtures", "rounds", "crosstable", "bracket")),
-    *("/matches/{match}/", "/leagues/sim/stages/{stage}/standings/{entry}/"),
+    *("/players/{username}/", "/matches/{match}/", "/leagues/sim/stages/{stage}/standings/{entry}/"),
 ]
 
 

@@ -169,6 +169,10 @@ class Standing(models.Model):
     def stage_row(self) -> StageRow:
         return StageRow(**self.row)
 
+    @property
+    def group_size(self) -> int:
+        return self.stage.plan.group_sizes(self.stage.entrants)[self.stage_row.group - 1]
+
 
 class OverallStanding(models.Model):
     """A row of a league's table over its finished stages."""

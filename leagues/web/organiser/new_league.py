@@ -43,7 +43,7 @@ _SHAPE = (
 """The fields that a preset decides."""
 
 
-_DIVISIONS = {"groups": 2, "grouping": Grouping.DIVISIONS, "promote": 2}
+_DIVISIONS = {"groups": 2, "grouping": Grouping.DIVISIONS, "promote": 1}
 _SUNDAYS = Recurrence(frozenset([6]), timedelta(hours=20))
 
 
@@ -82,7 +82,7 @@ def season_presets(game: AnyGame) -> dict[str, Season]:
         ),
         "divisions": Season(
             _("Divisions"),
-            _("A round robin sorts the field. Two divisions then play twice, and swap two entries between."),
+            _("A round robin sorts the field. Two divisions then play twice, and swap one entry between."),
             [
                 {"name": _("Placement")},
                 *({"name": name, **_DIVISIONS} for name in (_("First half"), _("Second half"))),

@@ -61,6 +61,7 @@ urlpatterns += [
     path("my/account/", settings.account, name="account"),
     path("my/account/email/", settings.change_email, name="account-email"),
     path("my/account/notifications/", settings.choose_news, name="account-news"),
+    path("my/account/page/", settings.choose_page, name="account-page"),
     path("my/account/password/", settings.change_password, name="account-password"),
     path("my/account/tokens/", settings.make_token, name="account-tokens"),
     path("my/account/tokens/<int:token_id>/revoke/", settings.revoke_token, name="account-revoke"),

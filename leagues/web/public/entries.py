@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from leagues.matches.selectors.achievements import notable_matches
 from leagues.matches.selectors.matches import match_page
 from leagues.players.actors import STRANGER, Actor
 from leagues.seasons.selectors.careers import PlayedStage, career_of
@@ -32,6 +33,7 @@ def entry(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
         "entry": entry,
         "overall": overall_standings_of(league).filter(entry=entry).first(),
         "usage": usage_of(STRANGER, entry),
+        "notable": notable_matches(entry),
         "career": [
             (
                 each,

@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from leagues.web.public import entries, forum_posts, leagues, replays, rule_book, stages
+from leagues.web.public import entries, forum_posts, leagues, players, replays, rule_book, stages
 from leagues.web.public.diagrams import views
 
 LEAGUE = "leagues/<slug:slug>/"
@@ -8,6 +8,7 @@ STAGE = f"{LEAGUE}stages/<int:number>/"
 
 urlpatterns = [
     path("", leagues.home, name="home"),
+    re_path(r"^players/(?P<username>[\w.@+-]+)/$", players.player, name="player"),
     path(LEAGUE, leagues.league, name="league"),
     path(f"{LEAGUE}overall/", leagues.overall, name="overall"),
     path(f"{LEAGUE}entries/", entries.entries, name="entries"),

@@ -5,9 +5,12 @@ from zoneinfo import ZoneInfo
 
 from django import template
 from django.template import Context
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from leagues.players.models import Player
+from leagues.seasons.models import Entry
 from leagues.seasons.selectors.doubts import SheetWarning, warnings_for
 from leagues.web.unsent_forms import Unsent, is_from_our_page
 
@@ -34,6 +37,17 @@ def sheet_warnings(context: Context) -> list[SheetWarning]:
     """The reader's sheets that would sit an open stage out."""
     user = context.get("user")
     return warnings_for(user) if user and user.is_authenticated else []
+
+
+@register.filter
+def player_link(who: Player | Entry | None) -> SafeString:
+    """A username, linked if its owner has a page; or a guest's name."""
+    player, name = (who.owner, who.player_name) if isinstance(who, Entry) else (who, who or "")
+    if player and player.has_a_page:
+        return format_html(
+            '<a href="{}"><bdi>{}</bdi></a>', reverse("player", args=[player.username]), player.username
+        )
+    return format_html("<bdi>{}</bdi>", name)
 
 
 @register.filter

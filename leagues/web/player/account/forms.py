@@ -64,6 +64,10 @@ class NewsForm(Form, RevisionForm):
     language = forms.ChoiceField(label=_("Language of the e-mail"), choices=settings.LANGUAGES)
 
 
+class OwnPageForm(Form, RevisionForm):
+    hidden = forms.BooleanField(label=_("Hide my page from everyone else"), required=False)
+
+
 class PasswordForm(ResetForm):
     password = _password(_("Present password"))
     field_order = ["password"]

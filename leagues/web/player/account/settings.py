@@ -21,15 +21,24 @@ from leagues.notifications.services import subscribe, unsubscribe, unsubscribe_b
 from leagues.players import credentials, tokens
 from leagues.players.actors import Actor
 from leagues.players.selectors import tokens_of
+from leagues.players.services import hide_page
 from leagues.revision_form import RevisionForm
 from leagues.web.forms import Form
 from leagues.web.pages import page, paged
-from leagues.web.player.account.forms import DeletionForm, EmailForm, NewsForm, PasswordForm, TokenForm
+from leagues.web.player.account.forms import (
+    DeletionForm,
+    EmailForm,
+    NewsForm,
+    OwnPageForm,
+    PasswordForm,
+    TokenForm,
+)
 
 _Action = Callable[[HttpRequest, Json], HttpResponse]
 _FORMS = {
     "email": EmailForm,
     "news": NewsForm,
+    "page": OwnPageForm,
     "password": PasswordForm,
     "token": TokenForm,
     "deletion": DeletionForm,
@@ -39,7 +48,8 @@ _FORMS = {
 def _stored(actor: Actor) -> Json:
     news = subscription_of(actor)
     language = news.language if news else get_language()
-    return {"email": actor.signed_in().email, "enabled": bool(news), "language": language}
+    player = actor.signed_in()
+    return {"email": player.email, "enabled": bool(news), "language": language, "hidden": player.page_hidden}
 
 
 def _form(name: str, stored: Json, data: QueryDict | None = None) -> Form:
@@ -116,6 +126,13 @@ def choose_news(request: HttpRequest, fields: Json) -> HttpResponse:
         return _done(request, _("You will get no news by e-mail."))
     subscribe(actor=Actor.of(request), language=fields["language"], site=request.build_absolute_uri("/"))
     return _done(request, _("You will get an e-mail when a stage of yours opens or finishes."))
+
+
+@page("GET", "POST")
+@_taking("page")
+def choose_page(request: HttpRequest, fields: Json) -> HttpResponse:
+    hidden = hide_page(actor=Actor.of(request), **fields).page_hidden
+    return _done(request, _("Your page is hidden.") if hidden else _("Your page is shown."))
 
 
 @page("GET", "POST", post="password_check")

@@ -1,0 +1,153 @@
+"""What a player or an entry has achieved. It is read from the tables and matches that stand, so a ruling
+or a void shows at once, and only from leagues that the reader may see.
+"""
+
+from dataclasses import dataclass
+
+from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, IntegerField, Q, QuerySet, Sum
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
+
+from leagues.errors import NotFound
+from leagues.matches.models.matches import IDS_PER_STAGE, Match
+from leagues.players.actors import Actor
+from leagues.players.models import Player
+from leagues.seasons.models import Entry, Standing
+from leagues.seasons.selectors.leagues import visible_leagues
+
+MOST_LISTED = 100
+"""Of a player's characters, and of their titles. The newest are shown."""
+_LATEST_MEETINGS = 5
+
+
+@dataclass(frozen=True)
+class Record:
+    wins: int
+    draws: int
+    losses: int
+
+
+@dataclass(frozen=True)
+class HeadToHead(Record):
+    """From the side of the player whose page it is."""
+
+    latest: list[Match]
+
+    @property
+    def latest_ids(self) -> list[int]:
+        return [match.pk for match in self.latest]
+
+
+@dataclass(frozen=True)
+class Career:
+    player: Player
+    record: Record
+    titles: list[Entry]
+    characters: list[Entry]
+    head_to_head: HeadToHead | None
+    """None unless another player is looking."""
+
+
+def get_shown_player(actor: Actor, username: str) -> Player:
+    """A page that is hidden looks to everyone else like one that does not exist."""
+    try:
+        player = Player.objects.get_by_natural_key(username)
+    except Player.DoesNotExist:
+        player = None
+    if player is None or not (player.has_a_page or player == actor.player):
+        raise NotFound(
+            "no_such_player", _("There is no page of a player called '%(name)s'.") % {"name": username}
+        )
+    return player
+
+
+def career_of_player(actor: Actor, player: Player) -> Career:
+    entries = (
+        player.entries.filter(league__in=visible_leagues(actor)).select_related("league").order_by("-pk")
+    )
+    leaders = entries.filter(overall_standing__row__rank=1).exclude(league__champions=[])
+    titles = [each for each in leaders if any(won["id"] == each.pk for won in each.league.champions)]
+    totals = {
+        key: Sum(Cast(KT(f"row__{key}"), IntegerField()), default=0) for key in ("wins", "draws", "losses")
+    }
+    standings = _standings(actor, player)
+    shown = entries.filter(Q(pk__in=player.entries.active()) | Q(pk__in=standings.values("place__entry")))
+    is_a_rival = actor.player not in (None, player)
+    return Career(
+        player,
+        Record(**standings.aggregate(**totals)),
+        titles[:MOST_LISTED],
+        list(shown[:MOST_LISTED]),
+        _head_to_head(actor, player) if is_a_rival else None,
+    )
+
+
+def _standings(actor: Actor, player: Player) -> QuerySet[Standing]:
+    return Standing.objects.filter(place__entry__owner=player, stage__league__in=visible_leagues(actor))
+
+
+def finishes_of(actor: Actor, player: Player) -> QuerySet[Standing]:
+    """Their rows in the tables of finished stages, newest first."""
+    finished = _standings(actor, player).exclude(stage__finished_at=None)
+    return (
+        finished.select_related("stage__league", "place")
+        .defer("place__sheet", "stage__passes", "stage__statistics")
+        .order_by("-place_id")
+    )
+
+
+def _counted() -> QuerySet[Match]:
+    """The matches that are in their stages' tables."""
+    serial = ExpressionWrapper(F("pk") - F("stage") * IDS_PER_STAGE, BigIntegerField())
+    stand = Match.objects.alias(serial=serial).filter(
+        serial__gt=F("stage__before_replay"), serial__lte=F("stage__settled")
+    )
+    counted = stand.filter(Q(verdict=None) | Q(verdict__counts=True))
+    return counted.select_related("stage__league", "a", "b", "verdict").prefetch_related("stage__generations")
+
+
+def _won_by(side: str, other: str) -> Q:
+    return Q(verdict=None, **{f"score_{side}__gt": F(f"score_{other}")}) | Q(verdict__winner=F(side))
+
+
+def _head_to_head(actor: Actor, player: Player) -> HeadToHead:
+    """One query for each seat, since each has its own index."""
+    wins, losses, played, latest = 0, 0, 0, list[Match]()
+    for own, other in ("ab", "ba"):
+        seats = {f"{own}__entry__owner": player, f"{other}__entry__owner": actor.player}
+        met = _counted().filter(stage__league__in=visible_leagues(actor), **seats)
+        counts = met.aggregate(
+            played=Count("pk"),
+            wins=Count("pk", filter=_won_by(own, other)),
+            losses=Count("pk", filter=_won_by(other, own)),
+        )
+        wins, losses, played = wins + counts["wins"], losses + counts["losses"], played + counts["played"]
+        latest += met.order_by("-stage__locked_at", "-pk")[:_LATEST_MEETINGS]
+    latest.sort(key=lambda match: (match.stage.locked_at, match.pk), reverse=True)
+    return HeadToHead(wins, played - wins - losses, losses, latest[:_LATEST_MEETINGS])
+
+
+def notable_matches(entry: Entry) -> list[tuple[str, Match]]:
+    """Each with its title, from those that went to the higher score. A match is listed only once."""
+    best_beaten, biggest, narrowest = [], [], []
+    for own, other in ("ab", "ba"):
+        margin = F(f"score_{own}") - F(f"score_{other}")
+        rank = Cast(KT(f"{other}__standing__row__rank"), IntegerField())
+        played = (
+            _counted().filter(verdict=None, **{f"{own}__entry": entry}).annotate(margin=margin, rank=rank)
+        )
+        won, lost = played.filter(margin__gt=0), played.filter(margin__lt=0)
+        best_beaten += [((each.rank, each.pk), each) for each in won.order_by("rank", "pk")[:1]]
+        biggest += [((-each.margin, each.pk), each) for each in won.order_by("-margin", "pk")[:1]]
+        narrowest += [((-each.margin, each.pk), each) for each in lost.order_by("-margin", "pk")[:1]]
+    kinds = {
+        _("Best opponent beaten"): best_beaten,
+        _("Biggest win"): biggest,
+        _("Narrowest loss"): narrowest,
+    }
+    found: dict[Match, str] = {}
+    for title, candidates in kinds.items():
+        if candidates:
+            found.setdefault(min(candidates)[1], title)
+    return [(title, match) for match, title in found.items()]
