@@ -103,6 +103,8 @@ webhook_routes = [
 league_routes: Routes = [
     path("", leagues.OneLeague.as_view()),
     path("copy/", leagues.Copy.as_view()),
+    path("series/", leagues.Series.as_view()),
+    path("series/all-time/", leagues.AllTime.as_view()),
     path("cancel/", leagues.Cancel.as_view()),
     path("staff/", people.StaffList.as_view()),
     re_path(r"^staff/(?P<username>[\w.@+-]+)/$", people.StaffMember.as_view()),

@@ -38,6 +38,12 @@ class LeagueCopyIn(_Settings):
 
     slug = serializers.SlugField(max_length=60)
     name = Name(max_length=120, required=False)
+    invite_players = serializers.BooleanField(
+        required=False, help_text="Ask its players back. True by default."
+    )
+    keep_webhooks = serializers.BooleanField(
+        required=False, help_text="With their secrets. False by default."
+    )
 
 
 class LeagueIn(_Settings):

@@ -6,16 +6,18 @@ from rest_framework.response import Response
 
 from api.filters import LeagueFilter
 from api.serializers.leagues import LeagueChangeIn, LeagueCopyIn, LeagueDetailOut, LeagueIn, LeagueOut
+from api.serializers.series import AllTimeRowOut, SeriesOut
 from api.serializers.stages import ReasonIn
 from api.views.base import Endpoint
 from leagues.seasons.selectors.leagues import visible_leagues
 from leagues.seasons.services.leagues import (
     cancel_league,
     change_league,
-    copy_league,
     create_league,
     delete_league,
 )
+from leagues.series.selectors import AllTimeTable, hall_of_fame, seasons_of
+from leagues.series.services import start_next_season
 
 
 class Leagues(Endpoint):
@@ -53,13 +55,28 @@ class OneLeague(Endpoint):
 class Copy(Endpoint):
     @extend_schema(operation_id="copy_league", request=LeagueCopyIn, responses={201: LeagueDetailOut})
     def post(self, request: Request, slug: str) -> Response:
-        """A new league with the same settings and stages, and no entries."""
+        """The next season of its series: a new league with the same settings and stages, and no entries."""
         return Response(
             LeagueDetailOut(
-                copy_league(league=self.league, actor=self.actor, **self.body(LeagueCopyIn))
+                start_next_season(league=self.league, actor=self.actor, **self.body(LeagueCopyIn))
             ).data,
             201,
         )
+
+
+class Series(Endpoint):
+    @extend_schema(operation_id="get_series", responses=SeriesOut)
+    def get(self, request: Request, slug: str) -> Response:
+        seasons = seasons_of(self.actor, self.league)
+        history = {"hall_of_fame": hall_of_fame(seasons), "all_time": AllTimeTable(seasons)[:100]}
+        return Response(SeriesOut({"seasons": seasons, **history}).data)
+
+
+class AllTime(Endpoint):
+    @extend_schema(operation_id="list_all_time_table", responses=AllTimeRowOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        table = AllTimeTable(seasons_of(self.actor, self.league))
+        return self.page_shown_by(table, lambda page: AllTimeRowOut(page, many=True).data)
 
 
 class Cancel(Endpoint):

@@ -26,6 +26,9 @@ class LevelUpView(Protocol[RulesT, SheetT]):
     def choose(self, sheet: SheetT, choices: Mapping[str, Any]) -> SheetT:
         """The sheet with `choices` made. Whether they are earned is for `Game.admit` to say."""
 
+    def as_new(self, sheet: SheetT) -> SheetT:
+        """The sheet without all that a season has done to it, for entering another."""
+
     def settings(self) -> dict[str, GrowthChoices]:
         """The fields of `Growth` that mean something in this game, by name."""
 

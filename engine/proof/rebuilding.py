@@ -105,6 +105,7 @@ class Rebuilder:
         steps: dict[str, Callable[[Json], None]] = {
             "league.changed": self._league_changed,
             "league.cancelled": self._league_cancelled,
+            "league.carried_in": self._league_carried_in,
             "entry.created": self._entry_created,
             "entry.claimed": self._entry_claimed,
             "entry.guest_renamed": self._guest_corrected,
@@ -186,6 +187,10 @@ class Rebuilder:
         self.cancelled_for = details["reason"]
         for stage in self.season.stages:
             stage.state = stage.state if stage.state in ("playing", "finished") else "cancelled"
+
+    def _league_carried_in(self, details: Json) -> None:
+        self._require(not self.season.stages[0].is_locked, _("it changes a setting that was fixed."))
+        self.season.carried_in = details
 
     def _stage_changed(self, details: Json) -> None:
         stage = self.season.stage(details["stage"])

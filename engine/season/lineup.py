@@ -161,16 +161,24 @@ def sheet_to_play(
 
 def seating(season: Season, stage: Stage, playing: Iterable[int], origins: dict[int, int]) -> dict[int, Seat]:
     """Return the seats in seed order. `origins` has those who came through, in their finishing order."""
-    entries, divided = sorted(playing), season.divisions_before(stage)
+    entries = sorted(playing)
     # A lineup that a ruling leaves as it was locked keeps its divisions too.
-    climbed = ladder(divided.finish, set(entries)) if divided and origins is not stage.origins_at_lock else []
-    seeded = seed_order(entries, [*climbed, *origins], stage.settings["seeds"])
+    ahead = [] if origins is stage.origins_at_lock else _seeded_by_the_past(season, stage, set(entries))
+    seeded = seed_order(entries, [*ahead, *origins], stage.settings["seeds"])
     labels = _shared_owners(season, stage, seeded)
     groups = stage.plan.groups_of(Field(len(seeded), labels)).tolist()
     return {
         entry: Seat(index + 1, groups[index], origins.get(entry, 0), labels[index])
         for index, entry in enumerate(seeded)
     }
+
+
+def _seeded_by_the_past(season: Season, stage: Stage, playing: set[int]) -> list[int]:
+    """Return those whom earlier divisions, or the series' last season, put in order."""
+    if divided := season.divisions_before(stage):
+        return ladder(divided.finish, playing)
+    divisions = season.carried_in.get("divisions", []) if stage.plan.has_divisions else []
+    return [*divisions, *(season.carried_in.get("seeds", []) if stage.number == 1 else [])]
 
 
 def _shared_owners(season: Season, stage: Stage, seeded: Iterable[int]) -> list[int]:

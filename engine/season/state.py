@@ -258,6 +258,8 @@ class Season:
     entries: dict[int, Entry] = field(default_factory=dict)
     unplaced: dict[int, dict[int, str]] = field(default_factory=dict)
     """By the number of a last stage that was removed, the receipts of the sheets sent for it."""
+    carried_in: Json = field(default_factory=dict)
+    """From the last season of its series: returning entries in the order of `seeds`, and of `divisions`."""
 
     @property
     def growth(self) -> Growth:

@@ -133,7 +133,7 @@ def _plan(candidates: list[Candidate], stage: Stage, actor: Actor, problems: lis
         else:
             outcomes.append(Outcome(row, each.name, Action.KEEP, "", entry))
     new = [outcome for outcome in outcomes if outcome.action == Action.ADD]
-    for index, clash in name_clashes(league, [outcome.name for outcome in new]).items():
+    for index, clash in name_clashes(league, [(outcome.name, outcome.row.player) for outcome in new]).items():
         problems.append(on_row(new[index].row.number, clash.code, clash.message))
     return outcomes
 

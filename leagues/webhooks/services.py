@@ -19,7 +19,7 @@ from leagues.webhooks.addresses import check_url
 from leagues.webhooks.bodies import body_of, new_signing_secret
 from leagues.webhooks.events import queue
 from leagues.webhooks.models import PING, Delivery, Event, Webhook
-from leagues.webhooks.selectors import get_webhook
+from leagues.webhooks.selectors import get_webhook, webhooks_of
 
 MOST_WEBHOOKS = 5
 _OPEN_SETTINGS = ("style", "language", "events", "warning_minutes", "active")
@@ -45,6 +45,18 @@ def add_webhook(*, league: League, actor: Actor, url: str, **settings: Any) -> W
         shown = settings_of(webhook, _OPEN_SETTINGS)
         record(league.trail_id, actor, "webhook.added", webhook=webhook.pk, **shown)
     return webhook
+
+
+def copy_webhooks(*, source: League, league: League, actor: Actor) -> None:
+    """Give a new league the active ones of `source`. They keep their secrets, so no receiver need change."""
+    require_organiser(actor, league)
+    with league_lock(league.pk) as league:
+        for old in webhooks_of(actor, source).filter(active=True).order_by("pk"):
+            shown, private = settings_of(old, _OPEN_SETTINGS), settings_of(old, ["url", "secret"])
+            webhook = league.webhooks.create(
+                set_by=actor.player, cursor=league.trail.length, **shown, **private
+            )
+            record(league.trail_id, actor, "webhook.added", webhook=webhook.pk, **shown)
 
 
 def change_webhook(*, webhook: Webhook, actor: Actor, **settings: Any) -> Webhook:

@@ -1,4 +1,4 @@
-"""A player's page on a phone, from a table's link to hiding it."""
+"""On a phone: a season of divisions, its players' pages, and the return for the next."""
 
 import pytest
 from playwright.sync_api import expect
@@ -41,3 +41,14 @@ def test_a_season_of_divisions_shows_on_its_players_pages(visitor):
     elm.follow("Your page")
     elm.sees("This page is hidden, so only you can see it.")
     assert fir.page.request.get("/players/elm/").status == 404
+
+    organiser.page.goto("/leagues/divided-league/console/copy/")
+    organiser.page.fill("[name=name]", "Second Season")
+    organiser.press("Copy the league")
+    fir.follow("My leagues")
+    fir.follow("Enter this league")
+    fir.go(fir.main.get_by_role("button", name="Fir Iで再参加"))
+    fir.sees("Your sheet is sealed, and ready to play.")
+    fir.page.goto("/leagues/second-season/")
+    fir.follow("All seasons, champions and the all-time table")
+    expect(fir.page.locator("#all-time tbody tr")).to_have_count(4)

@@ -29,6 +29,7 @@ from leagues.matches.services.play import retry_failed
 from leagues.matches.services.ruling import make_ruling
 from leagues.matches.services.void import latest_lock, void_stage
 from leagues.seasons.models import League
+from leagues.seasons.selectors.leagues import league_afresh
 from leagues.seasons.services.claims import claim, make_claim_links
 from leagues.seasons.services.entries import approve_entry, reject_entry, withdraw
 from leagues.seasons.services.guests import rename_guest
@@ -37,7 +38,8 @@ from leagues.seasons.services.people import bar_player, lift_bar
 from leagues.seasons.services.rescheduling import postpone
 from leagues.seasons.services.stage_list import add_stage, remove_stage
 from leagues.seasons.services.stages import change_stage
-from leagues.seasons.services.submitting import enter, submit_sheet
+from leagues.seasons.services.submitting import Guest, enter, enter_guests, submit_sheet
+from leagues.series.services import start_next_season
 from tests.cast import PASSWORD, Person, workers_running
 from tests.simulation import choices
 from tests.simulation.site import Site
@@ -113,11 +115,29 @@ class LeagueLife(RuleBasedStateMachine):
         self.game = luck.choice([*GAMES, DEFAULT_GAME])  # The other rolls dice, which is slow.
         formats = luck.choices(list(Format), k=luck.randint(1, 4))
         settings = choices.league_settings(luck, self.game, formats)
-        self.league = create_league(actor=self.organiser.actor, slug="sim", name="Simulated", **settings)
+        if luck.random() < 0.2:
+            start_next_season(league=self.last_season(luck, settings), actor=self.organiser.actor, slug="sim")
+        else:
+            create_league(actor=self.organiser.actor, slug="sim", name="Simulated", **settings)
         self.reload()
         self.finished = set()
         for _entry in range(luck.randint(6, 10)):
             self.enter(luck)
+
+    def last_season(self, luck, settings):
+        """Its guests have every other name that the next will try, so some return and some are refused."""
+        by = {"actor": self.organiser.actor}
+        league = create_league(slug="past", name="Simulated", **by, **settings)
+        guests = [Guest(choices.sheet(luck, self.game, f"C{number}x", "old")) for number in range(1, 13, 2)]
+        enter_guests(league=league, guests=guests, **by)
+        while not (stage := league_afresh(league.pk).stages.all()[0]).finished_at:
+            with workers_running():
+                lock_stage(stage=stage, matchday=stage.matchday, **by)
+            self.site.drain()
+        self.tally["series"] += 1
+        return (
+            cancel_league(league=league, reason="Over.", **by) if stage.league.next_to_lock else stage.league
+        )
 
     @rule()
     def make_a_move(self):
@@ -132,7 +152,7 @@ class LeagueLife(RuleBasedStateMachine):
             self.site.close()
 
     def reload(self):
-        self.league = League.objects.select_related("trail").prefetch_related("stages").get()
+        self.league = League.objects.select_related("trail").prefetch_related("stages").get(slug="sim")
 
     def attempt(self, service, person=None, **arguments):
         """Return the service's answer, or True for none. A refusal returns None, and must change nothing."""

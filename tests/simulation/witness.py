@@ -21,7 +21,7 @@ from tests.simulation import recount
 
 API_PATHS = [
     *("me/entries/", "me/export/", "players/{username}/"),
-    *(f"leagues/sim/{part}" for part in ("", "entries/", "audit/")),
+    *(f"leagues/sim/{part}" for part in ("", "entries/", "audit/", "series/")),
     *(f"leagues/sim/entries/{{entry}}/{part}" for part in ("", "sheet/", "usage/", "submissions/")),
     *(f"leagues/sim/stages/{{stage}}/{part}" for part in ("", "lineup/", "absences/", "readiness/")),
     *(f"leagues/sim/stages/{{stage}}/{part}" for part in ("fixtures/", "lineup/?matchday=1", "matches/")),
@@ -59,7 +59,7 @@ class Witness:
 
     def check(self, league):
         """Nothing is checked again while neither the trail nor the stored matches have changed."""
-        stored = Match.objects.count()
+        stored = Match.objects.filter(stage__league=league).count()
         if self._seen == (now := (league.trail.length, stored)):
             return
         self._seen = now
@@ -77,7 +77,7 @@ class Witness:
                 self.check_reverification(stage)
 
     def check_locks(self, league):
-        for day in Matchday.objects.exclude(pk__in=self._locked):
+        for day in Matchday.objects.filter(stage__league=league).exclude(pk__in=self._locked):
             self._locked.add(day.pk)
             self._check_lock(league.stages.all()[day.stage.number - 1], day)
 

@@ -39,6 +39,10 @@ def choose(sheet: Sheet, choices: Mapping[str, Any]) -> Sheet:
     return replace(sheet, skills=tuple(skills))
 
 
+def as_new(sheet: Sheet) -> Sheet:
+    return replace(sheet, skills=tuple(replace(skill, level=LEVELS[0]) for skill in sheet.skills))
+
+
 def settings() -> dict[str, GrowthChoices]:
     return {
         "levels": GrowthChoices(

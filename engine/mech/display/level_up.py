@@ -21,6 +21,9 @@ class SquadLevelUpView:
         """As its owner would send it: what is broken is for the lock to say."""
         return replace(sheet, broken=())
 
+    def as_new(self, sheet: Squad) -> Squad:
+        return self.choose(sheet, {})
+
     def settings(self) -> dict[str, GrowthChoices]:
         choices: dict[str, str] = {
             Levels.CHOSEN: _("Parts can break between stages and matchdays"),

@@ -19,6 +19,10 @@ from leagues.seasons.selectors.leagues import visible_leagues
 MOST_LISTED = 100
 """Of a player's characters, and of their titles. The newest are shown."""
 _LATEST_MEETINGS = 5
+RECORD_TOTALS = {
+    key: Sum(Cast(KT(f"row__{key}"), IntegerField()), default=0) for key in ("wins", "draws", "losses")
+}
+"""For rows of standings."""
 
 
 @dataclass(frozen=True)
@@ -68,15 +72,12 @@ def career_of_player(actor: Actor, player: Player) -> Career:
     )
     leaders = entries.filter(overall_standing__row__rank=1).exclude(league__champions=[])
     titles = [each for each in leaders if any(won["id"] == each.pk for won in each.league.champions)]
-    totals = {
-        key: Sum(Cast(KT(f"row__{key}"), IntegerField()), default=0) for key in ("wins", "draws", "losses")
-    }
     standings = _standings(actor, player)
     shown = entries.filter(Q(pk__in=player.entries.active()) | Q(pk__in=standings.values("place__entry")))
     is_a_rival = actor.player not in (None, player)
     return Career(
         player,
-        Record(**standings.aggregate(**totals)),
+        Record(**standings.aggregate(**RECORD_TOTALS)),
         titles[:MOST_LISTED],
         list(shown[:MOST_LISTED]),
         _head_to_head(actor, player) if is_a_rival else None,

@@ -22,6 +22,7 @@ from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.leagues import get_same_stage, get_stage, require_live, require_organiser
 from leagues.seasons.selectors.matchdays import matchdays_of
 from leagues.seasons.selectors.season import add_sealed_sheets, load_season
+from leagues.seasons.selectors.series import order_carried_in
 from leagues.seasons.selectors.tables import table_of
 from leagues.seasons.services.doubts import left_no_time, why_too_soon
 from leagues.seasons.services.lineups import store_lock
@@ -117,6 +118,8 @@ def _lock(row: Stage, actor: Actor) -> None:
     last = row if row.is_locked else row.before
     season = load_season(league, league.entries.all(), tables=[last] if last else [])
     stage = season.stage(row.number)
+    if row.number == 1 and not row.is_locked:
+        season.carried_in = order_carried_in(league)
     if not row.is_locked and (divided := season.divisions_before(stage)):
         divided.table = dict(table_of(get_stage(league, divided.number)))
     unseal = add_sealed_sheets(row, stage, league.entries.all())

@@ -45,6 +45,11 @@ class League(models.Model):
     champions = models.JSONField(
         default=list, help_text="Set when the last stage finishes; a tie has several."
     )
+    series = models.PositiveBigIntegerField(null=True, db_index=True, help_text="The id of its first season.")
+    follows = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    carried_in = models.JSONField(
+        default=dict, help_text="The last season's order, as its first lock found it."
+    )
     cancelled_at = models.DateTimeField(null=True)
     cancelled_for = models.TextField(blank=True, verbose_name="reason for cancelling")
     trail = models.OneToOneField(Trail, models.PROTECT, related_name="league")

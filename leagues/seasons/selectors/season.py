@@ -90,7 +90,8 @@ def history_of(entry: Entry) -> state.History:
 
 
 def _season(league: League, stages: Iterable[Stage]) -> state.Season:
-    return state.Season(settings_of(league, ["game", "rules", *state.FIXED_SETTINGS]), [*map(_stage, stages)])
+    settings = settings_of(league, ["game", "rules", *state.FIXED_SETTINGS])
+    return state.Season(settings, [*map(_stage, stages)], carried_in=league.carried_in)
 
 
 def _stage(row: Stage) -> state.Stage:

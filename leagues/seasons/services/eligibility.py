@@ -19,6 +19,7 @@ from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.leagues import is_staff, trail_of
+from leagues.seasons.selectors.series import Holder, holders_elsewhere, is_same_holder
 from leagues.seasons.selectors.tables import coming_fields, qualifiers
 from leagues.seasons.settings import Visibility
 
@@ -174,9 +175,12 @@ def require_place_free(stage: Stage, returning: Entry) -> None:
         raise Conflict("place_taken", message)
 
 
-def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = None) -> dict[int, Remark]:
-    """By index, the names that another entry has, or that come earlier in `names`."""
-    keys = [name_key(name) for name in names]
+def name_clashes(
+    league: League, names: Sequence[tuple[str, Holder]], renaming: Entry | None = None
+) -> dict[int, Remark]:
+    """By index, the names that another entry has, that come earlier, or that the series keeps for another."""
+    keys = [name_key(name) for name, _holder in names]
+    kept = holders_elsewhere(league, set(keys))
     others = league.entries.exclude(pk=renaming.pk) if renaming else league.entries.all()
     held = others.filter(Q(name_key__in=keys) | Q(name_key__contains=TWIN)).values_list("name", flat=True)
     taken = set(map(name_key, held))
@@ -185,16 +189,19 @@ def name_clashes(league: League, names: Sequence[str], renaming: Entry | None = 
         former = Place.objects.filter(entry__in=others).exclude(name=F("entry__name"))
         taken.update(map(name_key, former.values_list("name", flat=True)))
     clashes = {}
-    for index, (name, key) in enumerate(zip(names, keys, strict=True)):
+    for index, ((name, holder), key) in enumerate(zip(names, keys, strict=True)):
         if key in taken:
             message = _("Another entry in this league is, or was, called '%(name)s'. Choose another name.")
+            clashes[index] = Remark("name_taken", message % {"name": name}, ("sheet", "name"))
+        elif key in kept and not any(is_same_holder(holder, other) for other in kept[key]):
+            message = _("'%(name)s' is another player's character in this series. Choose another name.")
             clashes[index] = Remark("name_taken", message % {"name": name}, ("sheet", "name"))
         taken.add(key)
     return clashes
 
 
-def require_free_name(league: League, name: str, renaming: Entry | None = None) -> None:
+def require_free_name(league: League, name: str, holder: Holder, renaming: Entry | None = None) -> None:
     if renaming and renaming.name_key is not None and twin_key(name) == twin_key(renaming.name):
         return  # It keeps the name that it holds, even if that has a twin.
-    for clash in name_clashes(league, [name], renaming).values():
+    for clash in name_clashes(league, [(name, holder)], renaming).values():
         raise Conflict(clash.code, clash.message, *clash.location)

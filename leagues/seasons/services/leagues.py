@@ -25,7 +25,7 @@ from leagues.seasons.models import DiceSecret, Doubt, Farewell, League, Staff, S
 from leagues.seasons.selectors.leagues import require_live, require_organiser
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.opening import open_next_stage
-from leagues.seasons.services.people import bar_player, invite, set_role
+from leagues.seasons.services.people import bar_player, invite_all, set_role
 from leagues.seasons.services.rescheduling import (
     KeepTimes,
     keep_clock_times,
@@ -141,10 +141,12 @@ def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> 
         )
     settings = settings_of(league, LEAGUE_SETTINGS) | {"entry_open": True, "archived": False} | settings
     copy = create_league(actor=actor, slug=slug, game=league.game, stages=stages, **settings)
+    copy.series, copy.follows = league.series or league.pk, league
+    copy.save(update_fields=["series", "follows"])
     for post in league.staff.exclude(player=actor.player).order_by("pk"):
         set_role(league=copy, actor=actor, player=post.player, role=post.role)
-    for invitation in league.invitations.exclude(player=None).order_by("pk"):
-        invite(league=copy, actor=actor, player=invitation.player)
+    invited = league.invitations.exclude(player=None).select_related("player").order_by("pk")
+    invite_all(league=copy, actor=actor, players=[each.player for each in invited if each.player])
     for bar in league.bars.filter(player__is_superuser=False).order_by("pk"):
         bar_player(league=copy, actor=actor, player=bar.player, reason=bar.reason)
     return copy
@@ -203,6 +205,7 @@ def delete_league(*, league: League, actor: Actor) -> None:
             *(league.invitations.all(), league.bars.all(), league.staff.all()),
         ):
             rows.delete()
+        League.objects.filter(follows=league).update(follows=league.follows_id)
         league.delete()
         erase_trail(league.trail_id)
 

@@ -39,6 +39,10 @@ _SEAT = state.Seat._fields
 def store_lock(row: Stage, season: state.Season, unseal: Unseal, actor: Actor) -> None:
     """Store the matchday's lineup and reveal its dice. The first also freezes the rules and the plan."""
     stage, now = season.stage(row.number), timezone.now()
+    if season.carried_in != row.league.carried_in:
+        row.league.carried_in = season.carried_in
+        row.league.save(update_fields=["carried_in"])
+        record(row.league.trail_id, actor, "league.carried_in", **season.carried_in)
     lineup = stage.lineup(stage.matchday)
     carried = Place.objects.filter(stage__league=row.league_id).values("submission")
     sent = row.sealed.values_list("receipt", "pk").union(_receipts(Submission.objects.filter(pk__in=carried)))

@@ -1,8 +1,10 @@
 """Who is in a league: appointing organisers and auditors, and inviting and barring players."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext as _
 
-from leagues.audit.services import record
+from leagues.audit.services import record, record_all
 from leagues.characters.models import Picture
 from leagues.characters.profiles import erase_pictures
 from leagues.errors import Conflict, NotFound
@@ -46,6 +48,24 @@ def invite(*, league: League, actor: Actor, player: Player | None = None) -> tup
         account = player.opaque_id if player else None
         record(league.trail_id, actor, "invitation.made", invitation=invitation.pk, account=account)
     return invitation, code
+
+
+def invite_all(*, league: League, actor: Actor, players: Iterable[Player]) -> None:
+    """Those who are invited already, or barred, are passed over."""
+    require_organiser(actor, league)
+    with league_lock(league.pk) as league:
+        known = {
+            *league.invitations.values_list("player", flat=True),
+            *league.bars.values_list("player", flat=True),
+        }
+        new = [player for player in players if player.pk not in known]
+        made = Invitation.objects.bulk_create(Invitation(league=league, player=player) for player in new)
+        details = [
+            {"invitation": each.pk, "account": player.opaque_id}
+            for each, player in zip(made, new, strict=True)
+        ]
+        if details:
+            record_all(league.trail_id, actor, [("invitation.made", each) for each in details])
 
 
 def accept_invitation(*, code: str, actor: Actor) -> League:

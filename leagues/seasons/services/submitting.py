@@ -107,7 +107,7 @@ def enter(
             require_right_to_enter(league, owner)
         try:
             require_room(league, owner)
-            require_free_name(league, draft.name)
+            require_free_name(league, draft.name, owner or guest or "")
         except Conflict:
             same = league.entries.filter(owner=owner, name_key=name_key(draft.name), disqualified_in=None)
             if owner and (own := same.exclude(status=Entry.Status.REJECTED).first()):
@@ -140,7 +140,9 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
         require_qualified(get_stage(league, stage.number), None)
         require_room(league, None, len(guests))
         indexes = list(drafts)
-        clashes = name_clashes(league, [draft.name for draft in drafts.values()])
+        clashes = name_clashes(
+            league, [(draft.name, guests[index].player) for index, draft in drafts.items()]
+        )
         problems += [clash.under(indexes[position]) for position, clash in clashes.items()]
         known, named = GuestList(league), []
         for index, draft in drafts.items():
@@ -176,7 +178,7 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
             require_room(league, entry.owner)
             if entry.owner and was_put_out(league, entry.owner):
                 entry.status = Entry.Status.PENDING
-        require_free_name(league, draft.name, renaming=entry)
+        require_free_name(league, draft.name, entry.owner or entry.guest, renaming=entry)
         if dry_run:
             return Acknowledgement(stage, draft, entry)
         if entry.withdrawn_at:

@@ -8,6 +8,7 @@ ACTIONS = {
     "league.created": _("%(who)s created the league."),
     "league.changed": _("%(who)s changed the league's settings."),
     "league.cancelled": _("%(who)s cancelled the league."),
+    "league.carried_in": _("Returning characters were seeded by the last season's results."),
     "staff.changed": _("%(who)s changed the role of %(account)s."),
     "invitation.made": _("%(who)s made invitation %(invitation)s."),
     "invitation.accepted": _("%(who)s accepted invitation %(invitation)s."),

@@ -9,7 +9,8 @@ from leagues.matches.services.void import latest_lock
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import free_slug
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.services.leagues import cancel_league, change_league, copy_league, delete_league
+from leagues.seasons.services.leagues import cancel_league, change_league, delete_league
+from leagues.series.services import start_next_season
 from leagues.web.fields import ReasonForm
 from leagues.web.forms import Form
 from leagues.web.organiser.agenda import agenda, remedy
@@ -50,9 +51,10 @@ def copy(console: Console) -> HttpResponse:
     form = CopyForm(console.posted, initial={"name": console.league.name})
     if form.is_valid():
         with form.showing_problems():
-            name = form.cleaned_data["name"]
-            slug = form.cleaned_data["slug"] or free_slug(name)
-            copy_league(league=console.league, actor=console.actor, slug=slug, name=name)
+            slug = form.cleaned_data["slug"] or free_slug(form.cleaned_data["name"])
+            start_next_season(
+                league=console.league, actor=console.actor, **form.cleaned_data | {"slug": slug}
+            )
             return console.done(_("Your league is ready."), reverse("console", args=[slug]))
     return console.show("copy", form=form)
 

@@ -167,3 +167,7 @@ class ArchiveForm(Form):
 class CopyForm(Form):
     name = setting_fields(LEAGUE_SETTINGS)["name"]
     slug = _slug()
+    invite_players = forms.BooleanField(
+        label=_("Invite this season's players back"), required=False, initial=True
+    )
+    keep_webhooks = forms.BooleanField(label=_("Keep the webhooks"), required=False, initial=True)

@@ -1,17 +1,20 @@
 """The front page, and a league at a glance."""
 
+import json
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leagues.players.actors import Actor
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import League, Place, Stage
 from leagues.seasons.selectors.directory import Phase, directory, present_stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.notices import notices
+from leagues.seasons.selectors.series import places_to_return_from
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
+from leagues.series.selectors import seasons_of
 from leagues.web.pages import page, paged
 from leagues.web.public.polling import watch
 from leagues.web.public.query import asked_in, named
@@ -36,7 +39,17 @@ def call_to_enter(actor: Actor, league: League) -> dict[str, Any]:
     own = list(league.entries.filter(owner=actor.player).order_by("pk")) if actor.player else []
     in_play = league.entries.taking_room().filter(owner=actor.player).count() if own else 0
     takes_entries = vars(listed)["phase"] == Phase.OPEN
-    return {"listed": listed, "own": own, "may_enter": takes_entries and in_play < league.entries_per_player}
+    may_enter = takes_entries and in_play < league.entries_per_player
+    places = places_to_return_from(league, actor.player) if may_enter and actor.player else []
+    returning = [(place.name, _as_new(place)) for place in places]
+    return {"listed": listed, "own": own, "may_enter": may_enter, "returning": returning}
+
+
+def _as_new(place: Place) -> str:
+    game = place.stage.game
+    return json.dumps(
+        game.write_sheet(game.display.level_up.as_new(game.load_sheet(place.sheet))), ensure_ascii=False
+    )
 
 
 @page("GET")
@@ -50,6 +63,7 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
         "watch": watch(stage) if stage.state != Stage.State.FINISHED else None,
         "notices": notices(league),
         "rules": stage.rules_in_force(),
+        "seasons": seasons_of(actor, league),
         "settings": list(settings_in_short(league)),
         "rows": overall_standings_of(league)[:_AT_A_GLANCE],
         "leaders": standings_of(stage)[:_AT_A_GLANCE] if stage.last_played and not stage.finished_at else (),
