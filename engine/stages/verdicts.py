@@ -115,6 +115,8 @@ def judge(field: Field, played: Results, rulings: Rulings, *, knockout: bool) ->
         outcomes[rows] = (out[b].astype(np.int8) - out[a]) * (knockout | ~void)
         counts[rows] &= ~void & (out[a] != out[b])
         reasons[rows] = np.where(void, _CODES[Reason.STRUCK], _CODES[Reason.FORFEIT])
+        if field.missed and not knockout:  # Nobody wins by forfeit a match that both sat out.
+            outcomes[away_a & away_b & ~counts] = 0
     return MatchOutcomes(outcomes, counts, reasons)
 
 

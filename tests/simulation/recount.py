@@ -100,8 +100,6 @@ def _outcome(stage, match, a, b, rulings, away):
     out = [penalties.get(side.entry_id) for side in (a, b)]
     if all(out) or "strike" in out or a.shared_owner == b.shared_owner != 0:
         return None
-    if any(out):
-        return -1 if out[0] else 1
     outcome = (match.score_a > match.score_b) - (match.score_a < match.score_b)
     if any(away) and not is_knockout:  # A bracket has a walkover, and a ruling can bring an entrant back.
         outcome = None if all(away) else -1 if away[0] else 1
@@ -110,4 +108,6 @@ def _outcome(stage, match, a, b, rulings, away):
             continue
         if not is_knockout or (details["round"], details["slot"]) == (match.round, match.slot):
             outcome = {a.entry_id: 1, b.entry_id: -1, None: 0}[details["winner"]]
+    if any(out) and outcome is not None:
+        return -1 if out[0] else 1
     return outcome or (outcome if not is_knockout else 1 if a.seed < b.seed else -1)

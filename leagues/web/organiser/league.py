@@ -51,10 +51,10 @@ def copy(console: Console) -> HttpResponse:
     form = CopyForm(console.posted, initial={"name": console.league.name})
     if form.is_valid():
         with form.showing_problems():
-            slug = form.cleaned_data["slug"] or free_slug(form.cleaned_data["name"])
-            start_next_season(
-                league=console.league, actor=console.actor, **form.cleaned_data | {"slug": slug}
+            slug = form.cleaned_data["slug"] = form.cleaned_data["slug"] or free_slug(
+                form.cleaned_data["name"]
             )
+            start_next_season(league=console.league, actor=console.actor, **form.cleaned_data)
             return console.done(_("Your league is ready."), reverse("console", args=[slug]))
     return console.show("copy", form=form)
 

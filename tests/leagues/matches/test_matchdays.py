@@ -311,3 +311,11 @@ def test_a_reverification_notices_changed_totals(organiser):
     season = weekly(organiser).play().play()
     Place.objects.filter(name="A").update(earlier=[["attack", 9, 9, 9]])
     assert not agrees(season)
+
+
+def test_one_who_is_away_wins_nothing_from_a_disqualified_opponent_who_is_too(organiser):
+    season = weekly(organiser, "ABCD").play()
+    season.rule("disqualify", entry="B", penalty="forfeit")
+    withdraw(season, "A")
+    [match] = [each for each in play_out(season).rows("matches") if {each["a"], each["b"]} == {"A", "B"}]
+    assert (match["winner"], match["verdict"]["counts"], dict(season.points())["A"]) == (None, False, 3)
