@@ -1,5 +1,6 @@
 """Divisions: who goes up and down after a stage, and the seed order that this gives the next."""
 
+from collections import Counter
 from collections.abc import Container, Hashable, Iterator
 from enum import StrEnum
 from itertools import groupby
@@ -49,6 +50,10 @@ def _moves(
     A leaver's promotion passes to the next in line. Its relegation passes to nobody.
     """
     table, places = finish.table, finish.plan.promote or 0
+    sizes = Counter(row.group for row in table.values())
+    places = min(
+        [places, *(sizes[middle] // 2 for middle in range(2, finish.plan.groups))]
+    )  # They send both ways.
     in_order = sorted(table, key=lambda entry: (table[entry].group, table[entry].position))
     for division, members in groupby(in_order, key=lambda entry: table[entry].group):
         entries = list(members)

@@ -57,8 +57,8 @@ class Player(AbstractUser):
 
     @property
     def has_a_page(self) -> bool:
-        """One that others can see. A deleted or suspended account has none."""
-        return self.is_active and not self.page_hidden
+        """One that others can see. A deleted or suspended account has none, and no address can name `..`."""
+        return self.is_active and not self.page_hidden and self.username not in (".", "..")
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key = key_to_store(self.username, self.username_key) if self.username else None

@@ -17,7 +17,7 @@ def start_next_season(
 ) -> League:
     copy = copy_league(league=league, actor=actor, **settings)
     if invite_players:
-        invite_all(league=copy, actor=actor, players=players_to_ask_back(league))
+        invite_all(league=copy, actor=actor, players=players_to_ask_back(league), is_return=True)
     if keep_webhooks:
         copy_webhooks(source=league, league=copy, actor=actor)
     return copy

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import yaml
@@ -233,3 +234,11 @@ def test_every_matchday_is_played_and_its_matches_keep_their_rounds():
         *((1, 1), (2, 1), (3, 2), (4, 2), (5, 3))
     }
     assert (len(stage["matches"]), stage["standings"][0]["name"]) == (15, "B")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_weekly_example_promotes_its_second_divisions_winner():
+    file = store_league((Path(__file__).parents[2] / "examples" / "weekly.yaml").read_text(encoding="utf-8"))
+    spring, autumn = report(play_out(file.league), with_matches=False)["stages"]
+    [promoted] = (row["name"] for row in spring["standings"] if row["zone"] == "promotion")
+    assert {row["name"]: row["group"] for row in autumn["standings"]}[promoted] == 1

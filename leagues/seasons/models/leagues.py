@@ -89,6 +89,9 @@ class Invitation(models.Model):
     league = models.ForeignKey(League, models.PROTECT, related_name="invitations", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="invitations")
     digest = models.CharField(max_length=64, blank=True, db_index=True, help_text="Of its unused code.")
+    is_return = models.BooleanField(
+        default=False, help_text="It was made because they played the season before."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_invitation_per_player")]

@@ -1,16 +1,19 @@
 """What one season of a series hands on to the next: its names, its players and its finishing order."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 
 from engine.stages.divisions import ladder
+from engine.text.remarks import InputError
 from engine.values import Json
 from leagues.names import name_key
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Place
 from leagues.seasons.selectors.leagues import trail_of
 from leagues.seasons.selectors.tables import finish_of
+from leagues.seasons.settings import Visibility
 
 Holder = Player | str
 """Whose a character is: an account, or a guest by name. A guest may have none."""
@@ -49,15 +52,16 @@ def is_same_holder(one: Holder, other: Holder) -> bool:
 
 
 def players_to_ask_back(league: League) -> list[Player]:
-    """Those with an entry that was not put out, unless their invitation was revoked."""
-    welcome = league.entries.filter(status=Entry.Status.APPROVED, disqualified_in=None)
-    players = Player.objects.filter(pk__in=welcome.values("owner"), is_active=True).exclude(
-        bars__league=league
-    )
-    revoked = set(
-        trail_of(league).filter(action="invitation.revoked").values_list("details__account", flat=True)
-    )
-    return [player for player in players.order_by("pk") if str(player.opaque_id) not in revoked]
+    """Those who entered or were asked back, unless they were put out or their invitation was revoked."""
+    entries = league.entries.exclude(owner=None)
+    approved = entries.filter(status=Entry.Status.APPROVED).values("owner")
+    asked = league.invitations.filter(is_return=True).values("player")
+    put_out = (entries.filter(status=Entry.Status.REJECTED) | entries.disqualified()).values("owner")
+    players = Player.objects.filter(Q(pk__in=approved) | Q(pk__in=asked), is_active=True)
+    players = players.exclude(pk__in=put_out).exclude(bars__league=league).order_by("pk")
+    revoked = trail_of(league).filter(action="invitation.revoked").values_list("details", flat=True)
+    unwanted = {details["account"] for details in revoked}
+    return [player for player in players if str(player.opaque_id) not in unwanted]
 
 
 def last_season(league: League) -> League | None:
@@ -68,14 +72,24 @@ def last_season(league: League) -> League | None:
     return earlier
 
 
-def places_to_return_from(league: League, player: Player) -> list[Place]:
-    """The last place of each of the player's characters of the season before, if its name is not entered."""
-    if league.follows_id is None:
+def sheets_to_return_with(league: League, player: Player) -> list[tuple[str, Json]]:
+    """The name and sheet of each of the player's characters of the last season that has not entered.
+
+    It is the last that played there and is legal here, since a later stage may have had other rules.
+    """
+    earlier, stage = last_season(league), league.next_to_lock
+    if earlier is None or stage is None:
         return []
+    game, rules, found = stage.game, stage.rules_in_force(), {}
     entered = league.entries.exclude(name_key=None).values("name_key")
-    places: QuerySet[Place] = Place.objects.filter(entry__league=league.follows_id, entry__owner=player)
-    in_order = places.exclude(matchday=None).exclude(entry__name_key__in=entered).order_by("stage__number")
-    return list({place.entry_id: place for place in in_order.select_related("stage__league")}.values())
+    places = Place.objects.filter(entry__league=earlier, entry__owner=player).exclude(matchday=None)
+    for place in places.exclude(entry__name_key__in=entered).order_by("-stage__number"):
+        if place.entry_id not in found:
+            sheet = game.write_sheet(game.display.level_up.as_new(game.load_sheet(place.sheet)))
+            with suppress(InputError):
+                game.read_sheet(sheet, rules)
+                found[place.entry_id] = place.name, sheet
+    return list(found.values())
 
 
 def order_carried_in(league: League) -> Json:
@@ -83,9 +97,13 @@ def order_carried_in(league: League) -> Json:
 
     `seeds` follows its overall table, and `divisions` its last divisions with their promotions.
     """
-    if (earlier := last_season(league)) is None:
-        return {}
-    now = dict(league.entries.active().values_list("name_key", "pk"))
+    earlier = last_season(league)
+    if earlier is None or (earlier.visibility, league.visibility) == (Visibility.PRIVATE, Visibility.PUBLIC):
+        return {}  # The seeds would show a private table to everyone.
+    names = dict(league.entries.active().values_list("pk", "name_key"))
+    renamings = trail_of(league).filter(action="entry.renamed").values_list("details", flat=True)
+    now = {name_key(each["old"]): each["entry"] for each in renamings if each["entry"] in names}
+    now |= {str(key): entry for entry, key in names.items()}
     table = earlier.overall_standings.order_by("position").values_list("entry", "entry__name_key")
     returning = {entry: now[key] for entry, key in table if key in now}
     divided = [stage for stage in earlier.stages.all() if stage.finished_at and stage.plan.has_divisions]

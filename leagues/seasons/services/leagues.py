@@ -145,7 +145,11 @@ def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> 
     copy.save(update_fields=["series", "follows"])
     for post in league.staff.exclude(player=actor.player).order_by("pk"):
         set_role(league=copy, actor=actor, player=post.player, role=post.role)
-    invited = league.invitations.exclude(player=None).select_related("player").order_by("pk")
+    invited = (
+        league.invitations.filter(player__isnull=False, is_return=False)
+        .select_related("player")
+        .order_by("pk")
+    )
     invite_all(league=copy, actor=actor, players=[each.player for each in invited if each.player])
     for bar in league.bars.filter(player__is_superuser=False).order_by("pk"):
         bar_player(league=copy, actor=actor, player=bar.player, reason=bar.reason)

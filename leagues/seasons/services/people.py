@@ -41,6 +41,7 @@ def invite(*, league: League, actor: Actor, player: Player | None = None) -> tup
     code = None if player else new_secret("ffi")
     with league_lock(league.pk) as league:
         if player and (invitation := league.invitations.filter(player=player).first()):
+            league.invitations.filter(pk=invitation.pk).update(is_return=False)
             return invitation, None
         if player:
             require_unbarred(league, player, by_organiser=True)
@@ -50,7 +51,7 @@ def invite(*, league: League, actor: Actor, player: Player | None = None) -> tup
     return invitation, code
 
 
-def invite_all(*, league: League, actor: Actor, players: Iterable[Player]) -> None:
+def invite_all(*, league: League, actor: Actor, players: Iterable[Player], is_return: bool = False) -> None:
     """Those who are invited already, or barred, are passed over."""
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
@@ -59,7 +60,9 @@ def invite_all(*, league: League, actor: Actor, players: Iterable[Player]) -> No
             *league.bars.values_list("player", flat=True),
         }
         new = [player for player in players if player.pk not in known]
-        made = Invitation.objects.bulk_create(Invitation(league=league, player=player) for player in new)
+        made = Invitation.objects.bulk_create(
+            Invitation(league=league, player=player, is_return=is_return) for player in new
+        )
         details = [
             {"invitation": each.pk, "account": player.opaque_id}
             for each, player in zip(made, new, strict=True)

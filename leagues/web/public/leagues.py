@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leagues.players.actors import Actor
-from leagues.seasons.models import League, Place, Stage
+from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.directory import Phase, directory, present_stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.selectors.series import places_to_return_from
+from leagues.seasons.selectors.series import sheets_to_return_with
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
 from leagues.series.selectors import seasons_of
 from leagues.web.pages import page, paged
@@ -40,16 +40,9 @@ def call_to_enter(actor: Actor, league: League) -> dict[str, Any]:
     in_play = league.entries.taking_room().filter(owner=actor.player).count() if own else 0
     takes_entries = vars(listed)["phase"] == Phase.OPEN
     may_enter = takes_entries and in_play < league.entries_per_player
-    places = places_to_return_from(league, actor.player) if may_enter and actor.player else []
-    returning = [(place.name, _as_new(place)) for place in places]
+    sheets = sheets_to_return_with(league, actor.player) if may_enter and actor.player else []
+    returning = [(name, json.dumps(sheet, ensure_ascii=False)) for name, sheet in sheets]
     return {"listed": listed, "own": own, "may_enter": may_enter, "returning": returning}
-
-
-def _as_new(place: Place) -> str:
-    game = place.stage.game
-    return json.dumps(
-        game.write_sheet(game.display.level_up.as_new(game.load_sheet(place.sheet))), ensure_ascii=False
-    )
 
 
 @page("GET")

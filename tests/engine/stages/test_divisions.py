@@ -47,6 +47,11 @@ def test_a_middle_division_sends_both_ways_and_the_disqualified_never_go_up():
     assert next_divisions(finish("ABC", "DEF", "GHI", promote=1)) == ["ABD", "CEG", "FHI"]
 
 
+def test_a_middle_division_sends_no_more_than_half_each_way():
+    before = finish("AB", "CD", "EF")
+    assert ("".join(zones(before)), next_divisions(before)) == ("BCDE", ["AC", "BE", "DF"])
+
+
 def test_with_no_promotion_nobody_moves():
     before = finish("ABC", "DEF", promote=None)
     assert (zones(before), next_divisions(before)) == ({}, ["ABC", "DEF"])

@@ -1,5 +1,7 @@
 """One season after another."""
 
+import json
+
 import pytest
 from django.test import Client
 
@@ -133,3 +135,38 @@ def test_the_history_counts_only_the_seasons_that_the_reader_may_see(organiser, 
     assert history(organiser)[:2] == (["cup", "next", "inner"], ["C", "B", "A"])
     page = soup(Client().get("/leagues/next/series/"))
     assert [each.text for each in page.select("#seasons a")] == ["Next", "Cup"]
+
+
+def test_being_asked_back_once_is_no_invitation_for_ever(organiser, owner, rival):
+    season = Season(organiser)
+    for person in (owner, rival):
+        season.enter(person, sheet(person.player.username))
+    second = following(season.play(), visibility="private")
+    second.enter(rival, sheet("rival"))
+    second.play(sheet("Birch")).rule("disqualify", entry="rival", penalty="forfeit")
+    assert (
+        invited(following(second, "third")),
+        invited(following(second, "quiet", invite_players=False)),
+    ) == (["owner"], [])
+
+
+def test_a_public_season_does_not_show_a_private_ones_order(organiser):
+    season = Season(organiser, visibility="private").play(*ladder("CAB"))
+    assert list(following(season, visibility="public").play(*ladder("ABC")).lineup()) == ["A", "B", "C"]
+    assert list(following(season, "inner").play(*ladder("ABC")).lineup()) == ["C", "A", "B"]
+
+
+def test_a_character_that_returns_and_is_renamed_keeps_its_seed(organiser):
+    copy = following(Season(organiser).play(*ladder("AB")))
+    _second, first = copy.enter_guests(*ladder("BA"))
+    copy.submit(organiser, first, sheet("X"))
+    assert list(copy.play().lineup()) == ["X", "B"]
+
+
+def test_the_build_on_offer_is_the_last_that_is_legal(organiser, owner):
+    season = Season(organiser, stages=[{}, {"budget": 30}])
+    entry = season.enter(owner, sheet("Ash"))
+    season.play(sheet("Birch")).submit(owner, entry, sheet("Ash", hp=120))
+    following(following(season.play(), "skipped"))
+    offered = soup(browser(owner).get("/leagues/next/")).select_one(".now [name=sheet]")["value"]
+    assert json.loads(offered)["hp"] == 20
