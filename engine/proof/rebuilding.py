@@ -365,6 +365,7 @@ class Rebuilder:
     def _matchday_finished(self, details: Json, *, is_last: bool) -> None:
         stage = self._stage_today(details, "playing")
         earlier = self._matches_of(stage)
+        # It asks for the next pairs and plays them until none is left, as the service's jobs do.
         fresh = play_on(self.season, stage, earlier, self._announce)
         ending = work_out(Lineup(self.season, stage), join_results([earlier, fresh]), stage.rulings)
         self._require(ending.is_over == is_last, _("it is wrong about whether the stage is over."))

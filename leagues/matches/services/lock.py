@@ -131,7 +131,7 @@ def _lock(row: Stage, actor: Actor) -> None:
         Generation.begin(row)
     Rating.objects.filter(stage=row).delete()
     logger.info("Stage locked", extra={"league": league.slug, "stage": row.pk, "matches": row.total})
-    Advance.start(row)  # A worker goes on from here, in play.py.
+    Advance.start(row)  # A worker goes on from here, in leagues/matches/services/play.py.
 
 
 def _require_enough(row: Stage, stage: state.Stage) -> None:

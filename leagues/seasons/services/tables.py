@@ -56,7 +56,8 @@ def store_table(row: Stage, stage: state.Stage, ending: Ending, counted: Collect
     row.places.filter(disqualified=True).update(disqualified=False)
     row.places.filter(entry__in=stage.disqualified).update(disqualified=True)
     row.state, row.matchday, row.tie_breaks = stage.state, stage.matchday, stage.tie_breaks
-    row.settled, row.standing, row.dice = stage.stored, stage.standing, stage.today.dice
+    row.settled, row.standing = stage.stored, stage.standing
+    row.dice = stage.today.dice  # None if it has moved on to a matchday that has yet to open.
     row.passes = [asdict(each) for each in ending.conclusion.passes]
     row.statistics, row.error = None, ""
     if stage.state == Stage.State.FINISHED:
