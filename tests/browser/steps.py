@@ -103,7 +103,7 @@ class Member:
         self.page.wait_for_load_state()
         rows = self.page.locator(".standings tbody tr").all()
         return [
-            (row.locator("th a").inner_text(), int(row.locator("td > b").last.inner_text())) for row in rows
+            (row.locator("th > a").inner_text(), int(row.locator("td > b").last.inner_text())) for row in rows
         ]
 
     def open_replay(self):

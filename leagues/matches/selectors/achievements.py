@@ -2,6 +2,7 @@
 or a void shows at once, and only from leagues that the reader may see.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, IntegerField, Q, QuerySet, Sum
@@ -104,8 +105,11 @@ def _counted() -> QuerySet[Match]:
     stand = Match.objects.alias(serial=serial).filter(
         serial__gt=F("stage__before_replay"), serial__lte=F("stage__settled")
     )
-    counted = stand.filter(Q(verdict=None) | Q(verdict__counts=True))
-    return counted.select_related("stage__league", "a", "b", "verdict").prefetch_related("stage__generations")
+    return stand.filter(Q(verdict=None) | Q(verdict__counts=True))
+
+
+def _to_show(matches: QuerySet[Match]) -> QuerySet[Match]:
+    return matches.select_related("stage__league", "a", "b", "verdict").prefetch_related("stage__generations")
 
 
 def _won_by(side: str, other: str) -> Q:
@@ -124,31 +128,28 @@ def _head_to_head(actor: Actor, player: Player) -> HeadToHead:
             losses=Count("pk", filter=_won_by(other, own)),
         )
         wins, losses, played = wins + counts["wins"], losses + counts["losses"], played + counts["played"]
-        latest += met.order_by("-stage__locked_at", "-pk")[:_LATEST_MEETINGS]
+        latest += _to_show(met).order_by("-stage__locked_at", "-pk")[:_LATEST_MEETINGS]
     latest.sort(key=lambda match: (match.stage.locked_at, match.pk), reverse=True)
     return HeadToHead(wins, played - wins - losses, losses, latest[:_LATEST_MEETINGS])
 
 
 def notable_matches(entry: Entry) -> list[tuple[str, Match]]:
     """Each with its title, from those that went to the higher score. A match is listed only once."""
-    best_beaten, biggest, narrowest = [], [], []
+    titles = _("Best opponent beaten"), _("Biggest win"), _("Narrowest loss")
+    candidates: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
     for own, other in ("ab", "ba"):
-        margin = F(f"score_{own}") - F(f"score_{other}")
+        deficit = F(f"score_{other}") - F(f"score_{own}")
         rank = Cast(KT(f"{other}__standing__row__rank"), IntegerField())
         played = (
-            _counted().filter(verdict=None, **{f"{own}__entry": entry}).annotate(margin=margin, rank=rank)
+            _counted().filter(verdict=None, **{f"{own}__entry": entry}).annotate(deficit=deficit, rank=rank)
         )
-        won, lost = played.filter(margin__gt=0), played.filter(margin__lt=0)
-        best_beaten += [((each.rank, each.pk), each) for each in won.order_by("rank", "pk")[:1]]
-        biggest += [((-each.margin, each.pk), each) for each in won.order_by("-margin", "pk")[:1]]
-        narrowest += [((-each.margin, each.pk), each) for each in lost.order_by("-margin", "pk")[:1]]
-    kinds = {
-        _("Best opponent beaten"): best_beaten,
-        _("Biggest win"): biggest,
-        _("Narrowest loss"): narrowest,
-    }
-    found: dict[Match, str] = {}
-    for title, candidates in kinds.items():
-        if candidates:
-            found.setdefault(min(candidates)[1], title)
-    return [(title, match) for match, title in found.items()]
+        won, lost = played.filter(deficit__lt=0), played.filter(deficit__gt=0)
+        for title, matches, lowest in zip(
+            titles, (won, won, lost), ("rank", "deficit", "deficit"), strict=True
+        ):
+            candidates[title] += matches.order_by(lowest, "pk").values_list(lowest, "pk")[:1]
+    found: dict[int, str] = {}
+    for title in filter(candidates.get, titles):
+        found.setdefault(min(candidates[title])[1], title)
+    shown = _to_show(Match.objects.all()).in_bulk(found)
+    return [(title, shown[pk]) for pk, title in found.items()]

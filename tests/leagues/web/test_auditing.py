@@ -213,7 +213,7 @@ def test_staff_see_what_became_of_each_submission_but_only_the_sheet_that_played
         season.submit(owner, season.entry, ladder(["Ash", "", "", ""])[0])
     for person, entries, sheets in ((organiser, 4, 1), (owner, 1, 6)):
         client.force_login(person.player)
-        links = soup(client.get(f"{AUDIT}submissions/")).select(".cards a")
+        links = soup(client.get(f"{AUDIT}submissions/")).select(".cards li > a")
         page = soup(client.get(links[0]["href"]))
         assert texts(page, "h3 .tag") == ["Waiting for the lock", "Replaced by a later one", "✓ It played"]
         assert (len(links), len(page.select("details pre"))) == (entries, sheets)
@@ -221,7 +221,7 @@ def test_staff_see_what_became_of_each_submission_but_only_the_sheet_that_played
 
 def test_an_entrys_submissions_are_found_by_its_players_name(client, season, organiser):
     client.force_login(organiser.player)
-    assert texts(soup(client.get(f"{AUDIT}submissions/?q=OWN")), ".cards a") == ["Ash"]
+    assert texts(soup(client.get(f"{AUDIT}submissions/?q=OWN")), ".cards li > a") == ["Ash"]
 
 
 def test_a_private_leagues_bundle_downloads_with_a_session(client, organiser):

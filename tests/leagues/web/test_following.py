@@ -61,7 +61,7 @@ def test_a_league_shows_its_champion_its_house_rules_and_staff_who_compete(clien
     assert texts(page, ".entrants li > div") == ["Birch owner", "Ash organiser Staff"]
     assert {"77", "Trap"} <= set(texts(page, ".facts dd"))
     assert texts(read(client, f"{LEAGUE}overall/?q=owner"), "tbody th") == ["Birch"]
-    assert texts(read(client, f"{LEAGUE}entries/?q=ａｓｈ"), ".entrants a") == ["Ash"]
+    assert texts(read(client, f"{LEAGUE}entries/?q=ａｓｈ"), ".entrants a") == ["Ash", "organiser"]
 
 
 def test_a_page_polls_until_its_stage_moves_on_and_is_then_reloaded(client, organiser):
