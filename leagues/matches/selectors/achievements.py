@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, IntegerField, Q, QuerySet, Sum
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KT, KeyTextTransform
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
@@ -139,7 +139,7 @@ def notable_matches(entry: Entry) -> list[tuple[str, Match]]:
     candidates: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
     for own, other in ("ab", "ba"):
         deficit = F(f"score_{other}") - F(f"score_{own}")
-        rank = Cast(KT(f"{other}__standing__row__rank"), IntegerField())
+        rank = Cast(KeyTextTransform("rank", f"{other}__standing__row"), IntegerField())
         played = (
             _counted().filter(verdict=None, **{f"{own}__entry": entry}).annotate(deficit=deficit, rank=rank)
         )

@@ -96,9 +96,10 @@ def test_the_page_draws_the_finishes_and_says_who_leads(organiser, owner, rival)
     assert page.select_one("#head-to-head .tally").text == "You have won 2, and owner 1. Draws: 0."
 
 
-def test_a_characters_page_has_its_notable_matches(organiser, owner, rival):
-    season = duel(organiser, owner, rival)
-    page = soup(Client().get(f"/leagues/cup/entries/{season.entry['id']}/"))
+@pytest.mark.parametrize("step", [1, -1], ids=["best first", "best last"])
+def test_a_characters_page_has_its_notable_matches(organiser, step):
+    season = Season(organiser).play(*ladder(["Ash", "Birch", "C", "D"])[::step])
+    page = soup(Client().get(f"/leagues/cup/entries/{season.lineup()['Birch']['entry']}/"))
     rows = [
         (row.h3.contents[0].strip(), {seat.bdi.text for seat in row.select(".seat")})
         for row in page.select("#notable li")
