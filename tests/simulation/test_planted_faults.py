@@ -17,6 +17,7 @@ FAULTS = {
     "shows a sealed sheet": (entries.readable_submissions, ".filter(readable)", ".all()"),
     "A level is unearned": (growth._skill_usage, "uses + 1)", "uses + 2)"),
 }
+SEEDS = {"Matches are lost|never finishes": 2}  # Few leagues kill a worker just as it plays a batch.
 
 
 @pytest.mark.slow
@@ -28,4 +29,4 @@ def test_a_planted_fault_is_found(db, monkeypatch, caplog, complaint):
     exec(source.replace(right, wrong), function.__globals__, planted)
     monkeypatch.setattr(function, "__code__", planted[function.__name__].__code__)
     with pytest.raises(AssertionError, match=complaint):
-        simulate(1, 1000)
+        simulate(SEEDS.get(complaint, 1), 1000)
