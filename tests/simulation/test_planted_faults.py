@@ -4,6 +4,7 @@ import inspect
 import textwrap
 
 import pytest
+from django.db import connection
 
 from engine.duel import growth
 from leagues.matches.services import listening, play
@@ -17,7 +18,8 @@ FAULTS = {
     "shows a sealed sheet": (entries.readable_submissions, ".filter(readable)", ".all()"),
     "A level is unearned": (growth._skill_usage, "uses + 1)", "uses + 2)"),
 }
-SEEDS = {"Matches are lost|never finishes": 2}  # Few leagues kill a worker just as it plays a batch.
+# Few leagues kill a worker just as it plays a batch. It dies at a query, and each database has its own.
+RARE, SEEDS_OF_THE_RARE = "Matches are lost|never finishes", {"sqlite": 2, "postgresql": 4}
 
 
 @pytest.mark.slow
@@ -28,5 +30,6 @@ def test_a_planted_fault_is_found(db, monkeypatch, caplog, complaint):
     assert source.count(right) == 1
     exec(source.replace(right, wrong), function.__globals__, planted)
     monkeypatch.setattr(function, "__code__", planted[function.__name__].__code__)
+    seed, steps = (SEEDS_OF_THE_RARE[connection.vendor], 49) if complaint == RARE else (1, 1000)
     with pytest.raises(AssertionError, match=complaint):
-        simulate(SEEDS.get(complaint, 1), 1000)
+        simulate(seed, steps)
