@@ -49,16 +49,16 @@ def _moves(
 
     A leaver's promotion passes to the next in line. Its relegation passes to nobody.
     """
-    table, places = finish.table, finish.plan.promote or 0
-    sizes = Counter(row.group for row in table.values())
-    places = min(
-        [places, *(sizes[middle] // 2 for middle in range(2, finish.plan.groups))]
-    )  # They send both ways.
+    table, sizes = finish.table, Counter(row.group for row in finish.table.values())
+    # A middle division sends both ways.
+    halves = [sizes[middle] // 2 for middle in range(2, finish.plan.groups)]
+    places = min([finish.plan.promote or 0, *halves])
     in_order = sorted(table, key=lambda entry: (table[entry].group, table[entry].position))
     for division, members in groupby(in_order, key=lambda entry: table[entry].group):
         entries = list(members)
         present = [entry for entry in entries if entry in playing]
         up = [entry for entry in present if not table[entry].disqualified][: places * (division > 1)]
         low = set(entries[::-1][: places * (division < finish.plan.groups)])
-        rest = [entry for entry in present if entry not in up]
+        rising = set(up)
+        rest = [entry for entry in present if entry not in rising]
         yield up, [entry for entry in rest if entry not in low], [entry for entry in rest if entry in low]

@@ -113,6 +113,11 @@ class Entry(Profile):
         return self.owner.username if self.owner else self.guest
 
     @property
+    def holder(self) -> Player | str:
+        """Whose it is: an account, or a guest by name."""
+        return self.owner or self.guest
+
+    @property
     def guest_id(self) -> int | None:
         """A guest is known by the id of their first entry. None if an account owns this one."""
         return None if self.owner_id else self.same_guest_as or self.pk

@@ -40,7 +40,7 @@ def holders_elsewhere(league: League, keys: Collection[str]) -> dict[str, list[H
     found: dict[str, list[Holder]] = {}
     held = [(str(entry.name_key), entry) for entry in entries.filter(name_key__in=keys)]
     for key, entry in [*held, *((key, had[pk]) for key, pk in former)]:
-        found.setdefault(key, []).append(entry.owner or entry.guest)
+        found.setdefault(key, []).append(entry.holder)
     return found
 
 

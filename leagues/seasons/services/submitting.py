@@ -178,7 +178,7 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
             require_room(league, entry.owner)
             if entry.owner and was_put_out(league, entry.owner):
                 entry.status = Entry.Status.PENDING
-        require_free_name(league, draft.name, entry.owner or entry.guest, renaming=entry)
+        require_free_name(league, draft.name, entry.holder, renaming=entry)
         if dry_run:
             return Acknowledgement(stage, draft, entry)
         if entry.withdrawn_at:
