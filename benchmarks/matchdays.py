@@ -57,7 +57,7 @@ def play_up_to(matchday: int, size: int) -> str:
     create_league(actor=OPERATOR, slug=slug, name=slug, **settings)
     entries = enter_guests(league=get_league(OPERATOR, slug), actor=OPERATOR, guests=list(map(Guest, sheets)))
     for number in range(1, matchday):
-        lock_stage(stage=get_league(OPERATOR, slug).stages.all()[0], actor=OPERATOR, matchday=number)
+        lock_stage(stage=get_league(OPERATOR, slug).recent_stages[0], actor=OPERATOR, matchday=number)
         entry = get_league(OPERATOR, slug).entries.get(pk=entries[number].pk)
         submit_sheet(entry=entry, actor=OPERATOR, sheet=sheets[number])
     return slug
@@ -75,7 +75,7 @@ def rehearse(slug: str) -> float:
     from leagues.seasons.selectors.leagues import get_league
     from leagues.seasons.selectors.tables import standings_of
 
-    stage = get_league(OPERATOR, slug).stages.all()[0]
+    stage = get_league(OPERATOR, slug).recent_stages[0]
     matchday = stage.matchday
     lineup_cache._load.cache_clear()
     stage.game.warm_up(10**6, lineup_cache.compiling)

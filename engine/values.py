@@ -96,6 +96,8 @@ class Appearance(Generic[RulesT, SheetT]):
     """What the sheet brought to it. A history may therefore leave out all that came before."""
     before_theme: "Appearance[RulesT, SheetT] | None" = None
     """If the sheet was made for a stage with rules of its own: the last one that was not."""
+    binds: bool = True
+    """Whether the next sheet must keep this build. One from the last season or off a hill need not."""
 
     def brought_by(self, label: str) -> Earned:
         return next((each for each in self.earlier if each.label == label), Earned(label))

@@ -1,4 +1,4 @@
-"""League files: the API's league, plus `entries`, a `seed` for its dice, and each stage's `rulings`."""
+"""League files: the API's league, plus `entries`, `challengers`, a `seed`, and each stage's `rulings`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -17,7 +17,7 @@ from api.serializers.base import PlayerName, Settings, SheetField
 from api.serializers.leagues import LeagueIn
 from api.serializers.rulings import RulingIn
 from api.serializers.stages import StageIn
-from engine.games import DEFAULT_GAME, get_game
+from engine.games import DEFAULT_GAME, get_game, read_sent
 from engine.house_rules import laid_over, tidy_house_rules
 from engine.text.documents import MAX_LEAGUE_CHARS, read_despite_repeats
 from engine.text.remarks import IllegalError, InputError, MalformedError, Remark, located
@@ -34,7 +34,7 @@ from leagues.rosters.services import import_roster
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import free_slug, get_league
 from leagues.seasons.selectors.tables import coming_fields
-from leagues.seasons.services.eligibility import MOST_ENTRIES, MOST_STAGES
+from leagues.seasons.services.eligibility import MOST_ENTRIES, MOST_STAGES, name_clashes
 from leagues.seasons.services.leagues import create_league
 from leagues.seasons.services.stages import change_stage, configure_stage
 from leagues.seasons.services.submitting import Guest, enter_guests
@@ -56,6 +56,7 @@ class _LeagueFile(LeagueIn):
     seed = serializers.CharField(source="stated_seed", max_length=200, required=False)
     stages = serializers.ListField(child=_StageInFile(), min_length=1, max_length=MOST_STAGES)
     entries = serializers.ListField(child=_EntryInFile(), required=False)
+    challengers = serializers.ListField(child=_EntryInFile(), required=False, max_length=MOST_ENTRIES)
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class StoredFile:
     rulings: list[list[Json]]
     """For each stage, to be made once it has been played."""
     roster: list[Outcome]
+    challengers: list[Guest]
+    """Each plays one repeat of the hill, in turn."""
 
 
 def store_league(
@@ -109,10 +112,13 @@ def _store(document: Json, roster: bytes | None, answers: Answers | None) -> Sto
     settings = dict(serializer.validated_data)
     if roster is None and "entries" not in settings:
         raise invalid("required", _("List the entries, or give a roster with --roster."), "entries")
-    guests = [
-        Guest(entry["sheet"], entry.get("player") or "", entry.get("same_player"))
-        for entry in settings.pop("entries", [])
-    ]
+    guests, challengers = (
+        [
+            Guest(each["sheet"], each.get("player") or "", each.get("same_player"))
+            for each in settings.pop(key, [])
+        ]
+        for key in ("entries", "challengers")
+    )
     # Both name entries, so they wait for those.
     rulings = [stage.pop("rulings", []) for stage in settings["stages"]]
     seeds = [stage.pop("seeds", []) for stage in settings["stages"]]
@@ -127,19 +133,20 @@ def _store(document: Json, roster: bytes | None, answers: Answers | None) -> Sto
     problems = _ready_stages(league, seeds, rulings)
     for index, message in _illegal_later(league, [guest.sheet for guest in guests]):
         problems.append(Remark("illegal_later", message, ("entries", index, "sheet")))
+    problems += _check_challengers(league, challengers)
     imported = [each.row for each in rows if each.receipt]
     for index, message in _illegal_later(league, [row.sheet for row in imported]):
         problems.append(on_row(imported[index].number, "illegal_later", message))
     if problems:
         raise IllegalError(problems)
-    return StoredFile(get_league(OPERATOR, league.slug), rulings, rows)
+    return StoredFile(get_league(OPERATOR, league.slug), rulings, rows, challengers)
 
 
 def _create_without_dates(settings: Json) -> League:
     """A file's dates are checked, but it is played at once."""
     slug = settings.pop("slug", None) or free_slug(settings["name"])
     league = create_league(actor=OPERATOR, slug=slug, **settings)
-    for stage in league.stages.all():
+    for stage in league.recent_stages:
         dates: Json = {} if stage.opened_at else {"opens_at": None}
         change_stage(stage=stage, actor=OPERATOR, deadline=None, **dates)
     return get_league(OPERATOR, league.slug)
@@ -162,6 +169,24 @@ def _ready_stages(league: League, seeds: list[list[Any]], rulings: list[list[Jso
     return problems
 
 
+def _check_challengers(league: League, challengers: list[Guest]) -> list[Remark]:
+    """As far as can be known before the hill is played: a copy shows only then."""
+    hill, problems = get_league(OPERATOR, league.slug).recent_stages[-1], list[Remark]()
+    if challengers and not hill.plan.repeat:
+        message = _(
+            "Only a hill has challengers. Give the last stage 'repeat: true', or list these as entries."
+        )
+        return [Remark("needs_hill", message, ("challengers",))]
+    names = {}
+    for index, guest in enumerate(challengers):
+        with located("challengers", index, "sheet", gather=problems):
+            sheet = read_sent(hill.game, guest.sheet, hill.rules_in_force())
+            hill.game.admit(sheet, [], hill.rules_in_force(), league.growth)
+            names[index] = hill.game.sheet_name(sheet), guest.player
+    clashes = name_clashes(league, list(names.values()))
+    return problems + [clash.under("challengers", list(names)[at]) for at, clash in clashes.items()]
+
+
 def _check_ruling(ruling: Json, names: dict[str, int]) -> None:
     """As far as can be known before its stage is played."""
     check_keys(
@@ -177,7 +202,7 @@ def _check_ruling(ruling: Json, names: dict[str, int]) -> None:
 
 def _illegal_later(league: League, sheets: Sequence[Any]) -> Iterator[tuple[int, str]]:
     """An entry has one sheet, which must fit every stage's rules. Yields each misfit's index, and why."""
-    stages = list(get_league(OPERATOR, league.slug).stages.all())
+    stages = get_league(OPERATOR, league.slug).recent_stages
     for before, stage in pairwise(stages):
         if (rules := stage.rules_in_force()) in (before.rules_in_force(), stages[0].rules_in_force()):
             continue

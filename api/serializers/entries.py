@@ -159,8 +159,9 @@ class LineupPlaceOut(Output):
     withdrawn = serializers.BooleanField(source="entry.is_withdrawn", help_text="Since this stage locked.")
 
     def get_submitted_for(self, place: Place) -> int:
-        stages = place.stage.league.stages.all()  # Already fetched, unlike the submission's own.
-        return next(stage.number for stage in stages if stage.pk == place.submission.stage_id)
+        # Those are already fetched, unlike the submission's own.
+        fetched = (each for each in place.stage.league.recent_stages if each.pk == place.submission.stage_id)
+        return (next(fetched, None) or place.submission.stage).number
 
 
 class AbsenceOut(Output):

@@ -62,7 +62,9 @@ class LeagueOut(Output):
     game = enums.Game()
     champions = ChampionOut(many=True, help_text="Empty until the last stage finishes; several in a tie.")
     cancelled_at = serializers.DateTimeField(allow_null=True)
-    stages = StageOut(many=True)
+    stages = StageOut(
+        source="recent_stages", many=True, help_text="Of a hill, the first and the latest. stages/ lists all."
+    )
 
     def get_fields(self) -> dict[str, Any]:
         own, settings = super().get_fields(), output_fields(LEAGUE_SETTINGS)

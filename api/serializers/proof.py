@@ -26,3 +26,7 @@ class BundleOut(Open):
     format_version = serializers.IntegerField()
     head = TrailHeadOut()
     signature = serializers.CharField()
+
+
+class RepeatBundleOut(BundleOut):
+    """For `flipflop verify`. Its `head` is that of the repeat's last record."""

@@ -128,7 +128,9 @@ class StageOut(Output):
         return {"number": own["number"]} | output_fields(STAGE_SETTINGS) | own
 
     def to_representation(self, instance: Stage) -> Json:
-        return super().to_representation(instance) | write_plan(instance.plan)
+        return (
+            super().to_representation(instance) | write_plan(instance.plan) | {"repeat": instance.plan.repeat}
+        )
 
     @extend_schema_field(StageMatchdayOut)
     def get_matchday(self, stage: Stage) -> Json:

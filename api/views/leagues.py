@@ -9,6 +9,7 @@ from api.serializers.leagues import LeagueChangeIn, LeagueCopyIn, LeagueDetailOu
 from api.serializers.series import AllTimeRowOut, SeriesOut
 from api.serializers.stages import ReasonIn
 from api.views.base import Endpoint
+from leagues.seasons.models import recent_stages
 from leagues.seasons.selectors.leagues import visible_leagues
 from leagues.seasons.services.leagues import (
     cancel_league,
@@ -26,7 +27,9 @@ class Leagues(Endpoint):
     @extend_schema(operation_id="list_leagues", responses=LeagueOut(many=True))
     def get(self, request: Request) -> Response:
         """Public leagues and your private ones, newest first."""
-        return self.page(visible_leagues(self.actor).prefetch_related("stages").order_by("-pk"), LeagueOut)
+        return self.page(
+            visible_leagues(self.actor).prefetch_related(recent_stages()).order_by("-pk"), LeagueOut
+        )
 
     @extend_schema(operation_id="create_league", request=LeagueIn, responses={201: LeagueDetailOut})
     def post(self, request: Request) -> Response:

@@ -17,11 +17,11 @@ from api.serializers.auditing import (
 from api.serializers.leagues import (
     TrailRecordOut,
 )
-from api.serializers.proof import BundleOut, SigningKeyOut, TrailHeadOut
+from api.serializers.proof import BundleOut, RepeatBundleOut, SigningKeyOut, TrailHeadOut
 from api.views.base import Endpoint
 from api.views.files import spooled
 from leagues.audit.selectors import former_keys, present_head, signer
-from leagues.proof.bundles import write_bundle
+from leagues.proof.bundles import write_bundle, write_repeat_bundle
 from leagues.proof.selectors import get_reverification, reverifications_of
 from leagues.proof.services import start_reverification
 from leagues.seasons.selectors.leagues import trail_of
@@ -48,6 +48,16 @@ class Bundle(Endpoint):
     def get(self, request: Request, slug: str) -> FileResponse:
         """Everything that `flipflop verify` needs, as one signed JSON document."""
         write, name = partial(write_bundle, self.league), f"{self.league.slug}.bundle.json"
+        return spooled(write, as_attachment=True, filename=name, content_type="application/json")
+
+
+class RepeatBundle(Endpoint):
+    limits = {"GET": "export"}
+
+    @extend_schema(operation_id="get_repeat_bundle", responses=RepeatBundleOut)
+    def get(self, request: Request, slug: str, number: int) -> FileResponse:
+        """One finished repeat of a hill, which `flipflop verify` checks without the others."""
+        write, name = partial(write_repeat_bundle, self.stage), f"{self.league.slug}-{number}.bundle.json"
         return spooled(write, as_attachment=True, filename=name, content_type="application/json")
 
 

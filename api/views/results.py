@@ -91,8 +91,7 @@ class Tagged(Endpoint):
 class Overall(Tagged):
     @extend_schema(operation_id="list_overall_standings", responses=OverallOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        finished = [stage for stage in self.league.stages.all() if stage.state == Stage.State.FINISHED]
-        return self.as_before(self.league, finished) or self.page(
+        return self.as_before(self.league, self.league.overall_stages) or self.page(
             overall_standings_of(self.league), OverallOut
         )
 

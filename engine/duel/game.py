@@ -14,7 +14,7 @@ from engine.duel.lab.tools import DuelLab
 from engine.duel.matches import play_many, referee_for, replay
 from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.rules import Rules
-from engine.duel.sheet import Sheet, load_sheet, write_sheet
+from engine.duel.sheet import Sheet, build_of, load_sheet, write_sheet
 from engine.duel.skills import Kind
 from engine.duel.tallies import referee_tally, tally
 from engine.duel.wording import skill_title
@@ -102,6 +102,9 @@ class DuelGame(Game[Rules, Sheet]):
 
     def picks(self, sheet: Sheet) -> list[tuple[str, int]]:
         return [(skill.kind.value, skill.level) for skill in sheet.skills]
+
+    def build_of(self, sheet: Sheet) -> object:
+        return build_of(sheet)
 
     def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)

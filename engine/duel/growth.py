@@ -69,6 +69,8 @@ def admit(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> Admis
 
 def _builds_to_keep(history: History, rules: Rules) -> History:
     """The last one. Once a stage's own rules have ended, the one from before them will do as well."""
+    if history and not history[-1].binds:
+        return []
     if history and (usual := history[-1].before_theme) and rules != history[-1].rules:
         return [history[-1], usual]
     return history[-1:]
@@ -84,11 +86,9 @@ def _build_faults(sheet: Sheet, rules: Rules, last: Appearance[Rules, Sheet], gr
 
 
 def refit_left(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> int | None:
-    if not history or growth.between_stages != BetweenStages.REFIT:
+    if growth.between_stages != BetweenStages.REFIT or not (builds := _builds_to_keep(history, rules)):
         return None
-    return growth.refit_points - min(
-        points_moved(sheet, rules, last) for last in _builds_to_keep(history, rules)
-    )
+    return growth.refit_points - min(points_moved(sheet, rules, last) for last in builds)
 
 
 def changes(played: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:

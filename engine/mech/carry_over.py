@@ -17,10 +17,10 @@ History = Sequence[Appearance[Rules, Squad]]
 
 
 def admit(squad: Squad, history: History, rules: Rules, growth: Growth) -> Admission[Squad]:
-    """Only the name may change, unless new house rules have made the old squad illegal."""
+    """Only the name may change, unless the old squad has become illegal or has fallen off a hill."""
     problems = _build_problems(squad, rules)
     last = history[-1].sheet if history else None
-    if last and last.mechs != squad.mechs and not _build_problems(last, rules).found:
+    if last and history[-1].binds and last.mechs != squad.mechs and not _build_problems(last, rules).found:
         _refuse_changes(last, squad, problems)
     if problems.found:
         raise IllegalError(problems.found)
@@ -64,7 +64,12 @@ def changes(played: Squad, history: History) -> tuple[Remark, ...]:
     if played.name != last.name:
         found.add("renamed", ("name",), _("The squad was called %(name)s."), name=show(last.name))
     if played.mechs != last.mechs:
-        found.add("rebuilt", ("mechs",), _("The squad was rebuilt to fit new house rules."))
+        message = (
+            _("The squad was rebuilt to fit new house rules.")
+            if history[-1].binds
+            else _("The squad was rebuilt.")
+        )
+        found.add("rebuilt", ("mechs",), message)
     for index, slot in played.broken:
         message = _("Mech %(mech)d's %(slot)s (%(part)s) is broken until the next repair.")
         names = {"slot": slot_name(slot), "part": part_name(getattr(played.mechs[index], slot))}

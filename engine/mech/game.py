@@ -95,6 +95,9 @@ class MechGame(Game[Rules, Squad]):
             for name in (mech.frame, mech.legs, *(part.name for _slot, part in mech.parts()))
         ]
 
+    def build_of(self, sheet: Squad) -> object:
+        return sheet.mechs
+
     def hints(self, sheet: Squad, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)
 

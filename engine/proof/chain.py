@@ -13,9 +13,17 @@ def record_name(record: Json) -> str:
     return _("Trail record %(number)d (%(action)s)") % record
 
 
-def checked_records(trail: Iterable[Json], head: Json, differences: Differences) -> Iterator[Json]:
-    """Yield each record once it has been held to its hash, and to the record before. The head comes last."""
-    previous, length = digests.EMPTY_TRAIL, 0
+def checked_records(
+    trail: Iterable[Json],
+    head: Json,
+    differences: Differences,
+    previous: str = digests.EMPTY_TRAIL,
+    length: int = 0,
+) -> Iterator[Json]:
+    """Yield each record once it has been held to its hash, and to the record before. The head comes last.
+
+    For a part of a trail, `previous` and `length` are the hash and number of the record before it.
+    """
     for record in trail:
         length += 1
         with examining(_("Trail record %(number)d") % {"number": length}):

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from engine.proof.differences import show
 from engine.proof.signing import HEAD_KEYS
-from engine.proof.writing import FORMAT, FORMAT_VERSION
+from engine.proof.writing import FORMAT, FORMAT_VERSION, REPEAT_FORMAT
 from engine.text.i18n import gettext as _
 from engine.text.remarks import MalformedError, Remark
 from engine.text.strict_json import read_json
@@ -16,8 +16,17 @@ _RECEIPT_KEYS = {"league", "stage", "id", "receipt", "salt", "sheet", "head"}
 
 
 def read_bundle(data: bytes) -> Json:
+    bundle = read_any_bundle(data)
+    if bundle["format"] == REPEAT_FORMAT:
+        message = _("This bundle holds one repeat. Download the league's from leagues/{slug}/bundle/.")
+        _refuse("not_a_league_bundle", message)
+    return bundle
+
+
+def read_any_bundle(data: bytes) -> Json:
+    """A league's, or one repeat's."""
     bundle = _read_json(data, _("The bundle"))
-    if not isinstance(bundle, dict) or bundle.get("format") != FORMAT:
+    if not isinstance(bundle, dict) or bundle.get("format") not in (FORMAT, REPEAT_FORMAT):
         _refuse("not_a_bundle", _("This is not a bundle. Download one from leagues/{slug}/bundle/."))
     if bundle.get("format_version") != FORMAT_VERSION:
         message = _("This bundle has format version %(found)s, and this program reads version %(known)d.")

@@ -120,6 +120,7 @@ class Rebuilder:
             "stage.added": self._stage_added,
             "stage.removed": self._stage_removed,
             "stage.opened": self._stage_opened,
+            "stage.put_off": self._stage_put_off,
             "stage.locked": self._stage_locked,
             "stage.finished": partial(self._matchday_finished, is_last=True),
             "matchday.finished": partial(self._matchday_finished, is_last=False),
@@ -216,6 +217,10 @@ class Rebuilder:
         # An account is known by its opaque id, and a guest by the id of their first entry.
         owner = details["owner"] or details["guest"] or key
         entries[key] = Entry(details["name"], owner, len(entries) + 1, details["status"])
+        if brought := details.get("brought"):
+            message = _("it brings levels into a league that carries none over.")
+            self._require(bool(self.season.settings.get("carry_levels")), message)
+            entries[key].brought = brought
 
     def _entry_claimed(self, details: Json) -> None:
         self._hand_over(details["entry"], str(details["owner"]))
@@ -269,7 +274,7 @@ class Rebuilder:
         stage = self._stage_today(details, "waiting")
         self._require(len(self.season.finished) == stage.number - 1, _("an earlier stage had not finished."))
         stage.state, stage.settings["deadline"] = "open", details["deadline"]
-        if not self._supported(get_game, self.season.settings["game"]).has_dice:
+        if not supported(get_game, self.season.settings["game"]).has_dice:
             return
         due = dice.at_opening(None, self.season.settings.get("stated_seed"))
         if not due["stated_seed"]:
@@ -279,11 +284,14 @@ class Rebuilder:
         self._differences.compare("dice", _dice_of(stage), details["dice"], due, stage=stage.number)
         stage.today.dice = due
 
+    def _stage_put_off(self, details: Json) -> None:
+        self._stage_today(details, "open").settings["deadline"] = details["deadline"]
+
     def _stage_locked(self, details: Json) -> None:
         season, stage = self.season, self._stage_today(details, "open")
         recorded: Json = {"method": FIRST_METHOD} | details
-        self._supported(get_game, season.settings["game"], recorded["rules_version"])
-        self._supported(load_plan, {"method": recorded["method"]})
+        supported(get_game, season.settings["game"], recorded["rules_version"])
+        supported(load_plan, {"method": recorded["method"]})
         said_to_play = {each["entry"]: each["receipt"] for each in recorded["lineup"]}
         sealed = []
 
@@ -381,7 +389,7 @@ class Rebuilder:
         if kind == "undo":
             self._require(terms["undoes"] in in_force(stage.rulings), _("it undoes no ruling in force."))
         if kind == "replay":
-            self._supported(get_game, self.season.settings["game"], terms["rules_version"])
+            supported(get_game, self.season.settings["game"], terms["rules_version"])
         self.reasons[stage.number, len(stage.rulings) + 1] = details["reason"]
         try:
             repairs = apply_ruling(self.season, stage, kind, terms, self._matches_of, self._announce)
@@ -428,12 +436,13 @@ class Rebuilder:
             derived = champions(self.season, overall_table(self.season))
             self._compare("overall", details["champions"]["new"], derived, "champions")
 
-    @staticmethod
-    def _supported(find: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            return find(*arguments)
-        except InputError as error:
-            raise Unsupported(str(error)) from None
+
+def supported(find: Callable[..., Any], *arguments: Any) -> Any:
+    """Return the game or plan that `find` gives. Raises `Unsupported` if it is newer than this release."""
+    try:
+        return find(*arguments)
+    except InputError as error:
+        raise Unsupported(str(error)) from None
 
 
 def _dice_of(stage: Stage) -> str:

@@ -4,11 +4,12 @@ It reads a bundle's content, in which any list may be an iterator. So a file and
 """
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import chain, islice, zip_longest
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,11 +19,13 @@ from engine.proof.rebuilding import Rebuilder, names_in, title_of
 from engine.proof.signing import bundle_is_signed
 from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, Rows, content_digest, match_rows, written
 from engine.results import Results
-from engine.season.play import champions, overall_table
+from engine.season.play import Ending, champions, overall_table
 from engine.season.rulings import disqualified_from_league
 from engine.season.state import ILLEGAL_SHEET, Place, Season, Seat, Stage, Void
 from engine.text.i18n import gettext as _
 from engine.values import Announce, Json
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -54,10 +57,15 @@ class Verified:
     def taken_on_trust(self) -> list[str]:
         message = _("%(stage)s: %(name)s sat out with a sheet said to be illegal, which stays sealed.")
         season, sealed = self.season, (self.rebuilt.receipts[each.receipt] for each in self.rebuilt.unproven)
-        return [
+        told = [
             message % {"stage": title_of(season.stage(sent.stage)), "name": season.entries[sent.entry].name}
             for sent in sealed
         ]
+        if season.carried_in or any(entry.brought for entry in season.entries.values()):
+            told.append(
+                _("Seeds or levels were carried in from the last season, whose own bundle proves them.")
+            )
+        return told
 
 
 def verify(bundle: Json, *, key: str | None = None, announce: Announce = nullcontext) -> Verified:
@@ -66,19 +74,24 @@ def verify(bundle: Json, *, key: str | None = None, announce: Announce = nullcon
     The signature over the content comes last. It catches any change, but names none, and an operator who
     changes the database can sign again; so nothing that bears on a result rests on it.
     """
+    return Verified(bundle, check_file(bundle, key, partial(check, announce=announce)), key is not None)
+
+
+def check_file(bundle: Json, key: str | None, check: Callable[[Json], tuple[Differences, T | None]]) -> T:
+    """Return what `check` makes of a file's content, if nothing differs and it is rightly signed."""
     with examining(_("The bundle")):
         if key and key != (found := bundle["head"]["public_key"]):
             message = _("it is signed with the key %(found)s, not the one given.")
             raise Mismatch.of("key", _("The bundle"), message % {"found": found})
-        differences, rebuilt = check(bundle, announce)
-        if rebuilt and not _is_signed(bundle):
+        differences, checked = check(bundle)
+        if checked and not _is_signed(bundle):
             message = _(
                 "its signature does not fit its content, so something was changed after it was signed."
             )
             differences.add(Difference("signature", _("The bundle"), message))
-    if differences or rebuilt is None:
+    if differences or checked is None:
         raise Mismatch(differences)
-    return Verified(bundle, rebuilt, key is not None)
+    return checked
 
 
 def check(content: Json, announce: Announce = nullcontext) -> tuple[Differences, Rebuilder | None]:
@@ -110,7 +123,7 @@ class _Check:
     ) -> None:
         self._content, self._differences = content, differences
         self._stages = list(content["stages"])
-        self._matches = [_rows(stage["matches"]) for stage in self._stages]
+        self._matches = [stored_matches(stage["matches"]) for stage in self._stages]
         self._last_seats: list[dict[int, Seat]] = [{} for _stage in self._stages]
         revealed = list(content["sheets"])
         self._receipts, sheets = (
@@ -148,7 +161,7 @@ class _Check:
             names = names_in(stage)
             for number, (row, due) in enumerate(zip_longest(found, replayed), start=first + start + 1):
                 if row != due:
-                    self._differences.add(_match_differs(stage, names, number, row, due))
+                    self._differences.add(match_differs(stage, names, number, row, due))
 
     def _compare_stage(self, stage: Stage, stored: Json) -> None:
         title, about = title_of(stage), {"stage": stage.number}
@@ -203,20 +216,8 @@ class _Check:
             self._differences.compare("sheet", f"{where}, sheet", row["sheet"], place.sheet, **about)
 
     def _compare_ending(self, stage: Stage, stored: Json) -> None:
-        title, names, ending = title_of(stage), names_in(stage), self._rebuilt.endings.get(stage.number)
-        derived = {
-            "verdicts": (
-                {"match": stage.before_replay + row + 1, "winner": won, "counts": counts, "reason": why}
-                for row, won, counts, why in (sorted(ending.verdicts()) if ending else ())
-            ),
-            "passes": map(asdict, ending.conclusion.passes if ending else ()),
-            "use_counts": _use_counts(_places_in(stage, stage.last_played)),
-            "standings": ({"entry": entry, **written(row)} for entry, row in stage.table.items()),
-        }
-        for key, rows in derived.items():
-            self._differences.compare_rows(
-                key, f"{title}, {key}", stored[key], rows, names, stage=stage.number
-            )
+        title = title_of(stage)
+        compare_ending(self._differences, stage, self._rebuilt.endings.get(stage.number), stored)
         surplus = sum(1 for _row in self._matches[stage.number - 1])
         counts = {"stored": stage.stored + surplus, "standing": stored["matches_standing"]}
         where = _("%(stage)s, count of matches") % {"stage": title}
@@ -258,16 +259,31 @@ class _Check:
             self._differences.compare_rows(code, where, stored, derived, names)
 
     def _entries(self) -> Iterator[Json]:
-        out = disqualified_from_league([stage.rulings for stage in self._season.stages])
+        out = disqualified_from_league({stage.number: stage.rulings for stage in self._season.stages})
         for key, entry in sorted(self._season.entries.items()):
             row = {"entry": key, "name": entry.name, "status": entry.status, "withdrawn": entry.withdrawn}
             row["rejected_for"] = self._rebuilt.rejected_for.get(key, "")
             if ruling := out.get(key):
                 row |= {"disqualified_in": ruling.stage, "disqualified_for": self._rebuilt.reasons[ruling]}
-            yield row
+            yield row | ({"brought": entry.brought} if entry.brought else {})
 
 
-def _rows(matches: Rows | list[Any]) -> Iterator[Any]:
+def compare_ending(differences: Differences, stage: Stage, ending: Ending | None, stored: Json) -> None:
+    derived = {
+        "verdicts": (
+            {"match": stage.before_replay + row + 1, "winner": won, "counts": counts, "reason": why}
+            for row, won, counts, why in (sorted(ending.verdicts()) if ending else ())
+        ),
+        "passes": map(asdict, ending.conclusion.passes if ending else ()),
+        "use_counts": _use_counts(_places_in(stage, stage.last_played)),
+        "standings": ({"entry": entry, **written(row)} for entry, row in stage.table.items()),
+    }
+    for key, rows in derived.items():
+        where = f"{title_of(stage)}, {key}"
+        differences.compare_rows(key, where, stored[key], rows, names_in(stage), stage=stage.number)
+
+
+def stored_matches(matches: Rows | list[Any]) -> Iterator[Any]:
     return chain.from_iterable(matches.runs) if isinstance(matches, Rows) else iter(matches)
 
 
@@ -311,7 +327,7 @@ def _void(void: Void) -> Json:
     return {key: getattr(void, key) for key in keys} | {"lineup": _sheets(void.places)}
 
 
-def _match_differs(stage: Stage, names: dict[int, str], number: int, row: Any, due: list[Any]) -> Difference:
+def match_differs(stage: Stage, names: dict[int, str], number: int, row: Any, due: list[Any]) -> Difference:
     where = _("%(stage)s, match %(number)d (group %(group)d, round %(round)d, %(a)s v %(b)s)")
     where %= dict(zip(MATCH_COLUMNS, due, strict=True)) | {
         "stage": title_of(stage),

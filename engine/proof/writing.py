@@ -12,6 +12,7 @@ from engine.text.strict_json import LARGEST_EXACT
 from engine.values import Integers, Json
 
 FORMAT = "flipflop-bundle"
+REPEAT_FORMAT = "flipflop-repeat"
 FORMAT_VERSION = 1
 MATCH_COLUMNS = ("generation", "group", "round", "slot", "a", "b", "score_a", "score_b", "length")
 ROWS_AT_ONCE = 20_000

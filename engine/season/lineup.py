@@ -21,6 +21,7 @@ from engine.season.state import (
 )
 from engine.stages import Field, Finish, Plan, freeze_plan, qualify, seed_order
 from engine.stages.divisions import ladder
+from engine.stages.hill import holders
 from engine.stages.plan import NEWEST_METHOD
 from engine.text.i18n import gettext as _
 from engine.text.remarks import IllegalError, InputError, Remark
@@ -42,7 +43,7 @@ class Qualifiers:
 def lock(
     season: Season, stage: Stage, unseal: Unseal, *, version: int | None = None, method: int = NEWEST_METHOD
 ) -> None:
-    """Draw up the open matchday's lineup. The season must have all its entries.
+    """Draw up the open matchday's lineup. The season must have all its `contenders`.
 
     A stage's first lock also freezes its rules, under that rules `version`, and its plan.
     """
@@ -60,7 +61,8 @@ def lock(
         qualified = who_qualifies(stage.plan, before.finish, season.active) if before else qualified
 
     cuts = stage.plan.cuts
-    for entry, prospect in prospects(season, stage, qualified.entries, unseal).items():
+    found = prospects(season, stage, contenders(season, stage), qualified.entries, unseal)
+    for entry, prospect in found.items():
         if isinstance(prospect, Place):
             stage.places.setdefault(entry, []).append(prospect)
             continue
@@ -85,6 +87,27 @@ def lock(
         take_attendance(season, stage, away, playing)
 
 
+def contenders(season: Season, stage: Stage) -> Iterable[int]:
+    """Return those whom a lock considers. A repeat passes over all who have long since fallen off."""
+    hill = season.hill_before(stage)
+    return hill.table.keys() | stage.today.sent.keys() if hill else season.entries
+
+
+def changes_the_hill(hill: Stage, stage: Stage) -> bool:
+    """Whether a repeat that has just locked is more than the holders of the `hill` before it, as they were.
+
+    The levels or breakdowns that come by themselves are no change.
+    """
+    return (
+        (stage.rules, stage.plan, stage.versions[-1]) != (hill.rules, hill.plan, hill.versions[-1])
+        or stage.seats.keys() != set(holders(hill.finish))
+        or any(
+            not place.carried_over and place.sheet != hill.places[entry][-1].sheet
+            for entry, place in stage.lineup(1).items()
+        )
+    )
+
+
 def take_attendance(season: Season, stage: Stage, away: Iterable[int], playing: Iterable[int]) -> None:
     """Note the rounds that entrants miss in a matchday after the first, and seat whoever joins."""
     rounds = stage.plan.rounds_of(stage.matchday)
@@ -101,14 +124,15 @@ def take_attendance(season: Season, stage: Stage, away: Iterable[int], playing: 
 
 
 def prospects(
-    season: Season, stage: Stage, qualified: Container[int], unseal: Unseal
+    season: Season, stage: Stage, entries: Iterable[int], qualified: Container[int], unseal: Unseal
 ) -> dict[int, Place | str]:
-    """Return the place that each entry would have at a lock, or why it would sit out, in order of entry.
+    """Return the place that each of those would have at a lock, or why it would sit out, in order of entry.
 
     `qualified` matters only at a stage's first lock. After that, the stage must have its table.
     """
     game, rules, growth, plan = season.game_of(stage), season.rules_of(stage), season.growth, stage.plan
-    sent, appearance, earlier = stage.today.sent, season.appearances(), season.stages[: stage.number - 1]
+    sent, appearance, hill = stage.today.sent, season.appearances(), season.hill_before(stage)
+    earlier = [] if hill else season.earlier(stage)
     cut = left_behind([each.plan for each in earlier], ((s.number, e) for s in earlier for e in s.seats))
 
     def has_qualified(key: int) -> bool:
@@ -116,6 +140,8 @@ def prospects(
             return not stage.table[key].is_out
         if stage.matchday > 1 and not plan.takes_latecomers:
             return False
+        if hill:
+            return key in qualified or key in sent
         # Like a latecomer, one that an earlier stage cut must send a sheet to play.
         return key in qualified if plan.cuts else key not in cut or key in sent
 
@@ -132,7 +158,7 @@ def prospects(
             origin = last[1].receipt, last[1].sent_for
         else:
             return NO_SHEET
-        history = [appearance(key, *last)] if last else []
+        history = [appearance(key, *last)] if last else season.brought_by(key)
         try:
             sheet = sheet_to_play(game, unseal(key) if key in sent else None, history, rules, growth)
         except InputError:
@@ -140,7 +166,7 @@ def prospects(
         written, earned = game.write_sheet(sheet), game.earned(sheet, history)
         return Place(entry.name, *origin, written, key not in sent, stage.matchday, earned)
 
-    return {key: prospect(key) for key in sorted(season.entries)}
+    return {key: prospect(key) for key in sorted(entries)}
 
 
 def sheet_to_play(
@@ -214,6 +240,8 @@ def lock_record(stage: Stage) -> Json:
 def who_qualifies(plan: Plan, before: Finish[int], eligible: Container[int]) -> Qualifiers:
     """Which of the `eligible` come to the stage of `plan` from the one `before`."""
     entry = {row.entrant: entry_id for entry_id, row in before.table.items()}
+    if plan.repeat and not before.plan.repeat:  # Everyone plays a hill's first stage.
+        plan = replace(plan, take=None, take_per_group=None)
     found = qualify(plan, before, {i for i in entry if entry[i] in eligible})
     return Qualifiers(
         {entry[i]: origin for i, origin in zip(found.entrants, found.origins, strict=True)},

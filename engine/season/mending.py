@@ -32,7 +32,7 @@ def void_lock(season: Season, stage: Stage, reason: str, matches_of: MatchesOf) 
     terms = stage.rules or {}, stage.settings["plan_settings"], stage.matchdays[number].dice
     void = Void(number, reason, len(stage.versions), stage.stored, *terms, seated)
     stage.voids.append(void)
-    for each in season.stages[stage.number - 1 :]:
+    for each in (stage, *season.later(stage)):
         if each.state == "open":
             _close(each)
     stage.matchdays[number] = Matchday(sent=stage.matchdays[number].sent)

@@ -14,6 +14,7 @@ from engine.season.state import Season, Stage
 from engine.stages import (
     Conclusion,
     Form,
+    Method,
     OverallRow,
     Rulings,
     StageRow,
@@ -24,6 +25,7 @@ from engine.stages import (
     overall,
     play_out,
 )
+from engine.stages.hill import fallen_in
 from engine.stages.verdicts import SUPERSEDED, Flags
 from engine.values import Announce, Json, Played, Tally
 
@@ -143,6 +145,7 @@ def take_ending(stage: Stage, ending: Ending) -> None:
     """Give the stage that table and its last matchday those tallies, in place of any that they had."""
     stage.table, stage.disqualified = ending.table, disqualified(ending.recorded_rulings)
     stage.tie_breaks = [list(order) for order in ending.rulings.tie_breaks]
+    stage.fallen = fallen_in(stage.finish)
     stage.stored = stage.before_replay + len(ending.played)
     stage.superseded = set(np.flatnonzero(~ending.conclusion.stands).tolist())
     count_uses(stage, ending.lineup, ending.tallies)
@@ -166,9 +169,14 @@ def _higher(new: Tally, old: Tally | None) -> Tally:
 
 
 def overall_table(season: Season) -> list[OverallRow[int]]:
-    """The season must have each finished stage's table, and every entry that is disqualified."""
+    """The season must have every entry that is disqualified, and each finished stage's table.
+
+    Once a hill has been played, only its latest repeat counts.
+    """
+    if (finished := season.finished) and (hill := finished[-1]).plan.repeat:
+        return overall([hill.finish], Method.LAST_STAGE, disqualified=season.disqualified, first=hill.number)
     method = season.settings["overall"] or default_method([stage.plan for stage in season.stages])
-    return overall([stage.finish for stage in season.finished], method, disqualified=season.disqualified)
+    return overall([stage.finish for stage in finished], method, disqualified=season.disqualified)
 
 
 def champions(season: Season, table: Sequence[OverallRow[int]]) -> list[int]:

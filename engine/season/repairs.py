@@ -79,15 +79,15 @@ def apply_ruling(
     version = rules_version(stage.rulings, stage.version_at_lock)
     kept = matches_of(stage) if version == stage.versions[-1] else None
     repairs = [repair(season, stage, version, kept, announce)]
-    locked = [each for each in season.stages if each.is_locked]
-    for later in locked[stage.number :]:
+    locked = [each for each in season.later(stage) if each.is_locked]
+    for done, later in enumerate(locked, start=1):
         if (illegal := _draw_again(season, later)) is not None:
             repairs.append(
                 replace(repair(season, later, later.versions[-1], None, announce), illegal=illegal)
             )
-        elif not _kept_out(locked[later.number :], moved):
+        elif not _kept_out(locked[done:], moved):
             break
-    season.add_up_again(entry for entry, now in _uses(season).items() if now != uses[entry])
+    season.add_up_again((entry for entry, now in _uses(season).items() if now != uses[entry]), since=stage)
     return repairs
 
 
@@ -104,7 +104,7 @@ def _uses(season: Season) -> dict[int, list[object]]:
 
 def _follow_disqualifications(season: Season) -> set[int]:
     """Bring the entries in line with the rulings, and return those that left the league or came back."""
-    was, now = season.disqualified, disqualified_from_league([stage.rulings for stage in season.stages])
+    was, now = season.disqualified, disqualified_from_league({s.number: s.rulings for s in season.stages})
     for entry in was | now.keys():
         season.entries[entry].disqualified = entry in now
     return was ^ now.keys()
@@ -147,7 +147,7 @@ def _draw_again(season: Season, stage: Stage) -> dict[int, Callable[[], object]]
     """
     if stage.plan.matchdays(len(stage.origins_at_lock)) > 1:
         return None
-    day, earlier, at_lock = stage.today, season.stages[stage.number - 2], stage.origins_at_lock
+    day, earlier, at_lock = stage.today, season.stage(stage.number - 1), stage.origins_at_lock
     active, disqualified = season.active, season.disqualified
     absent = {
         entry: reason
@@ -161,7 +161,11 @@ def _draw_again(season: Season, stage: Stage) -> dict[int, Callable[[], object]]
         and any(entry in each for each in (at_lock, stage.seats, absent, active))
     }
     origins = who_qualifies(stage.plan, earlier.finish, eligible).entries
-    through = (set(origins) if stage.plan.cuts else stage.latecomers | eligible) - absent.keys()
+    if earlier.plan.repeat:
+        through = origins.keys() | {entry for entry in at_lock if not stage.places[entry][0].carried_over}
+    else:
+        through = set(origins) if stage.plan.cuts else stage.latecomers | eligible
+    through -= absent.keys()
 
     brought, illegal = {}, dict[int, Callable[[], object]]()
     for entry in sorted(through - stage.places.keys()):

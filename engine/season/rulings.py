@@ -3,7 +3,7 @@
 A recorded ruling is a kind and its details. It names entries by id, so that it outlasts a change of seeds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -46,10 +46,10 @@ def scope_of(disqualification: Json) -> Scope:
     return Scope(disqualification.get("scope", Scope.STAGE))
 
 
-def disqualified_from_league(stages: Sequence[RecordedRulings]) -> dict[int, RulingNumber]:
-    """By entry, the first ruling in force that puts it out of the league. `stages` are in order."""
+def disqualified_from_league(stages: Mapping[int, RecordedRulings]) -> dict[int, RulingNumber]:
+    """By entry, the first ruling in force that puts it out of the league. `stages` go by number."""
     found: dict[int, RulingNumber] = {}
-    for stage, recorded_rulings in enumerate(stages, start=1):
+    for stage, recorded_rulings in sorted(stages.items()):
         for number, (kind, details) in in_force(recorded_rulings).items():
             if kind == "disqualify" and scope_of(details) is Scope.LEAGUE:
                 found.setdefault(details["entry"], RulingNumber(stage, number))

@@ -1,10 +1,12 @@
 """What a season is at one moment. Entries go by their ids, and stages by their numbers from 1."""
 
 import json
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple, cast
 
 from engine.game import AnyGame, Game
@@ -73,6 +75,8 @@ class Entry:
     disqualified: bool = False
     holds_name: bool = True
     """False once it has left without playing; it is then not even listed as absent."""
+    brought: Json | None = None
+    """If levels carry over: its last season's `entry`, its last `sheet` there, and what that `earned`."""
     former_owners: list[Hashable] = field(default_factory=list)
     """Its owner in each stage that locked before it last changed hands. A replay still sees that one."""
 
@@ -185,6 +189,8 @@ class Stage:
     """Those since then that no longer stand, counted from 0."""
     table: dict[int, StageRow] = field(default_factory=dict)
     tie_breaks: list[list[int]] = field(default_factory=list)
+    fallen: set[int] = field(default_factory=set)
+    """Those of a repeat's table who did not stay on the hill."""
 
     @property
     def today(self) -> Matchday:
@@ -211,6 +217,11 @@ class Stage:
     @property
     def plan(self) -> Plan:
         return plan_of(self.settings["plan_settings"], is_frozen=self.is_locked)
+
+    @property
+    def has_a_theme(self) -> bool:
+        """Whether it has rules of its own that end with it, which a hill's never do."""
+        return bool(self.settings.get("house_rules")) and not self.plan.repeat
 
     @property
     def entrants(self) -> Field:
@@ -251,7 +262,10 @@ class Stage:
 
 @dataclass
 class Season:
-    """A league's settings, stages and entries. The service may load only the entries that it asks about."""
+    """A league's settings, stages and entries. The service may load only the entries that it asks about.
+
+    Of a hill's older repeats, it loads only those on which these entries' sheets rest.
+    """
 
     settings: Json
     stages: list[Stage]
@@ -278,16 +292,29 @@ class Season:
         return {key for key, entry in self.entries.items() if entry.disqualified}
 
     def stage(self, number: int) -> Stage:
-        if not 1 <= number <= len(self.stages):
+        index = bisect_left(self.stages, number, key=lambda stage: stage.number)
+        if index == len(self.stages) or self.stages[index].number != number:
             raise KeyError(number)
-        return self.stages[number - 1]
+        return self.stages[index]
 
     def before(self, stage: Stage) -> Stage | None:
-        return self.stages[stage.number - 2] if stage.number > 1 else None
+        return self.stage(stage.number - 1) if stage.number > 1 else None
+
+    def earlier(self, stage: Stage) -> list[Stage]:
+        return [each for each in self.stages if each.number < stage.number]
+
+    def later(self, stage: Stage) -> list[Stage]:
+        return [each for each in self.stages if each.number > stage.number]
+
+    def hill_before(self, stage: Stage) -> Stage | None:
+        """Return the repeat whose holders this stage's challengers meet, if there is one."""
+        return before if (before := self.before(stage)) and before.plan.repeat else None
 
     def divisions_before(self, stage: Stage) -> Stage | None:
         """Return the stage whose promotions and relegations fill this one's divisions, if there is one."""
-        earlier = self.stages[: stage.number - 1] if stage.plan.has_divisions else []
+        if not stage.plan.has_divisions:
+            return None
+        earlier = [hill] if (hill := self.hill_before(stage)) else self.earlier(stage)
         return next((each for each in reversed(earlier) if each.plan.has_divisions), None)
 
     def game_of(self, stage: Stage) -> AnyGame:
@@ -298,12 +325,13 @@ class Season:
         game = game or self.game_of(stage)
         if stage.rules is not None:
             return load_rules(game, stage.rules)
-        budgets = [each.settings["budget"] for each in self.stages[: stage.number]]
+        lasting = takewhile(lambda each: not each.plan.repeat, self.earlier(stage))
+        budgets = [each.settings["budget"] for each in (*lasting, stage)]
         return rules_at_lock(game, self.settings["rules"], budgets, stage.settings.get("house_rules"))
 
     def last_place(self, entry: int, before: Stage | None = None) -> tuple[Stage, Place] | None:
         """Return the last place in which the entry has played; with `before`, in the stages before that."""
-        for stage in reversed(self.stages[: before.number - 1] if before else self.stages):
+        for stage in reversed(self.earlier(before) if before else self.stages):
             if place := stage.place_by(entry, stage.last_played):
                 return stage, place
         return None
@@ -311,7 +339,11 @@ class Season:
     def histories(self) -> dict[int, History]:
         """Return what each entry's next sheet is judged by."""
         appearance, lasts = self.appearances(), {entry: self.last_place(entry) for entry in self.entries}
-        return {entry: [appearance(entry, *last)] if last else [] for entry, last in lasts.items()}
+        return {e: [appearance(e, *last)] if last else self.brought_by(e) for e, last in lasts.items()}
+
+    def brought_by(self, entry: int) -> History:
+        """Return its history until it has played."""
+        return history_brought(get_game(self.settings["game"]), self.entries[entry].brought)
 
     def appearances(self) -> Callable[[int, Stage, Place], Appearance[Any, Any]]:
         """Return the way from an entry's place in a finished matchday to what its later sheets are judged by.
@@ -331,11 +363,12 @@ class Season:
                 self.entries[entry].number,
                 place.earlier,
                 before_theme(entry, place),
+                binds=entry not in stage.fallen,
             )
 
         def before_theme(entry: int, place: Place) -> Appearance[Any, Any] | None:
             last = None
-            while self.stage(place.sent_for).settings.get("house_rules"):
+            while self.stage(place.sent_for).has_a_theme:
                 if (last := self.last_place(entry, before=self.stage(place.sent_for))) is None:
                     return None
                 place = last[1]
@@ -343,16 +376,24 @@ class Season:
 
         return appearance
 
-    def add_up_again(self, entries: Iterable[int]) -> None:
-        """Work out what each sheet of those entries had earned. The season must have all their places."""
-        appearance = self.appearances()
+    def add_up_again(self, entries: Iterable[int], since: Stage) -> None:
+        """Work out what each sheet of those entries had earned. The season must have their places `since`."""
+        appearance, stages = self.appearances(), [since, *self.later(since)]
         for entry in entries:
-            history: History = []
-            for stage in self.stages:
+            last = self.last_place(entry, before=since)
+            history = [appearance(entry, *last)] if last else self.brought_by(entry)
+            for stage in stages:
                 for place in stage.places.get(entry, ()):
                     played = appearance(entry, stage, place)
                     place.earlier = self.game_of(stage).earned(played.sheet, history)
                     history = [replace(played, earlier=place.earlier)]
+
+
+def history_brought(game: AnyGame, brought: Json | None) -> History:
+    if not brought:
+        return []
+    sheet, earned = game.load_sheet(brought["sheet"]), tuple(Earned(*each) for each in brought["earned"])
+    return [Appearance(sheet, load_rules(game, {}), (), earlier=earned, binds=False)]
 
 
 def growth_of(settings: Json) -> Growth:
@@ -388,6 +429,6 @@ def _read_rules(game: AnyGame, text: str) -> object:
 def rules_at_lock(
     game: Game[RulesT, SheetT], house_rules: Json, budgets: Iterable[int | None], own: Json | None = None
 ) -> RulesT:
-    """Return the league's rules with the latest budget up to this stage, and then the stage's `own`."""
+    """Return the league's rules with the last of the `budgets` that is given, and then the stage's `own`."""
     given = [budget for budget in budgets if budget]
     return load_rules(game, laid_over(house_rules | ({"budget": given[-1]} if given else {}), own or {}))

@@ -71,6 +71,7 @@ class Plan:
     rounds_per_matchday: int | None = None
     take: int | None = None
     take_per_group: int | None = None
+    repeat: bool = False
     points: tuple[float, ...] = DEFAULT_POINTS
     criteria: tuple[str, ...] = DEFAULT_CRITERIA
     method: int = NEWEST_METHOD
@@ -78,8 +79,8 @@ class Plan:
 
     @property
     def cuts(self) -> bool:
-        """Whether only the best of the stage before play here, and so no latecomer does."""
-        return self.take is not None or self.take_per_group is not None
+        """Whether only the best of the stage before play here, and so no latecomer or challenger does."""
+        return not self.repeat and (self.take is not None or self.take_per_group is not None)
 
     @property
     def has_divisions(self) -> bool:

@@ -13,6 +13,10 @@ def check_sequence(plans: Sequence[Plan], largest_group: int = LARGEST_GROUP) ->
     before: Plan | None = None
     most_before = None
     for index, plan in enumerate(plans):
+        if before and before.repeat and not plan.repeat:
+            problems.append(not_last(index - 1))
+        if plan.repeat:  # It takes from one like itself.
+            before, most_before = plan, None
         from_groups = plan.take_per_group * before.groups if before and plan.take_per_group else None
         most = plan.take or from_groups
         largest = plan.holds(largest_group)
@@ -32,6 +36,11 @@ def check_sequence(plans: Sequence[Plan], largest_group: int = LARGEST_GROUP) ->
         raise InputError(problems)
 
 
+def not_last(index: int) -> Remark:
+    message = _("Only a league's last stage can repeat, since it is followed by others like it for ever.")
+    return Remark("repeat_not_last", message, ("stages", index, "repeat"))
+
+
 def _faults(
     plan: Plan, most: int | None, before: Plan | None, most_before: int | None, largest: int
 ) -> Iterator[tuple[str, str]]:
@@ -45,9 +54,9 @@ def _faults(
     elif before and plan.take_per_group and most < plan.take_per_group * before.groups:
         message = _("Stage %(stage)d takes %(from_groups)d from the groups, and only %(most)d in all.")
         yield "take_fewer_than_groups_send", message
-    elif most < plan.smallest_field:
+    elif most < plan.smallest_field and not plan.repeat:
         yield "take_too_few", _("Stage %(stage)d needs at least %(least)d entrants, and takes only %(most)d.")
-    elif most > largest:
+    elif most > largest - plan.repeat:  # A hill leaves room for a challenger.
         yield "take_too_many", _("Stage %(stage)d holds at most %(largest)d entrants, and takes %(most)d.")
     elif most_before is not None and most > most_before:
         message = _("Stage %(stage)d takes %(most)d entrants, and the stage before has at most %(before)d.")
@@ -64,9 +73,9 @@ def field_sizes(plans: Sequence[Plan], entries: int, known: Mapping[int, int]) -
     for index, plan in enumerate(plans):
         if index + 1 in known:
             size = known[index + 1]
-        elif index and plan.take:
+        elif index and plan.cuts and plan.take:
             size = min(plan.take, sizes[-1], entries)
-        elif index and plan.take_per_group:
+        elif index and plan.cuts and plan.take_per_group:
             groups = plans[index - 1].group_sizes(sizes[-1])
             size = min(sum(min(members, plan.take_per_group) for members in groups), entries)
         else:

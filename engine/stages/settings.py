@@ -34,6 +34,7 @@ PLAN_KEYS = (
     "rounds_per_matchday",
     "take",
     "take_per_group",
+    "repeat",
     "points",
     "criteria",
 )
@@ -54,7 +55,7 @@ _HIGHEST = {
     "take": LARGEST_FIELD,
     "take_per_group": LARGEST_FIELD,
 }
-_NEWER_KEYS = ("grouping", "promote", "rounds_per_matchday")
+_NEWER_KEYS = ("grouping", "promote", "rounds_per_matchday", "repeat")
 _CRITERIA = {
     Format.ROUND_ROBIN: DEFAULT_CRITERIA,
     Format.SWISS: ("points", "buchholz", "sonneborn_berger", "hp_difference"),
@@ -79,6 +80,9 @@ def read_plan(settings: Mapping[str, Any]) -> Plan:
     if read.get("promote") and read.get("grouping") is not Grouping.DIVISIONS and not problems:
         message = _("Only divisions have promotion. Set 'grouping' to 'divisions', or leave 'promote' out.")
         problems.append(Remark("needs_divisions", message, ("promote",)))
+    if read.get("repeat") and read.get("rounds_per_matchday"):
+        message = _("A stage that repeats is played at one lock. Leave 'rounds_per_matchday' out.")
+        problems.append(Remark("repeats_whole", message, ("rounds_per_matchday",)))
     if problems or format is None:
         raise InputError(problems)
     read.setdefault("criteria", _CRITERIA.get(format, ()))
@@ -95,7 +99,7 @@ def write_plan(plan: Plan) -> Json:
     Fingerprints cover this, so a new key must be left out while it has its default.
     """
     written = {key: getattr(plan, key) for key in keys_for(plan.format)}
-    written = {key: value for key, value in written.items() if value is not None or key not in _NEWER_KEYS}
+    written = {key: value for key, value in written.items() if value or key not in _NEWER_KEYS}
     return written | {
         **({"grouping": plan.grouping.value} if plan.grouping else {}),
         "format": plan.format.value,

@@ -40,7 +40,8 @@ class OverallRow(Generic[KeyT]):
 def default_method(plans: Sequence[Plan]) -> Method:
     """Points add up fairly only where everyone plays a round robin in every stage, with no divisions."""
     open_to_all = all(
-        plan.format is Format.ROUND_ROBIN and not (plan.cuts or plan.has_divisions) for plan in plans
+        plan.format is Format.ROUND_ROBIN and not (plan.cuts or plan.has_divisions or plan.repeat)
+        for plan in plans
     )
     return Method.SUM if open_to_all else Method.LAST_STAGE
 
@@ -50,15 +51,16 @@ def overall(
     method: Method | str,
     *,
     disqualified: Container[KeyT] = (),
+    first: int = 1,
 ) -> list[OverallRow[KeyT]]:
-    """A row for every entry in the finished stages, which are oldest first.
+    """A row for every entry in the finished stages, which are oldest first and numbered from `first`.
 
     An entry is listed last if it is `disqualified` from the league, or from the last stage that it played.
     """
     by_sum, tables = Method(method) is Method.SUM, [finish.table for finish in finishes]
     totals: dict[KeyT, Fraction] = {}
     latest: dict[KeyT, tuple[int, int, int]] = {}  # The stage, negated to sort first; the placing; the line.
-    for number, finish in enumerate(finishes, start=1):
+    for number, finish in enumerate(finishes, start=first):
         sets = finish.placings()
         places = {
             entrant: (place, line) for place, tied in enumerate(sets) for line, entrant in enumerate(tied)
@@ -70,7 +72,7 @@ def overall(
     out = {
         entry
         for entry, (stage, *_) in latest.items()
-        if entry in disqualified or tables[-stage - 1][entry].disqualified
+        if entry in disqualified or tables[-stage - first][entry].disqualified
     }
 
     divided = next((finish.table for finish in reversed(finishes) if finish.plan.has_divisions), {})

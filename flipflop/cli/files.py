@@ -42,9 +42,12 @@ def read_texts(paths: Iterable[Path]) -> dict[Path, str]:
 
 def is_bundle(text: str) -> bool:
     """At a glance: it may still be damaged."""
-    from engine.proof.writing import FORMAT
+    from engine.proof.writing import FORMAT, REPEAT_FORMAT
 
-    return text.lstrip().startswith("{") and re.search(rf'"format":\s*"{FORMAT}"', text) is not None
+    return (
+        text.lstrip().startswith("{")
+        and re.search(rf'"format":\s*"({FORMAT}|{REPEAT_FORMAT})"', text) is not None
+    )
 
 
 def has_stages(text: str) -> bool:

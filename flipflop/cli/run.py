@@ -72,7 +72,7 @@ def run(
             typer.echo(on_row(outcome.row.number, outcome.action, outcome.note).message, err=True)
     background.start_worker()  # With Redis it joins any other workers, so the command never waits for one.
     with sweep.sweeping(sweep.SEASONS):
-        league = season.play_out(stored.league, stored.rulings)
+        league = season.play_out(stored.league, stored.rulings, stored.challengers)
     season.tell_notices(league)
     message = _("Stored as '%(slug)s' in %(database)s. `flipflop serve` shows it.")
     typer.echo(message % {"slug": league.slug, "database": connection.settings_dict["NAME"]}, err=True)

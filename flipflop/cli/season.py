@@ -3,13 +3,15 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 import typer
 from django.utils.translation import gettext as _
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from engine.text.remarks import InputError
+from engine.games import get_game
+from engine.text.remarks import IllegalError, InputError
 from engine.values import Json, Levels
 from flipflop.league_files import in_file
 from leagues.matches.models import Batch
@@ -19,24 +21,34 @@ from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.ruling import make_ruling
 from leagues.players.actors import OPERATOR
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import get_league
-from leagues.seasons.selectors.notices import notices
+from leagues.seasons.selectors.leagues import get_league, open_stage_of
+from leagues.seasons.selectors.notices import has_several_locks, notices
 from leagues.seasons.selectors.tables import coming_fields
 from leagues.seasons.services.leagues import cancel_league
+from leagues.seasons.services.submitting import Guest, enter_guests
 
 _POLL_SECONDS = 0.03
 
 
-def play_out(league: League, rulings: Sequence[Sequence[Json]] = ()) -> League:
-    """Lock each matchday in turn, and make each stage's rulings. Picks up where a run stopped."""
+def play_out(
+    league: League, rulings: Sequence[Sequence[Json]] = (), challengers: Sequence[Guest] = ()
+) -> League:
+    """Lock each matchday in turn, and make each stage's rulings. Picks up where a run stopped.
+
+    A hill is played once and then for each challenger, and is left open.
+    """
     with _bars() as bars:
-        for stage in league.stages.exclude(state__in=[Stage.State.FINISHED, Stage.State.CANCELLED]):
+        unplayed = league.stages.exclude(state__in=[Stage.State.FINISHED, Stage.State.CANCELLED])
+        for stage in [each for each in unplayed if not each.hill_before]:
             with _cancelled_on_a_fault(league):
                 with in_file("stages", stage.number - 1):
                     stage = _play(stage, bars)
                 for index, ruling in enumerate(rulings[stage.number - 1] if rulings else ()):
                     with in_file("stages", stage.number - 1, "rulings", index):
                         make_ruling(stage=stage, actor=OPERATOR, **ruling)
+        for index, guest in enumerate(challengers):
+            with _cancelled_on_a_fault(league), in_file("challengers", index):
+                _challenge(get_league(OPERATOR, league.slug), guest, bars)
     for stage in league.stages.all():
         rate_stage(stage.pk)  # Its job may not have run yet, and this process is about to end.
     return get_league(OPERATOR, league.slug)
@@ -45,9 +57,17 @@ def play_out(league: League, rulings: Sequence[Sequence[Json]] = ()) -> League:
 def play_until(league: League, matchday: int) -> League:
     """Play the first stage until that matchday is open. Picks up where a run stopped."""
     with _bars() as bars:
-        stage = _play(league.stages.all()[0], bars, matchday)
+        stage = _play(league.recent_stages[0], bars, matchday)
     rate_stage(stage.pk)
     return get_league(OPERATOR, league.slug)
+
+
+def _challenge(league: League, guest: Guest, bars: Progress) -> None:
+    try:
+        enter_guests(league=league, actor=OPERATOR, guests=[guest])
+    except InputError as error:  # Their places begin with the guest's in that list.
+        raise IllegalError(replace(each, location=each.location[1:]) for each in error.problems) from None
+    _play(open_stage_of(league), bars)
 
 
 def _bars() -> Progress:
@@ -57,12 +77,15 @@ def _bars() -> Progress:
 
 def tell_notices(league: League) -> None:
     messages = [notice.message for notice in notices(league)]
-    first, *later = league.stages.all()
-    if (later or first.has_matchdays) and league.growth.levels == Levels.CHOSEN and not first.game.has_wear:
+    if (
+        has_several_locks(league)
+        and league.growth.levels == Levels.CHOSEN
+        and not get_game(league.game).has_wear
+    ):
         messages.append(
             _("Nobody can choose a level while a file plays, so all stay at Lv1. Try 'levels: automatic'.")
         )
-    if any(stage.places.filter(shared_owner__gt=0).exists() for stage in league.stages.all()):
+    if any(stage.places.filter(shared_owner__gt=0).exists() for stage in league.recent_stages):
         messages.append(_("Some entries have the same player, and matches between them score nothing."))
     for message in messages:
         typer.echo(message, err=True)

@@ -24,7 +24,7 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 @naming_database_faults()
 def serve(
     demo: Annotated[
-        bool, typer.Option("--demo", help=N_("Add a demo season of each game, if they are not there."))
+        bool, typer.Option("--demo", help=N_("Add the demo leagues and a hill, if they are not there."))
     ] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help=N_("0 picks a free one."))] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help=N_("The address to listen on."))] = "127.0.0.1",

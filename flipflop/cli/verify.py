@@ -14,7 +14,9 @@ from flipflop.cli.files import naming, read_bytes
 from leagues.errors import invalid
 
 if TYPE_CHECKING:
+    from engine.proof.repeats import Replayed
     from engine.proof.verifying import Verified
+    from engine.values import Json
 
 _Read = TypeVar("_Read")
 
@@ -33,17 +35,23 @@ def verify(
         typer.Option(metavar="HEX", help=N_("The server's public key, as you know it from elsewhere.")),
     ] = None,
 ) -> None:
-    from engine.proof import reading, saved, verifying
+    from engine.proof import reading, repeats, saved, verifying
     from engine.proof.differences import Mismatch, Unsupported
+    from engine.proof.writing import REPEAT_FORMAT
 
     if key is not None and not (key := reading.as_hash(key)):
         raise invalid("bad_key", _("--key takes a public key, which is 64 hexadecimal digits."))
     receipts = [reading.as_hash(each) or _read(reading.read_receipt, Path(each)) for each in receipt or ()]
     heads = [reading.as_hash(each) or _read(reading.read_head, Path(each)) for each in head or ()]
     try:
-        verified = verifying.verify(_read(reading.read_bundle, bundle), key=key, announce=_compiling)
-        told = [saved.check_head(verified, each) for each in heads]
-        told += saved.check_receipts(verified, receipts)
+        content = _read(reading.read_bundle if receipts or heads else reading.read_any_bundle, bundle)
+        if content["format"] == REPEAT_FORMAT:
+            replayed = repeats.verify_repeat(content, key=key, announce=_compiling)
+            told = [*_repeat_summary(replayed, content["head"], key_known=key is not None)]
+        else:
+            verified = verifying.verify(content, key=key, announce=_compiling)
+            told = [*_summary(verified), *(saved.check_head(verified, each) for each in heads)]
+            told += saved.check_receipts(verified, receipts)
     except Mismatch as mismatch:
         differences = mismatch.differences
         _say(_("FAILED. %(finding)s") % {"finding": mismatch})
@@ -57,7 +65,7 @@ def verify(
     except MemoryError:
         message = _("There is not enough memory to check this bundle.")
         raise MalformedError([Remark("too_large", message)]) from None
-    for line in [*_summary(verified), *told]:
+    for line in told:
         _say(line)
 
 
@@ -76,12 +84,25 @@ def _summary(verified: "Verified") -> Iterator[str]:
     yield message % (
         head | {"finished": len(season.finished), "stages": len(season.stages), "matches": verified.matches}
     )
-    if verified.key_known:
-        yield _("It is signed with the key given.")
-    else:
-        yield _("It is signed with the key %(public_key)s. Check that this is the server's.") % head
+    yield _signed(head, key_known=verified.key_known)
     yield from verified.about_the_dice()
     yield from verified.taken_on_trust()
+
+
+def _repeat_summary(replayed: "Replayed", head: "Json", *, key_known: bool) -> Iterator[str]:
+    message = _("Verified stage %(stage)d of '%(league)s'. Matches played again: %(matches)d.")
+    yield message % (head | {"stage": replayed.stage.number, "matches": len(replayed.ending.played)})
+    yield _("Its fingerprint is %(fingerprint)s.") % {"fingerprint": replayed.fingerprint}
+    yield _signed(head, key_known=key_known)
+    yield _(
+        "Who held the hill before it, and their levels, are taken on trust. The league's bundle proves them."
+    )
+
+
+def _signed(head: "Json", *, key_known: bool) -> str:
+    if key_known:
+        return _("It is signed with the key given.")
+    return _("It is signed with the key %(public_key)s. Check that this is the server's.") % head
 
 
 def _say(line: str) -> None:

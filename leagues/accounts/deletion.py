@@ -42,7 +42,7 @@ def _require_successors(player: Player, leagues: list[League]) -> None:
         league.slug
         for league in leagues
         if not league.cancelled_at
-        and not all(stage.finished_at for stage in league.stages.all())
+        and not all(stage.finished_at for stage in league.recent_stages)
         and _is_last_organiser(player, league)
     ]
     if stranded:

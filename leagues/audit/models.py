@@ -70,6 +70,7 @@ class Record(models.Model):
         verbose_name = "trail record"
         base_manager_name = "objects"
         constraints = [models.UniqueConstraint(fields=["trail", "number"], name="one_record_per_number")]
+        indexes = [models.Index(fields=["trail", "action", "number"], name="records_by_action")]
 
     def __str__(self) -> str:
         return f"{self.number}. {self.action}"

@@ -11,6 +11,7 @@ from leagues.matches.models import Match
 from leagues.matches.selectors.matches import log_of
 from leagues.matches.selectors.rulings import rulings_on
 from leagues.seasons.models import League, Stage
+from leagues.seasons.selectors.leagues import get_stage
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MARKUP = re.compile(r"[\\`*_~\[\]{}|#$^]")
@@ -27,7 +28,7 @@ def as_text(text: object) -> str:
 def table_post(table: Table) -> Iterator[str]:
     yield _heading(table.league, table.stage, table.title)
     yield from _grid(table.for_people(brief=True))
-    titles = {stage.number: stage.title for stage in table.league.stages.all()}
+    titles = {n: get_stage(table.league, n).title for n in {each["stage"] for each in table.rulings}}
     yield from _rulings([(titles[each["stage"]], each["number"], each["reason"]) for each in table.rulings])
 
 

@@ -10,6 +10,7 @@ from engine.values import Json
 from leagues.errors import Conflict
 from leagues.names import name_key
 from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.selectors.leagues import planned_stages
 from leagues.seasons.selectors.lineups import as_in, players_of
 from leagues.seasons.selectors.tables import notes_on
 from leagues.seasons.services.stages import lasting_settings
@@ -18,14 +19,14 @@ from leagues.seasons.settings import LEAGUE_SETTINGS, settings_of
 
 def league_file(league: League, *, entries: bool) -> Iterator[str]:
     """The entries are the first lineup: its lock revealed them, and they owe nothing to a history."""
-    stages = list(league.stages.all())
+    stages = league.recent_stages
     if entries and not stages[0].is_locked:
         message = _("Every sheet is sealed until the first stage locks. Export the settings alone for now.")
         raise Conflict("sheets_sealed", message)
     lineup = players_of(stages[0], 1)
     names = dict(lineup.values_list("entry", "name")) if entries else {}
     settings = settings_of(league, ["name", "game", *LEAGUE_SETTINGS]) | {"seed": league.stated_seed}
-    yield _yaml(_given(settings) | {"stages": [_stage(stage, names) for stage in stages]})
+    yield _yaml(_given(settings) | {"stages": [_stage(stage, names) for stage in planned_stages(league)]})
     if not entries:
         note = _("List the entries here, each with its sheet, before running this file.")
         yield f"# {note}\nentries: []\n"

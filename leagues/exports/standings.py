@@ -75,7 +75,7 @@ def _has_notes(stage: Stage) -> bool:
 
 
 def overall(league: League) -> Table:
-    finished = [stage for stage in league.stages.all() if stage.state == Stage.State.FINISHED]
+    finished = league.overall_stages
     if not finished:
         raise Conflict("stage_not_finished", _("No stage has finished, so there is no table to export."))
     rulings = [ruling for stage in finished for ruling in rulings_in_force(stage)]

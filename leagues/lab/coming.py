@@ -44,7 +44,7 @@ def expected_in(stage: Stage, places: Iterable[Place]) -> list[Place]:
     expected = stage.league.entries.active_ids()
     if stage.is_locked:
         expected &= may_play(stage) if stage.last_played else expected
-    elif stage.plan.cuts and stage.before and stage.before.finished_at:
+    elif (stage.plan.cuts or stage.hill_before) and stage.before and stage.before.finished_at:
         expected = set(qualifiers(stage, expected).entries)
     else:
         expected -= cut_earlier(stage) - set(stage.sealed.values_list("entry", flat=True))

@@ -61,7 +61,7 @@ def bench_for(
     league = get_league(actor, league.slug)
     if rules:
         raise invalid("league_has_rules", _("A league brings its own rules. Leave these out."), "rules")
-    stage = stage or league.next_to_lock or list(league.stages.all())[-1]
+    stage = stage or league.next_to_lock or league.recent_stages[-1]
     return JobRules(stage.game, stage.rules_in_force(), league, stage)
 
 
@@ -85,12 +85,12 @@ def field_of(stage: Stage, group: int | None) -> Json:
     }
 
 
-def coming_field_of(stage: Stage, group: int | None, coming: Stage, entry: Entry) -> Json:
-    """The same field as `entry` would meet it in the `coming` stage, where no earlier ruling bears."""
+def coming_field_of(stage: Stage, group: int | None, coming: Stage, entry: Entry | None) -> Json:
+    """The same field as `entry` or a newcomer would meet it in the `coming` stage, with no earlier ruling."""
     others = revealed_lineup(stage, group, "stage").exclude(entry=entry).select_related("entry")
     places = expected_in(coming, others)
     check_field(len(places))
-    players = [each.owner_key for each in (entry, *(place.entry for place in places))]
+    players = [entry.owner_key if entry else 0, *(place.entry.owner_key for place in places)]
     numbers = {player: number for number, player in enumerate(players, 1) if player}
     owner, *owners = (numbers.get(player or 0, 0) for player in players)
     sheets = list(map(coming.game.write_sheet, sheets_in(coming, places)))

@@ -53,19 +53,28 @@ def start_gauntlet(
 
     With no stage, against the built-in field: under the rules of `league`, or else the house `rules`.
     With an `entry`, it is the league's coming stage that is tried, if there is one: its rules, and each
-    sheet as it would play there. `sheet` then stands in for the entry's own.
+    sheet as it would play there. `sheet` then stands in for the entry's own. A hill's latest repeat is
+    always tried so, since a challenger meets only those who stayed.
     """
     actor.signed_in()
     if sheet is None and entry is None:
         raise invalid("needs_sheet", _("Give a sheet, or name your entry."), "sheet")
     league = _one_league(league, stage and stage.league, entry and entry.league)
     coming = materials.stage_ahead_of(actor, entry) if entry else None
+    if (
+        stage
+        and not entry
+        and (after := stage.after)
+        and after.hill_before
+        and after.state == Stage.State.OPEN
+    ):
+        coming = after
     bench = materials.bench_for(actor, league, coming or stage, game, rules)
     lab = lab_of(bench.game)
     if group is not None and stage is None:
         raise invalid("needs_stage", _("A group belongs to a stage. Name the stage too."), "group")
     field: Json | None
-    if stage and coming and entry:
+    if stage and coming:
         field = materials.coming_field_of(stage, group, coming, entry)
     else:
         field = materials.field_of(stage, group) if stage else None

@@ -44,7 +44,7 @@ def result_of(stage: Stage) -> Result:
     """The result of a stage that has a table, as it stands."""
     league = stage.league
     leaders = {standing.place.entry_id: standing.row["rank"] for standing in leaders_of(stage)}
-    following = next((each for each in league.stages.all() if each.number > stage.number), None)
+    following = stage.after
     if not stage.finished_at:
         return Result(leaders, set(), [])
     if following is None:
@@ -62,7 +62,7 @@ def _coming_to(stage: Stage) -> set[int]:
 
 def results_from(league: League, first: int) -> dict[int, Result]:
     """The results of the stages from `first` on, by number."""
-    return {s.number: result_of(s) for s in league.stages.all() if s.last_played and s.number >= first}
+    return {s.number: result_of(s) for s in league.recent_stages if s.last_played and s.number >= first}
 
 
 def record_corrections(league: League, actor: Actor, ruling: Ruling, before: Mapping[int, Result]) -> None:

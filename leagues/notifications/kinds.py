@@ -19,6 +19,7 @@ from leagues.players.models import Player
 from leagues.seasons.models import League, Staff, Stage, Submission
 from leagues.seasons.selectors.doubts import warned_players, warnings_for
 from leagues.seasons.selectors.entries import may_play
+from leagues.seasons.selectors.hill import told
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.tables import standings_of
 from leagues.seasons.times import show_time
@@ -48,7 +49,8 @@ class Kind:
 
 
 def _who_can_play(league: League, details: Json) -> set[int]:
-    return _owners(league, may_play(get_stage(league, details["stage"])))
+    stage = get_stage(league, details["stage"])
+    return set() if league.lock_on_challenge and stage.hill_before else _owners(league, may_play(stage))
 
 
 def _opened(league: League, details: Json, reader: Player) -> News | None:
@@ -71,7 +73,15 @@ def _opponents(stage: Stage, player: Player) -> Iterator[str]:
 
 
 def _who_played(league: League, details: Json) -> set[int]:
+    """A hill that plays every challenge at once tells only its challengers, and those who fell off."""
     stage = get_stage(league, details["stage"])
+    if league.lock_on_challenge and stage.hill_before:
+        fallen = {
+            knockout.entry for each in league.repeats.filter(stage=stage) for knockout in each.hill.knockouts
+        }
+        return _owners(
+            league, fallen | set(stage.places.filter(carried_over=False).values_list("entry", flat=True))
+        )
     return _owners(league, set(stage.standings.values_list("place__entry", flat=True)))
 
 
@@ -82,10 +92,19 @@ def _finished(league: League, details: Json, reader: Player) -> News | None:
     return News(
         _("%(league)s: %(stage)s has finished")
         % _names(stage, None if stage.finished_at else stage.last_played),
-        list(_ranks(stage, reader)),
+        [*_ranks(stage, reader), *_falls(stage, reader)],
         _("See the standings and the replays:"),
         reverse("stage", args=[league.slug, stage.number]),
     )
+
+
+def _falls(stage: Stage, player: Player) -> Iterator[str]:
+    for repeat in told(stage.league, list(stage.league.repeats.filter(stage=stage))):
+        for entry in (*(fall.entry for fall in repeat.knockouts), *repeat.repelled):
+            if entry.owner_id == player.pk:
+                yield _("%(name)s is off the hill. Send it a sheet to challenge again.") % {
+                    "name": _as_text(entry.name)
+                }
 
 
 def _corrected(league: League, details: Json, reader: Player) -> News:

@@ -22,7 +22,7 @@ from leagues.notifications.kinds import KINDS, News, farewell
 from leagues.notifications.models import Bookmark, Letter, Subscription
 from leagues.notifications.selectors import unsubscribe_key
 from leagues.players.models import Player
-from leagues.seasons.models import Farewell, League
+from leagues.seasons.models import Farewell, League, recent_stages
 from leagues.seasons.selectors.leagues import stage_of, trail_of
 
 NEWS_FOR = timedelta(days=3)
@@ -65,7 +65,7 @@ def _bid_farewell(farewell_id: int) -> None:
 
 
 def _follow_trail(league_id: int) -> None:
-    league = League.objects.select_related("trail").prefetch_related("stages").get(pk=league_id)
+    league = League.objects.select_related("trail").prefetch_related(recent_stages()).get(pk=league_id)
     cursor, length = Bookmark.objects.get_or_create(league=league)[0].cursor, league.trail.length
     if length <= cursor:
         return

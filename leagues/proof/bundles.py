@@ -8,16 +8,27 @@ from typing import IO, Any
 
 import numpy as np
 from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
 
-from engine.proof.writing import FORMAT, FORMAT_VERSION, ROWS_AT_ONCE, Rows, exact, match_rows, signed
+from engine.proof.writing import (
+    FORMAT,
+    FORMAT_VERSION,
+    REPEAT_FORMAT,
+    ROWS_AT_ONCE,
+    Rows,
+    exact,
+    match_rows,
+    signed,
+)
 from engine.values import Json
 from leagues.audit.selectors import present_head, signer
 from leagues.audit.services import as_recorded
 from leagues.database import snapshot
+from leagues.errors import Conflict
 from leagues.matches.models import Match, first_match_id
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.seasons.models import FormerSheet, League, Place, Stage, Submission, UseCount, Void
-from leagues.seasons.selectors.leagues import league_afresh, trail_of
+from leagues.seasons.selectors.leagues import league_afresh, stage_afresh, trail_of
 from leagues.seasons.services.leagues import recorded_settings
 from leagues.seasons.settings import STAGE_COLUMNS, settings_of
 
@@ -43,6 +54,37 @@ def write_bundle(league: League, file: IO[bytes]) -> None:
             file.write(piece)
 
 
+def write_repeat_bundle(stage: Stage, file: IO[bytes]) -> None:
+    with snapshot():
+        for piece in signed(content_of_repeat(stage_afresh(stage)), signer()):
+            file.write(piece)
+
+
+def content_of_repeat(stage: Stage) -> Json:
+    """Return one repeat with the trail from its opening to its last fingerprint. Hold a snapshot."""
+    if not (stage.plan.repeat and stage.finished_at):
+        message = _("Only a hill's finished repeat has a bundle of its own. The league's is at its bundle/.")
+        raise Conflict("not_a_finished_repeat", message)
+    league, trail = stage.league, trail_of(stage.league).order_by("number")
+    own = trail.filter(details__stage=stage.number).values_list("number", flat=True)
+    # A void or a removal leaves sheets that were sent before its last opening.
+    sent = stage.submissions.order_by("record_number").values_list("record_number", flat=True)
+    first = min([*own.filter(action="stage.opened").reverse()[:1], *sent[:1]], default=1)
+    last = own.filter(action="stage.fingerprinted").last() or league.trail.length
+    records = [each.content() | {"hash": each.hash} for each in trail.filter(number__range=(first, last))]
+    played = Submission.objects.filter(pk__in=stage.places.exclude(seed=None).values("submission"))
+    sheets = played.order_by("pk").values_list("receipt", "stage__number", "salt", "sheet")
+    return {
+        "format": REPEAT_FORMAT,
+        "format_version": FORMAT_VERSION,
+        "head": signer().head(league=league.slug, length=last, hash=records[-1]["hash"]),
+        "game": league.game,
+        "trail": records,
+        "sheets": [dict(zip(("receipt", "stage", "salt", "sheet"), row, strict=True)) for row in sheets],
+        "stages": iter([_stage(stage, {"name"})]),
+    }
+
+
 def content_of(league: League) -> Json:
     """Return the bundle without its signature, read as it is used. Use it within one snapshot."""
     records = trail_of(league).order_by("number")
@@ -60,6 +102,7 @@ def content_of(league: League) -> Json:
             {"entry": entry.pk, "withdrawn": entry.withdrawn_at is not None}
             | settings_of(entry, ["name", "status", "rejected_for"])
             | (settings_of(entry, ["disqualified_in", "disqualified_for"]) if entry.is_disqualified else {})
+            | ({"brought": entry.brought} if entry.brought else {})
             for entry in league.entries.order_by("pk").iterator()
         ),
         "sheets": played.order_by("pk").values("receipt", "salt", "sheet").iterator(),

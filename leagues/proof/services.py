@@ -84,10 +84,11 @@ class Reverifying(Work[Reverification]):
         return ready if settings.REDIS_URL else ready.filter(~Exists(unplayed))
 
     def leases(self, job: Reverification) -> int:
-        """At the first step, the verifier plays the whole league again."""
+        """At the first step, the verifier plays the whole league again, or one repeat of a hill."""
         if job.step != Reverification.Step.TRAIL:
             return 1
-        matches = sum(each.planned for each in job.stage.league.stages.all())
+        stages = [job.stage] if job.stage.plan.repeat else job.stage.league.stages.all()
+        matches = sum(each.planned for each in stages)
         return 1 + matches // (ROLLED_IN_A_LEASE if job.stage.game.has_dice else PLAYED_IN_A_LEASE)
 
     def do(self, job: Reverification) -> None:

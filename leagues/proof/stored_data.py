@@ -1,7 +1,8 @@
 """A re-verification's first step: the verifier, fed from the database, and what no bundle holds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from django.conf import settings
 from django.db.models import Q
@@ -10,19 +11,25 @@ from django.utils.translation import gettext_noop
 
 from engine.proof.differences import Difference, Differences
 from engine.proof.rebuilding import Rebuilder
+from engine.proof.repeats import check_repeat
 from engine.proof.verifying import check
 from engine.season.dice import pairing_seeds
 from engine.season.play import Ending
+from engine.stages import Finish
+from engine.stages.hill import Hill, hill_after
 from engine.values import Json
 from leagues.audit.models import Record
 from leagues.database import snapshot
 from leagues.matches.lineup_cache import compiling
 from leagues.matches.models import first_match_id
-from leagues.proof.bundles import content_of
+from leagues.proof.bundles import content_of, content_of_repeat
 from leagues.proof.findings import Chunk, finding
 from leagues.proof.models import Reverification
 from leagues.seasons.models import League, Stage, Submission
-from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.selectors.hill import repeats_of
+from leagues.seasons.selectors.leagues import get_stage, stage_afresh, trail_of
+
+T = TypeVar("T")
 
 _LONGEST_WAIT = timedelta(hours=1)
 _CODES = {
@@ -38,32 +45,55 @@ _CODES = {
 
 
 def check_stored_data(job: Reverification) -> Chunk:
-    """It covers the whole league as it is at one moment, since a stage rests on all that came before."""
+    """It covers the whole league as it is at one moment, since a stage rests on all that came before.
+
+    A hill's repeat is checked by itself, since there is no end to those.
+    """
     with snapshot():
-        league = League.objects.prefetch_related("stages").get(stages=job.stage_id)
-        stage = next(stage for stage in league.stages.all() if stage.pk == job.stage_id)
-        differences, rebuilt = _verify(league, settings.LANGUAGE_CODE)
-        found = _as_findings(league, differences) if differences else []
-        if rebuilt:
-            found += _check_owners(league, rebuilt)
-            found += _check_submissions(stage)
-            found += _check_earned(stage, rebuilt)
-    if rebuilt and (ending := rebuilt.endings.get(stage.number)):
+        stage = stage_afresh(job.stage)
+        differences, ending, found = (
+            _check_repeat if stage.plan.repeat and stage.finished_at else _check_league
+        )(stage)
+    if ending:
         found += _second_opinion_on_tallies(ending)
     return Chunk(found, 0, ends_step=True, unlisted=len(differences) - len(differences.kept))
 
 
-def _verify(league: League, language: str) -> tuple[Differences, Rebuilder | None]:
-    with translation.override(language):
-        return check(content_of(league), compiling)
+def _check_league(stage: Stage) -> tuple[Differences, Ending | None, list[Json]]:
+    league = stage.league
+    differences, rebuilt, found = _verify(league, lambda: check(content_of(league), compiling))
+    if rebuilt:
+        found += [*_check_owners(league, rebuilt), *_check_submissions(stage), *_check_earned(stage, rebuilt)]
+    return differences, rebuilt.endings.get(stage.number) if rebuilt else None, found
 
 
-def _as_findings(league: League, differences: Differences) -> list[Json]:
-    """The verifier words what it finds as it goes, so it runs again for each other language."""
-    worded = {
-        language: (differences if language == settings.LANGUAGE_CODE else _verify(league, language)[0]).kept
-        for language, _name in settings.LANGUAGES
-    }
+def _check_repeat(stage: Stage) -> tuple[Differences, Ending | None, list[Json]]:
+    differences, replayed, found = _verify(
+        stage.league, lambda: check_repeat(content_of_repeat(stage), compiling)
+    )
+    if replayed:
+        found += [*_check_submissions(stage), *_check_hill(stage, replayed.stage.finish)]
+    return differences, replayed.ending if replayed else None, found
+
+
+def _verify(
+    league: League, verifier: Callable[[], tuple[Differences, T]]
+) -> tuple[Differences, T, list[Json]]:
+    """The verifier words what it finds as it goes, so any finding has it run again in each language."""
+    runs = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            runs[language] = differences, checked = verifier()
+        if not differences:
+            break
+    return (
+        differences,
+        checked,
+        _as_findings(league, {language: run[0].kept for language, run in runs.items()}),
+    )
+
+
+def _as_findings(league: League, worded: dict[str, list[Difference]]) -> list[Json]:
     return [
         {
             "code": _CODES.get(each.code, f"{each.code}_differs"),
@@ -72,7 +102,7 @@ def _as_findings(league: League, differences: Differences) -> list[Json]:
             "stored": each.stored,
             "expected": each.derived,
         }
-        for index, each in enumerate(differences.kept)
+        for index, each in enumerate(next(iter(worded.values())))
     ]
 
 
@@ -81,7 +111,7 @@ def _where(league: League, difference: Difference) -> Json:
     about = difference.about
     if "match" not in about:
         return about
-    stage = league.stages.all()[about["stage"] - 1]
+    stage = get_stage(league, about["stage"])
     return about | {"match": first_match_id(stage.pk) + about["match"] - 1}
 
 
@@ -101,6 +131,13 @@ def _check_earned(stage: Stage, rebuilt: Rebuilder) -> Iterator[Json]:
         places = rebuilt.season.stage(stage.number).places.get(entry)
         if places and [list(each) for each in places[-1].earlier] != earlier:
             yield finding("use_count_differs", message, entry=entry)
+
+
+def _check_hill(stage: Stage, finish: Finish[int]) -> Iterator[Json]:
+    """The ages and the reign that are kept for its pages."""
+    hills = {each.pk: each.hill for each in repeats_of(stage.league).filter(stage__lte=stage.pk)[:2]}
+    if hills.pop(stage.pk, None) != hill_after(next(iter(hills.values()), Hill()), finish):
+        yield finding("summary_differs", gettext_noop("The hill's ages are not those that its tables give."))
 
 
 def _check_submissions(stage: Stage) -> Iterator[Json]:

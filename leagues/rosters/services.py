@@ -21,15 +21,23 @@ from leagues.rosters.outcomes import Action, Outcome, Report
 from leagues.rosters.reading import read_roster
 from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.entries import latest_first, may_play
+from leagues.seasons.selectors.hill import copies_among
 from leagues.seasons.selectors.leagues import get_stage, require_organiser
 from leagues.seasons.selectors.season import histories
+from leagues.seasons.selectors.series import levels_brought
 from leagues.seasons.selectors.tables import qualifiers, table_of
-from leagues.seasons.services.eligibility import name_clashes, require_qualified, require_room
+from leagues.seasons.services.eligibility import (
+    name_clashes,
+    require_qualified,
+    require_room,
+    require_within_limits,
+)
 from leagues.seasons.services.guests import GuestList
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.submitting import (
     Draft,
     add_entries,
+    admit_newcomer,
     admit_sheet,
     require_in_time,
     respell,
@@ -67,10 +75,16 @@ def import_roster(
                 drafts[change.row.number] = draft
             else:
                 problems += draft
+        legal = [change for change in changes if change.row.number in drafts]
+        sheets = [(each.entry.pk if each.entry else None, drafts[each.row.number].sheet) for each in legal]
+        for index, copy in copies_among(stage, sheets).items():
+            problems.append(on_row(legal[index].row.number, copy.code, copy.message))
         if problems:
             raise IllegalError(sorted(problems, key=lambda problem: problem.location))
         if newcomers := sum(change.action == Action.ADD for change in changes):
             require_room(league, None, newcomers)
+        if changes and stage.hill_before:  # Those who had fallen off come back into its field.
+            require_within_limits(league, len(changes))
         outcomes += [_superseded(each, by) for by, earlier in chosen for each in earlier]
         report = Report(stage, sorted(outcomes, key=lambda outcome: outcome.row.number), saved=False)
         if dry_run:
@@ -86,14 +100,16 @@ def _check(candidates: list[Candidate], stage: Stage, rules: Any) -> dict[int, D
     """By row, before the lock is taken. A row's problems matter only if it turns out to change something."""
     ids = dict(stage.league.entries.values_list("name_key", "pk"))
     history = histories(stage.league, stage.league.entries.all())
+    brought = levels_brought(stage.league, (each.name for each in candidates))
     checked: dict[int, Draft | list[Remark]] = {}
     for each in candidates:
         checked[each.row.number] = problems = list[Remark]()
         with blaming(each.row, problems):
-            played = history[ids.get(name_key(each.name), 0)]
-            checked[each.row.number] = admit_sheet(
-                each.sheet, each.row.sheet, stage, rules, played, hints=False
-            )
+            sent = each.sheet, each.row.sheet, stage, rules
+            if entry := ids.get(name_key(each.name)):
+                checked[each.row.number] = admit_sheet(*sent, history[entry], hints=False)
+            else:
+                checked[each.row.number] = admit_newcomer(*sent, brought, hints=False)
     return checked
 
 

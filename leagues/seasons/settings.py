@@ -91,6 +91,7 @@ class Section(Enum):
     ENTRY = "entry"
     GROWTH = "growth"
     FORMAT = "format"
+    HILL = "hill"
     CUT = "cut"
     MORE = "more"
 
@@ -192,6 +193,14 @@ LEAGUE_SETTINGS = _table(
         default="",
     ),
     Setting(
+        "carry_levels",
+        YesOrNo(),
+        _("Levels carry over from the last season"),
+        Section.GROWTH,
+        _("A character that returns keeps the uses that its skills had earned."),
+        default=False,
+    ),
+    Setting(
         "time_zone",
         Line(60),
         _("Time zone"),
@@ -217,6 +226,22 @@ LEAGUE_SETTINGS = _table(
         Section.ENTRY,
         _("Even with this off, anyone can counter a revealed sheet on their own computer."),
         default=True,
+    ),
+    Setting(
+        "lock_on_challenge",
+        YesOrNo(),
+        _("Play as soon as a challenger enters"),
+        Section.HILL,
+        _("Otherwise challengers wait for the deadline, or for you."),
+        default=False,
+    ),
+    Setting(
+        "challenges_per_day",
+        Count(1, 1000),
+        _("Challenges a day for each player"),
+        Section.HILL,
+        _("It applies when challenges are played at once."),
+        default=10,
     ),
     Setting(
         "archived",
@@ -265,6 +290,13 @@ STAGE_SETTINGS = _table(
     ),
     Setting("third_place", YesOrNo(), _("Play a match for third place"), Section.FORMAT),
     Setting("final_reset", YesOrNo(), _("Replay the grand final after an upset"), Section.FORMAT),
+    Setting(
+        "repeat",
+        YesOrNo(),
+        _("Repeat for ever, as a hill"),
+        Section.APART,
+        _("For the last stage. Each repeat is played by the best of the one before, and by all challengers."),
+    ),
     Setting(
         "take",
         Count(),

@@ -24,6 +24,14 @@ def league_settings(luck, game, formats):
     }
 
 
+def as_a_hill(luck, settings):
+    *earlier, last = settings["stages"][: luck.choice([1, 1, 2])]
+    last = last | {"repeat": True, "rounds_per_matchday": None, "take": luck.choice([None, 1, 3, 4, 5])}
+    last |= {"take_per_group": None, "budget": None}
+    challenges = {"lock_on_challenge": luck.random() < 0.5, "challenges_per_day": luck.choice([2, 10])}
+    return settings | challenges | {"stages": [*earlier, last]}
+
+
 def stage(luck, game, format, earlier):
     stage = {
         "format": format,

@@ -27,8 +27,8 @@ from leagues.matches.models import first_match_id
 from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import retry_failed
 from leagues.matches.services.ruling import make_ruling
-from leagues.matches.services.void import latest_lock, void_stage
-from leagues.seasons.models import League
+from leagues.matches.services.void import void_stage
+from leagues.seasons.models import League, recent_stages
 from leagues.seasons.selectors.leagues import league_afresh
 from leagues.seasons.services.claims import claim, make_claim_links
 from leagues.seasons.services.entries import approve_entry, reject_entry, withdraw
@@ -115,8 +115,12 @@ class LeagueLife(RuleBasedStateMachine):
         self.game = luck.choice([*GAMES, DEFAULT_GAME])  # The other rolls dice, which is slow.
         formats = luck.choices(list(Format), k=luck.randint(1, 4))
         settings = choices.league_settings(luck, self.game, formats)
+        other_luck = random.Random(f"hill/{self.seed}/{number}")
+        if other_luck.random() < 0.25:
+            settings = choices.as_a_hill(other_luck, settings)
         if luck.random() < 0.2:
-            start_next_season(league=self.last_season(luck, settings), actor=self.organiser.actor, slug="sim")
+            choice = {"slug": "sim", "carry_levels": other_luck.random() < 0.6}
+            start_next_season(league=self.last_season(luck, settings), actor=self.organiser.actor, **choice)
         else:
             create_league(actor=self.organiser.actor, slug="sim", name="Simulated", **settings)
         self.reload()
@@ -152,7 +156,7 @@ class LeagueLife(RuleBasedStateMachine):
             self.site.close()
 
     def reload(self):
-        self.league = League.objects.select_related("trail").prefetch_related("stages").get(slug="sim")
+        self.league = League.objects.select_related("trail").prefetch_related(recent_stages()).get(slug="sim")
 
     def attempt(self, service, person=None, **arguments):
         """Return the service's answer, or True for none. A refusal returns None, and must change nothing."""
@@ -223,11 +227,28 @@ class LeagueLife(RuleBasedStateMachine):
         name = entry.name if luck.random() < 0.85 else None
         self.send(luck, submit_sheet, person, name, self.last_sheets.get(entry.pk), entry=entry, **arguments)
 
+    @move(12, "open", needs=lambda life: life.league.is_a_hill)
+    def challenge(self, luck):
+        """And have it played, so that a hill grows long enough to have a past."""
+        luck.choice([self.enter, self.resubmit])(luck)
+        if self.league.lock_on_challenge and self.league.last_to_lock:
+            self.site.wait(seconds=1)
+            self.site.sweep()
+            self.reload()
+            self.witness.check_locks(self.league)
+            self.site.drain()
+        else:
+            self.lock(luck)
+
     @move(1, "open")
     def queue_a_sheet(self, luck):
         """It arrives now, and waits for a web thread."""
         stage, now = self.stage_that_is("open", luck), timezone.now()
-        self.queued.append((*self.an_entry(luck), now, not stage.deadline or now < stage.deadline))
+        is_challenged = (
+            self.league.lock_on_challenge and stage.challenged_at
+        )  # That lock waits for no later one.
+        in_time = not is_challenged and (not stage.deadline or now < stage.deadline)
+        self.queued.append((*self.an_entry(luck), now, in_time))
         self.site.waiting.setdefault("sim", now)
 
     @move(2, needs=lambda life: life.queued)
@@ -317,7 +338,9 @@ class LeagueLife(RuleBasedStateMachine):
     @move(0.7)
     def add_or_remove_a_stage(self, luck):
         stages = list(self.league.stages.all())
-        if luck.random() < 0.5 and (spare := [stage for stage in stages if not stage.generation]):
+        if luck.random() < (0.1 if self.league.is_a_hill else 0.5) and (
+            spare := [stage for stage in stages if not stage.generation]
+        ):
             if self.attempt(remove_stage, stage=luck.choice(spare)):
                 self.ask_the_queue_to_resend()
         elif len(stages) < 5:
@@ -328,7 +351,7 @@ class LeagueLife(RuleBasedStateMachine):
 
     @move(1, needs=tables)
     def void_a_lock(self, luck):
-        stage = latest_lock(self.league)
+        stage = self.league.last_to_lock
         if self.attempt(
             void_stage, stage=stage, reason="Simulated.", matchday=luck.choice([None, stage.last_locked])
         ):
@@ -418,6 +441,9 @@ class LeagueLife(RuleBasedStateMachine):
                 self.tally["deadlines missed"] += 1
         self.site.start()
         self.site.sweep()
+        for stage in self.league.stages.filter(state="open").exclude(hold=""):
+            goes_on = stage.plan.repeat and (stage.recurrence or stage.duration)
+            assert not goes_on, "A hill waits for its organiser after an outage."
 
     @move(1, "playing")
     def recover(self, luck):
@@ -459,4 +485,5 @@ class LeagueLife(RuleBasedStateMachine):
                 self.tally[
                     f"finished: {self.game}, {stage.plan.format}" if stage.finished_at else "matchdays"
                 ] += 1
+                self.tally["repeats"] += stage.plan.repeat
                 self.tally["joined a Swiss"] += any(first == 1 for _entrant, first, _last in stage.missed)

@@ -111,3 +111,31 @@ def _outcome(stage, match, a, b, rulings, away):
     if any(out) and outcome is not None:
         return -1 if out[0] else 1
     return outcome or (outcome if not is_knockout else 1 if a.seed < b.seed else -1)
+
+
+def check_challenge(stage, places):
+    """At its lock. Nobody plays a repeat but by staying on the hill or sending a sheet."""
+    before = set(
+        stage.before.standings.filter(place__disqualified=False).values_list("place__entry", flat=True)
+    )
+    staying = [place.entry_id for place in places if place.carried_over]
+    assert before.issuperset(staying), "An entry that was off the hill plays with no challenge."
+    assert len(staying) <= (stage.plan.take or len(before)), "A hill keeps too many."
+
+
+def check_hill(league):
+    """Each age and reign, counted back from the tables. With one group, a table's order is the hill's."""
+    stages = [stage for stage in league.stages.all() if stage.plan.repeat and stage.finished_at]
+    stored = [repeat.hill for repeat in league.repeats.order_by("stage_id")]
+    assert len(stored) == len(stages), "A hill's history is not of its repeats."
+    for index, (stage, hill) in enumerate(zip(stages, stored, strict=True)):
+        rows = stage.standings.filter(place__disqualified=False).order_by("position")
+        best = list(rows.values_list("place__entry", flat=True)[: stage.plan.take])
+        assert stage.plan.groups > 1 or list(hill.ages) == best, "The wrong entries hold a hill."
+        since = stored[: index + 1][::-1]
+        for entry, age in hill.ages.items():
+            assert age == [*(entry in each.ages for each in since), False].index(False), "An age is wrong."
+        if hill.king:
+            assert hill.reign == [*(e.king == hill.king for e in since), False].index(False), (
+                "A reign is wrong."
+            )

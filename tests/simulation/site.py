@@ -17,6 +17,7 @@ from flipflop import sweep
 from flipflop.rates import read_rates
 from leagues.matches.models import Listener
 from leagues.matches.services import listening
+from leagues.seasons.services import hill
 from tests.api.world import undone
 from tests.cast import workers_running
 
@@ -43,6 +44,7 @@ class Site(ExitStack):
         for patch in [
             mock.patch.object(Task, "apply_async", lambda task, args, _named: self._queue(task.name, args)),
             mock.patch.object(secrets, "token_hex", lambda size: luck.randbytes(size).hex()),
+            mock.patch.object(hill, "RECENT_REPEATS", 2),
             mock.patch.object(sweep, "close_old_connections"),
         ]:
             self.enter_context(patch)

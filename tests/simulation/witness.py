@@ -75,6 +75,8 @@ class Witness:
                 self._recounted[stage.number] = table
                 recount.check_stage(stage)
                 self.check_reverification(stage)
+        if league.is_a_hill:
+            recount.check_hill(league)
 
     def check_locks(self, league):
         for day in Matchday.objects.filter(stage__league=league).exclude(pk__in=self._locked):
@@ -85,6 +87,8 @@ class Witness:
         assert day.deadline is None or day.deadline != self.missed, "It locked, and nobody could send."
         places = as_in(day.number, list(players_of(stage, day.number).select_related("submission")))
         playing = {place.entry_id: place.submission.receipt for place in places}
+        if stage.hill_before:
+            recount.check_challenge(stage, places)
         reasons = dict(stage.absences.filter(matchday=day.number).values_list("entry", "reason"))
         for entry, receipt in {
             s.entry: s.receipt for s in self.sealed if s.lock == (stage.number, day.number)
@@ -173,4 +177,7 @@ def _uses(stage, matchday, entry, label):
     before = Q(place__stage__number__lt=stage.number) | Q(place__stage=stage, matchday__lt=matchday)
     counts = earned.filter(before).values_list("firings", "matches")
     uses = sum({"stage": 1, "match": matches, "firing": firings}[league.use] for firings, matches in counts)
+    if league.carry_levels and league.follows:
+        last_season = UseCount.objects.filter(place__stage__league=league.follows, label=label)
+        uses += sum(last_season.values_list("firings", flat=True))
     return 0 if league.levels == "off" else uses

@@ -2,12 +2,13 @@
 
 from engine.games import get_game
 from engine.lab.forecast import Forecast
+from engine.proof.stated import stated_season
 from engine.season.lineup import left_behind, who_qualifies
 from engine.season.rulings import rulings_for
-from engine.season.state import Entry, History, Place, Season, Seat, Stage
-from engine.stages import StageRow, read_plan
+from engine.season.state import History, Season
+from engine.stages import read_plan
 from engine.text.i18n import gettext as _
-from engine.values import Json, Levels, Tally
+from engine.values import Json, Levels
 from flipflop.cli.lab.searching import Opponents, OwnEntry, chosen_stage
 from leagues.errors import invalid
 from leagues.names import name_key
@@ -35,7 +36,7 @@ def as_expected(bundle: Json, number: int | None, group: int | None, name: str |
     if (coming := coming_stage(bundle)) is None:
         raise invalid("no_coming_stage", _("This league has no stage left to play. Leave --entry out."))
     _stage, seated = _lineup(bundle, number, group)
-    season = _season(bundle)
+    season = stated_season(bundle)
     stage, earlier = season.stage(coming["number"]), season.stages[: coming["number"] - 1]
     if name is not None and any(each.state == "playing" for each in season.stages):
         raise invalid("stage_playing", _("A stage was still being played. Download the bundle again."))
@@ -45,7 +46,7 @@ def as_expected(bundle: Json, number: int | None, group: int | None, name: str |
     mine = None if name is None else _entry_called(name, season, past)
     if stage.is_locked:
         expected = season.active & {entry for entry, row in stage.table.items() if not row.is_out}
-    elif stage.plan.cuts and earlier[-1].state == "finished":
+    elif (stage.plan.cuts or season.hill_before(stage)) and earlier[-1].state == "finished":
         expected = set(who_qualifies(stage.plan, earlier[-1].finish, season.active).entries)
     else:
         played = ((each.number, entry) for each in earlier for entry in each.seats)
@@ -70,37 +71,6 @@ def _lineup(bundle: Json, number: int | None, group: int | None) -> tuple[Json, 
     if not seated:
         raise invalid("no_such_group", _("This stage has no group %(group)d.") % {"group": group})
     return stage, sorted(seated, key=lambda place: place["seed"])
-
-
-def _season(bundle: Json) -> Season:
-    """Return the season as the bundle states it, with nothing played again or checked."""
-    season, sent_for = Season(bundle["league"], []), dict[str, int]()
-    for number, row in enumerate(bundle["entries"], start=1):
-        flags = row["withdrawn"], bool(row.get("disqualified_in"))
-        season.entries[row["entry"]] = Entry(row["name"], row["entry"], number, row["status"], *flags)
-    for stored in bundle["stages"]:
-        stage = Stage(stored["number"], stored, stored["state"], stored["rules"])
-        stage.matchday, stage.versions = stored.get("matchday", 1), stored["rules_versions"]
-        stage.tie_breaks = stored["tie_breaks"]
-        for number, day in enumerate(stored.get("matchdays", [stored]), start=1):
-            stage.matchdays[number].dice = day.get("dice")
-            for row in day["lineup"]:
-                first = sent_for.setdefault(row["receipt"], stage.number)  # It first plays where it was sent.
-                place = Place(row["name"], row["receipt"], first, row["sheet"], matchday=number)
-                stage.places.setdefault(row["entry"], []).append(place)
-            for row in day["use_counts"]:
-                stage.places[row["entry"]][-1].tallies += (
-                    Tally(row["label"], row["firings"], row["matches"]),
-                )
-        for row in stored["lineup"]:
-            stage.disqualified |= {row["entry"]} if row["disqualified"] else set()
-            if row["seed"]:
-                stage.seats[row["entry"]] = Seat(*(row[key] for key in Seat._fields))
-        for row in stored["standings"]:
-            stage.table[row["entry"]] = StageRow(**{key: row[key] for key in row if key != "entry"})
-        season.stages.append(stage)
-    season.add_up_again(season.entries)
-    return season
 
 
 def _entry_called(name: str, season: Season, past: dict[int, History]) -> int:

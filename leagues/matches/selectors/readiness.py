@@ -48,7 +48,7 @@ def readiness_of(actor: Actor, stage: Stage, entries: Sequence[Entry]) -> list[R
     season = load_season(league, these, tables=[stage] if stage.is_locked else [])
     unseal = add_sealed_sheets(stage, season.stage(stage.number), these)
     qualified = () if stage.is_locked else qualifiers(stage, league.entries.active_ids()).entries
-    found = prospects(season, season.stage(stage.number), qualified, unseal)
+    found = prospects(season, season.stage(stage.number), ids, qualified, unseal)
 
     def readiness(entry: Entry, prospect: state.Place | str) -> Readiness:
         if isinstance(prospect, state.Place):
@@ -93,7 +93,7 @@ class Outlook:
 def outlook_of(actor: Actor, entry: Entry) -> Outlook:
     require_keeper(actor, entry)
     coming, history, growth = coming_stage(entry.league), history_of(entry), entry.league.growth
-    stage = coming or list(entry.league.stages.all())[-1]
+    stage = coming or entry.league.recent_stages[-1]
     game, last_played = stage.game, history[-1].sheet if history else None
     try:
         submission = current_submission(actor, entry)

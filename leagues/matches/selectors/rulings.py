@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 from django.db.models import QuerySet
 
 from engine.season.rulings import disqualified_from_league, in_force
@@ -16,12 +18,14 @@ def recorded_rulings_of(stage: Stage) -> list[tuple[str, Json]]:
 
 def disqualifications_of(league: League, *previewed: Ruling) -> dict[int, Ruling]:
     """By entry, the ruling that keeps it out of the league."""
-    stages: list[list[Ruling]] = [[] for _stage in league.stages.all()]
+    stages: defaultdict[int, list[Ruling]] = defaultdict(list)
     made = Ruling.objects.filter(stage__league=league).select_related("stage").order_by("number")
     for ruling in [*made, *previewed]:
-        stages[ruling.stage.number - 1].append(ruling)
-    found = disqualified_from_league([[(each.kind, each.details) for each in stage] for stage in stages])
-    return {entry: stages[stage - 1][number - 1] for entry, (stage, number) in found.items()}
+        stages[ruling.stage.number].append(ruling)
+    found = disqualified_from_league(
+        {n: [(each.kind, each.details) for each in own] for n, own in stages.items()}
+    )
+    return {entry: stages[stage][number - 1] for entry, (stage, number) in found.items()}
 
 
 def rulings_on(match: Match) -> list[Ruling]:

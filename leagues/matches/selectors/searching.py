@@ -79,8 +79,9 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
 
 def in_matchday(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> QuerySet[Match]:
     """By the stage's plan as it is now. Its last matchday has any round that a ruling added later."""
-    found = Q(pk__in=[])
-    for stage in (each for each in stages if number <= each.matchday):
+    whole = [stage for stage in stages if not stage.has_matchdays and number == 1]
+    found = Q(stage__in=whole)
+    for stage in (each for each in stages if each.has_matchdays and number <= each.matchday):
         rounds = stage.plan.rounds_of(number)
         until = Q() if number == stage.matchday else Q(round__lt=rounds.stop)
         found |= Q(stage=stage, round__gte=rounds.start) & until

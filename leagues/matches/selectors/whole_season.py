@@ -4,18 +4,25 @@ from engine.results import Results
 from engine.season import state
 from engine.season.repairs import MatchesOf
 from leagues.matches.lineup_cache import place_ids_of
-from leagues.matches.models import SUPERSEDED, current_ids
+from leagues.matches.models import SUPERSEDED, Ruling, current_ids
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.store import read_matches, with_wear
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import League, Place, Stage
 from leagues.seasons.selectors.season import load_season
 
 
 def load_whole_season(league: League) -> tuple[state.Season, MatchesOf]:
     """Return the season, and the way to a stage's matches, which are read only if they are asked for."""
-    rows = {row.number: row for row in league.stages.all()}
+    rows = {row.number: row for row in league.recent_stages}
     with_tables = [row for row in rows.values() if row.last_played]
-    season = load_season(league, league.entries.all(), tables=with_tables, whole=True)
+    entries, ruled = league.entries.all(), []
+    if league.is_a_hill:  # Of its past repeats, only a disqualification still bears on anything.
+        played = Place.objects.filter(stage__in=rows.values()).values("entry")
+        entries = entries.filter(pk__in=played) | entries.disqualified()
+        ruled = list(league.stages.filter(is_past=True, rulings__kind=Ruling.Kind.DISQUALIFY).distinct())
+    season = load_season(league, entries, tables=with_tables, whole=True, also=ruled)
+    for row in ruled:
+        season.stage(row.number).rulings = recorded_rulings_of(row)
     for row in rows.values():
         if row.is_locked:
             _add_the_past(row, season.stage(row.number))

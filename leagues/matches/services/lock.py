@@ -1,8 +1,9 @@
-"""Locking a matchday, by hand or at its deadline: its lineup is frozen, and its sheets revealed."""
+"""Locking a matchday, by hand, at its deadline or for a challenger. That reveals its lineup's sheets."""
 
 import logging
 import time
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -10,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.season import state
-from engine.season.lineup import lock
+from engine.season.lineup import changes_the_hill, lock
 from engine.text.remarks import InputError
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
@@ -19,20 +20,27 @@ from leagues.matches.models import Advance, Generation, Rating, Sweep
 from leagues.matches.services.listening import sheets_may_be_waiting, sweep_listeners, was_missed
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.selectors.hill import contenders_in
 from leagues.seasons.selectors.leagues import get_same_stage, get_stage, require_live, require_organiser
 from leagues.seasons.selectors.matchdays import matchdays_of
 from leagues.seasons.selectors.season import add_sealed_sheets, load_season
 from leagues.seasons.selectors.series import order_carried_in
 from leagues.seasons.selectors.tables import table_of
-from leagues.seasons.services.doubts import left_no_time, why_too_soon
+from leagues.seasons.services.doubts import left_no_time, notice_ends, why_too_soon
+from leagues.seasons.services.eligibility import require_quota
+from leagues.seasons.services.hill import mark_past_repeats, put_off, put_off_challenge
 from leagues.seasons.services.lineups import store_lock
 from leagues.seasons.services.opening import hold_stage, open_if_due
 from leagues.seasons.services.row_lock import league_lock
+from leagues.seasons.services.stage_list import add_repeat
 
 logger = logging.getLogger(__name__)
 
 # An organiser's lock looks this often for sheets that came before it. A silent process gets fewer looks.
 _LOOKS, _LOOKS_FOR_THE_SILENT, _SECONDS_BETWEEN_LOOKS = 150, 30, 0.1
+
+
+_QUOTA_WAIT = timedelta(hours=1)
 
 
 class TooFewEntrants(Conflict):
@@ -94,7 +102,7 @@ def _wait_for_earlier_sheets(stage: Stage, actor: Actor) -> None:
 
 
 def lock_if_due(stage: Stage) -> None:
-    """Lock at the deadline, or leave the stage to its organiser and say why."""
+    """Lock at the deadline, or leave the stage to its organiser and say why. A hill waits for its next."""
     with league_lock(stage.league_id) as league:
         stage, now = get_same_stage(league, stage), timezone.now()
         if stage.state != Stage.State.OPEN or stage.hold or not stage.deadline or now < stage.deadline:
@@ -102,33 +110,66 @@ def lock_if_due(stage: Stage) -> None:
         if sheets_may_be_waiting(league.slug, stage.deadline):
             return
         if was_missed(league.slug, stage.deadline):
-            hold_stage(stage, Stage.Hold.DEADLINE_MISSED)
+            cause: str | None = Stage.Hold.DEADLINE_MISSED
+        else:
+            cause = Stage.Hold.TOO_SOON_AFTER_A_CHANGE if left_no_time(stage) else _try_to_lock(stage)
+        if cause is None:
             return
-        if left_no_time(stage):
-            hold_stage(stage, Stage.Hold.TOO_SOON_AFTER_A_CHANGE)
+        goes_on = stage.plan.repeat and (stage.recurrence or stage.duration)
+        if goes_on or cause not in Stage.Hold.values:
+            put_off(stage, cause)
+        else:
+            hold_stage(stage, cause)
+
+
+def lock_if_challenged(stage: Stage) -> None:
+    """Lock a repeat for its challenger, once owners have had their time to mend sheets after a change."""
+    with league_lock(stage.league_id) as league:
+        stage = get_same_stage(league, stage)
+        if stage.state != Stage.State.OPEN or not (league.lock_on_challenge and stage.challenged_at):
             return
-        try:
-            _lock(stage, OPERATOR)
-        except TooFewEntrants:
-            hold_stage(stage, Stage.Hold.TOO_FEW_ENTRANTS)
+        if sheets_may_be_waiting(league.slug, stage.challenged_at):
+            return
+        if (ends := notice_ends(stage, OPERATOR)) and ends > timezone.now():
+            put_off_challenge(stage, ends)
+        elif cause := _try_to_lock(stage):
+            put_off_challenge(stage, timezone.now() + _QUOTA_WAIT if cause == "match_quota" else None)
+
+
+def _try_to_lock(stage: Stage) -> str | None:
+    """Return the code of any refusal."""
+    try:
+        _lock(stage, OPERATOR)
+    except Conflict as refusal:
+        return refusal.problems[0].code
+    return None
 
 
 def _lock(row: Stage, actor: Actor) -> None:
-    league = row.league
+    """If it refuses, it has stored nothing."""
+    league, entries = row.league, contenders_in(row)
     last = row if row.is_locked else row.before
-    season = load_season(league, league.entries.all(), tables=[last] if last else [])
+    season = load_season(league, entries, tables=[last] if last else [])
     stage = season.stage(row.number)
     if row.number == 1 and not row.is_locked:
         season.carried_in = order_carried_in(league)
     if not row.is_locked and (divided := season.divisions_before(stage)):
         divided.table = dict(table_of(get_stage(league, divided.number)))
-    unseal = add_sealed_sheets(row, stage, league.entries.all())
+    unseal = add_sealed_sheets(row, stage, entries)
     lock(season, stage, unseal)
+    if hill := season.hill_before(stage):
+        if not changes_the_hill(hill, stage):
+            message = _("Nothing has changed since the hill was last played. It waits for a challenger.")
+            raise Conflict("nothing_changed", message)
+        require_quota(league)  # A change of rules brings a repeat, and no entry is checked for it.
     if row.matchday == 1:  # No later round waits for anyone.
         _require_enough(row, stage)
     store_lock(row, season, unseal, actor)
     if row.matchday == 1:
         Generation.begin(row)
+    if row.plan.repeat:
+        add_repeat(row)
+        mark_past_repeats(league)
     Rating.objects.filter(stage=row).delete()
     logger.info("Stage locked", extra={"league": league.slug, "stage": row.pk, "matches": row.total})
     Advance.start(row)  # A worker goes on from here, in leagues/matches/services/play.py.
@@ -160,6 +201,8 @@ def keep_deadlines() -> None:
     sweep_listeners()
     to_lock = Stage.objects.filter(state=Stage.State.OPEN, hold="", deadline__lte=timezone.now())
     _for_each(to_lock, lock_if_due, "Stage could not lock")
+    challenged = Stage.objects.filter(state=Stage.State.OPEN, challenged_at__lte=timezone.now())
+    _for_each(challenged.filter(league__lock_on_challenge=True), lock_if_challenged, "Stage could not lock")
     # Not `update_or_create`: a scheduler that froze in its transaction would hold up the spare.
     if not Sweep.objects.update(at=timezone.now()):
         Sweep.objects.get_or_create(pk=1, defaults={"at": timezone.now()})

@@ -31,6 +31,7 @@ from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.leagues import get_league, get_stage, require_organiser, trail_of
 from leagues.seasons.services.doubts import minding_histories
 from leagues.seasons.services.eligibility import require_quota, require_room
+from leagues.seasons.services.hill import RECENT_REPEATS
 from leagues.seasons.services.lineups import store_earned, store_repair
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.tables import store_disqualifications, store_overall
@@ -84,6 +85,9 @@ def make_ruling(
             "Before it locks, reject an entry to keep it out."
         )
         raise Conflict("stage_not_finished", message)
+    if stage.is_settled:
+        message = _("A ruling reaches only the last %(count)d repeats of a hill. This stage is settled.")
+        raise Conflict("stage_settled", message % {"count": RECENT_REPEATS})
     recorded_rulings = recorded_rulings_of(stage)
     if len(recorded_rulings) >= MOST_RULINGS:
         raise Conflict(
@@ -138,7 +142,7 @@ def _basis(league: League) -> int:
 def _work_out(ruling: Ruling) -> tuple[state.Season, list[StageChange]]:
     """Return the season as the ruling would leave it, and its repairs. Nothing is stored."""
     league = ruling.stage.league
-    rows = {row.number: row for row in league.stages.all()}
+    rows = {row.number: row for row in league.recent_stages}
     season, matches_of = load_whole_season(league)
 
     stage = season.stage(ruling.stage.number)
@@ -160,7 +164,7 @@ def _work_out(ruling: Ruling) -> tuple[state.Season, list[StageChange]]:
 def _stays_in(ruling: Ruling, season: state.Season) -> list[Stage]:
     if ruling.kind != Ruling.Kind.DISQUALIFY or scope_of(ruling.details) is Scope.STAGE:
         return []
-    later = ruling.stage.league.stages.all()[ruling.stage.number :]
+    later = [row for row in ruling.stage.league.recent_stages if row.number > ruling.stage.number]
     return [row for row in later if ruling.details["entry"] in season.stage(row.number).seats]
 
 

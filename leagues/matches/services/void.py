@@ -13,7 +13,7 @@ from leagues.matches.selectors.whole_season import load_whole_season
 from leagues.matches.services.finish import record_fingerprint, store_ending
 from leagues.matches.services.ruling import make_ruling
 from leagues.players.actors import Actor
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import (
     get_same_stage,
     require_live,
@@ -22,6 +22,7 @@ from leagues.seasons.selectors.leagues import (
 )
 from leagues.seasons.selectors.notices import last_void
 from leagues.seasons.services.eligibility import require_within_limits
+from leagues.seasons.services.hill import mark_past_repeats
 from leagues.seasons.services.lineups import store_repair, store_void
 from leagues.seasons.services.opening import close_again, open_again
 from leagues.seasons.services.row_lock import league_lock
@@ -44,20 +45,15 @@ def void_stage(*, stage: Stage, actor: Actor, reason: str, matchday: int | None 
             make_ruling(stage=row, actor=actor, kind=Ruling.Kind.UNDO, undoes=number, reason=reason)
         _void(stage_afresh(row), actor, reason)
         league = stage_afresh(row).league
-        check_rules(league.stages.all())
+        check_rules(league.recent_stages)
         keep_out_the_gone(league, actor)
         require_within_limits(league)
     return stage_afresh(row)
 
 
-def latest_lock(league: League) -> Stage | None:
-    """Return the stage whose lock a void would take back."""
-    return next((stage for stage in list(league.stages.all())[::-1] if stage.is_locked), None)
-
-
 def require_voidable(stage: Stage, matchday: int | None) -> None:
     require_live(stage.league)
-    latest = latest_lock(stage.league)
+    latest = stage.league.last_to_lock
     if not stage.is_locked:
         raise Conflict("stage_not_locked", _("This stage has no lock to take back."))
     if latest and (latest, latest.last_locked) != (stage, matchday or stage.last_locked):
@@ -83,8 +79,8 @@ def _void(row: Stage, actor: Actor, reason: str) -> None:
     season, matches_of = load_whole_season(league)
     stage = season.stage(row.number)
     repair = void_lock(season, stage, reason, matches_of)
-    for later in league.stages.all()[row.number :]:
-        if later.state == Stage.State.OPEN:
+    for later in league.recent_stages:
+        if later.number > row.number and later.state == Stage.State.OPEN:
             close_again(later, season.stage(later.number).settings["deadline"])
     store_void(row, stage)
     record(league.trail_id, actor, "stage.voided", **details, reason=reason)
@@ -96,5 +92,6 @@ def _void(row: Stage, actor: Actor, reason: str) -> None:
     else:
         row.verdicts.all().delete()
         Rating.objects.filter(stage=row).delete()
+    mark_past_repeats(league)
     store_overall(league)
     open_again(league, actor, deadline)

@@ -1,4 +1,4 @@
-from leagues.seasons.models.entries import ClaimLink, Entry, Submission
+from leagues.seasons.models.entries import ClaimLink, Entry, FormerName, Submission
 from leagues.seasons.models.leagues import (
     Bar,
     DiceSecret,
@@ -9,6 +9,7 @@ from leagues.seasons.models.leagues import (
     Staff,
     Stage,
     Void,
+    recent_stages,
 )
 from leagues.seasons.models.lineups import (
     Absence,
@@ -16,6 +17,7 @@ from leagues.seasons.models.lineups import (
     FormerSheet,
     OverallStanding,
     Place,
+    Repeat,
     Standing,
     UseCount,
 )
@@ -28,16 +30,19 @@ __all__ = [
     "Doubt",
     "Entry",
     "Farewell",
+    "FormerName",
     "FormerSheet",
     "Invitation",
     "League",
     "Matchday",
     "OverallStanding",
     "Place",
+    "Repeat",
     "Staff",
     "Stage",
     "Standing",
     "Submission",
     "UseCount",
     "Void",
+    "recent_stages",
 ]

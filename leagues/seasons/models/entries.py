@@ -53,16 +53,17 @@ class Entry(Profile):
     former_guest = models.PositiveBigIntegerField(
         null=True, help_text="Once claimed: its guest's first entry."
     )
-    claimed_after = models.PositiveSmallIntegerField(
-        default=0, help_text="Stages that locked before its claim."
-    )
+    claimed_after = models.PositiveIntegerField(default=0, help_text="Stages that locked before its claim.")
     name = models.TextField()
     name_key = models.TextField(null=True, help_text="Empty once the name is free again.")  # noqa: DJ001
+    brought = models.JSONField(
+        null=True, help_text="What it had earned in the last season, if levels carry over."
+    )
     entered_at = models.DateTimeField()
     withdrawn_at = models.DateTimeField(null=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.APPROVED)
     rejected_for = models.TextField(blank=True, verbose_name="reason for rejecting")
-    disqualified_in = models.PositiveSmallIntegerField(
+    disqualified_in = models.PositiveIntegerField(
         null=True, help_text="The number of the stage whose ruling keeps it out of the league."
     )
     disqualified_for = models.TextField(blank=True, help_text="That ruling's reason.")
@@ -136,6 +137,22 @@ class Entry(Profile):
         """Its `owner_key` in each stage that locked before it was last regrouped or claimed."""
         before_the_claim = [self.former_guest] * (self.claimed_after - len(self.guest_at_locks))
         return [-guest for guest in [*self.guest_at_locks, *before_the_claim] if guest]
+
+
+class FormerName(models.Model):
+    """A name that stands in a table stays its entry's, so that a replay can never bring two together."""
+
+    league = models.ForeignKey(League, models.PROTECT, related_name="+", db_index=False)
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
+    name_key = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["league", "name_key", "entry"], name="one_former_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name_key
 
 
 class ClaimLink(models.Model):

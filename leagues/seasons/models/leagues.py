@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -18,6 +19,8 @@ from engine.values import Growth, Json
 from leagues.audit.models import Trail
 from leagues.players.models import Player
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, add_columns, settings_of
+
+_FETCHED = "_recent_stages"
 
 
 class League(models.Model):
@@ -37,6 +40,9 @@ class League(models.Model):
     capacity: int | None
     approval: bool
     counter_search: bool
+    lock_on_challenge: bool
+    challenges_per_day: int
+    carry_levels: bool
     archived: bool
 
     slug = models.SlugField(max_length=60, unique=True, help_text="Never changes: receipts depend on it.")
@@ -67,17 +73,48 @@ class League(models.Model):
         return growth_of(settings_of(self, FIXED_SETTINGS))
 
     @property
+    def recent_stages(self) -> "list[Stage]":
+        """All its stages in order, but for a hill's past repeats. `recent_stages()` fetches them ahead."""
+        return getattr(self, _FETCHED, None) or list(self.stages.filter(is_past=False))
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        vars(self).pop(_FETCHED, None)
+        super().refresh_from_db(*args, **kwargs)
+
+    def stage_numbered(self, number: int) -> "Stage | None":
+        recent = next((stage for stage in self.recent_stages if stage.number == number), None)
+        return recent or (self.stages.filter(number=number).first() if self.is_a_hill else None)
+
+    @property
+    def is_a_hill(self) -> bool:
+        """Whether its last stage repeats."""
+        return self.recent_stages[-1].plan.repeat
+
+    @property
+    def last_to_lock(self) -> "Stage | None":
+        """The stage of the latest lock that stands."""
+        return next((stage for stage in reversed(self.recent_stages) if stage.is_locked), None)
+
+    @property
+    def overall_stages(self) -> "list[Stage]":
+        """Those that its overall table covers: the finished ones, or a hill's latest."""
+        finished = [stage for stage in self.recent_stages if stage.finished_at]
+        return finished[-1:] if finished and finished[-1].plan.repeat else finished
+
+    @property
     def next_to_lock(self) -> "Stage | None":
-        return next((stage for stage in self.stages.all() if stage.has_a_lock_to_come), None)
+        return next((stage for stage in self.recent_stages if stage.has_a_lock_to_come), None)
 
     @property
     def has_ever_locked(self) -> bool:
         """A lock that was voided counts."""
-        return self.stages.all()[0].generation > 0
+        return self.recent_stages[0].generation > 0
 
     @property
     def overall_method(self) -> Method:
-        return Method(self.overall) if self.overall else default_method([s.plan for s in self.stages.all()])
+        if self.overall and not self.is_a_hill:
+            return Method(self.overall)
+        return default_method([stage.plan for stage in self.recent_stages])
 
 
 add_columns(League, LEAGUE_SETTINGS)
@@ -173,7 +210,7 @@ class Stage(models.Model):
         )
 
     league = models.ForeignKey(League, models.PROTECT, related_name="stages", db_index=False)
-    number = models.PositiveSmallIntegerField()
+    number = models.PositiveIntegerField()
     plan_settings = models.JSONField(
         default=dict, help_text="Format and standings, as far as they were chosen."
     )
@@ -185,6 +222,8 @@ class Stage(models.Model):
     postponed = models.JSONField(
         default=dict, help_text="By matchday, its deadline and any new recurrence from then on."
     )
+    is_past = models.BooleanField(default=False, help_text="It is a repeat that many others have followed.")
+    challenged_at = models.DateTimeField(null=True, help_text="From when a challenge has it lock.")
     is_removed = models.BooleanField(default=False, help_text="It is kept only for the sheets sent for it.")
     matchday = models.PositiveSmallIntegerField(
         default=1, help_text="The one that is open, being played or awaited; or else the last."
@@ -228,6 +267,9 @@ class Stage(models.Model):
     class Meta:
         ordering = ["league_id", "number"]
         constraints = [models.UniqueConstraint(fields=["league", "number"], name="one_stage_per_number")]
+        indexes = [
+            models.Index(fields=["league", "number"], condition=Q(is_past=False), name="recent_stages")
+        ]
 
     def __str__(self) -> str:
         return f"{self.league}: {self.name}"
@@ -282,6 +324,12 @@ class Stage(models.Model):
         return self.last_played > 0 and self.state != self.State.PLAYING
 
     @property
+    def is_settled(self) -> bool:
+        """Whether a hill has gone on too far for a ruling to reach back to it."""
+        since = [stage.number for stage in self.league.recent_stages if stage.number >= self.number]
+        return len(since) <= since[-1] - self.number
+
+    @property
     def sealed(self) -> Any:
         """The submissions for its next lock."""
         return self.submissions.filter(matchday=self.last_locked + 1)
@@ -302,7 +350,16 @@ class Stage(models.Model):
 
     @property
     def before(self) -> "Stage | None":
-        return self.league.stages.all()[self.number - 2] if self.number > 1 else None
+        return self.league.stage_numbered(self.number - 1) if self.number > 1 else None
+
+    @property
+    def after(self) -> "Stage | None":
+        return self.league.stage_numbered(self.number + 1)
+
+    @property
+    def hill_before(self) -> "Stage | None":
+        """The repeat whose holders its challengers meet, if there is one."""
+        return before if self.plan.repeat and (before := self.before) and before.plan.repeat else None
 
     @cached_property
     def voided(self) -> "list[Void]":
@@ -332,11 +389,17 @@ class Stage(models.Model):
         return self.rules_to_lock() if self.rules is None else load_rules(self.game, self.rules)
 
     def rules_to_lock(self) -> Any:
-        budgets = [stage.budget for stage in self.league.stages.all() if stage.number <= self.number]
+        lasting = [s for s in self.league.recent_stages if s.number < self.number and not s.plan.repeat]
+        budgets = [stage.budget for stage in (*lasting, self)]
         return rules_at_lock(self.game, self.league.rules, budgets, self.house_rules)
 
 
 add_columns(Stage, STAGE_SETTINGS)
+
+
+def recent_stages(path: str = "") -> "models.Prefetch[Any, Any, Any]":
+    """For `prefetch_related`, on leagues or on what the `path` leads from."""
+    return models.Prefetch(f"{path}stages", Stage.objects.filter(is_past=False), _FETCHED)
 
 
 class Matchday(models.Model):

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine.season.state import INELIGIBLE
 from engine.stages import StageRow
+from engine.stages.hill import Hill, Knockout
 from leagues.seasons.models.entries import Entry, Submission
 from leagues.seasons.models.leagues import League, Stage, Void
 
@@ -189,3 +190,27 @@ class OverallStanding(models.Model):
 
     def __str__(self) -> str:
         return f"{self.row['rank']}. {self.entry}"
+
+
+class Repeat(models.Model):
+    """The hill as one finished repeat left it. It follows from that one's table and the repeat before."""
+
+    stage = models.OneToOneField(Stage, models.PROTECT, primary_key=True, related_name="+")
+    league = models.ForeignKey(League, models.PROTECT, related_name="repeats", db_index=False)
+    ages = models.JSONField(help_text="Each holder and its age, best first.")
+    reign = models.PositiveIntegerField()
+    knockouts = models.JSONField()
+    repelled = models.JSONField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["league", "stage"], name="repeats_in_order"),
+            models.Index(fields=["league", "-reign", "stage"], name="repeats_by_reign"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.stage)
+
+    @property
+    def hill(self) -> Hill:
+        return Hill(dict(self.ages), self.reign, [Knockout(*each) for each in self.knockouts], self.repelled)

@@ -6,7 +6,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from leagues.players.actors import Actor
-from leagues.seasons.models import Bar, Entry, Farewell, League, Staff, Stage
+from leagues.seasons.models import Bar, Entry, Farewell, League, Staff, Stage, recent_stages
 from leagues.seasons.selectors.directory import TAKES_NEWCOMERS
 from leagues.seasons.selectors.entries import entries_owned_by
 from leagues.seasons.selectors.leagues import visible_leagues
@@ -21,12 +21,12 @@ def coming_stage(league: League) -> Stage | None:
 
 def unfinished_stage(league: League) -> Stage | None:
     """The one being played, or else the next to lock."""
-    return None if league.cancelled_at else next((s for s in league.stages.all() if not s.finished_at), None)
+    return None if league.cancelled_at else next((s for s in league.recent_stages if not s.finished_at), None)
 
 
 def entries_by_deadline(actor: Actor) -> QuerySet[Entry]:
     """Those in an open stage, soonest first; then the rest in running leagues; then the past."""
-    stages = Stage.objects.filter(league=OuterRef("league"), league__cancelled_at=None)
+    stages = Stage.objects.filter(league=OuterRef("league"), league__cancelled_at=None, is_past=False)
     is_open = stages.filter(state=Stage.State.OPEN)
     return (
         entries_owned_by(actor)
@@ -65,7 +65,7 @@ def farewells_to(actor: Actor) -> QuerySet[Farewell]:
 
 
 def posts_of(actor: Actor) -> QuerySet[Staff]:
-    return actor.signed_in().posts.prefetch_related("league__stages").order_by("-league_id")
+    return actor.signed_in().posts.prefetch_related(recent_stages("league__")).order_by("-league_id")
 
 
 def leagues_to_enter(actor: Actor, game: str) -> QuerySet[League]:

@@ -10,6 +10,7 @@ from leagues.seasons.models import Absence, Entry, Place, Stage, Standing
 from leagues.seasons.selectors.season import load_season
 
 _MOST_REPORTS = 50
+_PAST_REPEATS = 5
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,19 @@ class Missed:
     absence: Absence | None
 
 
-def _appearances(entry: Entry) -> list[tuple[int, state.Place, Appearance[Any, Any]]]:
-    """Each of its places, oldest first, with its stage's number."""
-    season = load_season(entry.league, Entry.objects.filter(pk=entry.pk), whole=True)
+def _stages_of(entry: Entry) -> list[Stage]:
+    """The league's recent ones, and the last few of a hill's past repeats in which it played."""
+    league = entry.league
+    past = league.stages.filter(is_past=True, places__entry=entry).order_by("-number")[:_PAST_REPEATS]
+    return sorted(
+        [*league.recent_stages, *(past if league.is_a_hill else ())], key=lambda stage: stage.number
+    )
+
+
+def _appearances(entry: Entry, stages: list[Stage]) -> list[tuple[int, state.Place, Appearance[Any, Any]]]:
+    """Each of its places in those stages and its last in any other, oldest first, with its stage's number."""
+    past = [stage for stage in stages if stage.is_past]
+    season = load_season(entry.league, Entry.objects.filter(pk=entry.pk), whole=True, also=past)
     appearance = season.appearances()
     return [
         (stage.number, place, appearance(entry.pk, stage, place))
@@ -47,11 +58,12 @@ def _appearances(entry: Entry) -> list[tuple[int, state.Place, Appearance[Any, A
 
 def career_of(entry: Entry) -> list[PlayedStage | Missed]:
     """Oldest first, leaving out stages that locked before it entered."""
-    league, played = entry.league, _appearances(entry)
-    places = {p.stage_id: p for p in entry.places.exclude(matchday=None).select_related("standing")}
-    absences = {absence.stage_id: absence for absence in entry.absences.defer("problems")}
+    league, stages = entry.league, _stages_of(entry)
+    played, shown = _appearances(entry, stages), entry.places.filter(stage__in=stages).exclude(matchday=None)
+    places = {place.stage_id: place for place in shown.select_related("standing")}
+    absences = {each.stage_id: each for each in entry.absences.filter(stage__in=stages).defer("problems")}
     career: list[PlayedStage | Missed] = []
-    for stage in league.stages.all():
+    for stage in stages:
         game, place = stage.game, places.get(stage.pk)
         own = [index for index, (number, *_rest) in enumerate(played) if number == stage.number]
         if place and place.seed is not None and own:
@@ -74,9 +86,10 @@ def career_of(entry: Entry) -> list[PlayedStage | Missed]:
 
 def reports_of(entry: Entry) -> list[tuple[Stage, int, Json]]:
     """What befell it after its latest matchdays, newest first. Nothing follows the season's last."""
-    stages, reports = list(entry.league.stages.all()), []
-    for number, place, played in _appearances(entry)[::-1][:_MOST_REPORTS]:
-        stage = stages[number - 1]
+    stages, reports = _stages_of(entry), []
+    for number, place, played in _appearances(entry, stages)[::-1][:_MOST_REPORTS]:
+        if (stage := next((each for each in stages if each.number == number), None)) is None:
+            continue
         is_last = stage == stages[-1] and place.matchday == stage.last_matchday
         has_been_played = place.matchday <= stage.last_played
         if has_been_played and not is_last and (report := stage.game.display.level_up.report(played)):

@@ -24,12 +24,13 @@ class Phase(models.TextChoices):
 
 def directory(actor: Actor, *, phase: str = "", name: str = "") -> QuerySet[League]:
     """Those open for entry first, then newest first. Each has its `phase` and the places `taken`."""
-    stages = Stage.objects.filter(league=OuterRef("pk"))
+    stages = Stage.objects.filter(league=OuterRef("pk"), is_past=False)
     in_time = Q(deadline=None) | Q(deadline__gt=timezone.now())
     taking_sheets = stages.filter(in_time, TAKES_NEWCOMERS, state=Stage.State.OPEN)
     # With both bounds, a JSON null fails the test in either database.
     cuts = Q(plan_settings__take__gte=1, plan_settings__take__lte=LARGEST_FIELD)
     cuts |= Q(plan_settings__take_per_group__gte=1, plan_settings__take_per_group__lte=LARGEST_FIELD)
+    hill = taking_sheets.filter(plan_settings__repeat=True)
     has_room = Q(entry_open=True) & (Q(capacity=None) | Q(capacity__gt=F("taken")))
     over = ~Q(cancelled_at=None) | ~Exists(stages.exclude(state=Stage.State.FINISHED))
     entries = Entry.objects.taking_room().filter(league=OuterRef("pk")).values("league")
@@ -39,7 +40,7 @@ def directory(actor: Actor, *, phase: str = "", name: str = "") -> QuerySet[Leag
         phase=Case(
             When(over, then=Value(Phase.FINISHED.value)),
             When(
-                has_room & Exists(taking_sheets) & ~Exists(taking_sheets.filter(cuts)),
+                has_room & Exists(taking_sheets) & (~Exists(taking_sheets.filter(cuts)) | Exists(hill)),
                 then=Value(Phase.OPEN.value),
             ),
             default=Value(Phase.PLAYING.value),
@@ -51,5 +52,5 @@ def directory(actor: Actor, *, phase: str = "", name: str = "") -> QuerySet[Leag
 
 def present_stage(league: League) -> Stage:
     """The first that has not finished, or else the last."""
-    stages = list(league.stages.all())
+    stages = league.recent_stages
     return next((stage for stage in stages if stage.state != Stage.State.FINISHED), stages[-1])

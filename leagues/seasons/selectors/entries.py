@@ -14,7 +14,8 @@ from engine.values import Json, Usage
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Absence, Entry, League, Staff, Stage, Submission
+from leagues.seasons.models import Absence, Entry, League, Staff, Stage, Submission, recent_stages
+from leagues.seasons.selectors.hill import defenders_of
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.selectors.lineups import cut_earlier
 from leagues.seasons.selectors.season import history_of
@@ -32,7 +33,9 @@ def entries_of(league: League) -> QuerySet[Entry]:
 
 
 def entries_owned_by(actor: Actor) -> QuerySet[Entry]:
-    return _for_display(Entry.objects.filter(owner=actor.signed_in()).prefetch_related("league__stages"))
+    return _for_display(
+        Entry.objects.filter(owner=actor.signed_in()).prefetch_related(recent_stages("league__"))
+    )
 
 
 def get_entry(league: League, entry_id: int) -> Entry:
@@ -52,6 +55,9 @@ def require_keeper(actor: Actor, entry: Entry) -> None:
 def may_play(stage: Stage) -> set[int]:
     """The entries that are expected at the stage's next lock, those awaiting approval included."""
     entries = stage.league.entries
+    if stage.hill_before:
+        challengers = entries.taking_room().filter(pk__in=stage.sealed.values("entry"))
+        return {*defenders_of(stage), *challengers.values_list("pk", flat=True)}
     staying = set(entries.taking_room().values_list("pk", flat=True))
     if stage.is_locked:
         table = table_of(stage)

@@ -4,6 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterable
+from copy import copy
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from leagues.audit.models import Record
 from leagues.errors import Conflict, Forbidden, NotFound
 from leagues.players.actors import Actor
-from leagues.seasons.models import Bar, Entry, Invitation, League, Staff, Stage
+from leagues.seasons.models import Bar, Entry, Invitation, League, Staff, Stage, recent_stages
 from leagues.seasons.settings import Visibility
 from leagues.seasons.times import show_time
 
@@ -32,7 +33,7 @@ def visible_leagues(actor: Actor) -> QuerySet[League]:
 
 def get_league(actor: Actor, slug: str) -> League:
     # Most leagues are public, and building the query for the rest costs as much as finding one.
-    for league in League.objects.filter(slug=slug).prefetch_related("stages"):
+    for league in League.objects.filter(slug=slug).prefetch_related(recent_stages()):
         if league.visibility == Visibility.PUBLIC or visible_leagues(actor).contains(league):
             return league
     raise NotFound("no_such_league", _("There is no league '%(slug)s'.") % {"slug": slug})
@@ -40,7 +41,7 @@ def get_league(actor: Actor, slug: str) -> League:
 
 def league_afresh(league_id: int) -> League:
     """As it is stored now, with its stages."""
-    return League.objects.prefetch_related("stages").get(pk=league_id)
+    return League.objects.prefetch_related(recent_stages()).get(pk=league_id)
 
 
 def stage_afresh(seen: Stage) -> Stage:
@@ -48,18 +49,29 @@ def stage_afresh(seen: Stage) -> Stage:
 
 
 def get_stage(league: League, number: int) -> Stage:
-    for stage in league.stages.all():
-        if stage.number == number:
-            return stage
+    if stage := league.stage_numbered(number):
+        return stage
     raise NotFound("no_such_stage", _("This league has no stage %(number)d.") % {"number": number})
 
 
 def get_same_stage(league: League, seen: Stage) -> Stage:
     """The stage as the league has it now. Removing an earlier one changes its number."""
-    for stage in league.stages.all():
+    for stage in league.recent_stages:
         if stage.pk == seen.pk:
             return stage
+    if past := league.stages.filter(pk=seen.pk).first():
+        return past
     raise Conflict("stage_removed", _("'%(stage)s' has just been removed.") % {"stage": seen.title})
+
+
+def planned_stages(league: League) -> list[Stage]:
+    """Return its stages as they would be given again. A hill is one stage, with its latest settings."""
+    stages = league.recent_stages
+    if (first := next((stage for stage in stages if stage.plan.repeat), None)) is None:
+        return stages
+    latest = copy(stages[-1])
+    latest.number, latest.name, latest.seeds = first.number, first.name, first.seeds
+    return [*stages[: first.number - 1], latest]
 
 
 def open_stage_of(league: League) -> Stage:
@@ -70,6 +82,8 @@ def open_stage_of(league: League) -> Stage:
         raise Conflict("no_open_stage", _("The last stage has locked, so this league takes no more sheets."))
     if coming.state == Stage.State.OPEN:
         return coming
+    if (hill := coming.hill_before) and hill.state == Stage.State.PLAYING:
+        raise Conflict("no_open_stage", _("The hill is being played. Send the sheet again in a moment."))
     if coming.is_locked:
         message = _("'%(stage)s' is being played. Send the sheet when the next matchday opens.")
         raise Conflict("no_open_stage", message % {"stage": coming.title_today})

@@ -16,7 +16,7 @@ from leagues.seasons.selectors.leagues import visible_leagues
 
 def cut_earlier(stage: Stage) -> set[int]:
     """The entries that an earlier stage's `take` left out, and that have not played since."""
-    plans = [each.plan for each in stage.league.stages.all() if each.number < stage.number]
+    plans = [each.plan for each in stage.league.recent_stages if each.number < stage.number]
     places = Place.objects.filter(stage__league=stage.league).exclude(seed=None)
     return left_behind(plans, places.values_list("stage__number", "entry"))
 

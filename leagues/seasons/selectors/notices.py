@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from engine.stages import Method
 from engine.text.i18n import listed
 from engine.text.remarks import Remark
 from engine.values import Levels
@@ -15,18 +16,27 @@ _MOST_NAMES = 10
 
 
 def notices(league: League) -> list[Remark]:
-    stages = league.stages.all()
-    found = [notice.under("stages", stage.number - 1) for stage in stages for notice in stage_notices(stage)]
+    stages = league.recent_stages
+    current = [stage for stage in stages if not (stage.plan.repeat and stage.finished_at)]
+    found = [notice.under("stages", stage.number - 1) for stage in current for notice in stage_notices(stage)]
     if league.cancelled_at:
         message = _("This league was cancelled: %(reason)s") % {"reason": league.cancelled_for}
         found.append(Remark("league_cancelled", message))
-    if len(stages) == 1 and not stages[0].has_matchdays and league.growth.levels != Levels.OFF:
+    if league.is_a_hill and league.overall == Method.SUM:
+        message = _("A hill's overall table is that of its latest repeat, so points are not added up.")
+        found.append(Remark("hill_has_no_sum", message, ("overall",)))
+    if not (has_several_locks(league) or league.carry_levels) and league.growth.levels != Levels.OFF:
         message = _(
             "This league has one stage, so every skill plays at Lv1. "
             "Skills level up only between stages or matchdays."
         )
         found.append(Remark("levels_never_apply", message, ("stages",)))
     return found
+
+
+def has_several_locks(league: League) -> bool:
+    first, *later = league.recent_stages
+    return bool(later) or first.has_matchdays or first.plan.repeat
 
 
 def stage_notices(stage: Stage) -> Iterator[Remark]:

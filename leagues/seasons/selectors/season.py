@@ -1,7 +1,7 @@
 """Loading a league's rows as the plain season that `engine.season` works on."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import F, Max, OuterRef, QuerySet, Subquery
@@ -16,7 +16,7 @@ from leagues.seasons.settings import settings_of
 
 _ENTRY_COLUMNS = (
     *("league", "name", "name_key", "status", "withdrawn_at", "disqualified_in"),
-    *("owner", "same_guest_as", "guest_at_locks", "former_guest", "claimed_after"),
+    *("owner", "same_guest_as", "guest_at_locks", "former_guest", "claimed_after", "brought"),
 )
 _SHEET_COLUMNS = (
     *("name", "submission__receipt", "submission__stage__number"),
@@ -25,13 +25,23 @@ _SHEET_COLUMNS = (
 
 
 def load_season(
-    league: League, entries: QuerySet[Entry], tables: Iterable[Stage] = (), *, whole: bool = False
+    league: League,
+    entries: QuerySet[Entry],
+    tables: Iterable[Stage] = (),
+    *,
+    whole: bool = False,
+    also: Sequence[Stage] = (),
 ) -> state.Season:
     """Return the season with those `entries` and those stages' `tables`. All of it is revealed.
 
     An entry has its last place in each stage, which sums up those before; or every place if it is `whole`.
+    Of a hill's past repeats it has only those asked for `also`, and those that the entries' sheets rest on.
     """
-    rows = list(league.stages.all())
+    rows = [*league.recent_stages, *also]
+    # A lock may have come since the stages were read.
+    places = Place.objects.filter(stage__in=[row.pk for row in rows if row.is_locked], entry__in=entries)
+    if league.is_a_hill:
+        places, rows = _on_a_hill(league, rows, entries, whole=whole)
     season = _season(league, rows)
     numbers = {}
     if get_game(league.game).has_dice:  # Those that left count too, so that no number ever changes.
@@ -41,23 +51,43 @@ def load_season(
     season.entries = {
         each.pk: _entry(each, numbers.get(each.pk, 0)) for each in entries.only(*_ENTRY_COLUMNS)
     }
-    # A lock may have come since the stages were read.
     locked = {row.pk: season.stage(row.number) for row in rows if row.is_locked}
     if locked and season.entries:
-        places = Place.objects.filter(stage__in=locked, entry__in=entries).exclude(matchday=None)
-        loaded = _add_places(locked, places)
-        _add_the_played(locked, places, loaded, whole=whole)
+        places = places.exclude(matchday=None)
+        _add_the_played(locked, places, _add_places(locked, places), whole=whole)
         if get_game(league.game).has_dice:
             _add_dice(locked)
-        if any(
-            row.times_voided for row in rows
-        ):  # A void unseats whoever joined, and lifts no ruling on them.
+        for repeat in league.repeats.filter(stage__in=locked) if league.is_a_hill else ():
+            locked[repeat.pk].fallen = {*repeat.repelled, *(fall.entry for fall in repeat.hill.knockouts)}
+        if any(row.times_voided for row in rows):
+            # A void unseats whoever joined, and lifts no ruling on them.
             unseated = Place.objects.filter(stage__in=locked, matchday=None, disqualified=True)
             for stage_id, entry in unseated.values_list("stage", "entry"):
                 locked[stage_id].disqualified.add(entry)
     for row in tables:
         season.stage(row.number).table = dict(table_of(row))
     return season
+
+
+def _on_a_hill(
+    league: League, rows: list[Stage], entries: QuerySet[Entry], *, whole: bool
+) -> tuple[QuerySet[Place], list[Stage]]:
+    """Return the places to load, and the `rows` with any past repeat in which one played or was sent.
+
+    An entry needs only its last place among the finished repeats, however long ago that was.
+    """
+    locked = [row for row in rows if row.is_locked]
+    in_full = [row.pk for row in locked if whole or not (row.plan.repeat and row.finished_at)]
+    until = max((row.pk for row in locked), default=0)
+    own = Place.objects.filter(entry=OuterRef("pk"), stage__lte=until, matchday__isnull=False)
+    last = entries.values(
+        last=Subquery(own.exclude(stage__in=in_full).order_by("-stage_id").values("pk")[:1])
+    )
+    ids = Place.objects.filter(stage__in=in_full, entry__in=entries).values_list("pk").union(last)
+    places = Place.objects.filter(pk__in=ids)
+    needed = {pk for both in places.values_list("stage", "submission__stage") for pk in both}
+    by_id = league.stages.in_bulk(needed - {row.pk for row in rows}) | {row.pk: row for row in rows}
+    return places, sorted(by_id.values(), key=lambda row: row.number)
 
 
 def load_stage(row: Stage) -> tuple[state.Season, state.Stage]:
@@ -81,7 +111,7 @@ def add_sealed_sheets(row: Stage, stage: state.Stage, entries: QuerySet[Entry]) 
 
 def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, state.History]:
     """Return what each entry's next sheet is judged by, by id."""
-    has_played = any(stage.last_played for stage in league.stages.all())
+    has_played = league.carry_levels or any(stage.last_played for stage in league.recent_stages)
     return defaultdict(list, load_season(league, entries).histories() if has_played else {})
 
 
@@ -123,6 +153,7 @@ def _entry(row: Entry, number: int) -> state.Entry:
         withdrawn=row.is_withdrawn,
         disqualified=row.is_disqualified,
         holds_name=row.name_key is not None,
+        brought=row.brought,
         former_owners=list(row.former_owner_keys),
     )
 

@@ -1,17 +1,19 @@
 """What one season of a series hands on to the next: its names, its players and its finishing order."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from django.db.models import F, Q
+from django.db.models import Q
 
+from engine.games import get_game
 from engine.stages.divisions import ladder
 from engine.text.remarks import InputError
 from engine.values import Json
 from leagues.names import name_key
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, League, Place
-from leagues.seasons.selectors.leagues import trail_of
+from leagues.seasons.models import Entry, FormerName, League, Place
+from leagues.seasons.selectors.leagues import league_afresh, trail_of
+from leagues.seasons.selectors.season import histories
 from leagues.seasons.selectors.tables import finish_of
 from leagues.seasons.settings import Visibility
 
@@ -32,14 +34,10 @@ def holders_elsewhere(league: League, keys: Collection[str]) -> dict[str, list[H
     if not seasons:
         return {}
     entries = Entry.objects.filter(league__in=seasons).select_related("owner")
-    renamed = Place.objects.filter(stage__league__in=seasons).exclude(name=F("entry__name"))
-    former = [
-        (key, pk) for name, pk in renamed.values_list("name", "entry") if (key := name_key(name)) in keys
-    ]
-    had = entries.in_bulk([pk for _key, pk in former])
+    former = FormerName.objects.filter(league__in=seasons, name_key__in=keys).select_related("entry__owner")
     found: dict[str, list[Holder]] = {}
     held = [(str(entry.name_key), entry) for entry in entries.filter(name_key__in=keys)]
-    for key, entry in [*held, *((key, had[pk]) for key, pk in former)]:
+    for key, entry in [*held, *((each.name_key, each.entry) for each in former)]:
         found.setdefault(key, []).append(entry.holder)
     return found
 
@@ -85,11 +83,41 @@ def sheets_to_return_with(league: League, player: Player) -> list[tuple[str, Jso
     places = Place.objects.filter(entry__league=earlier, entry__owner=player).exclude(matchday=None)
     for place in places.exclude(entry__name_key__in=entered).order_by("-stage__number"):
         if place.entry_id not in found:
-            sheet = game.write_sheet(game.display.level_up.as_new(game.load_sheet(place.sheet)))
+            last = game.load_sheet(place.sheet)
+            keeps_levels = levels_brought(league, [place.name])
+            sheet = game.write_sheet(last if keeps_levels else game.display.level_up.as_new(last))
             with suppress(InputError):
                 game.read_sheet(sheet, rules)
                 found[place.entry_id] = place.name, sheet
     return list(found.values())
+
+
+def _season_to_carry_from(league: League) -> League | None:
+    """Nothing passes from a private season to a public one, which would show it to everyone."""
+    earlier = last_season(league)
+    if earlier is None or (earlier.visibility, league.visibility) == (Visibility.PRIVATE, Visibility.PUBLIC):
+        return None
+    return league_afresh(earlier.pk)
+
+
+def levels_brought(league: League, names: Iterable[str]) -> dict[str, Json]:
+    """By name's key, what a new entry brings from the last season. A character brings it only once."""
+    game = get_game(league.game)
+    if not league.carry_levels or game.has_wear or (earlier := _season_to_carry_from(league)) is None:
+        return {}
+    back = list(league.entries.exclude(brought=None).values_list("brought__entry", flat=True))
+    entries = earlier.entries.filter(name_key__in=set(map(name_key, names)), disqualified_in=None)
+    past = histories(earlier, entries := entries.exclude(pk__in=back))
+    return {
+        str(key): {
+            "entry": entry,
+            "sheet": game.write_sheet(last[0].sheet),
+            "earned": [list(each) for each in game.earned(last[0].sheet, last)],
+            "head": earlier.trail.head,
+        }
+        for entry, key in entries.values_list("pk", "name_key")
+        if (last := past[entry])
+    }
 
 
 def order_carried_in(league: League) -> Json:
@@ -97,16 +125,15 @@ def order_carried_in(league: League) -> Json:
 
     `seeds` follows its overall table, and `divisions` its last divisions with their promotions.
     """
-    earlier = last_season(league)
-    if earlier is None or (earlier.visibility, league.visibility) == (Visibility.PRIVATE, Visibility.PUBLIC):
-        return {}  # The seeds would show a private table to everyone.
+    if (earlier := _season_to_carry_from(league)) is None:
+        return {}
     names = dict(league.entries.active().values_list("pk", "name_key"))
     renamings = trail_of(league).filter(action="entry.renamed").values_list("details", flat=True)
     now = {name_key(each["old"]): each["entry"] for each in renamings if each["entry"] in names}
     now |= {str(key): entry for entry, key in names.items()}
     table = earlier.overall_standings.order_by("position").values_list("entry", "entry__name_key")
     returning = {entry: now[key] for entry, key in table if key in now}
-    divided = [stage for stage in earlier.stages.all() if stage.finished_at and stage.plan.has_divisions]
+    divided = [stage for stage in earlier.recent_stages if stage.finished_at and stage.plan.has_divisions]
     climbed = ladder(finish_of(divided[-1]), returning) if divided else []
     order = {"seeds": list(returning.values()), "divisions": [returning[entry] for entry in climbed]}
     return order | {"head": earlier.trail.head} if returning else {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -31,7 +32,7 @@ def overall_standings_of(league: League) -> QuerySet[OverallStanding]:
 def crowns(stage: Stage, entry_id: int) -> bool:
     """Whether it is the league's last stage, and the entry its champion."""
     league = stage.league
-    return stage.number == len(league.stages.all()) and any(
+    return stage.number == league.recent_stages[-1].number and any(
         each["id"] == entry_id for each in league.champions
     )
 
@@ -64,11 +65,19 @@ def qualifiers(stage: Stage, eligible: Container[int]) -> Qualifiers:
     return who_qualifies(stage.plan, finish_of(before), eligible)
 
 
-def coming_fields(league: League, entries: int) -> list[tuple[Stage, int]]:
-    """Each stage whose field is still open, with the largest field that `entries` entries could give it."""
-    stages = [stage for stage in league.stages.all() if stage.state != Stage.State.CANCELLED]
-    known = {stage.number: stage.entrants for stage in stages if stage.is_locked}
+def coming_fields(league: League, entries: int, newcomers: int = 0) -> list[tuple[Stage, int]]:
+    """Each stage whose field is still open, with the largest field that `entries` entries could give it.
+
+    That number includes the `newcomers`, who have yet to send a sheet.
+    """
+    stages = [stage for stage in league.recent_stages if stage.state != Stage.State.CANCELLED]
+    known = {index: stage.entrants for index, stage in enumerate(stages, start=1) if stage.is_locked}
     sizes = field_sizes([stage.plan for stage in stages], entries, known)
+    for index, (before, stage) in enumerate(pairwise(stages)):
+        if before.plan.repeat and not stage.is_locked:
+            holders = min(sizes[index], stage.plan.take or sizes[index])
+            challengers = stage.sealed.values("entry").distinct().count() + newcomers
+            sizes[index + 1] = min(entries, holders + challengers)
     return [
         (stage, max(size, entries) if stage.is_locked else size)
         for stage, size in zip(stages, sizes, strict=True)
@@ -80,7 +89,7 @@ def _cut_after(stage: Stage) -> Stage | None:
     """The next stage, if this one has finished and that takes only the best."""
     if not stage.finished_at:
         return None
-    coming = next((each for each in stage.league.stages.all() if each.number == stage.number + 1), None)
+    coming = stage.after
     return coming if coming and coming.plan.cuts and coming.state != Stage.State.CANCELLED else None
 
 

@@ -67,7 +67,7 @@ def claim(*, code: str, actor: Actor) -> list[Entry]:
             require_unbarred(league, player)
             _require_allowance(league, player, ids)
             ClaimLink.objects.filter(entry=guest.id).delete()
-            locked = sum(stage.locked_at is not None for stage in league.stages.all())
+            locked = league.last_to_lock.number if league.last_to_lock else 0
             entries = league.entries.filter(pk__in=ids)
             entries.update(
                 owner=player, guest="", former_names=[], former_guest=guest.id, claimed_after=locked

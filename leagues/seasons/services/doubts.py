@@ -23,7 +23,8 @@ from leagues.seasons.models import Absence, Doubt, League, Stage
 from leagues.seasons.selectors.agenda import unfinished_stage
 from leagues.seasons.selectors.doubts import may_sit_out, open_doubts
 from leagues.seasons.selectors.entries import may_play
-from leagues.seasons.selectors.leagues import league_afresh, trail_of
+from leagues.seasons.selectors.hill import contenders_in
+from leagues.seasons.selectors.leagues import stage_afresh, trail_of
 from leagues.seasons.selectors.season import histories
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import show_time
@@ -71,7 +72,7 @@ def minding_histories(league: League, actor: Actor) -> Iterator[None]:
         return
     before = histories(league, league.entries.filter(pk__in=stage.sealed.values("entry")))
     yield
-    stage = league_afresh(league.pk).stages.all()[stage.number - 1]
+    stage = stage_afresh(stage)
 
     if _check_again(
         stage, actor, lambda entry, now: entry in before and _has_lost(stage, before[entry], now)
@@ -80,8 +81,10 @@ def minding_histories(league: League, actor: Actor) -> Iterator[None]:
 
 
 def _has_lost(stage: Stage, before: History, now: History) -> bool:
-    """Whether its last sheet is another, or a skill of it has lost a level."""
+    """Whether its last sheet is another or binds it anew, or a skill of it has lost a level."""
     if [each.sheet for each in before[-1:]] != [each.sheet for each in now[-1:]]:
+        return True
+    if now and now[-1].binds and not before[-1].binds:
         return True
     old, new = (stage.game.usage(h[-1].sheet, h, stage.league.growth) if h else [] for h in (before, now))
     return any(has.unlocked_level < had.unlocked_level for had, has in zip(old, new, strict=True))
@@ -95,7 +98,7 @@ def check_on_opening(stage: Stage, actor: Actor) -> None:
         and (
             last.rules_in_force() != stage.rules_in_force()
             or last.absences.filter(matchday=last.last_locked, reason=Absence.Reason.ILLEGAL_SHEET).exists()
-            or any(each.generation > 1 for each in stage.league.stages.all())
+            or any(each.generation > 1 for each in stage.league.recent_stages)
         )
     ):
         _check_again(stage, actor, None)
@@ -142,7 +145,7 @@ def _check_again(stage: Stage, actor: Actor, is_touched: Callable[[int, History]
 def _store_doubts(stage: Stage, is_touched: Callable[[int, History], bool] | None) -> tuple[bool, bool]:
     """Returns whether a change has touched any, and whether any is new. With None, it checks all."""
     league, game, rules, now = stage.league, stage.game, stage.rules_in_force(), timezone.now()
-    past = histories(league, league.entries.all())
+    past = histories(league, contenders_in(stage))
     sealed = {each.entry_id: each for each in stage.sealed.only("entry", "sheet").order_by("pk")}
     public = set(stage.sealed.revealed().values_list("pk", flat=True)) if stage.times_voided else set()
     old = dict(stage.doubts.values_list("entry", "changed_at"))
@@ -168,14 +171,14 @@ def _store_doubts(stage: Stage, is_touched: Callable[[int, History], bool] | Non
     return any(each.changed_at == now for each in doubts), any(each.entry_id not in old for each in doubts)
 
 
-def _notice_ends(stage: Stage, actor: Actor) -> datetime | None:
+def notice_ends(stage: Stage, actor: Actor) -> datetime | None:
     """When the last owner whose sheet may sit out has had their time; None if there is none."""
     changed_at = may_sit_out(actor, stage).aggregate(latest=Max("changed_at"))["latest"]
     return changed_at + _NOTICE if changed_at else None
 
 
 def _require_time(stage: Stage, actor: Actor) -> None:
-    if stage.deadline and (ends := _notice_ends(stage, actor)) and stage.deadline < ends:
+    if stage.deadline and (ends := notice_ends(stage, actor)) and stage.deadline < ends:
         message = _(
             "Players need %(hours)d hours to mend a sheet after a change that can make it illegal. "
             "For this, the deadline of '%(stage)s' must be after %(time)s. "
@@ -195,7 +198,7 @@ def left_no_time(stage: Stage) -> bool:
 
 def why_too_soon(stage: Stage, actor: Actor) -> Conflict | None:
     """What to ask an organiser who locks while players still have time to mend their sheets."""
-    ends = _notice_ends(stage, actor)
+    ends = notice_ends(stage, actor)
     if ends is None or ends <= timezone.now():
         return None
     message = _(

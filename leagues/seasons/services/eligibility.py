@@ -4,10 +4,12 @@ Call these holding the league's lock. Entries and settings are checked here, so 
 """
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import F, Q
+from django.db.models import Q, Sum
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -17,7 +19,7 @@ from leagues.errors import Conflict
 from leagues.names import TWIN, name_key, twin_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, League, Place, Stage
+from leagues.seasons.models import Entry, FormerName, League, Stage, recent_stages
 from leagues.seasons.selectors.leagues import is_staff, trail_of
 from leagues.seasons.selectors.series import Holder, holders_elsewhere, is_same_holder
 from leagues.seasons.selectors.tables import coming_fields, qualifiers
@@ -25,16 +27,19 @@ from leagues.seasons.settings import Visibility
 
 MOST_ENTRIES = LARGEST_FIELD
 MOST_STAGES = 50
+"""A hill counts as one, however often it repeats."""
+_REPEATS_COUNT_FOR = timedelta(days=30)
 
 
 def require_within_limits(league: League, newcomers: int = 0) -> None:
     """Call it holding the league's lock."""
     entries = league.entries.taking_room().count() + newcomers
-    if entries > MOST_ENTRIES:
+    # Those who have fallen off a hill cost it nothing, and would otherwise close it in the end.
+    if entries > MOST_ENTRIES and not league.recent_stages[-1].hill_before:
         raise Conflict(
             "league_full", _("A league holds at most %(limit)d entries.") % {"limit": MOST_ENTRIES}
         )
-    for stage, size in coming_fields(league, entries):
+    for stage, size in coming_fields(league, entries, newcomers):
         group = stage.game.largest_group
         if size > (limit := stage.plan.holds(group)):
             message = _(
@@ -43,10 +48,10 @@ def require_within_limits(league: League, newcomers: int = 0) -> None:
             )
             limits = {"limit": limit, "group": group, "swiss": LARGEST_SWISS}
             raise Conflict("stage_full", message % {"stage": stage.title, **limits})
-    require_quota(league, entries)
+    require_quota(league, entries, newcomers)
 
 
-def require_quota(league: League, entries: int | None = None) -> None:
+def require_quota(league: League, entries: int | None = None, newcomers: int = 0) -> None:
     if league.created_by_id is None:
         return
     if entries is None:
@@ -54,8 +59,8 @@ def require_quota(league: League, entries: int | None = None) -> None:
     _lock_quota(league.created_by_id)
     founder = Player.objects.only("match_quota").get(pk=league.created_by_id)
     quota = settings.MATCH_QUOTA if founder.match_quota is None else founder.match_quota
-    matches = _matches(league, entries)
-    for other in founder.founded.exclude(pk=league.pk).prefetch_related("stages"):
+    matches = _matches(league, entries, newcomers)
+    for other in founder.founded.exclude(pk=league.pk).prefetch_related(recent_stages()):
         is_over = other.next_to_lock is None
         matches += _matches(other, 0 if is_over else other.entries.taking_room().count())
     if matches > quota:
@@ -76,10 +81,16 @@ def _lock_quota(founder_id: int) -> None:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [founder_id])
 
 
-def _matches(league: League, entries: int) -> int:
-    """Played and still to come."""
-    coming = {stage: stage.before_replay + stage.plan.total(n) for stage, n in coming_fields(league, entries)}
-    return sum(max(stage.total, stage.planned, coming.get(stage, 0)) for stage in league.stages.all())
+def _matches(league: League, entries: int, newcomers: int = 0) -> int:
+    """Played and still to come. A hill's older repeats cease to count, so that it can always go on."""
+    fields = coming_fields(league, entries, newcomers)
+    coming = {stage: stage.before_replay + stage.plan.total(size) for stage, size in fields}
+    stages = [stage for stage in league.recent_stages if not (stage.plan.repeat and stage.finished_at)]
+    matches = sum(max(stage.total, stage.planned, coming.get(stage, 0)) for stage in stages)
+    if league.is_a_hill:
+        lately = league.repeats.filter(stage__finished_at__gt=timezone.now() - _REPEATS_COUNT_FOR)
+        matches += lately.aggregate(matches=Sum("stage__planned", default=0))["matches"]
+    return matches
 
 
 def require_unbarred(league: League, player: Player, *, by_organiser: bool = False) -> None:
@@ -184,10 +195,8 @@ def name_clashes(
     others = league.entries.exclude(pk=renaming.pk) if renaming else league.entries.all()
     held = others.filter(Q(name_key__in=keys) | Q(name_key__contains=TWIN)).values_list("name", flat=True)
     taken = set(map(name_key, held))
-    if league.has_ever_locked:
-        # A name that stands in a table stays its entry's, so that a replay can never bring two together.
-        former = Place.objects.filter(entry__in=others).exclude(name=F("entry__name"))
-        taken.update(map(name_key, former.values_list("name", flat=True)))
+    former = FormerName.objects.filter(league=league, name_key__in=keys).exclude(entry=renaming)
+    taken.update(former.values_list("name_key", flat=True))
     clashes = {}
     for index, ((name, holder), key) in enumerate(zip(names, keys, strict=True)):
         if key in taken:

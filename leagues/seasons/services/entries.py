@@ -19,6 +19,7 @@ from leagues.seasons.services.eligibility import (
     require_room,
     require_unbarred,
 )
+from leagues.seasons.services.hill import note_challenge
 from leagues.seasons.services.row_lock import league_lock
 
 
@@ -60,16 +61,20 @@ def approve_entry(*, entry: Entry, actor: Actor) -> None:
         entry.status, entry.rejected_for = Entry.Status.APPROVED, ""
         entry.save()
         record(league.trail_id, actor, "entry.approved", entry=entry.pk, old=old, new=entry.status)
+        if coming.sealed.filter(entry=entry).exists():
+            note_challenge(coming)
 
 
 def approve_pending(*, league: League, actor: Actor, entry_ids: Iterable[int]) -> int:
     """Approve those that still wait, and count them. One rejected or withdrawn meanwhile stays so."""
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
-        _require_a_stage_to_come(league)
+        coming = _require_a_stage_to_come(league)
         old, new = Entry.Status.PENDING, Entry.Status.APPROVED
         waiting = league.entries.taking_room().filter(pk__in=entry_ids, status=old)
         ids = sorted(waiting.values_list("pk", flat=True))
+        if coming.sealed.filter(entry__in=waiting).exists():
+            note_challenge(coming)
         waiting.update(status=new)
         changes = [("entry.approved", {"entry": pk, "old": old, "new": new}) for pk in ids]
         return len(record_all(league.trail_id, actor, changes)) if ids else 0

@@ -146,7 +146,7 @@ def _regroup(league: League, actor: Actor, groups: list[list[Entry]]) -> list[En
     if linked := sorted(links.values_list("entry", flat=True)):
         links.delete()  # Each was sent to hand over other entries than it now would.
         record(league.trail_id, actor, "entry.links_revoked", guests=linked)
-    locked = sum(stage.locked_at is not None for stage in league.stages.all())
+    locked = league.last_to_lock.number if league.last_to_lock else 0
     for entry, first in firsts.items():
         entry.guest_at_locks += [entry.guest_id] * (locked - len(entry.guest_at_locks))
         entry.same_guest_as = None if first == entry.pk else first

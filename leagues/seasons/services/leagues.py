@@ -13,6 +13,7 @@ from engine.games import DEFAULT_GAME, get_game
 from engine.house_rules import tidy_house_rules
 from engine.season.state import default_name
 from engine.stages import check_sequence
+from engine.stages.sequence import not_last
 from engine.text.remarks import IllegalError, Remark, located
 from engine.values import Json
 from leagues.audit.services import erase_trail, record, start_trail
@@ -22,7 +23,7 @@ from leagues.database import writing
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import DiceSecret, Doubt, Farewell, League, Staff, Stage, Submission
-from leagues.seasons.selectors.leagues import require_live, require_organiser
+from leagues.seasons.selectors.leagues import planned_stages, require_live, require_organiser
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.people import bar_player, invite_all, set_role
@@ -70,6 +71,8 @@ def create_league(
             configure_stage(planned[-1], plan)
     if problems:
         raise IllegalError(problems)
+    if early := [not_last(stage.number - 1) for stage in planned[:-1] if stage.plan.repeat]:
+        raise IllegalError(early)
     check_sequence([stage.plan for stage in planned], get_game(game).largest_group)
 
     league.trail = start_trail()
@@ -114,11 +117,14 @@ def change_league(
         if problems:
             raise IllegalError(problems)
         for name in changed:
-            if LEAGUE_SETTINGS[name].freezes_at_first_lock and league.stages.all()[0].is_locked:
+            if LEAGUE_SETTINGS[name].freezes_at_first_lock and league.recent_stages[0].is_locked:
                 message = _("'%(name)s' cannot change once a stage has locked.") % {"name": name}
                 raise Conflict("stage_locked", message, name)
+        if "carry_levels" in changed and league.entries.exists():
+            message = _("Whether levels carry over cannot change once anyone has entered.")
+            raise Conflict("has_entries", message, "carry_levels")
         if "rules" in changed:
-            check_rules(league.stages.all())
+            check_rules(league.recent_stages)
         if changed:
             league.save(update_fields=changed)
             record(league.trail_id, actor, "league.changed", changes=changed, reason=reason)
@@ -134,12 +140,13 @@ def change_league(
 def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> League:
     """A new season: the same settings, stages, staff, invitations and bars, with no entries and no dates."""
     require_organiser(actor, league)
-    stages = [lasting_settings(stage) | {"deadline": _undated(stage)} for stage in league.stages.all()]
+    stages = [lasting_settings(stage) | {"deadline": _undated(stage)} for stage in planned_stages(league)]
     with located("rules"):
         settings["rules"] = tidy_house_rules(
             get_game(league.game), settings.get("rules", {}), over=league.rules
         )
-    settings = settings_of(league, LEAGUE_SETTINGS) | {"entry_open": True, "archived": False} | settings
+    afresh = {"entry_open": True, "archived": False, "carry_levels": False}
+    settings = settings_of(league, LEAGUE_SETTINGS) | afresh | settings
     copy = create_league(actor=actor, slug=slug, game=league.game, stages=stages, **settings)
     copy.series, copy.follows = league.series or league.pk, league
     copy.save(update_fields=["series", "follows"])
@@ -166,7 +173,7 @@ def cancel_league(*, league: League, actor: Actor, reason: str) -> League:
     require_organiser(actor, league)
     with league_lock(league.pk) as league:
         require_live(league)
-        coming = [stage for stage in league.stages.all() if stage.has_a_lock_to_come]
+        coming = [stage for stage in league.recent_stages if stage.has_a_lock_to_come]
         if not coming:
             raise Conflict("stage_locked", _("Every stage has locked, so there is nothing left to cancel."))
         for stage in coming:
@@ -190,7 +197,7 @@ def delete_league(*, league: League, actor: Actor) -> None:
             raise Conflict("stage_locked", message)
         submissions = Submission.objects.filter(entry__league=league)
         own = submissions.filter(submitted_by=F("entry__owner")).order_by("pk")
-        texts, rules = dict(own.values_list("entry", "text")), league.stages.all()[0].rules_in_force()
+        texts, rules = dict(own.values_list("entry", "text")), league.recent_stages[0].rules_in_force()
         about = {
             "league": league.name,
             "game": league.game,

@@ -44,9 +44,9 @@ def store_lock(row: Stage, season: state.Season, unseal: Unseal, actor: Actor) -
         row.league.save(update_fields=["carried_in"])
         record(row.league.trail_id, actor, "league.carried_in", **season.carried_in)
     lineup = stage.lineup(stage.matchday)
-    carried = Place.objects.filter(stage__league=row.league_id).values("submission")
-    sent = row.sealed.values_list("receipt", "pk").union(_receipts(Submission.objects.filter(pk__in=carried)))
-    submissions = dict(sent)
+    carried = Place.objects.filter(stage__in=[row.before] if row.hill_before else row.league.recent_stages)
+    earlier = Submission.objects.filter(pk__in=carried.values("submission"))
+    submissions = dict(_receipts(row.sealed).union(_receipts(earlier)))
     if stage.matchday > 1:
         _keep_sheets(row.places.filter(entry__in=list(lineup)))
     _store_places(row, stage, lineup, submissions)
@@ -57,7 +57,7 @@ def store_lock(row: Stage, season: state.Season, unseal: Unseal, actor: Actor) -
         row.rules, row.rules_version = stage.rules, stage.versions[-1]
         row.frozen_plan = stage.settings["plan_settings"]
         row.last_matchday = stage.plan.matchdays(len(stage.seats))
-    row.state, row.hold = Stage.State.PLAYING, ""
+    row.state, row.hold, row.challenged_at = Stage.State.PLAYING, "", None
     _count_field(row, stage)
     revealed = _reveal_dice(row, (place.receipt for place in lineup.values()))
     row.save()
@@ -194,7 +194,7 @@ def store_earned(league: League, season: state.Season) -> None:
         for entry, own in stage.places.items()
         for place in own
     }
-    held = Place.objects.filter(stage__league=league).exclude(matchday=None)
+    held = Place.objects.filter(stage__in=league.recent_stages).exclude(matchday=None)
     former = FormerSheet.objects.filter(place__in=held, void=None)
     rows: Any
     for rows, path in ((held, ""), (former, "place__")):
@@ -231,6 +231,7 @@ def store_void(row: Stage, stage: state.Stage) -> None:
 
 def _unlock(row: Stage) -> None:
     row.standings.all().delete()
+    row.league.repeats.filter(stage=row).delete()
     row.locked_at = row.rules = row.frozen_plan = row.rules_version = row.statistics = None
     row.before_replay, row.total, row.standing, row.last_matchday = row.planned, 0, 0, 1
     row.tie_breaks, row.passes = [], []

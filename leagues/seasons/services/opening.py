@@ -42,7 +42,7 @@ def open_again(league: League, actor: Actor, deadline: datetime | None) -> None:
 
 def _first_unfinished(league: League) -> Stage | None:
     """Read afresh, with its league's other stages, since its caller has just changed them."""
-    stages = league_afresh(league.pk).stages.all()
+    stages = league_afresh(league.pk).recent_stages
     return next((stage for stage in stages if stage.state != Stage.State.FINISHED), None)
 
 

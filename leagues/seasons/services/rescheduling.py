@@ -116,7 +116,7 @@ class TimeInDoubt:
 def times_in_doubt(league: League, old_zone: str, new_zone: str) -> list[TimeInDoubt]:
     """Return the times to come that read differently in `new_zone`. A duration's end was never typed."""
     now, zones, found = timezone.now(), (ZoneInfo(old_zone), ZoneInfo(new_zone)), []
-    for stage in league.stages.all():
+    for stage in league.recent_stages:
         times = {
             "opens_at": None if stage.opened_at else stage.opens_at,
             "deadline": None if stage.duration else stage.deadline,
@@ -141,7 +141,7 @@ def keep_clock_times(times: list[TimeInDoubt], actor: Actor, reason: str) -> Non
 
 def keep_matchdays_apart(league: League, actor: Actor, reason: str) -> None:
     """On a new clock, a recurring deadline can come round again just after the open matchday's."""
-    for stage in league.stages.all():
+    for stage in league.recent_stages:
         deadlines = list(coming_deadlines(stage, 2).values()) if stage.state == Stage.State.OPEN else []
         number = stage.matchday + 1
         if len(deadlines) == 2 and deadlines[1] - deadlines[0] < LEAST_OPEN:

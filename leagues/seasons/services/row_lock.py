@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from leagues.database import writing
 from leagues.errors import NotFound
-from leagues.seasons.models import League
+from leagues.seasons.models import League, recent_stages
 
 
 @contextmanager
@@ -16,7 +16,11 @@ def league_lock(league_id: int) -> Iterator[League]:
     its acknowledgement, so an acknowledged sheet always plays.
     """
     with writing():
-        held = League.objects.select_for_update(no_key=True).prefetch_related("stages").filter(pk=league_id)
+        held = (
+            League.objects.select_for_update(no_key=True)
+            .prefetch_related(recent_stages())
+            .filter(pk=league_id)
+        )
         if not held:
             raise NotFound("no_such_league", _("This league has just been deleted."))
         yield held[0]

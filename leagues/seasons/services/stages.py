@@ -109,7 +109,7 @@ def _plan_settings(stage: Stage, given: Mapping[str, Any]) -> Json:
     kept = {key: value for key, value in stage.plan_settings.items() if key in still_apply}
     chosen = {key: value for key, value in (kept | new).items() if value is not None}
     tidy = write_plan(read_plan(chosen))
-    return {key: tidy[key] for key in chosen}
+    return {key: tidy[key] for key in chosen if key in tidy}
 
 
 def _seeds(league: League, names: Sequence[str]) -> list[int]:
@@ -172,11 +172,14 @@ def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: An
         if stage.is_locked:
             _require_unfrozen(stage, settings)
         changed |= configure_stage(stage, settings)
-        check_rules(stage.league.stages.all())
+        check_rules(stage.league.recent_stages)
         if "opens_at" in changed and stage.opened_at:
             raise Conflict("stage_open", _("This stage has opened already."), "opens_at")
         if "plan_settings" in changed:
-            check_sequence([each.plan for each in stage.league.stages.all()], stage.game.largest_group)
+            if stage.before and stage.before.plan.repeat and not stage.plan.repeat:
+                message = _("This stage is one of a hill's repeats. To end the hill, remove it.")
+                raise Conflict("is_a_repeat", message, "repeat")
+            check_sequence([each.plan for each in stage.league.recent_stages], stage.game.largest_group)
             require_within_limits(stage.league)
     return stage_afresh(stage)
 

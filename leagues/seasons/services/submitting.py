@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from engine import digests
 from engine.games import read_sent
-from engine.season.state import History
+from engine.season.state import History, history_brought
 from engine.text.remarks import IllegalError, Remark, located
 from engine.values import Json
 from leagues.audit.services import record, record_all
@@ -22,8 +22,9 @@ from leagues.errors import Conflict, NotSignedIn
 from leagues.names import key_to_store, name_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, League, Matchday, Stage, Submission
-from leagues.seasons.selectors.entries import require_keeper
+from leagues.seasons.models import Entry, FormerName, League, Matchday, Stage, Submission
+from leagues.seasons.selectors.entries import may_play, require_keeper
+from leagues.seasons.selectors.hill import copies_among
 from leagues.seasons.selectors.leagues import (
     get_same_stage,
     get_stage,
@@ -32,15 +33,18 @@ from leagues.seasons.selectors.leagues import (
     require_organiser,
 )
 from leagues.seasons.selectors.season import histories, history_of
+from leagues.seasons.selectors.series import levels_brought
 from leagues.seasons.services.eligibility import (
     name_clashes,
     require_free_name,
     require_qualified,
     require_right_to_enter,
     require_room,
+    require_within_limits,
     was_put_out,
 )
 from leagues.seasons.services.guests import GuestList, Person
+from leagues.seasons.services.hill import note_challenge, require_a_challenge_left
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.times import show_time
 
@@ -59,6 +63,8 @@ class Draft:
     sheet: Json
     hints: tuple[Remark, ...]
     changes: tuple[Remark, ...]
+    brought: Json | None = None
+    """What a new entry brings from the last season."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +105,10 @@ def enter(
         require_organiser(actor, league)
     owner = actor.signed_in() if guest is None else None
     stage = stage_on_arrival(league, actor)
-    draft = check_sheet(sheet, stage, stage.rules_in_force(), [])
+    rules = stage.rules_in_force()
+    read = _read(sheet, stage, rules)
+    brought = levels_brought(league, [stage.game.sheet_name(read)])
+    draft = admit_newcomer(read, sheet, stage, rules, brought, hints=True)
     with league_lock(league.pk) as league:
         now = require_in_time(league, stage, actor)
         require_qualified(get_stage(league, stage.number), None)
@@ -116,6 +125,7 @@ def enter(
                 )
                 raise Conflict("already_entered", message % {"name": own.name, "id": own.pk}) from None
             raise
+        _require_fair_challenge(get_stage(league, stage.number), owner, None, draft)
         person = GuestList(league).add(guest, draft.name, same_player) if guest else Person("")
         if dry_run:
             return Acknowledgement(stage, draft)
@@ -131,10 +141,14 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
     stage = stage_on_arrival(league, actor)
     rules = stage.rules_in_force()
     problems: list[Remark] = []
-    drafts = {}
+    read, drafts = {}, {}
     for index, guest in enumerate(guests):
         with located(index, gather=problems):
-            drafts[index] = check_sheet(guest.sheet, stage, rules, [], hints=False)
+            read[index] = _read(guest.sheet, stage, rules)
+    brought = levels_brought(league, map(stage.game.sheet_name, read.values()))
+    for index, sheet in read.items():
+        with located(index, gather=problems):
+            drafts[index] = admit_newcomer(sheet, guests[index].sheet, stage, rules, brought, hints=False)
     with league_lock(league.pk) as league:
         now = require_in_time(league, stage, actor)
         require_qualified(get_stage(league, stage.number), None)
@@ -142,6 +156,9 @@ def enter_guests(*, league: League, actor: Actor, guests: Sequence[Guest]) -> li
         indexes = list(drafts)
         clashes = name_clashes(
             league, [(draft.name, guests[index].player) for index, draft in drafts.items()]
+        )
+        clashes |= copies_among(
+            get_stage(league, stage.number), [(None, each.sheet) for each in drafts.values()]
         )
         problems += [clash.under(indexes[position]) for position, clash in clashes.items()]
         known, named = GuestList(league), []
@@ -163,7 +180,8 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
     """Replace the entry's sheet for the open stage. A withdrawn entry comes back."""
     require_keeper(actor, entry)
     stage = stage_on_arrival(entry.league, actor)
-    draft = check_sheet(sheet, stage, stage.rules_in_force(), history_of(entry))
+    rules = stage.rules_in_force()
+    draft = admit_sheet(_read(sheet, stage, rules), sheet, stage, rules, history_of(entry), hints=True)
     with league_lock(entry.league_id) as league:
         now = require_in_time(league, stage, actor)
         entry = league.entries.get(pk=entry.pk)
@@ -179,6 +197,7 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
             if entry.owner and was_put_out(league, entry.owner):
                 entry.status = Entry.Status.PENDING
         require_free_name(league, draft.name, entry.holder, renaming=entry)
+        _require_fair_challenge(get_stage(league, stage.number), entry.owner, entry, draft)
         if dry_run:
             return Acknowledgement(stage, draft, entry)
         if entry.withdrawn_at:
@@ -186,11 +205,25 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
             record(league.trail_id, actor, "entry.returned", **returned)
         if entry.name != draft.name:
             record(league.trail_id, actor, "entry.renamed", entry=entry.pk, old=entry.name, new=draft.name)
+            stood = map(name_key, entry.places.values_list("name", flat=True).distinct())
+            former = (FormerName(league=league, entry=entry, name_key=key) for key in stood)
+            FormerName.objects.bulk_create(former, ignore_conflicts=True)
         entry.name, entry.withdrawn_at = draft.name, None
         entry.name_key = key_to_store(draft.name, entry.name_key)
         entry.save()
         [submission] = store_submissions(league, stage, actor, [(entry, draft)], now)
     return Acknowledgement(stage, draft, entry, submission)
+
+
+def _require_fair_challenge(stage: Stage, owner: Player | None, entry: Entry | None, draft: Draft) -> None:
+    if not stage.hill_before:
+        return
+    for copy in copies_among(stage, [(entry.pk if entry else None, draft.sheet)]).values():
+        raise Conflict(copy.code, copy.message, *copy.location)
+    if owner:
+        require_a_challenge_left(stage, owner)
+    if entry and entry.pk not in may_play(stage):
+        require_within_limits(stage.league, 1)
 
 
 def why_closed(*, league: League, actor: Actor, entry: Entry | None = None) -> Conflict | None:
@@ -199,8 +232,10 @@ def why_closed(*, league: League, actor: Actor, entry: Entry | None = None) -> C
         stage = open_stage_of(league)
         require_in_time(league, stage, actor)
         require_qualified(stage, entry)
+        if owner := entry.owner if entry else actor.signed_in():
+            require_a_challenge_left(stage, owner)
         if entry is None or entry.withdrawn_at:
-            if owner := entry.owner if entry else actor.signed_in():
+            if owner:
                 require_right_to_enter(league, owner)
             require_room(league, owner)
     except Conflict as conflict:
@@ -226,6 +261,7 @@ def add_entries(
             guest=person.name,
             name=d.name,
             name_key=name_key(d.name),
+            brought=d.brought,
             entered_at=now,
             status=status,
         )
@@ -242,6 +278,7 @@ def add_entries(
             # The trail names no player.
             "guest": entry.guest_id if entry.guest or entry.same_guest_as else None,
             "status": status,
+            **({"brought": entry.brought} if entry.brought else {}),
         }
         for entry in entries
     ]
@@ -259,18 +296,24 @@ def respell(league: League, actor: Actor, names: Sequence[tuple[Entry, str]]) ->
         Entry.objects.bulk_update([entry for entry, _name in names], ["name"])
 
 
-def check_sheet(
-    source: SheetSource, stage: Stage, rules: Any, history: History, *, hints: bool = True
-) -> Draft:
+def _read(source: SheetSource, stage: Stage, rules: Any) -> Any:
     with located("sheet"):
-        sheet = read_sent(stage.game, source, rules)
-    return admit_sheet(sheet, source, stage, rules, history, hints=hints)
+        return read_sent(stage.game, source, rules)
+
+
+def admit_newcomer(
+    sheet: Any, source: SheetSource, stage: Stage, rules: Any, levels: Mapping[str, Json], *, hints: bool
+) -> Draft:
+    """`levels` are from `levels_brought`."""
+    brought = levels.get(name_key(stage.game.sheet_name(sheet))) if levels else None
+    history = history_brought(stage.game, brought)
+    return replace(admit_sheet(sheet, source, stage, rules, history, hints=hints), brought=brought)
 
 
 def admit_sheet(
     sheet: Any, source: SheetSource, stage: Stage, rules: Any, history: History, *, hints: bool
 ) -> Draft:
-    """The rest of `check_sheet`, for a caller that had to read the sheet to know whose it is."""
+    """Judge a sheet that has been read from `source`."""
     game = stage.game
     with located("sheet"):
         admission = game.admit(sheet, history, rules, stage.league.growth)
@@ -317,7 +360,7 @@ def _require_still_legal(stage: Stage, checked: Stage, drafts: Sequence[tuple[En
     """The sheets were `checked` outside the league's lock, and a change or a ruling may have come since."""
 
     def terms(of: Stage) -> object:
-        return of.rules_in_force(), [each.generation for each in of.league.stages.all()]
+        return of.rules_in_force(), [each.generation for each in of.league.recent_stages]
 
     if terms(stage) != terms(checked):
         league, game = stage.league, stage.game
@@ -344,6 +387,8 @@ def store_submissions(
     if actor.player and not Player.objects.filter(pk=actor.player.pk, is_active=True).exists():
         raise NotSignedIn("account_closed", _("This account was closed while the sheet was on its way."))
     _require_still_legal(get_stage(league, stage.number), stage, drafts)
+    if any(entry.is_active for entry, _draft in drafts):
+        note_challenge(stage)
     submissions = []
     for entry, draft in drafts:
         salt = secrets.token_hex(16)

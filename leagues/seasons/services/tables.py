@@ -19,6 +19,7 @@ from leagues.database import insert_rows
 from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount
 from leagues.seasons.selectors.leagues import league_afresh
 from leagues.seasons.selectors.season import load_season
+from leagues.seasons.services.hill import store_hill
 
 
 def store_planned(row: Stage, more: int) -> None:
@@ -64,6 +65,8 @@ def store_table(row: Stage, stage: state.Stage, ending: Ending, counted: Collect
         row.total, row.last_matchday = stage.standing, stage.matchday
         row.finished_at = row.finished_at or timezone.now()
     row.save()
+    if row.plan.repeat:
+        store_hill(row)
 
 
 def store_ratings(seen: Stage, ratings: Sequence[float], statistics: list[Json]) -> bool:
@@ -89,8 +92,7 @@ def unrated(seen: Stage) -> QuerySet[Stage]:
 def store_overall(league: League) -> None:
     """Store the table over the stages that are stored as finished, and any champions."""
     stored = league_afresh(league.pk)
-    finished = [stage for stage in stored.stages.all() if stage.finished_at]
-    season = load_season(stored, stored.entries.disqualified(), tables=finished)
+    season = load_season(stored, stored.entries.disqualified(), tables=stored.overall_stages)
     table = overall_table(season)
     league.overall_standings.all().delete()
     lines = [(league.pk, position, row.entry, _json(row)) for position, row in enumerate(table, start=1)]

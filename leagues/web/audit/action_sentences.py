@@ -38,6 +38,7 @@ ACTIONS = {
     "stage.rechecked": _("The sheets for %(stage)s were checked again, since a change can make one illegal."),
     "stage.corrected": _("A ruling changed the announced result of %(stage)s."),
     "stage.held": _("%(stage)s did not lock at its deadline."),
+    "stage.put_off": _("%(stage)s did not lock at its deadline."),
     "stage.lock_refused": _("%(who)s tried to lock %(stage)s, but too few entries could play."),
     "stage.locked": _("%(who)s locked %(stage)s. Entrants: %(lineup)s. Sitting out: %(absent)s."),
     "stage.retried": _("%(who)s had the failed work of %(stage)s tried again. Batches: %(batches)s."),
@@ -62,6 +63,13 @@ ACTIONS = {
     "account.reset_link_used": _("The operator's link was used to reset the password of %(account)s."),
 }
 
+PUT_OFF = {
+    "nothing_changed": _("Nothing had changed since the hill was last played."),
+    "deadline_missed": _("The site was not running when the deadline passed."),
+    "too_soon_after_a_change": _("A change left too little time to mend sheets."),
+    "too_few_entrants": _("Too few entries had a sheet."),
+    "match_quota": _("The organiser's quota of matches was used up."),
+}
 DICE = {
     "stated_seed": _("The league's file stated the seed of its dice: %(stated_seed)s"),
     "commitment": _("Commitment to the dice's secret: %(commitment)s"),

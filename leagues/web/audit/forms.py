@@ -23,7 +23,10 @@ class _Filter(Form):
     def __init__(self, league: League, query: Any) -> None:
         super().__init__(query)
         fields: dict[str, Any] = self.fields
-        fields["stage"].choices = [_ALL, *((stage.number, stage.title) for stage in league.stages.all())]
+        fields["stage"].choices = [
+            _ALL,
+            *((stage.number, stage.title) for stage in league.stages.only("league", "number", "name")),
+        ]
         fields["entry"].choices = [_ALL, *league.entries.order_by("name", "pk").values_list("pk", "name")]
 
 

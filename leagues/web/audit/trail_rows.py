@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.db.models import Q
@@ -24,7 +25,7 @@ from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import number_now, removals_in
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, OneOf
 from leagues.seasons.times import read_duration, read_recurrence
-from leagues.web.audit.action_sentences import ACTIONS, DICE, RULINGS, SETTINGS, VALUES
+from leagues.web.audit.action_sentences import ACTIONS, DICE, PUT_OFF, RULINGS, SETTINGS, VALUES
 from leagues.web.fields import leaves
 from leagues.web.organiser.stage_forms import in_whole_units
 from leagues.web.organiser.webhooks import WebhookForm
@@ -125,7 +126,7 @@ def tell(league: League, records: Sequence[Record]) -> list[TrailRow]:
 class _Teller:
     def __init__(self, league: League) -> None:
         self.league = league
-        self.stages = {stage.number: stage for stage in league.stages.all()}
+        self.stages = cache(league.stage_numbered)
         self.removals = removals_in(league)
         self.growth = get_game(league.game).display.level_up.settings()
         self.entries = dict(league.entries.values_list("pk", "name"))
@@ -153,7 +154,11 @@ class _Teller:
             yield self._fill(_("Reason given: %(reason)s"), details)
         if record.action == "invitation.made" and details["account"]:
             yield self._fill(_("It is for %(account)s."), details)
-        if record.action == "stage.opened" and details["deadline"]:
+        if record.action == "stage.put_off":
+            yield str(PUT_OFF[details["cause"]])
+        if details.get("brought"):
+            yield _("It brings the uses that its skills earned in the last season.")
+        if record.action in ("stage.opened", "stage.put_off") and details["deadline"]:
             yield self._fill(_("Sheets are due by %(time)s."), {"time": details["deadline"]})
         dice = details.get("dice") or {}
         if stated := dice.get("stated_seed") or details.get("stated_seed"):
@@ -216,7 +221,9 @@ class _Teller:
         if (number := number_now(record, self.removals)) is None:
             title = record.details.get("name") or _("a stage that has since been removed")
             return format_html("<bdi>{}</bdi>", title)
-        stage, matchday = self.stages[number], record.details.get("matchday")
+        if (stage := self.stages(number)) is None:
+            raise KeyError(number)
+        matchday = record.details.get("matchday")
         title = stage.title_of(matchday) if matchday and record.action != "stage.finished" else stage.title
         return _link(reverse("stage", args=[self.league.slug, number]), title)
 

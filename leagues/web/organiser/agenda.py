@@ -12,6 +12,7 @@ from engine.text.remarks import Remark
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Entry, Stage
+from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.settings import Visibility
 from leagues.web.organiser.base import Console
 from leagues.webhooks.selectors import turned_off
@@ -55,11 +56,11 @@ def remedy(console: Console, notice: Remark) -> tuple[str, str] | None:
     """The label and URL of the page that deals with a notice."""
     match notice.code, notice.location:
         case "tie_at_the_cut", ("stages", int(index)):
-            stage = console.league.stages.all()[index]
+            stage = get_stage(console.league, index + 1)
             if stage.before and not stage.is_locked:
                 return _("Break a tie"), console.url("new-ruling", stage.before.number) + "?kind=break_tie"
         case "deadlines_out_of_order", ("stages", int(index), "deadline"):
-            stage = console.league.stages.all()[index]
+            stage = get_stage(console.league, index + 1)
             return _("Move the deadline"), console.url("edit-stage", stage.number) + "#id_deadline"
     return None
 
@@ -129,7 +130,11 @@ def _open(console: Console, stage: Stage) -> Step:
             links.insert(0, (_("Take new entries"), console.url("league-settings") + "#id_entry_open"))
         text = _("This stage needs at least %(least)d entries, and has %(count)d.")
         return Step(_("Gather players"), text % {"least": least, "count": count}, links)
-    if stage.deadline:
+    if stage.hill_before and console.league.lock_on_challenge:
+        text = _("It locks by itself as soon as a challenger enters.")
+    elif stage.hill_before and stage.deadline:
+        text = _("It locks by itself at the first deadline by which anything has changed.")
+    elif stage.deadline:
         text = _("It locks by itself at the deadline. You can lock it sooner.")
     else:
         text = _("It has no deadline, so it plays only when you lock it.")

@@ -5,7 +5,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from leagues.matches.selectors.progress import progress_of
-from leagues.matches.services.void import latest_lock
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import free_slug
 from leagues.seasons.selectors.notices import notices
@@ -21,16 +20,20 @@ from leagues.web.public.summaries import plan_in_short
 
 @console_page("GET")
 def front(console: Console) -> HttpResponse:
-    stages = console.league.stages.all()
+    stages = console.league.recent_stages
     now = next((s for s in stages if s.state not in (Stage.State.FINISHED, Stage.State.CANCELLED)), None)
     return console.show(
         "front",
         steps=list(agenda(console, now)),
         notices=[(notice, remedy(console, notice)) for notice in notices(console.league)],
-        stages=[(stage, " · ".join(plan_in_short(stage))) for stage in stages],
+        stages=[
+            (stage, " · ".join(plan_in_short(stage)))
+            for stage in stages
+            if not (stage.plan.repeat and stage.is_settled)
+        ],
         now=now,
         progress=progress_of(now) if now and now.state == Stage.State.PLAYING else None,
-        voidable=None if console.league.cancelled_at else latest_lock(console.league),
+        voidable=None if console.league.cancelled_at else console.league.last_to_lock,
         link=console.request.build_absolute_uri(console.league.get_absolute_url()),
     )
 

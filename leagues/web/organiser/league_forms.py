@@ -56,6 +56,9 @@ class _LeagueForm(Form):
             del self.fields["refit_points"]
         else:
             self.fields["refit_points"].required = False
+        self.fields["challenges_per_day"].required = False
+        if self.game.has_wear or not (league.follows_id or league.carry_levels):
+            del self.fields["carry_levels"]
         if not self.game.lab:
             del self.fields["counter_search"]
 
@@ -77,6 +80,9 @@ class _LeagueForm(Form):
     def entry_fields(self) -> list[forms.BoundField]:
         return in_section(self, LEAGUE_SETTINGS, Section.ENTRY)
 
+    def hill_fields(self) -> list[forms.BoundField]:
+        return in_section(self, LEAGUE_SETTINGS, Section.HILL)
+
     def has_more_to_show(self) -> bool:
         return any(
             field.errors for field in (self["description"], *self.growth_fields(), *self.entry_fields())
@@ -94,6 +100,10 @@ class _LeagueForm(Form):
 
     def clean_refit_points(self) -> int:
         return int(self.cleaned_data["refit_points"] or self.initial["refit_points"] or REFIT_POINTS)
+
+    def clean_challenges_per_day(self) -> int:
+        usual = self.initial["challenges_per_day"] or LEAGUE_SETTINGS["challenges_per_day"].default
+        return int(self.cleaned_data["challenges_per_day"] or usual)
 
     def settings(self) -> Json:
         return {
@@ -121,7 +131,9 @@ class SettingsForm(_LeagueForm, RevisionForm):
         self.league, self.asks_about_times = league, False
         for key, setting in LEAGUE_SETTINGS.items():
             if setting.freezes_at_first_lock and key in self.fields:
-                self.fields[key].disabled = league.stages.all()[0].is_locked
+                self.fields[key].disabled = league.recent_stages[0].is_locked
+        if "carry_levels" in self.fields:
+            self.fields["carry_levels"].disabled = league.entries.exists()
         rules = self.game.write_rules(self.game.read_rules(league.rules))
         self.show({name: self.initial[name] for name in LEAGUE_SETTINGS} | {"rules": rules})
 
@@ -170,4 +182,5 @@ class CopyForm(Form):
     invite_players = forms.BooleanField(
         label=_("Invite this season's players back"), required=False, initial=True
     )
+    carry_levels = setting_fields(LEAGUE_SETTINGS)["carry_levels"]
     keep_webhooks = forms.BooleanField(label=_("Keep the webhooks"), required=False, initial=True)

@@ -24,7 +24,7 @@ def add(console: Console) -> HttpResponse:
             reason = form.cleaned_data["reason"]
             stage = add_stage(league=console.league, actor=console.actor, reason=reason, **form.settings())
             return console.done(_("%(stage)s is added.") % {"stage": stage.title}, console.url("console"))
-    return console.show("add_stage", form=form, number=len(console.league.stages.all()) + 1)
+    return console.show("add_stage", form=form, number=console.league.recent_stages[-1].number + 1)
 
 
 class RemovalForm(Form):
@@ -54,7 +54,7 @@ def remove(console: Console, number: int) -> HttpResponse:
 
 
 def _effects_of_removing(stage: Stage) -> list[str]:
-    stages, effects = list(stage.league.stages.all()), []
+    stages, effects = stage.league.recent_stages, []
     if count := stage.submissions.values("entry").distinct().count():
         if stage == stages[-1]:
             message = _("Sheets sent for it: %(count)d. They stay sealed, and play only if you add a stage.")

@@ -37,6 +37,7 @@ _SHAPE = (
     "rounds_per_matchday",
     "third_place",
     "final_reset",
+    "repeat",
     "take",
     "take_per_group",
 )
@@ -44,6 +45,7 @@ _SHAPE = (
 
 
 _DIVISIONS = {"groups": 2, "grouping": Grouping.DIVISIONS, "promote": 1}
+_EVENINGS = Recurrence(frozenset(range(7)), timedelta(hours=21))
 _SUNDAYS = Recurrence(frozenset([6]), timedelta(hours=20))
 
 
@@ -87,6 +89,11 @@ def season_presets(game: AnyGame) -> dict[str, Season]:
                 {"name": _("Placement")},
                 *({"name": name, **_DIVISIONS} for name in (_("First half"), _("Second half"))),
             ],
+        ),
+        "hill": Season(
+            _("A hill"),
+            _("The best ten stay, and anyone may challenge them. It never ends."),
+            [{"name": _("Hill"), "repeat": True, "take": 10, "recurs": _EVENINGS.title}],
         ),
         "swiss": Season(
             _("Swiss"),

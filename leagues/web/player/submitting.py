@@ -14,7 +14,7 @@ from leagues.characters.selectors import get_character, library
 from leagues.errors import Conflict
 from leagues.matches.selectors.readiness import outlook_of
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, League
+from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.agenda import coming_stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import get_league
@@ -66,8 +66,7 @@ def take_sheet(
             else:
                 reply = _enter(league, actor, text, shown, dry_run=not confirmed)
             if reply.entry and reply.submission:
-                messages.success(request, _("Your sheet is sealed. Download its receipt, and keep it."))
-                return redirect("my-entry", league.slug, reply.entry.pk)
+                return _sealed(request, reply.stage, reply.entry)
             return _confirmation(request, league, reply, character)
     context = {
         "league": league,
@@ -81,6 +80,16 @@ def take_sheet(
         "characters": library(actor).filter(game=league.game).defer("sheet", "story").order_by("-updated_at"),
     }
     return render(request, "web/player/send.html", context)
+
+
+def _sealed(request: HttpRequest, stage: Stage, entry: Entry) -> HttpResponse:
+    if stage.hill_before and stage.league.lock_on_challenge and entry.is_active:
+        messages.success(
+            request, _("Your challenge is made. Its receipt is with your entry, under My leagues.")
+        )
+        return redirect("stage", stage.league.slug, stage.number)
+    messages.success(request, _("Your sheet is sealed. Download its receipt, and keep it."))
+    return redirect("my-entry", stage.league.slug, entry.pk)
 
 
 def _enter(

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leagues.players.actors import Actor
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import League, Stage, recent_stages
 from leagues.seasons.selectors.directory import Phase, directory, present_stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import get_league
@@ -16,6 +16,7 @@ from leagues.seasons.selectors.series import sheets_to_return_with
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
 from leagues.series.selectors import seasons_of
 from leagues.web.pages import page, paged
+from leagues.web.public.hill import hill_at_a_glance
 from leagues.web.public.polling import watch
 from leagues.web.public.query import asked_in, named
 from leagues.web.public.summaries import settings_in_short
@@ -28,7 +29,10 @@ _AT_A_GLANCE = 10
 def home(request: HttpRequest) -> HttpResponse:
     asked = asked_in(request)
     leagues = directory(Actor.of(request), phase=asked["phase"], name=asked["q"]).filter(archived=False)
-    context = {"page": paged(request, leagues.prefetch_related("stages"), _LEAGUES), "phases": Phase.choices}
+    context = {
+        "page": paged(request, leagues.prefetch_related(recent_stages()), _LEAGUES),
+        "phases": Phase.choices,
+    }
     browsing = not request.GET.keys().isdisjoint({"q", "phase", "page"})
     return render(request, "web/public/home.html", context | {"asked": asked, "browsing": browsing})
 
@@ -37,12 +41,18 @@ def call_to_enter(actor: Actor, league: League) -> dict[str, Any]:
     """What `call.html` needs to offer the visitor a way in."""
     listed = directory(actor).get(pk=league.pk)
     own = list(league.entries.filter(owner=actor.player).order_by("pk")) if actor.player else []
-    in_play = league.entries.taking_room().filter(owner=actor.player).count() if own else 0
+    in_play = list(league.entries.taking_room().filter(owner=actor.player).order_by("pk")) if own else []
     takes_entries = vars(listed)["phase"] == Phase.OPEN
-    may_enter = takes_entries and in_play < league.entries_per_player
+    may_enter = takes_entries and len(in_play) < league.entries_per_player
     sheets = sheets_to_return_with(league, actor.player) if may_enter and actor.player else []
     returning = [(name, json.dumps(sheet, ensure_ascii=False)) for name, sheet in sheets]
-    return {"listed": listed, "own": own, "may_enter": may_enter, "returning": returning}
+    return {
+        "listed": listed,
+        "own": own,
+        "own_in_play": in_play,
+        "may_enter": may_enter,
+        "returning": returning,
+    }
 
 
 @page("GET")
@@ -65,6 +75,8 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
         .order_by("-pk")[:_AT_A_GLANCE],
         "staff": league.staff.select_related("player").order_by("-role", "pk"),
     }
+    if league.is_a_hill:
+        context |= hill_at_a_glance(league)
     return render(request, "web/public/league.html", context | call_to_enter(actor, league))
 
 

@@ -27,10 +27,13 @@ def watch(stage: Stage) -> Poll:
     is_open = stage.state == Stage.State.OPEN
     left = (stage.deadline - timezone.now()).total_seconds() if is_open and stage.deadline else None
     due, rated = left is not None and left <= 0, bool(stage.finished_at) and stage.statistics is not None
+    is_challenged = (
+        bool(stage.challenged_at and stage.challenged_at <= timezone.now()) and stage.league.lock_on_challenge
+    )
     seconds: int | None
     if stage.state == Stage.State.CANCELLED or rated:
         seconds = None
-    elif stage.state == Stage.State.PLAYING or stage.finished_at:
+    elif stage.state == Stage.State.PLAYING or stage.finished_at or is_challenged:
         seconds = _BUSY_SECONDS
     elif left is not None and not stage.hold:
         seconds = max(_BUSY_SECONDS, min(ceil(left), _QUIET_SECONDS))

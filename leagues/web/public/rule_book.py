@@ -29,7 +29,7 @@ def league_rules(request: HttpRequest, slug: str) -> HttpResponse:
 def _stage_asked_for(league: League, typed: str | None) -> Stage:
     """With none named, the one that the league has reached."""
     if not typed:
-        stages = list(league.stages.all())
+        stages = league.recent_stages
         return next((stage for stage in stages if not stage.finished_at), stages[-1])
     try:
         number = int(typed)

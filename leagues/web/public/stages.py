@@ -17,6 +17,7 @@ from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.entries import get_entry
+from leagues.seasons.selectors.hill import told
 from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.seasons.selectors.lineups import absences_of, lineup_of
 from leagues.seasons.selectors.matchdays import coming_deadlines
@@ -81,6 +82,9 @@ def _results(request: HttpRequest, stage: Stage) -> dict[str, Any]:
         ],
         "groups": range(1, stage.plan.groups + 1),
         "going_on": going_on(stage),
+        "repeats": told(stage.league, list(stage.league.repeats.filter(stage=stage)))
+        if stage.plan.repeat
+        else [],
         "rulings": rulings_told(stage),
         "fingerprint": latest_fingerprint(stage),
     }

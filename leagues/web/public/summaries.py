@@ -13,6 +13,7 @@ from leagues.matches.models import Ruling
 from leagues.matches.selectors.rulings import rulings_of
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.matchdays import recurrence_in
+from leagues.seasons.selectors.notices import has_several_locks
 from leagues.seasons.settings import LEAGUE_SETTINGS
 
 
@@ -37,21 +38,20 @@ def plan_in_short(stage: Stage) -> Iterator[str]:
         yield _("with a match for third place")
     if plan.final_reset:
         yield _("with a second final if the losers' side wins the first")
+    if plan.repeat:
+        yield _("repeats for ever")
     if plan.take_per_group:
         yield _("the top %(count)d of each group before") % {"count": plan.take_per_group}
     if plan.take and plan.take_per_group:
         yield _("then the best of the rest, to make %(count)d") % {"count": plan.take}
+    elif plan.take and plan.repeat:
+        yield _("the top %(count)d stay on the hill") % {"count": plan.take}
     elif plan.take:
         yield _("the top %(count)d of the stage before") % {"count": plan.take}
     if stage.budget:
         yield _("budget %(budget)d") % {"budget": stage.budget}
     if stage.house_rules:
         yield _("with house rules of its own")
-
-
-def has_several_locks(league: League) -> bool:
-    first, *later = league.stages.all()
-    return bool(later) or first.has_matchdays
 
 
 def settings_in_short(league: League) -> Iterator[tuple[str, object]]:
@@ -63,6 +63,10 @@ def settings_in_short(league: League) -> Iterator[tuple[str, object]]:
                 yield setting.label, setting.choices.get(getattr(growth, name), first)
                 if name == "between_stages" and growth.between_stages == BetweenStages.REFIT:
                     yield str(LEAGUE_SETTINGS["refit_points"].label), growth.refit_points
+    if league.carry_levels:
+        yield str(LEAGUE_SETTINGS["carry_levels"].label), _("Yes")
+    if league.is_a_hill and league.lock_on_challenge:
+        yield str(LEAGUE_SETTINGS["challenges_per_day"].label), league.challenges_per_day
     yield _("Entries per player"), league.entries_per_player
     if league.approval:
         yield _("Approval"), _("An organiser approves each entry")

@@ -1,6 +1,16 @@
 from django.urls import path, re_path
 
-from leagues.web.public import entries, forum_posts, leagues, players, replays, rule_book, series, stages
+from leagues.web.public import (
+    entries,
+    forum_posts,
+    hill,
+    leagues,
+    players,
+    replays,
+    rule_book,
+    series,
+    stages,
+)
 from leagues.web.public.diagrams import views
 
 LEAGUE = "leagues/<slug:slug>/"
@@ -11,6 +21,7 @@ urlpatterns = [
     re_path(r"^players/(?P<username>[\w.@+-]+)/$", players.player, name="player"),
     path(LEAGUE, leagues.league, name="league"),
     path(f"{LEAGUE}overall/", leagues.overall, name="overall"),
+    path(f"{LEAGUE}hill/", hill.history, name="hill"),
     path(f"{LEAGUE}series/", series.series, name="series"),
     path(f"{LEAGUE}entries/", entries.entries, name="entries"),
     path(f"{LEAGUE}entries/<int:entry_id>/", entries.entry, name="entry"),

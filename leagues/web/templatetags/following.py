@@ -9,7 +9,7 @@ from engine.games import get_game
 from engine.values import Json
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
-from leagues.seasons.selectors import careers, directory
+from leagues.seasons.selectors import careers, directory, notices
 from leagues.seasons.selectors.leagues import is_organiser
 from leagues.web.public import summaries
 
@@ -38,12 +38,19 @@ def group_title(stage: Stage, group: int) -> str:
 
 @register.filter
 def has_several_locks(league: League) -> bool:
-    return summaries.has_several_locks(league)
+    return notices.has_several_locks(league)
 
 
 @register.filter
 def present_stage(league: League) -> Stage:
     return directory.present_stage(league)
+
+
+@register.filter
+def stages_in_sight(league: League) -> list[Stage]:
+    """All but a hill's earlier repeats, which its history lists."""
+    latest = league.overall_stages
+    return [s for s in league.recent_stages if not (s.plan.repeat and s.finished_at) or s in latest]
 
 
 @register.filter

@@ -44,10 +44,16 @@ def emblem(name: str, size: int = 32) -> SafeString:
         'style="{1};background:hsl({2} 55% 27%)"><path fill="hsl({3} 90% 76%)" d="{4}"/></svg>',
         size,
         _STYLE,
-        seed[0] * 360 // 256,
+        hue(name),
         (seed[0] + seed[1] // 5) * 360 // 256,
         "".join(f"M{x} {y}h1v1h-1z" for x, y in filled),
     )
+
+
+@register.filter
+def hue(name: str) -> int:
+    """That of its emblem."""
+    return hashlib.sha256(name.encode()).digest()[0] * 360 // 256
 
 
 @register.inclusion_tag("web/player/story.html")

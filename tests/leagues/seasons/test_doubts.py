@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from engine.text.remarks import IllegalError
 from leagues.matches.services.lock import lock_if_due
-from leagues.seasons.models import Doubt, League, Stage, Submission
+from leagues.seasons.models import Doubt, League, Stage, Submission, recent_stages
 from leagues.seasons.services import submitting
 from leagues.seasons.services.doubts import check_unwatched_stages
 from tests.cast import Person, Season, mech_season, sheet, squads
@@ -228,7 +228,7 @@ def test_a_sheet_that_a_change_overtakes_on_its_way_in_is_refused(organiser, own
         organiser.patch(season.path, BAN)
         return lock(league_id)
 
-    league = League.objects.prefetch_related("stages").get()
+    league = League.objects.prefetch_related(recent_stages()).get()
     monkeypatch.setattr(submitting, "league_lock", overtaken)
     with pytest.raises(IllegalError, match="which these rules ban"):
         submitting.enter(league=league, actor=owner.actor, sheet=sheet("Ash", "smash"))

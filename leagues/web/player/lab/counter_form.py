@@ -56,7 +56,7 @@ class CounterForm(SearchForm):
         self.is_off = bool(self.chosen and not self.chosen.counter_search)
         self.has_more = False
         self.entries = self.offer_entries(query, posted, gettext("No: any legal build"))
-        stages = [each for each in self.chosen.stages.all() if each.is_locked][::-1] if self.chosen else []
+        stages = [each for each in self.chosen.recent_stages if each.is_locked][::-1] if self.chosen else []
         self.offer("stage", [(each.pk, each.title) for each in stages])
         if self.place and not posted:
             self.initial.update({"stage": str(self.place.stage_id), "places": [str(self.place.pk)]})

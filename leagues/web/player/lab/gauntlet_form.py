@@ -68,7 +68,7 @@ class GauntletForm(JobForm):
 
     def _stages(self) -> Iterator[tuple[str, str]]:
         """The locked ones, latest first, each followed by its groups."""
-        for stage in reversed([s for s in self.chosen.stages.all() if s.is_locked] if self.chosen else []):
+        for stage in reversed([s for s in self.chosen.recent_stages if s.is_locked] if self.chosen else []):
             self.targets[str(stage.pk)] = stage, None
             yield str(stage.pk), stage.title
             for group in range(1, stage.plan.groups + 1) if stage.plan.groups > 1 else ():

@@ -62,7 +62,7 @@ def job(request: HttpRequest, job_id: int) -> HttpResponse:
         return render(request, "web/lab/progress.html", context)
     context |= {"subject": _subject(job), "game": game_of(job)}
     if job.league and (number := job.request.get("coming_stage") or job.request.get("stage")):
-        context["stage"] = next((each for each in job.league.stages.all() if each.number == number), None)
+        context["stage"] = next((each for each in job.league.recent_stages if each.number == number), None)
     if job.result and job.kind == LabJob.Kind.GAUNTLET:
         context |= _gauntlet(request, job, job.result)
     elif job.result and job.kind == LabJob.Kind.COUNTER:

@@ -71,7 +71,7 @@ def setup_for(actor: Actor, query: QueryDict) -> Setup:
     built, rules = build_of(job, asked.get("build", 0), asked.get("report", 0)) if job else (None, None)
 
     if league:
-        setup = _under(coming_stage(league) or list(league.stages.all())[-1])
+        setup = _under(coming_stage(league) or league.recent_stages[-1])
         _build_for(setup, actor, league, asked.get("entry"))
     elif job:
         setup = Setup(game_of(job), rules)

@@ -17,6 +17,7 @@ from leagues.errors import invalid
 from leagues.lab.coming import sheets_in
 from leagues.players.actors import Actor
 from leagues.seasons.models import Place
+from leagues.seasons.selectors.hill import defenders_of
 from leagues.seasons.selectors.lineups import get_place, leagues_with_lineups, lineup_of
 from leagues.web.player.forms import as_sent
 from leagues.web.player.workshop.odds import GAMES_OFFERED, Odds, games_offered, odds_against, practice_seed
@@ -101,14 +102,18 @@ def sparring_with(actor: Actor, setup: Setup, sheet: Any, fields: Mapping[str, s
     choice.is_valid()  # A bad value counts as none, so that the draft beside it is still answered.
     asked, game = choice.cleaned_data, setup.game
     leagues = leagues_with_lineups(actor, game.name)
-    among, search = asked.get("among", ""), asked.get("search", "")
+    hill = setup.stage.hill_before if setup.league and setup.stage else None
+    among = asked.get("among") or (f"league {hill.league.slug}" if hill else "")
+    search = asked.get("search", "")
     league = leagues.filter(slug=among.removeprefix("league ")).first() if " " in among else None
-    stages = [stage for stage in league.stages.all() if stage.is_locked] if league else []
+    stages = [stage for stage in league.recent_stages if stage.is_locked] if league else []
     stage = next((each for each in stages if each.pk == asked.get("stage")), stages[-1] if stages else None)
 
     rows: Any
     if stage:
         kind, rows = "place", lineup_of(stage).order_by("standing__position", "seed")
+        if stage == hill and stage.finished_at and setup.stage:  # A challenger meets only those who stayed.
+            rows = rows.filter(entry__in=defenders_of(setup.stage)).exclude(entry=setup.entry)
     elif among == "library" and actor.player:
         kind, rows = "character", library(actor).filter(game=game.name).order_by("name", "pk")
     else:
