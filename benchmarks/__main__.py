@@ -14,6 +14,7 @@ NAMES = (
     "league",
     "embedded",
     "matchdays",
+    "hill",
     "rush",
     "swiss",
     "proof",

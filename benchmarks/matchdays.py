@@ -7,6 +7,7 @@ import json
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -22,6 +23,23 @@ RUNS, MOST_SLOWDOWN = 15, 1.5
 
 def measure() -> list[Figure]:
     figures = []
+    for database, stack in on_each_database():
+        for size in (20, 200):
+            played = stack.run("python", "-m", "benchmarks.matchdays", size, cwd=ROOT, seconds=900)
+            second, last = json.loads(played.stdout)
+            figures.append(
+                Figure(
+                    f"{size} entrants, {database}: matchday {size - 1}, lock to standings",
+                    f"{last * 1000:.0f} ms, {last / second:.2f} times",
+                    f"matchday 2 takes {second * 1000:.0f} ms",
+                    f"at most {MOST_SLOWDOWN} times",
+                    last <= MOST_SLOWDOWN * second,
+                )
+            )
+    return figures
+
+
+def on_each_database() -> Iterator[tuple[str, Stack]]:
     for database in ("SQLite", "PostgreSQL"):
         with (
             tempfile.TemporaryDirectory(prefix="flipflop-benchmark-") as folder,
@@ -29,19 +47,22 @@ def measure() -> list[Figure]:
         ):
             if database == "PostgreSQL":
                 stack.postgres(fsync=False)
-            for size in (20, 200):
-                played = stack.run("python", "-m", "benchmarks.matchdays", size, cwd=ROOT, seconds=900)
-                second, last = json.loads(played.stdout)
-                figures.append(
-                    Figure(
-                        f"{size} entrants, {database}: matchday {size - 1}, lock to standings",
-                        f"{last * 1000:.0f} ms, {last / second:.2f} times",
-                        f"matchday 2 takes {second * 1000:.0f} ms",
-                        f"at most {MOST_SLOWDOWN} times",
-                        last <= MOST_SLOWDOWN * second,
-                    )
-                )
-    return figures
+            yield database, stack
+
+
+def run_jobs(stage: Any) -> None:
+    """Play a matchday that was locked in a transaction which never commits, and read its table."""
+    from api.rows import show_standings, standing_rows
+    from leagues.matches.services.play import ADVANCING, PLAYING
+    from leagues.seasons.selectors.tables import standings_of
+
+    matchday = stage.matchday
+    ADVANCING.run(stage.pk)
+    PLAYING.run(stage.batches.latest("pk").pk)
+    ADVANCING.run(stage.pk)
+    stage.refresh_from_db()
+    assert stage.last_played == matchday
+    assert len(list(show_standings(standing_rows(standings_of(stage)), stage))) == stage.entrants
 
 
 def play_up_to(matchday: int, size: int) -> str:
@@ -67,27 +88,17 @@ def rehearse(slug: str) -> float:
     """Time the open matchday in this process, where no wait for web processes hides the work. Undo it."""
     from django.db import transaction
 
-    from api.rows import show_standings, standing_rows
     from leagues.matches import lineup_cache
     from leagues.matches.services.lock import lock_stage
-    from leagues.matches.services.play import ADVANCING, PLAYING
     from leagues.players.actors import OPERATOR
     from leagues.seasons.selectors.leagues import get_league
-    from leagues.seasons.selectors.tables import standings_of
 
     stage = get_league(OPERATOR, slug).recent_stages[0]
-    matchday = stage.matchday
     lineup_cache._load.cache_clear()
     stage.game.warm_up(10**6, lineup_cache.compiling)
     with transaction.atomic():
         start = time.perf_counter()
-        lock_stage(stage=stage, actor=OPERATOR, matchday=matchday)
-        ADVANCING.run(stage.pk)
-        PLAYING.run(stage.batches.latest("pk").pk)
-        ADVANCING.run(stage.pk)
-        stage.refresh_from_db()
-        assert stage.last_played == matchday
-        assert len(list(show_standings(standing_rows(standings_of(stage)), stage))) == stage.entrants
+        run_jobs(lock_stage(stage=stage, actor=OPERATOR, matchday=stage.matchday))
         seconds = time.perf_counter() - start
         transaction.set_rollback(True)
     return seconds

@@ -63,6 +63,7 @@ class World:
         with workers_running():
             job_id = start_gauntlet(actor=owner.actor, sheet=ash, stage=stage).pk if stage.game.lab else 0
         self.draft = Season(organiser, "draft", [{"deadline": "2099-01-01 19:00"}], **settings)
+        self.hill = Season(organiser, "hill", [{"repeat": True}], game=game, **settings).play(*rivals)
         self.ids = {
             "job_id": job_id,
             "slug": season.slug,
@@ -85,6 +86,8 @@ class World:
         ids |= {"entry_id": self.guest} if route.endswith("/rename-guest/") else {}
         if (method, route) == ("DELETE", LEAGUE) or route.endswith("/postpone/"):
             ids |= {"slug": ids["slug"].replace("cup", "draft")}  # One that has never locked.
+        if "/hill/" in route or route.endswith("/{number}/bundle/"):
+            ids |= {"slug": ids["slug"].replace("cup", "hill")}
         ids |= {"username": "barred"} if "/bars/" in route else {}
         return {name: value for name, value in ids.items() if f"{{{name}}}" in route}
 

@@ -91,6 +91,11 @@ class League(models.Model):
         return self.recent_stages[-1].plan.repeat
 
     @property
+    def first_repeat(self) -> "Stage":
+        """For a hill."""
+        return next(stage for stage in self.recent_stages if stage.plan.repeat)
+
+    @property
     def last_to_lock(self) -> "Stage | None":
         """The stage of the latest lock that stands."""
         return next((stage for stage in reversed(self.recent_stages) if stage.is_locked), None)
@@ -98,7 +103,7 @@ class League(models.Model):
     @property
     def overall_stages(self) -> "list[Stage]":
         """Those that its overall table covers: the finished ones, or a hill's latest."""
-        finished = [stage for stage in self.recent_stages if stage.finished_at]
+        finished = [stage for stage in self.recent_stages if stage.state == Stage.State.FINISHED]
         return finished[-1:] if finished and finished[-1].plan.repeat else finished
 
     @property

@@ -121,8 +121,13 @@ def hill_now(league: League) -> HillNow:
     repeats, coming = repeats_of(league), None if league.cancelled_at else league.next_to_lock
     found = told(league, [*repeats[:1], *repeats.order_by("-reign", "stage_id")[:1]])
     latest, longest = found or (None, None)
-    first = next(stage for stage in league.recent_stages if stage.plan.repeat)
     waiting = (
         league.entries.taking_room().filter(pk__in=coming.sealed.values("entry")).count() if coming else 0
     )
-    return HillNow(latest.stage.number - first.number + 1 if latest else 0, latest, longest, coming, waiting)
+    return HillNow(
+        latest.stage.number - league.first_repeat.number + 1 if latest else 0,
+        latest,
+        longest,
+        coming,
+        waiting,
+    )

@@ -67,9 +67,9 @@ def get_same_stage(league: League, seen: Stage) -> Stage:
 def planned_stages(league: League) -> list[Stage]:
     """Return its stages as they would be given again. A hill is one stage, with its latest settings."""
     stages = league.recent_stages
-    if (first := next((stage for stage in stages if stage.plan.repeat), None)) is None:
+    if not league.is_a_hill:
         return stages
-    latest = copy(stages[-1])
+    first, latest = league.first_repeat, copy(stages[-1])
     latest.number, latest.name, latest.seeds = first.number, first.name, first.seeds
     return [*stages[: first.number - 1], latest]
 

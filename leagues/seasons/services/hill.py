@@ -31,12 +31,11 @@ def require_a_challenge_left(stage: Stage, player: Player) -> None:
     league = stage.league
     if not (league.lock_on_challenge and stage.hill_before):
         return
-    first = next(each for each in league.recent_stages if each.plan.repeat)
     sent = Submission.objects.filter(
         entry__in=league.entries.filter(owner=player),
         submitted_by=player,
         submitted_at__gt=timezone.now() - _A_DAY,
-        stage__gt=first.pk,
+        stage__gt=league.first_repeat.pk,
     )
     times = dict(sent.values_list("stage").annotate(Max("submitted_at")))
     if stage.pk not in times and len(times) >= (limit := league.challenges_per_day):
@@ -74,10 +73,11 @@ def put_off(stage: Stage, cause: str) -> None:
 def mark_past_repeats(league: League) -> None:
     """After a lock or a void. The first is never past, so that a league always has its stage 1."""
     if league.is_a_hill:
-        first = next(stage for stage in league.recent_stages if stage.plan.repeat)
         latest = league.last_to_lock.number if league.last_to_lock else 0
         recent = league.stages.filter(is_past=False)
-        recent.filter(number__gt=first.number, number__lte=latest - RECENT_REPEATS).update(is_past=True)
+        recent.filter(number__gt=league.first_repeat.number, number__lte=latest - RECENT_REPEATS).update(
+            is_past=True
+        )
         league.stages.filter(number__gt=latest - RECENT_REPEATS, is_past=True).update(is_past=False)
 
 

@@ -30,7 +30,7 @@ from leagues.web.fields import leaves
 from leagues.web.organiser.stage_forms import in_whole_units
 from leagues.web.organiser.webhooks import WebhookForm
 from leagues.web.templatetags.auditing import REVERIFICATION_STATES
-from leagues.web.templatetags.site import when
+from leagues.web.templatetags.site import player_link, when
 from leagues.webhooks.models import Webhook
 
 _SETTINGS, _WEBHOOK = (
@@ -132,8 +132,7 @@ class _Teller:
         self.entries = dict(league.entries.values_list("pk", "name"))
         # The trail names accounts by id. Only those that the league's pages name anyway get their names here.
         named = Q(pk__in=league.staff.values("player")) | Q(pk__in=league.entries.values("owner"))
-        players = Player.objects.filter(named, deleted_at=None).values_list("opaque_id", "username")
-        self.accounts = {str(account): username for account, username in players}
+        self.accounts = {str(each.opaque_id): each for each in Player.objects.filter(named, deleted_at=None)}
 
     def tell(self, record: Record) -> TrailRow:
         try:
@@ -230,8 +229,13 @@ class _Teller:
     def _account(self, account: object) -> str:
         if account is None:
             return format_html("<b>{}</b>", _("The service"))
-        name = self.accounts.get(str(account)) or _("Account %(id)s") % {"id": str(account)[:8]}
-        return _link(f"?actor={account}", name)
+        if (player := self.accounts.get(str(account))) is None:
+            return _link(f"?actor={account}", _("Account %(id)s") % {"id": str(account)[:8]})
+        label = _("Only what %(name)s did") % {"name": player.username}
+        only = format_html(
+            '<a class="only-theirs" href="?actor={}" title="{}" aria-label="{}"></a>', account, label, label
+        )
+        return player_link(player) + only
 
     def _entries(self, ids: Iterable[int]) -> str:
         links = (
