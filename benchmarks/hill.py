@@ -13,7 +13,7 @@ from benchmarks.figures import Figure
 from benchmarks.matchdays import MOST_SLOWDOWN, on_each_database, run_jobs
 from benchmarks.seed import field
 from engine.duel import write_sheet
-from engine.duel.sheet import build_of
+from engine.games import DEFAULT_GAME, get_game
 from flipflop import boot
 from tests.processes.harness import ROOT
 
@@ -92,7 +92,11 @@ def early_and_late() -> dict[str, list[float]]:
 
     app.conf.update(task_always_eager=True, task_eager_propagates=True)
     # Builds that are alike would be refused as copies.
-    unlike = {str(build_of(sheet)): write_sheet(sheet) for sheet in field(2 * sum(REPEATS))}
+    game = get_game(DEFAULT_GAME)
+    unlike = {
+        str(game.build_of(sheet, game.read_rules({}))): write_sheet(sheet)
+        for sheet in field(2 * sum(REPEATS))
+    }
     sheets = iter(unlike.values())
     slugs = [play_up_to(repeat, sheets) for repeat in REPEATS]
     for slug in slugs:

@@ -99,7 +99,7 @@ class Game(ABC, Generic[RulesT, SheetT]):
         """What the sheet is built from, each with its level, for a stage's statistics."""
         return []
 
-    def build_of(self, sheet: SheetT) -> object:
+    def build_of(self, sheet: SheetT, rules: RulesT) -> object:
         """What a copy of the sheet has in common with it, whatever the copier has renamed."""
         return self.write_sheet(sheet) | {"name": ""}
 

@@ -14,9 +14,10 @@ from engine.duel.lab.tools import DuelLab
 from engine.duel.matches import play_many, referee_for, replay
 from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.rules import Rules
-from engine.duel.sheet import Sheet, build_of, load_sheet, write_sheet
+from engine.duel.sheet import Sheet, load_sheet, write_sheet
 from engine.duel.skills import Kind
 from engine.duel.tallies import referee_tally, tally
+from engine.duel.timetable import build_of
 from engine.duel.wording import skill_title
 from engine.game import Game, Referee, SecondOpinion
 from engine.stages.plan import LARGEST_GROUP
@@ -103,8 +104,8 @@ class DuelGame(Game[Rules, Sheet]):
     def picks(self, sheet: Sheet) -> list[tuple[str, int]]:
         return [(skill.kind.value, skill.level) for skill in sheet.skills]
 
-    def build_of(self, sheet: Sheet) -> object:
-        return build_of(sheet)
+    def build_of(self, sheet: Sheet, rules: Rules) -> object:
+        return build_of(sheet, rules)
 
     def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)

@@ -81,15 +81,3 @@ def load_sheet(canonical: Mapping[str, Any]) -> Sheet:
 def _load_step(text: str) -> Step:
     label, _star, cells = text.partition("*")
     return Step(None if label == REST else label, int(cells) if cells else None)
-
-
-def build_of(sheet: Sheet) -> object:
-    """Its HP and lines, without names, labels, levels, or skills that no line uses."""
-    skills = {skill.label: skill for skill in sheet.skills}
-    used = list(dict.fromkeys(step.label for line in sheet.lines for step in line if step.label))
-    numbers: dict[str | None, int] = {label: number for number, label in enumerate(used)}
-    return (
-        sheet.hp,
-        [(skills[label].kind, numbers.get(skills[label].target)) for label in used],
-        [[(numbers.get(step.label), step.cells) for step in line] for line in sheet.lines],
-    )

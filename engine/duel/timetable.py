@@ -1,13 +1,14 @@
 """When a character's skills fire. Nothing the enemy does moves that, so it is worked out before a match."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain, cycle, repeat
 
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
+from engine.duel.skills import LEVELS
 
 
 class Cell(StrEnum):
@@ -76,3 +77,17 @@ def timetable(sheet: Sheet, rules: Rules) -> Timetable:
             by_turn[turn - 1] += (skill,)
             by_skill[skill].append(turn)
     return Timetable(tuple(by_turn), tuple(map(tuple, by_skill)))
+
+
+def build_of(sheet: Sheet, rules: Rules) -> object:
+    """Its HP, its speed and what fires when at Lv1, however its lines are written and its skills labelled."""
+    skills = tuple(replace(skill, level=LEVELS[0]) for skill in sheet.skills)
+    cells = run_lines(replace(sheet, skills=skills), rules)
+    firings = [(turn, skills[index]) for turn, _line, index, outcome in cells if outcome is Cell.FIRES]
+    labels: Iterable[str | None] = dict.fromkeys(skill.label for _turn, skill in firings)
+    numbers = {label: number for number, label in enumerate(labels)}
+    return (
+        sheet.hp,
+        sheet.speed,
+        [(turn, s.kind, numbers[s.label], numbers.get(s.target)) for turn, s in firings],
+    )

@@ -95,7 +95,7 @@ class MechGame(Game[Rules, Squad]):
             for name in (mech.frame, mech.legs, *(part.name for _slot, part in mech.parts()))
         ]
 
-    def build_of(self, sheet: Squad) -> object:
+    def build_of(self, sheet: Squad, rules: Rules) -> object:
         return sheet.mechs
 
     def hints(self, sheet: Squad, rules: Rules) -> tuple[Remark, ...]:

@@ -93,18 +93,25 @@ def contenders(season: Season, stage: Stage) -> Iterable[int]:
     return hill.table.keys() | stage.today.sent.keys() if hill else season.entries
 
 
-def changes_the_hill(hill: Stage, stage: Stage) -> bool:
+def changes_the_hill(season: Season, hill: Stage, stage: Stage) -> bool:
     """Whether a repeat that has just locked is more than the holders of the `hill` before it, as they were.
 
-    The levels or breakdowns that come by themselves are no change.
+    A new name is no change, nor are the levels or breakdowns that come by themselves.
     """
+    game, rules, appearance = season.game_of(stage), season.rules_of(stage), season.appearances()
+
+    def differs(entry: int, place: Place) -> bool:
+        last = appearance(entry, hill, hill.places[entry][-1])
+        try:
+            carried = game.write_sheet(sheet_to_play(game, None, [last], rules, season.growth))
+        except InputError:  # A ruling has taken a level from it.
+            return True
+        return place.sheet | {"name": carried["name"]} != carried
+
     return (
         (stage.rules, stage.plan, stage.versions[-1]) != (hill.rules, hill.plan, hill.versions[-1])
         or stage.seats.keys() != set(holders(hill.finish))
-        or any(
-            not place.carried_over and place.sheet != hill.places[entry][-1].sheet
-            for entry, place in stage.lineup(1).items()
-        )
+        or any(differs(entry, place) for entry, place in stage.lineup(1).items() if not place.carried_over)
     )
 
 

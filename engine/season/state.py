@@ -351,6 +351,7 @@ class Season:
         Wear is that of the matchday's own rules, whatever became of the entry. A sheet that earns uses keeps
         the rules that it was sent under, and so can still spend a later rise in budget.
         """
+        latest = next((stage for stage in reversed(self.stages) if stage.state == "finished"), None)
         rules_in = cache(lambda number: self.rules_of(self.stage(number)))
 
         def appearance(entry: int, stage: Stage, place: Place) -> Appearance[Any, Any]:
@@ -363,7 +364,7 @@ class Season:
                 self.entries[entry].number,
                 place.earlier,
                 before_theme(entry, place),
-                binds=entry not in stage.fallen,
+                binds=not stage.plan.repeat or (stage is latest and entry not in stage.fallen),
             )
 
         def before_theme(entry: int, place: Place) -> Appearance[Any, Any] | None:

@@ -53,5 +53,8 @@ def hill_after(before: Hill, finish: Finish[int]) -> Hill:
     knockouts = [
         Knockout(entry, before.ages[entry], by) for entry, by in zip_longest(fallen, arrived[: len(fallen)])
     ]
+    knockouts += [
+        Knockout(entry, age, None) for entry, age in before.ages.items() if entry not in finish.table
+    ]
     reign = 0 if not ages else before.reign + 1 if next(iter(ages)) == before.king else 1
     return Hill(ages, reign, knockouts, [entry for entry in losers if entry not in before.ages])

@@ -54,7 +54,7 @@ def _faults(
     elif before and plan.take_per_group and most < plan.take_per_group * before.groups:
         message = _("Stage %(stage)d takes %(from_groups)d from the groups, and only %(most)d in all.")
         yield "take_fewer_than_groups_send", message
-    elif most < plan.smallest_field and not plan.repeat:
+    elif most + plan.repeat < plan.smallest_field:  # On a hill, one challenger must be enough.
         yield "take_too_few", _("Stage %(stage)d needs at least %(least)d entrants, and takes only %(most)d.")
     elif most > largest - plan.repeat:  # A hill leaves room for a challenger.
         yield "take_too_many", _("Stage %(stage)d holds at most %(largest)d entrants, and takes %(most)d.")

@@ -18,7 +18,7 @@ from leagues.seasons.settings import LEAGUE_SETTINGS, settings_of
 
 
 def league_file(league: League, *, entries: bool) -> Iterator[str]:
-    """The entries are the first lineup: its lock revealed them, and they owe nothing to a history."""
+    """The entries are the first lineup, which is revealed. A file has no last season, so all are at Lv1."""
     stages = league.recent_stages
     if entries and not stages[0].is_locked:
         message = _("Every sheet is sealed until the first stage locks. Export the settings alone for now.")
@@ -34,7 +34,8 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
     yield "entries:\n"
     game, players = stages[0].game, _Players()
     for place in as_in(1, list(lineup.select_related("entry__owner"))):
-        sheet = game.write_sheet(game.load_sheet(place.sheet))  # PostgreSQL has reordered its keys.
+        # Loading also undoes PostgreSQL's reordering of its keys.
+        sheet = game.write_sheet(game.display.level_up.as_new(game.load_sheet(place.sheet)))
         yield from (f"# {note}\n" for note in notes_on(place.entry))
         yield _yaml([_given(players.keys_for(place.entry) | {"sheet": sheet})])
 

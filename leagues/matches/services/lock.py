@@ -158,7 +158,7 @@ def _lock(row: Stage, actor: Actor) -> None:
     unseal = add_sealed_sheets(row, stage, entries)
     lock(season, stage, unseal)
     if hill := season.hill_before(stage):
-        if not changes_the_hill(hill, stage):
+        if not changes_the_hill(season, hill, stage):
             message = _("Nothing has changed since the hill was last played. It waits for a challenger.")
             raise Conflict("nothing_changed", message)
         require_quota(league)  # A change of rules brings a repeat, and no entry is checked for it.

@@ -37,12 +37,12 @@ def copies_among(stage: Stage, sheets: Sequence[tuple[int | None, Json]]) -> dic
     """
     if (hill := stage.hill_before) is None:
         return {}
-    game, found = stage.game, {}
+    game, rules, found = stage.game, stage.rules_in_force(), {}
     places = hill.places.filter(entry__in=defenders_of(stage)).order_by("seed")
     rows = places.values_list("entry", "name", "sheet")
-    held = {entry: (name, game.build_of(game.load_sheet(sheet))) for entry, name, sheet in rows}
+    held = {entry: (name, game.build_of(game.load_sheet(sheet), rules)) for entry, name, sheet in rows}
     for index, (entry, sheet) in enumerate(sheets):
-        build = game.build_of(game.load_sheet(sheet))
+        build = game.build_of(game.load_sheet(sheet), rules)
         same = {holder: name for holder, (name, other) in held.items() if other == build}
         if same and entry not in same:
             message = _("This is a copy of '%(name)s', which is on the hill. Change its build.")

@@ -57,7 +57,7 @@ def load_season(
         _add_the_played(locked, places, _add_places(locked, places), whole=whole)
         if get_game(league.game).has_dice:
             _add_dice(locked)
-        for repeat in league.repeats.filter(stage__in=locked) if league.is_a_hill else ():
+        for repeat in league.repeats.filter(stage__in=league.overall_stages) if league.is_a_hill else ():
             locked[repeat.pk].fallen = {*repeat.repelled, *(fall.entry for fall in repeat.hill.knockouts)}
         if any(row.times_voided for row in rows):
             # A void unseats whoever joined, and lifts no ruling on them.

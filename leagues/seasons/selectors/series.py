@@ -8,7 +8,7 @@ from django.db.models import Q
 from engine.games import get_game
 from engine.stages.divisions import ladder
 from engine.text.remarks import InputError
-from engine.values import Json
+from engine.values import Json, Levels
 from leagues.names import name_key
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, FormerName, League, Place
@@ -84,7 +84,7 @@ def sheets_to_return_with(league: League, player: Player) -> list[tuple[str, Jso
     for place in places.exclude(entry__name_key__in=entered).order_by("-stage__number"):
         if place.entry_id not in found:
             last = game.load_sheet(place.sheet)
-            keeps_levels = levels_brought(league, [place.name])
+            keeps_levels = league.levels != Levels.OFF and levels_brought(league, [place.name])
             sheet = game.write_sheet(last if keeps_levels else game.display.level_up.as_new(last))
             with suppress(InputError):
                 game.read_sheet(sheet, rules)
@@ -98,6 +98,13 @@ def _season_to_carry_from(league: League) -> League | None:
     if earlier is None or (earlier.visibility, league.visibility) == (Visibility.PRIVATE, Visibility.PUBLIC):
         return None
     return league_afresh(earlier.pk)
+
+
+def shows_private_sheets(league: League) -> bool:
+    """Whether, as it is now set, its trail would show everyone the sheets of a private season."""
+    brought = list(league.entries.exclude(brought=None).values_list("brought__entry", flat=True))
+    hidden = Entry.objects.filter(pk__in=brought, league__visibility=Visibility.PRIVATE)
+    return league.visibility == Visibility.PUBLIC and hidden.exists()
 
 
 def levels_brought(league: League, names: Iterable[str]) -> dict[str, Json]:

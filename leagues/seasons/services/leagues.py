@@ -24,6 +24,7 @@ from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import DiceSecret, Doubt, Farewell, League, Staff, Stage, Submission
 from leagues.seasons.selectors.leagues import planned_stages, require_live, require_organiser
+from leagues.seasons.selectors.series import shows_private_sheets
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.people import bar_player, invite_all, set_role
@@ -123,6 +124,9 @@ def change_league(
         if "carry_levels" in changed and league.entries.exists():
             message = _("Whether levels carry over cannot change once anyone has entered.")
             raise Conflict("has_entries", message, "carry_levels")
+        if "visibility" in changed and shows_private_sheets(league):
+            message = _("Its entries carry sheets in from a private season. Make that season public first.")
+            raise Conflict("carries_private_sheets", message, "visibility")
         if "rules" in changed:
             check_rules(league.recent_stages)
         if changed:

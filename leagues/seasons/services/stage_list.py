@@ -56,12 +56,16 @@ def add_stage(*, league: League, actor: Actor, reason: str = "", **settings: Any
 
 def add_repeat(locked: Stage) -> None:
     """Follow a repeat that has just locked with another like it. Call it holding the league's lock."""
-    if locked.after is None:  # Or else this lock was voided once.
-        number, recurrence = locked.number + 1, recurrence_in(locked, locked.matchday + 1)
-        name = f"{locked.name.removesuffix(f' {locked.number}')[:_LONGEST_STEM]} {number}"
-        stage = Stage(league=locked.league, number=number, name=name, recurrence=str(recurrence or ""))
-        apply(stage, settings_of(locked, _REPEATED), STAGE_COLUMNS)
+    number, recurrence = locked.number + 1, recurrence_in(locked, locked.matchday + 1)
+    name = f"{locked.name.removesuffix(f' {locked.number}')[:_LONGEST_STEM]} {number}"
+    stage = locked.after or Stage(league=locked.league, number=number, name=name)
+    settings = settings_of(locked, _REPEATED) | {"recurrence": str(recurrence or "")}
+    changed = apply(stage, settings, STAGE_COLUMNS)
+    if stage.pk is None:
         _store_added(stage, OPERATOR, "")
+    elif changed:  # This lock was voided once, and its settings have been mended since.
+        stage.save()
+        record(stage.league.trail_id, OPERATOR, "stage.changed", stage=number, changes=changed, reason="")
 
 
 def _store_added(stage: Stage, actor: Actor, reason: str) -> Stage | None:

@@ -120,7 +120,11 @@ def _seeds(league: League, names: Sequence[str]) -> list[int]:
 def _deadline(stage: Stage, text: str | None) -> Json:
     zone = stage.league.time_zone
     typed = read_deadline(text, zone) if text else None
-    if isinstance(typed, datetime) and stage.opened_at and (stage.has_matchdays or stage.recurrence):
+    if (
+        isinstance(typed, datetime)
+        and stage.opened_at
+        and (stage.has_matchdays or stage.recurrence or stage.plan.repeat)
+    ):
         return {"deadline": typed}  # It moves this matchday alone.
     settings: Json = {"deadline": None, "duration": None, "recurrence": "", "postponed": {}}
     if isinstance(typed, Recurrence):

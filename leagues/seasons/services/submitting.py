@@ -251,6 +251,8 @@ def add_entries(
     drafts: Sequence[tuple[Person, Draft]],
     now: datetime,
 ) -> list[Submission]:
+    if not league.carry_levels and any(draft.brought for _person, draft in drafts):
+        raise Conflict("league_moved", _("The league changed while this was worked out. Send it again."))
     account = owner.opaque_id if owner else None
     waits = owner and (league.approval or was_put_out(league, owner))
     status = Entry.Status.PENDING if waits else Entry.Status.APPROVED

@@ -218,7 +218,9 @@ def _values_of(stage: Stage) -> Json:
     )
     if recurrence := recurrence_in(stage, stage.matchday):
         values["recurs"], values["deadline"] = recurrence.title, ""
-    elif (stage.has_matchdays or not stage.deadline) and (duration := read_duration(stage.duration or "")):
+    elif (stage.has_matchdays or stage.plan.repeat or not stage.deadline) and (
+        duration := read_duration(stage.duration or "")
+    ):
         values["deadline"] = ""
         shown = in_whole_units(duration.usual_length) if duration.exact else (duration.days, "d")
         values["lasts"], values["unit"] = shown

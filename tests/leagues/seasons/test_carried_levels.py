@@ -4,6 +4,7 @@ from copy import copy
 
 import pytest
 
+from flipflop.league_files import store_league
 from leagues.seasons.models import Entry
 from tests.cast import Season, faults, sheet
 from tests.leagues.seasons.test_claims import browser
@@ -61,6 +62,22 @@ def test_a_character_brings_them_only_once(spring, owner):
 def test_nothing_passes_from_a_private_season_to_a_public_one(spring, owner):
     spring.organiser.patch(spring.path, {"visibility": "private"})
     assert unearned(next_season(spring, carry_levels=True, visibility="public"), owner, 2)
+
+
+def test_nor_does_it_once_the_copy_is_made_public(spring, owner):
+    organiser = spring.organiser
+    organiser.patch(spring.path, {"visibility": "private"})
+    summer = next_season(spring, carry_levels=True)
+    summer.enter(owner, sheet("Ash"))
+    assert organiser.patch(summer.path, {"visibility": "public"}, 409)["code"] == "carries_private_sheets"
+    for season in (spring, summer):
+        organiser.patch(season.path, {"visibility": "public"})
+
+
+def test_its_exported_file_can_be_run(spring):
+    summer = next_season(spring, carry_levels=True).play(sheet("Birch", level=2), sheet("New"))
+    file = summer.organiser.client.get(f"/api/v1/{summer.path}exports/league.yaml").getvalue()
+    assert store_league(file.decode()).league.entries.count() == 2
 
 
 def test_the_choice_is_fixed_once_anyone_has_entered(spring, owner):

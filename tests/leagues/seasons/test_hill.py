@@ -115,6 +115,15 @@ def test_a_squad_that_fell_off_may_be_rebuilt(organiser):
     assert report(season, 2)["state"] == "agrees"
 
 
+@pytest.mark.parametrize("path", ["entries/{id}/", "stages/2/"])
+def test_a_holder_that_a_repeat_went_on_without_is_off_and_may_bring_any_build(hill, path):
+    path = hill.path + path.format(**hill.entries["Cedar"])
+    hill.organiser.delete(path) if "entries" in path else hill.organiser.patch(path, {"take": 2})
+    assert (None, "Cedar", 1) in hill.play().knockouts()
+    assert hill.challenge("Cedar", 30).ages()[0] == ("Cedar", 1)
+    assert verified(hill)
+
+
 # Settings
 
 
@@ -127,6 +136,7 @@ def test_a_squad_that_fell_off_may_be_rebuilt(organiser):
             [{"repeat": True, "rounds_per_matchday": 1}],
             ("repeats_whole", "/stages/0/rounds_per_matchday"),
         ),
+        ([{"repeat": True, "groups": 2, "take": 2}], ("take_too_few", "/stages/0/take")),
         ([{"repeat": False, "take": 2}], ("take_on_first_stage", "/stages/0/take")),
     ],
 )
@@ -164,7 +174,7 @@ def test_a_league_that_does_not_repeat_has_no_hill(organiser):
 
 def test_a_copy_of_a_holder_is_refused_whatever_it_renames_or_adds_unused(hill, rival):
     skills = [{"skill": "guard", "label": "spare"}, {"skill": "attack", "label": "jab"}]
-    disguised = {"name": "Mimic", "hp": 80, "skills": skills, "lines": [["jab"]]}
+    disguised = {"name": "Mimic", "hp": 80, "skills": skills, "lines": [["jab*1", "jab"]]}
     for query in ("?dry_run=true", ""):
         refused = rival.post(f"{hill.path}entries/{query}", {"sheet": disguised}, 409)
         assert (refused["code"], "'Birch'" in refused["detail"]) == ("copy_of_a_holder", True)
@@ -182,9 +192,9 @@ def test_a_sheet_like_a_sealed_one_or_one_that_fell_off_is_no_copy(hill, rival, 
 
 
 def test_it_never_plays_again_with_nothing_changed(organiser):
-    hill = Hill(organiser)
+    hill = Hill(organiser, levels="automatic")
     assert hill.lock(2, 409)["code"] == "nothing_changed"
-    hill.submit(organiser, hill.entries["Ash"], fighter("Ash", 20))
+    hill.submit(organiser, hill.entries["Ash"], fighter("Alder", 20))
     [gone] = hill.enter_guests(fighter("Elm", 2))
     organiser.delete(f"{hill.path}entries/{gone['id']}/")
     assert hill.lock(2, 409)["code"] == "nothing_changed"
@@ -229,6 +239,12 @@ def test_after_an_outage_it_goes_on_at_its_next_deadline(organiser, clock):
     Listener.objects.create(address="new", since=NOON + timedelta(days=3), heard_until=heard, seen_at=heard)
     sweep(clock, hours=10)
     assert "Elm" in hill.lineup(2)
+
+
+def test_a_date_moves_only_one_repeat(organiser, clock):
+    hill = Hill(organiser, {"deadline": "1 hour"})
+    organiser.patch(f"{hill.path}stages/2/", {"deadline": "2030-01-05 12:00"})
+    assert hill.challenge("Elm", 2).stage(3)["deadline"] == "2030-01-01T13:00:00Z"
 
 
 def test_a_deadline_of_seconds_does_not_fill_an_idle_hills_trail(organiser, clock):
@@ -301,8 +317,9 @@ def test_a_ruling_replays_later_repeats_with_their_challengers(hill):
 def test_a_void_gives_the_hill_back_and_its_next_lock_adds_no_second_repeat(hill):
     hill.challenge("Elm", 30).void(2)
     assert hill.ages() == [("Ash", 1), ("Birch", 1), ("Cedar", 1)]
+    hill.organiser.patch(f"{hill.path}stages/2/", {"take": 2})
     assert hill.play().states() == ["finished", "finished", "open"]
-    assert hill.ages()[0] == ("Elm", 1)
+    assert (hill.ages(), hill.stage(3)["take"]) == ([("Elm", 1), ("Ash", 2)], 2)
     assert verified(hill)
 
 
