@@ -19,7 +19,10 @@ from leagues.audit.models import Record
 from leagues.errors import invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
+from leagues.moderation.models import Action
+from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage, Standing
+from leagues.seasons.selectors.directory import open_to
 from leagues.seasons.settings import Visibility
 from leagues.web.audit.action_sentences import ACTIONS
 
@@ -74,6 +77,8 @@ class LeagueFilter(filters.FilterSet):
     archived = Flag(help_text="Archived leagues are listed only if this is true.")
     cancelled = Flag("cancelled_at", "isnull", exclude=True)
     state = Word(Stage.State.values, method="with_stage", help_text="One of its stages is in this state.")
+    featured = Flag()
+    open_to_me = Flag(method="that_are_open", help_text="You could enter it now.")
 
     class Meta:
         model = League
@@ -85,6 +90,21 @@ class LeagueFilter(filters.FilterSet):
 
     def with_stage(self, leagues: QuerySet[League], _key: str, state: str) -> QuerySet[League]:
         return leagues.filter(Exists(Stage.objects.filter(league=OuterRef("pk"), state=state)))
+
+    def that_are_open(self, leagues: QuerySet[League], _key: str, is_so: bool) -> QuerySet[League]:
+        open_ones = open_to(Actor.of(self.request), leagues)
+        return open_ones if is_so else leagues.exclude(pk__in=open_ones.values("pk"))
+
+
+class ActionFilter(filters.FilterSet):
+    kind = Word(Action.Kind.values)
+    league = filters.CharFilter("league__slug", max_length=60)
+    player = filters.CharFilter("player__username", max_length=150)
+    undone = Flag("undone_at", "isnull", exclude=True)
+
+    class Meta:
+        model = Action
+        fields: list[str] = []
 
 
 class EntryFilter(filters.FilterSet):

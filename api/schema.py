@@ -13,20 +13,21 @@ from api.guards import idempotency
 from api.serializers.base import Choice, Either, Open, Output, RemarkOut, Verbatim
 
 _TAGS = {
+    "Moderation": r"/(moderation|masks|notices)/",
     "Exports": r"/exports/",
     "Lab": r"/me/lab/",
     "Webhooks": r"/webhooks/",
-    "Proof": r"/(audit|bundle|head|reverifications|submissions|signing-key)/",
+    "Proof": r"/(audit|bundle|flags|head|reverifications|submissions|signing-key)/",
     "Results": r"/(matches|standings|statistics|byes|rulings)/",
     "Entries": r"/(entries|roster|claim-links|claims)/",
     "Stages": r"/stages/",
-    "Leagues": r"/(leagues|invitations)/",
+    "Leagues": r"/(leagues|invitations|offers)/",
     "Library": r"/characters/",
     "Accounts": r"",
 }
 _PRIVATE_READS = (
     r"^/api/v1/me/"
-    r"|/(sheet|submissions|invitations|bars|claim-links|webhooks|readiness|batches|reverifications)/"
+    r"|/(moderation|masks|flags|offers|sheet|submissions|invitations|bars|claim-links|webhooks|readiness|batches|reverifications)/"
 )
 _PROBLEMS = {
     400: "The body, the query or a header is wrong. `errors` lists each fault.",

@@ -5,7 +5,7 @@ the game's `display`, the lab has its `lab`, and a re-verification has its `seco
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Protocol
 
 import numpy as np
@@ -98,6 +98,14 @@ class Game(ABC, Generic[RulesT, SheetT]):
     def picks(self, sheet: SheetT) -> list[tuple[str, int]]:
         """What the sheet is built from, each with its level, for a stage's statistics."""
         return []
+
+    def labels(self, sheet: SheetT) -> list[str]:
+        """The words in it that its owner chose, apart from its name."""
+        return []
+
+    def reworded(self, sheet: SheetT, name: str, label: Callable[[str], str]) -> SheetT:
+        """The same sheet under another name, and with what `label` makes of each of its `labels`."""
+        return self.load_sheet(self.write_sheet(sheet) | {"name": name})
 
     def build_of(self, sheet: SheetT, rules: RulesT) -> object:
         """What a copy of the sheet has in common with it, whatever the copier has renamed."""

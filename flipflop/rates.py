@@ -19,6 +19,7 @@ DEFAULTS = {
     "practice": "600/10m",
     "export": "120/10m",
     "replay": "3000/10m",
+    "report": "30/h",
     "write": "12000/h",
 }
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}

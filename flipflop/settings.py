@@ -35,6 +35,9 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 PROXIES = env.whole("FLIPFLOP_PROXIES", 0)
 RATE_LIMITS = read_rates(env.text("FLIPFLOP_RATE_LIMITS"))
 
+SIGN_UP = env.choice("FLIPFLOP_SIGN_UP", ["anyone", "invitation", "nobody"], "anyone")
+FOUNDERS = env.choice("FLIPFLOP_FOUNDERS", ["anyone", "approved"], "anyone")
+
 # The database
 
 if _url := env.url("DATABASE_URL", ["postgres", "postgresql"]):
@@ -91,6 +94,7 @@ INSTALLED_APPS = [
     "leagues.lab",
     "leagues.webhooks",
     "leagues.accounts",
+    "leagues.moderation",
     "leagues.notifications",
     "leagues.web",
     "api.guards",
@@ -196,6 +200,7 @@ SPECTACULAR_SETTINGS = {
             "Proof",
             "Lab",
             "Webhooks",
+            "Moderation",
         )
     ],
     "SWAGGER_UI_DIST": "SIDECAR",

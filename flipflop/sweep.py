@@ -14,6 +14,8 @@ from leagues.lab.running import LAB_WORK, forget_old_jobs
 from leagues.matches.services.finish import RATING
 from leagues.matches.services.lock import keep_deadlines
 from leagues.matches.services.play import ADVANCING, PLAYING
+from leagues.moderation.notices import NOTICES
+from leagues.moderation.services import keep_suspensions
 from leagues.notifications import letters
 from leagues.notifications.letters import LETTERS
 from leagues.proof.services import REVERIFYING
@@ -28,10 +30,11 @@ Steps = Sequence[Callable[[], None]]
 SEASONS: Steps = (keep_deadlines, PLAYING.resend, ADVANCING.resend, RATING.resend)
 """Enough for a command that is soon gone, and may lack the settings for mail, webhooks and the lab."""
 EVERYTHING: Steps = (
+    keep_suspensions,
     *SEASONS,
     *(REVERIFYING.resend, LAB_WORK.resend),
     *(turn_off_orphans, events.follow_trails, events.watch_deadlines, letters.follow_trails),
-    *(DELIVERIES.start_sending, LETTERS.start_sending, RESET_LINKS.start_sending),
+    *(DELIVERIES.start_sending, LETTERS.start_sending, RESET_LINKS.start_sending, NOTICES.start_sending),
     *(forget_old_jobs, forget_expired),
 )
 

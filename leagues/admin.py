@@ -32,8 +32,8 @@ class ReadOnly:
 class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin[Any]):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Any other filter, typed into the address, could spell out a sealed sheet or a password's hash.
-        field = re.sub(r"(__id)?(__exact|__isnull)?$", "", lookup)
-        return field in self.list_filter
+        field = re.sub(r"(__id)?(__exact|__isnull|__isempty)?$", "", lookup)
+        return field in [each[0] if isinstance(each, tuple | list) else each for each in self.list_filter]
 
 
 class ReadOnlyInline(ReadOnly, admin.TabularInline[Any, Any]):

@@ -11,8 +11,12 @@ from engine.mech.samples import SAMPLES
 from engine.mech.sheet import write_sheet
 from flipflop.sweep import SEASONS
 from leagues.players.actors import Actor
+from leagues.players.admission import NEW_FOR
+from leagues.players.selectors import get_player
 from leagues.players.services import sign_up
 from leagues.players.tokens import issue_token
+from leagues.seasons.models import Offer
+from leagues.seasons.services.people import answer_offer
 
 PASSWORD = "a long test phrase"
 
@@ -61,6 +65,7 @@ class Person:
         if username:
             self.player = sign_up(username=username, password=PASSWORD)
             self.player.is_staff = self.player.is_superuser = superuser
+            self.player.date_joined -= NEW_FOR  # Its leagues are listed at once.
             self.player.save()
             _token, self.token = issue_token(username=username, password=PASSWORD, name="laptop")
             self.client.credentials(HTTP_AUTHORIZATION=f"Token {self.token}")
@@ -105,6 +110,12 @@ class Season:
         self.created = organiser.post(
             "leagues/", {"slug": slug, "name": slug.title(), "stages": stages, **settings}
         )
+
+    def appoint(self, username, role):
+        """Offer the role, and accept it as its player."""
+        if not self.organiser.post(f"{self.path}staff/", {"username": username, "role": role})["accepted"]:
+            offer = Offer.objects.get(league__slug=self.slug, player=get_player(username))
+            answer_offer(offer_id=offer.pk, actor=Actor(offer.player), accept=True)
 
     def enter(self, person, sheet, status=None):
         return person.post(f"{self.path}entries/", {"sheet": sheet}, status)

@@ -3,27 +3,22 @@
 Routes come from the URL table itself, so a new one is covered the day that it is added.
 """
 
-import itertools
 import json
 import logging
 import re
 
 import pytest
-from django.apps import apps
-from django.contrib.admindocs.views import extract_views_from_urlpatterns, simplify_regex
-from django.db import transaction
-from django.urls import get_resolver
 
 from leagues.lab.services import start_gauntlet
 from leagues.matches.models import Match
 from leagues.seasons.models import DiceSecret, Stage, Submission
 from tests.api.world import HOOK
 from tests.cast import Person, Season, mech_season, sheet, squads, sweep_seasons, workers_running
+from tests.walking import everything_shown_to
 
 SEALED = "zzsealed"
 REVEALED = "zzrevealed"
 LESSER = ("stranger", "rival", "organiser", "auditor")
-METHODS = ("get", "post", "put", "patch", "delete", "options")
 
 
 def marked(name, label, skill="attack", **more):
@@ -34,7 +29,7 @@ def marked(name, label, skill="attack", **more):
 def world(organiser, owner, rival, auditor):
     """Sheets sealed in each way: replaced, refused, sat out, withdrawn, not yet locked, and in a library."""
     season = Season(organiser, stages=2, between_stages="rebuild", entries_per_player=5)
-    organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    season.appoint("auditor", "auditor")
     owner.post("me/characters/", {"sheet": marked("Kept", f"{SEALED}-library")})
     entry = season.enter(owner, marked("Ash", f"{SEALED}-replaced"))
     season.submit(owner, entry, marked("Ash", REVEALED))
@@ -48,6 +43,8 @@ def world(organiser, owner, rival, auditor):
     season.submit(owner, entry, marked("Ash", f"{SEALED}-next"))
     season.enter(owner, marked("Late", f"{SEALED}-late"))
     sweep_seasons()
+    rival.post("moderation/reports/", {"league": "cup", "entry": entry["id"], "reason": "Rude."})
+    organiser.post(f"{season.path}masks/", {"text": "Birch", "reason": "Rude."})
     with workers_running():
         stage = Stage.objects.get(number=1)
         start_gauntlet(actor=owner.actor, sheet=marked("Tried", f"{SEALED}-lab"), stage=stage)
@@ -60,66 +57,6 @@ def secrets():
     sealed = Submission.objects.filter(text__contains=SEALED)
     assert len(sealed) == 5
     return [SEALED, *(submission.salt for submission in sealed)]
-
-
-def ids_of(label):
-    return list(apps.get_model(label).objects.values_list("pk", flat=True))
-
-
-def paths():
-    values = {
-        "slug": ["cup"],
-        "number": [1, 2],
-        "username": ["owner"],
-        "key": ["guess"],
-        "entry_id": ids_of("seasons.Entry"),
-        "character_id": ids_of("characters.Character"),
-        "invitation_id": [1],
-        "webhook_id": ids_of("webhooks.Webhook"),
-        "reverification_id": ids_of("proof.Reverification"),
-        "job_id": ids_of("lab.LabJob"),
-        "token_id": ids_of("players.Token"),
-        "match_id": ids_of("matches.Match"),
-        "app_label": ["seasons", "characters"],
-        "content_type_id": [1],
-        "object_id": [1],
-        "url": ["seasons/submission/", "characters/character/", "players/token/", "seasons/absence/"],
-    }
-    for view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
-        template = simplify_regex(pattern)
-        model = re.match(r"/admin/(\w+)/(\w+)/<", template)
-        here = values | ({"object_id": ids_of(".".join(model.groups()))} if model else {})
-        names = re.findall(r"<(?:\w+:)?(\w+)>", template)
-        if "/api/" in template:
-            methods = [m for m in METHODS if hasattr(view.cls, m)]
-        else:
-            methods = [m.lower() for m in getattr(view, "limits", ["GET"])]
-        for chosen in itertools.product(*(here[name] for name in names)):
-            yield re.sub(r"<[^>]+>", "{}", template).format(*chosen), methods
-
-
-def ask(person, method, path):
-    send = getattr(person.client, method)
-    if method == "get":
-        return send(path)
-    if path.startswith("/api/"):
-        return send(path, {"sheet": sheet("Probe")})
-    return send(path, {"sheet": json.dumps(sheet("Probe"))}, format="multipart")
-
-
-def everything_shown_to(person):
-    if person.player:
-        person.client.force_login(person.player)
-    for path, methods in paths():
-        if "sign-out" in path or "logout" in path:
-            continue
-        for method in methods:
-            with transaction.atomic():
-                with workers_running():
-                    response = ask(person, method, path)
-                # Locking reveals sheets, as it should; so each request is undone before the next.
-                transaction.set_rollback(True)
-            yield f"{method} {path}", f"{response.headers} {response.getvalue().decode(errors='replace')}"
 
 
 @pytest.mark.parametrize(
@@ -138,7 +75,7 @@ def test_no_route_shows_a_sealed_sheet(request, world, role, caplog):
 def test_no_route_shows_a_guests_sealed_sheet_to_whoever_claims_the_entry(organiser, rival, caplog):
     """The claimer is another organiser, who can make a link for any guest."""
     season = Season(organiser, stages=2, between_stages="rebuild")
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     sheets = [marked("Ash", REVEALED), marked("Absent", f"{SEALED}-banned", "smash"), sheet("Birch")]
     ash, absent, _birch = season.enter_guests(*sheets)
     organiser.patch(season.path, {"rules": {"banned": ["smash"]}})
@@ -200,7 +137,7 @@ def test_the_admins_filters_cannot_test_a_guess(world, superuser, query, caplog)
 
 def test_a_guests_sheet_is_open_only_to_the_organiser_who_sent_it(organiser, rival):
     season = Season(organiser)
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     [entry] = season.enter_guests(sheet("Ash"))
     path = f"{season.path}entries/{entry['id']}/sheet/"
     assert organiser.get(path)["sheet"] == entry["sheet"]

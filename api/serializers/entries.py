@@ -150,13 +150,20 @@ class LineupPlaceOut(Output):
     group = serializers.IntegerField()
     entry = serializers.IntegerField(source="entry_id")
     name = serializers.CharField()
-    sheet = SheetOut(help_text="As it plays, with any automatic levels.")
+    sheet = SheetOut(source="shown_sheet", help_text="As it plays, with any automatic levels.")
     receipt = serializers.CharField(source="submission.receipt")
     salt = serializers.CharField(source="submission.salt")
-    submitted_sheet = SheetOut(source="submission.sheet", help_text="What the receipt covers.")
+    submitted_sheet = serializers.SerializerMethodField(
+        help_text="What the receipt covers, unless it is masked."
+    )
     submitted_for = serializers.SerializerMethodField(help_text="The stage that the receipt names.")
     carried_over = serializers.BooleanField()
     withdrawn = serializers.BooleanField(source="entry.is_withdrawn", help_text="Since this stage locked.")
+
+    @extend_schema_field(SheetOut)
+    def get_submitted_sheet(self, place: Place) -> Any:
+        stage = place.stage
+        return SheetOut(stage.league.masks.sheet(stage.game, place.entry_id, place.submission.sheet)).data
 
     def get_submitted_for(self, place: Place) -> int:
         # Those are already fetched, unlike the submission's own.

@@ -9,8 +9,10 @@ from engine.season.rulings import Scope
 from engine.stages import divisions
 from engine.stages.verdicts import VOIDED
 from engine.standings.criteria import CRITERIA
+from leagues.audit.models import Mask
 from leagues.lab.models import LabJob
 from leagues.matches.models import SUPERSEDED, Ruling
+from leagues.moderation import models as moderation
 from leagues.proof.models import Reverification
 from leagues.rosters.outcomes import Action
 from leagues.seasons.models import Absence, Entry, Staff, Stage
@@ -140,3 +142,11 @@ class DeliveryState(Choice):
 
 class DeliveryFailure(Choice):
     words = Failure
+
+
+class ModerationKind(Choice):
+    words = moderation.Action.Kind
+
+
+class EntryPart(Choice):
+    words = (Mask.Part.LABELS, Mask.Part.STORY, Mask.Part.PICTURE)

@@ -12,6 +12,7 @@ from engine.values import Json
 from leagues.audit.models import Record
 from leagues.seasons.models import League
 from leagues.seasons.selectors.doubts import warnings_for
+from leagues.seasons.selectors.leagues import shown_details
 from leagues.seasons.selectors.notices import notices
 from leagues.seasons.services.eligibility import MOST_STAGES
 from leagues.seasons.settings import LEAGUE_SETTINGS
@@ -62,6 +63,7 @@ class LeagueOut(Output):
     game = enums.Game()
     champions = ChampionOut(many=True, help_text="Empty until the last stage finishes; several in a tie.")
     cancelled_at = serializers.DateTimeField(allow_null=True)
+    featured = serializers.BooleanField()
     stages = StageOut(
         source="recent_stages", many=True, help_text="Of a hill, the first and the latest. stages/ lists all."
     )
@@ -90,6 +92,16 @@ class StaffIn(Input):
 class StaffOut(Output):
     username = serializers.CharField(source="player.username")
     role = enums.StaffRole()
+
+
+class AppointmentOut(StaffOut):
+    accepted = serializers.BooleanField(help_text="If not, it is an offer, which they answer at me/offers/.")
+
+
+class OfferOut(StaffOut):
+    id = serializers.IntegerField()
+    league = serializers.CharField(source="league.slug")
+    name = serializers.CharField(source="league.name", help_text="The league's.")
 
 
 class InvitationIn(Input):
@@ -128,4 +140,6 @@ class TrailRecordOut(Output):
     hash = serializers.CharField()
 
     def to_representation(self, instance: Record) -> Json:
-        return instance.content() | {"hash": instance.hash}
+        """A record that holds a mask no longer fits its hash. The bundle's does."""
+        details = shown_details(self.context["league"], instance)
+        return instance.content() | {"details": details, "hash": instance.hash}

@@ -10,6 +10,12 @@ from engine.text.remarks import located
 from leagues.seasons.times import Duration, read_time_or_duration
 
 
+def read_end(text: str | None, key: str) -> datetime | timedelta | None:
+    with located(key):
+        typed = read_time_or_duration(text, "UTC") if text else None
+    return typed.usual_length if isinstance(typed, Duration) else typed
+
+
 class _Credentials(Input):
     username = serializers.CharField(max_length=150)
     password = serializers.CharField(max_length=256, trim_whitespace=False)
@@ -18,6 +24,9 @@ class _Credentials(Input):
 class SignUpIn(_Credentials):
     email = serializers.EmailField(
         max_length=254, required=False, allow_blank=True, help_text="It is not verified."
+    )
+    invitation = serializers.CharField(
+        max_length=100, required=False, help_text="Its code, on a site that takes players by invitation."
     )
 
 
@@ -34,9 +43,7 @@ class TokenIn(_Credentials):
     )
 
     def validate_expires(self, text: str | None) -> datetime | timedelta | None:
-        with located("expires"):
-            typed = read_time_or_duration(text, "UTC") if text else None
-        return typed.usual_length if isinstance(typed, Duration) else typed
+        return read_end(text, "expires")
 
 
 class TokenOut(Output):

@@ -27,9 +27,8 @@ class Leagues(Endpoint):
     @extend_schema(operation_id="list_leagues", responses=LeagueOut(many=True))
     def get(self, request: Request) -> Response:
         """Public leagues and your private ones, newest first."""
-        return self.page(
-            visible_leagues(self.actor).prefetch_related(recent_stages()).order_by("-pk"), LeagueOut
-        )
+        leagues = visible_leagues(self.actor).filter(taken_down_at=None)
+        return self.page(leagues.prefetch_related(recent_stages()).order_by("-pk"), LeagueOut)
 
     @extend_schema(operation_id="create_league", request=LeagueIn, responses={201: LeagueDetailOut})
     def post(self, request: Request) -> Response:

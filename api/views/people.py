@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.serializers.leagues import (
+    AppointmentOut,
     BarIn,
     BarOut,
     CodeIn,
@@ -12,17 +13,21 @@ from api.serializers.leagues import (
     InvitationOut,
     LeagueDetailOut,
     NewInvitationOut,
+    OfferOut,
     StaffIn,
     StaffOut,
 )
 from api.views.base import Endpoint
 from leagues.players.selectors import get_player
-from leagues.seasons.selectors.leagues import bars_of, invitations_of
+from leagues.seasons.selectors.agenda import offers_to
+from leagues.seasons.selectors.leagues import bars_of, invitations_of, offers_in
 from leagues.seasons.services.people import (
     accept_invitation,
+    answer_offer,
     bar_player,
     invite,
     lift_bar,
+    offer_role,
     revoke_invitation,
     set_role,
 )
@@ -62,20 +67,50 @@ class StaffList(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         return self.page(self.league.staff.select_related("player"), StaffOut)
 
-    @extend_schema(operation_id="appoint_staff", request=StaffIn, responses={201: StaffOut})
+    @extend_schema(operation_id="appoint_staff", request=StaffIn, responses={201: AppointmentOut})
     def post(self, request: Request, slug: str) -> Response:
+        """A new role is an offer until its player accepts it."""
         league, body = self.league, self.body(StaffIn)
         player = get_player(body["username"])
-        set_role(league=league, actor=self.actor, player=player, role=body["role"])
-        return Response(StaffOut({"player": player, "role": body["role"]}).data, 201)
+        accepted = offer_role(league=league, actor=self.actor, player=player, role=body["role"])
+        return Response(
+            AppointmentOut({"player": player, "role": body["role"], "accepted": accepted}).data, 201
+        )
 
 
 class StaffMember(Endpoint):
     @extend_schema(operation_id="dismiss_staff", responses={204: None})
     def delete(self, request: Request, slug: str, username: str) -> Response:
-        """The last organiser cannot go."""
+        """Also withdraws an offer. The last organiser cannot go."""
         set_role(league=self.league, actor=self.actor, player=get_player(username), role=None)
         return Response(status=204)
+
+
+class Offers(Endpoint):
+    @extend_schema(operation_id="list_offers", responses=OfferOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Roles that have not been accepted yet."""
+        return self.page(offers_in(self.actor, self.league), OfferOut)
+
+
+class MyOffers(Endpoint):
+    @extend_schema(operation_id="list_my_offers", responses=OfferOut(many=True))
+    def get(self, request: Request) -> Response:
+        return self.page(offers_to(self.actor), OfferOut)
+
+
+class MyOffer(Endpoint):
+    @extend_schema(operation_id="decline_offer", responses={204: None})
+    def delete(self, request: Request, offer_id: int) -> Response:
+        answer_offer(offer_id=offer_id, actor=self.actor, accept=False)
+        return Response(status=204)
+
+
+class AcceptOffer(Endpoint):
+    @extend_schema(operation_id="accept_offer", request=None, responses=LeagueDetailOut)
+    def post(self, request: Request, offer_id: int) -> Response:
+        self.no_body()
+        return Response(LeagueDetailOut(answer_offer(offer_id=offer_id, actor=self.actor, accept=True)).data)
 
 
 class Bars(Endpoint):

@@ -20,7 +20,7 @@ from leagues.characters.pictures import MEDIA_TYPE, MOST_BYTES
 from leagues.characters.profiles import picture_of
 from leagues.characters.selectors import get_character
 from leagues.characters.services import change_character
-from leagues.errors import invalid
+from leagues.errors import NotFound, invalid
 from leagues.seasons.selectors.entries import get_entry
 from leagues.seasons.services.entries import change_profile, remove_profile
 
@@ -69,6 +69,8 @@ class CharacterPicture(_Picture):
 class EntryPicture(_Picture):
     @extend_schema(operation_id="get_entry_picture", responses=_DOWNLOAD)
     def get(self, request: Request, slug: str, entry_id: int) -> HttpResponse:
+        if self.entry.picture_masked:
+            raise NotFound("no_such_picture", _("This character has no picture."))
         return self.download(self.entry)
 
     @extend_schema(operation_id="set_entry_picture", request=UPLOAD, responses=EntryOut)

@@ -17,11 +17,13 @@ from api.serializers.auditing import (
 from api.serializers.leagues import (
     TrailRecordOut,
 )
+from api.serializers.moderation import FlagOut, FlagQuery
 from api.serializers.proof import BundleOut, RepeatBundleOut, SigningKeyOut, TrailHeadOut
 from api.views.base import Endpoint
 from api.views.files import spooled
 from leagues.audit.selectors import former_keys, present_head, signer
 from leagues.proof.bundles import write_bundle, write_repeat_bundle
+from leagues.proof.flags import flags_of
 from leagues.proof.selectors import get_reverification, reverifications_of
 from leagues.proof.services import start_reverification
 from leagues.seasons.selectors.leagues import trail_of
@@ -101,4 +103,15 @@ class Trail(Endpoint):
     @extend_schema(operation_id="list_trail", responses=TrailRecordOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Every change to the league, hash-chained, oldest first. It holds receipts, never sheets."""
-        return self.page(trail_of(self.league).order_by("number"), TrailRecordOut)
+        records, context = trail_of(self.league).order_by("number"), {"league": self.league}
+        return self.page_shown_by(records, lambda page: TrailRecordOut(page, many=True, context=context).data)
+
+
+class Flags(Endpoint):
+    limits = {"GET": "export"}
+    queries = {"GET": FlagQuery}
+
+    @extend_schema(operation_id="list_flags", responses=FlagOut(many=True))
+    def get(self, request: Request, slug: str, number: int) -> Response:
+        """What may be worth a look in a lock. A flag rests on revealed data, and accuses nobody."""
+        return self.page(flags_of(self.actor, self.stage, **self.query), FlagOut)

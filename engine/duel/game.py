@@ -1,6 +1,6 @@
 """Flip-Flop as a league sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from engine.display import Display
@@ -14,7 +14,7 @@ from engine.duel.lab.tools import DuelLab
 from engine.duel.matches import play_many, referee_for, replay
 from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.rules import Rules
-from engine.duel.sheet import Sheet, load_sheet, write_sheet
+from engine.duel.sheet import Sheet, load_sheet, reworded, write_sheet
 from engine.duel.skills import Kind
 from engine.duel.tallies import referee_tally, tally
 from engine.duel.timetable import build_of
@@ -103,6 +103,12 @@ class DuelGame(Game[Rules, Sheet]):
 
     def picks(self, sheet: Sheet) -> list[tuple[str, int]]:
         return [(skill.kind.value, skill.level) for skill in sheet.skills]
+
+    def labels(self, sheet: Sheet) -> list[str]:
+        return [skill.label for skill in sheet.skills]
+
+    def reworded(self, sheet: Sheet, name: str, label: Callable[[str], str]) -> Sheet:
+        return reworded(sheet, name, label)
 
     def build_of(self, sheet: Sheet, rules: Rules) -> object:
         return build_of(sheet, rules)

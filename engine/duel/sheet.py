@@ -1,7 +1,7 @@
 """A character sheet, and its canonical form."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.duel.skills import Kind
@@ -81,3 +81,11 @@ def load_sheet(canonical: Mapping[str, Any]) -> Sheet:
 def _load_step(text: str) -> Step:
     label, _star, cells = text.partition("*")
     return Step(None if label == REST else label, int(cells) if cells else None)
+
+
+def reworded(sheet: Sheet, name: str, label: Callable[[str], str]) -> Sheet:
+    skills = (replace(s, label=label(s.label), target=s.target and label(s.target)) for s in sheet.skills)
+    lines = (
+        tuple(Step(step.label and label(step.label), step.cells) for step in line) for line in sheet.lines
+    )
+    return Sheet(name, sheet.hp, tuple(skills), tuple(lines))

@@ -115,6 +115,8 @@ class Rebuilder:
             "entry.returned": self._entry_returned,
             "entry.approved": self._entry_approved,
             "entry.rejected": self._entry_rejected,
+            "entry.suspended": partial(self._entry_suspended, suspended=True),
+            "entry.reinstated": partial(self._entry_suspended, suspended=False),
             "sheet.submitted": self._sheet_submitted,
             "stage.changed": self._stage_changed,
             "stage.added": self._stage_added,
@@ -252,6 +254,9 @@ class Rebuilder:
     def _entry_rejected(self, details: Json) -> None:
         self._leave(details["entry"]).status = "rejected"
         self.rejected_for[details["entry"]] = details["reason"]
+
+    def _entry_suspended(self, details: Json, *, suspended: bool) -> None:
+        self.season.entries[details["entry"]].suspended = suspended
 
     def _leave(self, key: int) -> Entry:
         entry = self.season.entries[key]

@@ -12,7 +12,7 @@ def stated_season(bundle: Json) -> Season:
     for number, row in enumerate(bundle["entries"], start=1):
         flags = row["withdrawn"], bool(row.get("disqualified_in"))
         entry = Entry(row["name"], row["entry"], number, row["status"], *flags, brought=row.get("brought"))
-        season.entries[row["entry"]] = entry
+        entry.suspended, season.entries[row["entry"]] = row.get("suspended", False), entry
     season.add_up_again(season.entries, since=season.stages[0])
     return season
 

@@ -265,6 +265,7 @@ class _Check:
             row["rejected_for"] = self._rebuilt.rejected_for.get(key, "")
             if ruling := out.get(key):
                 row |= {"disqualified_in": ruling.stage, "disqualified_for": self._rebuilt.reasons[ruling]}
+            row |= {"suspended": True} if entry.suspended else {}
             yield row | ({"brought": entry.brought} if entry.brought else {})
 
 

@@ -37,11 +37,12 @@ TIMES = ("deadline", "duration", "recurrence", "skip_dates", "postponed")
 # Why an entry sits a matchday out.
 WITHDRAWN = "withdrawn"
 NOT_APPROVED = "not_approved"
+SUSPENDED = "suspended"
 DISQUALIFIED = "disqualified"
 NOT_QUALIFIED = "not_qualified"
 NO_SHEET = "no_sheet"
 ILLEGAL_SHEET = "illegal_sheet"
-INELIGIBLE = (WITHDRAWN, NOT_APPROVED, DISQUALIFIED)
+INELIGIBLE = (WITHDRAWN, NOT_APPROVED, SUSPENDED, DISQUALIFIED)
 """Their places go to the next in line."""
 
 History = list[Appearance[Any, Any]]
@@ -53,12 +54,14 @@ def default_name(number: int) -> str:
     return f"Stage {number}"
 
 
-def why_ineligible(*, withdrawn: bool, approved: bool, disqualified: bool) -> str | None:
+def why_ineligible(*, withdrawn: bool, approved: bool, suspended: bool, disqualified: bool) -> str | None:
     """Return one of `INELIGIBLE`, or None. Disqualification is last, so undoing it undoes nothing else."""
     if withdrawn:
         return WITHDRAWN
     if not approved:
         return NOT_APPROVED
+    if suspended:
+        return SUSPENDED
     return DISQUALIFIED if disqualified else None
 
 
@@ -75,6 +78,8 @@ class Entry:
     disqualified: bool = False
     holds_name: bool = True
     """False once it has left without playing; it is then not even listed as absent."""
+    suspended: bool = False
+    """Its owner is, by the site's admins."""
     brought: Json | None = None
     """If levels carry over: its last season's `entry`, its last `sheet` there, and what that `earned`."""
     former_owners: list[Hashable] = field(default_factory=list)
@@ -83,7 +88,12 @@ class Entry:
     @property
     def ineligible(self) -> str | None:
         approved = self.status == "approved"
-        return why_ineligible(withdrawn=self.withdrawn, approved=approved, disqualified=self.disqualified)
+        return why_ineligible(
+            withdrawn=self.withdrawn,
+            approved=approved,
+            suspended=self.suspended,
+            disqualified=self.disqualified,
+        )
 
     def owner_in(self, stage: int) -> Hashable:
         return self.former_owners[stage - 1] if stage <= len(self.former_owners) else self.owner

@@ -5,6 +5,8 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
 from leagues.accounts.administering import change_account
 from leagues.admin import ReadOnlyAdmin
@@ -33,10 +35,17 @@ class PlayerAdmin(ReadOnlyAdmin):
 
     form = PlayerForm
     list_display = ["__str__", "is_active", "is_superuser", "date_joined", "last_login"]
-    list_filter = ["is_active", "is_superuser"]
+    list_filter = ["is_active", "is_superuser", "approved", "is_masked"]
     search_fields = ["username", "email", "=opaque_id"]
     readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login", "deleted_at"]
-    fields = [*readonly_fields, "match_quota", "is_active", "is_superuser"]
+    readonly_fields += ["is_active", "moderation"]
+    fields = [*readonly_fields, "match_quota", "is_superuser"]
+
+    def moderation(self, player: Player) -> str:
+        if not player.username:
+            return ""
+        url = reverse("moderate-player", args=[player.username])
+        return format_html('<a href="{}">Suspend, mask or approve</a>', url)
 
     def get_fields(self, request: HttpRequest, obj: object = None) -> Any:
         return [*self.fields, "shown"] if self.has_change_permission(request, obj) else self.fields
@@ -46,7 +55,7 @@ class PlayerAdmin(ReadOnlyAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: object = None) -> list[str]:
         # So that the last admin cannot lock everyone out.
-        own = ["is_active", "is_superuser"] if obj == request.user else []
+        own = ["is_superuser"] if obj == request.user else []
         return [*self.readonly_fields, *own]
 
     def save_model(self, request: HttpRequest, obj: Player, form: PlayerForm, change: bool) -> None:

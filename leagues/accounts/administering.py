@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from leagues.audit.services import record
-from leagues.errors import Conflict, Forbidden
+from leagues.errors import Conflict
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player
@@ -24,6 +24,7 @@ def leagues_of(player: Player) -> QuerySet[League]:
         | Q(pk__in=player.entries.values("league"))
         | Q(pk__in=player.posts.values("league"))
         | Q(pk__in=player.invitations.values("league"))
+        | Q(pk__in=player.offers.values("league"))
         | Q(pk__in=player.bars.values("league"))
         | Q(pk__in=player.submissions.values("entry__league"))
         | Q(pk__in=Ruling.objects.filter(made_by=player).values("stage__league"))
@@ -39,15 +40,14 @@ def note_in_trails(player: Player, actor: Actor, action: str, **details: object)
     return len(ids)
 
 
-SETTINGS = ("match_quota", "is_active", "is_staff", "is_superuser")
+SETTINGS = ("match_quota", "is_active", "is_staff", "is_superuser", "approved")
 _BEARING_ON_LEAGUES = ("is_active", "is_superuser")
 
 
 @transaction.atomic
 def change_account(*, player: Player, actor: Actor, **settings: Any) -> None:
     """Suspending a player, or making one an admin, is noted in the trails of their leagues."""
-    if not actor.runs_the_site:
-        raise Forbidden("not_an_admin", _("Only a site admin can do that."))
+    actor.require_admin()
     # The account before its leagues, as a deletion takes them. The other way round, the two would deadlock.
     player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
     if player.deleted_at:

@@ -1,5 +1,8 @@
+import json
+
 from django.contrib import admin
 
+from engine.games import get_game
 from leagues.admin import ReadOnlyAdmin
 from leagues.audit.models import Record
 
@@ -11,3 +14,11 @@ class RecordAdmin(ReadOnlyAdmin):
     list_select_related = ["trail__league"]
     search_help_text = "An account's opaque id, a record's hash or a receipt."
     search_fields = ["=actor", "=hash", "details__receipt"]
+    exclude = ["details"]
+    readonly_fields = ["shown_details"]
+
+    @admin.display(description="details")
+    def shown_details(self, record: Record) -> str:
+        league = record.trail.league
+        shown = league.masks.details(get_game(league.game), record.action, record.details)
+        return json.dumps(shown, ensure_ascii=False)

@@ -1,7 +1,9 @@
 from collections.abc import Iterable, Sequence
 from datetime import UTC
+from enum import StrEnum
 from typing import Any, NoReturn
 
+from django.conf import settings
 from django.db import models
 
 from engine import digests
@@ -87,6 +89,28 @@ class Record(models.Model):
             "action": self.action,
             "details": self.details,
         }
+
+
+class Mask(models.Model):
+    """Something that people must not read, and the stand-in that they read instead."""
+
+    class Part(StrEnum):
+        TEXT = "text"
+        """A name, label, description or reason, wherever it stands whole in the trail's league."""
+        LABELS = "labels"
+        STORY = "story"
+        PICTURE = "picture"
+        USERNAME = "username"
+
+    part = models.CharField(max_length=10)
+    trail = models.ForeignKey(Trail, models.PROTECT, null=True, related_name="masks")
+    entry = models.PositiveBigIntegerField(null=True, help_text="Whose labels, story or picture it is.")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    text = models.TextField(blank=True, help_text="The original.")
+    stand_in = models.CharField(max_length=20, unique=True)
+
+    def __str__(self) -> str:
+        return self.stand_in
 
 
 class KeyFingerprint(models.Model):

@@ -35,7 +35,7 @@ def league_file(league: League, *, entries: bool) -> Iterator[str]:
     game, players = stages[0].game, _Players()
     for place in as_in(1, list(lineup.select_related("entry__owner"))):
         # Loading also undoes PostgreSQL's reordering of its keys.
-        sheet = game.write_sheet(game.display.level_up.as_new(game.load_sheet(place.sheet)))
+        sheet = game.write_sheet(game.display.level_up.as_new(game.load_sheet(place.shown_sheet)))
         yield from (f"# {note}\n" for note in notes_on(place.entry))
         yield _yaml([_given(players.keys_for(place.entry) | {"sheet": sheet})])
 

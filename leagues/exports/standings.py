@@ -128,7 +128,9 @@ def uses(stage: Stage) -> Table:
         withdrawn,
         *(["matchday"] if stage.has_matchdays else []),
     )
-    return stage_table(stage, words.tallies, columns, rows.iterator())
+    label = stage.league.masks.label
+    shown = ((entry, name, label(entry, text), *rest) for entry, name, text, *rest in rows.iterator())
+    return stage_table(stage, words.tallies, columns, shown)
 
 
 def _who(league: League) -> list[Column]:

@@ -3,6 +3,7 @@
 A rival is known only by what is public: a revealed sheet, and the uses or wear that followed from it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Place, Stage
 from leagues.seasons.selectors.entries import current_submission, may_play, readable_submissions
 from leagues.seasons.selectors.lineups import cut_earlier
-from leagues.seasons.selectors.season import histories
+from leagues.seasons.selectors.season import as_shown, load_season
 from leagues.seasons.selectors.tables import qualifiers
 
 
@@ -26,11 +27,12 @@ def is_to_come(stage: Stage) -> bool:
 
 def sheets_in(stage: Stage, places: Sequence[Place]) -> list[Any]:
     """Each revealed sheet as it would play in `stage`. Past its last lock or elsewhere, as it was."""
-    revealed = [stage.game.load_sheet(place.sheet) for place in places]
+    revealed = [stage.game.load_sheet(place.shown_sheet) for place in places]
     if not (places and is_to_come(stage)):
         return revealed
     league, forecast = stage.league, forecast_of(stage)
-    past = histories(league, league.entries.filter(pk__in={place.entry_id for place in places}))
+    entries = league.entries.filter(pk__in={place.entry_id for place in places})
+    past = defaultdict(list, as_shown(league, load_season(league, entries)).histories())
     return [
         forecast.rival(sheet, past[place.entry_id]) if past[place.entry_id] else sheet
         for place, sheet in zip(places, revealed, strict=True)

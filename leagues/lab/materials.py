@@ -79,7 +79,7 @@ def field_of(stage: Stage, group: int | None) -> Json:
     """A gauntlet's field, as it played."""
     places = list(revealed_lineup(stage, group, "stage"))
     return _listed(places, stage) | {
-        "sheets": [place.sheet for place in places],
+        "sheets": [place.shown_sheet for place in places],
         "owners": [place.shared_owner for place in places],
         "rulings": recorded_rulings_of(stage),
     }

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
-from engine.games import DEFAULT_GAME
+from engine.games import DEFAULT_GAME, get_game
 from engine.lab.gauntlet import check_field
 from engine.lab_tools import BALANCE_MATCHES, MAX_OPPONENTS, usual_matches
 from engine.stages import Format, Plan
@@ -25,7 +25,7 @@ from leagues.lab.models import LabJob
 from leagues.lab.selectors import UNFINISHED_AT_ONCE, get_job, lab_of, quota_of
 from leagues.players.actors import Actor
 from leagues.players.services import account_lock
-from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.models import Entry, League, Place, Stage
 from leagues.seasons.selectors.lineups import get_places
 from leagues.seasons.services.submitting import SheetSource
 from leagues.seasons.times import show_time
@@ -247,3 +247,26 @@ def _require_quota(actor: Actor) -> None:
     if quota.unfinished >= UNFINISHED_AT_ONCE:
         message = _("You have %(count)d unfinished lab jobs. Wait for one, or cancel it.")
         raise Conflict("lab_busy", message % {"count": quota.unfinished})
+
+
+def mask_jobs(league: League) -> None:
+    """A job has its own copy of its opponents' names and sheets. It is soon gone, so this is never undone."""
+    masks, game = league.masks, get_game(league.game)
+    for job in LabJob.objects.filter(league=league).iterator():
+        met = [
+            *job.request.get("opponents", ()),
+            *(job.result["matches"] if job.result and job.kind == LabJob.Kind.GAUNTLET else ()),
+        ]
+        places = [each["place"] for each in met if each["place"]]
+        entries = dict(Place.objects.filter(pk__in=places).values_list("pk", "entry"))
+        for each in (each for each in met if each["place"]):
+            each["name"], each["sheet"] = (
+                masks.shown(each["name"]),
+                masks.sheet(game, entries[each["place"]], each["sheet"]),
+            )
+        if field := job.field:
+            field["names"] = list(map(masks.shown, field["names"]))
+            field["sheets"] = [
+                masks.sheet(game, *each) for each in zip(field["entries"], field["sheets"], strict=True)
+            ]
+        job.save(update_fields=["request", "field", *(["result"] if job.result else [])])

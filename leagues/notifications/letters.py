@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from engine.games import get_game
 from leagues.audit.models import Record
 from leagues.errors import NotFound
 from leagues.jobs.mail import Mail, can_mail
@@ -110,8 +111,11 @@ LETTERS = Letters()
 def _news_in(letter: Letter, reader: Player) -> News | None:
     if letter.league is None:
         return farewell(letter.details["name"])
+    if letter.league.taken_down_at:
+        return None
+    details = letter.league.masks.details(get_game(letter.league.game), letter.event, letter.details)
     try:
-        return KINDS[letter.event].news(letter.league, letter.details, reader)
+        return KINDS[letter.event].news(letter.league, details, reader)
     except NotFound:  # Its stage has been removed.
         return None
 

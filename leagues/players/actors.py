@@ -6,7 +6,7 @@ from datetime import datetime
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from leagues.errors import NotSignedIn
+from leagues.errors import Forbidden, NotSignedIn
 from leagues.players.models import Player, Token
 
 ARRIVED_AT = "flipflop.arrived_at"
@@ -29,6 +29,11 @@ class Actor:
     @property
     def runs_the_site(self) -> bool:
         return self.is_operator or (self.player is not None and self.player.is_superuser)
+
+    def require_admin(self) -> None:
+        if not self.runs_the_site:
+            self.signed_in()
+            raise Forbidden("not_an_admin", _("Only a site admin can do that."))
 
     def signed_in(self) -> Player:
         if self.player is None:

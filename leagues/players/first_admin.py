@@ -32,7 +32,7 @@ def check_first_admin_key(key: str) -> None:
 @transaction.atomic
 def make_first_admin(*, key: str, username: str, password: str) -> Player:
     check_first_admin_key(key)
-    player = sign_up(username=username, password=password)
+    player = sign_up(username=username, password=password, invitation=None)
     player.is_staff = player.is_superuser = True
     player.save(update_fields=["is_staff", "is_superuser"])
     return player

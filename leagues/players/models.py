@@ -16,11 +16,14 @@ class PlayerManager(UserManager["Player"]):
         twin = self.filter(username_key=twin_key(username or ""))
         # Only a name with more than ASCII can be a twin.
         found = None if (username or "").isascii() else twin.first()
-        return found or self.get(username_key=name_key(username or ""))
+        return found or self.get(
+            Q(username_key=name_key(username or "")) | Q(username=username, is_masked=True)
+        )
 
     def is_taken(self, username: str) -> bool:
         key = name_key(username)
-        return self.filter(Q(username_key=key) | Q(username_key__startswith=key + TWIN)).exists()
+        same = Q(username_key=key) | Q(username_key__startswith=key + TWIN) | Q(username=key, is_masked=True)
+        return self.filter(same).exists()
 
 
 def validate_public_name(username: str) -> None:
@@ -44,6 +47,8 @@ class Player(AbstractUser):
         blank=True,
         help_text="Matches across the leagues they found. Empty means the site's default.",
     )
+    approved = models.BooleanField(default=False, editable=False, help_text="An admin trusts their leagues.")
+    is_masked = models.BooleanField(default=False, editable=False, help_text="Their username is a stand-in.")
     page_hidden = models.BooleanField(default=False, editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)
 
@@ -58,16 +63,30 @@ class Player(AbstractUser):
     @property
     def has_a_page(self) -> bool:
         """One that others can see. A deleted or suspended account has none, and no address can name `..`."""
-        return self.is_active and not self.page_hidden and self.username not in (".", "..")
+        return self.is_active and not (self.page_hidden or self.is_masked or self.username in (".", ".."))
+
+    @property
+    def confirmed_email(self) -> str:
+        return self.email
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.username_key = key_to_store(self.username, self.username_key) if self.username else None
+        if not self.is_masked:  # Its owner still signs in by the name that is masked.
+            self.username_key = key_to_store(self.username, self.username_key) if self.username else None
         # Django's own forms, such as the admin's for one's own password, know nothing of tokens. They also
         # save the whole row as it was before the slow hashing, which would lift a ban made meanwhile.
         if getattr(self, "_password", None) is not None and not self._state.adding:
             self.tokens.all().delete()
             kwargs.setdefault("update_fields", ["password"])
         super().save(*args, **kwargs)
+
+
+class SignUpCode(models.Model):
+    """Lets one person sign up on a site that takes players only by invitation."""
+
+    digest = models.CharField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
 
 
 class Token(models.Model):

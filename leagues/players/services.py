@@ -14,10 +14,14 @@ from engine.text.remarks import IllegalError, Remark
 from leagues.database import writing
 from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor
+from leagues.players.admission import require_admission
 from leagues.players.models import Player
 
 
-def sign_up(*, username: str, password: str, email: str = "") -> Player:
+def sign_up(*, username: str, password: str, email: str = "", invitation: str | None = "") -> Player:
+    """The first admin needs no `invitation`, and gives None."""
+    if invitation is not None:
+        require_admission(invitation)
     player = Player(username=Player.normalize_username(username), email=email)
     faults: dict[str, list[str]] = {}
     try:
@@ -41,6 +45,8 @@ def sign_up(*, username: str, password: str, email: str = "") -> Player:
     player.set_password(password)
     try:
         with writing():
+            if invitation is not None:
+                require_admission(invitation, use=True)
             player.save()
     except IntegrityError:
         raise Conflict("username_taken", taken, "username") from None
@@ -89,3 +95,8 @@ def erase_identity(player: Player) -> None:
         date_joined=now,
         deleted_at=now,
     ).save(force_update=True)
+
+
+def rename_masked(player: Player, username: str, *, is_masked: bool) -> None:
+    player.username, player.is_masked = username, is_masked
+    save_account(player, ["username", "is_masked"])

@@ -81,7 +81,7 @@ def content_of_repeat(stage: Stage) -> Json:
         "game": league.game,
         "trail": records,
         "sheets": [dict(zip(("receipt", "stage", "salt", "sheet"), row, strict=True)) for row in sheets],
-        "stages": iter([_stage(stage, {"name"})]),
+        "stages": iter([league.masks.originals_in(_stage(stage, {"name"}))]),
     }
 
 
@@ -91,7 +91,7 @@ def content_of(league: League) -> Json:
     played = Submission.objects.filter(entry__league=league).revealed()
     league_keys, stage_keys = _known_to_the_trail(league)
     overall = league.overall_standings.order_by("position").values_list("entry", "row")
-    return {
+    stored = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "head": present_head(league.slug, league.trail_id),
@@ -102,6 +102,7 @@ def content_of(league: League) -> Json:
             {"entry": entry.pk, "withdrawn": entry.withdrawn_at is not None}
             | settings_of(entry, ["name", "status", "rejected_for"])
             | (settings_of(entry, ["disqualified_in", "disqualified_for"]) if entry.is_disqualified else {})
+            | ({"suspended": True} if entry.suspended else {})
             | ({"brought": entry.brought} if entry.brought else {})
             for entry in league.entries.order_by("pk").iterator()
         ),
@@ -110,6 +111,7 @@ def content_of(league: League) -> Json:
         "overall": (exact(row) | {"entry": entry} for entry, row in overall.iterator()),
         "champions": [{"entry": each["id"], "name": each["name"]} for each in league.champions],
     }
+    return dict(league.masks.originals_in(stored))
 
 
 def _known_to_the_trail(league: League) -> tuple[set[str], set[str]]:

@@ -2,13 +2,15 @@ from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html_join
 
 from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Staff, Stage, Standing, Submission, UseCount
 from leagues.seasons.services.leagues import change_league
 from leagues.seasons.settings import Visibility
+
+_TAKEN_DOWN = ("taken_down_at", admin.EmptyFieldListFilter)
 
 
 class StageInline(ReadOnlyInline):
@@ -24,9 +26,9 @@ class StaffInline(ReadOnlyInline):
 @admin.register(League)
 class LeagueAdmin(ReadOnlyAdmin):
     list_display = ["name", "game", "visibility", "entry_count", "created_by", "created_at", "pages"]
-    list_filter = ["visibility", "game", "levels"]
+    list_filter = ["visibility", "game", "levels", "featured", "awaits_listing", _TAKEN_DOWN]
     list_select_related = ["created_by"]
-    search_fields = ["name", "slug"]
+    search_fields = ["name", "slug", "description", "created_by__username"]
     inlines = [StageInline, StaffInline]
     actions = ["make_private", "make_public"]
 
@@ -39,8 +41,9 @@ class LeagueAdmin(ReadOnlyAdmin):
 
     def pages(self, league: League) -> str:
         """Whatever the admin cannot change, a site admin can in the league's console."""
-        console, audit = (reverse(name, args=[league.slug]) for name in ("console", "audit"))
-        return format_html('<a href="{}">Console</a> · <a href="{}">Audit</a>', console, audit)
+        links = [("console", "Console"), ("audit", "Audit"), ("moderate-league", "Moderation")]
+        urls = ((reverse(name, args=[league.slug]), label) for name, label in links)
+        return format_html_join(" · ", '<a href="{}">{}</a>', urls)
 
     @admin.action(description="Make private")
     def make_private(self, request: HttpRequest, leagues: QuerySet[League]) -> None:
@@ -67,15 +70,21 @@ class ReceiptInline(ReadOnlyInline):
 @admin.register(Entry)
 class EntryAdmin(ReadOnlyAdmin):
     list_display = ["name", "league", "player_name", "status", "entered_at", "withdrawn_at"]
-    list_filter = ["status", "league"]
+    list_filter = ["status", "suspended", "league"]
     list_select_related = ["league", "owner"]
     search_fields = ["name", "guest", "owner__username"]
-    exclude = ["name_key"]
+    exclude = ["name_key", "former_names", "brought"]  # They may hold what is masked.
     inlines = [ReceiptInline]
 
 
 class UseCountInline(ReadOnlyInline):
     model = UseCount
+    exclude = ["label"]
+    readonly_fields = ["shown_label"]
+
+    @admin.display(description="label")
+    def shown_label(self, count: UseCount) -> str:
+        return count.place.stage.league.masks.label(count.place.entry_id, count.label)
 
 
 @admin.register(Place)
@@ -84,6 +93,8 @@ class PlaceAdmin(ReadOnlyAdmin):
     list_filter = ["stage__league"]
     list_select_related = ["stage__league"]
     search_fields = ["name"]
+    exclude = ["sheet", "earlier"]
+    readonly_fields = ["shown_sheet"]
     inlines = [UseCountInline]
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from leagues.audit.models import Record, Trail
 from leagues.jobs.sweeping import each_apart
 from leagues.seasons.models import Stage
-from leagues.seasons.selectors.leagues import stage_of
+from leagues.seasons.selectors.leagues import shown_details, stage_of
 from leagues.webhooks.bodies import body_of
 from leagues.webhooks.models import Delivery, Event, Webhook
 
@@ -67,7 +67,11 @@ def _follow_trail(webhook: Webhook) -> None:
     )
     for record in news.order_by("number"):
         if stage := stage_of(webhook.league, record):
-            queue(webhook, record.action, body_of(webhook, record.action, record.at, stage, record.details))
+            queue(
+                webhook,
+                record.action,
+                body_of(webhook, record.action, record.at, stage, shown_details(webhook.league, record)),
+            )
     webhook.cursor = trail.length
     webhook.save(update_fields=["cursor"])
 

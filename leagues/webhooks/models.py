@@ -71,7 +71,8 @@ class Webhook(models.Model):
         return not is_organiser(Actor(self.set_by) if self.set_by else OPERATOR, self.league)
 
     def wants(self, event: str) -> bool:
-        return self.active and event in self.events and not self.is_orphaned
+        is_silenced = self.league.taken_down_at or (self.set_by and not self.set_by.is_active)
+        return self.active and event in self.events and not (is_silenced or self.is_orphaned)
 
 
 class Delivery(Outgoing):

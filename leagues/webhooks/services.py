@@ -1,9 +1,11 @@
 """Managing a league's webhooks. The trail is public, so it never holds a URL or a secret."""
 
+import json
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Value
+from django.db.models.functions import Replace
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -123,3 +125,10 @@ def _configure(webhook: Webhook, settings: dict[str, Any]) -> dict[str, Any]:
     if "events" in settings:
         settings["events"] = [event for event in Event.values if event in settings["events"]]
     return apply(webhook, settings, ("url", *_OPEN_SETTINGS))
+
+
+def mask_deliveries(league: League, text: str, stand_in: str) -> None:
+    """Those that wait were worded before the mask. Discord's have escaped the text, so they are dropped."""
+    waiting = Delivery.objects.filter(webhook__league=league, state=Delivery.State.WAITING)
+    waiting.filter(webhook__style=Webhook.Style.DISCORD).update(state=Delivery.State.DROPPED, due_at=None)
+    waiting.update(body=Replace("body", Value(json.dumps(text)), Value(json.dumps(stand_in))))

@@ -169,7 +169,7 @@ def test_results_that_are_still_coming_have_no_etag(season, stranger):
 
 def test_an_entrys_submissions_show_who_sent_what_and_what_played(organiser, owner, rival, auditor, stranger):
     season = Season(organiser, stages=3, levels="automatic", between_stages="rebuild")
-    organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    season.appoint("auditor", "auditor")
     first = season.enter(owner, sheet("Ash", "sonic"))
     second = season.submit(owner, first, sheet("Ash"))
     season.play(sheet("Birch")).play()

@@ -40,7 +40,7 @@ def test_every_fault_in_a_leagues_settings_is_reported_and_nothing_saved(organis
 
 def test_only_organisers_run_a_league(organiser, auditor, rival, stranger):
     season = Season(organiser)
-    organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    season.appoint("auditor", "auditor")
     for person, status in [(auditor, 403), (rival, 403), (stranger, 401)]:
         person.patch(season.path, {"name": "Mine"}, status)
         person.patch(f"{season.path}stages/1/", {"name": "Mine"}, status)
@@ -48,14 +48,14 @@ def test_only_organisers_run_a_league(organiser, auditor, rival, stranger):
         person.post(f"{season.path}stages/1/retry/", None, status)
         person.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"}, status)
         person.post(f"{season.path}entries/", {"sheet": sheet("Ash"), "guest": "A guest"}, status)
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     assert rival.patch(season.path, {"name": "Ours"})["name"] == "Ours"
 
 
 def test_a_league_keeps_its_last_organiser(organiser, rival):
     season = Season(organiser)
     assert organiser.delete(f"{season.path}staff/organiser/", 409)["code"] == "last_organiser"
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     organiser.delete(f"{season.path}staff/organiser/")
     organiser.patch(season.path, {"name": "Mine"}, 403)
 
@@ -64,7 +64,7 @@ def test_a_private_league_is_hidden_from_outsiders_but_not_from_auditors(
     organiser, auditor, superuser, rival
 ):
     season = Season(organiser, visibility="private")
-    organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    season.appoint("auditor", "auditor")
     season.enter_guests(sheet("Ash"), sheet("Birch"))
     season.lock()
     log = f"matches/{season.rows('matches')[0]['id']}/log/"

@@ -73,7 +73,7 @@ def test_a_copy_keeps_settings_and_people_but_no_entries_or_dates(organiser, own
     season = Season(
         organiser, stages=stages, visibility="private", rules={"turn_limit": 50}, levels="automatic"
     )
-    organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    season.appoint("auditor", "auditor")
     organiser.post(f"{season.path}invitations/", {"username": "owner"})
     season.play(*ladder("ABCD"))
     auditor.post(f"{season.path}copy/", {"slug": "next"}, 403)

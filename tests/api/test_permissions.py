@@ -86,7 +86,7 @@ def test_a_private_league_is_to_outsiders_as_if_it_did_not_exist(db, monkeypatch
         for role, faults in tries.items():
             for method, route in asked:
                 reply = ask(world, role, method, route, *faults)
-                text = re.sub(r"cup|draft|gap|\d{3,}|match \d+", "", reply.getvalue().decode())
+                text = re.sub(r"cup|draft|spam|hill|gap|\d{3,}|match \d+", "", reply.getvalue().decode())
                 shown[role, method, route] = (reply.status_code, text)
         return shown
 

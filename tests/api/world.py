@@ -7,11 +7,12 @@ from django.db import transaction
 
 from engine.games import DEFAULT_GAME, get_game
 from leagues.lab.services import start_gauntlet
-from leagues.seasons.models import Stage
+from leagues.seasons.models import League, Stage
 from tests.cast import PASSWORD, Person, Season, encoding_of, picture, sheet, workers_running
 
 ROLES = ("stranger", "player", "owner", "auditor", "organiser", "admin")
 LEAGUE = "/api/v1/leagues/{slug}/"
+REASON = {"reason": "For the test."}
 HOOK = {"url": "https://hooks.invalid/in"}
 
 
@@ -37,7 +38,7 @@ class World:
         }
         organiser, owner = self.people["organiser"], self.people["owner"]
         self.season = season = Season(organiser, stages=2, game=game, entries_per_player=2, **settings)
-        organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+        season.appoint("auditor", "auditor")
         invitation = organiser.post(f"{season.path}invitations/", {"username": "owner"})
         Person("barred")
         organiser.post(f"{season.path}bars/", {"username": "barred", "reason": f"Rude{suffix}"})
@@ -64,7 +65,11 @@ class World:
             job_id = start_gauntlet(actor=owner.actor, sheet=ash, stage=stage).pk if stage.game.lab else 0
         self.draft = Season(organiser, "draft", [{"deadline": "2099-01-01 19:00"}], **settings)
         self.hill = Season(organiser, "hill", [{"repeat": True}], game=game, **settings).play(*rivals)
+        self.moderate(suffix, settings)
         self.ids = {
+            "action_id": organiser.post(f"{self.hill.path}masks/", {"text": "Cedar", **REASON})["id"],
+            "report_id": owner.post("moderation/reports/", self.report)["id"],
+            "offer_id": owner.all("me/offers/")[0]["id"],
             "job_id": job_id,
             "slug": season.slug,
             "number": 1,
@@ -79,6 +84,17 @@ class World:
             "webhook_id": organiser.post(f"{season.path}webhooks/", HOOK)["id"],
         }
 
+    def moderate(self, suffix, settings):
+        """Something for each of an admin's actions to undo."""
+        admin, organiser = self.people["admin"], self.people["organiser"]
+        Person("suspended")
+        admin.post("moderation/players/suspended/suspend/", REASON)
+        Season(organiser, "spam", **settings)
+        admin.post("moderation/leagues/spam/take-down/", {"reason": f"Spam{suffix}"})
+        League.objects.filter(slug="draft").update(awaits_listing=True)
+        organiser.post(f"{self.season.path}staff/", {"username": "owner", "role": "auditor"})
+        self.report = {"league": self.season.slug, "entry": self.guest, "reason": f"Rude{suffix}"}
+
     def ids_for(self, method, route):
         about_the_open_stage = route.endswith(("/lock/", "/readiness/")) or method == "PATCH"
         about_the_open_stage |= method == "DELETE"
@@ -88,6 +104,12 @@ class World:
             ids |= {"slug": ids["slug"].replace("cup", "draft")}  # One that has never locked.
         if "/hill/" in route or route.endswith("/{number}/bundle/"):
             ids |= {"slug": ids["slug"].replace("cup", "hill")}
+        if "/masks/{action_id}/" in route:
+            ids |= {"slug": ids["slug"].replace("cup", "hill")}
+        if route.endswith("/moderation/leagues/{slug}/approve/"):
+            ids |= {"slug": ids["slug"].replace("cup", "draft")}
+        ids |= {"slug": ids["slug"].replace("cup", "spam")} if route.endswith("/restore/") else {}
+        ids |= {"username": "suspended"} if route.endswith("/reinstate/") else {}
         ids |= {"username": "barred"} if "/bars/" in route else {}
         return {name: value for name, value in ids.items() if f"{{{name}}}" in route}
 
@@ -97,7 +119,7 @@ class World:
     def role_for(self, route):
         """Someone who may use it."""
         is_owners = re.search(r"/me/|/entries/{entry_id}/(sheet/|story/|picture/)?$", route)
-        return "owner" if is_owners else "organiser"
+        return "owner" if is_owners else "admin" if "/moderation/" in route else "organiser"
 
     def send(self, role, method, route, query="", body=None):
         """A sound request, unless it is given a query or a body."""
@@ -105,8 +127,12 @@ class World:
         return call(self.path(method, route) + query, body, **encoding_of(body))
 
     def body(self, method, route):
-        reason, password = {"reason": "For the test."}, {"password": PASSWORD}
+        reason, password = REASON, {"password": PASSWORD}
+        for_moderators = method == "POST" and re.search("/(moderation|masks)/", route)
         return {
+            "POST moderation/leagues/{slug}/hand-on/": {"username": "player", **reason},
+            "POST moderation/reports/": {"player": "auditor", **reason},
+            "POST masks/": {"text": "Cedar", **reason},
             "POST players/": {"username": "newcomer", **password},
             "POST tokens/": {"username": "owner", **password},
             "POST password-resets/": {"email": "owner@example.org"},
@@ -149,4 +175,7 @@ class World:
             },
             "POST webhooks/": HOOK,
             "PATCH webhooks/{webhook_id}/": {"active": False},
-        }.get(f"{method} {route.removeprefix(LEAGUE).removeprefix('/api/v1/')}")
+        }.get(
+            f"{method} {route.removeprefix(LEAGUE).removeprefix('/api/v1/')}",
+            reason if for_moderators else None,
+        )

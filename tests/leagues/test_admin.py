@@ -65,18 +65,19 @@ def test_a_match_shows_its_log(season, browser):
     assert ">None<" not in page
 
 
-def test_an_admin_can_suspend_a_player_but_not_take_the_account(browser, owner):
+def test_an_admin_can_make_another_but_not_take_the_account(browser, owner):
     season = Season(owner)
     before = owner.player.password
     browser.post(
-        f"/admin/players/player/{owner.player.pk}/change/", {"password": "x", "email": "x@example.org"}
+        f"/admin/players/player/{owner.player.pk}/change/",
+        {"password": "x", "email": "x@example.org", "is_superuser": "on"},
     )
     owner.player.refresh_from_db()
-    assert (owner.player.is_active, owner.player.password, owner.player.email) == (False, before, "")
+    assert (owner.player.is_superuser, owner.player.password, owner.player.email) == (True, before, "")
     last = browser.get(f"/api/v1/{season.path}audit/").json()["results"][-1]
     assert (last["action"], last["details"]["changes"]) == (
         "account.changed",
-        {"is_active": {"old": True, "new": False}},
+        {"is_superuser": {"old": False, "new": True}},
     )
 
 

@@ -13,6 +13,8 @@ APP = re.compile(r".*/leagues/(?!jobs)(\w+)/")
 # A profile's columns are alike in a character and an entry, and deleting a row reaches those that need it.
 SHARED = {("characters", "save_to"), ("characters", "erase_pictures"), ("players", "erase_identity")}
 SHARED |= {("seasons", "delete_league")}
+# A mask replaces a text in every column that shows it.
+SHARED |= {("moderation", "_rewrite"), ("moderation", "_rewrite_entry"), ("audit", "take_off_mask")}
 
 
 def test_no_route_has_one_app_write_anothers_table(db, monkeypatch):

@@ -23,6 +23,7 @@ def test_a_three_stage_season(stack):
     )
     season = Season(organiser, stages=3)
     organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    auditor.post(f"me/offers/{auditor.get('me/offers/')['results'][0]['id']}/accept/")
 
     def finish(number, *sheets):
         stranger.wait_for_stage(season.slug, number)

@@ -45,7 +45,7 @@ class Club:
             {"name": "Final", "format": "single_elimination", "take": 4, "third_place": True},
         ]
         season = Season(self.organiser, "winter", stages, levels="automatic", time_zone="Asia/Tokyo")
-        self.organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+        season.appoint("auditor", "auditor")
         entry = season.enter(self.player, sheet("Laura"))
         laura = (ROOT / "examples" / "laura.yaml").read_text(encoding="utf-8")
         receipt = season.submit(self.player, entry, laura)

@@ -76,9 +76,12 @@ def pairing_of(match: Match) -> Pairing:
 
 
 def sheets_of(match: Match) -> list[Json]:
-    """Those that its two sides played. One that sat the matchday out is shown with its last."""
+    """Those that its two sides played, as shown. One that sat the matchday out is shown with its last."""
     sheets = sheets_under(match.stage, match.terms, Place.objects.filter(pk__in=[match.a_id, match.b_id]))
-    return [sheets[match.a_id], sheets[match.b_id]]
+    stage = match.stage
+    return [
+        stage.league.masks.sheet(stage.game, side.entry_id, sheets[side.pk]) for side in (match.a, match.b)
+    ]
 
 
 def log_of(match: Match) -> Log:

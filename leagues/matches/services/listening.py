@@ -70,7 +70,9 @@ def sweep_listeners() -> None:
     now, running = timezone.now(), Listener.objects.filter(ended_at=None)
     _update(running.filter(missed_at__lt=now - LAST_CHANCE), ended_at=F("seen_at") + SILENCE)
     _update(running.filter(missed_at=None, seen_at__lt=now - SILENCE), missed_at=now)
-    unjudged = Stage.objects.filter(state=Stage.State.OPEN, hold="").aggregate(first=Min("deadline"))
+    unjudged = Stage.objects.filter(state=Stage.State.OPEN, hold="", league__taken_down_at=None).aggregate(
+        first=Min("deadline")
+    )
     horizon = min(now, unjudged["first"] or now) - _KEPT_FOR
     newest = Listener.objects.order_by("-pk").values("pk")[:1]  # It shows that the site has been served.
     for old in (Outage.objects.all(), Listener.objects.exclude(pk__in=newest)):

@@ -28,9 +28,9 @@ from leagues.seasons.selectors.series import order_carried_in
 from leagues.seasons.selectors.tables import table_of
 from leagues.seasons.services.doubts import left_no_time, notice_ends, why_too_soon
 from leagues.seasons.services.eligibility import require_quota
-from leagues.seasons.services.hill import mark_past_repeats, put_off, put_off_challenge
+from leagues.seasons.services.hill import mark_past_repeats, miss_deadline, put_off_challenge
 from leagues.seasons.services.lineups import store_lock
-from leagues.seasons.services.opening import hold_stage, open_if_due
+from leagues.seasons.services.opening import open_if_due
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.stage_list import add_repeat
 
@@ -107,19 +107,14 @@ def lock_if_due(stage: Stage) -> None:
         stage, now = get_same_stage(league, stage), timezone.now()
         if stage.state != Stage.State.OPEN or stage.hold or not stage.deadline or now < stage.deadline:
             return
-        if sheets_may_be_waiting(league.slug, stage.deadline):
+        if league.taken_down_at or sheets_may_be_waiting(league.slug, stage.deadline):
             return
         if was_missed(league.slug, stage.deadline):
             cause: str | None = Stage.Hold.DEADLINE_MISSED
         else:
             cause = Stage.Hold.TOO_SOON_AFTER_A_CHANGE if left_no_time(stage) else _try_to_lock(stage)
-        if cause is None:
-            return
-        goes_on = stage.plan.repeat and (stage.recurrence or stage.duration)
-        if goes_on or cause not in Stage.Hold.values:
-            put_off(stage, cause)
-        else:
-            hold_stage(stage, cause)
+        if cause:
+            miss_deadline(stage, cause)
 
 
 def lock_if_challenged(stage: Stage) -> None:
@@ -128,7 +123,7 @@ def lock_if_challenged(stage: Stage) -> None:
         stage = get_same_stage(league, stage)
         if stage.state != Stage.State.OPEN or not (league.lock_on_challenge and stage.challenged_at):
             return
-        if sheets_may_be_waiting(league.slug, stage.challenged_at):
+        if league.taken_down_at or sheets_may_be_waiting(league.slug, stage.challenged_at):
             return
         if (ends := notice_ends(stage, OPERATOR)) and ends > timezone.now():
             put_off_challenge(stage, ends)
@@ -209,5 +204,5 @@ def keep_deadlines() -> None:
 
 
 def _for_each(stages: QuerySet[Stage], step: Callable[[Stage], None], failure: str) -> None:
-    due = stages.in_bulk()
+    due = stages.filter(league__taken_down_at=None).in_bulk()
     each_apart(due, lambda stage_id: step(due[stage_id]), failure, "stage")

@@ -43,7 +43,7 @@ _UPSETS_A_REPAIR = (
     *("stage.locked", "matchday.finished", "stage.finished", "ruling.made"),
     *("stage.voided", "stage.added", "stage.removed"),
     *("entry.withdrawn", "entry.returned", "entry.approved", "entry.rejected", "entry.claimed"),
-    "entry.renamed",
+    *("entry.renamed", "entry.suspended", "entry.reinstated", "league.masked", "league.unmasked"),
 )
 
 

@@ -1,12 +1,9 @@
 from leagues.seasons.models.entries import ClaimLink, Entry, FormerName, Submission
 from leagues.seasons.models.leagues import (
-    Bar,
     DiceSecret,
     Farewell,
-    Invitation,
     League,
     Matchday,
-    Staff,
     Stage,
     Void,
     recent_stages,
@@ -21,6 +18,7 @@ from leagues.seasons.models.lineups import (
     Standing,
     UseCount,
 )
+from leagues.seasons.models.people import Bar, Invitation, Offer, Staff
 
 __all__ = [
     "Absence",
@@ -35,6 +33,7 @@ __all__ = [
     "Invitation",
     "League",
     "Matchday",
+    "Offer",
     "OverallStanding",
     "Place",
     "Repeat",

@@ -14,7 +14,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.filter(withdrawn_at=None, disqualified_in=None).exclude(status=Entry.Status.REJECTED)
 
     def active(self) -> "EntryQuerySet":
-        return self.taking_room().filter(status=Entry.Status.APPROVED)
+        return self.taking_room().filter(status=Entry.Status.APPROVED, suspended=False)
 
     def disqualified(self) -> "EntryQuerySet":
         """From the league, and not only from one stage."""
@@ -67,6 +67,8 @@ class Entry(Profile):
         null=True, help_text="The number of the stage whose ruling keeps it out of the league."
     )
     disqualified_for = models.TextField(blank=True, help_text="That ruling's reason.")
+    suspended = models.BooleanField(default=False, help_text="Its owner is. It keeps its room, and sits out.")
+    picture_masked = models.BooleanField(default=False)
     profile_removed_for = models.TextField(blank=True, verbose_name="reason for removing its profile")
 
     objects = EntryQuerySet.as_manager()
@@ -80,7 +82,7 @@ class Entry(Profile):
 
     @property
     def picture_url(self) -> str | None:
-        if not self.picture_id:
+        if not self.picture_id or self.picture_masked:
             return None
         return reverse("entry-picture", args=[self.league.slug, self.pk], query={"v": self.picture_id})
 
@@ -98,7 +100,10 @@ class Entry(Profile):
         """Why it would sit out any stage, whatever it sent or won."""
         approved = self.status == self.Status.APPROVED
         return why_ineligible(
-            withdrawn=self.is_withdrawn, approved=approved, disqualified=self.is_disqualified
+            withdrawn=self.is_withdrawn,
+            approved=approved,
+            suspended=self.suspended,
+            disqualified=self.is_disqualified,
         )
 
     @property

@@ -1,4 +1,4 @@
-"""A league, its people and its stages."""
+"""A league and its stages."""
 
 from datetime import datetime
 from functools import cached_property
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from engine.game import AnyGame
@@ -16,7 +16,8 @@ from engine.season.state import FIXED_SETTINGS, default_name, growth_of, load_ru
 from engine.season.state import Void as VoidTerms
 from engine.stages import Method, Plan, default_method
 from engine.values import Growth, Json
-from leagues.audit.models import Trail
+from leagues.audit.masks import Masks
+from leagues.audit.models import Mask, Trail
 from leagues.players.models import Player
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, add_columns, settings_of
 
@@ -58,6 +59,13 @@ class League(models.Model):
     )
     cancelled_at = models.DateTimeField(null=True)
     cancelled_for = models.TextField(blank=True, verbose_name="reason for cancelling")
+    taken_down_at = models.DateTimeField(null=True)
+    taken_down_for = models.TextField(blank=True, verbose_name="reason for taking it down")
+    featured = models.BooleanField(default=False)
+    awaits_listing = models.BooleanField(
+        default=False, help_text="A new account founded it, so the front page waits for entrants or approval."
+    )
+    has_masks = models.BooleanField(default=False, help_text="It spares most leagues a query.")
     trail = models.OneToOneField(Trail, models.PROTECT, related_name="league")
     created_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="founded")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -71,6 +79,10 @@ class League(models.Model):
     @property
     def growth(self) -> Growth:
         return growth_of(settings_of(self, FIXED_SETTINGS))
+
+    @cached_property
+    def masks(self) -> Masks:
+        return Masks(Mask.objects.filter(trail=self.trail_id) if self.has_masks else ())
 
     @property
     def recent_stages(self) -> "list[Stage]":
@@ -123,54 +135,6 @@ class League(models.Model):
 
 
 add_columns(League, LEAGUE_SETTINGS)
-
-
-class Invitation(models.Model):
-    """Lets a player see and enter a private league. One made with a code has no player until it is used."""
-
-    league = models.ForeignKey(League, models.PROTECT, related_name="invitations", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="invitations")
-    digest = models.CharField(max_length=64, blank=True, db_index=True, help_text="Of its unused code.")
-    is_return = models.BooleanField(
-        default=False, help_text="It was made because they played the season before."
-    )
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_invitation_per_player")]
-
-    def __str__(self) -> str:
-        return str(self.player or f"#{self.pk}")
-
-
-class Bar(models.Model):
-    """Keeps a player out of a league."""
-
-    league = models.ForeignKey(League, models.PROTECT, related_name="bars", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="bars")
-    reason = models.TextField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_bar_per_player")]
-
-    def __str__(self) -> str:
-        return str(self.player)
-
-
-class Staff(models.Model):
-    class Role(models.TextChoices):
-        ORGANISER = "organiser", pgettext_lazy("role", "Organiser")
-        AUDITOR = "auditor", pgettext_lazy("role", "Auditor")
-
-    league = models.ForeignKey(League, models.PROTECT, related_name="staff", db_index=False)
-    player = models.ForeignKey(Player, models.PROTECT, related_name="posts")
-    role = models.CharField(max_length=20, choices=Role)
-
-    class Meta:
-        verbose_name_plural = "staff"
-        constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_role_per_player")]
-
-    def __str__(self) -> str:
-        return f"{self.player} ({self.role})"
 
 
 class StagesInTheSeason(models.Manager["Stage"]):

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from engine.season.state import INELIGIBLE
 from engine.stages import StageRow
 from engine.stages.hill import Hill, Knockout
+from engine.values import Json
 from leagues.seasons.models.entries import Entry, Submission
 from leagues.seasons.models.leagues import League, Stage, Void
 
@@ -44,6 +45,11 @@ class Place(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def shown_sheet(self) -> Json:
+        """For anything but play and proof."""
+        return self.stage.league.masks.sheet(self.stage.game, self.entry_id, self.sheet)
+
 
 class FormerSheet(models.Model):
     """What a place held until a later matchday locked, or when a lock was voided."""
@@ -79,6 +85,7 @@ class Absence(models.Model):
     class Reason(models.TextChoices):
         WITHDRAWN = "withdrawn", _("It was withdrawn.")
         NOT_APPROVED = "not_approved", _("No organiser has approved it.")
+        SUSPENDED = "suspended", _("Its owner is suspended.")
         DISQUALIFIED = "disqualified", _("It was disqualified.")
         NO_SHEET = "no_sheet", _("It has no sheet for this stage.")
         ILLEGAL_SHEET = "illegal_sheet", _("Its sheet is not legal under this stage's rules.")
@@ -146,7 +153,7 @@ class UseCount(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.label
+        return f"#{self.pk}"
 
 
 class Standing(models.Model):

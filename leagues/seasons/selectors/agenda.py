@@ -6,7 +6,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from leagues.players.actors import Actor
-from leagues.seasons.models import Bar, Entry, Farewell, League, Staff, Stage, recent_stages
+from leagues.seasons.models import Bar, Entry, Farewell, League, Offer, Staff, Stage, recent_stages
 from leagues.seasons.selectors.directory import TAKES_NEWCOMERS
 from leagues.seasons.selectors.entries import entries_owned_by
 from leagues.seasons.selectors.leagues import visible_leagues
@@ -45,7 +45,9 @@ def open_invitations(actor: Actor) -> QuerySet[League]:
     """Leagues that the actor is invited to, has not entered, and still could."""
     player = actor.signed_in()
     to_come = Stage.objects.filter(Q(locked_at=None) | Q(state=Stage.State.OPEN), league=OuterRef("pk"))
-    invited = League.objects.filter(Exists(to_come), invitations__player=player, cancelled_at=None)
+    invited = League.objects.filter(
+        Exists(to_come), invitations__player=player, cancelled_at=None, taken_down_at=None
+    )
     return invited.exclude(entries__owner=player).order_by("-pk")
 
 
@@ -53,7 +55,7 @@ def bars_on(actor: Actor) -> QuerySet[Bar]:
     """Those in leagues that the actor had entered, and so is owed a reason by."""
     player = actor.signed_in()
     return (
-        player.bars.filter(league__in=player.entries.values("league"))
+        player.bars.filter(league__in=player.entries.values("league"), league__taken_down_at=None)
         .select_related("league")
         .order_by("-pk")
     )
@@ -62,6 +64,12 @@ def bars_on(actor: Actor) -> QuerySet[Bar]:
 def farewells_to(actor: Actor) -> QuerySet[Farewell]:
     """The actor's entries in leagues that were deleted lately."""
     return actor.signed_in().farewells.filter(at__gt=timezone.now() - _FAREWELLS_FOR).order_by("-pk")
+
+
+def offers_to(actor: Actor) -> QuerySet[Offer]:
+    return (
+        actor.signed_in().offers.filter(league__taken_down_at=None).select_related("league").order_by("-pk")
+    )
 
 
 def posts_of(actor: Actor) -> QuerySet[Staff]:

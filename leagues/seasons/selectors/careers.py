@@ -7,7 +7,7 @@ from engine.season import state
 from engine.text.remarks import Remark
 from engine.values import Appearance, Json, Tally, Usage
 from leagues.seasons.models import Absence, Entry, Place, Stage, Standing
-from leagues.seasons.selectors.season import load_season
+from leagues.seasons.selectors.season import as_shown, load_season
 
 _MOST_REPORTS = 50
 _PAST_REPEATS = 5
@@ -48,7 +48,7 @@ def _appearances(entry: Entry, stages: list[Stage]) -> list[tuple[int, state.Pla
     """Each of its places in those stages and its last in any other, oldest first, with its stage's number."""
     past = [stage for stage in stages if stage.is_past]
     season = load_season(entry.league, Entry.objects.filter(pk=entry.pk), whole=True, also=past)
-    appearance = season.appearances()
+    appearance = as_shown(entry.league, season).appearances()
     return [
         (stage.number, place, appearance(entry.pk, stage, place))
         for stage in season.stages

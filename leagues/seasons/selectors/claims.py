@@ -54,7 +54,8 @@ def links_of(actor: Actor, league: League) -> QuerySet[ClaimLink]:
 
 def offered_by(code: str) -> tuple[League, GuestEntries]:
     """Whoever holds a link may see this much, even of a private league."""
-    link = ClaimLink.objects.filter(digest=digest_of(code)).select_related("entry__league").first()
+    links = ClaimLink.objects.filter(digest=digest_of(code), entry__league__taken_down_at=None)
+    link = links.select_related("entry__league").first()
     if link is None:
         message = _("This link is wrong, used or revoked. Ask the league's organiser for a new one.")
         raise NotFound("no_such_claim", message, "code")

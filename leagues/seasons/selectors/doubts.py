@@ -25,7 +25,9 @@ class SheetWarning:
 
 def open_doubts() -> QuerySet[Doubt]:
     to_lock = [Stage.State.WAITING, Stage.State.OPEN]
-    return Doubt.objects.filter(stage__state__in=to_lock, entry__in=Entry.objects.taking_room())
+    return Doubt.objects.filter(
+        stage__state__in=to_lock, stage__league__taken_down_at=None, entry__in=Entry.objects.taking_room()
+    )
 
 
 def _sealed_from(player: Player | None) -> Q:

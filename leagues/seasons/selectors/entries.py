@@ -1,6 +1,7 @@
 """Entries, which are public, and their sheets, which are sealed."""
 
 import json
+from dataclasses import replace
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
@@ -34,7 +35,9 @@ def entries_of(league: League) -> QuerySet[Entry]:
 
 def entries_owned_by(actor: Actor) -> QuerySet[Entry]:
     return _for_display(
-        Entry.objects.filter(owner=actor.signed_in()).prefetch_related(recent_stages("league__"))
+        Entry.objects.filter(owner=actor.signed_in(), league__taken_down_at=None).prefetch_related(
+            recent_stages("league__")
+        )
     )
 
 
@@ -162,6 +165,13 @@ def usage_of(actor: Actor, entry: Entry) -> list[Usage]:
     """For the sheet last played. Before that, even the labels are sealed."""
     game, history = get_game(entry.league.game), history_of(entry)
     if history:
-        return game.usage(history[-1].sheet, history, entry.league.growth)
-    source = entry.places.order_by("pk").last() or readable_submissions(actor, entry).order_by("pk").last()
-    return game.usage(game.load_sheet(source.sheet), history, entry.league.growth) if source else []
+        sheet = history[-1].sheet
+    elif (
+        source := entry.places.order_by("pk").last()
+        or readable_submissions(actor, entry).order_by("pk").last()
+    ):
+        sheet = game.load_sheet(source.sheet)
+    else:
+        return []
+    usage = game.usage(sheet, history, entry.league.growth)
+    return [replace(each, label=entry.league.masks.label(entry.pk, each.label)) for each in usage]

@@ -11,10 +11,12 @@ from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from engine.games import get_game
+from engine.values import Json
 from leagues.audit.models import Record
 from leagues.errors import Conflict, Forbidden, NotFound
 from leagues.players.actors import Actor
-from leagues.seasons.models import Bar, Entry, Invitation, League, Staff, Stage, recent_stages
+from leagues.seasons.models import Bar, Entry, Invitation, League, Offer, Staff, Stage, recent_stages
 from leagues.seasons.settings import Visibility
 from leagues.seasons.times import show_time
 
@@ -28,15 +30,25 @@ def visible_leagues(actor: Actor) -> QuerySet[League]:
         entries = Entry.objects.filter(owner=actor.player).exclude(league__bars__player=actor.player)
         visible |= Q(pk__in=entries.values("league"))
         visible |= Q(pk__in=Invitation.objects.filter(player=actor.player).values("league"))
-    return League.objects.filter(visible)
+    return League.objects.filter(visible, taken_down_at=None)
 
 
 def get_league(actor: Actor, slug: str) -> League:
+    """One that was taken down is open to admins. Its staff are refused, with the reason."""
     # Most leagues are public, and building the query for the rest costs as much as finding one.
     for league in League.objects.filter(slug=slug).prefetch_related(recent_stages()):
-        if league.visibility == Visibility.PUBLIC or visible_leagues(actor).contains(league):
+        is_public = league.visibility == Visibility.PUBLIC and not league.taken_down_at
+        if is_public or visible_leagues(actor).contains(league):
             return league
+        if league.taken_down_at and is_staff(actor, league):
+            if actor.runs_the_site:
+                return league
+            raise Forbidden("taken_down", why_taken_down(league))
     raise NotFound("no_such_league", _("There is no league '%(slug)s'.") % {"slug": slug})
+
+
+def why_taken_down(league: League) -> str:
+    return _("A site admin has taken this league down: %(reason)s") % {"reason": league.taken_down_for}
 
 
 def league_afresh(league_id: int) -> League:
@@ -130,6 +142,10 @@ def trail_of(league: League) -> QuerySet[Record]:
     return Record.objects.filter(trail_id=league.trail_id)
 
 
+def shown_details(league: League, record: Record) -> Json:
+    return league.masks.details(get_game(league.game), record.action, record.details)
+
+
 def removals_in(league: League) -> list[tuple[int, int]]:
     """Each `stage.removed` record's number, and the number that its stage had."""
     removals = trail_of(league).filter(action="stage.removed").order_by("number")
@@ -154,6 +170,11 @@ def stage_of(league: League, record: Record) -> Stage | None:
 def invitations_of(actor: Actor, league: League) -> QuerySet[Invitation]:
     require_organiser(actor, league)
     return league.invitations.select_related("player")
+
+
+def offers_in(actor: Actor, league: League) -> QuerySet[Offer]:
+    require_organiser(actor, league)
+    return league.offers.select_related("player").order_by("pk")
 
 
 def bars_of(actor: Actor, league: League) -> QuerySet[Bar]:

@@ -9,6 +9,7 @@ from engine.text.i18n import listed
 from engine.text.remarks import Remark
 from engine.values import Levels
 from leagues.seasons.models import League, Stage, Void
+from leagues.seasons.selectors.leagues import why_taken_down
 from leagues.seasons.selectors.lineups import lineup_of
 from leagues.seasons.selectors.tables import qualifiers
 
@@ -19,6 +20,8 @@ def notices(league: League) -> list[Remark]:
     stages = league.recent_stages
     current = [stage for stage in stages if not (stage.plan.repeat and stage.finished_at)]
     found = [notice.under("stages", stage.number - 1) for stage in current for notice in stage_notices(stage)]
+    if league.taken_down_at:
+        found.insert(0, Remark("taken_down", why_taken_down(league)))
     if league.cancelled_at:
         message = _("This league was cancelled: %(reason)s") % {"reason": league.cancelled_for}
         found.append(Remark("league_cancelled", message))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import F, Max, OuterRef, QuerySet, Subquery
@@ -15,7 +16,7 @@ from leagues.seasons.selectors.tables import table_of
 from leagues.seasons.settings import settings_of
 
 _ENTRY_COLUMNS = (
-    *("league", "name", "name_key", "status", "withdrawn_at", "disqualified_in"),
+    *("league", "name", "name_key", "status", "withdrawn_at", "suspended", "disqualified_in"),
     *("owner", "same_guest_as", "guest_at_locks", "former_guest", "claimed_after", "brought"),
 )
 _SHEET_COLUMNS = (
@@ -115,6 +116,18 @@ def histories(league: League, entries: QuerySet[Entry]) -> defaultdict[int, stat
     return defaultdict(list, load_season(league, entries).histories() if has_played else {})
 
 
+def as_shown(league: League, season: state.Season) -> state.Season:
+    """Mask its sheets and tallies in place. It is then fit only to be shown."""
+    masks, game = league.masks, get_game(league.game)
+    for entry, each in season.entries.items() if masks else ():
+        each.brought = masks.details(game, "", {"entry": entry, "brought": each.brought})["brought"]
+        for place in (place for stage in season.stages for place in stage.places.get(entry, ())):
+            place.sheet = masks.sheet(game, entry, place.sheet)
+            place.earlier = tuple(e._replace(label=masks.label(entry, e.label)) for e in place.earlier)
+            place.tallies = tuple(replace(t, label=masks.label(entry, t.label)) for t in place.tallies)
+    return season
+
+
 def history_of(entry: Entry) -> state.History:
     return histories(entry.league, Entry.objects.filter(pk=entry.pk))[entry.pk]
 
@@ -153,6 +166,7 @@ def _entry(row: Entry, number: int) -> state.Entry:
         withdrawn=row.is_withdrawn,
         disqualified=row.is_disqualified,
         holds_name=row.name_key is not None,
+        suspended=row.suspended,
         brought=row.brought,
         former_owners=list(row.former_owner_keys),
     )

@@ -63,9 +63,9 @@ def players_to_ask_back(league: League) -> list[Player]:
 
 
 def last_season(league: League) -> League | None:
-    """The one that it was copied from, passing over any that has no finished stage."""
+    """The one that it was copied from, passing over any that has no finished stage or was taken down."""
     earlier = league.follows
-    while earlier and not earlier.overall_standings.exists():
+    while earlier and (earlier.taken_down_at or not earlier.overall_standings.exists()):
         earlier = earlier.follows
     return earlier
 

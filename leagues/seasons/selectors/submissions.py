@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
@@ -72,6 +73,8 @@ def account_for(actor: Actor, entry: Entry, submissions: Sequence[Submission]) -
             is_to_come = each.stage.state not in (Stage.State.FINISHED, Stage.State.CANCELLED)
             status = "waiting" if is_to_come and each.awaits_its_lock else "unplayed"
         sheet, salt = (each.sheet, each.salt) if played or each.pk in readable else (None, None)
+        if sheet and each.pk not in readable:
+            sheet = entry.league.masks.sheet(each.stage.game, entry.pk, sheet)
         # The text can hold comments, which no lock reveals.
         text = each.text if each.pk in readable and each.submitted_by == actor.player else None
         accounts.append(Sent(each, status, played, sheet, salt, text))
@@ -81,4 +84,6 @@ def account_for(actor: Actor, entry: Entry, submissions: Sequence[Submission]) -
 def _playing(stage: Stage, shown: Place | FormerSheet, stands: bool, submission: Submission) -> Playing:
     game = stage.game
     levelled = game.second_opinion.levellings(game.load_sheet(submission.sheet), game.load_sheet(shown.sheet))
+    label = partial(stage.league.masks.label, submission.entry_id)
+    levelled = levelled and [replace(each, label=label(each.label)) for each in levelled]
     return Playing(stage, shown.matchday or 1, shown.carried_over, stands, levelled)

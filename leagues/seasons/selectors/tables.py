@@ -117,6 +117,8 @@ class Vacancy:
             message = _("Goes on in place of %(name)s, which withdrew.")
         elif self.reason == Absence.Reason.DISQUALIFIED:
             message = _("Goes on in place of %(name)s, which was disqualified from the league.")
+        elif self.reason == Absence.Reason.SUSPENDED:
+            message = _("Goes on in place of %(name)s, whose owner is suspended.")
         else:
             message = _("Goes on in place of %(name)s, which an organiser rejected.")
         return message % {"name": self.name}

@@ -194,7 +194,7 @@ def name_clashes(
     kept = holders_elsewhere(league, set(keys))
     others = league.entries.exclude(pk=renaming.pk) if renaming else league.entries.all()
     held = others.filter(Q(name_key__in=keys) | Q(name_key__contains=TWIN)).values_list("name", flat=True)
-    taken = set(map(name_key, held))
+    taken = {name_key(league.masks.original(name)) for name in held}
     former = FormerName.objects.filter(league=league, name_key__in=keys).exclude(entry=renaming)
     taken.update(former.values_list("name_key", flat=True))
     clashes = {}

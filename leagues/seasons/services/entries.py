@@ -55,8 +55,9 @@ def approve_entry(*, entry: Entry, actor: Actor) -> None:
         if entry.status == Entry.Status.REJECTED and not entry.withdrawn_at:
             require_room(league, entry.owner, by_organiser=True)
             require_place_free(coming, entry)
-            require_free_name(league, entry.name, entry.holder, renaming=entry)
-            entry.name_key = key_to_store(entry.name, entry.name_key)
+            name = league.masks.original(entry.name)
+            require_free_name(league, name, entry.holder, renaming=entry)
+            entry.name_key = key_to_store(name, entry.name_key)
         old = entry.status
         entry.status, entry.rejected_for = Entry.Status.APPROVED, ""
         entry.save()

@@ -17,6 +17,7 @@ from leagues.players.models import Player
 from leagues.seasons.models import League, Repeat, Stage, Submission
 from leagues.seasons.selectors.matchdays import deadline_from
 from leagues.seasons.selectors.tables import finish_of
+from leagues.seasons.services.opening import hold_stage
 from leagues.seasons.times import show_time
 
 RECENT_REPEATS = 10
@@ -60,8 +61,11 @@ def put_off_challenge(stage: Stage, until: datetime | None) -> None:
     stage.save(update_fields=["challenged_at"])
 
 
-def put_off(stage: Stage, cause: str) -> None:
-    """Give a repeat that did not lock its next deadline, if it has one."""
+def miss_deadline(stage: Stage, cause: str) -> None:
+    """A repeat that did not lock takes its next deadline, if it has one. Any other stage is held."""
+    if cause in Stage.Hold.values and not (stage.plan.repeat and (stage.recurrence or stage.duration)):
+        hold_stage(stage, cause)
+        return
     now = timezone.now()
     deadline = deadline_from(stage, stage.matchday, now)
     stage.deadline = max(deadline, now + _LEAST_PUT_OFF) if deadline and stage.duration else deadline

@@ -22,8 +22,9 @@ from leagues.characters.profiles import erase_pictures
 from leagues.database import writing
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
+from leagues.players.admission import is_new, require_founder
 from leagues.seasons.models import DiceSecret, Doubt, Farewell, League, Staff, Stage, Submission
-from leagues.seasons.selectors.leagues import planned_stages, require_live, require_organiser
+from leagues.seasons.selectors.leagues import planned_stages, require_live, require_organiser, why_taken_down
 from leagues.seasons.selectors.series import shows_private_sheets
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.opening import open_next_stage
@@ -54,11 +55,13 @@ def create_league(
 
     A `stated_seed` makes the dice known beforehand, so only a league file may give one.
     """
+    require_founder(actor)
     league = League(
         slug=slug,
         game=game,
         stated_seed=stated_seed,
         created_by=None if actor.is_operator else actor.signed_in(),
+        awaits_listing=is_new(actor),
     )
     problems: list[Remark] = []
     _configure(league, settings, problems)
@@ -144,6 +147,8 @@ def change_league(
 def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> League:
     """A new season: the same settings, stages, staff, invitations and bars, with no entries and no dates."""
     require_organiser(actor, league)
+    if league.taken_down_at:
+        raise Conflict("taken_down", why_taken_down(league))
     stages = [lasting_settings(stage) | {"deadline": _undated(stage)} for stage in planned_stages(league)]
     with located("rules"):
         settings["rules"] = tidy_house_rules(

@@ -4,35 +4,74 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from leagues.audit.services import record, record_all
+from leagues.audit.services import forget_stories, record, record_all
 from leagues.characters.models import Picture
 from leagues.characters.profiles import erase_pictures
 from leagues.errors import Conflict, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.players.secrets import digest_of, new_secret
+from leagues.players.services import account_lock
 from leagues.seasons.models import Absence, Bar, Entry, Invitation, League, Staff, Submission
+from leagues.seasons.selectors.agenda import offers_to
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.eligibility import require_unbarred
 from leagues.seasons.services.entries import reject_entry
 from leagues.seasons.services.row_lock import league_lock
 
 
-def set_role(*, league: League, actor: Actor, player: Player, role: str | None) -> None:
-    """Give `player` a role, or with None take it away."""
+def offer_role(*, league: League, actor: Actor, player: Player, role: str) -> bool:
+    """Return whether `player` has the role at once: they asked for it themselves, or it is no promotion."""
     with league_lock(league.pk) as league:
         require_organiser(actor, league)
-        old = league.staff.filter(player=player).values_list("role", flat=True).first()
-        if old == role:
-            return
-        if old == Staff.Role.ORGANISER and league.staff.filter(role=old).count() == 1:
-            raise Conflict("last_organiser", _("A league needs an organiser. Appoint another one first."))
-        if role is None:
-            league.staff.filter(player=player).delete()
-        else:
-            require_unbarred(league, player, by_organiser=True)
-            league.staff.update_or_create(player=player, defaults={"role": role})
-        record(league.trail_id, actor, "staff.changed", account=player.opaque_id, old=old, new=role)
+        held = league.staff.filter(player=player, role__in=[role, Staff.Role.ORGANISER])
+        if player == actor.player or held.exists():
+            set_role(league=league, actor=actor, player=player, role=role)
+            return True
+        require_unbarred(league, player, by_organiser=True)
+        league.offers.update_or_create(player=player, defaults={"role": role})
+        record(league.trail_id, actor, "staff.offered", account=player.opaque_id, new=role)
+    return False
+
+
+def answer_offer(*, offer_id: int, actor: Actor, accept: bool) -> League:
+    offers = offers_to(actor).filter(pk=offer_id)
+    for league_id in offers.values_list("league", flat=True):
+        with account_lock(actor) as player, league_lock(league_id) as league:
+            if (offer := offers.first()) and accept:
+                _give_role(league, actor, player, offer.role)
+            _end_offer(league, actor, player)
+            if offer:
+                return league
+    raise NotFound("no_such_offer", _("You have no offer with that id. It may have been withdrawn."))
+
+
+def _end_offer(league: League, actor: Actor, player: Player) -> None:
+    if league.offers.filter(player=player).delete()[0]:
+        record(league.trail_id, actor, "staff.offer_ended", account=player.opaque_id)
+
+
+def set_role(*, league: League, actor: Actor, player: Player, role: str | None) -> None:
+    """Give `player` a role that they have agreed to, or with None take theirs away. Any offer ends."""
+    with league_lock(league.pk) as league:
+        require_organiser(actor, league)
+        _give_role(league, actor, player, role)
+        _end_offer(league, actor, player)
+
+
+def _give_role(league: League, actor: Actor, player: Player, role: str | None) -> None:
+    old = league.staff.filter(player=player).values_list("role", flat=True).first()
+    if old == role:
+        return
+    if old == Staff.Role.ORGANISER and league.staff.filter(role=old).count() == 1:
+        raise Conflict("last_organiser", _("A league needs an organiser. Appoint another one first."))
+    if role is None:
+        league.staff.filter(player=player).delete()
+    else:
+        require_unbarred(league, player, by_organiser=True)
+        league.staff.update_or_create(player=player, defaults={"role": role})
+        league.offers.filter(player=player).delete()
+    record(league.trail_id, actor, "staff.changed", account=player.opaque_id, old=old, new=role)
 
 
 def invite(*, league: League, actor: Actor, player: Player | None = None) -> tuple[Invitation, str | None]:
@@ -72,7 +111,10 @@ def invite_all(*, league: League, actor: Actor, players: Iterable[Player], is_re
 
 
 def accept_invitation(*, code: str, actor: Actor) -> League:
-    player, unused = actor.signed_in(), Invitation.objects.filter(digest=digest_of(code))
+    player, unused = (
+        actor.signed_in(),
+        Invitation.objects.filter(digest=digest_of(code), league__taken_down_at=None),
+    )
     for league_id in unused.values_list("league", flat=True):
         with league_lock(league_id) as league:
             if league.invitations.filter(player=player).exists():
@@ -108,6 +150,7 @@ def bar_player(*, league: League, actor: Actor, player: Player, reason: str) -> 
         if not is_new:
             return bar
         record(league.trail_id, actor, "player.barred", account=player.opaque_id, reason=reason)
+        _end_offer(league, actor, player)
         if league.next_to_lock and not league.cancelled_at:
             entries = league.entries.filter(owner=player).exclude(status=Entry.Status.REJECTED)
             for entry in entries.order_by("pk"):
@@ -148,3 +191,4 @@ def erase_sheets_and_profiles(player: Player) -> None:
     Absence.objects.filter(entry__owner=player).update(problems=[])
     erase_pictures(Picture.objects.filter(entry__owner=player))
     player.entries.update(story="")
+    forget_stories(player.entries.values_list("pk", flat=True))

@@ -205,7 +205,8 @@ def submit_sheet(*, entry: Entry, actor: Actor, sheet: SheetSource, dry_run: boo
             record(league.trail_id, actor, "entry.returned", **returned)
         if entry.name != draft.name:
             record(league.trail_id, actor, "entry.renamed", entry=entry.pk, old=entry.name, new=draft.name)
-            stood = map(name_key, entry.places.values_list("name", flat=True).distinct())
+            names = entry.places.values_list("name", flat=True).distinct()
+            stood = (name_key(league.masks.original(name)) for name in names)
             former = (FormerName(league=league, entry=entry, name_key=key) for key in stood)
             FormerName.objects.bulk_create(former, ignore_conflicts=True)
         entry.name, entry.withdrawn_at = draft.name, None
@@ -317,6 +318,7 @@ def admit_sheet(
 ) -> Draft:
     """Judge a sheet that has been read from `source`."""
     game = stage.game
+    stage.league.masks.require_new_name(game.sheet_name(sheet))
     with located("sheet"):
         admission = game.admit(sheet, history, rules, stage.league.growth)
     return Draft(

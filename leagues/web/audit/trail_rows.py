@@ -22,7 +22,7 @@ from engine.values import Json
 from leagues.audit.models import Record
 from leagues.players.models import Player
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import number_now, removals_in
+from leagues.seasons.selectors.leagues import number_now, removals_in, shown_details
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, OneOf
 from leagues.seasons.times import read_duration, read_recurrence
 from leagues.web.audit.action_sentences import ACTIONS, DICE, PUT_OFF, RULINGS, SETTINGS, VALUES
@@ -120,6 +120,8 @@ class TrailRow:
 
 def tell(league: League, records: Sequence[Record]) -> list[TrailRow]:
     teller = _Teller(league)
+    for record in records:
+        record.details = shown_details(league, record)  # A record cannot be saved.
     return [teller.tell(record) for record in records]
 
 

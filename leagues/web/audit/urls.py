@@ -15,5 +15,6 @@ urlpatterns = [
         reverifications.reverification,
         name="audit-reverification",
     ),
+    path(f"{AUDIT}flags/", views.flags, name="audit-flags"),
     path(f"{AUDIT}bundle/", views.bundle, name="audit-bundle"),
 ]

@@ -11,9 +11,10 @@ from leagues.audit.selectors import about_entry, present_head, signer, with_acti
 from leagues.matches.models import Match
 from leagues.matches.selectors import searching
 from leagues.players.actors import Actor
+from leagues.proof.flags import flags_of, locks_in
 from leagues.seasons.models import League
 from leagues.seasons.selectors.entries import entries_of, get_entry
-from leagues.seasons.selectors.leagues import get_league, get_stage, is_staff, trail_of
+from leagues.seasons.selectors.leagues import get_league, get_stage, is_staff, require_staff, trail_of
 from leagues.seasons.selectors.submissions import account_for, submissions_to_audit
 from leagues.web.audit.forms import MatchFilter, TrailFilter
 from leagues.web.audit.trail_rows import tell
@@ -99,3 +100,14 @@ def submissions(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
 @page("GET")
 def bundle(request: HttpRequest, slug: str) -> HttpResponse:
     return show(request, get_league(Actor.of(request), slug), "bundle", key=signer().public_key)
+
+
+@page("GET", get="export")
+def flags(request: HttpRequest, slug: str) -> HttpResponse:
+    """One lock to a page, the latest first."""
+    actor = Actor.of(request)
+    league = get_league(actor, slug)
+    require_staff(actor, league)
+    locks = paged(request, locks_in(league), 1)
+    found = [(day, flags_of(actor, get_stage(league, day.stage.number), day.number)) for day in locks]
+    return show(request, league, "flags", page=locks, found=found)

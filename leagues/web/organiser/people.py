@@ -12,8 +12,15 @@ from engine.text.remarks import Location
 from leagues.errors import NotFound
 from leagues.players.selectors import get_player
 from leagues.seasons.models import Staff
-from leagues.seasons.selectors.leagues import bars_of, invitations_of, is_organiser
-from leagues.seasons.services.people import bar_player, invite, lift_bar, revoke_invitation, set_role
+from leagues.seasons.selectors.leagues import bars_of, invitations_of, is_organiser, offers_in
+from leagues.seasons.services.people import (
+    bar_player,
+    invite,
+    lift_bar,
+    offer_role,
+    revoke_invitation,
+    set_role,
+)
 from leagues.web.fields import PlayerField, described, reason_field
 from leagues.web.forms import Form
 from leagues.web.organiser.base import Console, console_page
@@ -47,10 +54,12 @@ def staff(console: Console) -> HttpResponse:
     form = StaffForm(console.posted)
     if form.is_valid():
         with form.showing_problems():
-            set_role(league=console.league, actor=console.actor, **form.cleaned_data)
-            return _after_a_change_of_staff(console)
+            if offer_role(league=console.league, actor=console.actor, **form.cleaned_data):
+                return _after_a_change_of_staff(console)
+            return console.done(_("The role is offered. They accept it in My leagues."), console.url("staff"))
     posts = console.league.staff.select_related("player").order_by("-role", "pk")
-    return console.show("staff", form=form, page=paged(console.request, posts))
+    offers = offers_in(console.actor, console.league)
+    return console.show("staff", form=form, page=paged(console.request, posts), offers=offers)
 
 
 @console_page("GET", "POST")

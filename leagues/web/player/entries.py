@@ -62,7 +62,7 @@ def _next_up(entry: Entry, ahead: Outlook) -> Json:
                 "side": side,
                 "place": (place := places.get(side.place)),
                 "standing": standings.get(side.place or 0),
-                "sheet": place and stage.game.load_sheet(place.sheet),
+                "sheet": place and stage.game.load_sheet(place.shown_sheet),
             }
             for each, side in opponents
         ],

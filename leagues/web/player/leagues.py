@@ -10,24 +10,29 @@ from django.views.decorators.cache import never_cache
 
 from engine.text.i18n import listed
 from leagues.errors import Conflict, NotFound
+from leagues.moderation.notices import message_of
+from leagues.moderation.selectors import notices_to
 from leagues.players.actors import Actor
 from leagues.seasons.models import Staff
 from leagues.seasons.selectors.agenda import (
     bars_on,
     entries_by_deadline,
     farewells_to,
+    offers_to,
     open_invitations,
     posts_of,
     unfinished_stage,
 )
 from leagues.seasons.selectors.claims import offered_by
 from leagues.seasons.services.claims import claim
-from leagues.seasons.services.people import accept_invitation
+from leagues.seasons.services.people import accept_invitation, answer_offer
 from leagues.web.forms import Form
 from leagues.web.pages import page, paged, posted
 from leagues.web.player.forms import CodeForm
 from leagues.web.player.lookups import player_of
 from leagues.webhooks.selectors import turned_off
+
+_NOTICES = 10
 
 
 @page("GET")
@@ -42,11 +47,23 @@ def my_leagues(request: HttpRequest) -> HttpResponse:
         "past": [entry for entry, stage in staged if not stage],
         "invitations": open_invitations(actor),
         "farewells": [(each, json.dumps(each.rules)) for each in farewells_to(actor)],
+        "offers": offers_to(actor),
+        "notices": [(each, message_of(each)) for each in notices_to(actor)[:_NOTICES]],
         "bars": bars_on(actor),
         "turned_off": turned_off(post.league for post in posts if post.role == Staff.Role.ORGANISER),
         "posts": [(post, unfinished_stage(post.league)) for post in posts],
     }
     return render(request, "web/player/leagues.html", context)
+
+
+@page("POST")
+def answer(request: HttpRequest, offer_id: int) -> HttpResponse:
+    accepted = "accept" in request.POST
+    answer_offer(offer_id=offer_id, actor=player_of(request), accept=accepted)
+    messages.success(
+        request, _("You have joined the staff.") if accepted else _("You have declined the role.")
+    )
+    return redirect("my-leagues")
 
 
 @page("GET", "POST")

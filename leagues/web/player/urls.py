@@ -30,6 +30,7 @@ _ENTRY = "my/leagues/<slug:slug>/entries/<int:entry_id>"
 urlpatterns += [
     path("my/leagues/", leagues.my_leagues, name="my-leagues"),
     path("claim/", leagues.claim_entries, name="claim"),
+    path("my/offers/<int:offer_id>/", leagues.answer, name="answer-offer"),
     path("my/invitations/", leagues.accept, name="accept-invitation"),
     path("my/leagues/<slug:slug>/enter/", submitting.enter_league, name="enter"),
     path(f"{_ENTRY}/", entries.my_entry, name="my-entry"),

@@ -8,7 +8,7 @@ from django.shortcuts import render
 
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage, recent_stages
-from leagues.seasons.selectors.directory import Phase, directory, present_stage
+from leagues.seasons.selectors.directory import Phase, directory, front_page, present_stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.notices import notices
@@ -28,12 +28,13 @@ _AT_A_GLANCE = 10
 @page("GET")
 def home(request: HttpRequest) -> HttpResponse:
     asked = asked_in(request)
-    leagues = directory(Actor.of(request), phase=asked["phase"], name=asked["q"]).filter(archived=False)
+    filters = {key: asked[key] for key in ("phase", "game", "open_to_me")}
+    leagues = front_page(Actor.of(request), text=asked["q"], **filters)
     context = {
         "page": paged(request, leagues.prefetch_related(recent_stages()), _LEAGUES),
         "phases": Phase.choices,
     }
-    browsing = not request.GET.keys().isdisjoint({"q", "phase", "page"})
+    browsing = not request.GET.keys().isdisjoint({"q", "page", *filters})
     return render(request, "web/public/home.html", context | {"asked": asked, "browsing": browsing})
 
 

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from engine.games import GAMES
 from engine.stages.plan import MOST_ROUNDS
 from engine.text.remarks import InputError, Remark
 from leagues.names import name_key
@@ -20,6 +21,10 @@ def _number(most: int = 10**9) -> forms.IntegerField:
 class _Query(forms.Form):
     q = forms.CharField(label=_("Search"), max_length=120, required=False)
     phase = forms.ChoiceField(choices=Phase.choices, required=False)
+    game = forms.ChoiceField(choices=lambda: [(name, name) for name in GAMES], required=False)
+    open_to_me = forms.BooleanField(required=False)
+    league = forms.SlugField(max_length=60, required=False)
+    player = forms.CharField(max_length=150, required=False)
     group = _number()
     round = _number()
     matchday = _number(MOST_ROUNDS)

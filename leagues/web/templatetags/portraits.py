@@ -25,7 +25,7 @@ _STYLE = "flex:none;vertical-align:middle;border-radius:22%;object-fit:cover"
 
 @register.simple_tag(takes_context=True)
 def portrait(context: Context, who: Entry | Character, size: int = 32) -> SafeString:
-    if not who.picture_id:
+    if not who.picture_id or getattr(who, "picture_masked", False):
         return emblem(who.name, size)
     league = context.get("league")
     if isinstance(who, Entry) and isinstance(league, League) and league.pk == who.league_id:

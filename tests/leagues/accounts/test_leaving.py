@@ -50,7 +50,7 @@ def leaver(db):
 def season(organiser, leaver, rival):
     """The leaver has played, sat out, ruled, entered a guest and sealed a sheet for the second stage."""
     season = Season(organiser, stages=2, between_stages="rebuild", entries_per_player=2)
-    organiser.post(f"{season.path}staff/", {"username": NAME, "role": "organiser"})
+    season.appoint(NAME, "organiser")
     organiser.post(f"{season.path}invitations/", {"username": NAME})
     season.entry = season.enter(leaver, marked("Ash", "zzreplaced"))
     season.submit(leaver, season.entry, f"{marked('Ash', 'zzplayed', hp=25)} # zzcomment")
@@ -157,7 +157,7 @@ def test_the_last_organiser_first_hands_over_cancels_or_finishes(leaver, rival):
     problem = delete(leaver, 409)
     assert problem["code"] == "last_organiser"
     assert "handed, cancelled, finished" in problem["detail"]
-    leaver.post(f"{handed.path}staff/", {"username": "rival", "role": "organiser"})
+    handed.appoint("rival", "organiser")
     leaver.post(f"{cancelled.path}cancel/", {"reason": "No time."})
     finished.play(sheet("Ash"), sheet("Birch"))
     delete(leaver)

@@ -229,7 +229,7 @@ def test_a_match_too_long_for_the_referee_is_never_passed_as_checked(season, mon
 
 def test_only_staff_reverify_and_only_a_finished_stage(season, stranger, rival, auditor, superuser):
     path = f"{season.path}stages/1/reverifications/"
-    season.organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    season.appoint("auditor", "auditor")
     ids = [person.post(path, {}, 202)["id"] for person in (auditor, superuser)]
     assert [(each["id"], each["started_by"]) for each in auditor.all(path)] == [
         (ids[1], "superuser"),

@@ -105,7 +105,7 @@ def test_a_roster_past_the_capacity_is_refused_whole(organiser):
 
 
 def test_a_preview_cannot_test_guesses_at_another_organisers_sheet(season, organiser, rival):
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     send(organiser, roster(ASH))
     right, wrong = (send(rival, roster(guess), "?dry_run=1") for guess in (ASH, NEW_ASH))
     assert right == wrong

@@ -157,7 +157,7 @@ def test_the_lock_page_asks_even_if_the_change_came_after_it_was_opened(season, 
 def test_an_organiser_is_told_of_the_guests_sheets_that_they_sent(organiser, rival):
     opt_in(organiser), opt_in(rival)
     season = Season(organiser)
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     season.enter_guests(*(sheet(name, hp=hp) for name, hp in zip("ABCD", (40, 40, 35, 30), strict=True)))
     organiser.patch(f"{season.path}stages/1/", {"budget": 9})
     counts = [texts(soup(browser(each).get(LOCK_PAGE)), ".tallies dd") for each in (organiser, rival)]

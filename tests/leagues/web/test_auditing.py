@@ -55,7 +55,7 @@ def test_every_action_in_the_source_has_a_sentence():
 
 def test_every_setting_ruling_state_and_filter_has_its_words():
     changed = {*LEAGUE_SETTINGS, *STAGE_COLUMNS, *PLAN_KEYS, *_OPEN_SETTINGS, *ACCOUNT_SETTINGS}
-    never_recorded, told_by_parts = {"match_quota", "is_staff"}, {"plan_settings"}
+    never_recorded, told_by_parts = {"match_quota", "is_staff", "approved"}, {"plan_settings"}
     games_own = get_game("flipflop").display.level_up.settings().keys()
     assert all(label_of(name) for name in changed - never_recorded - told_by_parts - games_own)
     assert {kind.partition(".")[0] for kind in action_sentences.RULINGS} == set(Ruling.Kind.values)
@@ -71,7 +71,7 @@ def test_a_busy_trail_reads_as_sentences_with_old_and_new_values(client, season,
     Person("outsider")
     organiser.patch(season.path, {"name": "<zz>", "capacity": 9, "reason": "100% <zz>"})
     organiser.patch(f"{season.path}stages/2/", {"deadline": "2099-01-31 19:00"})
-    organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    season.appoint("auditor", "auditor")
     invitation = organiser.post(f"{season.path}invitations/", {"username": "outsider"})
     organiser.delete(f"{season.path}invitations/{invitation['id']}/")
     hook = f"{season.path}webhooks/{organiser.post(f'{season.path}webhooks/', HOOK)['id']}/"

@@ -186,7 +186,7 @@ def test_my_leagues_puts_the_next_deadline_first_in_a_fixed_number_of_queries(br
     for slug, stage in [("soon", {"deadline": "1 day"}), ("never", {}), ("later", {"deadline": "9 days"})]:
         season = Season(organiser, slug, [stage])
         season.enter(owner, sheet(slug))
-        organiser.post(f"{season.path}staff/", {"username": "owner", "role": "auditor"})
+        season.appoint("owner", "auditor")
         with CaptureQueriesContext(connection) as queries:
             page = read(browser.get("/my/leagues/"))
         counts.append(len(queries))

@@ -219,9 +219,9 @@ def test_an_answer_from_an_old_url_does_not_turn_off_the_new_one(season, organis
 
 @pytest.mark.parametrize("remedy", [{"url": URL}, {"active": True}])
 def test_organisers_are_told_of_a_dismissed_organisers_webhook(season, organiser, rival, remedy):
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     hook = f"{season.path}webhooks/{rival.post(f'{season.path}webhooks/', {'url': URL})['id']}/"
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "auditor"})
+    season.appoint("rival", "auditor")
     sweep()
     assert (organiser.get(hook)["turned_off_for"], len(mail.outbox)) == ("orphaned", 1)
     assert pages_that_say(rival, "was turned off.") == []

@@ -200,7 +200,7 @@ def test_stuck_receivers_hold_up_neither_the_sweep_nor_another_league(season, or
 def test_the_url_is_for_organisers_and_the_secret_is_shown_once(season, auditor, stranger, receiver, caplog):
     caplog.set_level(logging.DEBUG, "leagues")
     organiser, hook, receiver.answer = season.organiser, Hook(season), 500
-    organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+    season.appoint("auditor", "auditor")
     organiser.patch(hook.path, {"url": f"{URL}2"})
     hook.ping()
     sweep()
@@ -258,7 +258,7 @@ def test_discord_hears_in_the_language_in_which_its_webhook_was_added(season, or
 
 
 def test_a_dismissed_organisers_receiver_gets_no_retry(season, organiser, rival, receiver, wait):
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     rival.post(f"{season.path}webhooks/", {"url": URL, "events": ["stage.locked"]})
     receiver.answer = 503
     season.play(*ladder("AB"))

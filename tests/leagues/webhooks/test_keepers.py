@@ -6,7 +6,7 @@ from tests.cast import Season, ladder
 def test_a_dismissed_organisers_webhook_is_silent_until_another_takes_it_over(organiser, rival):
     """Deliveries are only queued here, never sent."""
     season, url = Season(organiser, stages=2, visibility="private"), {"url": "https://hooks.example.org/cup"}
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     webhook = rival.post(f"{season.path}webhooks/", url)
     organiser.delete(f"{season.path}staff/rival/")
     season.play(*ladder("AB"))

@@ -88,8 +88,10 @@ def setup_for(actor: Actor, query: QueryDict) -> Setup:
         if each:
             require_same_game(setup, each.game)
     setup.character, setup.against = character, against
-    if first := character or place:
-        setup.start = first.sheet
+    if character:
+        setup.start = character.sheet
+    elif place:
+        setup.start = place.shown_sheet
     if (
         built and job and job.kind == LabJob.Kind.COUNTER and setup.entry
     ):  # A search's numbering is no new name.

@@ -80,7 +80,7 @@ def _revealed(setup: Setup, places: Sequence[Place]) -> dict[str, Any]:
     if setup.league and setup.stage:
         sheets = sheets_in(setup.stage, places)
     else:
-        sheets = [setup.game.load_sheet(place.sheet) for place in places]
+        sheets = [setup.game.load_sheet(place.shown_sheet) for place in places]
     return {f"place {place.pk}": sheet for place, sheet in zip(places, sheets, strict=True)}
 
 

@@ -3,6 +3,7 @@ import pytest
 from leagues.webhooks.models import Delivery, Webhook
 from tests.api.world import HOOK
 from tests.cast import Season
+from tests.leagues.web.organiser.conftest import Clerk
 
 
 @pytest.fixture(autouse=True)
@@ -31,9 +32,12 @@ def test_a_named_invitation_lasts_until_it_is_revoked(clerk, season, owner):
 
 def test_the_last_organiser_steps_down_only_after_appointing_another(clerk, season, rival):
     assert "needs an organiser" in clerk.console("staff/").follow("Remove").press("Remove").text
-    clerk.console("staff/").press("Appoint", player="rival", role="organiser").follow("Remove").press(
-        "Remove"
+    assert (
+        "Not accepted yet" in clerk.console("staff/").press("Appoint", player="rival", role="organiser").text
     )
+    assert "needs an organiser" in clerk.follow("Remove").press("Remove").text
+    Clerk(rival).open("/my/leagues/").press("Accept the role")
+    clerk.console("staff/").follow("Remove").press("Remove")
     assert clerk.path == "/my/leagues/"
     assert rival.all(f"{season.path}staff/") == [{"username": "rival", "role": "organiser"}]
 
@@ -60,7 +64,7 @@ def test_a_webhook_is_added_with_its_secret_shown_once_then_changed_pinged_and_d
 
 
 def test_a_departed_organisers_webhook_is_taken_over_by_saving_it(clerk, season, organiser, rival):
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     hook = rival.post(f"{season.path}webhooks/", HOOK)
     organiser.delete(f"{season.path}staff/rival/")
     assert "is silent" in clerk.console(f"webhooks/{hook['id']}/").text

@@ -29,7 +29,8 @@ def save_in_admin(tab, **typed):
 def test_a_quota_set_in_a_stale_admin_tab_lifts_no_ban_and_restores_no_rights(superuser, owner):
     Player.objects.filter(username="owner").update(is_superuser=True, is_staff=True)
     first, second = two_tabs(superuser, f"/admin/players/player/{owner.player.pk}/change/")
-    save_in_admin(first, is_active=[], is_superuser=[])
+    save_in_admin(first, is_superuser=[])
+    superuser.post("moderation/players/owner/suspend/", {"reason": "Spam."})
     save_in_admin(second, match_quota=5)
     player = Player.objects.get(username="owner")
     assert (player.is_active, player.is_superuser, player.is_staff) == (False, False, False)
@@ -92,7 +93,7 @@ def test_a_webhooks_events_are_changed_one_by_one(organiser):
 
 def test_taking_a_silent_webhook_over_brings_no_old_url_back(organiser, rival):
     season = Season(organiser)
-    organiser.post(f"{season.path}staff/", {"username": "rival", "role": "organiser"})
+    season.appoint("rival", "organiser")
     hook = organiser.post(f"{season.path}webhooks/", {"url": "https://hooks.invalid/old"})
     tab = Clerk(organiser).console(f"webhooks/{hook['id']}/")
     rival.patch(f"{season.path}webhooks/{hook['id']}/", {"url": "https://hooks.invalid/new"})

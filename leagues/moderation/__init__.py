@@ -1,0 +1,1 @@
+"""Keeping a public site fit to read: reports, and what admins and organisers do about abuse."""

@@ -1,0 +1,1 @@
+"""Reporting abuse, and a site admin's pages for dealing with it."""
