@@ -75,6 +75,24 @@ def public_url() -> str:
     raise bad_setting(message)
 
 
+def provider(name: str, *, has_server: bool = False) -> list[dict[str, object]]:
+    """A sign-in provider as django-allauth takes it, or none if its variables are not set."""
+    keys = [f"FLIPFLOP_{name}_{part}" for part in ("CLIENT_ID", "CLIENT_SECRET", *["URL"] * has_server)]
+    if not any(map(text, keys)):
+        return []
+    if not all(map(text, keys)):
+        raise bad_setting(_("Set all of these, or none: %(names)s.") % {"names": listed(keys)})
+    app: dict[str, object] = {"client_id": text(keys[0]), "secret": text(keys[1])}
+    if has_server:
+        server = {"server_url": url(keys[2], ["https", "http"]).rstrip("/")}
+        app |= {
+            "provider_id": name.lower(),
+            "name": text(f"FLIPFLOP_{name}_NAME", "OpenID"),
+            "settings": server,
+        }
+    return [app]
+
+
 def file_text(name: str) -> str:
     """What is in the file that the variable names."""
     try:

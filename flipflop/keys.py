@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -20,6 +21,7 @@ from engine.text.i18n import gettext as _
 from engine.text.i18n import gettext_noop as N_
 from flipflop import env
 from flipflop.data import kept_secret, stored_secret
+from flipflop.stored_secrets import encrypt_again
 from leagues.audit.models import KeyFingerprint, Record
 from leagues.errors import invalid
 from leagues.players.models import Player
@@ -102,16 +104,24 @@ def require_keys() -> None:
         _record(key, secret, tables)
 
 
-def rotate(key: Key) -> Path | None:
+def rotate(key: Key, *, forget: bool = False) -> Path | None:
     """Change to the variable's key if it is set, or else to a new one. Returns the old one's file."""
     tables, retired = connection.introspection.table_names(), None
-    if env.text(key.variable):
-        if _recorded(key, tables) == key.fingerprint(key.secret):
-            message = _("%(variable)s holds the key in use. Set it to the new one, and run this again.")
-            raise invalid("same_key", message % {"variable": key.variable})
-    elif key.path.exists():
-        retired = key.path.rename(f"{key.path}.retired-{timezone.now():%Y%m%dT%H%M%S%f}")
-    _record(key, env.text(key.variable) or kept_secret(key.path), tables)
+    given = env.text(key.variable)
+    if given and _recorded(key, tables) == key.fingerprint(key.secret):
+        message = _("%(variable)s holds the key in use. Set it to the new one, and run this again.")
+        raise invalid("same_key", message % {"variable": key.variable})
+    coming = key.path.with_suffix(".new")  # On disk before anything depends on it.
+    new = given or kept_secret(coming)
+    with transaction.atomic():
+        # With no table for second factors the database is from before anything was encrypted.
+        if key.setting == "SECRET_KEY" and Authenticator._meta.db_table in tables:
+            encrypt_again([stored_secret(key.path), env.text("FLIPFLOP_OLD_SECRET_KEY")], new, forget=forget)
+        _record(key, new, tables)
+    if not given:
+        if key.path.exists():
+            retired = key.path.rename(f"{key.path}.retired-{timezone.now():%Y%m%dT%H%M%S%f}")
+        coming.rename(key.path)
     return retired
 
 

@@ -12,6 +12,8 @@ DEFAULTS = {
     "failed_sign_in": "10/5m",
     "failed_sign_in_address": "300/5m",
     "failed_sign_in_username": "100/5m",
+    "second_factor": "10/h",
+    "confirmation": "10/d",
     "password_check": "10/5m",
     "password_reset": "100/h",
     "submission": "1200/h",

@@ -37,6 +37,7 @@ RATE_LIMITS = read_rates(env.text("FLIPFLOP_RATE_LIMITS"))
 
 SIGN_UP = env.choice("FLIPFLOP_SIGN_UP", ["anyone", "invitation", "nobody"], "anyone")
 FOUNDERS = env.choice("FLIPFLOP_FOUNDERS", ["anyone", "approved"], "anyone")
+ADMIN_TWO_FACTOR = env.choice("FLIPFLOP_ADMIN_TWO_FACTOR", ["optional", "required"], "optional")
 
 # The database
 
@@ -98,6 +99,12 @@ INSTALLED_APPS = [
     "leagues.notifications",
     "leagues.web",
     "api.guards",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
+    "allauth.socialaccount.providers.openid_connect",
 ]
 MIDDLEWARE = [
     "flipflop.middleware.public_address",
@@ -112,6 +119,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "flipflop.middleware.no_nul_in_path",
     "django_htmx.middleware.HtmxMiddleware",
@@ -157,9 +165,43 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-LOGIN_URL = "sign-in"
+LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-leagues"
 LOGOUT_REDIRECT_URL = "home"
+
+# django-allauth
+
+ACCOUNT_ADAPTER = "flipflop.adapters.AccountAdapter"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
+ACCOUNT_UNIQUE_EMAIL = False  # A family may share one.
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # Signing in again is how a player proves themselves afresh.
+ACCOUNT_RATE_LIMITS = False  # api.guards has the limits.
+ACCOUNT_FORMS = {"user_token": "leagues.accounts.resets.ResetKeyForm"}
+MFA_ADAPTER = "flipflop.adapters.SecondFactorAdapter"
+MFA_FORMS = {"authenticate": "api.guards.sign_in.LimitedCodeForm"}
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # An address is optional here, and no account depends on one.
+MFA_TOTP_ISSUER = "Flip-Flop League"
+MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_ADAPTER = "flipflop.adapters.ProviderAdapter"
+SOCIALACCOUNT_AUTO_SIGNUP = False  # Everyone chooses the name that others will see.
+SOCIALACCOUNT_QUERY_EMAIL = True
+SOCIALACCOUNT_PROVIDERS = {
+    "discord": {"APPS": env.provider("DISCORD"), "SCOPE": ["identify", "email"]},
+    "openid_connect": {
+        "APPS": env.provider("OIDC", has_server=True),
+        "OAUTH_PKCE_ENABLED": True,
+        "provider_class": "flipflop.adapters.OpenIDProvider",
+    },
+}
+# In the database, so that a second factor's code that one process has taken is refused by every other.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "guards_cache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ja", "日本語")]

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import OperationalError, close_old_connections, connection, connections
 
 from api.guards.models import forget_expired
-from leagues.accounts.resets import RESET_LINKS
+from leagues.accounts.mailing import LINKS
 from leagues.lab.running import LAB_WORK, forget_old_jobs
 from leagues.matches.services.finish import RATING
 from leagues.matches.services.lock import keep_deadlines
@@ -34,7 +34,7 @@ EVERYTHING: Steps = (
     *SEASONS,
     *(REVERIFYING.resend, LAB_WORK.resend),
     *(turn_off_orphans, events.follow_trails, events.watch_deadlines, letters.follow_trails),
-    *(DELIVERIES.start_sending, LETTERS.start_sending, RESET_LINKS.start_sending, NOTICES.start_sending),
+    *(DELIVERIES.start_sending, LETTERS.start_sending, LINKS.start_sending, NOTICES.start_sending),
     *(forget_old_jobs, forget_expired),
 )
 

@@ -2,11 +2,13 @@ from django.contrib import admin
 from django.urls import include, path
 
 from flipflop.health import healthz
+from leagues.web.player.account.signing_in import admin_sign_in
 
 admin.site.site_header = admin.site.site_title = "Flip-Flop League"
 
 urlpatterns = [
     path("api/v1/", include("api.urls")),
+    path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),
     path("healthz", healthz),
     path("", include("leagues.web.urls")),

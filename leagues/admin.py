@@ -11,13 +11,14 @@ from django.http import HttpRequest
 
 from engine.text.remarks import InputError
 from leagues.errors import Refusal
+from leagues.players.actors import Actor
 
 
 class ReadOnly:
     """Only site admins may look, since the admin shows private leagues too."""
 
     def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return bool(request.user.is_superuser)
+        return Actor.of(request).runs_the_site
 
     def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False

@@ -3,6 +3,7 @@
 import json
 from io import BytesIO
 
+from allauth.account.models import EmailAddress
 from django.test import TestCase
 from PIL import Image
 from rest_framework.test import APIClient
@@ -10,6 +11,7 @@ from rest_framework.test import APIClient
 from engine.mech.samples import SAMPLES
 from engine.mech.sheet import write_sheet
 from flipflop.sweep import SEASONS
+from leagues.accounts.models import LinkMail
 from leagues.players.actors import Actor
 from leagues.players.admission import NEW_FOR
 from leagues.players.selectors import get_player
@@ -70,6 +72,12 @@ class Person:
             _token, self.token = issue_token(username=username, password=PASSWORD, name="laptop")
             self.client.credentials(HTTP_AUTHORIZATION=f"Token {self.token}")
         self.actor = Actor(self.player)
+
+    def confirm(self, email):
+        """Give the account an address, as if its owner had opened the link."""
+        self.put("me/email/", {"email": email, "password": PASSWORD})
+        EmailAddress.objects.filter(user=self.player).update(verified=True)
+        LinkMail.objects.filter(confirms__user=self.player).delete()
 
     def call(self, method, path, body=None, status=None):
         with workers_running():

@@ -1,9 +1,13 @@
-"""Limits on signing in. As the authentication backend, they hold for the API, the pages and the admin."""
+"""Limits on signing in. They hold for the API and the pages alike."""
+
+# django-allauth ships no types.
+# mypy: allow-subclassing-any
 
 from datetime import timedelta
 from typing import Any
 
-from django.contrib.auth.backends import ModelBackend
+from allauth.mfa.base.forms import AuthenticateForm
+from django.contrib.auth.backends import AllowAllUsersModelBackend, ModelBackend
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
@@ -16,7 +20,17 @@ from leagues.names import name_key
 FAMILIAR_FOR = timedelta(days=90)
 
 
+class LimitedCodeForm(AuthenticateForm):
+    def clean_code(self) -> Any:
+        spend("second_factor", self.user.pk)
+        code = super().clean_code()
+        refund("second_factor", self.user.pk)
+        return code
+
+
 class LimitedBackend(ModelBackend):
+    """It passes a suspended player's password, so that they can be told why. Their sessions it refuses."""
+
     def authenticate(
         self,
         request: HttpRequest | None,
@@ -24,9 +38,9 @@ class LimitedBackend(ModelBackend):
         password: str | None = None,
         **more: Any,
     ) -> Any:
-        address = addresses.current.get()
+        address, check = addresses.current.get(), AllowAllUsersModelBackend().authenticate
         if address is None:
-            return super().authenticate(request, username, password, **more)
+            return check(request, username, password, **more)
         name = name_key(username or "")
         familiar = key_of("familiar", name, address)
         failures = [("failed_sign_in", name, address), ("failed_sign_in_address", address)]
@@ -36,7 +50,7 @@ class LimitedBackend(ModelBackend):
         with transaction.atomic():  # An attempt that one limit refuses counts against no other.
             for limit in [*failures, ("sign_in", address)]:
                 spend(*limit)
-        player = super().authenticate(request, username, password, **more)
+        player = check(request, username, password, **more)
         if player:
             with transaction.atomic():
                 for limit in failures:

@@ -7,6 +7,7 @@ from api.serializers import enums
 from api.serializers.base import Input, Output, RemarkOut
 from api.serializers.games import SheetOut
 from api.serializers.lab import ExportedLabJobOut
+from api.serializers.moderation import NoticeOut
 from api.serializers.players import CharacterOut, PlayerOut, TokenOut
 from api.serializers.profiles import ExportedProfileOut
 from engine.text.remarks import Remark
@@ -14,12 +15,14 @@ from leagues.seasons.models import Absence
 from leagues.seasons.selectors.entries import sealed_problems
 
 
-def _password(help_text: str) -> Any:
-    return serializers.CharField(max_length=256, trim_whitespace=False, help_text=help_text)
+def _password(help_text: str, **more: Any) -> Any:
+    return serializers.CharField(max_length=256, trim_whitespace=False, help_text=help_text, **more)
 
 
 class PasswordIn(Input):
-    password = _password("The present one.")
+    password = _password(
+        "The present one. An account with none needs a fresh session instead.", required=False
+    )
 
 
 class PasswordChangeIn(PasswordIn):
@@ -38,8 +41,11 @@ class ResetLinkOut(Output):
     detail = serializers.CharField()
 
 
-class PasswordResetIn(Input):
+class KeyIn(Input):
     key = serializers.CharField(max_length=200, help_text="The last part of the link's path.")
+
+
+class PasswordResetIn(KeyIn):
     new_password = _password("At least 8 characters, and not a common one.")
 
 
@@ -157,14 +163,29 @@ class ExportedActionOut(Output):
     action = serializers.CharField()
 
 
+class ExportedProviderOut(Output):
+    provider = serializers.CharField()
+    linked_at = serializers.DateTimeField(source="date_joined")
+    profile = serializers.DictField(source="extra_data", help_text="What the provider told this site.")
+
+
+class ExportedReportOut(Output):
+    reason = serializers.CharField()
+    made_at = serializers.DateTimeField()
+
+
 class AccountExportOut(Output):
     player = ExportedPlayerOut()
     tokens = TokenOut(many=True)
+    providers = ExportedProviderOut(many=True)
     characters = ExportedCharacterOut(many=True)
     entries = ExportedEntryOut(many=True)
     sent_for_guests = ExportedGuestReceiptOut(many=True, help_text="Receipts only: the sheets are theirs.")
     founded = ExportedLeagueOut(many=True)
     roles = ExportedRoleOut(many=True)
+    offers = ExportedRoleOut(many=True)
+    reports = ExportedReportOut(source="player.reports", many=True)
+    notices = NoticeOut(source="player.notices", many=True)
     invitations = ExportedInvitationOut(many=True)
     bars = ExportedBarOut(many=True, help_text="From leagues that you had entered.")
     deleted_leagues = ExportedFarewellOut(many=True)

@@ -13,6 +13,7 @@ from leagues.audit.models import Mask
 from leagues.lab.models import LabJob
 from leagues.matches.models import SUPERSEDED, Ruling
 from leagues.moderation import models as moderation
+from leagues.players import models as players
 from leagues.proof.models import Reverification
 from leagues.rosters.outcomes import Action
 from leagues.seasons.models import Absence, Entry, Staff, Stage
@@ -150,3 +151,7 @@ class ModerationKind(Choice):
 
 class EntryPart(Choice):
     words = (Mask.Part.LABELS, Mask.Part.STORY, Mask.Part.PICTURE)
+
+
+class TokenScope(Choice):
+    words = players.Scope

@@ -7,6 +7,7 @@ from api.serializers.base import OPTIONAL, Input, Name, Output, SheetField
 from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
 from engine.text.remarks import located
+from leagues.players.models import Player
 from leagues.seasons.times import Duration, read_time_or_duration
 
 
@@ -23,7 +24,7 @@ class _Credentials(Input):
 
 class SignUpIn(_Credentials):
     email = serializers.EmailField(
-        max_length=254, required=False, allow_blank=True, help_text="It is not verified."
+        max_length=254, required=False, allow_blank=True, help_text="It gets no news until it is confirmed."
     )
     invitation = serializers.CharField(
         max_length=100, required=False, help_text="Its code, on a site that takes players by invitation."
@@ -33,11 +34,30 @@ class SignUpIn(_Credentials):
 class PlayerOut(Output):
     username = serializers.CharField()
     email = serializers.CharField()
+    email_confirmed = serializers.SerializerMethodField()
+    two_factor = serializers.SerializerMethodField()
     account = serializers.UUIDField(source="opaque_id", help_text="How trails name this player.")
+
+    def get_email_confirmed(self, player: Player) -> bool:
+        return bool(player.email and player.confirmed_email)
+
+    def get_two_factor(self, player: Player) -> bool:
+        return player.two_factor_since is not None
 
 
 class TokenIn(_Credentials):
+    code = serializers.CharField(
+        max_length=30, required=False, help_text="With two-factor sign-in: the app's, or a recovery code."
+    )
     name = Name(max_length=60, required=False, allow_blank=True)
+    scopes = serializers.ListField(
+        child=enums.TokenScope(),
+        min_length=1,
+        max_length=3,
+        required=False,
+        help_text="Left out, it has full reach.",
+    )
+    league = serializers.SlugField(max_length=60, required=False, help_text="It works in this league alone.")
     expires = serializers.CharField(
         max_length=60, **OPTIONAL, help_text="A time (UTC unless it has an offset), or a duration: '30 days'."
     )
@@ -49,6 +69,10 @@ class TokenIn(_Credentials):
 class TokenOut(Output):
     id = serializers.IntegerField()
     name = serializers.CharField()
+    scopes = serializers.ListField(
+        child=enums.TokenScope(), allow_null=True, help_text="Null for full reach."
+    )
+    league = serializers.CharField(source="league.slug", allow_null=True)
     created_at = serializers.DateTimeField()
     expires_at = serializers.DateTimeField(allow_null=True)
     last_used_at = serializers.DateTimeField(allow_null=True, help_text="To within ten minutes.")

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from api.serializers.accounts import (
     AccountExportOut,
     EmailChangeIn,
+    KeyIn,
     NotificationsIn,
     NotificationsOut,
     PasswordChangeIn,
@@ -29,13 +30,17 @@ from api.serializers.players import (
 from api.views.base import Endpoint
 from leagues.accounts.deletion import delete_account
 from leagues.accounts.export import export_account
-from leagues.accounts.resets import ask_for_reset, reset_password
+from leagues.accounts.mailing import ask_for_reset
+from leagues.accounts.resets import reset_password
 from leagues.jobs.mail import can_mail
 from leagues.notifications.selectors import subscription_of
 from leagues.notifications.services import subscribe, unsubscribe
+from leagues.players.actors import Actor
+from leagues.players.addresses import ask_to_confirm, confirm_address
 from leagues.players.credentials import change_email, change_password
 from leagues.players.services import sign_up
-from leagues.players.tokens import issue_token, revoke_token
+from leagues.players.tokens import revoke_token, sign_in, store_token
+from leagues.seasons.selectors.leagues import get_league
 
 
 class Players(Endpoint):
@@ -54,7 +59,10 @@ class Tokens(Endpoint):
 
     @extend_schema(operation_id="issue_token", request=TokenIn, responses={201: NewTokenOut})
     def post(self, request: Request) -> Response:
-        token, secret = issue_token(**self.body(TokenIn))
+        body = self.body(TokenIn)
+        player = sign_in(**{key: body.pop(key) for key in ("username", "password", "code") if key in body})
+        league = get_league(Actor(player), body.pop("league")) if "league" in body else None
+        token, secret = store_token(player, league_id=league and league.pk, **body)
         return Response({**TokenOut(token).data, "token": secret}, 201)
 
 
@@ -67,7 +75,7 @@ class Me(Endpoint):
 class MyTokens(Endpoint):
     @extend_schema(operation_id="list_tokens", responses=TokenOut(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(self.actor.signed_in().tokens.all(), TokenOut)
+        return self.page(self.actor.signed_in().tokens.select_related("league"), TokenOut)
 
 
 class MyToken(Endpoint):
@@ -95,6 +103,26 @@ class MyEmail(Endpoint):
     @extend_schema(operation_id="change_email", request=EmailChangeIn, responses=PlayerOut)
     def put(self, request: Request) -> Response:
         return Response(PlayerOut(change_email(actor=self.actor, **self.body(EmailChangeIn))).data)
+
+
+class AskToConfirm(Endpoint):
+    @extend_schema(operation_id="ask_to_confirm_email", request=None, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Mails another link. A new address is mailed one unasked."""
+        self.no_body()
+        ask_to_confirm(actor=self.actor)
+        return Response(status=204)
+
+
+class ConfirmEmail(Endpoint):
+    limits = {"POST": "password_reset"}
+    authentication_classes = []
+    strangers_may_write = True
+
+    @extend_schema(operation_id="confirm_email", request=KeyIn, responses={204: None})
+    def post(self, request: Request) -> Response:
+        confirm_address(**self.body(KeyIn))
+        return Response(status=204)
 
 
 class MyExport(Endpoint):

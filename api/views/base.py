@@ -21,6 +21,7 @@ from api.guards.limits import spend_for
 from api.negotiation import FormatFirst
 from api.pagination import CursorPage
 from api.parsers import FormParser, JsonParser, MultipartParser, YamlParser, repeated_key
+from api.scopes import require_reach
 from api.serializers.base import Input
 from engine.text.i18n import listed
 from engine.values import Json
@@ -55,6 +56,7 @@ class Endpoint(GenericAPIView[Any]):
         # The services check too; this way a stranger hears of it before any fault in the body.
         if self.method not in SAFE_METHODS and not self.strangers_may_write:
             self.actor.signed_in()
+        require_reach(self)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

@@ -134,4 +134,5 @@ class EntryUsage(Endpoint):
 class MyEntries(Endpoint):
     @extend_schema(operation_id="list_my_entries", responses=OwnEntryOut(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(entries_owned_by(self.actor), OwnEntryOut)
+        entries, only = entries_owned_by(self.actor), self.actor.only_league
+        return self.page(entries.filter(league=only) if only else entries, OwnEntryOut)

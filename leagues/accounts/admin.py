@@ -1,7 +1,9 @@
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 from django import forms
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
@@ -16,6 +18,12 @@ from leagues.revision_form import RevisionForm
 from leagues.seasons.settings import settings_of
 
 admin.site.unregister(Group)  # Roles belong to leagues.
+# django-allauth's pages would let an admin link an identity of their own to a player's account.
+for _app in ("account", "mfa", "socialaccount"):
+    import_module(f"allauth.{_app}.admin")
+    admin.site.unregister(
+        [each for each in apps.get_app_config(_app).get_models() if admin.site.is_registered(each)]
+    )
 
 
 class PlayerForm(RevisionForm, forms.ModelForm[Player]):
@@ -35,7 +43,13 @@ class PlayerAdmin(ReadOnlyAdmin):
 
     form = PlayerForm
     list_display = ["__str__", "is_active", "is_superuser", "date_joined", "last_login"]
-    list_filter = ["is_active", "is_superuser", "approved", "is_masked"]
+    list_filter = [
+        "is_active",
+        "is_superuser",
+        "approved",
+        "is_masked",
+        ("two_factor_since", admin.EmptyFieldListFilter),
+    ]
     search_fields = ["username", "email", "=opaque_id"]
     readonly_fields = ["username", "email", "opaque_id", "date_joined", "last_login", "deleted_at"]
     readonly_fields += ["is_active", "moderation"]
@@ -51,7 +65,7 @@ class PlayerAdmin(ReadOnlyAdmin):
         return [*self.fields, "shown"] if self.has_change_permission(request, obj) else self.fields
 
     def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return bool(request.user.is_superuser) and not (isinstance(obj, Player) and obj.deleted_at)
+        return Actor.of(request).runs_the_site and not (isinstance(obj, Player) and obj.deleted_at)
 
     def get_readonly_fields(self, request: HttpRequest, obj: object = None) -> list[str]:
         # So that the last admin cannot lock everyone out.

@@ -23,7 +23,7 @@ from leagues.seasons.services.row_lock import league_lock
 from leagues.webhooks.services import delete_webhook
 
 
-def delete_account(*, actor: Actor, password: str) -> None:
+def delete_account(*, actor: Actor, password: str = "") -> None:
     with unchanged(require_password(actor, password)) as player:
         leagues = []
         for league_id in leagues_of(player).values_list("pk", flat=True):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from allauth.socialaccount.models import SocialAccount
 from django.db.models import Prefetch, QuerySet
 
 from leagues.audit.models import Record
@@ -12,7 +13,18 @@ from leagues.lab.selectors import jobs_with_results
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Token
-from leagues.seasons.models import Absence, Bar, Entry, Farewell, Invitation, League, Place, Staff, Submission
+from leagues.seasons.models import (
+    Absence,
+    Bar,
+    Entry,
+    Farewell,
+    Invitation,
+    League,
+    Offer,
+    Place,
+    Staff,
+    Submission,
+)
 from leagues.seasons.selectors.agenda import bars_on
 from leagues.seasons.selectors.entries import readable_submissions, with_readable_text
 
@@ -21,12 +33,14 @@ from leagues.seasons.selectors.entries import readable_submissions, with_readabl
 class Export:
     player: Player
     tokens: QuerySet[Token]
+    providers: QuerySet[SocialAccount]
     characters: QuerySet[Character]
     entries: list[Entry]
     """Each with its `readable` submissions, and those that are `sealed` from their owner."""
     sent_for_guests: QuerySet[Submission]
     founded: QuerySet[League]
     roles: QuerySet[Staff]
+    offers: QuerySet[Offer]
     invitations: QuerySet[Invitation]
     bars: QuerySet[Bar]
     deleted_leagues: QuerySet[Farewell]
@@ -45,12 +59,14 @@ def export_account(actor: Actor) -> Export:
     actions = Record.objects.filter(actor=player.opaque_id).select_related("trail__league")
     return Export(
         player=player,
-        tokens=player.tokens.order_by("pk"),
+        tokens=player.tokens.select_related("league").order_by("pk"),
+        providers=SocialAccount.objects.filter(user=player).order_by("pk"),
         characters=library(actor).select_related("picture").order_by("pk"),
         entries=[_with_submissions(actor, entry) for entry in entries.order_by("pk")],
         sent_for_guests=for_guests.defer("text", "sheet", "salt").order_by("pk"),
         founded=player.founded.order_by("pk"),
         roles=player.posts.select_related("league").order_by("pk"),
+        offers=player.offers.select_related("league").order_by("pk"),
         invitations=player.invitations.select_related("league").order_by("pk"),
         bars=bars_on(actor),
         deleted_leagues=player.farewells.order_by("pk"),

@@ -1,27 +1,24 @@
 """Resetting a forgotten password, by a link that is mailed or that the operator makes."""
 
+# django-allauth ships no types.
+# mypy: allow-subclassing-any
+
 import uuid
 from dataclasses import dataclass
-from datetime import timedelta
 
-from django.conf import settings
+from allauth.account.forms import UserTokenForm
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
-from django.core.mail import EmailMessage
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import override
 
-from engine.text.i18n import language
 from leagues.accounts.administering import note_in_trails
-from leagues.accounts.models import ResetMail
 from leagues.database import writing
 from leagues.errors import Conflict, Forbidden
-from leagues.jobs.mail import Mail, can_mail
 from leagues.players.actors import Actor
 from leagues.players.credentials import hash_new_password, store_password
 from leagues.players.models import Player
-
-MOST_ACCOUNTS = 10
+from leagues.players.second_factor import remove_second_factor
 
 
 class _OperatorsKeys(PasswordResetTokenGenerator):
@@ -33,80 +30,64 @@ class _OperatorsKeys(PasswordResetTokenGenerator):
 _MAILED, _OPERATORS = PasswordResetTokenGenerator(), _OperatorsKeys()
 
 
+class _EitherKey(PasswordResetTokenGenerator):
+    def check_token(self, user: Player | None, token: str | None) -> bool:
+        return _MAILED.check_token(user, token) or _OPERATORS.check_token(user, token)
+
+
+class ResetKeyForm(UserTokenForm):
+    """A key dies of age, and when the password, the e-mail address or the last sign-in changes."""
+
+    token_generator = _EitherKey()
+
+    def _get_user(self, account: str) -> Player | None:
+        try:
+            return Player.objects.filter(opaque_id=uuid.UUID(account), is_active=True).first()
+        except ValueError:
+            return None
+
+
 @dataclass(frozen=True)
 class Reset:
     player: Player
     by_operator: bool
 
 
-def ask_for_reset(*, email: str, site: str) -> None:
-    """`site` is the address that the request came to. No account is looked up here, so none is revealed."""
-    if not can_mail():
-        message = _(
-            "This server is not set up to send e-mail. Ask its operator for a one-time link, "
-            "which they make with 'flipflop manage resetlink USERNAME'."
-        )
-        raise Conflict("no_mail_server", message)
-    with writing():
-        ResetMail.objects.create(email=email, site=settings.PUBLIC_URL or site, language=language())
+def mailed_link(player: Player, site: str) -> str:
+    return _link(player, site, _MAILED)
 
 
-class ResetLinks(Mail[ResetMail]):
-    """One message for each account at the address."""
-
-    model = ResetMail
-    waits = [timedelta(seconds=seconds) for seconds in (10, 60, 300)]
-    least_lease = timedelta(minutes=2)
-
-    def word(self, message: ResetMail) -> list[EmailMessage]:
-        players = Player.objects.filter(email__iexact=message.email, is_active=True).exclude(email="")
-        with override(message.language):
-            return [_reset_mail(player, message.site) for player in players.order_by("pk")[:MOST_ACCOUNTS]]
-
-
-RESET_LINKS = ResetLinks()
-
-
-def _reset_mail(player: Player, site: str) -> EmailMessage:
-    body = _(
-        "Someone asked to reset the password of '%(name)s'. To choose a new one, open:\n\n%(link)s\n\n"
-        "The link works once, within %(hours)d hours. If you did not ask, ignore this: nothing has changed.\n"
-    )
-    hours = settings.PASSWORD_RESET_TIMEOUT // 3600
-    body %= {"name": player.username, "link": _link(player, site, _MAILED), "hours": hours}
-    return EmailMessage(_("Reset your Flip-Flop League password"), body, to=[player.email])
-
-
-def make_reset_link(*, player: Player, actor: Actor, site: str) -> tuple[str, int]:
+def make_reset_link(
+    *, player: Player, actor: Actor, site: str, without_second_factor: bool
+) -> tuple[str, int]:
     """The link, and how many leagues' trails now tell of it: its holder could read the player's sheets."""
     if not actor.is_operator:
         raise Forbidden("not_the_operator", _("Reset links are made on the server's command line."))
     if not player.is_active:
-        raise Conflict("account_inactive", _("This account is deactivated. Activate it in the admin first."))
+        raise Conflict("account_inactive", _("This account is suspended. End that first."))
     with writing():
+        if without_second_factor:
+            remove_second_factor(player)
         return _link(player, site, _OPERATORS), note_in_trails(player, actor, "account.reset_link_made")
 
 
 def check_reset_key(key: str) -> Reset:
-    """A key dies of age, and when the password, the e-mail address or the last sign-in changes."""
     account, _dot, token = key.partition(".")
-    try:
-        player = Player.objects.get(opaque_id=uuid.UUID(account), is_active=True)
-    except (ValueError, Player.DoesNotExist):
-        raise _link_used() from None
-    for keys in (_MAILED, _OPERATORS):
-        if keys.check_token(player, token):
-            return Reset(player, by_operator=keys is _OPERATORS)
-    raise _link_used()
+    form = ResetKeyForm({"uidb36": account or "-", "key": token})
+    if not form.is_valid():
+        raise link_used()
+    return Reset(form.reset_user, by_operator=_OPERATORS.check_token(form.reset_user, token))
 
 
 def reset_password(*, key: str, new_password: str) -> Player:
-    """Ends every session and token."""
+    """Ends every session and token. Providers are unlinked, since a thief of the password could link one."""
     player = check_reset_key(key).player
     hashed = hash_new_password(player, new_password)
     with writing():
         Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         reset = check_reset_key(key)  # Again, under the lock: of two uses at once, one loses.
+        if player.has_usable_password():
+            SocialAccount.objects.filter(user=player).delete()
         store_password(reset.player, hashed)
         if reset.by_operator:
             note_in_trails(reset.player, Actor(reset.player), "account.reset_link_used")
@@ -114,9 +95,9 @@ def reset_password(*, key: str, new_password: str) -> Player:
 
 
 def _link(player: Player, site: str, keys: PasswordResetTokenGenerator) -> str:
-    key = f"{player.opaque_id.hex}.{keys.make_token(player)}"
-    return site.rstrip("/") + reverse("reset-password", args=[key])
+    parts = [player.opaque_id.hex, keys.make_token(player)]
+    return site.rstrip("/") + reverse("account_reset_password_from_key", args=parts)
 
 
-def _link_used() -> Forbidden:
+def link_used() -> Forbidden:
     return Forbidden("link_used", _("This link has been used or has expired. Ask for a new one."), "key")

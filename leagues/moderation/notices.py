@@ -12,7 +12,9 @@ from django.utils.translation import gettext_lazy
 from leagues.jobs.mail import Mail
 from leagues.jobs.outbox import Fate
 from leagues.moderation.models import Action, Notice
+from leagues.moderation.selectors import in_force
 from leagues.names import one_line
+from leagues.players.models import Player
 from leagues.seasons.times import show_time
 
 _MAILED_WITHIN = timedelta(days=3)
@@ -69,6 +71,12 @@ def words_for(action: Action, *, of_undoing: bool = False, in_full: bool = True)
 
 def message_of(notice: Notice) -> str:
     return words_for(notice.action, of_undoing=notice.of_undoing, in_full=notice.in_full)
+
+
+def why_suspended(player: Player) -> str:
+    """For someone who has just proved that the account is theirs."""
+    action = in_force(Action.Kind.SUSPEND, player=player)
+    return words_for(action) if action else _("This account has been closed.")
 
 
 class Notices(Mail[Notice]):

@@ -123,7 +123,7 @@ def _news_in(letter: Letter, reader: Player) -> News | None:
 def _message_of(letter: Letter) -> EmailMessage | None:
     """None if the letter has stopped being news, or has nobody to go to."""
     reader, player = letter.subscription, letter.subscription.player
-    if not player.is_active or not player.email or letter.happened_at < timezone.now() - NEWS_FOR:
+    if not player.is_active or not player.confirmed_email or letter.happened_at < timezone.now() - NEWS_FOR:
         return None
     site = settings.PUBLIC_URL or reader.site
     leave = site + reverse("unsubscribe", args=[unsubscribe_key(player)])

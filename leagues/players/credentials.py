@@ -10,12 +10,13 @@ from django.utils.translation import gettext as _
 
 from engine.text.remarks import IllegalError, Remark
 from leagues.database import writing
-from leagues.errors import Forbidden
+from leagues.errors import Forbidden, NotSignedIn
 from leagues.players.actors import Actor
+from leagues.players.addresses import store_address
 from leagues.players.models import Player, Token
 
 
-def change_password(*, actor: Actor, password: str, new_password: str) -> Player:
+def change_password(*, actor: Actor, new_password: str, password: str = "") -> Player:
     """Ends every session, and every token but the actor's own."""
     player = require_password(actor, password)
     hashed = hash_new_password(player, new_password)
@@ -24,20 +25,26 @@ def change_password(*, actor: Actor, password: str, new_password: str) -> Player
     return player
 
 
-def change_email(*, actor: Actor, password: str, email: str) -> Player:
+def change_email(*, actor: Actor, email: str, password: str = "") -> Player:
     """Reset links that are still unused stop working, since they are signed over the address."""
     with unchanged(require_password(actor, password)) as player:
-        player.email = Player.objects.normalize_email(email)
-        player.save(update_fields=["email"])
+        store_address(player, Player.objects.normalize_email(email))
     return player
 
 
 def require_password(actor: Actor, password: str) -> Player:
     """So that a stolen token or an open browser is not enough to take the account."""
     player = actor.signed_in()
-    if not player.check_password(password):
+    if not player.has_usable_password():
+        require_fresh_sign_in(actor)
+    elif not player.check_password(password):
         raise _wrong_password()
     return player
+
+
+def require_fresh_sign_in(actor: Actor) -> None:
+    if not actor.has_just_signed_in:
+        raise NotSignedIn("sign_in_again", _("Sign in again in a browser, and do this within ten minutes."))
 
 
 @contextmanager

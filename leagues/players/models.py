@@ -1,6 +1,8 @@
 import uuid
+from enum import StrEnum
 from typing import Any, ClassVar
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -49,6 +51,7 @@ class Player(AbstractUser):
     )
     approved = models.BooleanField(default=False, editable=False, help_text="An admin trusts their leagues.")
     is_masked = models.BooleanField(default=False, editable=False, help_text="Their username is a stand-in.")
+    two_factor_since = models.DateTimeField(null=True, editable=False)
     page_hidden = models.BooleanField(default=False, editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)
 
@@ -67,7 +70,13 @@ class Player(AbstractUser):
 
     @property
     def confirmed_email(self) -> str:
-        return self.email
+        """The only address that news and notices go to."""
+        return self.email if EmailAddress.objects.filter(user=self, verified=True).exists() else ""
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        """A session that began without the second factor ends when that is turned on."""
+        plain: str = super()._get_session_auth_hash(secret)  # type: ignore[misc]
+        return f"{plain} {self.two_factor_since.timestamp()}" if self.two_factor_since else plain
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self.is_masked:  # Its owner still signs in by the name that is masked.
@@ -89,6 +98,12 @@ class SignUpCode(models.Model):
         return f"#{self.pk}"
 
 
+class Scope(StrEnum):
+    READ = "read"
+    PLAY = "play"
+    ORGANISE = "organise"
+
+
 class Token(models.Model):
     """An API token. Only its hash is kept, so a copy of the database signs nobody in."""
 
@@ -96,6 +111,8 @@ class Token(models.Model):
     name = models.CharField(max_length=60, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    scopes = models.JSONField(null=True, help_text="With none, it can do all that its player can.")
+    league = models.ForeignKey("seasons.League", models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField(null=True)
     last_used_at = models.DateTimeField(null=True, help_text="Written only now and then.")
 

@@ -16,4 +16,4 @@ def get_player(username: str) -> Player:
 
 def tokens_of(actor: Actor) -> QuerySet[Token]:
     """Newest first."""
-    return actor.signed_in().tokens.order_by("-pk")
+    return actor.signed_in().tokens.select_related("league").order_by("-pk")

@@ -1,11 +1,10 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from allauth.account.forms import SignupForm
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.password_validation import validate_password
 from django.contrib.contenttypes.models import ContentType
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -14,43 +13,48 @@ from engine.text.remarks import IllegalError, Remark
 from leagues.database import writing
 from leagues.errors import Conflict, NotSignedIn
 from leagues.players.actors import Actor
+from leagues.players.addresses import store_address
 from leagues.players.admission import require_admission
 from leagues.players.models import Player
 
 
 def sign_up(*, username: str, password: str, email: str = "", invitation: str | None = "") -> Player:
-    """The first admin needs no `invitation`, and gives None."""
+    """For programs, by the same form as the page. The first admin needs no `invitation`, and gives None."""
     if invitation is not None:
         require_admission(invitation)
-    player = Player(username=Player.normalize_username(username), email=email)
-    faults: dict[str, list[str]] = {}
-    try:
-        player.clean_fields(exclude=["password"])
-    except ValidationError as error:
-        faults |= error.message_dict
-    try:
-        validate_password(password, player)
-    except ValidationError as error:
-        faults["password"] = error.messages
-    taken = _("The username '%(name)s' is taken. Choose another.") % {"name": username}
-    if faults:
-        problems = [
-            Remark(f"invalid_{field}", message, (field,)) for field in faults for message in faults[field]
-        ]
-        if "username" not in faults and Player.objects.is_taken(username):
-            problems.insert(0, Remark("username_taken", taken, ("username",)))
+    form = SignupForm({"username": username, "password1": password, "email": email})
+    problems = [
+        Remark("username_taken" if error.code == "username_taken" else f"invalid_{key}", message, (key,))
+        for field, errors in form.errors.as_data().items()
+        for key in [field.removesuffix("1")]
+        for error in errors
+        for message in error.messages
+    ]
+    if [problem.code for problem in problems] == ["username_taken"]:
+        raise username_taken(username)
+    if problems:
         raise IllegalError(problems)
-    if Player.objects.is_taken(username):
-        raise Conflict("username_taken", taken, "username")
-    player.set_password(password)
+    player = Player(username=form.cleaned_data["username"], password=make_password(password))
+    with writing():
+        store_address(register(player, invitation), email)
+    return player
+
+
+def register(player: Player, invitation: str | None) -> Player:
+    """Store a new account, however it signed up."""
     try:
         with writing():
             if invitation is not None:
                 require_admission(invitation, use=True)
             player.save()
     except IntegrityError:
-        raise Conflict("username_taken", taken, "username") from None
+        raise username_taken(str(player)) from None
     return player
+
+
+def username_taken(username: str) -> Conflict:
+    message = _("The username '%(name)s' is taken. Choose another.") % {"name": username}
+    return Conflict("username_taken", message, "username")
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """Issuing, using and revoking API tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import Any
 
+from allauth.account.adapter import get_adapter
 from django.contrib.auth import authenticate
 from django.db import OperationalError, connection
 from django.utils import timezone
@@ -12,30 +14,55 @@ from django.utils.translation import gettext as _
 from leagues.database import writing
 from leagues.errors import NotFound, NotSignedIn, invalid
 from leagues.players.actors import Actor
-from leagues.players.models import Player, Token
+from leagues.players.models import Player, Scope, Token
+from leagues.players.second_factor import require_second_factor
 from leagues.players.secrets import digest_of, new_secret
 
 TOKEN_PREFIX = "ffl"
 USE_NOTED_EVERY = timedelta(minutes=10)
 
 
-def issue_token(
-    *, username: str, password: str, name: str = "", expires: datetime | timedelta | None = None
+def issue_token(*, username: str, password: str, code: str = "", **terms: Any) -> tuple[Token, str]:
+    """For a program that signs in. The `terms` are those of `store_token`."""
+    return store_token(sign_in(username=username, password=password, code=code), **terms)
+
+
+def sign_in(*, username: str, password: str, code: str = "") -> Player:
+    player = authenticate(username=username, password=password)
+    if not isinstance(player, Player):
+        raise _wrong_credentials()
+    if not player.is_active:
+        get_adapter().respond_user_inactive(None, player)
+    require_second_factor(player, code)
+    return player
+
+
+def store_token(
+    player: Player,
+    *,
+    name: str = "",
+    expires: datetime | timedelta | None = None,
+    scopes: Iterable[str] | None = None,
+    league_id: int | None = None,
 ) -> tuple[Token, str]:
-    """A new token, and its secret, which is shown this once."""
+    """A new token for a player who has just proved who they are, and its secret, which is shown this once."""
     expires_at = timezone.now() + expires if isinstance(expires, timedelta) else expires
     if isinstance(expires, datetime) and expires <= timezone.now():
         raise invalid("expiry_in_the_past", _("That time has passed. Give a later one."), "expires")
-    refusal = NotSignedIn("wrong_credentials", _("The username or the password is wrong."))
-    player = authenticate(username=username, password=password)
-    if not isinstance(player, Player):
-        raise refusal
+    if scopes is not None or league_id:
+        scopes = [each.value for each in Scope if scopes is None or each in (Scope.READ, *scopes)]
     secret = new_secret(TOKEN_PREFIX)
+    terms = {"name": name, "expires_at": expires_at, "scopes": scopes, "league_id": league_id}
+    as_checked = {"password": player.password, "two_factor_since": player.two_factor_since}
     with writing():
         # Hashing is slow. A reset that came meanwhile has ended every token, and must end this one too.
-        if not Player.objects.select_for_update(no_key=True).filter(pk=player.pk, password=player.password):
-            raise refusal
-        return player.tokens.create(name=name, digest=digest_of(secret), expires_at=expires_at), secret
+        if not Player.objects.select_for_update(no_key=True).filter(pk=player.pk, **as_checked):
+            raise _wrong_credentials()
+        return player.tokens.create(digest=digest_of(secret), **terms), secret
+
+
+def _wrong_credentials() -> NotSignedIn:
+    return NotSignedIn("wrong_credentials", _("The username or the password is wrong."))
 
 
 def use_token(secret: str) -> Token:

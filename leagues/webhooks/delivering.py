@@ -115,8 +115,9 @@ def _under_one_limit(webhook: Webhook, answer: Answer) -> QuerySet[Webhook]:
     """Those with its URL, in any league; or with its host, if Discord says that the limit is global."""
     if answer.status == HTTPStatus.TOO_MANY_REQUESTS and answer.headers["X-RateLimit-Global"] == "true":
         parts = urlsplit(webhook.url)
-        same_host = Q(style=Webhook.Style.DISCORD, url__startswith=f"{parts.scheme}://{parts.netloc}/")
-        return Webhook.objects.filter(same_host | Q(url=webhook.url))
+        urls = Webhook.objects.filter(style=Webhook.Style.DISCORD).values_list("pk", "url")
+        same_host = [pk for pk, url in urls if url.startswith(f"{parts.scheme}://{parts.netloc}/")]
+        return Webhook.objects.filter(Q(pk__in=same_host) | Q(url=webhook.url))
     return Webhook.objects.filter(url=webhook.url)
 
 

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from leagues.encryption import EncryptedText
 from leagues.jobs.rows import Outgoing
 from leagues.players.actors import OPERATOR, Actor
 from leagues.players.models import Player
@@ -49,8 +50,8 @@ class Webhook(models.Model):
     set_by = models.ForeignKey(
         Player, models.PROTECT, null=True, related_name="+", help_text="Who gave the URL."
     )
-    url = models.TextField()
-    secret = models.CharField(max_length=64)
+    url = EncryptedText()
+    secret = EncryptedText()
     style = models.CharField(max_length=20, choices=Style, default=Style.STANDARD)
     language = models.CharField(max_length=10, help_text="Of Discord messages.")
     events = models.JSONField()

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from engine.games import DEFAULT_GAME, get_game
 from leagues.lab.services import start_gauntlet
+from leagues.players.models import Player
 from leagues.seasons.models import League, Stage
 from tests.cast import PASSWORD, Person, Season, encoding_of, picture, sheet, workers_running
 
@@ -36,6 +37,8 @@ class World:
         self.people = {
             role: Person(None if role == "stranger" else role, superuser=role == "admin") for role in ROLES
         }
+        for role in ROLES[1:]:
+            Player.objects.filter(username=role).update(email=f"{role}@example.org")
         organiser, owner = self.people["organiser"], self.people["owner"]
         self.season = season = Season(organiser, stages=2, game=game, entries_per_player=2, **settings)
         season.appoint("auditor", "auditor")
@@ -75,6 +78,8 @@ class World:
             "number": 1,
             "username": "auditor",
             "key": "guess",
+            "uidb36": "guess",
+            "provider_id": "oidc",
             "entry_id": entry["id"],
             "invitation_id": invitation["id"],
             "match_id": season.rows("matches")[0]["id"],
@@ -137,6 +142,7 @@ class World:
             "POST tokens/": {"username": "owner", **password},
             "POST password-resets/": {"email": "owner@example.org"},
             "POST password-resets/complete/": {"key": "guess", "new_password": "another long phrase"},
+            "POST email-confirmations/": {"key": "guess"},
             "POST me/password/": {"new_password": "another long phrase", **password},
             "PUT me/email/": {"email": "", **password},
             "PUT me/notifications/": {"enabled": False},

@@ -15,6 +15,7 @@ SHARED = {("characters", "save_to"), ("characters", "erase_pictures"), ("players
 SHARED |= {("seasons", "delete_league")}
 # A mask replaces a text in every column that shows it.
 SHARED |= {("moderation", "_rewrite"), ("moderation", "_rewrite_entry"), ("audit", "take_off_mask")}
+ALLAUTHS = ("account", "mfa", "socialaccount")
 
 
 def test_no_route_has_one_app_write_anothers_table(db, monkeypatch):
@@ -36,5 +37,5 @@ def test_no_route_has_one_app_write_anothers_table(db, monkeypatch):
             if method != "GET":
                 with undone():
                     world.send(world.role_for(route), method, route)
-    assert {(app, table) for app, table in writes if table not in (app, "guards")} == set()
+    assert {(app, table) for app, table in writes if table not in (app, "guards", *ALLAUTHS)} == set()
     assert {"seasons", "matches", "players", "audit"} <= {app for app, _table in writes}

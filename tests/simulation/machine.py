@@ -28,7 +28,11 @@ from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import retry_failed
 from leagues.matches.services.ruling import make_ruling
 from leagues.matches.services.void import void_stage
-from leagues.seasons.models import League, recent_stages
+from leagues.moderation import services as moderation
+from leagues.moderation.masking import texts_of
+from leagues.moderation.models import Action
+from leagues.players.models import Player
+from leagues.seasons.models import League, Matchday, recent_stages
 from leagues.seasons.selectors.leagues import league_afresh
 from leagues.seasons.services.claims import claim, make_claim_links
 from leagues.seasons.services.entries import approve_entry, reject_entry, withdraw
@@ -404,6 +408,39 @@ class LeagueLife(RuleBasedStateMachine):
             make_ruling, stage=stage, reason="Simulated.", replay_later=luck.random() < 0.9, **keys
         )
         self.tally["replayed stages"] += len(outcome.repairs) - 1 if outcome else 0
+
+    # Moderators
+
+    @move(0.6)
+    def suspend_or_reinstate(self, luck):
+        player, why = Player.objects.get(pk=luck.choice(self.players).player.pk), {"reason": "Simulated."}
+        if away := Player.objects.filter(is_active=False, deleted_at=None).order_by("pk").first():
+            player = away
+            self.attempt(moderation.reinstate, self.admin, player=player, **why)
+        else:
+            self.attempt(moderation.suspend, self.admin, player=player, hide=luck.random() < 0.3, **why)
+        for entry in self.league.entries.filter(owner=player):
+            self.excuse(entry, "suspended", not away)
+
+    @move(0.6)
+    def mask_or_unmask(self, luck):
+        entry, _person = self.an_entry(luck)
+        on = list(Action.objects.filter(kind="mask", undone_at=None).order_by("pk"))
+        if on and luck.random() < 0.4:
+            self.attempt(moderation.undo, action=luck.choice(on), reason="Unmasked.")
+            return
+        texts = [text for _entry, text in texts_of(self.league, entry)]
+        what = luck.choice([{"text": luck.choice(texts)}, {"entry": entry, "part": "labels"}])
+        self.attempt(moderation.mask, league=self.league, reason="Masked.", **what)
+
+    @move(0.3)
+    def take_down_for_a_while(self, luck):
+        self.serve_the_queue(luck)
+        self.attempt(moderation.take_down, self.admin, league=self.league, reason="Taken down.")
+        locks = Matchday.objects.count()
+        self.let_time_pass(luck)
+        assert Matchday.objects.count() == locks, "It locked while it was taken down."
+        self.attempt(moderation.restore, self.admin, league=self.league, reason="Restored.")
 
     # Time and machines
 

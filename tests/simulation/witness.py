@@ -51,7 +51,7 @@ class Witness:
     def __init__(self, site):
         self.site, self.sealed = site, []
         self.excused = {}
-        """By entry, why it may sit out: it was withdrawn, or was not approved."""
+        """By entry, why it may sit out: it was withdrawn or not approved, or its owner is suspended."""
         self.missed = None
         """A deadline that passed while the service was down."""
         self._warned, self._locked, self._hidden = set(), set(), []

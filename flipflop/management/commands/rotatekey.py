@@ -12,10 +12,16 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("names", nargs="+", choices=list(KEYS))
+        parser.add_argument(
+            "--forget-secrets",
+            action="store_true",
+            help="Delete webhooks and second factors that no key opens.",
+        )
 
     def handle(self, *args: Any, names: list[str], **options: Any) -> None:
-        for key in (KEYS[name] for name in dict.fromkeys(names)):
-            if retired := rotate(key):
+        # The secret key first, since only its change can be refused.
+        for key in (KEYS[name] for name in sorted(set(names))):
+            if retired := rotate(key, forget=options["forget_secrets"]):
                 self.stdout.write(_("The old key is kept in %(path)s.") % {"path": retired})
             self.stdout.write(_("The new key is in %(source)s. Back it up.") % {"source": key.source})
             self.stdout.write(_(key.loss))

@@ -14,7 +14,7 @@ from engine.text.remarks import InputError, Remark
 from engine.values import Json, Usage
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
-from leagues.players.models import Player
+from leagues.players.models import Player, Scope
 from leagues.seasons.models import Absence, Entry, League, Staff, Stage, Submission, recent_stages
 from leagues.seasons.selectors.hill import defenders_of
 from leagues.seasons.selectors.leagues import require_organiser
@@ -83,7 +83,7 @@ def readable_submissions(actor: Actor, entry: Entry) -> QuerySet[Submission]:
 
     An owner also gets those that a lock has revealed. Show a text only through `with_readable_text`.
     """
-    if actor.player is None:
+    if actor.player is None or not actor.may(Scope.ORGANISE if entry.is_guest else Scope.PLAY):
         return entry.submissions.none()
     readable = Q(submitted_by=actor.player)
     if entry.owner_id == actor.player.pk:

@@ -22,6 +22,13 @@ from leagues.seasons.times import show_time
 
 
 def visible_leagues(actor: Actor) -> QuerySet[League]:
+    if actor.only_league:
+        own = Q(pk=actor.only_league) | Q(visibility=Visibility.PUBLIC, taken_down_at=None)
+        return _visible_to(actor).filter(own)
+    return _visible_to(actor)
+
+
+def _visible_to(actor: Actor) -> QuerySet[League]:
     if actor.runs_the_site:
         return League.objects.all()
     visible = Q(visibility=Visibility.PUBLIC)

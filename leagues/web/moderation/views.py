@@ -125,7 +125,7 @@ def log(request: HttpRequest) -> HttpResponse:
     actor, form, link = _admin(request), acts.ToldReasonForm(posted(request)), ""
     if form.is_valid():
         _action, code = services.invite(actor=actor, **form.cleaned_data)
-        link = request.build_absolute_uri(f"{reverse('sign-up')}?{urlencode({'invitation': code})}")
+        link = request.build_absolute_uri(f"{reverse('account_signup')}?{urlencode({'invitation': code})}")
         form = acts.ToldReasonForm()
     return _show(request, "log", form=form, link=link, page=paged(request, selectors.actions_for(actor)))
 

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from engine.text.i18n import listed
 from leagues.errors import Conflict, NotFound
+from leagues.jobs.mail import can_mail
 from leagues.moderation.notices import message_of
 from leagues.moderation.selectors import notices_to
 from leagues.players.actors import Actor
@@ -47,6 +48,7 @@ def my_leagues(request: HttpRequest) -> HttpResponse:
         "past": [entry for entry, stage in staged if not stage],
         "invitations": open_invitations(actor),
         "farewells": [(each, json.dumps(each.rules)) for each in farewells_to(actor)],
+        "must_confirm": can_mail() and actor.signed_in().email and not actor.signed_in().confirmed_email,
         "offers": offers_to(actor),
         "notices": [(each, message_of(each)) for each in notices_to(actor)[:_NOTICES]],
         "bars": bars_on(actor),

@@ -3,7 +3,7 @@ from django.urls import path
 
 from leagues.web.pages import page
 from leagues.web.player import entries, leagues, library, submitting
-from leagues.web.player.account import settings, signing_in
+from leagues.web.player.account import providers, settings, signing_in, two_factor
 from leagues.web.player.lab import jobs, new_jobs
 from leagues.web.player.workshop import pages
 
@@ -52,15 +52,39 @@ urlpatterns += [
 
 
 urlpatterns += [
-    path("sign-in/", signing_in.sign_in, name="sign-in"),
-    path("sign-up/", signing_in.sign_up, name="sign-up"),
+    path("sign-in/", signing_in.SignIn.as_page(), name="account_login"),
+    path("sign-in/code/", signing_in.SecondFactor.as_page(), name="mfa_authenticate"),
+    path("sign-in/with/<slug:provider_id>/", providers.leave_for, name="provider"),
+    path("sign-in/with/discord/callback/", providers.come_back, name="discord_callback"),
+    path("sign-in/with/<slug:provider_id>/callback/", providers.come_back, name="openid_connect_callback"),
+    path("sign-up/", signing_in.SignUp.as_page(post="sign_up"), name="account_signup"),
+    path("sign-up/with-provider/", providers.SignUp.as_page(post="sign_up"), name="socialaccount_signup"),
     path("sign-out/", page("POST")(LogoutView.as_view()), name="sign-out"),
-    path("forgotten-password/", signing_in.forgotten_password, name="forgotten-password"),
+    path(
+        "forgotten-password/",
+        signing_in.Forgotten.as_page(post="password_reset"),
+        name="account_reset_password",
+    ),
     path("first-admin/<str:key>/", signing_in.first_admin, name="first-admin"),
-    path("reset-password/<str:key>/", signing_in.reset_password, name="reset-password"),
+    path(
+        "reset-password/<str:uidb36>.<str:key>/",
+        signing_in.Reset.as_page(post="password_reset"),
+        name="account_reset_password_from_key",
+    ),
+    path(
+        "confirm-email/<str:key>/",
+        signing_in.ConfirmAddress.as_page(post="password_reset"),
+        name="account_confirm_email",
+    ),
     path("unsubscribe/<str:key>/", settings.unsubscribe_page, name="unsubscribe"),
     path("my/account/", settings.account, name="account"),
     path("my/account/email/", settings.change_email, name="account-email"),
+    path("my/account/email/confirmation/", settings.confirm_email, name="account-confirmation"),
+    path("my/account/providers/unlink/", providers.unlink, name="account-unlink"),
+    path("my/account/two-factor/", two_factor.turn_on, name="mfa_activate_totp"),
+    path("my/account/two-factor/off/", two_factor.turn_off, name="mfa_deactivate_totp"),
+    path("my/account/two-factor/codes/", two_factor.codes, name="mfa_view_recovery_codes"),
+    path("my/account/two-factor/codes/new/", two_factor.new_codes, name="mfa_generate_recovery_codes"),
     path("my/account/notifications/", settings.choose_news, name="account-news"),
     path("my/account/page/", settings.choose_page, name="account-page"),
     path("my/account/password/", settings.change_password, name="account-password"),

@@ -13,6 +13,7 @@ from leagues.characters.services import save_character
 from leagues.errors import Conflict, NotSignedIn
 from leagues.players.models import Player
 from leagues.seasons.models import Place
+from leagues.webhooks.models import Webhook
 from tests.cast import PASSWORD, Person, Season, sheet
 
 NAME, EMAIL, TOKEN_NAME = "zzleaver", "zzmail@example.org", "zztoken"
@@ -163,7 +164,7 @@ def test_the_last_organiser_first_hands_over_cancels_or_finishes(leaver, rival):
     delete(leaver)
     for season in (handed, cancelled, finished):
         assert rival.all(f"{season.path}audit/")[-1]["action"] == "account.deleted"
-    assert marks_in(list(whole_database())) & {"zzhanded", "zzfinished"} == {"zzhanded"}
+    assert [webhook.url for webhook in Webhook.objects.all()] == ["https://hooks.test/zzhanded"]
 
 
 def test_the_last_admin_stays(superuser):

@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from leagues.accounts.models import ResetMail
-from leagues.accounts.resets import RESET_LINKS
+from leagues.accounts.mailing import LINKS
+from leagues.accounts.models import LinkMail
 from tests.cast import PASSWORD, Person, Season, faults, sheet
 
 NEW = "quite another phrase"
@@ -40,12 +40,12 @@ def complete(link, status=200, password=NEW):
 
 @pytest.fixture
 def mailed_link(owner, stranger, settings, mailoutbox):
-    settings.HAS_MAIL = True
     owner.put("me/email/", {"email": EMAIL, "password": PASSWORD})
+    settings.HAS_MAIL = True
 
     def ask():
         stranger.post("password-resets/", {"email": EMAIL.upper()}, 202)
-        RESET_LINKS.take_turn()
+        LINKS.take_turn()
         return re.search(r"http\S+", mailoutbox[-1].body)[0]
 
     return ask
@@ -111,7 +111,7 @@ def test_the_answer_waits_for_no_mail_server_and_reveals_no_account(stranger, mo
     monkeypatch.setattr(EmailBackend, "send_messages", lambda _, mail: sent.extend(mail))
     known, unknown = (stranger.post("password-resets/", {"email": e}) for e in (EMAIL, "nobody@example.org"))
     assert (known, sent) == (unknown, [])
-    RESET_LINKS.take_turn()
+    LINKS.take_turn()
     assert [message.to for message in sent] == [[EMAIL]]
 
 
@@ -151,10 +151,12 @@ def test_the_commands_refuse_an_unknown_player_and_a_silent_change(owner):
 
 def test_the_link_opens_a_page_that_sets_the_password(owner, client):
     path = operators_link().removeprefix("http://127.0.0.1:8000")
-    assert "noted in the trails" in client.get(path).text
+    page = client.get(path, follow=True)
+    link, path = path, page.redirect_chain[-1][0]
+    assert "noted in the trails" in page.text
     assert "too common" in client.post(path, {"new_password": "password"}).text
     assert "Your password is changed" in client.post(path, {"new_password": NEW}).text
-    assert client.get(path).status_code == 403
+    assert client.get(path).status_code == client.get(link).status_code == 403
     assert signs_in(NEW)
 
 
@@ -182,8 +184,8 @@ def test_a_link_is_mailed_again_unless_it_is_refused_for_good(
     monkeypatch.setattr(EmailBackend, "send_messages", failing)
     stranger.post("password-resets/", {"email": EMAIL}, 202)
     for _sweep in range(6):
-        RESET_LINKS.take_turn()
+        LINKS.take_turn()
         time_machine.shift(timedelta(minutes=6))
     assert (len(tried), len(mailoutbox), "given up on" in caplog.text) == (attempts, sent, not sent)
-    assert not ResetMail.objects.exists()
+    assert not LinkMail.objects.exists()
     assert EMAIL not in caplog.text

@@ -25,7 +25,7 @@ def _with_mail(settings):
 
 
 def opt_in(person, **more):
-    person.put("me/email/", {"email": f"{person.player.username}@example.org", "password": PASSWORD})
+    person.confirm(f"{person.player.username}@example.org")
     return person.put("me/notifications/", {"enabled": True, **more})
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.core import mail
 
 from flipflop.rates import read_rates
-from leagues.accounts.resets import RESET_LINKS
+from leagues.accounts.mailing import LINKS
 from leagues.players.first_admin import first_admin_key
 from leagues.players.models import Player
 from tests.cast import PASSWORD, Person, Season
@@ -66,7 +66,7 @@ def test_past_a_rate_limit_the_form_stays_and_says_how_long_to_wait(client, db, 
 
 def test_a_dead_reset_link_offers_to_send_another(client, db, settings):
     settings.HAS_MAIL = True
-    page = soup(client.get("/reset-password/stale/"), 403).main
+    page = soup(client.get("/reset-password/stale.key/"), 403).main
     assert ("has expired" in page.text, page.form["action"]) == (True, "/forgotten-password/")
 
 
@@ -76,14 +76,15 @@ def test_with_no_mail_the_page_says_whom_to_ask(client, db):
 
 
 def test_a_forgotten_password_is_reset_by_the_mailed_link(client, owner, settings):
-    settings.HAS_MAIL = True
     owner.put("me/email/", {"email": "owner@example.org", "password": PASSWORD})
+    settings.HAS_MAIL = True
     for address in ("nobody@example.org", "owner@example.org"):
         assert "on its way" in client.post("/forgotten-password/", {"email": address}, follow=True).text
-    RESET_LINKS.take_turn()
+    LINKS.take_turn()
     [link] = [re.search(r"http\S+", letter.body)[0] for letter in mail.outbox]
-    assert "too short" in client.post(link, {"new_password": "short"}).text
-    client.post(link, {"new_password": NEW})
+    form = client.get(link).url
+    assert "too short" in client.post(form, {"new_password": "short"}).text
+    client.post(form, {"new_password": NEW})
     assert client.get(link).status_code == 403
     client.post("/sign-in/", {"username": "owner", "password": NEW})
     assert signed_in(client)
@@ -130,12 +131,13 @@ def test_a_new_password_keeps_this_session_and_ends_tokens(browser, owner):
     owner.get("me/", 401)
 
 
-def test_a_token_is_shown_once_and_works_until_revoked(browser):
+def test_a_token_is_shown_once_and_works_until_revoked(browser, owner):
     reply = browser.post("/my/account/tokens/", {"name": "bot", "expires": "30", "password": PASSWORD})
     secret, program = soup(reply).find(id="secret").text, Person()
     program.client.credentials(HTTP_AUTHORIZATION=f"Token {secret}")
     assert "no-store" in reply["Cache-Control"]
-    assert program.all("me/tokens/")[-1]["expires_at"]
+    assert program.get("me/")["username"] == "owner"
+    assert owner.all("me/tokens/")[-1]["expires_at"]
     page = browser.get("/my/account/")
     assert secret not in page.text
     browser.post(soup(page).select_one(".tokens form")["action"])

@@ -15,6 +15,9 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username")
         parser.add_argument(
+            "--without-second-factor", action="store_true", help="Also turn their two-factor sign-in off."
+        )
+        parser.add_argument(
             "--public-url",
             default=settings.PUBLIC_URL or "http://127.0.0.1:8000",
             help="The address that players use (default: %(default)s).",
@@ -22,7 +25,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, username: str, public_url: str, **options: Any) -> None:
         try:
-            link, told = make_reset_link(player=get_player(username), actor=OPERATOR, site=public_url)
+            link, told = make_reset_link(
+                player=get_player(username),
+                actor=OPERATOR,
+                site=public_url,
+                without_second_factor=options["without_second_factor"],
+            )
         except Refusal as refusal:
             raise CommandError(str(refusal), returncode=2) from None
         self.stdout.write(link)

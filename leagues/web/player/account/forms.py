@@ -1,12 +1,19 @@
 """The forms of the account pages. Their limits are the API's."""
 
+# django-allauth ships no types.
+# mypy: allow-subclassing-any
+
 from datetime import timedelta
 from typing import Any
 
+from allauth.account import forms as allauth
+from allauth.socialaccount.forms import SignupForm as ProviderForm
 from django import forms
 from django.conf import settings
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from leagues.accounts.mailing import ask_for_reset
 from leagues.revision_form import RevisionForm
 from leagues.web.forms import Form
 
@@ -28,30 +35,80 @@ def _email(**more: Any) -> forms.EmailField:
     return forms.EmailField(max_length=254, widget=widget, **more)
 
 
-class SignInForm(Form):
-    username = _username()
-    password = _password(_("Password"))
+class _InOurLook(Form):
+    """One of django-allauth's forms, with our fields in place of its own, under the API's names."""
+
+    _NAMES = {"login": "username", "password1": "password"}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields = self.our_fields()
+
+    def our_fields(self) -> dict[str, forms.Field]:
+        raise NotImplementedError
+
+    def add_prefix(self, field_name: str) -> str:
+        return self._NAMES.get(field_name, field_name)
 
 
-class FirstAdminForm(Form):
-    username = _username(help_text=_("Others see it. Letters, digits and @ . + - _ only."))
-    password = _password(_("Password"), "new-password", help_text=_PASSWORD_HELP)
+def _new_username() -> forms.CharField:
+    return _username(help_text=_("Others see it. Letters, digits and @ . + - _ only."))
 
 
-class SignUpForm(FirstAdminForm):
+def _new_password(label: Any) -> forms.CharField:
+    return _password(label, "new-password", help_text=_PASSWORD_HELP)
+
+
+def _newcomer(**password: forms.Field) -> dict[str, forms.Field]:
     email = _email(
         label=_("E-mail address (optional)"),
         required=False,
         help_text=_("For a forgotten password, and news that you ask for. Other players never see it."),
     )
+    fields: dict[str, forms.Field] = {"username": _new_username(), **password, "email": email}
+    if settings.SIGN_UP == "invitation":
+        fields["invitation"] = forms.CharField(
+            label=_("Invitation code"),
+            max_length=100,
+            help_text=_("This site takes new players by invitation."),
+        )
+    return fields
 
 
-class ForgottenForm(Form):
-    email = _email(label=_("E-mail address"))
+class SignInForm(_InOurLook, allauth.LoginForm):
+    def our_fields(self) -> dict[str, forms.Field]:
+        return {"login": _username(), "password": _password(_("Password"))}
+
+
+class SignUpForm(_InOurLook, allauth.SignupForm):
+    def our_fields(self) -> dict[str, forms.Field]:
+        return _newcomer(password1=_new_password(_("Password")))
+
+
+class ProviderSignUpForm(_InOurLook, ProviderForm):
+    def our_fields(self) -> dict[str, forms.Field]:
+        return _newcomer()
+
+
+class FirstAdminForm(Form):
+    username = _new_username()
+    password = _new_password(_("Password"))
+
+
+class ForgottenForm(_InOurLook, allauth.ResetPasswordForm):
+    def our_fields(self) -> dict[str, forms.Field]:
+        return {"email": _email(label=_("E-mail address"))}
+
+    def clean_email(self) -> Any:
+        """Accounts are looked up as the mail is sent, so that the answer's timing reveals none."""
+        return self.cleaned_data["email"]
+
+    def save(self, request: HttpRequest) -> None:
+        ask_for_reset(site=request.build_absolute_uri("/"), **self.cleaned_data)
 
 
 class ResetForm(Form):
-    new_password = _password(_("New password"), "new-password", help_text=_PASSWORD_HELP)
+    new_password = _new_password(_("New password"))
 
 
 class EmailForm(Form, RevisionForm):
@@ -85,6 +142,21 @@ class TokenForm(Form):
         initial="30",
         required=False,
     )
+    scopes = forms.TypedChoiceField(
+        label=_("What it may do"),
+        choices=[
+            ("read", _("Read, but no sealed sheet")),
+            ("play", _("Enter leagues and send sheets")),
+            ("organise", _("Run my leagues")),
+            ("play organise", _("Both play and run my leagues")),
+            ("all", _("Everything that I can")),
+        ],
+        coerce=lambda words: None if words == "all" else words.split(),
+        empty_value=["play"],
+        initial="play",
+        required=False,
+    )
+    league_id = forms.TypedChoiceField(label=_("Where"), coerce=int, empty_value=None, required=False)
     password = _password(_("Present password"))
 
 

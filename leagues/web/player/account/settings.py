@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
+from django.forms import ChoiceField
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -14,15 +15,18 @@ from django.views.decorators.csrf import csrf_exempt
 
 from engine.values import Json
 from leagues.accounts import deletion
+from leagues.accounts.administering import leagues_of
 from leagues.errors import Forbidden, NotSignedIn
 from leagues.jobs.mail import can_mail
 from leagues.notifications.selectors import player_of_key, subscription_of
 from leagues.notifications.services import subscribe, unsubscribe, unsubscribe_by_link
 from leagues.players import credentials, tokens
 from leagues.players.actors import Actor
+from leagues.players.addresses import ask_to_confirm
 from leagues.players.selectors import tokens_of
 from leagues.players.services import hide_page
 from leagues.revision_form import RevisionForm
+from leagues.seasons.selectors.leagues import visible_leagues
 from leagues.web.forms import Form
 from leagues.web.pages import page, paged
 from leagues.web.player.account.forms import (
@@ -33,7 +37,10 @@ from leagues.web.player.account.forms import (
     PasswordForm,
     TokenForm,
 )
+from leagues.web.player.account.providers import providers_of
+from leagues.web.player.lookups import player_of
 
+_LEAGUES = 100
 _Action = Callable[[HttpRequest, Json], HttpResponse]
 _FORMS = {
     "email": EmailForm,
@@ -52,8 +59,16 @@ def _stored(actor: Actor) -> Json:
     return {"email": player.email, "enabled": bool(news), "language": language, "hidden": player.page_hidden}
 
 
-def _form(name: str, stored: Json, data: QueryDict | None = None) -> Form:
+def _form(name: str, actor: Actor, stored: Json, data: QueryDict | None = None) -> Form:
     form = _FORMS[name](data, initial=dict(stored), auto_id=f"{name}-%s")
+    if not actor.signed_in().has_usable_password():  # A fresh sign-in stands in for it.
+        form.fields.pop("password", None)
+    if isinstance(where := form.fields.get("league_id"), ChoiceField):
+        own = leagues_of(actor.signed_in()).filter(taken_down_at=None) & visible_leagues(actor)
+        where.choices = [
+            ("", _("In every league")),
+            *own.order_by("-pk").values_list("pk", "name")[:_LEAGUES],
+        ]
     if isinstance(form, RevisionForm):
         form.show({key: value for key, value in stored.items() if key in form.fields})
     return form
@@ -70,9 +85,10 @@ def _asked(form: Form) -> Json:
 def _show(request: HttpRequest, secret: str = "", **posted: Form) -> HttpResponse:
     actor = Actor.of(request)
     stored = _stored(actor)
-    forms = {name: _form(name, stored) for name in _FORMS} | posted
+    forms = {name: _form(name, actor, stored) for name in _FORMS} | posted
     context = {"forms": forms, "page": paged(request, tokens_of(actor), 20), "now": timezone.now()}
     context |= {"secret": secret, "subscribed": stored["enabled"], "can_mail": can_mail()}
+    context |= {"providers": providers_of(request), "is_confirmed": bool(actor.signed_in().confirmed_email)}
     return render(request, "web/account/account.html", context)
 
 
@@ -84,7 +100,7 @@ def _taking(name: str) -> Callable[[_Action], Callable[[HttpRequest], HttpRespon
             Actor.of(request).signed_in()
             if request.method != "POST":  # A change of language comes back to the path that was posted to.
                 return redirect("account")
-            form = _form(name, _stored(Actor.of(request)), request.POST)
+            form = _form(name, Actor.of(request), _stored(Actor.of(request)), request.POST)
             if form.is_valid():
                 try:
                     with form.showing_problems():
@@ -119,6 +135,15 @@ def change_email(request: HttpRequest, fields: Json) -> HttpResponse:
 
 
 @page("GET", "POST")
+def confirm_email(request: HttpRequest) -> HttpResponse:
+    actor = player_of(request)
+    if request.method != "POST":
+        return redirect("account")
+    ask_to_confirm(actor=actor)
+    return _done(request, _("Open the link that is on its way, to confirm your address."))
+
+
+@page("GET", "POST")
 @_taking("news")
 def choose_news(request: HttpRequest, fields: Json) -> HttpResponse:
     if not fields["enabled"]:
@@ -142,12 +167,13 @@ def change_password(request: HttpRequest, fields: Json) -> HttpResponse:
     return _done(request, _("Your password is changed. Every other session and token has ended."))
 
 
-@page("GET", "POST")
+@page("GET", "POST", post="password_check")
 @never_cache
 @_taking("token")
 def make_token(request: HttpRequest, fields: Json) -> HttpResponse:
     """The secret is in this reply alone: a redirect would have to store it."""
-    _token, secret = tokens.issue_token(username=request.user.get_username(), **fields)
+    player = credentials.require_password(Actor.of(request), fields.pop("password", ""))
+    _token, secret = tokens.store_token(player, **fields)
     return _show(request, secret)
 
 
@@ -160,7 +186,7 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 @page("GET", "POST", post="password_check")
 @_taking("deletion")
 def delete_account(request: HttpRequest, fields: Json) -> HttpResponse:
-    deletion.delete_account(actor=Actor.of(request), password=fields["password"])
+    deletion.delete_account(actor=Actor.of(request), password=fields.get("password", ""))
     logout(request)
     messages.success(request, _("Your account is deleted. Thank you for playing."))
     return redirect("home")

@@ -1,38 +1,44 @@
-"""The ways in: signing up, signing in, and the one-time links."""
+"""The ways in, on django-allauth's views: signing up, signing in, and the one-time links."""
+
+# django-allauth ships no types.
+# mypy: allow-subclassing-any
 
 from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlsplit
 
+from allauth.account import views
+from allauth.account.utils import get_next_redirect_url, perform_login
+from allauth.mfa.base.views import AuthenticateView
+from allauth.socialaccount.adapter import get_adapter as provider_adapter
 from django.contrib import messages
-from django.contrib.auth import authenticate, login
+from django.contrib.auth import logout
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render, resolve_url
-from django.urls import Resolver404, resolve
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.shortcuts import redirect, render
+from django.urls import Resolver404, resolve, reverse
 from django.utils.translation import gettext as _
 
+from engine.values import Json
 from leagues.accounts import resets
-from leagues.errors import Refusal
+from leagues.errors import Forbidden
 from leagues.jobs.mail import can_mail
-from leagues.players import services
+from leagues.players.actors import Actor
+from leagues.players.addresses import confirmation_of
 from leagues.players.first_admin import check_first_admin_key, make_first_admin
-from leagues.web.forms import Form
-from leagues.web.pages import View, page, posted
+from leagues.web.pages import page, posted
 from leagues.web.player.account.forms import FirstAdminForm, ForgottenForm, ResetForm, SignInForm, SignUpForm
-from leagues.web.unsent_forms import Unsent, too_many_attempts
+from leagues.web.unsent_forms import Unsent, ask_to_wait, too_many_attempts
+
+INVITATION = "invitation"
+"""In the session, so that it outlasts a visit to a provider."""
 
 
-def _next(request: HttpRequest) -> str:
-    """Where the visitor was going, if that is on this site."""
-    path = request.POST.get("next") or request.GET.get("next", "")
-    safe = url_has_allowed_host_and_scheme(path, {request.get_host()}, request.is_secure())
-    return path if safe and path.startswith(("/", "http://", "https://")) else ""
-
-
-def _errand(path: str) -> str:
-    """Why an account is needed, for someone whom a link has brought here and who may know nothing else."""
+def _errand(request: HttpRequest, path: str) -> str:
+    """Why they must sign in, for someone whom a link has brought here and who may know nothing else."""
+    if request.user.is_authenticated:
+        return _("Sign in again to go on.") if path else ""
     try:
         wanted = resolve(urlsplit(path).path).url_name
     except Resolver404:
@@ -43,94 +49,169 @@ def _errand(path: str) -> str:
     }.get(wanted or "", "")
 
 
-def _show(request: HttpRequest, name: str, form: Form, **context: object) -> HttpResponse:
-    going = _next(request)
-    context |= {
-        "form": form,
+def _context(request: HttpRequest) -> Json:
+    going = get_next_redirect_url(request) or ""
+    return {
         "next": going,
-        "errand": _errand(going),
+        "errand": _errand(request, going),
         "unsent": Unsent.carried_by(request, going),
+        "can_mail": can_mail(),
+        "providers": provider_adapter().list_providers(request),
     }
-    return render(request, f"web/account/{name}.html", context | {"can_mail": can_mail()})
+
+
+def _show(request: HttpRequest, name: str, status: int = HTTPStatus.OK, **context: object) -> HttpResponse:
+    return render(request, f"web/account/{name}.html", _context(request) | context, status=status)
+
+
+class Entrance:
+    """Shows one of django-allauth's views in our look, with our refusals beside its fields."""
+
+    name: str
+    form_class: Any
+    request: HttpRequest
+
+    def get_template_names(self) -> list[str]:
+        return [f"web/account/{self.name}.html"]
+
+    def get_context_data(self, **more: Any) -> Json:
+        return super().get_context_data(**more) | _context(self.request)  # type: ignore[misc, no-any-return]
+
+    def form_valid(self, form: Any) -> Any:
+        try:
+            with form.showing_problems():
+                return self.succeed(form)
+        except Forbidden as refusal:
+            form.add_error(form.field_at(refusal.problems[0].location), str(refusal))
+        return self.form_invalid(form)  # type: ignore[attr-defined]
+
+    def succeed(self, form: Any) -> Any:
+        return super().form_valid(form)  # type: ignore[misc]
+
+    @classmethod
+    def as_page(cls, **limits: str) -> Callable[..., HttpResponse]:
+        view: Callable[..., HttpResponse] = cls.as_view()  # type: ignore[attr-defined]
+        vars(view)["when_limited"] = cls.when_limited
+        return page("GET", "POST", **limits)(view)
+
+    @classmethod
+    def when_limited(cls, request: HttpRequest, seconds: int) -> HttpResponse:
+        """A form that needs nothing else is shown again, unchecked, with how long to wait."""
+        typed = request.POST.dict() | {"login": request.POST.get("username", "")}
+        if cls.form_class not in (SignInForm, SignUpForm, ForgottenForm):
+            return ask_to_wait(request, seconds)
+        return _show(
+            request, cls.name, form=cls.form_class(initial=typed), refusal=too_many_attempts(seconds)
+        )
+
+
+def _with_the_unsent(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """A form that was sent while signed out rides through each step of signing in."""
+    if not _context(request)["unsent"]:
+        return response
+    return _show(request, "signed_in_again" if request.user.is_authenticated else "second_factor")
+
+
+class SignIn(Entrance, views.LoginView):
+    name, form_class = "sign_in", SignInForm
+
+    def succeed(self, form: SignInForm) -> HttpResponse:
+        if self.request.user.is_authenticated:  # django-allauth asks nobody who is signed in for a code.
+            logout(self.request)
+        return _with_the_unsent(self.request, super().succeed(form))
+
+
+class SecondFactor(Entrance, AuthenticateView):
+    name = "second_factor"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.method == "POST" and "code" not in request.POST:  # It would be taken for a passkey.
+            return redirect("mfa_authenticate")
+        return super().dispatch(request, *args, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        return _with_the_unsent(self.request, self.succeed(form))
+
+
+class SignUp(Entrance, views.SignupView):
+    name, form_class = "sign_up", SignUpForm
+
+    def get_initial(self) -> Json:
+        if code := self.request.GET.get("invitation", "")[:100]:
+            self.request.session[INVITATION] = code
+        return {"invitation": self.request.session.get(INVITATION)}
+
+    def succeed(self, form: SignUpForm) -> Any:
+        response = super().succeed(form)
+        messages.success(self.request, _("Welcome, %(name)s!") % {"name": self.request.user})
+        return response
+
+
+class Forgotten(Entrance, views.PasswordResetView):
+    name, form_class = "forgotten", ForgottenForm
+
+    def get_success_url(self) -> str:
+        messages.success(self.request, _("If an account has that address, a link is on its way to it."))
+        return self.request.get_full_path()
+
+
+class Reset(Entrance, views.PasswordResetFromKeyView):
+    """Opening the link uses nothing up, since mail scanners open links too."""
+
+    name, form_class = "reset", ResetForm
+
+    def get_form(self, form_class: object = None) -> ResetForm:
+        return ResetForm(posted(self.request))
+
+    def render_to_response(self, context: Json, **more: Any) -> Any:
+        if context.get("token_fail"):
+            words = str(resets.link_used())
+            return _show(self.request, "forgotten", HTTPStatus.FORBIDDEN, form=ForgottenForm(), refusal=words)
+        return super().render_to_response(
+            context | {"reset": resets.check_reset_key(self._whole_key())}, **more
+        )
+
+    def form_invalid(self, form: ResetForm) -> Any:
+        return self.render_to_response(self.get_context_data(form=form))
+
+    def succeed(self, form: ResetForm) -> HttpResponse:
+        player = resets.reset_password(key=self._whole_key(), **form.cleaned_data)
+        return _show(self.request, "reset", done=player)
+
+    def _whole_key(self) -> str:
+        return f"{self.kwargs['uidb36']}.{self.key}"
+
+
+class ConfirmAddress(Entrance, views.ConfirmEmailView):
+    """Opening the link changes nothing, since mail scanners open links too."""
+
+    name, form_class = "confirm", None
+
+    def get_object(self, queryset: object = None) -> Any:
+        return confirmation_of(self.kwargs["key"])
+
+    def logout_other_user(self, confirmation: object) -> None:
+        """One person may have two accounts, and the link signs nobody in."""
+
+    def get_redirect_url(self) -> str:
+        return reverse("account" if self.request.user.is_authenticated else "home")
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
     """For a stranger on a page that needs an account. A form that they sent comes along."""
     if not (unsent := Unsent.of(request)):
         return redirect_to_login(request.get_full_path())
-    context = {"form": SignInForm(), "next": unsent.path, "unsent": unsent}
-    return render(request, "web/account/sign_in.html", context, status=HTTPStatus.FORBIDDEN)
+    return _show(request, "sign_in", HTTPStatus.FORBIDDEN, form=SignInForm(), next=unsent.path, unsent=unsent)
 
 
-def _keeping_the_form(name: str, form_class: type[Form]) -> Callable[[View], View]:
-    """Past a rate limit, show the form again with how long to wait."""
-
-    def when_limited(request: HttpRequest, seconds: int) -> HttpResponse:
-        form = form_class(request.POST)
-        form.add_error(None, too_many_attempts(seconds))
-        return _show(request, name, form)
-
-    def declare(view: View) -> View:
-        vars(view)["when_limited"] = when_limited
-        return view
-
-    return declare
-
-
-@page("GET", "POST")
-@_keeping_the_form("sign_in", SignInForm)
-def sign_in(request: HttpRequest) -> HttpResponse:
-    form = SignInForm(posted(request))
-    if form.is_valid():
-        if player := authenticate(request, **form.cleaned_data):
-            login(request, player)
-            if unsent := Unsent.carried_by(request, _next(request)):
-                return render(request, "web/account/signed_in_again.html", {"unsent": unsent})
-            return redirect(_next(request) or resolve_url("my-leagues"))
-        form.add_error(None, _("The username or the password is wrong."))
-    return _show(request, "sign_in", form)
-
-
-@page("GET", "POST", post="sign_up")
-@_keeping_the_form("sign_up", SignUpForm)
-def sign_up(request: HttpRequest) -> HttpResponse:
-    form = SignUpForm(posted(request))
-    if form.is_valid():
-        with form.showing_problems():
-            player = services.sign_up(**form.cleaned_data)
-            login(request, player)
-            messages.success(request, _("Welcome, %(name)s!") % {"name": player.username})
-            return redirect(_next(request) or resolve_url("my-leagues"))
-    return _show(request, "sign_up", form)
-
-
-@page("GET", "POST", post="password_reset")
-@_keeping_the_form("forgotten", ForgottenForm)
-def forgotten_password(request: HttpRequest) -> HttpResponse:
-    form = ForgottenForm(posted(request))
-    if form.is_valid():
-        with form.showing_problems():
-            resets.ask_for_reset(site=request.build_absolute_uri("/"), **form.cleaned_data)
-            messages.success(request, _("If an account has that address, a link is on its way to it."))
-            return redirect(request.get_full_path())
-    return _show(request, "forgotten", form)
-
-
-@page("GET", "POST", post="password_reset")
-def reset_password(request: HttpRequest, key: str) -> HttpResponse:
-    """Opening the link uses nothing up, since mail scanners open links too."""
-    try:
-        reset = resets.check_reset_key(key)
-    except Refusal as refusal:
-        response = _show(request, "forgotten", ForgottenForm(), dead_link=str(refusal))
-        response.status_code = refusal.status
-        return response
-    form = ResetForm(posted(request))
-    if form.is_valid():
-        with form.showing_problems():
-            resets.reset_password(key=key, **form.cleaned_data)
-            return _show(request, "reset", form, reset=reset, done=True)
-    return _show(request, "reset", form, reset=reset)
+@page("GET")
+def admin_sign_in(request: HttpRequest) -> HttpResponse:
+    """In place of the admin's own form, which asks for no second factor."""
+    going = get_next_redirect_url(request) or reverse("admin:index")
+    if not request.user.is_authenticated:
+        return redirect_to_login(going)
+    Actor.of(request).require_admin()
+    return redirect("home")
 
 
 @page("GET", "POST", post="sign_up")
@@ -139,7 +220,7 @@ def first_admin(request: HttpRequest, key: str) -> HttpResponse:
     form = FirstAdminForm(posted(request))
     if form.is_valid():
         with form.showing_problems():
-            login(request, make_first_admin(key=key, **form.cleaned_data))
+            perform_login(request, make_first_admin(key=key, **form.cleaned_data))
             messages.success(request, _("You are this site's admin. Next, create a league."))
             return redirect("home")
-    return _show(request, "first_admin", form)
+    return _show(request, "first_admin", form=form)

@@ -8,13 +8,15 @@ import pytest
 from bs4 import BeautifulSoup
 from django.test import Client
 
+from leagues.players.models import Player
 from tests.cast import workers_running
 
 
 class Clerk:
     def __init__(self, person):
         self.client = Client()
-        self.client.force_login(person.player)
+        if person.player:
+            self.client.force_login(Player.objects.get(pk=person.player.pk))
 
     def _arrive(self, reply, path):
         assert reply.status_code == 200

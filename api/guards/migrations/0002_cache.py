@@ -1,0 +1,12 @@
+from django.core.management import call_command
+from django.db import migrations
+
+
+def make_cache_table(_apps, schema_editor):
+    call_command("createcachetable", "guards_cache", database=schema_editor.connection.alias, verbosity=0)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("guards", "0001_initial")]
+
+    operations = [migrations.RunPython(make_cache_table, migrations.RunPython.noop)]

@@ -1,0 +1,142 @@
+"""A mask holds wherever people read, and changes no result or proof."""
+
+import pytest
+
+from leagues.lab.services import start_gauntlet
+from leagues.seasons.models import Stage
+from leagues.webhooks.events import follow_trails
+from leagues.webhooks.models import Delivery
+from tests.api.world import HOOK, REASON
+from tests.cast import PASSWORD, Person, Season, faults, mech_season, picture, sheet, squads, workers_running
+from tests.leagues.web.organiser.conftest import Clerk
+from tests.proving import download, report, verified
+from tests.walking import everything_shown_to
+
+RUDE = "zzrude"
+
+
+def rude(name=f"{RUDE}-name", label=f"{RUDE}-label", **more):
+    return sheet(name, skills=[{"skill": "attack", "label": label}], lines=[[label]], **more)
+
+
+def mask(season, person=None, status=201, **what):
+    return (person or season.organiser).post(f"{season.path}masks/", what | REASON, status)
+
+
+def places_showing(person, **named):
+    """But for the bundle, which keeps the originals."""
+    shown = dict(everything_shown_to(person, ["get"], **named))
+    assert len(shown) > 200
+    return [
+        where for where, text in shown.items() if RUDE in text.partition("} ")[2] and "/bundle/" not in where
+    ]
+
+
+@pytest.fixture
+def troll(db):
+    return Person(f"{RUDE}-player")
+
+
+@pytest.fixture
+def season(organiser, troll, rival):
+    season = Season(organiser, stages=2, levels="automatic")
+    organiser.post(f"{season.path}webhooks/", HOOK)
+    season.entry = season.enter(troll, rude(f"{RUDE}-first"))
+    season.submit(troll, season.entry, rude(hp=30))
+    troll.put(f"{season.path}entries/{season.entry['id']}/story/", {"story": f"{RUDE} story"})
+    troll.put(f"{season.path}entries/{season.entry['id']}/picture/", picture())
+    season.enter(rival, sheet("Birch"))
+    season.play(sheet("Cedar", hp=5))
+    with workers_running():
+        start_gauntlet(actor=rival.actor, sheet=sheet("Date"), stage=Stage.objects.get(number=1))
+    rival.post("moderation/reports/", {"league": "cup", "entry": season.entry["id"], **REASON})
+    return season
+
+
+@pytest.mark.parametrize("reader", ["superuser", pytest.param("rival", marks=pytest.mark.slow)])
+def test_no_route_shows_what_a_hidden_player_wrote(request, season, superuser, reader, caplog):
+    season.play()
+    follow_trails()
+    assert RUDE in str(list(Delivery.objects.values_list("body")))
+    hidden = superuser.post(f"moderation/players/{RUDE}-player/suspend/", {"hide": True, **REASON})
+    assert places_showing(request.getfixturevalue(reader), username=[hidden["player"]]) == []
+    assert RUDE not in str(list(Delivery.objects.values_list("body")))
+    assert (
+        superuser.client.get(f"/api/v1/{season.path}entries/{season.entry['id']}/picture/").status_code == 404
+    )
+    assert f"{RUDE}-label".encode() in download(season)
+    verified(season)
+    assert report(season, 2)["state"] == "agrees"
+
+
+def test_a_masked_entry_plays_on_and_undoing_restores_all(season, stranger, troll):
+    def everything():
+        paths = ["entries/", "stages/1/lineup/", "stages/1/standings/", "stages/1/matches/"]
+        return [stranger.all(season.path + path) for path in paths]
+
+    before = everything()
+    actions = [mask(season, text=text) for text in (f"{RUDE}-name", f"{RUDE}-label", f"{RUDE} story")]
+    assert f"{RUDE}-name" not in str(everything())
+    assert f"{RUDE}-label" not in str(everything())
+    assert len(troll.all("me/notices/")) == 3
+    for action in actions:
+        season.organiser.post(f"{season.path}masks/{action['id']}/undo/", REASON)
+    assert everything() == before
+
+    [stand_in] = mask(season, text=f"{RUDE}-name")["stand_ins"]
+    season.play()
+    assert season.ranks(2)[0] == (1, stand_in)
+    verified(season)
+
+
+def test_a_masked_name_cannot_be_sent_again(season, owner):
+    mask(season, text=f"{RUDE}-first")
+    assert faults(season.enter(owner, rude(f"{RUDE}-first"), 400)) == [("masked", "/sheet/name")]
+
+
+def test_a_leagues_own_words_can_be_masked_and_only_an_admin_lifts_an_admins_mask(
+    organiser, superuser, stranger, caplog
+):
+    season = Season(organiser, description=f"{RUDE} words", stages=[{"name": f"{RUDE} stage"}])
+    season.play(sheet("Ash"), sheet("Birch")).rule(
+        "disqualify", entry="Ash", penalty="forfeit", reason=f"{RUDE} why"
+    )
+    actions = [mask(season, superuser, text=f"{RUDE} {what}") for what in ("words", "stage", "why")]
+    assert places_showing(stranger, number=[1]) == []
+    verified(season)
+    organiser.patch(season.path, {"description": f"{RUDE} words"}, 400)
+    organiser.post(f"{season.path}masks/{actions[0]['id']}/undo/", REASON, 403)
+    superuser.post(f"moderation/actions/{actions[0]['id']}/undo/", REASON)
+    assert stranger.get(season.path)["description"] == f"{RUDE} words"
+
+
+def test_a_mask_tells_nothing_of_a_sealed_label(organiser, owner):
+    season = Season(organiser)
+    season.enter(owner, rude())
+    assert mask(season, status=404, text=f"{RUDE}-label") == mask(season, status=404, text="absent")
+
+
+def test_a_squads_name_is_masked_in_its_log(organiser, stranger):
+    season, [first, second] = mech_season(organiser), squads(2)
+    path = f"matches/{season.play(first, second).rows('matches')[0]['id']}/log/"
+    assert first["name"] in str(stranger.get(path))
+    mask(season, text=first["name"])
+    log = stranger.get(path)
+    assert (log["verified"], first["name"] in str(log)) == (True, False)
+
+
+def test_a_masked_username_still_signs_in_and_stays_taken(troll, superuser, stranger):
+    superuser.post(f"moderation/players/{RUDE}-player/mask/", REASON)
+    credentials = {"username": f"{RUDE}-player", "password": PASSWORD}
+    assert troll.get("me/")["username"].startswith("masked-")
+    stranger.post("tokens/", credentials, 201)
+    stranger.post("players/", credentials, 409)
+
+
+def test_an_organiser_masks_from_the_entrys_page(season, organiser, stranger):
+    clerk = Clerk(organiser).open(f"/leagues/cup/entries/{season.entry['id']}/").follow("Mask a name or text")
+    clerk.press("Mask it", what=f"text {RUDE}-label", reason="Rude.")
+    assert f"{RUDE}-label" not in str(season.lineup())
+    assert "exactly that text" in clerk.press("Mask it", text="absent", reason="Rude.").error("text")
+    clerk.follow("Undo").press("Undo", reason="A mistake.")
+    assert f"{RUDE}-label" in str(season.lineup())
