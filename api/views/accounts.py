@@ -62,7 +62,7 @@ class Tokens(Endpoint):
         body = self.body(TokenIn)
         player = sign_in(**{key: body.pop(key) for key in ("username", "password", "code") if key in body})
         league = get_league(Actor(player), body.pop("league")) if "league" in body else None
-        token, secret = store_token(player, league_id=league and league.pk, **body)
+        token, secret = store_token(player, league_id=league.pk if league else None, **body)
         return Response({**TokenOut(token).data, "token": secret}, 201)
 
 

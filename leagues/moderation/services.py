@@ -39,7 +39,7 @@ def report(
     player: Player | None = None,
 ) -> Report:
     """Of what `subject_of_report` found. Reporting it again while that is open changes the reason."""
-    about = {"league": league, "entry": entry, "player": player}
+    about: dict[str, Any] = {"league": league, "entry": entry, "player": player}
     with _held(actor.signed_in()) as reporter:
         return Report.objects.update_or_create(
             made_by=reporter, closed_by=None, **about, defaults={"reason": reason}

@@ -63,7 +63,7 @@ def _late_changes(stage: Stage, day: Matchday, places: list[Place]) -> Iterator[
     league, playing = stage.league, {place.entry_id: place for place in places}
     ever = trail_of(league).filter(action="staff.changed").values_list("details__account", flat=True)
     people = Q(pk__in=league.staff.values("player")) | Q(is_superuser=True) | Q(opaque_id__in=list(ever))
-    staff = {each.opaque_id: each for each in Player.objects.filter(people)}
+    staff: dict[object, Player] = {each.opaque_id: each for each in Player.objects.filter(people)}
     lately = trail_of(league).filter(
         at__range=(max(day.locked_at - JUST_BEFORE, day.opened_at), day.locked_at)
     )

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.core.management import call_command
 from django.db import migrations
 
 
-def make_cache_table(_apps, schema_editor):
+def make_cache_table(_apps: Any, schema_editor: Any) -> None:
     call_command("createcachetable", "guards_cache", database=schema_editor.connection.alias, verbosity=0)
 
 

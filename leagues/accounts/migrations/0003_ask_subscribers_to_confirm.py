@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def ask(apps, _schema_editor):
+def ask(apps: Any, _schema_editor: Any) -> None:
     """Their news stops until they confirm, so they are mailed a link. Everyone else is asked on the site."""
     addresses = apps.get_model("account", "EmailAddress").objects
     mails = apps.get_model("accounts", "LinkMail").objects

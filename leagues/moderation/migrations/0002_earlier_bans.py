@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def log_bans(apps, _schema_editor):
+def log_bans(apps: Any, _schema_editor: Any) -> None:
     """An account that an admin had deactivated is suspended, so that it can be reinstated and sits out."""
     action = apps.get_model("moderation", "Action")
     banned = apps.get_model("players", "Player").objects.filter(is_active=False, deleted_at=None)

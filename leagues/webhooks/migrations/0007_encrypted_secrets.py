@@ -1,10 +1,13 @@
+from collections.abc import Callable
+from typing import Any
+
 from django.db import migrations, models
 
 from leagues.encryption import EncryptedText, decrypt, encrypt
 
 
-def rewriting(change):
-    def rewrite(apps, _schema_editor):
+def rewriting(change: Callable[[str], str]) -> Any:
+    def rewrite(apps: Any, _schema_editor: Any) -> None:
         webhooks = apps.get_model("webhooks", "Webhook").objects
         for pk, url, secret in list(webhooks.values_list("pk", "url", "secret")):
             webhooks.filter(pk=pk).update(url=change(url), secret=change(secret))

@@ -152,7 +152,7 @@ class TokenForm(Form):
             ("all", _("Everything that I can")),
         ],
         coerce=lambda words: None if words == "all" else words.split(),
-        empty_value=["play"],
+        empty_value=["play"],  # type: ignore[arg-type]
         initial="play",
         required=False,
     )
