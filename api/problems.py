@@ -103,7 +103,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    lacks_slash = is_valid_path(f"{request.path_info}/")
+    lacks_slash = not request.path_info.endswith("/") and is_valid_path(f"{request.path_info}/")
     if lacks_slash and request.method in ("GET", "HEAD"):
         return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))
     if not request.path.startswith("/api/"):

@@ -14,6 +14,7 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.providers.base import ProviderException
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 from django.conf import settings
 from django.contrib import messages
@@ -168,4 +169,7 @@ class ProviderAdapter(DefaultSocialAccountAdapter):
 class OpenIDProvider(OpenIDConnectProvider):
     def extract_uid(self, data: Mapping[str, Any]) -> str:
         """Another server may give the same ids to other people, and the operator can change servers."""
-        return hashlib.sha256(f"{self.server_url} {super().extract_uid(data)}".encode()).hexdigest()
+        try:
+            return hashlib.sha256(f"{self.server_url} {super().extract_uid(data)}".encode()).hexdigest()
+        except KeyError:
+            raise ProviderException("It names no subject.") from None

@@ -1,17 +1,16 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.serializers import enums
 from api.serializers.base import LARGEST_ID, OPTIONAL, Input, Output
-from api.serializers.players import read_end
 from api.serializers.stages import ReasonIn
 from leagues.moderation.models import Action, Notice
 from leagues.moderation.notices import message_of
 from leagues.moderation.selectors import leagues_left_without
+from leagues.seasons.times import read_end
 
 
 def _entry() -> Any:
@@ -28,9 +27,8 @@ class SuspensionIn(ReasonIn):
     )
     hide = serializers.BooleanField(required=False, help_text="Mask their username and all that they wrote.")
 
-    def validate_until(self, text: str | None) -> datetime | None:
-        end = read_end(text, "until")
-        return timezone.now() + end if isinstance(end, timedelta) else end
+    def validate_until(self, text: str | None) -> datetime | timedelta | None:
+        return read_end(text, "until")
 
 
 class MaskIn(ReasonIn):

@@ -6,15 +6,8 @@ from api.serializers import enums
 from api.serializers.base import OPTIONAL, Input, Name, Output, SheetField
 from api.serializers.games import SheetOut
 from api.serializers.profiles import ProfileOut
-from engine.text.remarks import located
 from leagues.players.models import Player
-from leagues.seasons.times import Duration, read_time_or_duration
-
-
-def read_end(text: str | None, key: str) -> datetime | timedelta | None:
-    with located(key):
-        typed = read_time_or_duration(text, "UTC") if text else None
-    return typed.usual_length if isinstance(typed, Duration) else typed
+from leagues.seasons.times import read_end
 
 
 class _Credentials(Input):

@@ -39,7 +39,7 @@ from leagues.players.actors import Actor
 from leagues.players.addresses import ask_to_confirm, confirm_address
 from leagues.players.credentials import change_email, change_password
 from leagues.players.services import sign_up
-from leagues.players.tokens import revoke_token, sign_in, store_token
+from leagues.players.tokens import expiry_of, revoke_token, sign_in, store_token
 from leagues.seasons.selectors.leagues import get_league
 
 
@@ -60,6 +60,7 @@ class Tokens(Endpoint):
     @extend_schema(operation_id="issue_token", request=TokenIn, responses={201: NewTokenOut})
     def post(self, request: Request) -> Response:
         body = self.body(TokenIn)
+        expiry_of(body.get("expires"))  # Before a code is used up.
         player = sign_in(**{key: body.pop(key) for key in ("username", "password", "code") if key in body})
         league = get_league(Actor(player), body.pop("league")) if "league" in body else None
         token, secret = store_token(player, league_id=league.pk if league else None, **body)

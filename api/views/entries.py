@@ -1,5 +1,6 @@
 """Entries, their sealed sheets and their use counts."""
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,6 +21,8 @@ from api.serializers.stages import ReasonIn
 from api.views.base import Endpoint
 from engine.values import Json
 from leagues.characters.selectors import get_character
+from leagues.errors import Forbidden
+from leagues.players.models import Scope
 from leagues.seasons.selectors.entries import (
     current_submission,
     entries_of,
@@ -50,6 +53,8 @@ class _TakesSheets(Endpoint):
     def sent(self, shape: type[SheetIn]) -> Json:
         body = self.body(shape) | self.query
         if "character" in body:
+            if self.actor.only_league or not self.actor.may(Scope.PLAY):
+                raise Forbidden("scope_needed", _("This token cannot read your library."), "character")
             body["character"] = get_character(self.actor, body["character"])
             body["sheet"] = body["character"].sheet
         return body

@@ -41,7 +41,7 @@ def _require_successors(player: Player, leagues: list[League]) -> None:
     stranded = [
         league.slug
         for league in leagues
-        if not league.cancelled_at
+        if not (league.cancelled_at or league.taken_down_at)
         and not all(stage.finished_at for stage in league.recent_stages)
         and _is_last_organiser(player, league)
     ]

@@ -80,14 +80,13 @@ def check_reset_key(key: str) -> Reset:
 
 
 def reset_password(*, key: str, new_password: str) -> Player:
-    """Ends every session and token. Providers are unlinked, since a thief of the password could link one."""
+    """Ends every session and token. Providers are unlinked, since whoever held the account could link one."""
     player = check_reset_key(key).player
     hashed = hash_new_password(player, new_password)
     with writing():
         Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         reset = check_reset_key(key)  # Again, under the lock: of two uses at once, one loses.
-        if player.has_usable_password():
-            SocialAccount.objects.filter(user=player).delete()
+        SocialAccount.objects.filter(user=player).delete()
         store_password(reset.player, hashed)
         if reset.by_operator:
             note_in_trails(reset.player, Actor(reset.player), "account.reset_link_used")

@@ -15,6 +15,7 @@ from engine.game import AnyGame
 from engine.values import Json
 from leagues.audit.models import Mask
 from leagues.errors import invalid
+from leagues.names import name_key
 
 STAND_IN = "masked-"
 _TEXTS = ("name", "description", "reason", "rejected_for", "disqualified_for", "cancelled_for")
@@ -29,6 +30,8 @@ class Masks:
         self._stand_ins = {each.text: each.stand_in for each in masks if each.part == Mask.Part.TEXT}
         self._originals = {stand_in: text for text, stand_in in self._stand_ins.items()}
         self._relabelled = {each.entry: each.stand_in for each in masks if each.part == Mask.Part.LABELS}
+        self._spent = set(map(name_key, [*self._stand_ins, *self._originals]))
+        self._stories = {name_key(each.text) for each in masks if each.part == Mask.Part.STORY and each.text}
 
     def __bool__(self) -> bool:
         return bool(self._stand_ins or self._relabelled)
@@ -75,9 +78,16 @@ class Masks:
             return self.original(value)
         return value if key in _HASHED else self.originals_in(value)
 
-    def require_new_name(self, name: str) -> None:
-        if name in self._stand_ins or name in self._originals:
-            raise invalid("masked", _("This name has been masked. Choose another."), "sheet", "name")
+    def is_stand_in(self, text: str) -> bool:
+        return text in self._originals
+
+    def require_new_name(self, name: str, *location: str) -> None:
+        if self and name_key(name) in self._spent:
+            raise invalid("masked", _("This name has been masked. Choose another."), *location)
+
+    def require_new_story(self, story: str) -> None:
+        if name_key(story) in self._stories:
+            raise invalid("masked", _("This text has been masked in this league. Write another."), "story")
 
     def as_recorded(self, text: str) -> str:
         """For what somebody has just sent, which may hold a stand-in but not what that hides."""

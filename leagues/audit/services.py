@@ -85,3 +85,11 @@ def take_off_mask(mask: Mask) -> None:
 def forget_stories(entries: Iterable[int]) -> None:
     """Those that were masked, for an account that is being deleted."""
     Mask.objects.filter(part=Mask.Part.STORY, entry__in=entries).update(text="")
+
+
+def inherit_masks(source: int, trail_id: int) -> bool:
+    """Mask in a new trail the texts of `source`, until the same actions are undone. Return if any are."""
+    masks = list(Mask.objects.filter(trail=source, part=Mask.Part.TEXT))
+    for old in masks:
+        put_on_mask(old.text, part=old.part, trail_id=trail_id, text=old.text).actions.set(old.actions.all())
+    return bool(masks)

@@ -5,6 +5,7 @@ Call these holding the league's lock, or for a username the account's.
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from django.db.models import Model, QuerySet
@@ -70,7 +71,8 @@ def texts_of(league: League, entry: Entry | None = None) -> Iterator[tuple[int |
         for pk, guest in entries.exclude(guest="").values_list("pk", "guest")
     )
     game, revealed = get_game(league.game), Submission.objects.filter(entry__in=entries).revealed()
-    for pk, sheet in revealed.order_by("pk").values_list("entry", "sheet").iterator():
+    brought = entries.exclude(brought=None).order_by("pk").values_list("pk", "brought__sheet")
+    for pk, sheet in chain(brought, revealed.order_by("pk").values_list("entry", "sheet").iterator()):
         yield from ((pk, label) for label in game.labels(game.load_sheet(sheet)))
 
 
@@ -108,10 +110,12 @@ def mask_part(league: League, entry: Entry, part: str) -> Mask:
 
 
 def mask_entry(league: League, entry: Entry) -> list[Mask]:
-    """Every name that it has had, its labels, its story and its picture."""
+    """Its labels, story and picture, and every name that it has had, but for any that others use too."""
     records = trail_of(league).filter(action__in=["entry.created", "entry.renamed"], details__entry=entry.pk)
     names = {name for each in records for name in texts_in(each.action, each.details)}
     parts = [Mask.Part.LABELS, Mask.Part.PICTURE, *([Mask.Part.STORY] if entry.story else [])]
+    own = set(league.entries.filter(owner=entry.owner_id).values_list("pk", flat=True))
+    names -= {text for whose, text in texts_of(league) if whose not in own}
     names = {name for name in names if not _DEFAULT_NAME.fullmatch(name)}
     return [
         *(_mask_text(league, name) for name in sorted(names)),

@@ -30,6 +30,7 @@ class Action(models.Model):
     league = models.ForeignKey(League, models.SET_NULL, null=True, related_name="+")
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     until = models.DateTimeField(null=True, db_index=True, help_text="When a suspension ends by itself.")
+    earlier_role = models.CharField(max_length=20, blank=True, help_text="Of whoever a league is handed to.")
     masks = models.ManyToManyField(Mask, related_name="actions")
     code = models.ForeignKey(SignUpCode, models.SET_NULL, null=True, related_name="+")
     undone_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Q
@@ -114,8 +114,10 @@ def hand_on(*, league: League, actor: Actor, player: Player, reason: str) -> Act
     """Offer `player` the running of it."""
     actor.require_admin()
     with league_lock(league.pk) as league:
-        _refuse_if(league.staff.filter(player=player, role=Staff.Role.ORGANISER).exists())
-        action = _log(Kind.HAND_ON, actor, reason, _staff(league) - {player.pk}, league=league, player=player)
+        role = league.staff.filter(player=player).values_list("role", flat=True).first() or ""
+        _refuse_if(role == Staff.Role.ORGANISER)
+        told = _staff(league) - {player.pk}
+        action = _log(Kind.HAND_ON, actor, reason, told, league=league, player=player, earlier_role=role)
         offer_role(league=league, actor=actor, player=player, role=Staff.Role.ORGANISER)
     return action
 
@@ -147,10 +149,16 @@ def mask(
 
 
 def suspend(
-    *, player: Player, actor: Actor, reason: str, until: datetime | None = None, hide: bool = False
+    *,
+    player: Player,
+    actor: Actor,
+    reason: str,
+    until: datetime | timedelta | None = None,
+    hide: bool = False,
 ) -> Action:
     """With `hide`, their username and all that they have written in leagues is masked for as long."""
     actor.require_admin()
+    until = timezone.now() + until if isinstance(until, timedelta) else until
     if until and until <= timezone.now():
         raise invalid("end_in_the_past", _("That time has passed. Give a later one."), "until")
     with _held(player) as player:
@@ -248,7 +256,7 @@ def _undo_in(league: League, action: Action, actor: Actor) -> None:
     elif action.kind == Kind.APPROVE_LEAGUE:
         moderating.mark_league(league, awaits_listing=True)
     elif action.kind == Kind.HAND_ON and action.player:
-        set_role(league=league, actor=actor, player=action.player, role=None)
+        set_role(league=league, actor=actor, player=action.player, role=action.earlier_role or None)
 
 
 def _undo_for(player: Player, action: Action, actor: Actor) -> None:

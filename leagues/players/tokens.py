@@ -46,9 +46,7 @@ def store_token(
     league_id: int | None = None,
 ) -> tuple[Token, str]:
     """A new token for a player who has just proved who they are, and its secret, which is shown this once."""
-    expires_at = timezone.now() + expires if isinstance(expires, timedelta) else expires
-    if isinstance(expires, datetime) and expires <= timezone.now():
-        raise invalid("expiry_in_the_past", _("That time has passed. Give a later one."), "expires")
+    expires_at = expiry_of(expires)
     if scopes is not None or league_id:
         scopes = [each.value for each in Scope if scopes is None or each in (Scope.READ, *scopes)]
     secret = new_secret(TOKEN_PREFIX)
@@ -59,6 +57,12 @@ def store_token(
         if not Player.objects.select_for_update(no_key=True).filter(pk=player.pk, **as_checked):
             raise _wrong_credentials()
         return player.tokens.create(digest=digest_of(secret), **terms), secret
+
+
+def expiry_of(expires: datetime | timedelta | None) -> datetime | None:
+    if isinstance(expires, datetime) and expires <= timezone.now():
+        raise invalid("expiry_in_the_past", _("That time has passed. Give a later one."), "expires")
+    return timezone.now() + expires if isinstance(expires, timedelta) else expires
 
 
 def _wrong_credentials() -> NotSignedIn:

@@ -166,6 +166,8 @@ def _why_left_alone(entry: Entry, key: str, qualified: bool) -> str:
         return _("This entry was disqualified from the league, and stays so.")
     if entry.withdrawn_at:
         return _("This entry was withdrawn, and stays so.")
+    if any(map(entry.league.masks.is_stand_in, (entry.name, entry.guest))):
+        return _("Its name or its player's has been masked, so this entry is left as it is.")
     if entry.name_key != key:
         return _("This entry has been renamed '%(name)s'.") % {"name": entry.name}
     return "" if qualified else _("This entry did not qualify for the open stage.")
@@ -211,9 +213,12 @@ class EntryFinder:
         renamings = Record.objects.filter(trail=league.trail_id, action="entry.renamed")
         names = [(self.entries[r["entry"]], r["old"]) for r in renamings.values_list("details", flat=True)]
         # Later ones win, so an entry that holds its name comes before one that gave it up.
-        names += [(e, e.name) for e in sorted(self.entries.values(), key=lambda e: e.name_key is not None)]
+        original = league.masks.original
+        names += [
+            (e, original(e.name)) for e in sorted(self.entries.values(), key=lambda e: e.name_key is not None)
+        ]
         self._guests = {(key, name_key(name)): e for e, name in names for key in e.former_names}
-        self._guests |= {(name_key(e.guest), name_key(name)): e for e, name in names if e.is_guest}
+        self._guests |= {(name_key(original(e.guest)), name_key(name)): e for e, name in names if e.is_guest}
         self._claimed = {name_key(name): e for e, name in names if e.former_guest}
 
     def find(self, player: str, name: str) -> Entry | None:

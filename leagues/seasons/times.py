@@ -14,7 +14,7 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 
 from engine.text.i18n import listed
-from engine.text.remarks import IllegalError
+from engine.text.remarks import IllegalError, located
 from leagues.dates import Clock, WrittenTime, take_apart, take_weekdays
 from leagues.errors import invalid
 
@@ -318,3 +318,10 @@ def _amounts(text: str) -> list[tuple[str, float]]:
     if _AMOUNT.sub("", text):
         return []
     return [(str(m.lastgroup), float(m[1]) if m[1][0].isdigit() else 1) for m in _AMOUNT.finditer(text)]
+
+
+def read_end(text: str | None, key: str) -> datetime | timedelta | None:
+    """When something of the whole site ends, such as a token: a time in UTC, or a length."""
+    with located(key):
+        typed = read_time_or_duration(text, "UTC") if text else None
+    return typed.usual_length if isinstance(typed, Duration) else typed

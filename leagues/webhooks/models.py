@@ -6,7 +6,7 @@ from django.utils.translation import pgettext_lazy
 
 from leagues.encryption import EncryptedText
 from leagues.jobs.rows import Outgoing
-from leagues.players.actors import OPERATOR, Actor
+from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import League
 from leagues.seasons.selectors.leagues import is_organiser
@@ -68,12 +68,12 @@ class Webhook(models.Model):
 
     @property
     def is_orphaned(self) -> bool:
-        """Whoever gave the URL hears no more once they are not an organiser."""
-        return not is_organiser(Actor(self.set_by) if self.set_by else OPERATOR, self.league)
+        """Whoever gave the URL hears no more once they are not an organiser, or are suspended."""
+        giver = self.set_by
+        return giver is not None and not (giver.is_active and is_organiser(Actor(giver), self.league))
 
     def wants(self, event: str) -> bool:
-        is_silenced = self.league.taken_down_at or (self.set_by and not self.set_by.is_active)
-        return self.active and event in self.events and not (is_silenced or self.is_orphaned)
+        return self.active and event in self.events and not (self.league.taken_down_at or self.is_orphaned)
 
 
 class Delivery(Outgoing):

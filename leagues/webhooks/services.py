@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Value
+from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Replace
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,6 +17,7 @@ from leagues.seasons.models import League, Staff
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.settings import apply, settings_of
+from leagues.webhooks import discord
 from leagues.webhooks.addresses import check_url
 from leagues.webhooks.bodies import body_of, new_signing_secret
 from leagues.webhooks.events import queue
@@ -93,7 +94,8 @@ def turn_off_orphans() -> None:
     """It never waits for a league, since the sweep calls it."""
     posts = Staff.objects.filter(league=OuterRef("league"), player=OuterRef("set_by"))
     is_kept = Exists(posts.filter(role=Staff.Role.ORGANISER))
-    for webhook in Webhook.objects.filter(~is_kept, active=True, set_by__is_superuser=False):
+    is_gone = ~is_kept & Q(set_by__is_superuser=False) | Q(set_by__is_active=False)
+    for webhook in Webhook.objects.filter(is_gone, active=True):
         with transaction.atomic():
             if League.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=webhook.league_id):
                 turn_off(webhook, Webhook.Cause.ORPHANED)
@@ -127,8 +129,15 @@ def _configure(webhook: Webhook, settings: dict[str, Any]) -> dict[str, Any]:
     return apply(webhook, settings, ("url", *_OPEN_SETTINGS))
 
 
+_QUOTED = 20
+"""Discord's messages cut a long text short, but never to fewer characters than this."""
+
+
 def mask_deliveries(league: League, text: str, stand_in: str) -> None:
-    """Those that wait were worded before the mask. Discord's have escaped the text, so they are dropped."""
+    """Those that wait were worded before the mask. Discord's have escaped the text, so those go."""
     waiting = Delivery.objects.filter(webhook__league=league, state=Delivery.State.WAITING)
-    waiting.filter(webhook__style=Webhook.Style.DISCORD).update(state=Delivery.State.DROPPED, due_at=None)
+    start = json.dumps(discord.as_text(text[:_QUOTED]), ensure_ascii=False)[1:-1]
+    for pk, body in list(waiting.filter(webhook__style=Webhook.Style.DISCORD).values_list("pk", "body")):
+        if start in json.dumps(json.loads(body), ensure_ascii=False):
+            waiting.filter(pk=pk).update(state=Delivery.State.DROPPED, due_at=None)
     waiting.update(body=Replace("body", Value(json.dumps(text)), Value(json.dumps(stand_in))))

@@ -14,7 +14,12 @@ APP = re.compile(r".*/leagues/(?!jobs)(\w+)/")
 SHARED = {("characters", "save_to"), ("characters", "erase_pictures"), ("players", "erase_identity")}
 SHARED |= {("seasons", "delete_league")}
 # A mask replaces a text in every column that shows it.
-SHARED |= {("moderation", "_rewrite"), ("moderation", "_rewrite_entry"), ("audit", "take_off_mask")}
+SHARED |= {
+    ("moderation", "_rewrite"),
+    ("moderation", "_rewrite_entry"),
+    ("audit", "take_off_mask"),
+    ("audit", "inherit_masks"),
+}
 ALLAUTHS = ("account", "mfa", "socialaccount")
 
 

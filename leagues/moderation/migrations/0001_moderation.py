@@ -45,6 +45,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField()),
+                (
+                    "earlier_role",
+                    models.CharField(
+                        blank=True, help_text="Of whoever a league is handed to.", max_length=20
+                    ),
+                ),
                 ("by_an_admin", models.BooleanField(help_text="Then no organiser can undo it.")),
                 ("made_at", models.DateTimeField(auto_now_add=True)),
                 (

@@ -82,7 +82,10 @@ def sheets_to_return_with(league: League, player: Player) -> list[tuple[str, Jso
     entered = league.entries.exclude(name_key=None).values("name_key")
     places = Place.objects.filter(entry__league=earlier, entry__owner=player).exclude(matchday=None)
     for place in places.exclude(entry__name_key__in=entered).order_by("-stage__number"):
-        if place.entry_id not in found:
+        if (
+            place.entry_id not in found
+            and earlier.masks.sheet(game, place.entry_id, place.sheet) == place.sheet
+        ):
             last = game.load_sheet(place.sheet)
             keeps_levels = league.levels != Levels.OFF and levels_brought(league, [place.name])
             sheet = game.write_sheet(last if keeps_levels else game.display.level_up.as_new(last))

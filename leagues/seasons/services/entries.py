@@ -119,6 +119,7 @@ def change_profile(
         require_keeper(actor, entry)  # It may have been claimed meanwhile.
         if entry.status == Entry.Status.REJECTED and (change.story or change.picture):
             raise Conflict("entry_rejected", _("A rejected entry cannot be given a story or a picture."))
+        league.masks.require_new_story(change.story or "")
         entry.profile_removed_for = ""
         change.save_to(entry)
         record(league.trail_id, actor, "entry.profile_changed", entry=entry.pk)

@@ -54,6 +54,7 @@ class GuestList:
     def __init__(self, league: League, without: Sequence[Entry] = ()) -> None:
         self._named: dict[str, list[Person]] = defaultdict(list)
         self._once_named: dict[str, list[Person]] = defaultdict(list)
+        self._masks = league.masks
         people: dict[int, Person] = {}
         entries = league.entries.filter(owner=None).exclude(pk__in=[entry.pk for entry in without])
         rows = entries.order_by("pk").values_list("pk", "same_guest_as", "guest", "name", "former_names")
@@ -78,6 +79,8 @@ class GuestList:
 
     def find(self, player: str, same_player: bool | None) -> Person | None:
         """The guest whom that name means, or None for a new one. Raises `SharedName` rather than guess."""
+        if not self._masks.is_stand_in(player):
+            self._masks.require_new_name(player, "guest")
         namesakes = self.namesakes(player)
         if not namesakes or same_player is False:
             return None

@@ -16,7 +16,7 @@ from engine.stages import check_sequence
 from engine.stages.sequence import not_last
 from engine.text.remarks import IllegalError, Remark, located
 from engine.values import Json
-from leagues.audit.services import erase_trail, record, start_trail
+from leagues.audit.services import erase_trail, inherit_masks, record, start_trail
 from leagues.characters.models import Picture
 from leagues.characters.profiles import erase_pictures
 from leagues.database import writing
@@ -28,7 +28,7 @@ from leagues.seasons.selectors.leagues import planned_stages, require_live, requ
 from leagues.seasons.selectors.series import shows_private_sheets
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.opening import open_next_stage
-from leagues.seasons.services.people import bar_player, invite_all, set_role
+from leagues.seasons.services.people import bar_player, invite_all, offer_role
 from leagues.seasons.services.rescheduling import (
     KeepTimes,
     keep_clock_times,
@@ -145,7 +145,7 @@ def change_league(
 
 @writing()
 def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> League:
-    """A new season: the same settings, stages, staff, invitations and bars, with no entries and no dates."""
+    """A new season: the same settings, stages, invitations and bars, and its staff's roles on offer."""
     require_organiser(actor, league)
     if league.taken_down_at:
         raise Conflict("taken_down", why_taken_down(league))
@@ -154,13 +154,19 @@ def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> 
         settings["rules"] = tidy_house_rules(
             get_game(league.game), settings.get("rules", {}), over=league.rules
         )
-    afresh = {"entry_open": True, "archived": False, "carry_levels": False}
+    afresh: dict[str, Any] = {"entry_open": True, "archived": False, "carry_levels": False}
+    unmasked = {"name": slug, "description": ""}
+    afresh |= {key: new for key, new in unmasked.items() if league.masks.is_stand_in(getattr(league, key))}
+    for stage in stages:
+        if league.masks.is_stand_in(stage.get("name", "")):
+            del stage["name"]
     settings = settings_of(league, LEAGUE_SETTINGS) | afresh | settings
     copy = create_league(actor=actor, slug=slug, game=league.game, stages=stages, **settings)
     copy.series, copy.follows = league.series or league.pk, league
-    copy.save(update_fields=["series", "follows"])
+    copy.has_masks = league.has_masks and inherit_masks(league.trail_id, copy.trail_id)
+    copy.save(update_fields=["series", "follows", "has_masks"])
     for post in league.staff.exclude(player=actor.player).order_by("pk"):
-        set_role(league=copy, actor=actor, player=post.player, role=post.role)
+        offer_role(league=copy, actor=actor, player=post.player, role=post.role)
     invited = (
         league.invitations.filter(player__isnull=False, is_return=False)
         .select_related("player")

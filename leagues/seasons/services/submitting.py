@@ -318,7 +318,9 @@ def admit_sheet(
 ) -> Draft:
     """Judge a sheet that has been read from `source`."""
     game = stage.game
-    stage.league.masks.require_new_name(game.sheet_name(sheet))
+    stage.league.masks.require_new_name(game.sheet_name(sheet), "sheet", "name")
+    for label in filter(stage.league.masks.is_stand_in, game.labels(sheet)):
+        stage.league.masks.require_new_name(label, "sheet")
     with located("sheet"):
         admission = game.admit(sheet, history, rules, stage.league.growth)
     return Draft(

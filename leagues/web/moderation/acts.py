@@ -18,6 +18,7 @@ from leagues.moderation.selectors import in_force
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League
+from leagues.seasons.times import read_end
 from leagues.web.fields import PlayerField, lines
 from leagues.web.forms import Form
 
@@ -48,7 +49,8 @@ class ToldReasonForm(Form):
 
 
 class ActForm(ToldReasonForm):
-    until = forms.DateTimeField(
+    until = forms.CharField(
+        max_length=60,
         label=gettext_lazy("A suspension's end, in UTC (optional)"),
         required=False,
         widget=forms.TextInput({"type": "datetime-local"}),
@@ -72,7 +74,8 @@ class ActForm(ToldReasonForm):
             raise Conflict("already_done", _("That has been done already. The log can undo it."))
         if "player" in act.takes and not self.cleaned_data["player"]:
             raise invalid("required", _("Say who is to run it."), "player")
-        act.run(actor=actor, **{name: self.cleaned_data[name] for name in ("reason", *act.takes)})
+        asked = self.cleaned_data | {"until": read_end(self.cleaned_data.get("until"), "until")}
+        act.run(actor=actor, **{name: asked[name] for name in ("reason", *act.takes)})
 
 
 def on_league(league: League) -> Acts:

@@ -107,6 +107,8 @@ def test_a_provider_gets_round_no_second_factor_suspension_or_closed_door(
 def test_a_refusal_a_borrowed_reply_and_an_outage_each_get_a_message(provider, owner):
     way_back = link(owner).way_back
     assert "did not finish" in Clerk(Person()).open(way_back).text
+    provider.visitor = {"name": "No subject"}
+    assert "did not finish" in arrive().text
     provider.visitor = None
     assert "did not finish" in arrive().text
     provider.shutdown()

@@ -90,3 +90,10 @@ def test_the_page_makes_a_token_that_plays_unless_told_otherwise(owner):
     clerk.press("Make", name="bot", password=PASSWORD, league_id=cup)
     made = [(token["scopes"], token["league"]) for token in owner.all("me/tokens/")]
     assert made == [(None, None), (["read", "play"], "cup")]
+
+
+@pytest.mark.parametrize("terms", [{"scopes": ["organise"]}, {"league": "cup"}])
+def test_no_dry_run_opens_the_library(organiser, terms):
+    kept, season = organiser.post("me/characters/", {"sheet": sheet("Kept")}), Season(organiser)
+    body = {"guest": "Guest", "character": kept["id"]}
+    program("organiser", **terms).post(f"{season.path}entries/?dry_run=1", body, 403)

@@ -63,6 +63,7 @@ def test_each_code_works_once_and_guesses_are_limited(owner, stranger, time_mach
     time_machine.move_to(timezone.now(), tick=False)
     _clerk, secret, codes = turn_on(owner)
     for code in (code_of(secret), codes[0]):
+        stranger.post("tokens/", credentials(owner, code=code, expires="2001-01-01 10:00"), 400)
         stranger.post("tokens/", credentials(owner, code=code), 201)
         stranger.post("tokens/", credentials(owner, code=code), 401)
     for _guess in range(8):
@@ -102,6 +103,7 @@ def test_where_it_is_required_an_admin_has_no_powers_without_it(superuser, organ
     browser = Clerk(superuser).client
     for path in ("/moderation/", "/admin/players/player/", "/admin/seasons/league/", "/admin/login/"):
         assert browser.get(path).status_code == 403
+    assert browser.get("/admin/players/").status_code == 404
     assert browser.get("/leagues/cup/console/").status_code == 404
 
     clerk, _secret, codes = turn_on(superuser)

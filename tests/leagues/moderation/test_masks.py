@@ -140,3 +140,56 @@ def test_an_organiser_masks_from_the_entrys_page(season, organiser, stranger):
     assert "exactly that text" in clerk.press("Mask it", text="absent", reason="Rude.").error("text")
     clerk.follow("Undo").press("Undo", reason="A mistake.")
     assert f"{RUDE}-label" in str(season.lineup())
+
+
+def test_hiding_a_player_masks_no_text_that_is_anothers(organiser, troll, superuser, stranger):
+    season = Season(organiser)
+    season.enter(troll, sheet("Cup"))
+    superuser.post(f"moderation/players/{RUDE}-player/suspend/", {"hide": True, **REASON})
+    assert stranger.get(season.path)["name"] == "Cup"
+
+
+def test_what_is_masked_does_not_come_back_in_another_spelling_or_place(season, organiser, troll, owner):
+    [stand_in] = mask(season, text=f"{RUDE}-label")["stand_ins"]
+    for text in (f"{RUDE} story", f"{RUDE}-first", "Cedar"):
+        mask(season, text=text)
+    refusals = [
+        troll.put(f"{season.path}entries/{season.entry['id']}/story/", {"story": f"{RUDE} Story"}, 400),
+        season.enter(owner, rude(f"{RUDE}-first".upper()), 400),
+        season.enter(owner, rude("Date", stand_in), 400),
+        organiser.post(f"{season.path}entries/", {"sheet": sheet("Elm"), "guest": "cedar"}, 400),
+    ]
+    assert [refusal["errors"][0]["code"] for refusal in refusals] == ["masked"] * 4
+
+
+@pytest.mark.parametrize("text", ["Aoi", "Ash"])
+def test_a_roster_can_be_sent_again_after_a_mask(organiser, text):
+    season = Season(organiser)
+    roster = b"player,sheet\nAoi,name:Ash HP:20 1:[attack]\nRen,name:Birch HP:20 1:[attack]"
+    organiser.post(f"{season.path}roster/", roster)
+    mask(season, text=text)
+    organiser.post(f"{season.path}roster/", roster)
+    assert text not in str(entries := organiser.all(f"{season.path}entries/"))
+    assert len(entries) == 2
+
+
+def test_the_next_season_inherits_masks_until_they_are_undone(season, organiser, troll, stranger):
+    action = mask(season, text=f"{RUDE}-label")
+    mask(season, text="Cup")
+    season.play()
+    assert organiser.post(f"{season.path}copy/", {"slug": "two", "carry_levels": True})["name"] == "two"
+    troll.post("leagues/two/entries/", {"sheet": rude(label="clean")})
+    assert f"{RUDE}-label" not in str(stranger.all("leagues/two/audit/"))
+    organiser.post(f"{season.path}masks/{action['id']}/undo/", REASON)
+    assert f"{RUDE}-label" in str(stranger.all("leagues/two/audit/"))
+    organiser.post("leagues/two/masks/", {"text": f"{RUDE}-label", **REASON})
+
+
+def test_only_the_discord_messages_that_quote_it_are_dropped(organiser):
+    season = Season(organiser, description="Words")
+    organiser.post(f"{season.path}webhooks/", HOOK | {"style": "discord"})
+    season.play(sheet("Ash_1"), sheet("Birch", hp=5))
+    follow_trails()
+    for text, left in [("Words", ["stage.locked", "stage.finished"]), ("Ash_1", ["stage.locked"])]:
+        mask(season, text=text)
+        assert [each.event for each in Delivery.objects.filter(state="waiting").order_by("pk")] == left

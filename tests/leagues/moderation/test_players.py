@@ -7,7 +7,8 @@ from django.test import Client
 from django.utils import timezone
 
 from leagues.moderation.services import keep_suspensions
-from tests.api.world import REASON
+from leagues.webhooks.services import turn_off_orphans
+from tests.api.world import HOOK, REASON
 from tests.cast import PASSWORD, Season, faults, sheet
 from tests.leagues.web.organiser.conftest import Clerk
 from tests.proving import report, verified
@@ -136,3 +137,29 @@ def test_flags_show_twin_sheets_and_late_changes_once_a_stage_has_locked(
         ("late_sheet", [own]),
     ]
     assert flags[0]["message"] in Clerk(organiser).open("/leagues/cup/audit/flags/").text
+
+
+def test_undoing_a_hand_on_leaves_the_earlier_role(organiser, auditor, superuser):
+    season = Season(organiser)
+    season.appoint("auditor", "auditor")
+    before = organiser.all(f"{season.path}staff/")
+    action = superuser.post("moderation/leagues/cup/hand-on/", {"username": "auditor", **REASON})
+    superuser.post(f"moderation/actions/{action['id']}/undo/", REASON)
+    assert (organiser.all(f"{season.path}staff/"), auditor.all("me/offers/")) == (before, [])
+
+
+def test_a_suspended_organisers_webhook_is_shown_as_off(organiser, owner, superuser):
+    season = Season(organiser)
+    season.appoint("owner", "organiser")
+    owner.post(f"{season.path}webhooks/", HOOK)
+    page = Clerk(superuser).open("/moderation/players/owner/")
+    assert page.press("Suspend", until="9999-12-31T23:59-12:00", **REASON).error("until")
+    page.press("Suspend", until="2099-01-01T10:00")
+    turn_off_orphans()
+    assert organiser.all(f"{season.path}webhooks/")[0]["turned_off_for"] == "orphaned"
+
+
+def test_the_organiser_of_a_league_that_was_taken_down_can_leave(organiser, superuser):
+    Season(organiser)
+    superuser.post("moderation/leagues/cup/take-down/", REASON)
+    organiser.post("me/delete/", {"password": PASSWORD}, 204)

@@ -164,6 +164,10 @@ def choose_page(request: HttpRequest, fields: Json) -> HttpResponse:
 @_taking("password")
 def change_password(request: HttpRequest, fields: Json) -> HttpResponse:
     update_session_auth_hash(request, credentials.change_password(actor=Actor.of(request), **fields))
+    if any(identities for _provider, identities in providers_of(request)):
+        messages.info(
+            request, _("The providers that are linked below still sign in. Unlink any that is not yours.")
+        )
     return _done(request, _("Your password is changed. Every other session and token has ended."))
 
 
