@@ -20,6 +20,7 @@ from leagues.errors import invalid
 from leagues.matches.models import Match, Ruling
 from leagues.matches.selectors import searching
 from leagues.moderation.models import Action
+from leagues.notifications.models import Event
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage, Standing
 from leagues.seasons.selectors.directory import open_to
@@ -94,6 +95,15 @@ class LeagueFilter(filters.FilterSet):
     def that_are_open(self, leagues: QuerySet[League], _key: str, is_so: bool) -> QuerySet[League]:
         open_ones = open_to(Actor.of(self.request), leagues)
         return open_ones if is_so else leagues.exclude(pk__in=open_ones.values("pk"))
+
+
+class EventFilter(filters.FilterSet):
+    after = Whole("pk", "gt", help_text="An event's id.")
+    read = Flag("is_read")
+
+    class Meta:
+        model = Event
+        fields: list[str] = []
 
 
 class ActionFilter(filters.FilterSet):

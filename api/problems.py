@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
@@ -10,6 +11,7 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.template.loader import render_to_string
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -23,6 +25,8 @@ from engine.text.remarks import InputError, Location, Remark
 from leagues.errors import Refusal
 
 logger = logging.getLogger(__name__)
+
+_BACK_IN_SECONDS = 5
 
 
 def pointer(location: Location) -> str:
@@ -67,8 +71,7 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
             return problem(413, [Remark("body_too_large", message % {"limit": limit})])
         case OperationalError():
             logger.exception("The database is unavailable")
-            message = _("The database is unavailable. Try again shortly.")
-            return problem(503, [Remark("database_unavailable", message)])
+            return _unavailable(as_a_page=False)
         case exceptions.UnsupportedMediaType():
             message = _("Say what the body is, with a Content-Type of: %(types)s.")
             types = listed(parser.media_type for parser in context["view"].parser_classes)
@@ -112,7 +115,20 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return problem(404, [Remark("no_such_route", message)])
 
 
+def _unavailable(*, as_a_page: bool) -> HttpResponse:
+    message = _("The database is unavailable. Try again shortly.")
+    if as_a_page:
+        response = HttpResponse(render_to_string("500.html", {"message": message}), status=503)
+    else:
+        response = problem(503, [Remark("database_unavailable", message)])
+    response["Retry-After"] = _BACK_IN_SECONDS
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls it while it handles the error, wherever that arose: in a view, a template or a session."""
+    if isinstance(sys.exception(), OperationalError):
+        return _unavailable(as_a_page=not request.path.startswith("/api/"))
     if not request.path.startswith("/api/"):
         return defaults.server_error(request)
     return problem(500, [Remark("server_error", _("The server failed. The fault is in its log."))])

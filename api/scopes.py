@@ -16,8 +16,11 @@ _KEEPERS = "keeper's"
 _FOR_STAFF = "invitations|bars|claim-links|webhooks|readiness|batches|reverifications|flags|masks|offers"
 _NEEDS = [
     ("POST moderation/reports/$", Scope.PLAY),
-    (r"\w+ (moderation/|me/(password|email|notifications|page|export|delete|tokens|notices)/)", None),
-    (r"\w+ me/(characters|lab|invitations|claims)/", Scope.PLAY),
+    (
+        r"\w+ (moderation/|me/(password|email|notifications|page|export|delete|tokens|notices|calendar)/)",
+        None,
+    ),
+    (r"\w+ me/(characters|lab|invitations|claims|events)/", Scope.PLAY),
     (f"POST {_LEAGUE}entries/$|(PUT|DELETE) {_ENTRY}(story/|picture/)?$", _KEEPERS),
     (rf"\w+ {_ENTRY}(sheet|submissions)/", _KEEPERS),
     (f"GET .*/({_FOR_STAFF})/", Scope.ORGANISE),
@@ -25,7 +28,7 @@ _NEEDS = [
     ("", Scope.ORGANISE),
 ]
 """The first that fits the method and route. No scope reaches None."""
-_IN_NO_LEAGUE = ("me/", "me/entries/", "signing-key/", "schema/", "docs/")
+_IN_NO_LEAGUE = ("me/", "me/entries/", "me/events/", "signing-key/", "schema/", "docs/")
 
 
 def require_reach(view: Any) -> None:

@@ -21,6 +21,7 @@ NAMES = (
     "reverification",
     "roster",
     "exports",
+    "backup",
 )
 
 

@@ -30,18 +30,18 @@ def private_file(path: Path) -> Path:
     return path
 
 
-def kept_secret(path: Path) -> str:
-    """The secret in `path`, generated on first use. Processes that start together get the same one."""
-    return stored_secret(path, generate=True)
+def kept_secret(path: Path, first: str = "") -> str:
+    """The secret in `path`, which starts as `first` or a new one. Processes that race get the same one."""
+    return stored_secret(path, first=first or secrets.token_urlsafe(48))
 
 
-def stored_secret(path: Path, *, generate: bool = False) -> str:
+def stored_secret(path: Path, *, first: str = "") -> str:
     """Empty if there is no such file."""
     try:
         if not path.exists():
-            if not generate:
+            if not first:
                 return ""
-            _generate(path)
+            _write(path, first)
         secret = path.read_text().strip()
     except OSError as error:
         message = _("Cannot keep a key in %(path)s (%(reason)s).")
@@ -54,9 +54,9 @@ def stored_secret(path: Path, *, generate: bool = False) -> str:
     return secret
 
 
-def _generate(path: Path) -> None:
+def _write(path: Path, secret: str) -> None:
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-        draft.write(secrets.token_urlsafe(48))
+        draft.write(secret)
         draft.flush()
         os.fsync(draft.fileno())
         # A link appears whole or not at all, and never replaces the winner of a race.

@@ -1,10 +1,10 @@
-"""/healthz: whether the database, the broker and the sweep are alive."""
+"""/healthz: whether the database, the broker, the sweep and the workers are alive."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -13,7 +13,9 @@ from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from flipflop.sweep import QUEUES
 from leagues.jobs import broker
+from leagues.jobs.work import Work
 from leagues.matches.selectors.progress import last_sweep
 
 _ANSWER_SECONDS = 3
@@ -23,6 +25,7 @@ class Health(NamedTuple):
     database: bool
     broker: bool
     sweep: bool
+    workers: bool
     last_sweep: datetime | None
 
 
@@ -65,19 +68,26 @@ def examine() -> Health:
     database_is_up, broker_is_up = (
         each.done() and not each.exception() and each.result() for each in answers
     )
+    lately = timezone.now() - timedelta(seconds=max(60, 10 * settings.SWEEP_SECONDS))
     try:
         swept_at = last_sweep() if database_is_up else None
+        is_stalled = database_is_up and any(_is_stalled(kinds, lately) for kinds in QUEUES.values())
     except DatabaseError:
-        swept_at, database_is_up = None, False
-    patience = timedelta(seconds=max(60, 10 * settings.SWEEP_SECONDS))
-    sweep_is_recent = swept_at is not None and timezone.now() - swept_at < patience
-    return Health(database_is_up, broker_is_up, sweep_is_recent, swept_at)
+        swept_at, database_is_up, is_stalled = None, False, False
+    sweep_is_recent = swept_at is not None and swept_at > lately
+    return Health(database_is_up, broker_is_up, sweep_is_recent, not is_stalled, swept_at)
+
+
+def _is_stalled(kinds: Sequence[Work[Any]], lately: datetime) -> bool:
+    """A long queue behind a busy worker is not."""
+    has_waited = any(kind.waiting().filter(since__lt=lately).exists() for kind in kinds)
+    return has_waited and not any(kind.is_attended(lately) for kind in kinds)
 
 
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
     health = examine()
-    checks = {"database": health.database, "broker": health.broker, "sweep": health.sweep}
+    checks = {name: getattr(health, name) for name in ("database", "broker", "sweep", "workers")}
     well = all(checks.values())
     words = {name: "ok" if passed else "down" for name, passed in {"status": well, **checks}.items()}
     return JsonResponse({**words, "last_sweep": health.last_sweep}, status=200 if well else 503)

@@ -53,6 +53,11 @@ class Key:
                 return str(secret)
         return stored_secret(self.path)  # Another process may have just made it.
 
+    def retire(self) -> Path | None:
+        """Move its file aside, if it has one. No key is ever deleted."""
+        aside = f"{self.path}.retired-{timezone.now():%Y%m%dT%H%M%S%f}"
+        return self.path.rename(aside) if self.path.exists() else None
+
 
 KEYS = {
     key.name: key
@@ -119,8 +124,7 @@ def rotate(key: Key, *, forget: bool = False) -> Path | None:
             encrypt_again([stored_secret(key.path), env.text("FLIPFLOP_OLD_SECRET_KEY")], new, forget=forget)
         _record(key, new, tables)
     if not given:
-        if key.path.exists():
-            retired = key.path.rename(f"{key.path}.retired-{timezone.now():%Y%m%dT%H%M%S%f}")
+        retired = key.retire()
         coming.rename(key.path)
     return retired
 

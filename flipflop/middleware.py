@@ -4,9 +4,14 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, HEAD",
+    "Access-Control-Allow-Headers": "Accept, Accept-Language, If-None-Match",
+    "Access-Control-Max-Age": "86400",
+}
 
 
 def public_address(get_response: Handler) -> Handler:
@@ -41,6 +46,22 @@ def private_by_default(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
+def readable_from_any_origin(get_response: Handler) -> Handler:
+    """Let other sites' scripts read the API. With `*` a browser withholds a reply to a cookie."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        asked = request.headers.get("Access-Control-Request-Method") if request.method == "OPTIONS" else None
+        is_a_read = request.path.startswith("/api/v1/") and (asked or request.method) in ("GET", "HEAD")
+        if not is_a_read or "Authorization" in request.headers:
+            return get_response(request)
+        response = HttpResponse(status=204, headers=_PREFLIGHT) if asked else get_response(request)
+        response["Access-Control-Allow-Origin"] = "*"
+        response["Access-Control-Expose-Headers"] = "ETag, Retry-After, Content-Disposition"
         return response
 
     return middleware

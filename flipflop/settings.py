@@ -32,6 +32,7 @@ if _public.scheme == "https":
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 1500  # The form for a new league of the most stages.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+METRICS_TOKEN = env.text("FLIPFLOP_METRICS_TOKEN")
 PROXIES = env.whole("FLIPFLOP_PROXIES", 0)
 RATE_LIMITS = read_rates(env.text("FLIPFLOP_RATE_LIMITS"))
 
@@ -110,7 +111,9 @@ MIDDLEWARE = [
     "flipflop.middleware.public_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "flipflop.metrics.count_requests",
     "flipflop.middleware.private_by_default",
+    "flipflop.middleware.readable_from_any_origin",
     "csp.middleware.CSPMiddleware",
     "api.guards.resent_forms.ReplayForms",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -4,19 +4,21 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.db import OperationalError, close_old_connections, connection, connections
 
 from api.guards.models import forget_expired
 from leagues.accounts.mailing import LINKS
+from leagues.jobs.work import Work
 from leagues.lab.running import LAB_WORK, forget_old_jobs
 from leagues.matches.services.finish import RATING
 from leagues.matches.services.lock import keep_deadlines
 from leagues.matches.services.play import ADVANCING, PLAYING
 from leagues.moderation.notices import NOTICES
 from leagues.moderation.services import keep_suspensions
-from leagues.notifications import letters
+from leagues.notifications import events as news
 from leagues.notifications.letters import LETTERS
 from leagues.proof.services import REVERIFYING
 from leagues.webhooks import events
@@ -27,15 +29,21 @@ logger = logging.getLogger(__name__)
 
 Steps = Sequence[Callable[[], None]]
 
+QUEUES: dict[str, Sequence[Work[Any]]] = {
+    "matches": (PLAYING, ADVANCING, RATING, REVERIFYING),
+    "lab": (LAB_WORK,),
+}
+"""The kinds of job that each kind of worker takes."""
 SEASONS: Steps = (keep_deadlines, PLAYING.resend, ADVANCING.resend, RATING.resend)
 """Enough for a command that is soon gone, and may lack the settings for mail, webhooks and the lab."""
 EVERYTHING: Steps = (
     keep_suspensions,
     *SEASONS,
     *(REVERIFYING.resend, LAB_WORK.resend),
-    *(turn_off_orphans, events.follow_trails, events.watch_deadlines, letters.follow_trails),
+    *(turn_off_orphans, events.follow_trails, events.watch_deadlines),
+    *(news.follow_trails, news.remind),
     *(DELIVERIES.start_sending, LETTERS.start_sending, LINKS.start_sending, NOTICES.start_sending),
-    *(forget_old_jobs, forget_expired),
+    *(forget_old_jobs, news.forget_old_events, forget_expired),
 )
 
 

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from flipflop.health import healthz
+from flipflop.metrics import metrics
 from leagues.web.player.account.signing_in import admin_sign_in
 
 admin.site.site_header = admin.site.site_title = "Flip-Flop League"
@@ -11,6 +12,7 @@ urlpatterns = [
     path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),
     path("healthz", healthz),
+    path("metrics", metrics),
     path("", include("leagues.web.urls")),
 ]
 handler400 = "api.problems.bad_request"

@@ -5,7 +5,7 @@ import tempfile
 from secrets import token_urlsafe
 
 _data = tempfile.TemporaryDirectory(prefix="flipflop-tests-")
-os.environ["FLIPFLOP_DATA"] = _data.name
+os.environ["FLIPFLOP_DATA"] = os.environ["FLIPFLOP_CONFIG"] = _data.name
 os.environ["SECRET_KEY"], os.environ["FLIPFLOP_SIGNING_KEY"] = token_urlsafe(48), token_urlsafe(48)
 os.environ["LANGUAGE"] = "C"  # The commands speak the language of whoever runs them.
 

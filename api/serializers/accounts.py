@@ -8,6 +8,7 @@ from api.serializers.base import Input, Output, RemarkOut
 from api.serializers.games import SheetOut
 from api.serializers.lab import ExportedLabJobOut
 from api.serializers.moderation import NoticeOut
+from api.serializers.news import ExportedEventOut
 from api.serializers.players import CharacterOut, PlayerOut, TokenOut
 from api.serializers.profiles import ExportedProfileOut
 from engine.text.remarks import Remark
@@ -184,6 +185,7 @@ class AccountExportOut(Output):
     founded = ExportedLeagueOut(many=True)
     roles = ExportedRoleOut(many=True)
     offers = ExportedRoleOut(many=True)
+    events = ExportedEventOut(source="player.events", many=True)
     reports = ExportedReportOut(source="player.reports", many=True)
     notices = NoticeOut(source="player.notices", many=True)
     invitations = ExportedInvitationOut(many=True)

@@ -13,6 +13,7 @@ from leagues.audit.models import Mask
 from leagues.lab.models import LabJob
 from leagues.matches.models import SUPERSEDED, Ruling
 from leagues.moderation import models as moderation
+from leagues.notifications.kinds import WORDS
 from leagues.players import models as players
 from leagues.proof.models import Reverification
 from leagues.rosters.outcomes import Action
@@ -155,3 +156,7 @@ class EntryPart(Choice):
 
 class TokenScope(Choice):
     words = players.Scope
+
+
+class EventKind(Choice):
+    words = (*WORDS, "league.deleted")

@@ -26,7 +26,8 @@ class Export(Endpoint):
     def of(cls, file: str, scope: str) -> Any:
         """The view of one file, as an operation of its own."""
         what, form = file.split(".")
-        shape = {"json": ExportedTableOut, "yaml": OpenApiTypes.OBJECT}.get(form, OpenApiTypes.STR)
+        shapes = {"json": ExportedTableOut, "yaml": OpenApiTypes.OBJECT, "xlsx": OpenApiTypes.BINARY}
+        shape = shapes.get(form, OpenApiTypes.STR)
         schema = extend_schema(
             operation_id="_".join(dict.fromkeys(["export", scope, what, form])),
             description=cls.__doc__,
@@ -43,7 +44,7 @@ class Export(Endpoint):
 
 
 class LeagueExport(Export):
-    """The overall table, or a league file: `league.yaml` adds the first stage's revealed sheets."""
+    """The overall table, a workbook, or a league file. `league.yaml` has the first stage's sheets."""
 
     def get(self, request: Request, slug: str) -> FileResponse:
         return self.send(self.league, "", partial(write_export, self.league, None, self.file))

@@ -7,7 +7,7 @@ import typer
 
 from engine.text.i18n import gettext_noop as N_
 from engine.text.remarks import InputError
-from flipflop.cli import lab, manage, run, serve, sheets, verify, workers
+from flipflop.cli import backups, lab, manage, remote, run, serve, sheets, verify, workers
 from flipflop.cli.language import in_the_locales_language, translate_help
 from flipflop.cli.output import escape_what_cannot_be_encoded
 from leagues.errors import Refusal
@@ -22,11 +22,18 @@ app = typer.Typer(
 )
 app.command(help=N_("Show a sheet's cost, its timetable or mechs, and hints."))(sheets.check)
 app.command(help=N_("Play two sheets, and show the log and the result."))(sheets.duel)
+app.command(help=N_("Sign in to a server, and keep a token for it."))(remote.login)
+app.command(help=N_("Enter a league or replace your sheet, and keep the receipt."))(remote.submit)
+app.command(help=N_("Show your deadlines, next opponents and unlocked levels."))(remote.status)
+app.command(help=N_("Save a league's revealed sheets and its rules, for the lab."))(remote.fetch)
+app.command(help=N_("Send any request to the server's API, and print the reply."))(remote.api)
 app.command(help=N_("Play a league file's season, and print the standings."))(run.run)
 app.command(help=N_("Play a bundle's matches again, and name what differs."))(verify.verify)
 app.command(help=N_("Serve the pages and the API. With no REDIS_URL, it plays the matches too."))(serve.serve)
 app.command(help=N_("Play matches, or run the lab's jobs. Needs REDIS_URL."))(workers.worker)
 app.command(help=N_("Keep deadlines, and resend dropped work. Needs REDIS_URL."))(workers.scheduler)
+app.command(help=N_("Write the database and the keys to one file. The service may run."))(backups.backup)
+app.command(help=N_("Fill an empty installation from a backup, on either database."))(backups.restore)
 app.command(
     help=N_("Run one of Django's commands, such as migrate or resetlink."),
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},

@@ -31,3 +31,12 @@ def print_json(document: Json) -> None:
     """In ASCII where the reader may expect another encoding than UTF-8, so that it is exact in both."""
     is_narrow = codecs.lookup(sys.stdout.encoding).name != "utf-8"
     write(json.dumps(document, ensure_ascii=is_narrow) + "\n")
+
+
+def printable(text: str) -> str:
+    """For what comes from a stranger, since a terminal would obey its control characters."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def say(line: str) -> None:
+    typer.echo(printable(line))

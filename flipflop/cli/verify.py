@@ -1,5 +1,6 @@
-"""`flipflop verify`. It needs no database or network."""
+"""`flipflop verify`. It needs no database, and no network but to fetch a bundle."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,8 @@ from engine.text.i18n import gettext as _
 from engine.text.i18n import gettext_noop as N_
 from engine.text.remarks import MalformedError, Remark
 from flipflop.cli.files import naming, read_bytes
+from flipflop.cli.output import printable, say
+from flipflop.cli.remembered import connected, kept_receipts
 from leagues.errors import invalid
 
 if TYPE_CHECKING:
@@ -22,7 +25,9 @@ _Read = TypeVar("_Read")
 
 
 def verify(
-    bundle: Annotated[Path, typer.Argument(help=N_("A league's bundle; - is standard input."))],
+    bundle: Annotated[
+        str, typer.Argument(help=N_("A league's address, or its bundle; - is standard input."))
+    ],
     receipt: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help=N_("The saved reply to a submission, or its receipt.")),
@@ -44,7 +49,15 @@ def verify(
     receipts = [reading.as_hash(each) or _read(reading.read_receipt, Path(each)) for each in receipt or ()]
     heads = [reading.as_hash(each) or _read(reading.read_head, Path(each)) for each in head or ()]
     try:
-        content = _read(reading.read_bundle if receipts or heads else reading.read_any_bundle, bundle)
+        if bundle.lower().startswith(("http://", "https://")):
+            content, kept = _fetched(bundle)
+        else:
+            content = _read(
+                reading.read_bundle if receipts or heads else reading.read_any_bundle, Path(bundle)
+            )
+            kept = _kept_for(content)
+        given = {each if isinstance(each, str) else each["receipt"] for each in receipts}
+        receipts += [each for each in kept if each["receipt"] not in given]
         if content["format"] == REPEAT_FORMAT:
             replayed = repeats.verify_repeat(content, key=key, announce=_compiling)
             told = [*_repeat_summary(replayed, content["head"], key_known=key is not None)]
@@ -54,19 +67,51 @@ def verify(
             told += saved.check_receipts(verified, receipts)
     except Mismatch as mismatch:
         differences = mismatch.differences
-        _say(_("FAILED. %(finding)s") % {"finding": mismatch})
+        say(_("FAILED. %(finding)s") % {"finding": mismatch})
         for difference in differences.kept[1:]:
-            _say(str(difference))
+            say(str(difference))
         if unlisted := len(differences) - len(differences.kept):
-            _say(_("More differences of those kinds: %(count)d.") % {"count": unlisted})
+            say(_("More differences of those kinds: %(count)d.") % {"count": unlisted})
         raise typer.Exit(1) from None
     except Unsupported as error:
-        raise MalformedError([Remark("unsupported", _printable(str(error)))]) from None
+        raise MalformedError([Remark("unsupported", printable(str(error)))]) from None
     except MemoryError:
         message = _("There is not enough memory to check this bundle.")
         raise MalformedError([Remark("too_large", message)]) from None
     for line in told:
-        _say(line)
+        say(line)
+
+
+def _fetched(address: str) -> "tuple[Json, list[Json]]":
+    """The league's bundle, and every receipt that is kept for it, whatever the bundle says of itself."""
+    from engine.proof.reading import read_bundle
+
+    if not (slug := re.search(r"/leagues/([-\w]+)", address, re.ASCII)):
+        raise invalid(
+            "not_a_league", _("Give a league's address, such as https://league.example.org/leagues/club/.")
+        )
+    with connected(address) as client:
+        kept = _receipts_in(kept_receipts(slug[1], client.server))  # First, so that none is newer.
+        return read_bundle(client.download(f"leagues/{slug[1]}/bundle/")), kept
+
+
+def _kept_for(content: "Json") -> "list[Json]":
+    """A file names no server, and may be older than a receipt."""
+    head = content.get("head")
+    if not (
+        isinstance(head, dict) and isinstance(head.get("league"), str) and isinstance(head.get("length"), int)
+    ):
+        return []
+    kept = _receipts_in(kept_receipts(head["league"]))
+    same_key = (each for each in kept if each["head"]["public_key"] == head.get("public_key"))
+    return [each for each in same_key if each["head"]["length"] <= head["length"]]
+
+
+def _receipts_in(paths: list[Path]) -> "list[Json]":
+    from engine.proof.reading import read_receipt
+
+    replies = [reply for path in paths if isinstance(reply := _read(read_receipt, path), dict)]
+    return sorted(replies, key=lambda reply: reply["head"]["length"])
 
 
 def _read(reader: Callable[[bytes], _Read], path: Path) -> _Read:
@@ -103,15 +148,6 @@ def _signed(head: "Json", *, key_known: bool) -> str:
     if key_known:
         return _("It is signed with the key given.")
     return _("It is signed with the key %(public_key)s. Check that this is the server's.") % head
-
-
-def _say(line: str) -> None:
-    typer.echo(_printable(line))
-
-
-def _printable(text: str) -> str:
-    """A bundle comes from a stranger, and a terminal would obey its control characters."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
 
 
 @contextmanager

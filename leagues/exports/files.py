@@ -7,7 +7,7 @@ from typing import IO
 from urllib.parse import quote
 
 from leagues.database import snapshot
-from leagues.exports import forums, matches, spreadsheets, standings
+from leagues.exports import forums, matches, spreadsheets, standings, workbooks
 from leagues.exports.league_files import league_file
 from leagues.exports.tables import Table
 from leagues.matches.models import Match
@@ -18,6 +18,7 @@ CONTENT_TYPES = {
     "csv": spreadsheets.CONTENT_TYPE,
     "json": "application/json",
     "md": "text/markdown; charset=utf-8",
+    "xlsx": workbooks.CONTENT_TYPE,
     "yaml": "application/yaml",
 }
 _STAGE_TABLES: dict[str, Callable[[Stage], Table]] = {
@@ -27,7 +28,14 @@ _STAGE_TABLES: dict[str, Callable[[Stage], Table]] = {
     "uses": standings.uses,
 }
 STAGE_FILES = (*(f"{table}.{form}" for table in _STAGE_TABLES for form in ("csv", "json")), "standings.md")
-LEAGUE_FILES = ("standings.csv", "standings.json", "standings.md", "settings.yaml", "league.yaml")
+LEAGUE_FILES = (
+    "standings.csv",
+    "standings.json",
+    "standings.md",
+    "settings.yaml",
+    "league.yaml",
+    "league.xlsx",
+)
 LOG_FILE = "log.md"
 _LONGEST_NAME = 50  # Characters of up to four bytes, in a file name of up to 255.
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -43,6 +51,8 @@ def write_export(league: League, number: int | None, name: str, file: IO[bytes])
         league = league_afresh(league.pk)
         if form == "yaml":
             file.writelines(map(str.encode, league_file(league, entries=what == "league")))
+        elif form == "xlsx":
+            workbooks.write_workbook(league, file)
         elif number is None:
             file.writelines(_written(standings.overall(league), form))
         else:

@@ -37,6 +37,7 @@ class Job(models.Model):
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     attempts = models.PositiveIntegerField(default=0)
+    since = models.DateTimeField(default=timezone.now, help_text="When it was queued, or last claimed.")
     due_at = models.DateTimeField(
         default=resend_time, help_text="When the sweep gives up on the last message, or on the lease."
     )
@@ -54,7 +55,7 @@ class Job(models.Model):
     @classmethod
     def afresh(cls) -> dict[str, Any]:
         """The fields of a job that waits, with all its attempts before it."""
-        return {"state": cls.State.WAITING, "attempts": 0, "due_at": resend_time()}
+        return {"state": cls.State.WAITING, "attempts": 0, "since": timezone.now(), "due_at": resend_time()}
 
     @property
     def is_finished(self) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from celery import shared_task
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from leagues.jobs import broker
@@ -84,13 +84,12 @@ class Work(Generic[J]):
 
     def claim(self, job_id: int) -> J | None:
         """The attempt is committed before the work, so a job that kills its worker runs out of attempts."""
-        free = self.ready().exclude(state=Job.State.RUNNING, due_at__gt=timezone.now())
         with transaction.atomic():
-            job = free.select_for_update(no_key=True, skip_locked=True).filter(pk=job_id).first()
+            job = self.waiting().select_for_update(no_key=True, skip_locked=True).filter(pk=job_id).first()
             if job and not self._is_spent(job):
                 job.state, job.attempts = Job.State.RUNNING, job.attempts + 1
-                job.due_at = self.lease_end(job)
-                job.save(update_fields=["state", "attempts", "due_at"])
+                job.since, job.due_at = timezone.now(), self.lease_end(job)
+                job.save(update_fields=["state", "attempts", "since", "due_at"])
                 return job
         if job:
             self._fail(job)
@@ -109,6 +108,15 @@ class Work(Generic[J]):
         for job in due.filter(state=Job.State.RUNNING):
             logger.warning("%s outlived its lease", self.name, extra=self.log_fields(job))
         self.model.wake(take_due(due, state=Job.State.WAITING, due_at=resend_time()))
+
+    def waiting(self) -> QuerySet[J]:
+        """The jobs that a worker could take."""
+        return self.ready().exclude(state=Job.State.RUNNING, due_at__gt=timezone.now())
+
+    def is_attended(self, lately: datetime) -> bool:
+        """Whether a worker holds one of its jobs, or has claimed one since then."""
+        held = Q(state=Job.State.RUNNING, due_at__gt=timezone.now())
+        return self.model._default_manager.filter(held | Q(attempts__gt=0, since__gt=lately)).exists()
 
     def register(self) -> None:
         """Have workers answer its messages."""

@@ -1,9 +1,10 @@
-"""The kinds of letter: which trail record brings each, who gets it, and what it says.
+"""What each kind of event says.
 
-A letter is plain text, with nothing that its reader's pages do not show, and never a sheet.
+It is plain text, with nothing that its reader's pages do not show, and never a sheet. Each function takes the
+league, the event's details and its reader, and is called as the event is read or mailed.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -15,12 +16,13 @@ from engine.values import Json
 from leagues.matches.corrections import MOST_NAMES, correction_of
 from leagues.matches.selectors.fixtures import Fixtures
 from leagues.names import one_line
+from leagues.notifications.audiences import levels_to_take, organisers
 from leagues.players.models import Player
-from leagues.seasons.models import League, Staff, Stage, Submission
-from leagues.seasons.selectors.doubts import warned_players, warnings_for
-from leagues.seasons.selectors.entries import may_play
+from leagues.seasons.models import Entry, League, Stage
+from leagues.seasons.selectors.doubts import warnings_for
 from leagues.seasons.selectors.hill import told
-from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.leagues import get_stage, trail_of
+from leagues.seasons.selectors.season import history_of
 from leagues.seasons.selectors.tables import standings_of
 from leagues.seasons.times import show_time
 from leagues.webhooks.selectors import turned_off
@@ -28,38 +30,65 @@ from leagues.webhooks.selectors import turned_off
 
 @dataclass(frozen=True)
 class News:
-    """A letter's words. It ends with `prompt`, and a link to `path` on the site."""
+    """It ends with `prompt`, and a link to `path` on the site."""
 
     subject: str
     lines: list[str]
     prompt: str
     path: str
+    is_mailed: bool = True
+    """Not if it has stopped being news, or if another letter says it."""
 
 
-@dataclass(frozen=True)
-class Kind:
-    """Both functions take the league and the record's details.
-
-    `readers` returns the ids of the players concerned. `news` is called as the letter is sent, in its
-    reader's language, and returns None if it has stopped being news.
-    """
-
-    readers: Callable[[League, Json], Collection[int]]
-    news: Callable[[League, Json, Player], News | None]
+def _past(subject: str, stage: Stage, *lines: str) -> News:
+    path = reverse("stage", args=[stage.league.slug, stage.number])
+    return News(subject, list(lines), _("See the stage:"), path, is_mailed=False)
 
 
-def _who_can_play(league: League, details: Json) -> set[int]:
+def gone(league: League) -> News:
+    subject = _("%(league)s: news of a stage that has since been removed") % {"league": _as_text(league.name)}
+    return News(subject, [], _("See your entries:"), reverse("my-leagues"), is_mailed=False)
+
+
+def _is_open(stage: Stage, details: Json) -> bool:
+    return (stage.state, stage.matchday) == (Stage.State.OPEN, details.get("matchday", 1))
+
+
+def _opened(league: League, details: Json, reader: Player) -> News:
     stage = get_stage(league, details["stage"])
-    return set() if league.lock_on_challenge and stage.hill_before else _owners(league, may_play(stage))
+    names = _names(stage, details.get("matchday"))
+    if not _is_open(stage, details):
+        return _past(_("%(league)s: %(stage)s opened") % names, stage)
+    return _to_decide(_("%(league)s: %(stage)s is open") % names, stage, reader)
 
 
-def _opened(league: League, details: Json, reader: Player) -> News | None:
+def _near(league: League, details: Json, reader: Player) -> News:
     stage = get_stage(league, details["stage"])
-    if (stage.state, stage.matchday) != (Stage.State.OPEN, details.get("matchday", 1)):
-        return None
-    subject = _("%(league)s: %(stage)s is open") % _names(stage, stage.matchday)
+    subject = _("%(league)s: the deadline of %(stage)s is near") % _names(stage, details.get("matchday"))
+    unsent = league.entries.active().filter(owner=reader).exclude(pk__in=stage.sealed.values("entry"))
+    return (
+        _to_decide(subject, stage, reader) if _is_open(stage, details) and unsent else _past(subject, stage)
+    )
+
+
+def _to_decide(subject: str, stage: Stage, reader: Player) -> News:
     lines = [_deadline(stage), *_opponents(stage, reader)]
+    for entry in stage.league.entries.active().filter(owner=reader).order_by("pk"):
+        lines += [_level(entry, *each) for each in levels_to_take(stage.league, history_of(entry))]
     return News(subject, lines, _("Check or change your sheet:"), reverse("my-leagues"))
+
+
+def _level(entry: Entry, label: str, level: int) -> str:
+    words = {"name": _as_text(entry.name), "label": _as_text(entry.league.masks.label(entry.pk, label))}
+    return _("%(name)s has unlocked Lv%(level)d of %(label)s.") % (words | {"level": level})
+
+
+def _unlocked(league: League, details: Json, reader: Player) -> News:
+    """The letter that opens the next matchday says it too."""
+    entries = league.entries.in_bulk({entry for entry, _label, _level in details["levels"]})
+    lines = [_level(entries[entry], label, level) for entry, label, level in details["levels"]]
+    subject = _("%(league)s: a level is unlocked") % {"league": _as_text(league.name)}
+    return News(subject, lines, _("Check or change your sheet:"), reverse("my-leagues"), is_mailed=False)
 
 
 def _opponents(stage: Stage, player: Player) -> Iterator[str]:
@@ -72,30 +101,33 @@ def _opponents(stage: Stage, player: Player) -> Iterator[str]:
             }
 
 
-def _who_played(league: League, details: Json) -> set[int]:
-    """A hill that plays every challenge at once tells only its challengers, and those who fell off."""
-    stage = get_stage(league, details["stage"])
-    if league.lock_on_challenge and stage.hill_before:
-        fallen = {
-            knockout.entry for each in league.repeats.filter(stage=stage) for knockout in each.hill.knockouts
-        }
-        return _owners(
-            league, fallen | set(stage.places.filter(carried_over=False).values_list("entry", flat=True))
-        )
-    return _owners(league, set(stage.standings.values_list("place__entry", flat=True)))
-
-
-def _finished(league: League, details: Json, reader: Player) -> News | None:
-    stage = get_stage(league, details["stage"])
-    if stage.last_played != details.get("matchday", 1):  # It was voided, or the table has moved on.
-        return None
+def _finished(league: League, details: Json, reader: Player) -> News:
+    stage, matchday = get_stage(league, details["stage"]), details.get("matchday", 1)
+    is_the_end = stage.finished_at and matchday == stage.last_played
+    subject = _("%(league)s: %(stage)s has finished") % _names(stage, None if is_the_end else matchday)
+    results = list(_results(stage, matchday, reader)) if stage.has_matchdays and stage.is_locked else []
+    if stage.last_played != matchday:  # It was voided, or the table has moved on.
+        return _past(subject, stage, *results)
     return News(
-        _("%(league)s: %(stage)s has finished")
-        % _names(stage, None if stage.finished_at else stage.last_played),
-        [*_ranks(stage, reader), *_falls(stage, reader)],
+        subject,
+        [*results, *_ranks(stage, reader), *_falls(stage, reader)],
         _("See the standings and the replays:"),
         reverse("stage", args=[league.slug, stage.number]),
     )
+
+
+def _results(stage: Stage, matchday: int, player: Player) -> Iterator[str]:
+    for entry in stage.league.entries.filter(owner=player).order_by("pk"):
+        for each in Fixtures(stage, matchday=matchday, entry=entry.pk)[:MOST_NAMES]:
+            names = {"name": _as_text(entry.name), "opponent": _as_text(each.opponent_of(entry.pk).name)}
+            if not each.match:
+                continue
+            if each.match.winner is None:
+                yield _("%(name)s against %(opponent)s had no winner.") % names
+            elif each.match.winner.entry_id == entry.pk:
+                yield _("%(name)s beat %(opponent)s.") % names
+            else:
+                yield _("%(name)s lost to %(opponent)s.") % names
 
 
 def _falls(stage: Stage, player: Player) -> Iterator[str]:
@@ -117,15 +149,23 @@ def _corrected(league: League, details: Json, reader: Player) -> News:
     )
 
 
-def _who_ever_played(league: League, details: Json) -> set[int]:
-    """Those whom a replay has left out, too."""
-    return _owners(league, set(get_stage(league, details["stage"]).places.values_list("entry", flat=True)))
-
-
-def _everyone(league: League, details: Json) -> set[int]:
-    return _owners(league, set(league.entries.taking_room().values_list("pk", flat=True))) | _who_ever_played(
-        league, details
+def _ruled(league: League, details: Json, reader: Player) -> News:
+    stage = get_stage(league, details["stage"])
+    corrections = trail_of(league).filter(action="stage.corrected", details__stage=stage.number)
+    return News(
+        _("%(league)s: a ruling in %(stage)s touches you") % _names(stage),
+        [_("Reason given: %(reason)s") % {"reason": _as_text(details["reason"])}, *_ranks(stage, reader)],
+        _("See the standings and the replays:"),
+        reverse("stage", args=[league.slug, stage.number]),
+        is_mailed=not corrections.filter(details__ruled_in=stage.number, details__ruling=details["number"]),
     )
+
+
+def _approved(league: League, details: Json, reader: Player) -> News:
+    entry = league.entries.get(pk=details["entry"])
+    names = {"league": _as_text(league.name), "name": _as_text(entry.name)}
+    path, is_so = reverse("my-entry", args=[league.slug, entry.pk]), entry.status == Entry.Status.APPROVED
+    return News(_("%(league)s: %(name)s is approved") % names, [], _("See your entries:"), path, is_so)
 
 
 def _voided(league: League, details: Json, reader: Player) -> News:
@@ -136,11 +176,6 @@ def _voided(league: League, details: Json, reader: Player) -> News:
     ]
     subject = _("%(league)s: the lock of %(stage)s was voided") % _names(stage, details.get("matchday"))
     return News(subject, lines, _("Check or change your sheet:"), reverse("my-leagues"))
-
-
-def _who_sent_sheets(league: League, details: Json) -> set[int]:
-    sent = Submission.objects.filter(stage__league=league, stage__number=details["stage"])
-    return _owners(league, set(sent.values_list("entry", flat=True))) if details["sheets"] else set()
 
 
 def _removed(league: League, details: Json, reader: Player) -> News:
@@ -166,14 +201,14 @@ def farewell(league_name: str) -> News:
     )
 
 
-def _organisers(league: League, details: Json) -> set[int]:
-    return set(league.staff.filter(role=Staff.Role.ORGANISER).values_list("player", flat=True))
-
-
-def _held(league: League, details: Json, reader: Player) -> News | None:
+def _held(league: League, details: Json, reader: Player) -> News:
+    """Only those who can end it are mailed."""
     stage = get_stage(league, details["stage"])
-    if not stage.hold or reader.pk not in _organisers(league, details):
-        return None
+    if not stage.hold or reader.pk not in organisers(league, details):
+        subject = _("%(league)s: %(stage)s did not lock at its deadline") % _names(
+            stage, details.get("matchday")
+        )
+        return _past(subject, stage, *filter(None, [stage.get_hold_display()]))
     return News(
         _("%(league)s: %(stage)s is waiting for you") % _names(stage, stage.matchday),
         [stage.get_hold_display()],
@@ -182,53 +217,45 @@ def _held(league: League, details: Json, reader: Player) -> News | None:
     )
 
 
-def _turned_off(league: League, details: Json, reader: Player) -> News | None:
-    webhook = turned_off([league]).filter(pk=details["webhook"]).first()
-    if webhook is None or reader.pk not in _organisers(league, details):
-        return None
-    names = {"league": _as_text(league.name), "number": webhook.pk}
+def _turned_off(league: League, details: Json, reader: Player) -> News:
+    still_off = (
+        turned_off([league]).filter(pk=details["webhook"]) if reader.pk in organisers(league, details) else ()
+    )
+    names = {"league": _as_text(league.name), "number": details["webhook"]}
     return News(
         _("%(league)s: webhook %(number)s was turned off") % names,
-        [webhook.get_turned_off_for_display()],
+        [webhook.get_turned_off_for_display() for webhook in still_off],
         _("See to it here:"),
-        reverse("webhook", args=[league.slug, webhook.pk]),
+        reverse("webhook", args=[league.slug, details["webhook"]]),
+        is_mailed=bool(still_off),
     )
 
 
-def _who_must_mend(league: League, details: Json) -> set[int]:
-    return warned_players(get_stage(league, details["stage"]))
-
-
-def _to_mend(league: League, details: Json, reader: Player) -> News | None:
+def _to_mend(league: League, details: Json, reader: Player) -> News:
     stage = get_stage(league, details["stage"])
+    subject = _("%(league)s: a sheet must be mended for %(stage)s") % _names(stage, stage.matchday)
     warnings = [warning for warning in warnings_for(reader, league) if warning.stage == stage]
     if not warnings:
-        return None
-    return News(
-        _("%(league)s: a sheet must be mended for %(stage)s") % _names(stage, stage.matchday),
-        [*(_as_text(warning.remark.message) for warning in warnings), _deadline(stage)],
-        _("Check or change your sheet:"),
-        warnings[0].path,
-    )
+        return _past(subject, stage)
+    lines = [*(_as_text(warning.remark.message) for warning in warnings), _deadline(stage)]
+    return News(subject, lines, _("Check or change your sheet:"), warnings[0].path)
 
 
-KINDS = {
-    "stage.rechecked": Kind(_who_must_mend, _to_mend),
-    "stage.opened": Kind(_who_can_play, _opened),
-    "stage.finished": Kind(_who_played, _finished),
-    "matchday.finished": Kind(_who_played, _finished),
-    "stage.voided": Kind(_everyone, _voided),
-    "stage.removed": Kind(_who_sent_sheets, _removed),
-    "stage.corrected": Kind(_who_ever_played, _corrected),
-    "stage.held": Kind(_organisers, _held),
-    "webhook.turned_off": Kind(_organisers, _turned_off),
+WORDS: dict[str, Callable[[League, Json, Player], News]] = {
+    "stage.opened": _opened,
+    "deadline.near": _near,
+    "stage.finished": _finished,
+    "matchday.finished": _finished,
+    "level.unlocked": _unlocked,
+    "sheet.illegal": _to_mend,
+    "ruling.made": _ruled,
+    "stage.corrected": _corrected,
+    "entry.approved": _approved,
+    "stage.held": _held,
+    "stage.voided": _voided,
+    "stage.removed": _removed,
+    "webhook.turned_off": _turned_off,
 }
-"""By the action of the trail record."""
-
-
-def _owners(league: League, entries: Collection[int]) -> set[int]:
-    owned = league.entries.exclude(owner=None).values_list("pk", "owner")
-    return {owner for entry, owner in owned if entry in entries}
 
 
 def _names(stage: Stage, matchday: int | None = None) -> dict[str, str]:

@@ -1,11 +1,14 @@
 from django.core import signing
+from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from leagues.errors import Forbidden
-from leagues.notifications.models import Subscription
+from leagues.notifications.models import Event, Subscription
 from leagues.players.actors import Actor
 from leagues.players.models import Player
+from leagues.seasons.models import recent_stages
+from leagues.seasons.selectors.leagues import visible_leagues
 
 
 def subscription_of(actor: Actor) -> Subscription | None:
@@ -28,3 +31,15 @@ def player_of_key(key: str) -> Player:
         )
         raise Forbidden("wrong_link", message, "key")
     return player
+
+
+def events_for(actor: Actor) -> QuerySet[Event]:
+    """Oldest first, from the leagues that they may still see."""
+    leagues = visible_leagues(actor).filter(taken_down_at=None)
+    seen = Q(league=actor.only_league) if actor.only_league else Q(league=None) | Q(league__in=leagues)
+    return actor.signed_in().events.filter(seen).prefetch_related(recent_stages("league__")).order_by("pk")
+
+
+def unread_by(player: Player) -> int:
+    """A few may be of leagues that they can no longer see. Opening the inbox clears those too."""
+    return player.events.filter(is_read=False).count()

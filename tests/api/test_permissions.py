@@ -48,7 +48,12 @@ def ask(world, role, method, route, query="", body=None):
 
 
 def test_every_route_and_method_is_in_the_table_once():
-    served = [("GET", "/admin/"), ("GET", "/healthz"), *((method, route) for method, route, _view in SERVED)]
+    served = [
+        ("GET", "/admin/"),
+        ("GET", "/healthz"),
+        ("GET", "/metrics"),
+        *((method, route) for method, route, _view in SERVED),
+    ]
     assert sorted(served) == sorted((method, route) for method, route, *_ in TABLE)
 
 

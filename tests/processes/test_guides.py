@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.processes.harness import ROOT
+from tests.processes.harness import PASSWORD, ROOT
 
 # The two take turns, as in a season.
 TURNS = [
@@ -15,12 +15,10 @@ TURNS = [
     ("organisers", ["Finish the season"]),
     ("players", ["Prove the season"]),
 ]
-# Each one's shell carries on from their last turn.
-SAVE = "\n{ declare -p API TOKEN; declare -p ENTRY || true; declare -f; } > shell 2> /dev/null"
 
 
 def sections(reader):
-    parts = (ROOT / "docs" / "api.md").read_text(encoding="utf-8").split("\n## ")
+    parts = (ROOT / "docs" / "guides.md").read_text(encoding="utf-8").split("\n## ")
     [page] = [
         part for part in parts if part.startswith("A season") and reader[:-1] in part.partition("\n")[0]
     ]
@@ -38,15 +36,23 @@ def test_a_season_goes_as_the_guides_say(stack):
     for reader, headings in TURNS:
         home = stack.folder / reader
         home.mkdir(exist_ok=True)
-        (home / "shell").touch()
         commands = "".join(unread[reader].pop(heading) for heading in headings)
-        script = ". ./shell\n" + commands.replace("http://127.0.0.1:8000", address) + SAVE
-        shown[headings[-1]] = stack.run("bash", "-e", "-c", script, cwd=home, env={"no_proxy": "*"}).stdout
+        script = f"exec <<< '{PASSWORD}'\n" + commands.replace("http://127.0.0.1:8000", address)
+        env = {"no_proxy": "*", "FLIPFLOP_CONFIG": str(home / "config")}
+        shown[headings[-1]] = stack.run("bash", "-e", "-c", script, cwd=home, env=env).stdout
 
     assert unread == {"organisers": {}, "players": {}}
-    assert '"unlocked_level"' in shown["Change your sheet for the next stage"]
-    assert '"state":"agrees"' in shown["Finish the season"]
+    assert "sonic Lv2" in shown["Change your sheet for the next stage"]
     for last in ("Finish the season", "Prove the season"):
         assert "Finished stages: 2 of 2. Matches played again: 6." in shown[last]
-    assert shown["Prove the season"].count('"status":"played"') == 2
+    assert shown["Prove the season"].count("played unchanged") == 2
     assert stack.tracebacks() == []
+
+
+@pytest.mark.slow
+def test_the_reference_with_curl(stack):
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8").partition("## With curl")[2]
+    script = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    script = script.replace("http://127.0.0.1:8000", stack.serve().address)
+    shown = stack.run("bash", "-e", "-c", script, env={"no_proxy": "*"}).stdout
+    assert ('"unlocked_level"' in shown, "was replaced" in shown, "played unchanged" in shown) == (True,) * 3

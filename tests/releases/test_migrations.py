@@ -13,6 +13,8 @@ DATABASE = Path(__file__).parent / "1.0.0" / "database.sql"
 MORE = """
 INSERT INTO notifications_subscription VALUES (1, 'ja', 'http://localhost', '2026-01-01', 2);
 INSERT INTO notifications_letter VALUES (1, 'stage.finished', '2026-01-02', 1, '2026-01-03', 6, 1);
+UPDATE players_player SET email = 'Aoi@example.org' WHERE id = 2;
+UPDATE players_player SET is_active = 0 WHERE id = 3;
 UPDATE seasons_entry SET guest = 'BIRCH' WHERE id = 4;
 UPDATE audit_record SET details = json_set(details, '$.guest', 3)
     WHERE action = 'entry.created' AND json_extract(details, '$.entry') = 4;
@@ -33,7 +35,10 @@ def test_letters_guests_plans_and_webhooks_keep_their_meaning(stack):
         def rows(query):
             return database.execute(query).fetchall()
 
-        letters = rows("SELECT league_id, event, details, attempts FROM notifications_letter")
+        letters = rows(
+            "SELECT league_id, kind, details, attempts FROM notifications_letter"
+            " JOIN notifications_event ON notifications_event.id = event_id"
+        )
         assert letters == [(2, "stage.finished", '{"stage": 2}', 1)]
         assert rows("SELECT id, same_guest_as FROM seasons_entry WHERE same_guest_as") == [(4, 3)]
         assert rows("SELECT frozen_plan FROM seasons_stage WHERE id <= 4") == [*plans[:3], (None,)]
@@ -41,6 +46,11 @@ def test_letters_guests_plans_and_webhooks_keep_their_meaning(stack):
         assert [json.loads(plan) for [plan] in chosen] == [{"groups": 2}, {"format": "swiss"}]
         [[events]] = rows("SELECT events FROM webhooks_webhook")
         assert "stage.corrected" in json.loads(events)
+        assert "://" not in str(rows("SELECT * FROM webhooks_webhook"))
+        assert rows("SELECT email, language, confirms_id FROM accounts_linkmail") == [
+            ("Aoi@example.org", "ja", 1)
+        ]
+        assert rows("SELECT kind, player_id FROM moderation_action") == [("suspend", 3)]
 
 
 UNDER_WAY = """

@@ -434,6 +434,7 @@ class Farewell(models.Model):
     rules = models.JSONField()
     name = models.TextField(help_text="The entry's.")
     text = models.TextField(blank=True, help_text="Empty if somebody else sent it.")
+    is_told = models.BooleanField(default=False, db_index=True, help_text="It is in its player's news.")
     at = models.DateTimeField()
 
     def __str__(self) -> str:

@@ -246,3 +246,9 @@ def _configure(league: League, settings: Json, problems: list[Remark]) -> dict[s
                 get_game(league.game), settings.pop("rules"), over=league.rules
             )
     return apply(league, settings, LEAGUE_SETTINGS)
+
+
+def mark_told(farewell: Farewell) -> bool:
+    """Mark it, and its player's others from that league. Return whether they were still untold."""
+    same = Farewell.objects.filter(player=farewell.player_id, league=farewell.league, at=farewell.at)
+    return bool(same.filter(is_told=False).update(is_told=True))

@@ -2,6 +2,8 @@
 
 from django.http import HttpResponse
 from django.urls import reverse
+from django.utils.html import escape
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from leagues.matches.selectors.progress import progress_of
@@ -114,3 +116,11 @@ def cancel(console: Console) -> HttpResponse:
         button=_("Cancel the league"),
         back=console.url("league-settings"),
     )
+
+
+@console_page("GET")
+def embedding(console: Console) -> HttpResponse:
+    url = console.request.build_absolute_uri(f"{console.url('embed')}?lang={get_language()}")
+    frame = '<iframe src="{}" title="{}" width="100%" height="480" style="border:0" loading="lazy"></iframe>'
+    # Not marked safe: the page shows it as text.
+    return console.show("embedding", snippet=frame.format(escape(url), escape(console.league.name)))

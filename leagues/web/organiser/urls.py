@@ -17,6 +17,7 @@ from leagues.web.organiser import (
 _console = [
     path("", league.front, name="console"),
     path("settings/", league.settings, name="league-settings"),
+    path("embed/", league.embedding, name="embedding"),
     path("copy/", league.copy, name="copy-league"),
     path("cancel/", league.cancel, name="cancel-league"),
     path("archive/", league.archive, name="archive-league"),

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from leagues.web.pages import page
-from leagues.web.player import entries, leagues, library, submitting
+from leagues.web.player import entries, inbox, leagues, library, submitting
 from leagues.web.player.account import providers, settings, signing_in, two_factor
 from leagues.web.player.lab import jobs, new_jobs
 from leagues.web.player.workshop import pages
@@ -29,6 +29,8 @@ _ENTRY = "my/leagues/<slug:slug>/entries/<int:entry_id>"
 
 urlpatterns += [
     path("my/leagues/", leagues.my_leagues, name="my-leagues"),
+    path("my/inbox/", inbox.inbox, name="inbox"),
+    path("my/calendar/", inbox.calendar, name="calendar"),
     path("claim/", leagues.claim_entries, name="claim"),
     path("my/offers/<int:offer_id>/", leagues.answer, name="answer-offer"),
     path("my/invitations/", leagues.accept, name="accept-invitation"),

@@ -18,6 +18,7 @@ from leagues.series.selectors import seasons_of
 from leagues.web.pages import page, paged
 from leagues.web.public.hill import hill_at_a_glance
 from leagues.web.public.polling import watch
+from leagues.web.public.previews import league_preview
 from leagues.web.public.query import asked_in, named
 from leagues.web.public.summaries import settings_in_short
 
@@ -66,6 +67,7 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
         "stage": stage,
         "watch": watch(stage) if stage.state != Stage.State.FINISHED else None,
         "notices": notices(league),
+        "link_preview": league_preview(league),
         "rules": stage.rules_in_force(),
         "seasons": seasons_of(actor, league),
         "settings": list(settings_in_short(league)),

@@ -10,6 +10,7 @@ from leagues.matches.selectors.achievements import career_of_player, finishes_of
 from leagues.players.actors import Actor
 from leagues.seasons.models import Standing
 from leagues.web.pages import page, paged
+from leagues.web.public.previews import player_preview
 
 _FINISHES = 25
 
@@ -28,8 +29,10 @@ def player(request: HttpRequest, username: str) -> HttpResponse:
     actor = Actor.of(request)
     shown = get_shown_player(actor, username)
     finishes = paged(request, finishes_of(actor, shown), _FINISHES)
+    career = career_of_player(actor, shown)
     context = {
-        "career": career_of_player(actor, shown),
+        "career": career,
+        "link_preview": player_preview(career),
         "page": finishes,
         "dots": _dots(list(finishes)[::-1]),
     }

@@ -25,6 +25,7 @@ class _Query(forms.Form):
     open_to_me = forms.BooleanField(required=False)
     league = forms.SlugField(max_length=60, required=False)
     player = forms.CharField(max_length=150, required=False)
+    stage = _number()
     group = _number()
     round = _number()
     matchday = _number(MOST_ROUNDS)

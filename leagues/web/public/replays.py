@@ -20,6 +20,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import is_organiser
 from leagues.web.pages import game_asked_for, page
+from leagues.web.public.previews import match_preview
 
 MOST_TURNS = 100
 MOST_EVENTS = 3000
@@ -133,6 +134,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     context["seats"]["a"]["place"], context["seats"]["b"]["place"] = match.a, match.b
     context |= {
         "match": match,
+        "link_preview": match_preview(match),
         "stage": match.stage,
         "league": match.stage.league,
         "verified": "replay" in context and Log(match, context["replay"]).verified,

@@ -1,11 +1,13 @@
 from django.urls import path, re_path
 
 from leagues.web.public import (
+    embeds,
     entries,
     forum_posts,
     hill,
     leagues,
     players,
+    previews,
     replays,
     rule_book,
     series,
@@ -54,6 +56,10 @@ urlpatterns += [
     path("leagues/<slug:slug>/overall/forum/", forum_posts.standings, name="overall-post"),
     path("leagues/<slug:slug>/stages/<int:number>/forum/", forum_posts.standings, name="stage-post"),
     path("matches/<int:match_id>/forum/", forum_posts.log, name="match-post"),
+    path(f"{LEAGUE}embed/", embeds.embed, name="embed"),
+    path(f"{LEAGUE}preview.png", previews.league_picture, name="league-picture"),
+    path("matches/<int:match_id>/preview.png", previews.match_picture, name="match-picture"),
+    path("players/<str:username>/preview.png", previews.player_picture, name="player-picture"),
 ]
 
 

@@ -7,7 +7,6 @@ size in pixels. It needs no style sheet. It makes no query if the page has `leag
 to take it and the picture down (the page `remove-profile`, which takes the slug and the entry's id).
 """
 
-import hashlib
 from typing import Any
 
 from django import template
@@ -17,6 +16,7 @@ from django.utils.safestring import SafeString
 
 from leagues.characters.models import Character
 from leagues.seasons.models import Entry, League
+from leagues.web.emblems import Emblem
 
 register = template.Library()
 
@@ -36,24 +36,21 @@ def portrait(context: Context, who: Entry | Character, size: int = 32) -> SafeSt
 
 @register.simple_tag
 def emblem(name: str, size: int = 32) -> SafeString:
-    """A mirrored figure of five by five squares, always the same for one name."""
-    seed = hashlib.sha256(name.encode()).digest()
-    filled = [(x, y) for x in range(5) for y in range(5) if seed[2 + y * 3 + min(x, 4 - x)] % 5 < 3]
+    figure = Emblem.of(name)
     return format_html(
         '<svg class="portrait" viewBox="-1 -1 7 7" width="{0}" height="{0}" aria-hidden="true" '
-        'style="{1};background:hsl({2} 55% 27%)"><path fill="hsl({3} 90% 76%)" d="{4}"/></svg>',
+        'style="{1};background:{2}"><path fill="{3}" d="{4}"/></svg>',
         size,
         _STYLE,
-        hue(name),
-        (seed[0] + seed[1] // 5) * 360 // 256,
-        "".join(f"M{x} {y}h1v1h-1z" for x, y in filled),
+        figure.ground,
+        figure.ink,
+        "".join(f"M{x} {y}h1v1h-1z" for x, y in figure.filled),
     )
 
 
 @register.filter
 def hue(name: str) -> int:
-    """That of its emblem."""
-    return hashlib.sha256(name.encode()).digest()[0] * 360 // 256
+    return Emblem.of(name).hue
 
 
 @register.inclusion_tag("web/player/story.html")

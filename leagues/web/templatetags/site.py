@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from leagues.notifications.selectors import unread_by
 from leagues.players.models import Player
 from leagues.seasons.models import Entry
 from leagues.seasons.selectors.doubts import SheetWarning, warnings_for
@@ -33,10 +34,18 @@ def current(context: Context, path: str, *, below: bool = False) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
+def absolute(context: Context, path: str) -> str:
+    return str(context["request"].build_absolute_uri(path))
+
+
+@register.simple_tag(takes_context=True)
 def sheet_warnings(context: Context) -> list[SheetWarning]:
     """The reader's sheets that would sit an open stage out."""
     user = context.get("user")
     return warnings_for(user) if user and user.is_authenticated else []
+
+
+register.filter("unread", unread_by)
 
 
 @register.filter

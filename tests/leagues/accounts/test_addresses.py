@@ -5,7 +5,7 @@ from django.test import Client
 
 from leagues.accounts.mailing import LINKS
 from leagues.moderation.notices import NOTICES
-from leagues.notifications import letters
+from leagues.notifications import events, letters
 from leagues.players.models import Player
 from tests.api.world import REASON
 from tests.cast import PASSWORD, Person, Season, sheet
@@ -36,7 +36,7 @@ def test_an_address_gets_no_news_or_notice_until_it_is_confirmed(
 ):
     def news():
         mailoutbox.clear()
-        letters.follow_trails()
+        events.follow_trails()
         letters.LETTERS.take_turn()
         NOTICES.take_turn()
         return [message.to for message in mailoutbox]

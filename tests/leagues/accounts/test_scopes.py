@@ -19,7 +19,7 @@ def program(username, **terms):
 
 def test_each_route_needs_the_scope_that_its_row_of_the_table_implies(db, monkeypatch):
     world, wrong = World(monkeypatch), []
-    of_the_account = "/me/(password|email|notifications|page|export|delete|tokens|notices)/"
+    of_the_account = "/me/(password|email|notifications|page|export|delete|tokens|notices|calendar)/"
     scopes = ("read", "play", "organise")
     programs = {
         (role, each): program(role, scopes=[each])
@@ -27,7 +27,7 @@ def test_each_route_needs_the_scope_that_its_row_of_the_table_implies(db, monkey
         for each in scopes
     }
     for method, route, who, _limit in TABLE:
-        if "/api/" not in route or (who in ("anyone", "key") and method != "GET"):
+        if "/api/" not in route or who == "key" or (who == "anyone" and method != "GET"):
             continue
         role = (
             "owner" if re.match("owner|players|anyone", who) else "admin" if who == "admins" else "organiser"

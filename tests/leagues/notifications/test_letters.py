@@ -14,6 +14,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from leagues.notifications import events as news
 from leagues.notifications import letters
 from leagues.notifications.models import Bookmark, Letter
 from tests.cast import PASSWORD, Person, Season, sheet
@@ -32,7 +33,7 @@ def opt_in(person, **more):
 def post():
     """What one sweep sends."""
     mail.outbox.clear()
-    letters.follow_trails()
+    news.follow_trails()
     letters.LETTERS.take_turn()
     return list(mail.outbox)
 
@@ -103,8 +104,9 @@ def test_a_stage_that_has_locked_meanwhile_is_not_called_open(organiser, owner):
 def test_without_mail_settings_nothing_happens(organiser, owner, settings, django_assert_num_queries):
     played(organiser, owner)
     settings.HAS_MAIL = False
+    news.follow_trails()
+    assert not Letter.objects.exists()
     with django_assert_num_queries(0):
-        letters.follow_trails()
         letters.LETTERS.start_sending()
     assert owner.get("me/notifications/")["available"] is False
     assert owner.put("me/notifications/", {"enabled": True}, 409)["code"] == "no_mail_server"
@@ -118,7 +120,7 @@ def test_the_wish_needs_an_address_is_exported_and_goes_with_the_account(organis
     played(organiser, owner)
     assert owner.get("me/notifications/") == {"enabled": True, "language": "en", "available": True}
     assert owner.get("me/export/")["player"]["notified_in"] == "en"
-    letters.follow_trails()
+    news.follow_trails()
     owner.post("me/delete/", {"password": PASSWORD})
     assert not Letter.objects.exists()
 
@@ -153,7 +155,7 @@ def test_a_letter_is_tried_again_unless_its_address_is_refused(organiser, owner,
 
 def test_a_letter_is_given_up_when_its_news_is_old(organiser, owner):
     played(organiser, owner)
-    letters.follow_trails()
+    news.follow_trails()
     with later(days=4):
         assert post() == []
     assert not Letter.objects.exists()
@@ -167,14 +169,14 @@ def test_a_second_sender_leaves_alone_a_letter_that_is_being_sent(organiser, own
 
 def test_two_sweeps_that_read_the_same_news_queue_it_once(organiser, owner, monkeypatch):
     played(organiser, owner)
-    real = letters._letters
+    real = news._events
 
     def overtaken(*arguments):
         monkeypatch.undo()
-        letters.follow_trails()
+        news.follow_trails()
         return real(*arguments)
 
-    monkeypatch.setattr(letters, "_letters", overtaken)
+    monkeypatch.setattr(news, "_events", overtaken)
     assert len(post()) == 1
     assert Bookmark.objects.get().cursor == len(organiser.all("leagues/cup/audit/"))
 
@@ -190,10 +192,10 @@ def test_the_sweep_does_not_wait_for_the_mail_server(monkeypatch):
         answer.wait(30)
 
     monkeypatch.setattr(EmailBackend, "open", stall)
-    letters.follow_trails()
+    news.follow_trails()
     letters.LETTERS.start_sending()
     assert reached.wait(30)
-    letters.follow_trails()
+    news.follow_trails()
     letters.LETTERS.start_sending()
     assert mail.outbox == []
     answer.set()
@@ -226,7 +228,7 @@ def test_the_link_unsubscribes_with_no_sign_in_and_only_on_a_post(organiser, own
     assert browser.post(f"{link[:-1]}x/").status_code == 403
     assert owner.get("me/notifications/")["enabled"]
     season.lock(2)
-    letters.follow_trails()
+    news.follow_trails()
     for _twice in range(2):
         assert "no more news" in browser.post(link, {"List-Unsubscribe": "One-Click"}).text
     assert post() == []

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.http import http_date
 
 from leagues.jobs.outbox import Lane
+from leagues.notifications import events as news
 from leagues.notifications import letters
 from leagues.webhooks import delivering, discord, events, services
 from leagues.webhooks.models import Webhook
@@ -43,7 +44,7 @@ def sweep():
     events.follow_trails()
     for webhook in Webhook.objects.all():
         delivering.DELIVERIES.take_turn(Lane(webhook.pk))
-    letters.follow_trails()
+    news.follow_trails()
     letters.LETTERS.take_turn()
 
 

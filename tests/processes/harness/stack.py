@@ -21,7 +21,10 @@ class Stack(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.data = folder, folder / "data"
-        self.env = clean_environment() | {"FLIPFLOP_DATA": str(self.data)}
+        self.env = clean_environment() | {
+            "FLIPFLOP_DATA": str(self.data),
+            "FLIPFLOP_CONFIG": str(folder / "config"),
+        }
         self._logs = []
         self.use_programs_in(sysconfig.get_path("scripts"))
 
