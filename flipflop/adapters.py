@@ -72,6 +72,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def save_user(self, request: HttpRequest, user: Player, form: Any, commit: bool = True) -> Player:
         invitation = form.cleaned_data.get("invitation", "")
         require_admission(invitation)  # Before the slow hashing.
+        user.email = form.cleaned_data["email"]
         return register(super().save_user(request, user, form, commit=False), invitation)
 
     def respond_user_inactive(self, request: HttpRequest | None, user: Player) -> NoReturn:
@@ -140,15 +141,12 @@ class ProviderAdapter(DefaultSocialAccountAdapter):
 
     def populate_user(self, request: HttpRequest, sociallogin: Any, data: Mapping[str, Any]) -> Any:
         """No real name is taken."""
-        return super().populate_user(
-            request, sociallogin, {key: data.get(key) for key in ("username", "email")}
-        )
+        return super().populate_user(request, sociallogin, {"username": data.get("username")})
 
     def save_user(self, request: HttpRequest, sociallogin: Any, form: Any = None) -> Any:
         typed = form.cleaned_data["email"]
-        sociallogin.email_addresses = [
-            each for each in sociallogin.email_addresses if each.email.lower() == typed
-        ]
+        vouched = [each for each in sociallogin.email_addresses if each.email.lower() == typed]
+        sociallogin.email_addresses = vouched or [EmailAddress(email=typed)]
         try:
             with writing():
                 return super().save_user(request, sociallogin, form)

@@ -177,6 +177,7 @@ LOGOUT_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "flipflop.adapters.AccountAdapter"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
 ACCOUNT_UNIQUE_EMAIL = False  # A family may share one.
+ACCOUNT_USER_MODEL_EMAIL_FIELD = None  # Its migration would lower-case addresses that links are signed over.
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # Signing in again is how a player proves themselves afresh.
 ACCOUNT_RATE_LIMITS = False  # api.guards has the limits.

@@ -36,7 +36,6 @@ def paths(**named):
         "report_id": ids_of("moderation.Report"),
         "action_id": ids_of("moderation.Action"),
         "provider_id": ["oidc"],
-        "uidb36": ["guess"],
         "app_label": ["seasons", "characters"],
         "content_type_id": [1],
         "object_id": [1],

@@ -94,8 +94,8 @@ def reset_password(*, key: str, new_password: str) -> Player:
 
 
 def _link(player: Player, site: str, keys: PasswordResetTokenGenerator) -> str:
-    parts = [player.opaque_id.hex, keys.make_token(player)]
-    return site.rstrip("/") + reverse("account_reset_password_from_key", args=parts)
+    key = f"{player.opaque_id.hex}.{keys.make_token(player)}"
+    return site.rstrip("/") + reverse("reset-password", args=[key])
 
 
 def link_used() -> Forbidden:

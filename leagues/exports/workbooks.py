@@ -61,7 +61,7 @@ def _tables(league: League) -> Iterator[tuple[str, str, Table | None]]:
 def _fill(sheet: Any, rows: Iterable[Iterable[object]]) -> None:
     sheet.freeze_panes = "A2"
     for row in rows:
-        sheet.append([_as_text(sheet, cell) if isinstance(cell, str) else cell for cell in row])
+        sheet.append([_as_text(sheet, cell) if isinstance(cell, str) and cell else cell for cell in row])
 
 
 def _as_text(sheet: Any, text: str) -> Any:

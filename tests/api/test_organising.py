@@ -90,6 +90,7 @@ def test_a_copy_keeps_settings_and_people_but_no_entries_or_dates(organiser, own
     first, second = copy["stages"]
     assert (first["state"], first["groups"], first["deadline"]) == ("open", 2, None)
     assert (second["take"], second["budget"], second["duration"]) == (4, 12, "P2DT00H00M00S")
+    auditor.post(f"me/offers/{auditor.all('me/offers/')[0]['id']}/accept/")
     assert (auditor.all("leagues/next/staff/"), auditor.all("leagues/next/entries/")) == (
         organiser.all(f"{season.path}staff/"),
         [],

@@ -78,7 +78,6 @@ class World:
             "number": 1,
             "username": "auditor",
             "key": "guess",
-            "uidb36": "guess",
             "provider_id": "oidc",
             "entry_id": entry["id"],
             "invitation_id": invitation["id"],

@@ -6,6 +6,7 @@ from django.utils.html import escape
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from engine.games import get_game
 from leagues.matches.selectors.progress import progress_of
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import free_slug
@@ -54,6 +55,8 @@ def settings(console: Console) -> HttpResponse:
 @console_page("GET", "POST")
 def copy(console: Console) -> HttpResponse:
     form = CopyForm(console.posted, initial={"name": console.league.name})
+    if get_game(console.league.game).has_wear:
+        del form.fields["carry_levels"]
     if form.is_valid():
         with form.showing_problems():
             slug = form.cleaned_data["slug"] = form.cleaned_data["slug"] or free_slug(

@@ -69,9 +69,9 @@ urlpatterns += [
     ),
     path("first-admin/<str:key>/", signing_in.first_admin, name="first-admin"),
     path(
-        "reset-password/<str:uidb36>.<str:key>/",
+        "reset-password/<str:key>/",
         signing_in.Reset.as_page(post="password_reset"),
-        name="account_reset_password_from_key",
+        name="reset-password",
     ),
     path(
         "confirm-email/<str:key>/",

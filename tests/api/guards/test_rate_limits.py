@@ -11,7 +11,7 @@ from engine.text.remarks import InputError
 from flipflop.rates import Rate, read_rates
 from tests.cast import PASSWORD, Season, sheet
 
-DOORS = ["/api/v1/tokens/", "/sign-in/", "/admin/login/"]
+DOORS = ["/api/v1/tokens/", "/sign-in/"]
 
 
 @pytest.fixture

@@ -98,7 +98,9 @@ def test_a_second_tap_on_a_deletion_is_told_of_it_and_no_reply_is_the_accounts(b
 
 def test_a_second_tap_asks_for_no_second_reset_link(db, monkeypatch):
     asked, browser = [], browser_of()
-    monkeypatch.setattr("leagues.accounts.resets.ask_for_reset", lambda **fields: asked.append(fields))
+    monkeypatch.setattr(
+        "leagues.web.player.account.forms.ask_for_reset", lambda **fields: asked.append(fields)
+    )
     form = opened(browser, {"email": "aoi@example.org"})
     assert [browser.post("/forgotten-password/", form).status_code for _ in range(2)] == [302, 302]
     assert len(asked) == 1

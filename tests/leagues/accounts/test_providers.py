@@ -54,8 +54,11 @@ def test_a_newcomer_chooses_a_name_and_is_known_the_next_time(provider, owner, v
     assert Player.objects.get(username="aoi").get_full_name() == ""
 
 
-def test_a_newcomer_may_keep_their_address_to_themselves(provider):
-    assert who(arrive().press("Sign up", email=""))["email"] == ""
+@pytest.mark.parametrize("email", ["", "other@example.org"])
+def test_a_provider_vouches_only_for_its_own_address(provider, email):
+    provider.visitor["email_verified"] = True
+    made = who(arrive().press("Sign up", email=email))
+    assert (made["email"], made["email_confirmed"]) == (email, False)
 
 
 @pytest.mark.parametrize("verified", [True, False])

@@ -21,7 +21,7 @@ def test_each_table_is_a_worksheet_and_text_stays_text(organiser):
     season.play(*ladder(NAMES)).play().rule("overrule", between=NAMES[2:], winner=None, reason="@all")
     book = workbook(season)
     assert [name[0] for name in book.sheetnames] == list("CO1111222R")
-    cells = [cell for sheet in book for row in sheet for cell in row]
+    cells = [cell for sheet in book for row in sheet for cell in row if cell.value is not None]
     assert {cell.data_type for cell in cells} == {"s", "n"}
     assert {*NAMES, "=HYPERLINK(1)", "[a/b]", "@all"} <= {cell.value for cell in cells}
     heading, first, *_rest = book["1 Standings"].values

@@ -21,7 +21,7 @@ def news(person):
 
 
 def test_a_player_with_no_address_hears_of_a_season(organiser, owner, rival):
-    season = Season(organiser, stages=WEEKLY, approval_needed=True)
+    season = Season(organiser, stages=WEEKLY, approval=True)
     entry = season.enter(owner, sheet("Ash", hp=40))
     organiser.post(f"{season.path}entries/{entry['id']}/approve/")
     assert news(owner)["entry.approved"] == "Cup: Ash is approved"
@@ -99,7 +99,7 @@ def test_one_reminder_goes_to_those_with_something_to_decide(organiser, owner, r
     assert reminded_after(days=1, minutes=1) == [owner]
     [letter] = post()
     assert ("is near" in letter.subject, "Lv2 of attack" in letter.body) == (True, True)
-    organiser.patch(f"{season.path}stages/1/", {"deadline": "3 days"})
+    organiser.patch(f"{season.path}stages/1/", {"deadline": "9 days"})
     assert reminded_after(days=2, hours=12) == []
     season.play()
-    assert reminded_after(days=2, hours=20) or reminded_after(days=3, hours=12)
+    assert reminded_after(days=8, hours=1) + reminded_after(hours=1) == [owner, rival]

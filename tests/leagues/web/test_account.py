@@ -66,7 +66,7 @@ def test_past_a_rate_limit_the_form_stays_and_says_how_long_to_wait(client, db, 
 
 def test_a_dead_reset_link_offers_to_send_another(client, db, settings):
     settings.HAS_MAIL = True
-    page = soup(client.get("/reset-password/stale.key/"), 403).main
+    page = soup(client.get("/reset-password/stale/"), 403).main
     assert ("has expired" in page.text, page.form["action"]) == (True, "/forgotten-password/")
 
 

@@ -15,7 +15,7 @@ from leagues.notifications import events as news
 from leagues.notifications import letters
 from leagues.webhooks import delivering, discord, events, services
 from leagues.webhooks.models import Webhook
-from tests.cast import PASSWORD, Season, ladder, sweep_seasons
+from tests.cast import Season, ladder, sweep_seasons
 
 URL = "http://hooks.test/zzhidden"
 
@@ -29,7 +29,7 @@ def wait(time_machine):
 @pytest.fixture
 def season(organiser, settings, wait):
     settings.HAS_MAIL = True
-    organiser.put("me/email/", {"email": "organiser@example.org", "password": PASSWORD})
+    organiser.confirm("organiser@example.org")
     organiser.put("me/notifications/", {"enabled": True})
     return Season(organiser, stages=2)
 

@@ -89,10 +89,9 @@ class SignUp(Entrance, views.SignupView):
 def unlink(request: HttpRequest) -> HttpResponse:
     player_of(request)
     form = DisconnectForm(request.POST, request=request)
-    if request.method == "POST":
+    if request.method == "POST" and form.is_valid():
         require_fresh_sign_in(Actor.of(request))
-        if form.is_valid():
-            form.save()
-        for error in form.non_field_errors():
-            messages.error(request, error)
+        form.save()
+    for error in form.non_field_errors():
+        messages.error(request, error)
     return redirect("account")

@@ -160,8 +160,15 @@ class Reset(Entrance, views.PasswordResetFromKeyView):
 
     name, form_class = "reset", ResetForm
 
+    def dispatch(self, request: HttpRequest, key: str) -> Any:
+        self.account, _dot, token = key.partition(".")
+        return super().dispatch(request, self.account or "-", token)
+
     def get_form(self, form_class: object = None) -> ResetForm:
         return ResetForm(posted(self.request))
+
+    def get_context_data(self, **more: Any) -> Json:
+        return {"form": self.get_form(), **more}
 
     def render_to_response(self, context: Json, **more: Any) -> Any:
         if context.get("token_fail"):
@@ -171,15 +178,12 @@ class Reset(Entrance, views.PasswordResetFromKeyView):
             context | {"reset": resets.check_reset_key(self._whole_key())}, **more
         )
 
-    def form_invalid(self, form: ResetForm) -> Any:
-        return self.render_to_response(self.get_context_data(form=form))
-
     def succeed(self, form: ResetForm) -> HttpResponse:
         player = resets.reset_password(key=self._whole_key(), **form.cleaned_data)
         return _show(self.request, "reset", done=player)
 
     def _whole_key(self) -> str:
-        return f"{self.kwargs['uidb36']}.{self.key}"
+        return f"{self.account}.{self.key}"
 
 
 class ConfirmAddress(Entrance, views.ConfirmEmailView):
