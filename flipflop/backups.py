@@ -46,7 +46,7 @@ def _models_at(migrations: Iterable[Any]) -> list[Model]:
     loader, nodes = MigrationLoader(None), [tuple(each) for each in migrations]
     if not set(nodes) <= loader.graph.nodes.keys():
         raise invalid("too_new", _("A later release made this. Install that release, and try again."))
-    found = loader.project_state(nodes).apps.get_models(include_auto_created=True)  # type: ignore[arg-type]
+    found = loader.project_state(nodes).apps.get_models(include_auto_created=True)
     return sorted((model for model in found if not model._meta.proxy), key=lambda model: model._meta.db_table)
 
 
@@ -201,13 +201,13 @@ def _make_tables(migrations: list[Any]) -> None:
             if table.startswith(ours):
                 editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
     executor, applied = MigrationExecutor(connection), {tuple(each) for each in migrations}
-    children = {node: executor.loader.graph.node_map[node].children for node in applied}  # type: ignore[index]
+    children = {node: executor.loader.graph.node_map[node].children for node in applied}
     last = [
         node
         for node in sorted(applied)
         if not any(c.key in applied and c[0] == node[0] for c in children[node])
     ]
-    executor.migrate(last)  # type: ignore[arg-type]
+    executor.migrate(last)
 
 
 def _read_table(model: Model, member: IO[bytes]) -> None:

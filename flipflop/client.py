@@ -78,7 +78,7 @@ class Client:
     # Any route
 
     def get(self, path: str, **query: object) -> Any:
-        return self.request("GET", path, **query)
+        return self.request("GET", path, None, **query)
 
     def post(self, path: str, body: Mapping[str, Any] | None = None, **query: object) -> Any:
         return self.request("POST", path, body, **query)
@@ -102,7 +102,7 @@ class Client:
 
     def download(self, path: str, **query: object) -> bytes:
         """A bundle, an export or any other reply, as it came."""
-        return self.send("GET", path, **query).content
+        return self.send("GET", path, None, **query).content
 
     def request(self, method: str, path: str, body: Mapping[str, Any] | None = None, **query: object) -> Any:
         reply = self.send(method, path, body, **query)

@@ -43,7 +43,7 @@ def _write(path: Path, document: Json) -> None:
 def _logins() -> Json:
     path = _folder() / "logins.json"
     try:
-        saved = json.loads(read_text(path)) if path.exists() else {"server": "", "tokens": {}}
+        saved: Json = json.loads(read_text(path)) if path.exists() else {"server": "", "tokens": {}}
         return {"server": str(saved["server"]), "tokens": dict(saved["tokens"])}
     except (ValueError, LookupError, TypeError):
         message = _("%(path)s is damaged. Delete it, and run `flipflop login` again.")

@@ -93,7 +93,7 @@ def remind() -> None:
     near = Stage.objects.filter(~Exists(done), state=Stage.State.OPEN, league__taken_down_at=None)
     near = near.filter(deadline__gt=now, deadline__lte=now + REMINDS_BEFORE)
     times = near.values_list("pk", "opened_at", "deadline")
-    due = [pk for pk, opened, deadline in times if opened and now - opened >= deadline - now]
+    due = [pk for pk, opened, deadline in times if opened and deadline and now - opened >= deadline - now]
     each_apart(due, _remind, "A stage's players could not be reminded", "stage")
 
 

@@ -20,13 +20,21 @@ from tests.cast import workers_running
 from tests.simulation import recount
 
 API_PATHS = [
-    *("me/entries/", "me/export/", "players/{username}/"),
+    *(
+        "me/entries/",
+        "me/export/",
+        "me/events/",
+        "me/notices/",
+        "leagues/sim/calendar.ics",
+        "players/{username}/",
+    ),
     *(f"leagues/sim/{part}" for part in ("", "entries/", "audit/", "series/")),
     *(f"leagues/sim/entries/{{entry}}/{part}" for part in ("", "sheet/", "usage/", "submissions/")),
     *(f"leagues/sim/stages/{{stage}}/{part}" for part in ("", "lineup/", "absences/", "readiness/")),
     *(f"leagues/sim/stages/{{stage}}/{part}" for part in ("fixtures/", "lineup/?matchday=1", "matches/")),
 ]
 PAGES = [
+    *("/my/inbox/", "/leagues/sim/embed/", "/leagues/sim/audit/flags/"),
     *("/my/leagues/", "/my/leagues/sim/entries/{entry}/", "/workshop/?league=sim&entry={entry}"),
     *(f"/leagues/sim/{part}" for part in ("", "entries/{entry}/", "stages/{stage}/", "audit/", "console/")),
     *("/leagues/sim/audit/entries/{entry}/submissions/", "/leagues/sim/console/stages/{stage}/readiness/"),

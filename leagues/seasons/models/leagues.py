@@ -28,6 +28,7 @@ class League(models.Model):
     """It also has a column for each of `LEAGUE_SETTINGS`. Those that code reads are named here for mypy."""
 
     name: str
+    description: str
     rules: Json
     levels: str
     use: str

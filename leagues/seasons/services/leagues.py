@@ -158,7 +158,7 @@ def copy_league(*, league: League, actor: Actor, slug: str, **settings: Any) -> 
     unmasked = {"name": slug, "description": ""}
     afresh |= {key: new for key, new in unmasked.items() if league.masks.is_stand_in(getattr(league, key))}
     for stage in stages:
-        if league.masks.is_stand_in(stage.get("name", "")):
+        if league.masks.is_stand_in(stage.get("name") or ""):
             del stage["name"]
     settings = settings_of(league, LEAGUE_SETTINGS) | afresh | settings
     copy = create_league(actor=actor, slug=slug, game=league.game, stages=stages, **settings)

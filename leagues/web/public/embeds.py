@@ -24,7 +24,7 @@ MOST_ROWS = 100
 
 @page("GET")
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": ["*"], "script-src": ["'none'"], "form-action": ["'none'"]})
+@csp_replace({"frame-ancestors": ["*"], "script-src": ["'none'"], "form-action": ["'none'"]})  # type: ignore[arg-type]
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     """It is drawn without the request, so nothing in it can depend on who is signed in."""
     asked = request.GET.get("lang")

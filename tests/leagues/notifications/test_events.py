@@ -60,7 +60,7 @@ def test_the_inbox_counts_the_unread_and_follows_masks_take_downs_and_age(
     organiser, owner, superuser, time_machine
 ):
     def unread():
-        return soup(clerk.client.get("/my/leagues/")).select_one("nav a[href='/my/inbox/']").text.split()[2:]
+        return soup(clerk.client.get("/my/leagues/")).select_one(".inbox").text.split()[2:]
 
     season, clerk = Season(organiser), Clerk(owner)
     season.enter(owner, sheet("Ash"))

@@ -9,7 +9,8 @@ from engine.text.remarks import InputError
 from flipflop.cli.season import play_out
 from flipflop.league_files import store_league
 from leagues.lab.services import start_gauntlet
-from leagues.notifications.kinds import KINDS
+from leagues.notifications.audiences import AUDIENCES
+from leagues.notifications.kinds import WORDS
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.hill import hill_now, repeats_of, told
 from leagues.seasons.services import hill as upkeep
@@ -88,11 +89,11 @@ def test_a_hill_that_plays_at_once_writes_only_to_those_concerned(organiser, own
     hill = Hill(organiser, {"take": 1}, lock_on_challenge=True)
     hill.enter(owner, fighter("Elm", 30))
     hill.play().challenge("Fir", 2).enter(rival, fighter("Gum", 40))
-    league, finished = hill.play() and League.objects.get(), KINDS["stage.finished"]
-    readers = [finished.readers(league, {"stage": number}) for number in (2, 3, 4)]
+    league, finished = hill.play() and League.objects.get(), AUDIENCES["stage.finished"]["stage.finished"]
+    readers = [finished(league, {"stage": number}) for number in (2, 3, 4)]
     assert readers == [{owner.player.pk}, set(), {owner.player.pk, rival.player.pk}]
-    assert KINDS["stage.opened"].readers(league, {"stage": 5}) == set()
-    assert "Elm is off the hill." in finished.news(league, {"stage": 4}, owner.player).lines[-1]
+    assert AUDIENCES["stage.opened"]["stage.opened"](league, {"stage": 5}) == set()
+    assert "Elm is off the hill." in WORDS["stage.finished"](league, {"stage": 4}, owner.player).lines[-1]
 
 
 def test_a_file_plays_a_repeat_for_each_challenger(transactional_db):
