@@ -32,21 +32,37 @@ def counter(client: Client, outlook: Outlook, stage: Json) -> Json:
     return dict(job["result"]["builds"][0]["sheet"])
 
 
+def answer(client: Client, slug: str, answered: set[object]) -> bool:
+    """Send a counter wherever one is due. Return whether the league goes on."""
+    outlooks = list(client.outlooks(slug))
+    for outlook in outlooks:
+        stage, entry = outlook.stage, outlook.entry
+        if (
+            stage
+            and outlook.opponents
+            and not outlook.has_sent
+            and (entry["id"], stage["opened_at"]) not in answered
+        ):
+            answered.add(
+                (entry["id"], stage["opened_at"])
+            )  # If the search fails, the last sheet plays again.
+            sheet = counter(client, outlook, stage) | {"name": entry["name"]}
+            print(json.dumps(client.submit(slug, sheet, entry=entry["id"])), flush=True)
+    return bool(outlooks)
+
+
 def play(client: Client, slug: str, first_sheet: str, pause: float) -> None:
     if not client.entries(slug):
         print(json.dumps(client.submit(slug, first_sheet)), flush=True)
-    tried = set()
-    while outlooks := list(client.outlooks(slug)):
-        for outlook in outlooks:
-            if not (stage := outlook.stage) or outlook.has_sent or not outlook.opponents:
-                continue
-            if (turn := (outlook.entry["id"], stage["opened_at"])) not in tried:
-                tried.add(turn)
-                try:
-                    sheet = counter(client, outlook, stage) | {"name": outlook.entry["name"]}
-                    print(json.dumps(client.submit(slug, sheet, entry=outlook.entry["id"])), flush=True)
-                except ClientError as error:  # The last sheet plays again, and the next lock gets a new try.
-                    print(error, file=sys.stderr)
+    answered: set[object] = set()
+    while True:
+        try:
+            if not answer(client, slug, answered):
+                return
+        except ClientError as error:
+            if isinstance(error, Problem) and error.status == 401:
+                raise
+            print(error, file=sys.stderr)  # It outlasts a restart of the server.
         time.sleep(pause)
 
 
@@ -59,8 +75,8 @@ def main() -> None:
     with Client(os.environ["FLIPFLOP_SERVER"], os.environ["FLIPFLOP_TOKEN"]) as client:
         try:
             play(client, asked.league, asked.sheet.read_text("utf-8"), asked.pause)
-        except Problem as problem:
-            sys.exit(str(problem))
+        except ClientError as error:
+            sys.exit(str(error))
 
 
 if __name__ == "__main__":

@@ -16,10 +16,8 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
-from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -88,15 +86,20 @@ def back_up(path: Path) -> int:
 
 
 def _write(file: IO[bytes]) -> int:
-    counts = {}
+    counts, last_ids = {}, {}
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive, snapshot():
         applied = sorted(MigrationLoader(connection).applied_migrations)
         for model in _models_at(applied):
             with archive.open(f"{model._meta.db_table}.jsonl", "w", force_zip64=True) as member:
                 counts[model._meta.db_table] = _write_table(model, member)
+            if isinstance(model._meta.pk, models.AutoField):
+                last_ids[model._meta.db_table] = _last_id(model)
         about = {"format": FORMAT, "format_version": FORMAT_VERSION, "made_at": timezone.now().isoformat()}
         keys = {name: key.secret for name, key in KEYS.items()}
-        archive.writestr(_MANIFEST, json.dumps(about | {"keys": keys, "migrations": applied, "rows": counts}))
+        archive.writestr(
+            _MANIFEST,
+            json.dumps(about | {"keys": keys, "migrations": applied, "rows": counts, "last_ids": last_ids}),
+        )
     return sum(counts.values())
 
 
@@ -115,6 +118,17 @@ def _write_table(model: Model, member: IO[bytes]) -> int:
     return count
 
 
+def _last_id(model: Model) -> int:
+    """A deleted row's counts too: links and calendars still name it, so it must not be given out again."""
+    query = "SELECT max(seq) FROM sqlite_sequence WHERE name = %s"
+    if connection.vendor == "postgresql":
+        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, 'id'))"
+    with connection.cursor() as cursor:
+        cursor.execute(query, [model._meta.db_table])
+        given_out = cursor.fetchone()[0] or 0
+    return int(max(given_out, model._base_manager.aggregate(last=models.Max("pk"))["last"] or 0))
+
+
 def _as_text(value: object) -> str:
     """Times, UUIDs and bytes, as their fields read them back."""
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
@@ -127,15 +141,7 @@ def restore(path: Path) -> int:
     """Return how many rows it held. All that can refuse it is asked before anything changes."""
     with _opened(path) as (archive, manifest):
         stored = _models_at(manifest["migrations"])
-        if _is_used():
-            message = _(
-                "This installation has accounts or leagues. Restore into a new data folder or database."
-            )
-            raise Conflict("installation_in_use", message)
-        for name, key in KEYS.items():
-            if env.text(key.variable) not in ("", manifest["keys"][name]):
-                message = _("%(variable)s is not the backup's key. Unset it, and the backup's own is used.")
-                raise Conflict("wrong_key", message % {"variable": key.variable})
+        _require_room_for(manifest)
         # The keys first: until the rows are in, the installation is still unused, and can be filled again.
         for name, key in KEYS.items():
             _adopt(key, manifest["keys"][name])
@@ -146,13 +152,46 @@ def restore(path: Path) -> int:
             for model in stored:
                 with archive.open(f"{model._meta.db_table}.jsonl") as member:
                     _read_table(model, member)
-            for statement in connection.ops.sequence_reset_sql(no_style(), stored):
-                cursor.execute(statement)
+            for table, last in manifest["last_ids"].items():
+                _set_last_id(table, last)
     call_command("migrate", verbosity=0, interactive=False)
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")
     return int(sum(manifest["rows"].values()))
+
+
+def _require_room_for(manifest: Json) -> None:
+    if _is_used():
+        message = _("This installation has accounts or leagues. Restore into a new data folder and database.")
+        raise Conflict("installation_in_use", message)
+    applied = MigrationLoader(connection).applied_migrations
+    known = applied.keys() & MigrationLoader(None).graph.nodes.keys()
+    ours = {model._meta.db_table for model in (_models_at(known) if known else ())}
+    ours |= {settings.CACHES["default"]["LOCATION"], *["django_migrations"] * (known == applied.keys())}
+    if others := sorted(set(connection.introspection.table_names()) - ours):
+        message = _(
+            "This database has tables of something else, such as %(table)s. Restore into an empty one."
+        )
+        raise Conflict("database_in_use", message % {"table": others[0]})
+    for name, key in KEYS.items():
+        # A key that this empty database made for itself is replaced. Any other is some site's.
+        if key.secret not in ("", manifest["keys"][name]) and (
+            env.text(key.variable) or not key.is_recorded()
+        ):
+            message = _("The key in %(source)s is not the backup's. Use a new data folder, with no key set.")
+            raise Conflict("wrong_key", message % {"source": key.source})
+
+
+def _set_last_id(table: str, last: int) -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                "SELECT setval(pg_get_serial_sequence(%s, 'id'), %s, %s)", [table, last or 1, bool(last)]
+            )
+        else:
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
 
 
 @contextmanager
@@ -195,11 +234,9 @@ def _adopt(key: Key, secret: str) -> None:
 
 def _make_tables(migrations: list[Any]) -> None:
     """Afresh, since a server that has been started once has made its own, perhaps of a later release."""
-    ours = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     with connection.schema_editor() as editor:
         for table in connection.introspection.table_names():
-            if table.startswith(ours):
-                editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
     executor, applied = MigrationExecutor(connection), {tuple(each) for each in migrations}
     children = {node: executor.loader.graph.node_map[node].children for node in applied}
     last = [

@@ -164,7 +164,12 @@ class Client:
     def outlooks(self, league: str | None = None) -> Iterator[Outlook]:
         """One for each of your entries that is in a league which has not ended."""
         for entry in self.entries(league):
-            about = self.get(league_path(entry["league"]))
+            try:
+                about = self.get(league_path(entry["league"]))
+            except Problem as problem:
+                if problem.code != "no_such_league":  # A private one that has barred you.
+                    raise
+                continue
             is_over = about["cancelled_at"] or all(stage["finished_at"] for stage in about["stages"])
             if not (is_over or entry["withdrawn_at"]):
                 yield self._outlook(about, entry)

@@ -53,6 +53,10 @@ class Key:
                 return str(secret)
         return stored_secret(self.path)  # Another process may have just made it.
 
+    def is_recorded(self) -> bool:
+        """Whether the database knows it as the one in use."""
+        return _recorded(self, connection.introspection.table_names()) == self.fingerprint(self.secret)
+
     def retire(self) -> Path | None:
         """Move its file aside, if it has one. No key is ever deleted."""
         aside = f"{self.path}.retired-{timezone.now():%Y%m%dT%H%M%S%f}"
@@ -113,7 +117,7 @@ def rotate(key: Key, *, forget: bool = False) -> Path | None:
     """Change to the variable's key if it is set, or else to a new one. Returns the old one's file."""
     tables, retired = connection.introspection.table_names(), None
     given = env.text(key.variable)
-    if given and _recorded(key, tables) == key.fingerprint(key.secret):
+    if given and key.is_recorded():
         message = _("%(variable)s holds the key in use. Set it to the new one, and run this again.")
         raise invalid("same_key", message % {"variable": key.variable})
     coming = key.path.with_suffix(".new")  # On disk before anything depends on it.

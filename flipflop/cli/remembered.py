@@ -80,14 +80,18 @@ def connected(address: str | None = None, *, signed_in: bool = True) -> Iterator
         raise invalid("unreachable", printable(str(error))) from None
 
 
+def receipts_folder() -> Path:
+    return _folder() / "receipts"
+
+
 def keep_receipt(server: str, reply: Json) -> Path:
     server, league, name = (quote(part, safe="") for part in (server, reply["league"], reply["receipt"]))
-    _write(path := _folder() / "receipts" / server / league.replace(".", "") / f"{name}.json", reply)
+    _write(path := receipts_folder() / server / league.replace(".", "") / f"{name}.json", reply)
     return path
 
 
 def kept_receipts(league: str, server: str | None = None) -> list[Path]:
     """Those for a league of that slug, on that server or on any."""
-    folder = _folder() / "receipts"
+    folder = receipts_folder()
     servers = [folder / quote(server, safe="")] if server else sorted(folder.glob("*"))
     return [path for each in servers for path in sorted((each / quote(league, safe="")).glob("*.json"))]

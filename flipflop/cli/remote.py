@@ -120,7 +120,7 @@ def _entry_meant(client: "Client", league: str, text: str, name: str | None) -> 
     staying = [each for each in entries if not each["withdrawn_at"] and each["status"] != "rejected"]
     if same:
         return int(same[-1]["id"])
-    if name is None and (not staying or about["entries_per_player"] == 1 or wanted is None):
+    if name is None and (not staying or about["entries_per_player"] == 1):
         return int(staying[0]["id"]) if len(staying) == 1 else None
     message = _("Your entries there are: %(names)s. Name one with --entry, or add another with --new.")
     raise invalid(
@@ -155,6 +155,12 @@ def status(as_json: AsJson = False) -> None:
 
 
 def _coming(outlook: "Outlook") -> Iterator[str]:
+    if outlook.entry["status"] == "rejected":
+        yield _("It was rejected: %(rejected_for)s") % outlook.entry
+        return
+    if outlook.entry["disqualified_in"]:
+        yield _("It was disqualified: %(disqualified_for)s") % outlook.entry
+        return
     if (stage := outlook.stage) is None:
         yield _("No stage is open.")
         return
@@ -173,6 +179,8 @@ def _coming(outlook: "Outlook") -> Iterator[str]:
     yield from (_("It would sit out: %(message)s") % each for each in outlook.entry["problems"])
     if outlook.opponents:
         yield _("Next opponents: %(names)s") % {"names": listed([each["name"] for each in outlook.opponents])}
+    elif stage["locked_at"]:
+        yield _("No match is drawn for it in this matchday.")
     if outlook.unlocks:
         levels = [f"{label} Lv{level}" for label, level in outlook.unlocks.items()]
         yield _("Unlocked: %(levels)s") % {"levels": listed(levels)}
@@ -203,6 +211,9 @@ def fetch(
     folder = into or Path(f"{league}-{number}-{max(int(place['matchday']) for place in lineup)}")
     names = {int(place["entry"]): re.sub(r"\W+", "-", place["name"])[:40].strip("-") for place in lineup}
     files = {f"sheets/{place['entry']}-{names[place['entry']]}.json": place["sheet"] for place in lineup}
+    if any(f"sheets/{each.name}" not in files for each in (folder / "sheets").glob("*")):
+        message = _("%(path)s holds other sheets. Remove it, or choose another folder with --into.")
+        raise invalid("folder_in_use", message % {"path": folder})
     try:
         (folder / "sheets").mkdir(parents=True, exist_ok=True)
         for name, document in (files | {"rules.json": rules}).items():

@@ -13,7 +13,7 @@ from engine.text.i18n import gettext_noop as N_
 from engine.text.remarks import MalformedError, Remark
 from flipflop.cli.files import naming, read_bytes
 from flipflop.cli.output import printable, say
-from flipflop.cli.remembered import connected, kept_receipts
+from flipflop.cli.remembered import connected, kept_receipts, receipts_folder
 from leagues.errors import invalid
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def verify(
         raise invalid("bad_key", _("--key takes a public key, which is 64 hexadecimal digits."))
     receipts = [reading.as_hash(each) or _read(reading.read_receipt, Path(each)) for each in receipt or ()]
     heads = [reading.as_hash(each) or _read(reading.read_head, Path(each)) for each in head or ()]
+    kept: list[Json] = []
     try:
         if bundle.lower().startswith(("http://", "https://")):
             content, kept = _fetched(bundle)
@@ -72,6 +73,9 @@ def verify(
             say(str(difference))
         if unlisted := len(differences) - len(differences.kept):
             say(_("More differences of those kinds: %(count)d.") % {"count": unlisted})
+        if kept and differences.kept[0].code in ("head", "receipt"):
+            message = _("Your kept receipts are under %(path)s. Remove any of a deleted league of this slug.")
+            say(message % {"path": receipts_folder()})
         raise typer.Exit(1) from None
     except Unsupported as error:
         raise MalformedError([Remark("unsupported", printable(str(error)))]) from None

@@ -10,8 +10,9 @@ from dataclasses import replace
 from engine.games import get_game
 from engine.season.state import History
 from engine.values import BetweenStages, Json, Levels
+from leagues.players.models import Player
 from leagues.seasons.models import League, Staff, Stage, Submission
-from leagues.seasons.selectors.doubts import warned_players
+from leagues.seasons.selectors.doubts import warned_players, warnings_for
 from leagues.seasons.selectors.entries import may_play
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.season import histories
@@ -47,6 +48,9 @@ def _who_played(league: League, details: Json) -> set[int]:
         return _owners(
             league, fallen | set(stage.places.filter(carried_over=False).values_list("entry", flat=True))
         )
+    if "matchday" in details and stage.plan.format.is_knockout and not stage.finished_at:
+        still_in = stage.places.filter(matchday__gte=details["matchday"])
+        return _owners(league, set(still_in.values_list("entry", flat=True)))
     return _owners(league, set(stage.standings.values_list("place__entry", flat=True)))
 
 
@@ -66,7 +70,12 @@ def _who_sent_sheets(league: League, details: Json) -> set[int]:
 
 
 def _who_must_mend(league: League, details: Json) -> set[int]:
-    return warned_players(get_stage(league, details["stage"]))
+    return _must_mend(get_stage(league, details["stage"]))
+
+
+def _must_mend(stage: Stage) -> set[int]:
+    in_doubt = Player.objects.filter(pk__in=warned_players(stage))
+    return {each.pk for each in in_doubt if any(w.stage == stage for w in warnings_for(each, stage.league))}
 
 
 def _its_owner(league: League, details: Json) -> set[int]:
@@ -91,14 +100,19 @@ def _who_unlocked(league: League, details: Json) -> dict[int, Json]:
     """Nobody, if play has moved on since the record, or if no lock is left at which to use a level."""
     stage, matchday = get_stage(league, details["stage"]), details.get("matchday", 1)
     latest = [each for each in league.recent_stages if each.last_played][-1:]
-    is_news = latest == [stage] and stage.last_played == matchday and league.next_to_lock
-    if not is_news or league.levels == Levels.OFF or stage.game.has_wear:
+    is_news = latest == [stage] and stage.last_played == matchday
+    if (
+        not is_news
+        or not (coming := league.next_to_lock)
+        or league.levels == Levels.OFF
+        or stage.game.has_wear
+    ):
         return {}
     counted = {"places__stage": stage, "places__use_counts__matchday": matchday}
     played = league.entries.filter(pk__in=league.entries.taking_room().filter(**counted)).exclude(owner=None)
-    past, found = histories(league, played), dict[int, Json]()
+    past, found, going_on = histories(league, played), dict[int, Json](), may_play(coming)
     for entry, owner in played.order_by("pk").values_list("pk", "owner"):
-        if history := past[entry]:
+        if (history := past[entry]) and (entry in going_on or coming != stage):
             before = _levels(league, [*history[:-1], replace(history[-1], tallies=())])
             new = [[entry, *each] for each in _levels(league, history).items() if each[1] > before[each[0]]]
             if new:
@@ -140,7 +154,7 @@ def undecided(stage: Stage) -> set[int]:
     """
     league = stage.league
     silent = league.entries.active().exclude(owner=None).exclude(pk__in=stage.sealed.values("entry"))
-    past, playing, warned = histories(league, silent), may_play(stage), warned_players(stage)
+    past, playing, warned = histories(league, silent), may_play(stage), _must_mend(stage)
     may_change = league.between_stages != BetweenStages.LEVELS or stage.game.has_wear or stage.house_rules
     return {
         owner

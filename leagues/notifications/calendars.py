@@ -81,13 +81,15 @@ def _dates_now(league: League) -> list[Date]:
     """It writes only if one has changed. Of two readers at once, one raises the sequence."""
     now, due = timezone.now(), {key: at.replace(microsecond=0) for key, at in _deadlines(league)}
     told = league.dates.exclude(stage__in=league.stages.filter(is_past=True).values("pk"))
+    names = {stage.pk: digest_of(f"{league.name}\n{stage.name}") for stage in league.recent_stages}
     for date in told.all():
         at = due.pop((date.stage, date.matchday), None)
-        if (at or date.at, at is None) != (date.at, date.is_cancelled):
-            change = {"at": at or date.at, "is_cancelled": at is None, "changed_at": now}
-            told.filter(pk=date.pk, sequence=date.sequence).update(sequence=F("sequence") + 1, **change)
+        state = {"at": at or date.at, "is_cancelled": at is None, "named": names.get(date.stage, "")}
+        if any(getattr(date, key) != value for key, value in state.items()):
+            unchanged = told.filter(pk=date.pk, sequence=date.sequence)
+            unchanged.update(sequence=F("sequence") + 1, changed_at=now, **state)
     new = [
-        Date(league=league, stage=stage, matchday=day, at=at, changed_at=now)
+        Date(league=league, stage=stage, matchday=day, at=at, named=names[stage], changed_at=now)
         for (stage, day), at in due.items()
     ]
     Date.objects.bulk_create(new, ignore_conflicts=True)

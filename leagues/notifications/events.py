@@ -74,11 +74,13 @@ def _follow_trail(league_id: int) -> None:
 
 def _events(league: League, record: Record) -> Iterator[Event]:
     """One of a kind for each player, however many entries they have."""
-    if record.action in _OF_AN_UNLOCKED_STAGE and not stage_of(league, record):
-        return
     details = {key: value for key, value in record.details.items() if isinstance(value, int | str)}
+    if record.action in _OF_AN_UNLOCKED_STAGE:  # Its number changes if one before it is removed.
+        if (stage := stage_of(league, record)) is None:
+            return
+        details |= {"stage": stage.number, "stage_id": stage.pk}
     for kind, audience in AUDIENCES[record.action].items():
-        readers = audience(league, record.details)
+        readers = audience(league, record.details | details)
         for player in sorted(readers):
             own = readers[player] if isinstance(readers, dict) else {}
             yield Event(player_id=player, league=league, kind=kind, details=details | own, at=record.at)
@@ -87,9 +89,8 @@ def _events(league: League, record: Record) -> Iterator[Event]:
 def remind() -> None:
     """A day before a deadline, or halfway to it if it is nearer than two days to the opening."""
     now = timezone.now()
-    done = Reminder.objects.filter(
-        stage=OuterRef("pk"), matchday=OuterRef("matchday"), times_voided=OuterRef("times_voided")
-    )
+    same = Q(times_voided=OuterRef("times_voided")) | Q(deadline=OuterRef("deadline"))
+    done = Reminder.objects.filter(same, stage=OuterRef("pk"), matchday=OuterRef("matchday"))
     near = Stage.objects.filter(~Exists(done), state=Stage.State.OPEN, league__taken_down_at=None)
     near = near.filter(deadline__gt=now, deadline__lte=now + REMINDS_BEFORE)
     times = near.values_list("pk", "opened_at", "deadline")
@@ -102,11 +103,11 @@ def _remind(stage_id: int) -> None:
     stage = next(each for each in league.recent_stages if each.pk == stage_id)
     if stage.state != Stage.State.OPEN:
         return
-    about = {"league": league, "kind": "deadline.near", "details": stage.which(), "at": timezone.now()}
+    details = stage.which() | {"stage_id": stage.pk}
+    about = {"league": league, "kind": "deadline.near", "details": details, "at": timezone.now()}
     events = [Event(player_id=player, **about) for player in sorted(undecided(stage))]
-    if Reminder.objects.get_or_create(stage=stage, matchday=stage.matchday, times_voided=stage.times_voided)[
-        1
-    ]:
+    lock = {"matchday": stage.matchday, "times_voided": stage.times_voided}
+    if stage.reminders.get_or_create(**lock, defaults={"deadline": stage.deadline})[1]:
         _store(events)
 
 
@@ -118,6 +119,10 @@ def news_of(event: Event) -> News:
     """In the language that is active."""
     if (league := event.league) is None:
         return farewell(event.details["name"])
+    if stage_id := event.details.get("stage_id"):
+        event.details["stage"] = league.stages.filter(pk=stage_id).values_list("number", flat=True).first()
+        if event.details["stage"] is None:
+            return gone(league)
     details = league.masks.details(get_game(league.game), event.kind, event.details)
     try:
         return WORDS[event.kind](league, details, event.player)

@@ -204,11 +204,12 @@ def farewell(league_name: str) -> News:
 def _held(league: League, details: Json, reader: Player) -> News:
     """Only those who can end it are mailed."""
     stage = get_stage(league, details["stage"])
-    if not stage.hold or reader.pk not in organisers(league, details):
+    is_held = stage.hold and _is_open(stage, details)
+    if not is_held or reader.pk not in organisers(league, details):
         subject = _("%(league)s: %(stage)s did not lock at its deadline") % _names(
             stage, details.get("matchday")
         )
-        return _past(subject, stage, *filter(None, [stage.get_hold_display()]))
+        return _past(subject, stage, *([stage.get_hold_display()] if is_held else []))
     return News(
         _("%(league)s: %(stage)s is waiting for you") % _names(stage, stage.matchday),
         [stage.get_hold_display()],
@@ -236,7 +237,7 @@ def _to_mend(league: League, details: Json, reader: Player) -> News:
     subject = _("%(league)s: a sheet must be mended for %(stage)s") % _names(stage, stage.matchday)
     warnings = [warning for warning in warnings_for(reader, league) if warning.stage == stage]
     if not warnings:
-        return _past(subject, stage)
+        return _past(_("%(league)s: a sheet had to be mended for %(stage)s") % _names(stage), stage)
     lines = [*(_as_text(warning.remark.message) for warning in warnings), _deadline(stage)]
     return News(subject, lines, _("Check or change your sheet:"), warnings[0].path)
 

@@ -35,6 +35,7 @@ class Reminder(models.Model):
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="reminders", db_index=False)
     matchday = models.PositiveSmallIntegerField()
     times_voided = models.PositiveSmallIntegerField()
+    deadline = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
@@ -75,6 +76,7 @@ class Date(models.Model):
     matchday = models.PositiveSmallIntegerField()
     uid = models.UUIDField(default=uuid.uuid4)
     at = models.DateTimeField()
+    named = models.CharField(max_length=64, help_text="A digest of its league's and its stage's names.")
     is_cancelled = models.BooleanField(default=False)
     sequence = models.PositiveIntegerField(default=0)
     changed_at = models.DateTimeField()

@@ -80,6 +80,10 @@ def test_sqlite_and_what_is_refused(stack):
     for damaged in (whole[:-30], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]):
         (stack.folder / "damaged.zip").write_bytes(damaged)
         assert "is damaged" in stack.run("flipflop", "restore", "damaged.zip", status=2).stderr
+    with closing(sqlite3.connect(stack.folder / "elsewhere" / "flipflop.sqlite3")) as database:
+        database.execute("CREATE TABLE account_invoice (id)")
+        assert "account_invoice" in stack.run("flipflop", "restore", "site.zip", status=2).stderr
+        database.execute("DROP TABLE account_invoice")
     refusal = stack.run("flipflop", "restore", "site.zip", status=2, env={"SECRET_KEY": "another"})
     assert ("SECRET_KEY" in refusal.stderr, files()) == (True, before)
 
@@ -98,6 +102,8 @@ def test_from_sqlite_to_postgres_and_back(stack):
     address = f"{web.address}/api/v1/me/characters/{kept['id']}/picture/"
     headers = organiser.headers | {"Content-Type": "application/octet-stream"}
     httpx.put(address, content=picture(), headers=headers, trust_env=False).raise_for_status()
+    gone = organiser.post("me/characters/", {"sheet": sheet("Gone")})
+    organiser.delete(f"me/characters/{gone['id']}/")
     web.stop()
     stack.run("flipflop", "backup", "sqlite.zip")
 
@@ -120,6 +126,7 @@ def test_from_sqlite_to_postgres_and_back(stack):
     stack.run("flipflop", "restore", "postgres.zip")
     web.start()
     assert httpx.get(address, headers=organiser.headers, trust_env=False).raise_for_status().content
+    assert organiser.post("me/characters/", {"sheet": sheet("New")})["id"] > gone["id"]
     check_restored(stack, cup, undisturbed)
 
 

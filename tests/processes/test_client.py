@@ -121,6 +121,8 @@ def test_a_player_plays_and_proves_by_the_command(server, stack):
     command("fetch", "weekly")
     sheets = sorted((stack.folder / "weekly-1-1" / "sheets").iterdir())
     assert "Ash" in command("lab", "gauntlet", sheets[-1], *sheets, "--rules", "weekly-1-1/rules.json")
+    (sheets[0].parent / "9-Voided.json").touch()
+    assert "holds other sheets" in command("fetch", "weekly", status=2)
     league = f"{server.address}/leagues/weekly/"
     proof = command("verify", league)
     assert ("was replaced" in proof, "played unchanged" in proof) == (True, True)
@@ -141,6 +143,8 @@ def test_a_player_plays_and_proves_by_the_command(server, stack):
     scripted = {"FLIPFLOP_SERVER": server.address, "FLIPFLOP_TOKEN": thief.token, "FLIPFLOP_CONFIG": "empty"}
     assert "no league" in command("verify", f"{other}/leagues/weekly/", status=2, **scripted)
     assert "Verified" in command("verify", league, **scripted)
+    server.organiser.post(f"{season.path}bars/", {"username": "ren", "reason": "Rude."})
+    assert "no running league" in command("status")
 
 
 def test_the_bot_counters_each_opponent_until_the_league_ends(server, stack):

@@ -2,9 +2,11 @@
 
 from csp.decorators import csp_replace
 from django.conf import settings
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from engine.text.remarks import InputError
@@ -33,6 +35,8 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
             context, status = _shown(slug, asked_in(request)), 200
         except (Refusal, InputError) as error:
             context, status = {"refusal": str(error)}, error.status if isinstance(error, Refusal) else 400
+        except OperationalError:  # The usual page for that could not be framed.
+            context, status = {"refusal": _("The database is unavailable. Try again shortly.")}, 503
         language = {"Content-Language": translation.get_language()}
         return HttpResponse(
             render_to_string("web/sharing/embed.html", context), status=status, headers=language

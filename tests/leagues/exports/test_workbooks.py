@@ -1,6 +1,7 @@
 from io import BytesIO
 
 from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
 
 from leagues.exports import workbooks
 from tests.cast import Season, ladder
@@ -23,7 +24,7 @@ def test_each_table_is_a_worksheet_and_text_stays_text(organiser):
     assert [name[0] for name in book.sheetnames] == list("CO1111222R")
     cells = [cell for sheet in book for row in sheet for cell in row if cell.value is not None]
     assert {cell.data_type for cell in cells} == {"s", "n"}
-    assert {*NAMES, "=HYPERLINK(1)", "[a/b]", "@all"} <= {cell.value for cell in cells}
+    assert {*NAMES, "=HYPERLINK(1)", "[a/b]", "@all"} <= {unescape(str(cell.value)) for cell in cells}
     heading, first, *_rest = book["1 Standings"].values
     assert first[heading.index("Points")] == season.points()[0][1]
     assert workbook(season, "ja").sheetnames[0] == "目次"

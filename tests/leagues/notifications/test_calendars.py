@@ -20,15 +20,20 @@ def told(**where):
 
 
 def test_an_event_keeps_its_uid_as_it_moves_and_is_cancelled_with_its_stage(organiser):
-    season = Season(organiser, stages=[{"deadline": "2099-01-01 19:00"}, {"deadline": "2099-02-01 19:00"}])
+    season = Season(
+        organiser,
+        stages=[{"deadline": "2099-01-01 19:00"}, {"name": "Final", "deadline": "2099-02-01 19:00"}],
+    )
     first, second = before = told()
     assert told() == before == {first: ("01-01", 0, "CONFIRMED"), second: ("02-01", 0, "CONFIRMED")}
     organiser.patch(f"{season.path}stages/2/", {"deadline": "2099-02-03 19:00"})
     assert told() == before | {second: ("02-03", 1, "CONFIRMED")}
     organiser.delete(f"{season.path}stages/1/")
     assert told() == {first: ("01-01", 1, "CANCELLED"), second: ("02-03", 1, "CONFIRMED")}
+    organiser.patch(season.path, {"name": "Renamed"})
+    assert told()[second] == ("02-03", 2, "CONFIRMED")
     organiser.post(f"{season.path}cancel/", REASON)
-    assert told()[second] == ("02-03", 2, "CANCELLED")
+    assert told()[second] == ("02-03", 3, "CANCELLED")
 
 
 def test_each_matchday_is_an_event_and_a_name_stays_text(organiser):

@@ -48,6 +48,8 @@ def test_a_player_with_no_address_hears_of_a_season(organiser, owner, rival):
 def test_an_illegal_sheet_and_a_held_stage(organiser, owner, time_machine):
     season = Season(organiser, stages=[{"deadline": "3 days"}])
     season.enter(owner, sheet("Ash"))
+    organiser.patch(season.path, {"rules": {"banned": ["sonic"]}})
+    assert "sheet.illegal" not in news(owner)
     organiser.patch(season.path, {"rules": {"banned": ["attack"]}})
     assert "must be mended" in news(owner)["sheet.illegal"]
     time_machine.move_to(timezone.now() + timedelta(days=4))
@@ -103,3 +105,35 @@ def test_one_reminder_goes_to_those_with_something_to_decide(organiser, owner, r
     assert reminded_after(days=2, hours=12) == []
     season.play()
     assert reminded_after(days=8, hours=1) + reminded_after(hours=1) == [owner, rival]
+
+
+def test_a_void_brings_no_second_reminder_of_one_deadline(organiser, owner, time_machine):
+    deadline = timezone.now() + timedelta(days=4)
+    season = Season(organiser, stages=[{}, {"deadline": deadline.isoformat(timespec="minutes")}])
+    season.enter(owner, sheet("Ash"))
+    season.play(sheet("Birch"))
+    time_machine.move_to(deadline - timedelta(hours=23))
+    remind()
+    season.play().void(2)
+    time_machine.move_to(deadline - timedelta(hours=1))
+    remind()
+    assert [each["kind"] for each in owner.all("me/events/")].count("deadline.near") == 1
+
+
+def test_a_removed_stages_news_is_not_told_of_the_next(organiser, owner):
+    season = Season(organiser, stages=[{}, {"name": "Summer"}, {"name": "Autumn"}])
+    season.enter(owner, sheet("Ash"))
+    season.play(sheet("Birch"))
+    follow_trails()
+    organiser.delete(f"{season.path}stages/2/")
+    follow_trails()
+    assert [each["subject"] for each in owner.all("me/events/")].count("Cup: Autumn is open") == 1
+
+
+def test_those_who_are_knocked_out_hear_of_no_level_or_later_matchday(organiser, owner):
+    season = Season(organiser, stages=[{"format": "single_elimination", "rounds_per_matchday": 1}])
+    season.enter(owner, sheet("Ash", hp=5))
+    season.play(*(sheet(name, hp=10 + 5 * at) for at, name in enumerate("BCDEFGH")))
+    assert "level.unlocked" not in news(owner)
+    season.play()
+    assert news(owner) == {}

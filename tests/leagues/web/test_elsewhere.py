@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 from PIL import Image
 
+from leagues.matches.models import Match
 from tests.api.world import REASON, World
 from tests.cast import Season, ladder, picture, sheet
 from tests.leagues.web.organiser.conftest import Clerk
@@ -91,7 +92,7 @@ def test_a_link_shows_the_result_in_words_and_in_a_picture(organiser, owner, cli
     assert preview("/leagues/cup/") == ("Cup", "Words", False)
     match = season.play(sheet("ヤナギ")).rows("matches")[0]
     assert preview("/leagues/cup/")[:2] == ("Cup", "Champion: Ash")
-    title = f"Ash {match['scores'][0]}\N{EN DASH}0 ヤナギ"
+    title = f"Ash {Match.objects.get().score_a}\N{EN DASH}0 ヤナギ"
     assert preview(f"/matches/{match['id']}/") == (title, "Winner: Ash · Cup", True)
     assert preview("/players/owner/") == ("owner", "Won 1, drew 0, lost 0", False)
     organiser.post(f"{season.path}masks/", {"entry": entry["id"], "part": "picture", **REASON})
