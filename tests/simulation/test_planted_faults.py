@@ -19,7 +19,7 @@ FAULTS = {
     "A level is unearned": (growth._skill_usage, "uses + 1)", "uses + 2)"),
 }
 # Few leagues kill a worker just as it plays a batch. It dies at a query, and each database has its own.
-RARE, SEEDS_OF_THE_RARE = "Matches are lost|never finishes", {"sqlite": 2, "postgresql": 4}
+RARE, SEEDS_OF_THE_RARE = "Matches are lost|never finishes", {"sqlite": 23, "postgresql": 15}
 
 
 @pytest.mark.slow
