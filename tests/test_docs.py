@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-PACKAGES = ("api", "engine", "flipflop", "leagues", "tests")
+PACKAGES = ("api", "engine", "examples", "flipflop", "leagues", "tests")
 SOURCES = [f"/{file.relative_to(ROOT).as_posix()}" for top in PACKAGES for file in (ROOT / top).rglob("*.py")]
 
 
