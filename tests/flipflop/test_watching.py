@@ -12,6 +12,8 @@ from leagues.matches.models import Batch
 from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import PLAYING
 from leagues.seasons.models import Stage
+from leagues.webhooks.models import Webhook
+from tests.api.world import HOOK
 from tests.cast import Season, ladder, workers_running
 
 
@@ -36,19 +38,20 @@ def test_metrics_need_their_token(client, settings, db):
     assert measured(client)["database_up"] == 1
 
 
-def test_metrics_count_requests_queues_locks_and_matches(played, client, time_machine):
+def test_metrics_count_requests_queues_locks_and_matches(played, organiser, client):
     route = "requests_total GET /leagues/{slug}/ 200"
     before = measured(client)
     client.get("/leagues/hidden/")
     Batch.objects.filter(size=1).update(state="waiting")
     stage = Stage.objects.get()
     stage.matchdays.update(deadline=stage.locked_at - timedelta(seconds=7))
-    time_machine.move_to(timezone.now() + timedelta(seconds=90))
+    organiser.post("leagues/hidden/webhooks/", HOOK)
+    Webhook.objects.get().deliveries.create(state="failed", due_at=None)
     now = measured(client)
     assert (now[route] - before.get(route, 0), "hidden" in str(now)) == (1, False)
     assert (before["matches_played_total"], now["matches_played_total"]) == (3, 2)
     assert now["lock_lateness_seconds"] == 7
-    assert (now["failed_deliveries"], before["queue_depth matches.play_batch"]) == (0, 0)
+    assert (now["failed_deliveries"], before["queue_depth matches.play_batch"]) == (1, 0)
 
 
 def test_health_notices_work_that_no_worker_takes(played, client, time_machine, caplog):
