@@ -168,7 +168,7 @@ def _require_room_for(manifest: Json) -> None:
     applied = MigrationLoader(connection).applied_migrations
     known = applied.keys() & MigrationLoader(None).graph.nodes.keys()
     ours = {model._meta.db_table for model in (_models_at(known) if known else ())}
-    ours |= {settings.CACHES["default"]["LOCATION"], *["django_migrations"] * (known == applied.keys())}
+    ours |= {str(settings.CACHES["default"]["LOCATION"]), *["django_migrations"] * (known == applied.keys())}
     if others := sorted(set(connection.introspection.table_names()) - ours):
         message = _(
             "This database has tables of something else, such as %(table)s. Restore into an empty one."
