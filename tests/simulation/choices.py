@@ -28,6 +28,8 @@ def as_a_hill(luck, settings):
     *earlier, last = settings["stages"][: luck.choice([1, 1, 2])]
     last = last | {"repeat": True, "rounds_per_matchday": None, "take": luck.choice([None, 1, 3, 4, 5])}
     last |= {"take_per_group": None, "budget": None}
+    if last.get("groups") == 2 and last["take"]:
+        last["take"] = max(last["take"], 4)  # Fewer could not fill both.
     challenges = {"lock_on_challenge": luck.random() < 0.5, "challenges_per_day": luck.choice([2, 10])}
     return settings | challenges | {"stages": [*earlier, last]}
 
