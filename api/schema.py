@@ -116,6 +116,8 @@ class Schema(AutoSchema):
         return " ".join(text.split())
 
     def get_auth(self) -> list[Any]:
+        if self.path == "/api/v1/calendar.ics":
+            return [{"calendarKey": []}]
         ways: list[Any] = [way for way in super().get_auth() if way]
         is_open = self.method == "GET" and not re.search(_PRIVATE_READS, self.path)
         return [*ways, {}] if is_open or getattr(self.view, "strangers_may_write", False) else ways
@@ -176,7 +178,6 @@ class Schema(AutoSchema):
     def _problem_statuses(self) -> list[int]:
         writes, has_ids = self.method != "GET", "{" in self.path
         applies = {
-            403: writes or has_ids,
             404: writes or has_ids,
             409: writes or has_ids,
             413: writes,

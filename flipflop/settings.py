@@ -232,6 +232,9 @@ SPECTACULAR_SETTINGS = {
     " get a token from `tokens/`, and send it as `Authorization: Token …`. Lists are `{next, results}`,"
     " and errors are RFC 9457 problems. Bodies may also be YAML or a form. A later release may add keys and"
     " enum values.",
+    "APPEND_COMPONENTS": {
+        "securitySchemes": {"calendarKey": {"type": "apiKey", "in": "query", "name": "key"}}
+    },
     "COMPONENT_SPLIT_REQUEST": True,
     "TAGS": [
         {"name": name}

@@ -93,7 +93,7 @@ def test_a_route_that_takes_no_body_refuses_one_rather_than_acting(organiser):
         ("leagues/cup/stages/Final/", 404, "/leagues/{slug}/stages/{number}/?"),
         ("leagues/cup/exports/standings.csv/", 404, "/exports/standings.csv?"),
         ("leagues/cup/entries/Ash/", 404, "{entry_id} is a number"),
-        ("leagues/cup/exports/table.xlsx", 404, "/exports/ there are: league.yaml, settings.yaml"),
+        ("leagues/cup/exports/table.xlsx", 404, "/exports/ there are: league.xlsx, league.yaml"),
         ("leagues/cup/trail/", 404, "/leagues/{slug}/ there are: audit, bars"),
         ("leagues/?format=csv", 400, "under exports/"),
         ("", 404, "/api/v1/docs/"),

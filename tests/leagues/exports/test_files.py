@@ -1,11 +1,13 @@
 import csv
 import io
+from io import BytesIO
 from urllib.parse import quote
 
 import pytest
 import yaml
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
+from openpyxl import load_workbook
 
 from engine import games
 from engine.duel.game import DuelGame
@@ -20,6 +22,8 @@ from tests.cast import Season, ladder, sheet
 def fetch(season, path, **headers):
     reply = season.organiser.client.get(f"/api/v1/{season.path}{path}", headers=headers)
     assert reply.status_code == 200
+    if path.endswith(".xlsx"):
+        return str([list(sheet.values) for sheet in load_workbook(BytesIO(reply.getvalue()))])
     return reply.getvalue().decode("utf-8-sig")
 
 
