@@ -24,7 +24,6 @@ from flipflop.cli.output import print_json, printable, say
 from flipflop.cli.remembered import connected, keep_receipt, remember_login
 from flipflop.cli.sheet_files import SHEET_HELP
 from leagues.errors import invalid
-from leagues.names import name_key
 
 if TYPE_CHECKING:
     from flipflop.client import Client, Outlook
@@ -110,6 +109,7 @@ def submit(
 def _entry_meant(client: "Client", league: str, text: str, name: str | None) -> int | None:
     """The one of the sheet's name, or the only one that there can be. Any other guess could lose a sheet."""
     from flipflop.client import league_path
+    from leagues.names import name_key
 
     about, entries = client.get(league_path(league)), client.entries(league)
     wanted, game = name, get_game(about["game"])

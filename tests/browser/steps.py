@@ -44,8 +44,13 @@ class Member:
         expect(self.main).to_contain_text(self.word(english))
 
     def open_league(self, name):
+        """From the front page; or, while that holds a newcomer's league back, by its link."""
         self.go(self.page.locator(".brand"))
-        self.go(self.main.get_by_role("link", name=name, exact=True))
+        if (link := self.main.get_by_role("link", name=name, exact=True)).count():
+            self.go(link)
+            return
+        found = self.page.request.get("/api/v1/leagues/", params={"name": name}).json()["results"]
+        self.page.goto(f"/leagues/{next(each['slug'] for each in found if each['name'] == name)}/")
 
     def create_league(self, name, game=None, house_rules=None):
         """Two stages."""

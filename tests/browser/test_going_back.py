@@ -27,7 +27,7 @@ def test_back_and_reload_keep_a_sheet_until_its_owner_signs_out(visitor):
     page.reload()
     expect(box).to_have_value(SHEET)
 
-    kite.go(page.locator(".who a"))
+    kite.go(page.locator(".who a:not(.inbox)"))
     assert SHEET in page.evaluate("JSON.stringify(sessionStorage)")
     kite.press("Sign out")
     assert [key for key in page.evaluate("Object.keys(sessionStorage)") if not key.startswith("htmx-")] == []

@@ -77,7 +77,9 @@ def test_discord_is_asked_to_confirm_by_the_user_agent_that_it_wants(season, rec
         season.organiser.post(add(season, url=URL + query, style=style) + "ping/")
     settings.PUBLIC_URL = "https://league.example.org"
     sweep()
-    message, standard = receiver.requests
+    standard, message = sorted(
+        receiver.requests, key=lambda each: "wait=true" in each.path
+    )  # They go at once.
     assert (message.path, standard.path) == (f"/zzhidden{sent}", f"/zzhidden{query}")
     assert re.match(r"DiscordBot \(https://league\.example\.org, \d[\w.]+\)", message.headers["User-Agent"])
 
