@@ -80,7 +80,7 @@ def test_taps_that_overlap_do_a_form_once_and_all_get_its_reply(stack, database)
     assert tap_together("/sign-up/", username="aoi", password=PASSWORD).status_code == 302
     for path in ("/my/library/save/", "/my/leagues/cup/enter/"):
         assert tap_together(path, sheet=json.dumps(sheet("Ash")), confirm="1").status_code == 302
-    made = tap_together("/my/account/tokens/", name="script", password=PASSWORD)
+    made = tap_together("/my/account/tokens/", name="script", scopes="all", password=PASSWORD)
     token = re.search(r'id="secret">(.*?)<', made.text)[1]
     with httpx.Client(headers={"Authorization": f"Token {token}"}, timeout=PATIENCE, trust_env=False) as http:
         for path in ("me/tokens/", "me/characters/", "leagues/cup/entries/"):

@@ -35,5 +35,8 @@ def test_every_dependency_is_pinned():
 def test_every_setting_is_documented():
     source = "".join((ROOT / "flipflop" / name).read_text() for name in ("settings.py", "data.py", "env.py"))
     read = set(re.findall(r'(?:env\.\w+|environ\.get|text)\(\s*"([A-Z_]+)"', source))
+    for provider, has_server in re.findall(r'env\.provider\("(\w+)"(, has_server)?', source):
+        parts = ["CLIENT_ID", "CLIENT_SECRET", *(["URL", "NAME"] if has_server else [])]
+        read |= {f"FLIPFLOP_{provider}_{part}" for part in parts}
     page = (ROOT / "docs" / "operating.md").read_text().partition("### Make")[0]
     assert read == set(re.findall(r"^\| `([A-Z_]+)`", page, re.MULTILINE))
