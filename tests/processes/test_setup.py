@@ -37,6 +37,6 @@ def test_every_setting_is_documented():
     read = set(re.findall(r'(?:env\.\w+|environ\.get|text)\(\s*"([A-Z_]+)"', source))
     for provider, has_server in re.findall(r'env\.provider\("(\w+)"(, has_server)?', source):
         parts = ["CLIENT_ID", "CLIENT_SECRET", *(["URL", "NAME"] if has_server else [])]
-        read |= {f"FLIPFLOP_{provider}_{part}" for part in parts}
+        read = read - {provider} | {f"FLIPFLOP_{provider}_{part}" for part in parts}
     page = (ROOT / "docs" / "operating.md").read_text().partition("### Make")[0]
     assert read == set(re.findall(r"^\| `([A-Z_]+)`", page, re.MULTILINE))
