@@ -104,7 +104,7 @@ def test_a_replayed_stage_keeps_its_seed_and_a_squad_brought_through_has_its_bre
     dice, finalists = season.stage(2)["dice"], season.lineup(2)
     out = next(iter(finalists))
     season.rule("disqualify", entry=out, penalty="forfeit", replay_later=True)
-    [new] = season.lineup(2).keys() - finalists.keys()
+    new = min(season.lineup(2).keys() - finalists.keys())  # By the dice, the forfeits may bring two through.
     assert season.stage(2)["dice"] == dice
     assert not UseCount.objects.filter(place__stage__number=2, place__name=out).exists()
 
