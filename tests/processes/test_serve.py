@@ -43,7 +43,9 @@ def test_the_demo_plays_once_and_survives_a_restart(stack):
     assert re.search(printed_row, web.output)
     assert sorted(league["slug"] for league in Client(web.address).all("leagues/")) == [
         "demo",
+        "hill",
         "mech-demo",
+        "open-cup",
         "weekly-demo",
     ]
     assert Client(web.address).all("leagues/mech-demo/stages/2/standings/")
