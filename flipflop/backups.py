@@ -27,7 +27,7 @@ from engine.text.i18n import gettext as _
 from engine.text.remarks import InputError
 from engine.values import Json
 from flipflop import env
-from flipflop.data import kept_secret, stored_secret
+from flipflop.data import kept_secret, stored_secret, writing_to
 from flipflop.keys import KEYS, Key, require_keys
 from leagues.database import insert_rows, snapshot
 from leagues.errors import Conflict, invalid
@@ -71,17 +71,14 @@ def back_up(path: Path) -> int:
         )
         raise Conflict("nothing_to_back_up", message)
     require_keys()
-    try:
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
-            rows = _write(draft)
-            draft.flush()
-            os.fsync(draft.fileno())
+    with writing_to(path), tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
+        rows = _write(draft)
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
             os.link(draft.name, path)
-    except FileExistsError:
-        raise exists from None
-    except OSError as error:
-        message = _("Cannot write %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
-        raise invalid("unwritable_file", message) from None
+        except FileExistsError:
+            raise exists from None
     return rows
 
 

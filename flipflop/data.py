@@ -4,12 +4,14 @@ import contextlib
 import os
 import secrets
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
 
 from engine.text.i18n import gettext as _
 from flipflop import env
+from leagues.errors import invalid
 
 
 def data_folder() -> Path:
@@ -28,6 +30,16 @@ def private_file(path: Path) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
+
+
+@contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Tell the system's refusal to write there in a line."""
+    try:
+        yield
+    except OSError as error:
+        message = _("Cannot write %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
+        raise invalid("unwritable_file", message) from None
 
 
 def kept_secret(path: Path, first: str = "") -> str:

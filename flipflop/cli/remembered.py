@@ -17,6 +17,7 @@ from engine.values import Json
 from flipflop import env
 from flipflop.cli.files import read_text
 from flipflop.cli.output import printable
+from flipflop.data import writing_to
 from leagues.errors import invalid
 
 if TYPE_CHECKING:
@@ -29,15 +30,12 @@ def _folder() -> Path:
 
 def _write(path: Path, document: Json) -> None:
     """Whole or not at all."""
-    try:
+    with writing_to(path):
         _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
             json.dump(document, draft)
         Path(draft.name).replace(path)
-    except OSError as error:
-        message = _("Cannot write %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
-        raise invalid("unwritable_file", message) from None
 
 
 def _logins() -> Json:

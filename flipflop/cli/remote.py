@@ -23,6 +23,7 @@ from flipflop.cli.files import STANDARD_INPUT, naming, read_text
 from flipflop.cli.output import print_json, printable, say
 from flipflop.cli.remembered import connected, keep_receipt, remember_login
 from flipflop.cli.sheet_files import SHEET_HELP
+from flipflop.data import writing_to
 from leagues.errors import invalid
 
 if TYPE_CHECKING:
@@ -214,13 +215,10 @@ def fetch(
     if any(f"sheets/{each.name}" not in files for each in (folder / "sheets").glob("*")):
         message = _("%(path)s holds other sheets. Remove it, or choose another folder with --into.")
         raise invalid("folder_in_use", message % {"path": folder})
-    try:
+    with writing_to(folder):
         (folder / "sheets").mkdir(parents=True, exist_ok=True)
         for name, document in (files | {"rules.json": rules}).items():
             (folder / name).write_text(json.dumps(document, ensure_ascii=False, indent=1) + "\n", "utf-8")
-    except OSError as error:
-        message = _("Cannot write %(path)s: %(reason)s.") % {"path": folder, "reason": error.strerror}
-        raise invalid("unwritable_file", message) from None
     say(
         _("Wrote the rules and the sheets to %(path)s. Sheets: %(count)d.")
         % {"path": folder, "count": len(files)}

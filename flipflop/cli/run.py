@@ -1,7 +1,5 @@
 """`flipflop run`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +13,7 @@ from flipflop.cli.database import naming_database_faults
 from flipflop.cli.files import STANDARD_INPUT, has_stages, is_bundle, naming, read_bytes, read_text
 from flipflop.cli.output import print_json
 from flipflop.cli.sheet_files import game_in
+from flipflop.data import writing_to
 from leagues.errors import invalid
 
 
@@ -77,7 +76,7 @@ def run(
     message = _("Stored as '%(slug)s' in %(database)s. `flipflop serve` shows it.")
     typer.echo(message % {"slug": league.slug, "database": connection.settings_dict["NAME"]}, err=True)
     if bundle:
-        with _writing(bundle), bundle.open("wb") as file:
+        with writing_to(bundle), bundle.open("wb") as file:
             write_bundle(league, file)
     if as_json:
         print_json(reports.report(league, with_matches=matches))
@@ -101,7 +100,7 @@ def _refuse_other_files(text: str) -> None:
 
 def _require_writable(bundle: Path, inputs: list[Path | None]) -> None:
     """Before any play, so that a slip in the path costs nothing."""
-    with _writing(bundle):
+    with writing_to(bundle):
         existed = bundle.exists()
         is_input = existed and any(path and path.exists() and bundle.samefile(path) for path in inputs)
         if is_input or bundle == STANDARD_INPUT:
@@ -110,12 +109,3 @@ def _require_writable(bundle: Path, inputs: list[Path | None]) -> None:
         bundle.open("ab").close()
         if not existed:
             bundle.unlink()
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = _("Cannot write %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
-        raise invalid("unwritable_file", message) from None
