@@ -83,8 +83,8 @@ MOVES = []
 def move(weight, *states, needs=None):
     """It can be made while a stage is in one of those states, and while what it `needs` is there."""
 
-    def is_possible(life):
-        in_state = not states or any(stage.state in states for stage in life.league.stages.all())
+    def is_possible(life, present):
+        in_state = not states or not present.isdisjoint(states)
         return in_state and (needs is None or needs(life))
 
     def register(method):
@@ -99,7 +99,7 @@ def messages(life):
 
 
 def tables(life):
-    return [stage for stage in life.league.stages.all() if stage.takes_rulings]
+    return [stage for stage in life.stages if stage.takes_rulings]
 
 
 class LeagueLife(RuleBasedStateMachine):
@@ -150,8 +150,9 @@ class LeagueLife(RuleBasedStateMachine):
     @rule()
     def make_a_move(self):
         """By the run's own luck: given a rule for each, Hypothesis repeats a few and plays no stage."""
+        states = {stage.state for stage in self.stages}
         methods, weights = zip(
-            *((m, weight) for m, weight, is_possible in MOVES if is_possible(self)), strict=True
+            *((m, weight) for m, weight, is_possible in MOVES if is_possible(self, states)), strict=True
         )
         self.luck.choices(methods, weights)[0](self, self.luck)
 
@@ -514,9 +515,10 @@ class LeagueLife(RuleBasedStateMachine):
         self.tally["steps"] += 1
         self.site.wait(seconds=1)
         self.reload()
+        self.stages = list(self.league.stages.all())  # As the next move finds them.
         self.witness.check(self.league)
         self.look(self.luck, API_PATHS)
-        for stage in self.league.stages.all():
+        for stage in self.stages:
             if stage.last_played and (played := (stage.pk, stage.last_played)) not in self.finished:
                 self.finished.add(played)
                 self.tally[
