@@ -122,6 +122,13 @@ class Game(ABC, Generic[RulesT, SheetT]):
         Wording the log is most of the work, so without `with_log` there are no events.
         """
 
+    def work(self, rules: RulesT) -> int:
+        """About the most microseconds that `play_pairs` takes for one match, whatever the sheets.
+
+        It sizes batches and weighs the quota, so it is worked out from the rules and never timed.
+        """
+        return 100
+
     def warm_up(self, matches: int, announce: Announce) -> None:
         """Get this process ready to play a stage of that many matches. Safe across threads and forks."""
 

@@ -116,6 +116,10 @@ class DuelGame(Game[Rules, Sheet]):
     def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)
 
+    def work(self, rules: Rules) -> int:
+        """At worst every point buys something that fires in every turn."""
+        return max(1, rules.budget * rules.turn_limit // 100)
+
     def warm_up(self, matches: int, announce: Announce) -> None:
         kernel_for(matches, announce)
 

@@ -101,6 +101,11 @@ class MechGame(Game[Rules, Squad]):
     def hints(self, sheet: Squad, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)
 
+    def work(self, rules: Rules) -> int:
+        """At worst every game goes to its last round, with every arm firing the longest burst."""
+        burst = max(weapon.burst for weapon in rules.weapons.values())
+        return rules.games * rules.rounds * 20 * (5 + burst)
+
     def play_pairs(
         self, sheets: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds = None
     ) -> Played:
