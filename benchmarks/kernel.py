@@ -12,9 +12,9 @@ import numpy as np
 
 from benchmarks.figures import Figure
 from engine.duel import Rules, Sheet, play_many
+from engine.duel.bulk import Int64s, referee_many
 from engine.duel.kernel import loading
 from engine.duel.kernel.field import Field
-from engine.duel.matches import Int64s, referee_many
 from engine.duel.random_sheets import random_field
 from engine.duel.tallies import tally
 

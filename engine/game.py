@@ -2,16 +2,14 @@
 
 A league treats a game's rules and sheets as opaque values, and stores them in their written form. Pages have
 the game's `display`, the lab has its `lab`, and a re-verification has its `second_opinion`.
+
+`flipflop check` and `duel` start from a game too, so it imports its display, its lab and numpy only on use.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, Protocol
+from typing import TYPE_CHECKING, Any, Generic, Protocol
 
-import numpy as np
-
-from engine.display import Display
-from engine.lab_tools import Lab
 from engine.text.remarks import Remark
 from engine.values import (
     Admission,
@@ -32,6 +30,10 @@ from engine.values import (
     Wear,
 )
 
+if TYPE_CHECKING:
+    from engine.display import Display
+    from engine.lab_tools import Lab
+
 
 class Game(ABC, Generic[RulesT, SheetT]):
     """One rules version of one game. Readers raise `InputError` with every problem found.
@@ -48,11 +50,9 @@ class Game(ABC, Generic[RulesT, SheetT]):
     """Whether its tallies are wear, which follows the matches that stand, and not uses, which only rise."""
     largest_group = 200
     """The most entrants in one group of a round robin."""
-    sheet_keys: Sequence[str] = ()
-    """The spellings of a key that its sheets have, and no other game's."""
-    display: Display
+    display: "Display"
     """Only pages ask for it."""
-    lab: Lab[RulesT, SheetT] | None = None
+    lab: "Lab[RulesT, SheetT] | None" = None
 
     @property
     def title(self) -> str:
@@ -140,6 +140,8 @@ class Game(ABC, Generic[RulesT, SheetT]):
         self, sheets: Sequence[SheetT], pairs: Integers, rules: RulesT, seeds: Seeds = None
     ) -> Played:
         """`pairs` are (n, 2) indexes into `sheets`."""
+        import numpy as np
+
         played = [
             self.replay(sheets[a], sheets[b], rules, seeds[row] if seeds else None, with_log=False)
             for row, (a, b) in enumerate(pairs.tolist())

@@ -1,32 +1,56 @@
 """The games that a league can play, by name and rules version."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
-from engine.duel.game import DuelGame
-from engine.duel.skills import NEWEST_VERSION
 from engine.game import AnyGame
-from engine.mech.game import MechGame
 from engine.sheets import MAX_SHEET_CHARS
 from engine.text.documents import read_despite_repeats
 from engine.text.i18n import gettext as _
 from engine.text.i18n import listed
 from engine.text.remarks import IllegalError, InputError, Remark
 
-# A version is never removed: a finished stage is replayed under the one that it recorded.
-_VERSIONS: tuple[AnyGame, ...] = (*map(DuelGame, range(1, NEWEST_VERSION + 1)), MechGame())
 
-GAMES = tuple(dict.fromkeys(game.name for game in _VERSIONS))
+class Listing(NamedTuple):
+    """A game before it is imported, so that a command waits only for the one that it plays."""
+
+    sheet_keys: tuple[str, ...]
+    """The spellings of a key that its sheets have, and no other game's."""
+    versions: Callable[[], Sequence[AnyGame]]
+    """A version is never removed: a finished stage is replayed under the one that it recorded."""
+
+
+@cache
+def _duel_versions() -> Sequence[AnyGame]:
+    from engine.duel.game import DuelGame
+    from engine.duel.skills import NEWEST_VERSION
+
+    return [DuelGame(version) for version in range(1, NEWEST_VERSION + 1)]
+
+
+@cache
+def _mech_versions() -> Sequence[AnyGame]:
+    from engine.mech.game import MechGame
+
+    return [MechGame()]
+
+
+_LISTINGS = {
+    "flipflop": Listing(("lines", "ライン"), _duel_versions),
+    "mech": Listing(("mechs", "機体"), _mech_versions),
+}
+GAMES = tuple(_LISTINGS)
 DEFAULT_GAME = "flipflop"
 
 
 def get_game(name: str, version: int | None = None) -> AnyGame:
     """The newest version, unless one is named. Raises `IllegalError` for a game or version not known."""
-    versions = {game.version: game for game in _VERSIONS if game.name == name}
-    if not versions:
+    if name not in list(_LISTINGS):  # A bundle may give anything as a name.
         message = _("There is no game called %(name)r. Choose from: %(games)s.")
         raise IllegalError([Remark("unknown_game", message % {"name": name, "games": listed(GAMES)})])
+    versions = {game.version: game for game in _LISTINGS[name].versions()}
     if version is None:
         return versions[max(versions)]
     if version not in versions:
@@ -34,6 +58,11 @@ def get_game(name: str, version: int | None = None) -> AnyGame:
         message %= {"version": version, "name": name, "newest": max(versions)}
         raise IllegalError([Remark("unknown_rules_version", message)])
     return versions[version]
+
+
+def import_games() -> list[object]:
+    """For a process that lives long: no request waits for an import, and forks share the modules."""
+    return [(game.display, game.lab) for game in map(get_game, GAMES)]
 
 
 def game_of(text: str) -> AnyGame | None:
@@ -58,7 +87,7 @@ def read_sent(game: AnyGame, source: str | Mapping[str, Any], rules: Any) -> Any
 
 def _games_by_keys(source: str | Mapping[str, Any]) -> dict[str, AnyGame]:
     keys = {str(key).lower() for key in (_keys_in(source) if isinstance(source, str) else source)}
-    return {game.name: game for game in map(get_game, GAMES) if keys.intersection(game.sheet_keys)}
+    return {name: get_game(name) for name, each in _LISTINGS.items() if keys.intersection(each.sheet_keys)}
 
 
 def _keys_in(text: str) -> list[str]:

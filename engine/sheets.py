@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from enum import StrEnum
 from typing import Any, TypeVar
 
 from engine.text.documents import check_length, read_despite_repeats
@@ -19,6 +20,14 @@ MAX_NAME_CHARS = 60
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
 
 SheetT = TypeVar("SheetT")
+
+
+class Form(StrEnum):
+    """How a sheet is written. Not every game has a notation."""
+
+    YAML = "yaml"
+    JSON = "json"
+    NOTATION = "notation"
 
 
 def as_text(value: object) -> str | None:

@@ -4,15 +4,19 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Generic, NamedTuple, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from engine.text.remarks import Remark
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Integers = NDArray[np.integer[Any]]
+else:  # Reading a sheet or playing one match should not wait for numpy.
+    Integers = Any
+
 Json = dict[str, Any]
-Integers = NDArray[np.integer[Any]]
 Seeds = Sequence[str] | None
 """For a game with dice, 64 hexadecimal digits for each pair."""
 Wear = Sequence[Sequence[int]]

@@ -2,6 +2,7 @@ from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 from django.utils import translation
 
+from engine.games import import_games
 from engine.text import i18n
 from flipflop import databases
 
@@ -19,3 +20,4 @@ class ProjectConfig(AppConfig):
         connection_created.connect(databases.fold_all_letters)
         connection_created.connect(databases.set_timeouts)
         i18n.translate_with(translation)
+        import_games()

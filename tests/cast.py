@@ -8,6 +8,7 @@ from django.test import TestCase
 from PIL import Image
 from rest_framework.test import APIClient
 
+from engine import games
 from engine.mech.samples import SAMPLES
 from engine.mech.sheet import write_sheet
 from flipflop.sweep import SEASONS
@@ -194,3 +195,10 @@ def mech_season(organiser, stages=1, **settings):
 
 def faults(problem):
     return [(fault["code"], fault["location"]) for fault in problem["errors"]]
+
+
+def offer(monkeypatch, *versions):
+    """Make these the only rules versions of their game, which may be a new one."""
+    name = versions[0].name
+    keys = games._LISTINGS[name].sheet_keys if name in games.GAMES else ()
+    monkeypatch.setitem(games._LISTINGS, name, games.Listing(keys, lambda: versions))

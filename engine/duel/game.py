@@ -1,26 +1,20 @@
 """Flip-Flop as a league sees it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from engine.display import Display
-from engine.duel.display import level_up, rule_book, viewer, workshop
 from engine.duel.growth import History, admit, changes, earned, levellings, refit_left, usage
 from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
-from engine.duel.kernel.field import Field
-from engine.duel.kernel.loading import kernel_for
-from engine.duel.lab.tools import DuelLab
-from engine.duel.matches import play_many, referee_for, replay
+from engine.duel.matches import referee_for, replay
 from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, reworded, write_sheet
 from engine.duel.skills import Kind
-from engine.duel.tallies import referee_tally, tally
 from engine.duel.timetable import build_of
 from engine.duel.wording import skill_title
 from engine.game import Game, Referee, SecondOpinion
-from engine.stages.plan import LARGEST_GROUP
 from engine.text.i18n import gettext as _
 from engine.text.remarks import Remark
 from engine.values import (
@@ -39,6 +33,10 @@ from engine.values import (
     Wear,
 )
 
+if TYPE_CHECKING:
+    from engine.display import Display
+    from engine.lab_tools import Lab
+
 # A second or two of a worker's time; a usual match takes about a ten-thousandth of this.
 REFEREE_ALLOWANCE = 1_000_000
 
@@ -50,6 +48,8 @@ class _SecondOpinion(SecondOpinion[Rules, Sheet]):
     def tally(
         self, sheets: Sequence[Sheet], pairs: Integers, lengths: Integers, rules: Rules, seeds: Seeds = None
     ) -> list[tuple[Tally, ...]]:
+        from engine.duel.tallies import referee_tally
+
         return referee_tally(sheets, pairs, lengths, rules)
 
     def levellings(self, submitted: Sheet, played: Sheet) -> list[Levelling] | None:
@@ -58,19 +58,29 @@ class _SecondOpinion(SecondOpinion[Rules, Sheet]):
 
 class DuelGame(Game[Rules, Sheet]):
     name = "flipflop"
-    display = Display(
-        workshop=workshop,
-        level_up=level_up,
-        viewer=viewer,
-        rule_book=rule_book,
-        pick_name=lambda pick: skill_title(Kind(pick)),
-    )
-    lab = DuelLab()
-    sheet_keys = ("lines", "ライン")
-    largest_group = LARGEST_GROUP
+    largest_group = 2_000
 
     def __init__(self, version: int = 1) -> None:
         self.version = version
+
+    @cached_property
+    def display(self) -> "Display":
+        from engine.display import Display
+        from engine.duel.display import level_up, rule_book, viewer, workshop
+
+        return Display(
+            workshop=workshop,
+            level_up=level_up,
+            viewer=viewer,
+            rule_book=rule_book,
+            pick_name=lambda pick: skill_title(Kind(pick)),
+        )
+
+    @cached_property
+    def lab(self) -> "Lab[Rules, Sheet] | None":
+        from engine.duel.lab.tools import DuelLab
+
+        return DuelLab()
 
     @property
     def title(self) -> str:
@@ -121,14 +131,20 @@ class DuelGame(Game[Rules, Sheet]):
         return max(1, rules.budget * rules.turn_limit // 100)
 
     def warm_up(self, matches: int, announce: Announce) -> None:
+        from engine.duel.kernel.loading import kernel_for
+
         kernel_for(matches, announce)
 
     def prepare(self, sheets: Sequence[Sheet], rules: Rules) -> Sequence[Sheet]:
+        from engine.duel.kernel.field import Field
+
         return Field.of(sheets, rules)
 
     def play_pairs(
         self, sheets: Sequence[Sheet], pairs: Integers, rules: Rules, seeds: Seeds = None
     ) -> Played:
+        from engine.duel.bulk import play_many
+
         return *play_many(sheets, pairs, rules), ()
 
     def replay(
@@ -144,6 +160,8 @@ class DuelGame(Game[Rules, Sheet]):
         rules: Rules,
         wear: Sequence[Wear] = (),
     ) -> list[tuple[Tally, ...]]:
+        from engine.duel.tallies import tally
+
         return tally(sheets, pairs, lengths, rules)
 
     def earned(self, sheet: Sheet, history: History) -> tuple[Earned, ...]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.duel.bulk import Int64s, checked_pairs
 from engine.duel.kernel import loading
 from engine.duel.kernel.field import Field
-from engine.duel.matches import Int64s, checked_pairs
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.timetable import timetable

@@ -2,7 +2,6 @@
 
 import json
 import re
-from enum import StrEnum
 from typing import Any
 
 import yaml
@@ -10,15 +9,10 @@ import yaml
 from engine.duel.labels import JAPANESE_REST, japanese_label
 from engine.duel.rules import ORIGINAL, Rules
 from engine.duel.sheet import Sheet, Skill, Step, write_sheet
+from engine.sheets import Form
 
 # Anything else might be taken for part of the notation, or be narrowed, and so goes in quotes.
 _PLAIN_NAME = re.compile(r'[^\s:"\uff01-\uffee]+(?: [^\s:"\uff01-\uffee]+)*')
-
-
-class Form(StrEnum):
-    YAML = "yaml"
-    JSON = "json"
-    NOTATION = "notation"
 
 
 def write_text(sheet: Sheet, form: Form | str = Form.YAML, rules: Rules = ORIGINAL) -> str:

@@ -2,15 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from engine.display import Display
 from engine.game import Game, SecondOpinion
 from engine.mech.carry_over import History, admit, changes, earned, usage
-from engine.mech.display.level_up import SquadLevelUpView
-from engine.mech.display.rule_book import SquadRuleBook
-from engine.mech.display.viewer import SquadViewer
-from engine.mech.display.workshop import SquadWorkshop
 from engine.mech.hints import hints
 from engine.mech.house_rules import read_rules, write_rules
 from engine.mech.pairings import needed, play_many, replay, tally
@@ -35,6 +31,9 @@ from engine.values import (
     Wear,
 )
 
+if TYPE_CHECKING:
+    from engine.display import Display
+
 
 class _SecondOpinion(SecondOpinion[Rules, Squad]):
     def levellings(self, submitted: Squad, played: Squad) -> list[Levelling] | None:
@@ -48,16 +47,24 @@ def _pick_name(pick: str) -> str:
 
 class MechGame(Game[Rules, Squad]):
     name = "mech"
-    sheet_keys = ("mechs", "機体")
     has_dice = True
     has_wear = True
-    display = Display(
-        workshop=SquadWorkshop(),
-        level_up=SquadLevelUpView(),
-        viewer=SquadViewer(),
-        rule_book=SquadRuleBook(),
-        pick_name=_pick_name,
-    )
+
+    @cached_property
+    def display(self) -> "Display":
+        from engine.display import Display
+        from engine.mech.display.level_up import SquadLevelUpView
+        from engine.mech.display.rule_book import SquadRuleBook
+        from engine.mech.display.viewer import SquadViewer
+        from engine.mech.display.workshop import SquadWorkshop
+
+        return Display(
+            workshop=SquadWorkshop(),
+            level_up=SquadLevelUpView(),
+            viewer=SquadViewer(),
+            rule_book=SquadRuleBook(),
+            pick_name=_pick_name,
+        )
 
     @property
     def title(self) -> str:

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from engine.mech.battle import Battle
 from engine.mech.board import STARTS, deal
 from engine.mech.builds import build_squad
@@ -113,6 +111,8 @@ def needed(seed: str | None) -> str:
 
 def play_many(squads: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds) -> Played:
     """A pairing's wear is the times that each mech was wrecked."""
+    import numpy as np  # Slow to import, and one pairing has no need of it.
+
     seeds = () if seeds is None else seeds
     if len(pairs) != len(seeds):
         raise ValueError("Mech pairings need one seed each.")

@@ -5,16 +5,17 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import regex
-
 _LONGEST_WORD = 100
-_IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_BLANK = regex.compile("[\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}]")
+_BLANK = re.compile("[\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}]")
 
 
 def as_seen(text: str) -> str:
     """Without the characters that Unicode says show as nothing, and with a space for each blank symbol."""
-    return text if text.isascii() else _BLANK.sub(" ", _IGNORABLE.sub("", text))
+    if text.isascii():
+        return text
+    import regex  # Slow to import.
+
+    return _BLANK.sub(" ", regex.sub(r"\p{Default_Ignorable_Code_Point}", "", text))
 
 
 def is_visible(text: str) -> bool:

@@ -37,7 +37,7 @@ def game_for(texts: Mapping[Path, str], name: str | None = None) -> AnyGame:
         message = _("These sheets are for different games: %(sheets)s.")
         message %= {"sheets": listed(f"{path} ({game.title})" for path, game in games.items())}
         raise MalformedError([Remark("different_games", message)])
-    return next(iter(games.values()), get_game(DEFAULT_GAME))
+    return next(iter(games.values()), None) or get_game(DEFAULT_GAME)
 
 
 def game_in(text: str) -> AnyGame | None:

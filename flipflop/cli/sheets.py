@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
+from engine.sheets import Form
 from engine.text.i18n import gettext as _
 from engine.text.i18n import gettext_noop as N_
 from engine.text.remarks import IllegalError
 from flipflop.cli.files import read_texts
-from flipflop.cli.games import VIEWS, Form
+from flipflop.cli.games import views_of
 from flipflop.cli.output import print_json, print_sections, write
 from flipflop.cli.sheet_files import SHEET_HELP, Budget, GameName, RulesFile, game_for, rules_from, sheets_in
 from leagues.errors import invalid
@@ -29,7 +30,7 @@ def check(
 ) -> None:
     texts = read_texts([sheet])
     game = game_for(texts, game_name)
-    rules, views = rules_from(rules_file, budget, game), VIEWS[game.name]
+    rules, views = rules_from(rules_file, budget, game), views_of(game)
     try:
         [built] = sheets_in(texts, game, rules).values()
     except IllegalError as error:
@@ -62,7 +63,7 @@ def duel(
         raise invalid("two_forms", _("Choose --brief or --json, not both."))
     texts = read_texts([a, b])
     game = game_for(texts, game_name)
-    rules, views = rules_from(rules_file, budget, game), VIEWS[game.name]
+    rules, views = rules_from(rules_file, budget, game), views_of(game)
     sheets = sheets_in(texts, game, rules)
     if seed is not None and not game.has_dice:
         raise invalid("no_dice", _("%(game)s has no dice, so it takes no seed.") % {"game": game.title})

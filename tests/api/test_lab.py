@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.duel.game import DuelGame
-from flipflop.cli import app
+from flipflop.cli import build_app
 from tests.api.conformance import assert_is_a
 from tests.cast import Season, faults, ladder, sheet
 
@@ -27,7 +27,7 @@ def refusal(person, tool, status, **body):
 
 
 def command(*words):
-    result = CliRunner().invoke(app, ["lab", "gauntlet", *map(str, words)], catch_exceptions=False)
+    result = CliRunner().invoke(build_app(), ["lab", "gauntlet", *map(str, words)], catch_exceptions=False)
     return result.stdout
 
 

@@ -6,13 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine import games
 from engine.duel.game import DuelGame
 from leagues.matches.services import ruling
 from leagues.matches.services.ruling import _work_out as work_out
 from leagues.seasons.models import Entry
 from leagues.seasons.services.entries import withdraw
-from tests.cast import Season, ladder, sheet
+from tests.cast import Season, ladder, offer, sheet
 from tests.proving import verified
 
 OUT = {"kind": "disqualify", "entry": "B", "penalty": "forfeit"}
@@ -131,7 +130,7 @@ class Reversed(DuelGame):
 def test_a_stage_is_replayed_under_a_newer_version_and_old_matches_keep_theirs(organiser, monkeypatch):
     season = Season(organiser).play(*ladder("ABC"))
     old = season.rows("matches")[0]
-    monkeypatch.setattr(games, "_VERSIONS", (DuelGame(), Reversed()))
+    offer(monkeypatch, DuelGame(), Reversed())
     [repair] = season.rule("replay")["repairs"]
     assert (repair["played"], repair["superseded"], season.stage()["rules_version"]) == (3, 3, 2)
     assert [name for _rank, name in season.ranks()] == list("CBA")

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.text.remarks import InputError
-from flipflop.cli import app
+from flipflop.cli import build_app
 from tests.cast import ladder, sheet
 
 
@@ -15,7 +15,9 @@ def gauntlet(tmp_path, monkeypatch):
     league = {"name": "Cup", "Stages": [{}, {"points": [7, 1, 0]}], "entries": [{"sheet": a}, {"sheet": c}]}
     for name, content in {"a": a, "b": b, "c": c, "league": league, "bad": {"stages": [3]}}.items():
         (tmp_path / name).write_text(json.dumps(content))
-    return lambda words: CliRunner().invoke(app, f"lab gauntlet {words}", catch_exceptions=False).stdout
+    return lambda words: (
+        CliRunner().invoke(build_app(), f"lab gauntlet {words}", catch_exceptions=False).stdout
+    )
 
 
 def test_it_shows_the_rank_and_numbers_each_loss_for_a_replay(gauntlet):

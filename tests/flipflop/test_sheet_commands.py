@@ -10,11 +10,12 @@ from rich.cells import cell_len
 
 from engine.duel import read_sheet
 from engine.games import GAMES
-from flipflop.cli import app
+from flipflop.cli import build_app
 from flipflop.cli.games import VIEWS
 
 ROOT = Path(__file__).parents[2]
 LAURA, FRAPPLE = ROOT / "examples/laura.yaml", ROOT / "examples/frapple.txt"
+HAMMER = ROOT / "examples/hammer.yaml"
 
 
 def test_check_shows_cost_timetable_and_hints(run):
@@ -106,18 +107,24 @@ def test_all_help_is_in_the_locales_language(run, monkeypatch):
             yield from walk(subcommand, *words, name)
 
     monkeypatch.setenv("LANGUAGE", "ja")
-    for command, words in walk(typer.main.get_command(app)):
+    for command, words in walk(typer.main.get_command(build_app())):
         if command.add_help_option:
             code, out, _err = run(*words, "--help")
             english = [part.help[:20] for part in (command, *command.params)]
             assert (code, [start for start in english if start in out]) == (0, [])
 
 
-def test_duel_starts_without_django():
-    command = [sys.executable, "-X", "importtime", "-m", "flipflop", "duel", LAURA, FRAPPLE]
-    imports = subprocess.run(command, capture_output=True, check=True, cwd=ROOT).stderr
-    assert b"engine.duel" in imports
-    assert b"django" not in imports
+@pytest.mark.parametrize("command", ["check", "duel"])
+@pytest.mark.parametrize(("sheet", "game", "other"), [(LAURA, "duel", "mech"), (HAMMER, "mech", "duel")])
+def test_a_command_on_sheets_imports_only_what_it_needs(command, sheet, game, other):
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import flipflop.__main__"
+    words = [sys.executable, "-c", script, command, *[sheet] * (1 + (command == "duel"))]
+    printed = subprocess.run(words, capture_output=True, check=True, cwd=ROOT).stdout
+    imported = set(printed.splitlines()[-1].decode().split())
+    libraries = {"django", "numpy", "numba", "scipy", "httpx", "cryptography", "regex", "rich.console"}
+    ours = {f"engine.{other}", "engine.display", "engine.stages", "engine.duel.kernel", "flipflop.cli.lab"}
+    assert f"engine.{game}.game" in imported
+    assert imported & (libraries | ours) == set()
 
 
 def test_check_and_duel_speak_the_locales_language(run, monkeypatch):

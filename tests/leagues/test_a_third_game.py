@@ -4,7 +4,6 @@ from io import BytesIO
 
 import pytest
 
-from engine import games
 from engine.game import Game
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
@@ -18,7 +17,7 @@ from leagues.proof.services import start_reverification
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.services.leagues import create_league
 from leagues.seasons.services.submitting import Guest, enter_guests
-from tests.cast import workers_running
+from tests.cast import offer, workers_running
 
 
 class Blotto(Game):
@@ -53,7 +52,7 @@ def guests(**hills):
 
 
 def test_a_whole_season_of_it_is_played_ruled_on_and_proved(db, monkeypatch):
-    monkeypatch.setattr(games, "_VERSIONS", (*games._VERSIONS, Blotto()))
+    offer(monkeypatch, Blotto())
     stages = [{}, {"format": "single_elimination", "take": 2}]
     league = create_league(actor=OPERATOR, slug="hills", name="Hills", game="blotto", stages=stages)
     with pytest.raises(IllegalError, match="Send fewer"):

@@ -9,7 +9,7 @@ from django.contrib.admindocs.views import extract_views_from_urlpatterns, simpl
 from django.urls import get_resolver
 from typer.main import get_command
 
-from flipflop.cli import app
+from flipflop.cli import build_app
 from tests.processes.harness import ROOT
 
 LIBRARY = ("engine.duel", "engine.mech", "engine.standings")
@@ -20,7 +20,7 @@ def public_names():
     names = {"pages": _named(_pages()), "settings": _named(_settings())}
     for module in map(importlib.import_module, LIBRARY):
         names |= {f"{module.__name__}.{name}": _of_python(getattr(module, name)) for name in module.__all__}
-    return names | dict(_commands("flipflop", get_command(app)))
+    return names | dict(_commands("flipflop", get_command(build_app())))
 
 
 def losses(old, new):

@@ -23,8 +23,8 @@ from engine.duel.rules import MAX_BUDGET, Rules
 from engine.duel.sheet import MAX_LABEL_CHARS, MAX_STEPS, Sheet, Skill
 from engine.duel.skills import LEVELS, Phase
 from engine.duel.wording import label_title
-from engine.duel.writing import Form, write_text
-from engine.sheets import MAX_NAME_CHARS
+from engine.duel.writing import write_text
+from engine.sheets import MAX_NAME_CHARS, Form
 from engine.text.i18n import gettext as _
 from engine.text.remarks import Remark
 

@@ -15,6 +15,9 @@ from pathlib import Path
 
 import platformdirs
 
+from engine.duel.rules import MAX_BUDGET
+from engine.duel.skills import Phase
+
 _HERE = Path(__file__).parent
 _COMPLETE = "complete"
 SOURCES = [*sorted(_HERE.glob("*.py")), _HERE.parent / "rules.py", _HERE.parent / "skills.py"]
@@ -50,7 +53,8 @@ def _fingerprint() -> str:
         processor.append(llvm.get_host_cpu_features().flatten())
     versions = [sys.version, *map(metadata.version, ("numba", "llvmlite", "numpy"))]
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-    parts = _SOURCES_AT_IMPORT, str(_HERE), processor, versions, settings
+    # The rules may have been imported long before this file, and so before an upgrade.
+    parts = _SOURCES_AT_IMPORT, MAX_BUDGET, list(Phase), str(_HERE), processor, versions, settings
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 

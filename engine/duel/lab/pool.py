@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.duel.matches import Int64s, play_many
+from engine.duel.bulk import Int64s, play_many
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 

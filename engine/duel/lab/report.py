@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.duel.bulk import Int64s
 from engine.duel.house_rules import write_rules
 from engine.duel.lab.field import without
 from engine.duel.lab.pool import TOLERANCE, Weights, cycles, meet, outcomes_of
-from engine.duel.matches import Int64s
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill, write_sheet
 from engine.duel.skills import Kind

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.duel.bulk import play_many
 from engine.duel.kernel.layout import Array
 from engine.duel.lab.annealing import Goal, anneal
 from engine.duel.lab.genes import SearchSpace, labelled
-from engine.duel.matches import play_many
 from engine.duel.rules import Rules
 from engine.duel.sheet import MAX_CELLS, Line, Sheet, Step
 from engine.lab_tools import Progress

@@ -1,12 +1,13 @@
 """How each game shows its sheets and matches in a terminal. A new game adds a module to `VIEWS`."""
 
+from importlib import import_module
 from typing import Any, Protocol
 
-from engine.duel import Form
+from engine.game import AnyGame
+from engine.sheets import Form
 from engine.values import Json
-from flipflop.cli.games import duel, mech
 
-__all__ = ["VIEWS", "Form"]
+VIEWS = {"flipflop": "duel", "mech": "mech"}
 
 
 class GameViews(Protocol):
@@ -25,4 +26,5 @@ class GameViews(Protocol):
         """For `duel --json`, which adds `game`, `a` and `b`. It has at least `winner` and `events`."""
 
 
-VIEWS: dict[str, GameViews] = {"flipflop": duel, "mech": mech}
+def views_of(game: AnyGame) -> GameViews:
+    return import_module(f"{__name__}.{VIEWS[game.name]}")

@@ -3,10 +3,10 @@
 import json
 from dataclasses import asdict
 
-from engine.duel import Form
 from engine.mech import Rules, Squad, play, wording, write_sheet, write_text
 from engine.mech.narration import narrated_log
 from engine.mech.sheet import SECTIONS, Mech
+from engine.sheets import Form
 from engine.text.i18n import gettext as _
 from engine.text.i18n import listed
 from engine.text.remarks import MalformedError, Remark

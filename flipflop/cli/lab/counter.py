@@ -11,6 +11,7 @@ from engine.duel.labels import Labels
 from engine.duel.skills import LEVELS
 from engine.game import AnyGame
 from engine.lab_tools import Build, Holding, usual_matches
+from engine.sheets import Form
 from engine.standings.exact import shown
 from engine.standings.points import read_points
 from engine.text.fields import Problems, show
@@ -19,7 +20,7 @@ from engine.text.i18n import gettext_noop as N_
 from engine.text.remarks import IllegalError
 from engine.text.spelling import as_list, in_plain_figures
 from flipflop.cli.files import naming, read_texts
-from flipflop.cli.games import VIEWS, Form
+from flipflop.cli.games import views_of
 from flipflop.cli.lab.searching import (
     EntryName,
     GroupNumber,
@@ -151,4 +152,4 @@ def _describe(rank: int, build: Build[Any], opponents: Sequence[str], game: AnyG
     for opponent, (mine, theirs) in zip(opponents, build.scores, strict=True):
         values = {"name": opponent, "mine": mine, "theirs": theirs}
         rows.append(_("%(mine)d HP to %(theirs)d against %(name)s") % values)
-    return [*(f"# {row}" for row in rows), VIEWS[game.name].written(build.sheet, Form.YAML, rules).rstrip()]
+    return [*(f"# {row}" for row in rows), views_of(game).written(build.sheet, Form.YAML, rules).rstrip()]

@@ -7,9 +7,9 @@ import sys
 from random import Random
 
 from engine.duel import OverlongError, Sheet, read_rules
+from engine.duel.bulk import checked_pairs, referee_many
 from engine.duel.kernel import loading
 from engine.duel.kernel.field import Field
-from engine.duel.matches import checked_pairs, referee_many
 from engine.duel.random_sheets import random_sheet
 from engine.duel.rules import MAX_BUDGET, MAX_TURNS, number_limits
 from engine.duel.skills import LEVELS, Kind, Phase

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from engine.duel import Rules, play_many, read_rules, read_sheet
+from engine.duel.bulk import referee_many
 from engine.duel.game import DuelGame
 from engine.duel.kernel import field, loading
 from engine.duel.kernel.packing import SKILL_CODES
-from engine.duel.matches import referee_many
 from engine.duel.random_sheets import random_field
 from engine.duel.rules import MAX_BUDGET, MAX_TURNS
 from engine.duel.sheet import Sheet, Skill, Step

@@ -14,7 +14,7 @@ from textwrap import dedent
 import pytest
 
 import engine
-from engine.duel import OverlongError, matches, play, play_many
+from engine.duel import OverlongError, bulk, play, play_many
 from engine.duel.game import DuelGame
 from engine.duel.kernel import cache, loading
 from engine.duel.lab import loading as lab_loading
@@ -110,7 +110,7 @@ def test_a_hundred_entrants_load_a_compiled_kernel_and_then_every_batch_uses_it(
     script = """
         game.warm_up(4950, announce)
         print(sum(loading.load()._play.stats.cache_hits.values()))
-        sys.modules["engine.duel.matches"].referee_many = None
+        sys.modules["engine.duel.bulk"].referee_many = None
         print(len(game.play_pairs(sheets, [(0, 1)], rules)[1]))
     """
     assert run(script) == ["1", "1"]
@@ -219,7 +219,7 @@ def test_with_nowhere_to_write_the_kernel_still_compiles(start_up, tmp_path, mon
 def test_one_match_that_the_referee_could_never_finish_goes_to_the_kernel(monkeypatch):
     loading.load()
     monkeypatch.setattr(loading, "_kernel", None)
-    monkeypatch.setattr(matches, "_WORK_PER_MATCH", 2)  # So that the referee gives up sooner.
+    monkeypatch.setattr(bulk, "_WORK_PER_MATCH", 2)  # So that the referee gives up sooner.
     sheets, rules = frenzy_feud(40, 20)
     assert tuple(play_many(sheets, [(0, 1)], rules)[0][0]) == feud_hp(sheets, 40, 20)
 

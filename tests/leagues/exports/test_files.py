@@ -9,14 +9,13 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
-from engine import games
 from engine.duel.game import DuelGame
 from flipflop.league_files import store_league
 from leagues.exports.files import LEAGUE_FILES, STAGE_FILES
 from leagues.seasons.models import League
 from leagues.seasons.settings import LEAGUE_SETTINGS, settings_of
 from tests.api.test_replays import Reversed
-from tests.cast import Season, ladder, sheet
+from tests.cast import Season, ladder, offer, sheet
 
 
 def fetch(season, path, **headers):
@@ -78,7 +77,7 @@ def test_a_crosstable_shows_each_match_from_both_sides_and_marks_rulings(organis
 
 def test_unequal_groups_share_one_crosstable_and_a_replay_doubles_nothing(organiser, monkeypatch):
     season = Season(organiser, stages=[{"groups": 2}]).play(*ladder("ABCDE"))
-    monkeypatch.setattr(games, "_VERSIONS", (DuelGame(), Reversed()))
+    offer(monkeypatch, DuelGame(), Reversed())
     season.rule("replay")
     table = cells(season, "stages/1/exports/crosstable.csv")
     assert {len(row) for row in table} == {7}

@@ -10,7 +10,6 @@ import pytest
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from engine import games
 from engine.duel.game import DuelGame
 from engine.proof.differences import Mismatch
 from engine.proof.reading import read_bundle
@@ -28,7 +27,7 @@ from leagues.seasons.services.entries import approve_entry, reject_entry, withdr
 from leagues.seasons.services.leagues import change_league
 from leagues.seasons.services.submitting import enter, submit_sheet
 from tests.api.test_replays import Reversed
-from tests.cast import PASSWORD, Season, ladder, sheet, workers_running
+from tests.cast import PASSWORD, Season, ladder, offer, sheet, workers_running
 from tests.proving import download, eventful, verified
 
 pytestmark = pytest.mark.usefixtures("no_ratings")
@@ -68,7 +67,7 @@ def test_cascaded_replays_their_undoing_and_a_new_rules_version_verify(organiser
     season.play(*ladder("ABCD")).play().play()
     season.rule("disqualify", entry="B", penalty="forfeit", replay_later=True)
     season.rule("undo", undoes=1, replay_later=True)
-    monkeypatch.setattr(games, "_VERSIONS", (DuelGame(), Reversed()))
+    offer(monkeypatch, DuelGame(), Reversed())
     season.rule("replay", replay_later=True)
     assert [stage.versions for stage in verified(season).season.stages] == [[1, 1, 1, 2], [1] * 4, [1] * 4]
 
@@ -80,7 +79,7 @@ def test_a_new_rules_version_keeps_the_absence_of_one_whom_a_ruling_could_not_br
     season.play(*(sheet(name, hp=30) for name in "ABC"), sheet("D", "guard", hp=5))
     organiser.patch(season.path, {"rules": {"banned": ["guard"]}})
     season.play().rule("disqualify", entry="B", penalty="forfeit", replay_later=True)
-    monkeypatch.setattr(games, "_VERSIONS", (DuelGame(), Reversed()))
+    offer(monkeypatch, DuelGame(), Reversed())
     season.rule("replay", 2)
     assert [each["reason"] for each in verified(season).bundle["stages"][1]["absences"]] == ["illegal_sheet"]
 
@@ -170,7 +169,7 @@ def test_scores_past_what_a_double_holds_are_written_as_text(organiser, monkeypa
             scores, lengths, wear = super().play_pairs(sheets, pairs, rules)
             return scores * (2**54 + 1), lengths, wear
 
-    monkeypatch.setattr(games, "_VERSIONS", (Huge(),))
+    offer(monkeypatch, Huge())
     season = Season(organiser).play(*ladder("AB"))
     [match], [stored] = verified(season).bundle["stages"][0]["matches"], season.rows("matches")
     assert str(max(stored["hp"])) in match

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from engine.proof.differences import Mismatch
 from engine.proof.reading import read_any_bundle
 from engine.proof.repeats import verify_repeat
-from flipflop.cli import app
+from flipflop.cli import build_app
 from leagues.matches.models import Match
 from leagues.seasons.models import Place, Stage, Standing, Submission, UseCount
 from tests.cast import Season, ladder, mech_season, squads
@@ -96,6 +96,6 @@ def test_only_a_finished_repeat_has_one(hill):
 
 def test_the_command_says_what_it_takes_on_trust(hill, tmp_path):
     (file := tmp_path / "repeat.json").write_bytes(download(hill))
-    told = CliRunner().invoke(app, ["verify", str(file)]).output
+    told = CliRunner().invoke(build_app(), ["verify", str(file)]).output
     assert "Verified stage 2 of 'cup'. Matches played again: 6." in told
     assert "taken on trust" in told

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from typer.testing import CliRunner
 
-from flipflop.cli import app
+from flipflop.cli import build_app
 from flipflop.rates import read_rates
 from leagues.seasons.models import Entry, Submission
 from tests.cast import Season, picture, sheet
@@ -57,7 +57,9 @@ def test_entering_shows_hints_first_then_gives_a_receipt_that_verifies(browser, 
     receipt.write_bytes(browser.get(page.select_one("a[download]")["href"]).content)
     season.play(sheet("Birch"))
     bundle.write_bytes(browser.get("/api/v1/leagues/cup/bundle/").getvalue())
-    result = CliRunner().invoke(app, ["verify", str(bundle), f"--receipt={receipt}", f"--head={receipt}"])
+    result = CliRunner().invoke(
+        build_app(), ["verify", str(bundle), f"--receipt={receipt}", f"--head={receipt}"]
+    )
     assert result.exit_code == 0
     assert "played unchanged" in result.output
 

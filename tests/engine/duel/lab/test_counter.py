@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from engine.duel import Rules, hints, read_rules, read_sheet, write_sheet
+from engine.duel.bulk import referee_many
 from engine.duel.game import DuelGame
 from engine.duel.growth import admit, usage
 from engine.duel.legality import cost
-from engine.duel.matches import referee_many
 from engine.duel.random_sheets import random_sheet
 from engine.duel.skills import Kind
 from engine.lab.forecast import Forecast

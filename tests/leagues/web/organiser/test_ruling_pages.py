@@ -1,8 +1,7 @@
 import pytest
 
-from engine import games
 from engine.duel.game import DuelGame
-from tests.cast import Season, ladder, sheet
+from tests.cast import Season, ladder, offer, sheet
 
 NEW, PREVIEW, APPLY = "stages/1/rulings/new/", "Preview the changes", "Apply the ruling"
 
@@ -60,7 +59,7 @@ def test_a_tie_for_the_last_place_leads_to_its_ruling(clerk, organiser):
 
 def test_a_stage_is_replayed_only_under_newer_rules(clerk, season, monkeypatch):
     assert "Play the stage again" not in clerk.console(f"{NEW}?kind=replay").text
-    monkeypatch.setattr(games, "_VERSIONS", (*games._VERSIONS, DuelGame(version=2)))
+    offer(monkeypatch, DuelGame(), DuelGame(version=2))
     assert "Played again in full" in clerk.open(clerk.path).press(PREVIEW, reason="A fix.").text
     clerk.press(APPLY)
     assert season.stage()["rules_version"] == 2
