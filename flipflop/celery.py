@@ -3,6 +3,7 @@
 import os
 import ssl
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 from celery import Celery, Task, signals
@@ -11,17 +12,26 @@ from django.conf import settings
 
 from flipflop import memory
 from flipflop.boot import choose_settings
-from leagues.jobs.broker import LAB_QUEUE, QUEUE
+from leagues.jobs.broker import LAB_QUEUE, QUEUE, take_turn
 
 _OVERRIDES = "BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND", "CONFIG_MODULE", "LOADER"
 
 
 class _Task(Task):  # type: ignore[type-arg]
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, job_id: int) -> None:
+        if self.request.is_eager:
+            self.run(job_id)
+            return
         try:
-            return self.run(*args, **kwargs)
+            take_turn(self.name, job_id, _run)
         except MemoryError as error:  # Celery would stop the worker, and nothing restarts the embedded one.
             raise RuntimeError("The task ran out of memory.") from error
+
+
+def _run(task: str, job_id: int) -> None:
+    """Rating a stage takes the most memory of any job, and comes just after the one that takes next most."""
+    with memory.made_room() if task == "matches.rate_stage" else nullcontext():
+        app.tasks[task].run(job_id)
 
 
 def make_app(redis_url: str) -> Celery:
@@ -75,11 +85,3 @@ def _keep_the_projects_logging(**_details: object) -> None:
     """With a receiver here Celery adds no handlers of its own, whose lines would not be JSON."""
     if pool_logger := get_multiprocessing_logger():  # It reports a dead child.
         pool_logger.propagate = True
-
-
-@signals.task_prerun.connect
-@signals.task_postrun.connect
-def _make_room_for_ratings(task: Any, **_details: Any) -> None:
-    """Rating a stage takes the most memory of any job, and comes just after the one that takes next most."""
-    if task.name == "matches.rate_stage" and not task.request.is_eager:
-        memory.give_back()

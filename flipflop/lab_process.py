@@ -1,6 +1,6 @@
 """The lab's worker when there is no Redis: a child of the server, so that it shares no interpreter lock.
 
-The server passes it the ids from the in-memory queue, a line each. It ends when that pipe closes, however
+The server passes it the messages of the in-memory queue, a line each. It ends when that pipe closes, however
 the server died, and when it has been idle for a while. What it drops, the sweep sends again.
 """
 
@@ -45,12 +45,13 @@ def relay() -> None:
         messages = connection.SimpleQueue(app.amqp.queues[LAB_QUEUE], no_ack=True)  # type: ignore[arg-type]
         while True:
             try:
-                [job_id], *_rest = messages.get(timeout=10).payload
+                message = messages.get(timeout=10)
+                [job_id], *_rest = message.payload
                 if child is None or child.poll() is not None:
                     command = [sys.executable, "-P", "-m", __name__]  # -P: nothing from the working folder.
                     child = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, creationflags=flags)
                 assert child.stdin
-                child.stdin.write(b"%d\n" % job_id)
+                child.stdin.write(f"{message.headers['task']} {job_id}\n".encode())
             except queue.Empty:
                 if child:
                     child.poll()  # Reaps one that has ended.
@@ -60,32 +61,34 @@ def relay() -> None:
 
 def _work() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
-    ids: queue.SimpleQueue[int] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=[ids], daemon=True).start()
+    lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[lines], daemon=True).start()
     boot.setup()
     from django.db import close_old_connections
 
-    from leagues.lab.running import LAB_WORK
+    from flipflop.sweep import QUEUES
+    from leagues.jobs.broker import LAB_QUEUE
 
+    kinds = {work.model.TASK: work for work in QUEUES[LAB_QUEUE]}
     memory.settle()
     step_back()
     while True:
         try:
-            job_id = ids.get(timeout=_IDLE_SECONDS)
+            task, job_id = lines.get(timeout=_IDLE_SECONDS).split()
         except queue.Empty:
             os._exit(0)
-        limit = threading.Timer(LAB_WORK.seconds_to_kill, os._exit, [1])
+        limit = threading.Timer(kinds[task].seconds_to_kill or threading.TIMEOUT_MAX, os._exit, [1])
         limit.daemon = True
         limit.start()
         close_old_connections()
-        LAB_WORK.run(job_id)
+        kinds[task].run(int(job_id))
         limit.cancel()
 
 
-def _listen(ids: queue.SimpleQueue[int]) -> None:
+def _listen(lines: queue.SimpleQueue[str]) -> None:
     with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as pipe:
         for line in pipe:
-            ids.put(int(line))
+            lines.put(line.decode())
     os._exit(0)
 
 

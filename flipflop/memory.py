@@ -4,6 +4,8 @@ import ctypes
 import gc
 import os
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
@@ -18,8 +20,15 @@ def settle() -> None:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)  # Else each thread keeps a heap of its own.
 
 
-def give_back() -> None:
-    """Return a finished stage's freed arrays to the system, which glibc would otherwise keep."""
+@contextmanager
+def made_room() -> Iterator[None]:
+    """Before and after, return freed arrays to the system, which glibc would otherwise keep."""
+    _give_back()
+    yield
+    _give_back()
+
+
+def _give_back() -> None:
     gc.collect()
     if _GLIBC:
         _GLIBC.malloc_trim(0)

@@ -20,7 +20,7 @@ from leagues.moderation.notices import NOTICES
 from leagues.moderation.services import keep_suspensions
 from leagues.notifications import events as news
 from leagues.notifications.letters import LETTERS
-from leagues.proof.services import REVERIFYING
+from leagues.proof.services import LONG_REVERIFYING, REVERIFYING
 from leagues.webhooks import events
 from leagues.webhooks.delivering import DELIVERIES
 from leagues.webhooks.services import turn_off_orphans
@@ -31,7 +31,7 @@ Steps = Sequence[Callable[[], None]]
 
 QUEUES: dict[str, Sequence[Work[Any]]] = {
     "matches": (PLAYING, ADVANCING, RATING, REVERIFYING),
-    "lab": (LAB_WORK,),
+    "lab": (LAB_WORK, LONG_REVERIFYING),
 }
 """The kinds of job that each kind of worker takes."""
 SEASONS: Steps = (keep_deadlines, PLAYING.resend, ADVANCING.resend, RATING.resend)
@@ -39,7 +39,7 @@ SEASONS: Steps = (keep_deadlines, PLAYING.resend, ADVANCING.resend, RATING.resen
 EVERYTHING: Steps = (
     keep_suspensions,
     *SEASONS,
-    *(REVERIFYING.resend, LAB_WORK.resend),
+    *(REVERIFYING.resend, LONG_REVERIFYING.resend, LAB_WORK.resend),
     *(turn_off_orphans, events.follow_trails, events.watch_deadlines),
     *(news.follow_trails, news.remind),
     *(DELIVERIES.start_sending, LETTERS.start_sending, LINKS.start_sending, NOTICES.start_sending),

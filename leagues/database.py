@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import BooleanField, F, Func, Model, Q, Value
 
 _keeper: ContextVar[ExitStack | None] = ContextVar("keeper", default=None)
 
@@ -72,3 +72,20 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
                     copy.write_row(row)
         else:
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+
+
+def among(field: str, numbers: Iterable[int]) -> Q:
+    """As `field__in`, but as one value: Django prepares each of a list's, and SQLite takes only so many."""
+    return Q(_Among(F(field), Value(",".join(map(str, numbers)))))
+
+
+class _Among(Func):
+    output_field = BooleanField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_extra: Any) -> Any:
+        joiner = " IN (SELECT value FROM json_each('[' || "
+        return self.as_sql(compiler, connection, template="%(expressions)s || ']'))", arg_joiner=joiner)
+
+    def as_postgresql(self, compiler: Any, connection: Any, **_extra: Any) -> Any:
+        joiner, template = " = ANY(string_to_array(", "%(expressions)s, ',')::bigint[])"
+        return self.as_sql(compiler, connection, template=template, arg_joiner=joiner)

@@ -39,6 +39,16 @@ def berger(size: int, some: slice = slice(None)) -> Pairs:
     )
 
 
+def berger_rows(size: int, a: Integers, b: Integers) -> Integers:
+    """The row of `berger(size)` in which each of `a` meets the other entrant beside it in `b`."""
+    resting = size % 2
+    circle = size + resting - 1
+    low, high = np.minimum(a, b), np.maximum(a, b)
+    rounds = (low + np.where(high == circle, low, high)) % circle
+    ahead = (low - rounds * ((circle + 1) // 2)) % circle
+    return np.asarray(rounds * (size // 2) + np.minimum(ahead, circle - ahead) - resting)
+
+
 def snake(size: int, groups: int) -> Integers:
     """Each seed's group, from 1, dealt back and forth: 1, 2, 3, 3, 2, 1, 1, ..."""
     lap, place = np.divmod(np.arange(size, dtype=np.int32), groups)

@@ -12,6 +12,7 @@ from engine.values import Json
 from leagues.errors import Conflict
 from leagues.exports.tables import Column, Table, flag, stage_table, words_of
 from leagues.matches.models import SUPERSEDED, Match, current_ids, winner_of
+from leagues.matches.selectors.searching import seating
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.tables import standings_of
 
@@ -112,7 +113,8 @@ def crosstable(stage: Stage) -> Table:
         ids, withdrawn = _in_the_table(stage), stage.league.entries.withdrawn_ids()
         for group, members in groups.items():
             for position, (place, entry, name) in enumerate(members, start=1):
-                met = dict(_cell(match, place) for match in _standing(ids, Q(a=place) | Q(b=place)))
+                own = _standing(ids, seating(stage.places.filter(pk=place)))
+                met = dict(_cell(match, place) for match in own)
                 cells = [met.get(opponent) for opponent, *_rest in members]
                 padded = [*cells, *[None] * (width - len(cells))]
                 yield [group, position, entry, name, cells, *padded, entry in withdrawn]

@@ -2,7 +2,9 @@
 
 import logging
 import time
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from typing import Any
 
 from celery import current_app
@@ -14,18 +16,48 @@ from redis import RedisError
 logger = logging.getLogger(__name__)
 
 QUEUE, LAB_QUEUE = "matches", "lab"
-"""A task whose name begins with `lab.` goes to the lab's queue, and any other to the first."""
 LONGEST_QUEUE = 1000
+TURN_SECONDS = 1
+"""How long a worker goes on with the jobs that follow from one message, before others have their turn."""
 
 _FAULTS = (OperationalError, RedisError)
 _left_alone_until = 0.0
+_turn: ContextVar[deque[tuple[str, int]] | None] = ContextVar("turn", default=None)
 
 
-def wake(task: str, ids: Iterable[int]) -> None:
-    """Send `task` for each id, once the present transaction has committed."""
+def wake(task: str, ids: Iterable[int], *, anyone: bool = False) -> None:
+    """Send `task` for each id, once the present transaction has committed.
+
+    A worker keeps it for its own turn, unless it is for `anyone` who is free meanwhile.
+    """
     if listed := list(ids):
+        turn = None if anyone or queue_of(task) != QUEUE else _turn.get()
         # Not a partial: Django reports a failed callback by its name, and would raise for want of one.
-        transaction.on_commit(lambda: _send(task, listed), robust=True)
+        transaction.on_commit(
+            lambda: _send(task, listed) if turn is None else turn.extend((task, each) for each in listed),
+            robust=True,
+        )
+
+
+def take_turn(task: str, job_id: int, run: Callable[[str, int], None]) -> None:
+    """Run a message and then those that it sends, until the turn is over. The rest go to the queue's back.
+
+    A bracket is two jobs for each round, and would otherwise wait behind other leagues for every one.
+    """
+    ends_at, kept = time.monotonic() + TURN_SECONDS, deque[tuple[str, int]]()
+    token = _turn.set(kept)
+    try:
+        run(task, job_id)
+        while kept and time.monotonic() < ends_at:
+            run(*kept.popleft())
+    finally:
+        _turn.reset(token)
+        for name, each in kept:
+            _send(name, [each])
+
+
+def queue_of(task: str) -> str:
+    return LAB_QUEUE if task.startswith(f"{LAB_QUEUE}.") else QUEUE
 
 
 def _send(task: str, ids: list[int]) -> None:
@@ -40,7 +72,7 @@ def _send(task: str, ids: list[int]) -> None:
 
 def has_room(task: str) -> bool:
     """Whether resending is of any use. While no worker runs, it would otherwise fill the broker's memory."""
-    if task.startswith(f"{LAB_QUEUE}."):  # Those wait minutes for one another, so any queue is too long.
+    if queue_of(task) == LAB_QUEUE:  # Those wait minutes for one another, so any queue is too long.
         return _waiting(LAB_QUEUE) == 0
     waiting = _waiting(QUEUE)
     if waiting is not None and waiting >= LONGEST_QUEUE:

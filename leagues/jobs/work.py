@@ -43,6 +43,10 @@ class Work(Generic[J]):
         """The jobs that nothing keeps from starting."""
         return self.model._default_manager.filter(state__in=Job.UNFINISHED)
 
+    def at_the_front(self) -> QuerySet[J]:
+        """Those of them that should have a message on its way."""
+        return self.ready()
+
     def prepare(self, job_id: int) -> None:
         """What comes before the claim, and so spends no lease."""
 
@@ -102,7 +106,7 @@ class Work(Generic[J]):
 
     def resend(self) -> None:
         """The sweep's part: send again what is due. That counts no attempt."""
-        due = self.ready().filter(due_at__lte=timezone.now())
+        due = self.at_the_front().filter(due_at__lte=timezone.now())
         if not due.exists() or not broker.has_room(self.model.TASK):
             return
         for job in due.filter(state=Job.State.RUNNING):

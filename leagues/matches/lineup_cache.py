@@ -35,7 +35,7 @@ def load_lineup(stage: Stage) -> StoredLineup:
     return _load(stage, stage.generation, stage.last_locked, stage.locked_at)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _load(stage: Stage, _generation: int, _matchday: int, _locked_at: datetime) -> StoredLineup:
     """The time is part of the key because a restored database can give another stage the same id."""
     return StoredLineup(stage)

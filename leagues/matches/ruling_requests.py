@@ -90,16 +90,14 @@ def _disqualify(recorded_rulings: RecordedRulings, entry: int, asked: Mapping[st
 
 def _match(stage: Stage, lineup: Mapping[str, int], asked: Mapping[str, Any]) -> Match:
     key = "match" if "match" in asked else "between"
-    matches = matches_in([stage])
-    if "round" in asked:
-        matches = matches.filter(round=asked["round"])
     if key == "match":
-        found = list(matches.filter(pk=asked["match"]))
+        matches = matches_in([stage]).filter(pk=asked["match"])
     else:
         with located(key):
             entries = find_named(asked["between"], lineup)
         places = list(stage.places.filter(entry__in=entries).values_list("pk", flat=True))
-        found = list(matches.filter(a__in=places, b__in=places))
+        matches = matches_in([stage], between=(places, places))
+    found = list(matches.filter(round=asked["round"]) if "round" in asked else matches)
     if not found:
         raise invalid("no_such_match", _("No such match stands in this stage."), key)
     if len(found) > 1:

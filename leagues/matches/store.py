@@ -1,56 +1,77 @@
 """Moving matches between arrays and their table in bulk; the ORM takes ten times as long."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from math import comb
 
 import numpy as np
 import psycopg
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
+from django.db.models import F
 
 from engine.results import Pairs, Results
 from engine.season.mending import without_voided
 from engine.values import Integers
 from leagues.database import insert_rows
-from leagues.matches.models import Match, Wear, current_ids, first_match_id
+from leagues.matches.models import Match, Schedule, Wear, current_ids, first_match_id
 from leagues.seasons.models import Stage
 
 _TABLE = Match._meta.db_table
-_WIDTHS = {"id": 8, "stage_id": 8, "a_id": 8, "b_id": 8, "score_a": 8, "score_b": 8}  # The rest take 2 bytes.
-_RESULT_COLUMNS = ("group", "round", "slot", "a_id", "b_id", "score_a", "score_b", "length")
-_COLUMNS = ("id", "stage_id", "generation", *_RESULT_COLUMNS)
-_READ_COLUMNS = ("id", *_RESULT_COLUMNS)
-_ROWS_AT_ONCE = 50_000
+_OWN_COLUMNS = ("id", "group", "round", "slot", "a_id", "b_id", "score_a", "score_b", "length")
+_WIDTHS = {"id": 8, "stage_id": 8, "a_id": 8, "b_id": 8, "score_a": 8, "score_b": 8, "in_schedule": 1}
+"""The rest take 2 bytes."""
+_ROWS_AT_ONCE, _ROWS_IN_A_STATEMENT = 50_000, 100
 _ARRAY_HEADER = 20
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\x00" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 
 
+def store_schedule(stage: Stage, first_id: int, groups: Iterable[Integers]) -> None:
+    """Call it before the matches of that whole round robin are written. `groups` are the places of each."""
+    listed = [members.tolist() for members in groups]
+    size = sum(comb(len(members), 2) for members in listed)
+    Schedule.objects.create(stage=stage, first_match=first_id, size=size, groups=listed)
+
+
 def write_matches(stage: Stage, first_id: int, results: Results, place_ids: Integers) -> None:
     """`place_ids` is the lineup in seed order."""
+    covering = stage.schedules.filter(first_match__lte=first_id, first_match__gt=first_id - F("size"))
+    same = {"stage_id": stage.pk, "generation": stage.generation, "in_schedule": int(covering.exists())}
+    write = _copy_rows if connection.vendor == "postgresql" else _insert_rows
     for start in range(0, len(results), _ROWS_AT_ONCE):
-        _write(stage, first_id + start, results[start : start + _ROWS_AT_ONCE], place_ids)
+        some = results[start : start + _ROWS_AT_ONCE]
+        pairs, ids = some.pairs, first_id + start + np.arange(len(some))
+        columns = ids, pairs.group, pairs.round, pairs.slot, place_ids[pairs.sides], some.scores, some.lengths
+        with connection.cursor() as cursor, connection.wrap_database_errors:
+            write(cursor, np.column_stack(columns), same)
     if results.wear:
         insert_rows(Wear, ["match_id", "counts"], enumerate(map(json.dumps, results.wear), start=first_id))
 
 
-def _write(stage: Stage, first_id: int, results: Results, place_ids: Integers) -> None:
-    pairs, count = results.pairs, len(results)
-    same = np.ones(count, np.int64)
-    rows = np.column_stack(
-        [
-            *(first_id + np.arange(count), stage.pk * same, stage.generation * same),
-            *(pairs.group, pairs.round, pairs.slot, place_ids[pairs.sides], results.scores, results.lengths),
-        ]
-    )
-    if connection.vendor != "postgresql":
-        insert_rows(Match, _COLUMNS, rows.tolist())
-        return
-    statement = f"COPY {_TABLE} ({_listed(_COLUMNS)}) FROM STDIN (FORMAT binary)"
-    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
-        copy.write(_pack(rows))
+def _insert_rows(cursor: CursorWrapper, rows: Integers, same: Mapping[str, int]) -> None:
+    """Many rows to a statement, with what is the `same` written into it, since SQLite pays for each value."""
+    row = f"({', '.join([*['%s'] * len(_OWN_COLUMNS), *map(str, same.values())])})"
+    statement = f"INSERT INTO {_TABLE} ({_listed([*_OWN_COLUMNS, *same])}) VALUES "
+    for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
+        some = rows[start : start + _ROWS_IN_A_STATEMENT]
+        cursor.execute(statement + ",".join([row] * len(some)), some.ravel().tolist())
+
+
+def _copy_rows(cursor: CursorWrapper, rows: Integers, same: Mapping[str, int]) -> None:
+    """PostgreSQL's binary COPY format: each row is a field count, then each field's width and value."""
+    values = dict(zip(_OWN_COLUMNS, rows.T, strict=True)) | same
+    layout = [("fields", ">i2")]
+    for column in values:
+        layout += [(f"{column} width", ">i4"), (column, f">i{_WIDTHS.get(column, 2)}")]
+    packed = np.empty(len(rows), layout)
+    packed["fields"] = len(values)
+    for column, value in values.items():
+        packed[f"{column} width"], packed[column] = _WIDTHS.get(column, 2), value
+    with cursor.copy(f"COPY {_TABLE} ({_listed(list(values))}) FROM STDIN (FORMAT binary)") as copy:
+        copy.write(_COPY_HEADER + packed.tobytes() + _COPY_TRAILER)
 
 
 def read_matches(stage: Stage, place_ids: Integers, ids: range | None = None) -> Results:
@@ -92,12 +113,12 @@ def with_wear(stage: Stage, played: Results) -> Results:
 
 def _read_packed(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
     """A binary array for each column, so that Python makes no object for each row."""
-    arrays = ", ".join(f'array_send(array_agg("{column}"))' for column in _READ_COLUMNS)
+    arrays = ", ".join(f'array_send(array_agg("{column}"))' for column in _OWN_COLUMNS)
     query = f"SELECT {arrays} FROM {_TABLE} WHERE id >= %s AND id < %s"
     with connection.wrap_database_errors, psycopg.Cursor(cursor.connection) as binary:
         packed = binary.execute(query, [first_id, stop_id], binary=True).fetchall()[0]
     # After an array's header, each element is its width and then its value.
-    layouts = [[("width", ">i4"), ("value", f">i{_WIDTHS.get(column, 2)}")] for column in _READ_COLUMNS]
+    layouts = [[("width", ">i4"), ("value", f">i{_WIDTHS.get(column, 2)}")] for column in _OWN_COLUMNS]
     columns = zip(packed, layouts, strict=True)
     return np.column_stack(
         [np.frombuffer((data or b"")[_ARRAY_HEADER:], layout)["value"] for data, layout in columns]
@@ -106,22 +127,10 @@ def _read_packed(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers
 
 def _read_rows(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
     cursor.execute(
-        f"SELECT {_listed(_READ_COLUMNS)} FROM {_TABLE} WHERE id >= %s AND id < %s", [first_id, stop_id]
+        f"SELECT {_listed(_OWN_COLUMNS)} FROM {_TABLE} WHERE id >= %s AND id < %s", [first_id, stop_id]
     )
-    return np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64).reshape(-1, len(_READ_COLUMNS))
+    return np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64).reshape(-1, len(_OWN_COLUMNS))
 
 
 def _listed(columns: Sequence[str]) -> str:
     return ", ".join(f'"{column}"' for column in columns)
-
-
-def _pack(rows: Integers) -> bytes:
-    """PostgreSQL's binary COPY format: each row is a field count, then each field's width and value."""
-    layout = [("fields", ">i2")]
-    for column in _COLUMNS:
-        layout += [(f"{column} width", ">i4"), (column, f">i{_WIDTHS.get(column, 2)}")]
-    packed = np.empty(len(rows), layout)
-    packed["fields"] = len(_COLUMNS)
-    for column, values in zip(_COLUMNS, rows.T, strict=True):
-        packed[f"{column} width"], packed[column] = _WIDTHS.get(column, 2), values
-    return _COPY_HEADER + packed.tobytes() + _COPY_TRAILER

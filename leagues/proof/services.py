@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
-from django.db.models import Exists, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -16,13 +15,13 @@ from engine.proof.differences import DAMAGE, KEPT_OF_A_KIND
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.jobs.work import Work
-from leagues.matches.models import Batch
 from leagues.players.actors import OPERATOR, Actor
 from leagues.proof.findings import TOO_LONG, Chunk, finding
-from leagues.proof.models import Reverification
+from leagues.proof.models import LongReverification, Reverification
 from leagues.proof.referee import check_results
 from leagues.proof.stored_data import check_stored_data
 from leagues.seasons.models import Stage
+from leagues.seasons.models.leagues import WORK_OF_A_MATCH
 from leagues.seasons.selectors.leagues import get_stage, require_staff
 from leagues.seasons.services.row_lock import league_lock
 
@@ -30,7 +29,8 @@ logger = logging.getLogger(__name__)
 
 LARGEST_SAMPLE = 100_000
 LARGEST_SEED = 2**53 - 1  # The trail's canonical JSON holds no larger number.
-ROLLED_IN_A_LEASE, PLAYED_IN_A_LEASE = 500, 200_000
+WORK_IN_A_LEASE, MOST_WORK_IN_TURN = 2_000_000, 20_000_000
+"""In microseconds, by the games' estimates."""
 
 _STEPS: dict[str, Callable[[Reverification], Chunk]] = {
     Reverification.Step.TRAIL: check_stored_data,
@@ -64,32 +64,37 @@ def start_reverification(
             stored=stage.settled,
             sample=sample and min(sample, stage.settled),
             seed=seed,
+            is_long=_work_of_first_step(stage) > MOST_WORK_IN_TURN,
             started_by=actor.player,
             started_at=timezone.now(),
         )
         details = {"stage": stage.number, "reverification": job.pk, "sample": job.sample, "seed": seed}
         record(league.trail_id, actor, "reverification.started", **details)
-        Reverification.wake([job.pk])
+        (LongReverification if job.is_long else Reverification).wake([job.pk])
     return job
 
 
-class Reverifying(Work[Reverification]):
-    """Each chunk sends the next to the back of the queue."""
+def _work_of_first_step(stage: Stage) -> int:
+    """The verifier plays the whole league again, or one repeat of a hill."""
+    stages = [stage] if stage.plan.repeat and stage.finished_at else stage.league.stages.exclude(planned=0)
+    return sum(
+        each.planned * max(each.game.work(each.rules_in_force()), (each.weight - 1) * WORK_OF_A_MATCH)
+        for each in stages
+    )
 
-    model = Reverification
+
+class Reverifying(Work[Reverification]):
+    """Each chunk sends the next."""
+
+    def __init__(self, model: type[Reverification]) -> None:
+        self.model = model
 
     def ready(self) -> QuerySet[Reverification]:
-        """With no Redis there is one worker, and players who wait for their matches come first."""
-        ready, unplayed = super().ready(), Batch.objects.filter(state=Batch.State.WAITING)
-        return ready if settings.REDIS_URL else ready.filter(~Exists(unplayed))
+        return super().ready().filter(is_long=self.model is LongReverification)
 
     def leases(self, job: Reverification) -> int:
-        """At the first step, the verifier plays the whole league again, or one repeat of a hill."""
-        if job.step != Reverification.Step.TRAIL:
-            return 1
-        stages = [job.stage] if job.stage.plan.repeat else job.stage.league.stages.all()
-        matches = sum(each.planned for each in stages)
-        return 1 + matches // (ROLLED_IN_A_LEASE if job.stage.game.has_dice else PLAYED_IN_A_LEASE)
+        is_first = job.step == Reverification.Step.TRAIL
+        return 1 + _work_of_first_step(job.stage) // WORK_IN_A_LEASE if is_first else 1
 
     def do(self, job: Reverification) -> None:
         _store(job, _work(job))
@@ -105,7 +110,7 @@ class Reverifying(Work[Reverification]):
         return {"reverification": job.pk, "attempt": job.attempts}
 
 
-REVERIFYING = Reverifying()
+REVERIFYING, LONG_REVERIFYING = Reverifying(Reverification), Reverifying(LongReverification)
 
 
 def _work(job: Reverification) -> Chunk:
@@ -134,7 +139,7 @@ def _store(claimed: Reverification, chunk: Chunk | None) -> None:
         else:
             _take_in(job, chunk)
         if job.outcome == Reverification.Outcome.RUNNING:
-            vars(job).update(Reverification.afresh())
+            vars(job).update(Reverification.afresh(), is_long=False)
             Reverification.wake([job.pk])
         else:
             job.state = Reverification.State.DONE if chunk else Reverification.State.FAILED

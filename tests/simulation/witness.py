@@ -8,7 +8,7 @@ from django.test import Client
 
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
-from leagues.matches.models import Batch, Match
+from leagues.matches.models import Match
 from leagues.players.actors import OPERATOR
 from leagues.proof.bundles import write_bundle
 from leagues.proof.services import start_reverification
@@ -145,7 +145,6 @@ class Witness:
         held, self.site.messages = self.site.messages, []
         self.site.wait(seconds=1)  # The next gets the same id, and caches tell them apart by their times.
         with undone():
-            Batch.objects.filter(state="waiting").update(state="running")  # Else it would give way to them.
             with workers_running():
                 report = start_reverification(stage=stage, actor=OPERATOR)
             self.site.drain()

@@ -1,12 +1,16 @@
 """Matches as they were played, and the rulings and verdicts beside them."""
 
+from collections.abc import Set
 from functools import cached_property
+from math import comb
 
+import numpy as np
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
+from engine.formats.round_robin import berger_rows
 from engine.season.dice import pairing_seed
 from engine.stages import MatchName, Reason
 from engine.stages.verdicts import SUPERSEDED, VOIDED
@@ -69,8 +73,8 @@ class Match(models.Model):
 
     id = models.BigIntegerField(primary_key=True)
     stage = models.ForeignKey(Stage, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
-    a = models.ForeignKey(Place, models.DO_NOTHING, related_name="+", db_constraint=False)
-    b = models.ForeignKey(Place, models.DO_NOTHING, related_name="+", db_constraint=False)
+    a = models.ForeignKey(Place, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+    b = models.ForeignKey(Place, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
     score_a = models.BigIntegerField()
     score_b = models.BigIntegerField()
     group = models.SmallIntegerField()
@@ -78,9 +82,14 @@ class Match(models.Model):
     slot = models.SmallIntegerField()
     generation = models.SmallIntegerField()
     length = models.SmallIntegerField()
+    in_schedule = models.BooleanField(default=False, help_text="A schedule finds it, so no index needs to.")
 
     class Meta:
         verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=[seat], condition=models.Q(in_schedule=False), name=f"match_by_seat_{seat}")
+            for seat in "ab"
+        ]
 
     def __str__(self) -> str:
         return f"{self.a} v {self.b}"
@@ -117,6 +126,34 @@ class Match(models.Model):
         verdict = (self.ruled.reason, self.ruled.winner_id) if self.ruled else (None, None)
         won = winner_of(self.a_id, self.b_id, self.score_a, self.score_b, *verdict)
         return None if won is None else self.a if won == self.a_id else self.b
+
+
+class Schedule(models.Model):
+    """A large round robin that was planned all at once, so that its ids follow the Berger tables.
+
+    It stands in for the indexes on its matches' seats, which would take twice as long to store as the rows.
+    It keeps its own copy of the lineup, since a void or a ruling can seat the stage afresh.
+    """
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="schedules")
+    first_match = models.BigIntegerField(unique=True)
+    size = models.PositiveIntegerField()
+    groups = models.JSONField(help_text="Each group's places, in seed order.")
+
+    def __str__(self) -> str:
+        return f"{self.size} matches from {self.first_match}"
+
+    def match_ids(self, places: Set[int], against: Set[int] | None = None) -> list[int]:
+        """Those in which one of the `places` meets anyone, or one of those that it is `against`."""
+        found, first = [], self.first_match
+        for members in self.groups:
+            if not places.isdisjoint(members):
+                own = [seat for seat, place in enumerate(members) if place in places]
+                others = [seat for seat, place in enumerate(members) if against is None or place in against]
+                a, b = np.meshgrid(own, np.array(others, np.int64))
+                found += (first + berger_rows(len(members), a[a != b], b[a != b])).tolist()
+            first += comb(len(members), 2)
+        return found
 
 
 class Wear(models.Model):

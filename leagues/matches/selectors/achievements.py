@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 
 from leagues.errors import NotFound
 from leagues.matches.models.matches import IDS_PER_STAGE, Match
+from leagues.matches.selectors.searching import seating
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, Standing
+from leagues.seasons.models import Entry, Place, Standing
 from leagues.seasons.selectors.leagues import visible_leagues
 
 MOST_LISTED = 100
@@ -117,11 +118,13 @@ def _won_by(side: str, other: str) -> Q:
 
 
 def _head_to_head(actor: Actor, player: Player) -> HeadToHead:
-    """One query for each seat, since each has its own index."""
+    places = Place.objects.filter(stage__league__in=visible_leagues(actor))
+    meetings = _counted().filter(
+        seating(places.filter(entry__owner=player), places.filter(entry__owner=actor.player))
+    )
     wins, losses, played, latest = 0, 0, 0, list[Match]()
     for own, other in ("ab", "ba"):
-        seats = {f"{own}__entry__owner": player, f"{other}__entry__owner": actor.player}
-        met = _counted().filter(stage__league__in=visible_leagues(actor), **seats)
+        met = meetings.filter(**{f"{own}__entry__owner": player})
         counts = met.aggregate(
             played=Count("pk"),
             wins=Count("pk", filter=_won_by(own, other)),
@@ -137,12 +140,11 @@ def notable_matches(entry: Entry) -> list[tuple[str, Match]]:
     """Each with its title, from those that went to the higher score. A match is listed only once."""
     titles = _("Best opponent beaten"), _("Biggest win"), _("Narrowest loss")
     candidates: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+    by_score = _counted().filter(seating(Place.objects.filter(entry=entry)), verdict=None)
     for own, other in ("ab", "ba"):
         deficit = F(f"score_{other}") - F(f"score_{own}")
         rank = Cast(KeyTextTransform("rank", f"{other}__standing__row"), IntegerField())
-        played = (
-            _counted().filter(verdict=None, **{f"{own}__entry": entry}).annotate(deficit=deficit, rank=rank)
-        )
+        played = by_score.filter(**{f"{own}__entry": entry}).annotate(deficit=deficit, rank=rank)
         won, lost = played.filter(deficit__lt=0), played.filter(deficit__gt=0)
         for title, matches, lowest in zip(
             titles, (won, won, lost), ("rank", "deficit", "deficit"), strict=True

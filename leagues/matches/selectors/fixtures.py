@@ -93,10 +93,9 @@ class Fixtures:
             self._stage.finished_at
         ):
             return {}
-        firsts, seconds = ({self._sides[row[seat]].place for row in rows} for seat in (3, 4))
-        matches = matches_in([self._stage]).filter(
-            a__in=firsts, b__in=seconds, round__range=(rows[0][1], rows[-1][1])
-        )
+        firsts, seconds = ({self._sides[row[seat]].place or 0 for row in rows} for seat in (3, 4))
+        matches = matches_in([self._stage], between=(firsts, seconds))
+        matches = matches.filter(round__range=(rows[0][1], rows[-1][1]))
         return {(match.group, match.round, match.slot): match for match in matches}
 
     # A round robin

@@ -1,12 +1,13 @@
-"""Finding matches among millions, with no index but the id and the two seats."""
+"""Finding matches among millions, with nothing to go by but the id and the two seats."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import comb
 
 from django.db.models import BigIntegerField, ExpressionWrapper, F, Q, QuerySet
 
 from engine.stages import Format, Reason
-from leagues.matches.models import SUPERSEDED, Match, Verdict, current_ids, first_match_id
+from leagues.database import among
+from leagues.matches.models import SUPERSEDED, Match, Schedule, Verdict, current_ids, first_match_id
 from leagues.seasons.models import Place, Stage
 
 OUTCOMES_OF_AN_ENTRY = ("win", "loss")
@@ -14,26 +15,47 @@ OUTCOMES = ("a", "b", "draw", *OUTCOMES_OF_AN_ENTRY)
 RULINGS = ("any", "none", *Reason)
 
 _BY_AN_ORGANISER = (Reason.OVERRULED, Reason.RULED_DRAW, Reason.FORFEIT, Reason.STRUCK)
-_MOST_IDS = 30_000  # SQLite takes 32,766 values in a query.
+
+
+def seating(places: QuerySet[Place], against: QuerySet[Place] | None = None) -> Q:
+    """Matches that seat one of the `places`, with anyone or `against` one of those.
+
+    It is the only quick way to find a match by its seats, since the indexes leave out what a schedule has.
+    """
+    rows = list(places.values_list("pk", "stage__schedules"))
+    own = {place for place, _schedule in rows}
+    others = None if against is None else set(against.values_list("pk", flat=True))
+    found = Q()
+    for seat, other in ("ab", "ba"):
+        faces = Q() if others is None else among(other, others)
+        found |= Q(in_schedule=False) & among(seat, own) & faces
+    schedules = Schedule.objects.filter(pk__in={schedule for _place, schedule in rows if schedule})
+    ids = [each for schedule in schedules for each in schedule.match_ids(own, others)]
+    return found | among("pk", ids) if ids else found
 
 
 def matches_in(
     stages: Sequence[Stage],
     *,
     entry_id: int | None = None,
+    between: tuple[Collection[int], Collection[int]] | None = None,
     superseded: bool = False,
     after: int = 0,
     before: int | None = None,
 ) -> QuerySet[Match]:
-    """In stages of one league, those that stand; or else those that a ruling or a void has superseded."""
+    """In stages of one league, those that stand; or else those that a ruling or a void has superseded.
+
+    They may be one entry's, or those `between` two sets of places.
+    """
     stages = [stage for stage in stages if stage.planned]
     if not stages:
         return Match.objects.none().order_by("pk")
     # One condition and no more: a table just filled has no statistics, and with a second PostgreSQL reads and
     # sorts a whole stage for one page.
     if entry_id is not None:
-        places = list(Place.objects.filter(entry=entry_id, stage__in=stages).values_list("pk", flat=True))
-        matches = Match.objects.filter(Q(a__in=places) | Q(b__in=places))
+        matches = Match.objects.filter(seating(Place.objects.filter(entry=entry_id, stage__in=stages)))
+    elif between:
+        matches = Match.objects.filter(seating(*(Place.objects.filter(pk__in=side) for side in between)))
     else:
         first, last = stages[0], stages[-1]
         stop = current_ids(last).stop
@@ -51,7 +73,7 @@ def matches_in(
     own = [field.name for field in Match._meta.fields]
     shown = matches.select_related("a", "b", "verdict").only(*own, "a__name", "b__name", "verdict")
     shown = shown.prefetch_related("stage__generations")
-    if entry_id is not None:
+    if entry_id is not None or between:
         # The same order, in a form that no index gives, or PostgreSQL may walk the whole table to get it.
         # Untyped, the sum counts as 32 bits, and Django answers a filter past that with no rows.
         in_order = ExpressionWrapper(F("pk") + 0, BigIntegerField())
@@ -74,7 +96,7 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
                 each, total = size // 2, comb(size, 2)
                 ids += span[:total][(number - 1) * each : number * each]
                 span = span[total:]
-    return matches.filter(pk__in=ids) if len(ids) <= _MOST_IDS else matches.filter(round=number)
+    return matches.filter(among("pk", ids))
 
 
 def in_matchday(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> QuerySet[Match]:
@@ -98,7 +120,7 @@ def with_outcome(matches: QuerySet[Match], outcome: str, entry_id: int | None = 
     b_won = by_score & Q(score_b__gt=F("score_a")) | Q(verdict__winner=F("b"))
     if outcome not in OUTCOMES_OF_AN_ENTRY:
         return matches.filter(a_won if outcome == "a" else b_won)
-    places = _places(entry_id) if entry_id else []
+    places = list(Place.objects.filter(entry=entry_id).values_list("pk", flat=True)) if entry_id else []
     as_a, as_b = (a_won, b_won) if outcome == "win" else (b_won, a_won)
     return matches.filter(Q(a__in=places) & as_a | Q(b__in=places) & as_b)
 
@@ -112,8 +134,3 @@ def with_ruling(matches: QuerySet[Match], stages: Sequence[Stage], ruling: str) 
 def _with_verdict(stages: Sequence[Stage], reasons: Sequence[str]) -> Q:
     """Starts from the verdicts, which are few; a join would start from the matches."""
     return Q(pk__in=Verdict.objects.filter(stage__in=stages, reason__in=reasons).values("match"))
-
-
-def _places(entry_id: int) -> list[int]:
-    """As a list, since PostgreSQL would not use the seats' indexes for a subquery."""
-    return list(Place.objects.filter(entry=entry_id).values_list("pk", flat=True))

@@ -6,20 +6,21 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from engine.results import Pairs, Results
 from engine.season.rulings import rulings_for
-from engine.stages import next_pairs
+from engine.stages import Format, next_pairs
 from leagues.audit.services import record
+from leagues.jobs import broker
 from leagues.jobs.work import Work
-from leagues.matches.lineup_cache import load_lineup, warm_up
+from leagues.matches.lineup_cache import StoredLineup, load_lineup, warm_up
 from leagues.matches.models import Advance, Batch, first_match_id
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.services.finish import finish_matchday
 from leagues.matches.services.stage_jobs import StageWork, unmoved
-from leagues.matches.store import read_matches, write_matches
+from leagues.matches.store import read_matches, store_schedule, write_matches
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import require_organiser
@@ -28,8 +29,8 @@ from leagues.seasons.services.tables import store_error, store_planned
 
 logger = logging.getLogger(__name__)
 
-DICE_BATCH_SIZE = 200
-"""Rolled pairings are slow: these take a second or two, well within a lease."""
+BATCH_WORK = 1_000_000
+"""The most microseconds of play in a batch, by the game's estimate. Every other league waits that long."""
 
 
 class Advancing(StageWork[Advance]):
@@ -51,7 +52,7 @@ class Advancing(StageWork[Advance]):
         rulings = rulings_for(recorded_rulings_of(stage), lineup.entries)
         pairs = next_pairs(stage.plan, lineup.field, played, rulings)
         if len(pairs):
-            _plan(stage, pairs)
+            _plan(stage, lineup, pairs)
         else:
             finish_matchday(stage, lineup, played)
 
@@ -64,9 +65,10 @@ class Advancing(StageWork[Advance]):
 ADVANCING = Advancing()
 
 
-def _plan(seen: Stage, pairs: Pairs) -> None:
+def _plan(seen: Stage, lineup: StoredLineup, pairs: Pairs) -> None:
     first_match = first_match_id(seen.pk) + seen.planned
-    size = min(settings.BATCH_SIZE, DICE_BATCH_SIZE) if seen.game.has_dice else settings.BATCH_SIZE
+    size = min(settings.BATCH_SIZE, max(1, BATCH_WORK // lineup.game.work(lineup.rules)))
+    is_all_of_it = seen.plan.format is Format.ROUND_ROBIN and len(pairs) == seen.plan.total(lineup.field.size)
     batches = []
     for start in range(0, len(pairs), size):
         some = pairs[start : start + size]
@@ -76,14 +78,29 @@ def _plan(seen: Stage, pairs: Pairs) -> None:
     with unmoved(seen) as stage:
         if stage is None:
             return
-        Batch.objects.bulk_create(batches, batch_size=20)
+        Batch.objects.bulk_create(batches, batch_size=100)
+        if is_all_of_it and len(pairs) > settings.BATCH_SIZE:
+            groups = seen.plan.members_of(lineup.field).values()
+            store_schedule(stage, first_match, (lineup.place_ids[members] for members in groups))
         store_planned(stage, len(pairs))
         Advance.objects.filter(stage=stage).update(**Advance.afresh())  # The last batch wakes it.
-        Batch.wake(batch.pk for batch in batches)
+        Batch.wake(_next_batches(stage__league__created_by=stage.league.created_by_id))
+
+
+def _next_batches(**which: Any) -> list[int]:
+    """Each founder's next: the first batch that nobody has tried, in their stage that has the fewest left."""
+    untried = Batch.objects.filter(state=Batch.State.WAITING, attempts=0, **which)
+    stages = untried.values("stage").annotate(left=Count("pk"), first=Min("pk")).order_by("-left", "-first")
+    return list(dict(stages.values_list("stage__league__created_by", "first")).values())
 
 
 class Playing(Work[Batch]):
+    """Founders take turns. Each has one message in the queue, and the worker that takes it sends the next."""
+
     model = Batch
+
+    def at_the_front(self) -> QuerySet[Batch]:
+        return self.ready().filter(Q(attempts__gt=0) | Q(pk__in=_next_batches()))
 
     def prepare(self, job_id: int) -> None:
         waiting = self.ready().filter(pk=job_id).values("stage")
@@ -93,6 +110,8 @@ class Playing(Work[Batch]):
 
     def do(self, job: Batch) -> None:
         stage = Stage.objects.select_related("league").get(pk=job.stage_id)
+        following = _next_batches(stage__league__created_by=stage.league.created_by_id)
+        broker.wake(Batch.TASK, following, anyone=True)
         warm_up(stage)
         pairs, lineup = job.pairs, load_lineup(stage)
         results = Results(pairs, *lineup.play(pairs))
@@ -129,5 +148,5 @@ def retry_failed(*, stage: Stage, actor: Actor) -> int:
         if ids := list(failed.values_list("pk", flat=True)):
             failed.update(**Batch.afresh())
             record(league.trail_id, actor, "stage.retried", stage=stage.number, batches=len(ids))
-            Batch.wake(ids)
+            Batch.wake(_next_batches(stage__league__created_by=league.created_by_id))
     return len(ids)

@@ -21,6 +21,8 @@ from leagues.audit.models import Mask, Trail
 from leagues.players.models import Player
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, add_columns, settings_of
 
+WORK_OF_A_MATCH = 100
+"""The microseconds of play that count as one match in the quota. No match counts for less."""
 _FETCHED = "_recent_stages"
 
 
@@ -215,6 +217,9 @@ class Stage(models.Model):
         default=0, help_text="The most matches to play; at the end, those that stand."
     )
     planned = models.PositiveIntegerField(default=0, help_text="Match ids handed out so far.")
+    weight = models.PositiveIntegerField(
+        default=1, help_text="What each of those counts for in the quota: the most at any of its locks."
+    )
     settled = models.PositiveIntegerField(default=0, help_text="How many of those its table has seen.")
     standing = models.PositiveIntegerField(default=0, help_text="How many of those stand.")
     error = models.CharField(max_length=200, blank=True, help_text="Why the last try to advance it failed.")
@@ -357,6 +362,10 @@ class Stage(models.Model):
     def rules_in_force(self) -> Any:
         """Those that its first lock froze, or else those that it would."""
         return self.rules_to_lock() if self.rules is None else load_rules(self.game, self.rules)
+
+    def weight_at_lock(self) -> int:
+        """A void does not lighten the matches that it took back."""
+        return max(self.weight, self.game.work(self.rules_to_lock()) // WORK_OF_A_MATCH)
 
     def rules_to_lock(self) -> Any:
         lasting = [s for s in self.league.recent_stages if s.number < self.number and not s.plan.repeat]

@@ -3,12 +3,14 @@
 Call these holding the league's lock. Entries and settings are checked here, so a lock never has to be.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Q, Sum
+from django.db.models import BigIntegerField, F, Q, Sum
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -68,7 +70,25 @@ def require_quota(league: League, entries: int | None = None, newcomers: int = 0
             "This would take the organiser's leagues to %(matches)d matches, past their quota of %(quota)d. "
             "The site's operator can raise it."
         )
-        raise Conflict("match_quota", message % {"matches": matches, "quota": quota})
+        message %= {"matches": matches, "quota": quota}
+        if (weight := max(map(_weight, league.recent_stages))) > 1:
+            heavy = _("Under this league's rules, a match is so much work that it counts as %(weight)d.")
+            message += " " + heavy % {"weight": weight}
+        raise Conflict("match_quota", message)
+
+
+@contextmanager
+def minding_quota(league: League) -> Iterator[None]:
+    """Goes round a change of settings. One that makes no match heavier passes, even over the quota."""
+    before = {stage.pk: _weight(stage) for stage in league.recent_stages}
+    yield
+    if any(_weight(stage) > before.get(stage.pk, 0) for stage in league.recent_stages):
+        require_quota(league)
+
+
+def _weight(stage: Stage) -> int:
+    is_settled = stage.is_locked or stage.state == Stage.State.CANCELLED
+    return stage.weight if is_settled else stage.weight_at_lock()
 
 
 def _lock_quota(founder_id: int) -> None:
@@ -82,14 +102,16 @@ def _lock_quota(founder_id: int) -> None:
 
 
 def _matches(league: League, entries: int, newcomers: int = 0) -> int:
-    """Played and still to come. A hill's older repeats cease to count, so that it can always go on."""
+    """Played and still to come, by weight. A hill's older repeats cease to count, so it can always go on."""
     fields = coming_fields(league, entries, newcomers)
     coming = {stage: stage.before_replay + stage.plan.total(size) for stage, size in fields}
     stages = [stage for stage in league.recent_stages if not (stage.plan.repeat and stage.finished_at)]
-    matches = sum(max(stage.total, stage.planned, coming.get(stage, 0)) for stage in stages)
+    counts = {stage: max(stage.total, stage.planned, coming.get(stage, 0)) for stage in stages}
+    matches = sum(count * _weight(stage) for stage, count in counts.items() if count)
     if league.is_a_hill:
         lately = league.repeats.filter(stage__finished_at__gt=timezone.now() - _REPEATS_COUNT_FOR)
-        matches += lately.aggregate(matches=Sum("stage__planned", default=0))["matches"]
+        weighed = Cast("stage__planned", BigIntegerField()) * F("stage__weight")
+        matches += int(lately.aggregate(matches=Sum(weighed, default=0))["matches"])
     return matches
 
 

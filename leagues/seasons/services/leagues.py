@@ -27,6 +27,7 @@ from leagues.seasons.models import DiceSecret, Doubt, Farewell, League, Staff, S
 from leagues.seasons.selectors.leagues import planned_stages, require_live, require_organiser, why_taken_down
 from leagues.seasons.selectors.series import shows_private_sheets
 from leagues.seasons.services.doubts import minding_settings
+from leagues.seasons.services.eligibility import minding_quota
 from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.people import bar_player, invite_all, offer_role
 from leagues.seasons.services.rescheduling import (
@@ -112,7 +113,7 @@ def change_league(
 ) -> League:
     """`keep_times` says what a new time zone does to the openings and deadlines to come."""
     require_organiser(actor, league)
-    with league_lock(league.pk) as league, minding_settings(league, actor):
+    with league_lock(league.pk) as league, minding_settings(league, actor), minding_quota(league):
         problems: list[Remark] = []
         old_zone = league.time_zone
         changed = _configure(league, settings, problems)

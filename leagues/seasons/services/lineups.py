@@ -53,6 +53,7 @@ def store_lock(row: Stage, season: state.Season, unseal: Unseal, actor: Actor) -
     Absence.objects.bulk_create(_absences(row, season, unseal))
     row.doubts.all().delete()
     if stage.matchday == 1:
+        row.weight = row.weight_at_lock()
         row.locked_at, row.generation = now, row.generation + 1
         row.rules, row.rules_version = stage.rules, stage.versions[-1]
         row.frozen_plan = stage.settings["plan_settings"]

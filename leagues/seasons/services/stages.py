@@ -22,7 +22,7 @@ from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_same_stage, require_live, require_organiser, stage_afresh
 from leagues.seasons.selectors.matchdays import recurrence_in
 from leagues.seasons.services.doubts import minding_settings
-from leagues.seasons.services.eligibility import require_within_limits
+from leagues.seasons.services.eligibility import minding_quota, require_within_limits
 from leagues.seasons.services.opening import open_next_stage
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.tables import store_overall
@@ -204,7 +204,7 @@ def _require_unfrozen(stage: Stage, settings: Json) -> None:
 def changing(stage: Stage, actor: Actor, reason: str) -> Iterator[tuple[Stage, dict[str, Json]]]:
     """Yield the stage under its league's lock, and a mapping to fill with the changes made to it."""
     require_organiser(actor, stage.league)
-    with league_lock(stage.league_id) as league, minding_settings(league, actor):
+    with league_lock(stage.league_id) as league, minding_settings(league, actor), minding_quota(league):
         require_live(league)
         stage, changed = get_same_stage(league, stage), dict[str, Json]()
         yield stage, changed

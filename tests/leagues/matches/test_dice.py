@@ -195,18 +195,22 @@ def test_a_group_holds_only_as_many_as_its_game_allows(organiser, monkeypatch):
     assert season.enter(organiser, third, 409)["code"] == "stage_full"
 
 
-def test_rolled_pairings_go_in_small_batches(organiser, monkeypatch):
-    monkeypatch.setattr("leagues.matches.services.play.DICE_BATCH_SIZE", 2)
-    season = mech_season(organiser).play(*squads(3))
+def test_a_batch_holds_as_many_pairings_as_fit_its_time(organiser, monkeypatch):
+    season = mech_season(organiser)
+    stage = Stage.objects.get()
+    work = stage.game.work(stage.rules_in_force())
+    monkeypatch.setattr("leagues.matches.services.play.BATCH_WORK", work * 5 // 2)
+    season.play(*squads(3))
     assert (sorted(Batch.objects.values_list("size", flat=True)), verified(season).matches) == ([1, 2], 3)
 
 
 def test_a_reverification_has_a_longer_lease_for_the_step_that_plays_the_league_again(
     organiser, settings, monkeypatch
 ):
-    monkeypatch.setattr("leagues.proof.services.ROLLED_IN_A_LEASE", 1)
     mech_season(organiser).play(*squads(3))
-    job, leases = reverifying.start_reverification(stage=Stage.objects.get(), actor=OPERATOR), {}
+    stage = Stage.objects.get()
+    monkeypatch.setattr(reverifying, "WORK_IN_A_LEASE", stage.game.work(stage.rules_in_force()))
+    job, leases = reverifying.start_reverification(stage=stage, actor=OPERATOR), {}
     for step in reverifying._STEPS:
         Reverification.objects.update(step=step, state="waiting", attempts=0)
         left = reverifying.REVERIFYING.claim(job.pk).due_at - timezone.now()

@@ -52,7 +52,7 @@ def later(time_machine):
 
 def deliver(queue, times=1):
     while queue:
-        task, argument = queue.pop()  # Newest first, so batches finish out of order.
+        task, argument = queue.pop()
         for _ in range(times):
             with workers_running():
                 TASKS[task](argument)
@@ -69,7 +69,7 @@ def test_the_sweep_alone_finishes_a_stage_whose_every_other_message_is_lost(
     organiser, queue, later, undisturbed
 ):
     season = locked(organiser)
-    for _step in ("plan", "play", "finish", "rate"):
+    for _step in ("plan", "play", "play", "play", "finish", "rate"):
         queue.clear()
         later()
         for task, argument in list(queue):
@@ -83,6 +83,8 @@ def test_a_batch_is_left_to_its_worker_until_the_lease_ends(organiser, queue, la
     with workers_running():
         play.ADVANCING.run(queue.pop()[1])
     slow = play.PLAYING.claim(queue[0][1])
+    Batch.objects.exclude(pk=slow.pk).update(due_at=timezone.now())
+    later(minutes=0)
     deliver(queue)
     assert season.stage()["progress"]["played"] == 4
 
