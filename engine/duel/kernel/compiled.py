@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from engine.duel.kernel import layout, timetables, turns
-from engine.duel.kernel.jit import OPTIONS
+from engine.duel.kernel.jit import OPTIONS, enable_caching
 from engine.duel.kernel.layout import Array
 from engine.duel.kernel.packing import most_firings
 from engine.duel.rules import MAX_BUDGET
@@ -103,7 +103,7 @@ def _cache_in(folder: Path, dispatcher: Any) -> None:
     usual = settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES
     settings.CACHE_DIR, settings.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
     try:
-        dispatcher.enable_caching()
+        enable_caching(dispatcher)
     except RuntimeError as error:
         raise OSError(error) from error
     finally:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
+from numba.core.caching import FunctionCache
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
@@ -56,6 +57,18 @@ OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "pipeline_class": _CompactCompiler,
 }
+
+
+class _LeanCache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba would first import all that it can compile, and SciPy with it. That doubles the wait for a
+        load and adds 50 MB, and code that is compiled with these `OPTIONS` calls none of it.
+        """
+        return self._load_overload(sig, target_context)
+
+
+def enable_caching(dispatcher: Any) -> None:
+    dispatcher._cache = _LeanCache(dispatcher.py_func)
 
 
 class _Helper(CPUDispatcher):

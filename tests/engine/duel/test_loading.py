@@ -112,8 +112,9 @@ def test_a_hundred_entrants_load_a_compiled_kernel_and_then_every_batch_uses_it(
         print(sum(loading.load()._play.stats.cache_hits.values()))
         sys.modules["engine.duel.bulk"].referee_many = None
         print(len(game.play_pairs(sheets, [(0, 1)], rules)[1]))
+        print("scipy.linalg" in sys.modules)
     """
-    assert run(script) == ["1", "1"]
+    assert run(script) == ["1", "1", "False"]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
