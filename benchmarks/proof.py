@@ -1,5 +1,7 @@
 """Fingerprinting a large round robin, downloading its bundle from PostgreSQL, and verifying that."""
 
+import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,8 +18,26 @@ from engine.proof.fingerprints import fingerprint_of
 from engine.season.play import Lineup, play_on, work_out
 from engine.season.state import Place, Season, Seat, Stage
 from engine.stages import no_results
+from tests.processes.harness import ROOT
 
 SIZE = 1000
+FIRST_RELEASE = "815e72f"
+
+# The first release cannot read a later one's bundle, so it plays the league that both verify.
+_WRITE_A_BUNDLE = f"""
+import pathlib, sys
+from benchmarks.site import running
+with running(embedded=True) as site:
+    site.play("large", {SIZE})
+    pathlib.Path(sys.argv[1]).write_bytes(site.http.get("leagues/large/bundle/").raise_for_status().content)
+"""
+_COMPILE = "from engine.duel.kernel.loading import load; load()"
+# The process tells its own peak, since what `wait` reports is never below its parent's.
+_RUN_THE_COMMAND = """
+import atexit, pathlib
+atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
+import flipflop.__main__
+"""
 
 
 def measure() -> list[Figure]:
@@ -45,7 +65,37 @@ def measure() -> list[Figure]:
         Figure("Their bundle", f"{size / 1e6:.1f} MB in {download:.1f} s", "", "", None),
         Figure("Peak memory of the web process", f"{peak:.0f} MB", "", "under 400 MB", peak < 400),
         Figure("`flipflop verify` on that bundle", f"{verifying:.1f} s", "", "", None),
+        memory_to_verify(),
     ]
+
+
+def memory_to_verify() -> Figure:
+    """Needs the git history, from which it takes release 1.0.0."""
+    with tempfile.TemporaryDirectory() as folder:
+        release, bundle = Path(folder), Path(folder) / "bundle.json"
+        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
+        _python_in(release, _WRITE_A_BUNDLE, bundle)
+        then, now = _peak_megabytes(release, bundle), _peak_megabytes(ROOT, bundle)
+    return Figure(
+        "Peak memory of `flipflop verify` on 499,500 matches",
+        f"{now:.0f} MB, {now / then:.2f} times",
+        f"release 1.0.0: {then:.0f} MB",
+        "at most half",
+        now <= then / 2,
+    )
+
+
+def _peak_megabytes(tree: Path, bundle: Path) -> float:
+    _python_in(tree, _COMPILE)
+    told = _python_in(tree, _RUN_THE_COMMAND, "verify", bundle)
+    assert "499500" in told
+    return int(re.findall(r"VmHWM:\s+(\d+)", told)[0]) * 1024 / 1e6
+
+
+def _python_in(tree: Path, script: str, *arguments: str | Path) -> str:
+    command, environment = [sys.executable, "-c", script, *arguments], os.environ | {"PYTHONPATH": str(tree)}
+    return subprocess.check_output(command, cwd=tree, env=environment, text=True)
 
 
 def seconds_to_fingerprint() -> float:

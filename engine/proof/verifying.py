@@ -17,7 +17,7 @@ from engine.proof.chain import checked_records
 from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining, show
 from engine.proof.rebuilding import Rebuilder, names_in, title_of
 from engine.proof.signing import bundle_is_signed
-from engine.proof.writing import MATCH_COLUMNS, ROWS_AT_ONCE, Rows, content_digest, match_rows, written
+from engine.proof.writing import MATCH_COLUMNS, Rows, content_digest, match_rows, written
 from engine.results import Results
 from engine.season.play import Ending, champions, overall_table
 from engine.season.rulings import disqualified_from_league
@@ -26,6 +26,7 @@ from engine.text.i18n import gettext as _
 from engine.values import Announce, Json
 
 T = TypeVar("T")
+COMPARED_AT_ONCE = 500  # Rows as lists are large, and a few at a time are quicker too.
 
 
 @dataclass(frozen=True)
@@ -150,8 +151,8 @@ class _Check:
             stage.seats
         )  # One whom a replay leaves out keeps all but its seed.
         first, entries = stage.stored - len(fresh), np.array(list(stage.seats))
-        for start in range(0, len(fresh), ROWS_AT_ONCE):
-            some = fresh[start : start + ROWS_AT_ONCE]
+        for start in range(0, len(fresh), COMPARED_AT_ONCE):
+            some = fresh[start : start + COMPARED_AT_ONCE]
             pairs, generation = some.pairs, np.full(len(some), len(stage.versions))
             columns = [generation, pairs.group, pairs.round, pairs.slot, entries[pairs.sides]]
             replayed = match_rows(np.column_stack([*columns, some.scores, some.lengths]))
@@ -357,14 +358,12 @@ def match_differs(stage: Stage, names: dict[int, str], number: int, row: Any, du
 
 
 def _is_signed(bundle: Json) -> bool:
-    def in_runs(stage: Json) -> Json:
+    def with_rows(stage: Json) -> Json:
         rows = stage["matches"]
-        if not isinstance(rows, list):
+        if not isinstance(rows, list | Rows):
             raise TypeError("matches")
-        return stage | {
-            "matches": Rows(rows[n : n + ROWS_AT_ONCE] for n in range(0, len(rows), ROWS_AT_ONCE))
-        }
+        return stage | {"matches": Rows([rows])} if isinstance(rows, list) else stage
 
     content = {key: value for key, value in bundle.items() if key != "signature"}
-    found = content_digest(content | {"stages": map(in_runs, bundle["stages"])})
+    found = content_digest(content | {"stages": map(with_rows, bundle["stages"])})
     return bundle_is_signed(found, bundle["signature"], bundle["head"]["public_key"])

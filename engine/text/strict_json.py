@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from engine.text.i18n import gettext as _
@@ -21,6 +22,18 @@ class RepeatedKey(ValueError):
 def read_json(data: str | bytes) -> Any:
     """Raises `ValueError`, or `RecursionError` if it is nested past all reason."""
     return json.loads(data, object_pairs_hook=_object, parse_float=_number, parse_constant=_not_a_number)
+
+
+def read_json_around(pieces: Sequence[bytes], values: Sequence[object]) -> Any:
+    """Read a text from which those values were cut, one between each two pieces."""
+    unplaced = deque(values)
+
+    def place(name: str) -> object:
+        """JSON has no NaN, so that can mark the gaps. One in the text itself leaves the values one short."""
+        return unplaced.popleft() if unplaced else _not_a_number(name)
+
+    text = b"NaN".join(pieces)
+    return json.loads(text, object_pairs_hook=_object, parse_float=_number, parse_constant=place)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -211,11 +211,9 @@ def test_the_signature_and_the_results_digest_are_as_documented(organiser):
 def test_matches_are_written_and_checked_in_runs(organiser, monkeypatch):
     season = Season(organiser).play(*ladder("ABCDE"))
     whole = download(season)
-    for module in (
-        "leagues.proof.bundles",
-        *(f"engine.proof.{m}" for m in ("fingerprints", "verifying")),
-    ):
+    for module in ("leagues.proof.bundles", "engine.proof.fingerprints"):
         monkeypatch.setattr(f"{module}.ROWS_AT_ONCE", 3)
+    monkeypatch.setattr("engine.proof.verifying.COMPARED_AT_ONCE", 3)
     assert (download(season), verify(read_bundle(whole)).matches) == (whole, 10)
 
 

@@ -174,7 +174,7 @@ def one_of_each_shape(found):
     ("choose", "least"), [(one_of_each_shape, 150), pytest.param(list, 500, marks=pytest.mark.slow)]
 )
 def test_every_value_in_a_bundle_is_held_to_more_than_the_signature(organiser, choose, least):
-    bundle, by_signature = read_bundle(download(eventful(organiser))), set()
+    bundle, by_signature = json.loads(download(eventful(organiser))), set()
     leaves = choose((path, leaf) for path, leaf in nodes(bundle) if not isinstance(leaf, dict | list))
     for path, leaf in leaves:
         parent = reduce(getitem, path[:-1], bundle)
@@ -190,7 +190,7 @@ def test_every_value_in_a_bundle_is_held_to_more_than_the_signature(organiser, c
 @pytest.mark.slow
 def test_no_key_or_row_can_be_added_dropped_or_retyped(organiser):
     text = download(eventful(organiser))
-    for path, node in one_of_each_shape(nodes(read_bundle(text))):
+    for path, node in one_of_each_shape(nodes(json.loads(text))):
         changes = [lambda parent, key: parent.pop(key)] if path else []
         if isinstance(node, dict):
             changes.append(lambda parent, key: parent[key].update(extra=None))
