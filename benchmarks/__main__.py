@@ -13,6 +13,8 @@ NAMES = (
     "advice",
     "league",
     "embedded",
+    "turns",
+    "scaling",
     "matchdays",
     "hill",
     "rush",

@@ -4,6 +4,7 @@ import time
 from statistics import median
 
 from benchmarks.figures import Figure
+from benchmarks.league import LARGE, RUNS, against_the_kernel, kernel_seconds
 from benchmarks.seed import field
 from benchmarks.site import running
 from engine.duel import play
@@ -13,7 +14,7 @@ def measure() -> list[Figure]:
     with running(embedded=True) as site:
         small = [site.play(f"small-{run}", 32) for run in range(5)]
         site.play("warm-up", 316)
-        large = site.play("large", 1000)
+        runs = [(site.play(f"large-{run}", LARGE), kernel_seconds()) for run in range(RUNS)]
         peak = site.peak_megabytes()
     sheets, start = field(32), time.perf_counter()
     for index, a in enumerate(sheets):
@@ -28,5 +29,5 @@ def measure() -> list[Figure]:
             "under 1 s",
             max(small) < 1,
         ),
-        Figure("1,000 entrants, embedded", f"{large:.1f} s, {peak:.0f} MB", "", "under 400 MB", peak < 400),
+        *against_the_kernel("embedded", [run[0] for run in runs], [run[1] for run in runs], 12, peak),
     ]

@@ -5,7 +5,11 @@ from base64 import b64encode
 from statistics import median
 
 from benchmarks.figures import Figure
+from benchmarks.seed import field
 from benchmarks.site import Site, running
+from engine.duel import play_many
+from engine.duel.kernel.loading import load
+from engine.formats.round_robin import berger
 
 RUNS = 3
 LARGE, MEDIUM = 1000, 316
@@ -14,28 +18,19 @@ LARGE, MEDIUM = 1000, 316
 def measure() -> list[Figure]:
     with running(embedded=False) as site:
         site.play("warm-up", LARGE)
-        medium, large, copies = [], [], []
+        medium, large, kernel = [], [], []
         for run in range(RUNS):
-            _empty_matches(site)
+            site.database.execute("CHECKPOINT")  # So that no run pays for the one before.
             medium.append(site.play(f"medium-{run}", MEDIUM))
-            _empty_matches(site)
             large.append(site.play(f"large-{run}", LARGE))
-            copies.append(_bare_copy(site))
+            kernel.append(kernel_seconds())
         reads = _reads(site, f"large-{RUNS - 1}")
         peak = site.peak_megabytes()
 
-    ratio = median(large) / median(copies)
     per_match = [median(runs) / (n * (n - 1) / 2) * 1e6 for runs, n in [(large, LARGE), (medium, MEDIUM)]]
     rise = per_match[0] / per_match[1] - 1
     return [
-        Figure(
-            "1,000 entrants (499,500 matches), lock to standings",
-            f"{median(large):.2f} s ({min(large):.2f} to {max(large):.2f}), {ratio:.2f} times",
-            f"bare COPY {median(copies):.2f} s",
-            "at most 2 times",
-            ratio <= 2,
-        ),
-        Figure("Peak memory of any web or worker process", f"{peak:.0f} MB", "", "under 400 MB", peak < 400),
+        *against_the_kernel("PostgreSQL", large, kernel, 8, peak),
         Figure(
             "Time per match, 1,000 entrants",
             f"{per_match[0]:.1f} µs, {rise:+.0%}",
@@ -47,22 +42,30 @@ def measure() -> list[Figure]:
     ]
 
 
-def _empty_matches(site: Site) -> None:
-    """So that each run and its baseline start from the same table, with no checkpoint owing."""
-    site.database.execute("TRUNCATE matches_match")
-    site.database.execute("CHECKPOINT")
+def kernel_seconds() -> float:
+    """The large league's matches, played in one call and not stored."""
+    load()
+    sheets, pairs, start = field(LARGE), berger(LARGE).sides, time.process_time()
+    play_many(sheets, pairs)
+    return time.process_time() - start
 
 
-def _bare_copy(site: Site) -> float:
-    """The table's own rows, already encoded, sent back in one COPY: only PostgreSQL's work is timed."""
-    cursor = site.database.cursor()
-    with cursor.copy("COPY (SELECT * FROM matches_match ORDER BY id) TO STDOUT (FORMAT binary)") as copy:
-        rows = b"".join(map(bytes, copy))
-    _empty_matches(site)
-    start = time.perf_counter()
-    with cursor.copy("COPY matches_match FROM STDIN (FORMAT binary)") as copy:
-        copy.write(rows)
-    return time.perf_counter() - start
+def against_the_kernel(
+    where: str, seconds: list[float], kernel: list[float], most: int, megabytes: float
+) -> list[Figure]:
+    ratio = median(seconds) / median(kernel)
+    return [
+        Figure(
+            f"1,000 entrants (499,500 matches), {where}, lock to standings",
+            f"{median(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f}), {ratio:.1f} times",
+            f"the kernel alone {median(kernel):.2f} s",
+            f"at most {most} times",
+            ratio <= most,
+        ),
+        Figure(
+            f"Peak memory of any process, {where}", f"{megabytes:.0f} MB", "", "under 350 MB", megabytes < 350
+        ),
+    ]
 
 
 def _reads(site: Site, slug: str) -> list[Figure]:

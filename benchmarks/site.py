@@ -25,29 +25,35 @@ class Site:
     database: Any
     http: httpx.Client
 
-    def seed(self, slug: str, guests: int, players: int = 0) -> list[dict[str, str]]:
+    def seed(self, slug: str, guests: int, players: int = 0, **settings: Any) -> list[dict[str, str]]:
         """Headers that sign in as the new league's organiser, then as each player."""
-        seeding = self.stack.run("python", "-m", "benchmarks.seed", slug, guests, players, cwd=ROOT)
-        return [{"Authorization": f"Token {token}"} for token in json.loads(seeding.stdout)]
+        command = "python", "-m", "benchmarks.seed", slug, guests, players, json.dumps(settings)
+        tokens = json.loads(self.stack.run(*command, cwd=ROOT).stdout)
+        return [{"Authorization": f"Token {token}"} for token in tokens]
 
-    def play(self, slug: str, size: int) -> float:
-        """Seconds from asking for a new league's lock to having its standings."""
-        [organiser] = self.seed(slug, size)
-        start = time.perf_counter()
+    def lock(self, slug: str, organiser: dict[str, str]) -> None:
         self.http.post(f"leagues/{slug}/stages/1/lock/", headers=organiser).raise_for_status()
-        self.wait_until_finished()
+
+    def play(self, slug: str, size: int, **settings: Any) -> float:
+        """Seconds from asking for a new league's lock to having its standings."""
+        [organiser] = self.seed(slug, size, **settings)
+        its_own = f"league_id = (SELECT id FROM seasons_league WHERE slug = '{slug}')"
+        start = time.perf_counter()
+        self.lock(slug, organiser)
+        self.wait_for_no_stage(f"state <> 'finished' AND {its_own}")
         assert self.http.get(f"leagues/{slug}/stages/1/standings/").json()["results"]
         seconds = time.perf_counter() - start
-        self.wait_until_rated()  # So that its memory counts, and it slows nothing that is timed next.
+        # So that the rating's memory counts, and it slows nothing that is timed next.
+        self.wait_for_no_stage(f"statistics IS NULL AND {its_own}")
         return seconds
 
     def wait_until_finished(self) -> None:
-        self._wait_for_no_stage("state <> 'finished'")
+        self.wait_for_no_stage("state <> 'finished'")
 
     def wait_until_rated(self) -> None:
-        self._wait_for_no_stage("statistics IS NULL")
+        self.wait_for_no_stage("statistics IS NULL")
 
-    def _wait_for_no_stage(self, condition: str) -> None:
+    def wait_for_no_stage(self, condition: str) -> None:
         """Asks the database, which takes far less of the two cores than asking the API."""
         give_up = time.monotonic() + _PATIENCE
         while self.database.execute(f"SELECT 1 FROM seasons_stage WHERE {condition}").fetchall():
@@ -65,8 +71,8 @@ class Site:
 
 
 @contextmanager
-def running(*, embedded: bool) -> Iterator[Site]:
-    """One process on SQLite; or PostgreSQL, Redis, a web process and a worker with two children."""
+def running(*, embedded: bool, workers: int = 2) -> Iterator[Site]:
+    """One process on SQLite; or PostgreSQL, Redis, a web process and a worker with that many children."""
     with tempfile.TemporaryDirectory(prefix="flipflop-benchmark-") as folder, Stack(Path(folder)) as stack:
         stack.run(
             "python", "-c", "from engine.duel.kernel.loading import load; load()"
@@ -77,7 +83,7 @@ def running(*, embedded: bool) -> Iterator[Site]:
         else:
             database = stack.enter_context(stack.postgres(fsync=True).connect())
             stack.redis()
-            processes = [stack.serve(), stack.worker(concurrency=2)]
+            processes = [stack.serve(), stack.worker(concurrency=workers)]
         http = httpx.Client(
             base_url=f"{processes[0].address}/api/v1/",
             timeout=_PATIENCE,

@@ -30,6 +30,10 @@ class Pairs:
         """From (n, 5) rows of group, round, slot and the two sides."""
         return cls(table[:, 0], table[:, 1], table[:, 2], table[:, 3:5])
 
+    def equals(self, other: "Pairs") -> bool:
+        own, others = ((each.group, each.round, each.slot, each.sides) for each in (self, other))
+        return all(map(np.array_equal, own, others))
+
     def table(self) -> Integers:
         return np.column_stack([self.group, self.round, self.slot, self.sides])
 

@@ -87,6 +87,8 @@ def find_rows(schedule: Pairs, played: Results, rows: Integers) -> Integers:
     found = np.full(len(schedule), MISSING, dtype=np.int32)
     if not len(schedule) or not len(rows):
         return found
+    if len(rows) == len(played) and played.pairs.equals(schedule):  # As nearly every stage is stored.
+        return np.arange(len(played), dtype=np.int32)
     first, last, slots = int(schedule.round[0]), int(schedule.round[-1]), int(schedule.slot[-1])
 
     def places(rows: Integers) -> tuple[Integers, Integers]:

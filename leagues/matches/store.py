@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 from math import comb
 
 import numpy as np
@@ -53,11 +52,12 @@ def write_matches(stage: Stage, first_id: int, results: Results, place_ids: Inte
 
 def _insert_rows(cursor: CursorWrapper, rows: Integers, same: Mapping[str, int]) -> None:
     """Many rows to a statement, with what is the `same` written into it, since SQLite pays for each value."""
-    row = f"({', '.join([*['%s'] * len(_OWN_COLUMNS), *map(str, same.values())])})"
+    row = f"({', '.join([*['?'] * len(_OWN_COLUMNS), *map(str, same.values())])})"
     statement = f"INSERT INTO {_TABLE} ({_listed([*_OWN_COLUMNS, *same])}) VALUES "
     for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
         some = rows[start : start + _ROWS_IN_A_STATEMENT]
-        cursor.execute(statement + ",".join([row] * len(some)), some.ravel().tolist())
+        # Past Django's cursor, which would rewrite each placeholder.
+        cursor.connection.execute(statement + ",".join([row] * len(some)), some.ravel().tolist())
 
 
 def _copy_rows(cursor: CursorWrapper, rows: Integers, same: Mapping[str, int]) -> None:
@@ -78,7 +78,7 @@ def read_matches(stage: Stage, place_ids: Integers, ids: range | None = None) ->
     """A row for each of `ids`, which are `current_ids(stage)` unless given. A voided match's is blank."""
     ids = current_ids(stage) if ids is None else ids
     first, count = ids.start, len(ids)
-    read = _read_packed if connection.vendor == "postgresql" else _read_rows
+    read = _read_packed if connection.vendor == "postgresql" else _read_joined
     pairs, scores, lengths = (
         np.empty((count, 5), np.int32),
         np.empty((count, 2), np.int64),
@@ -125,11 +125,11 @@ def _read_packed(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers
     )
 
 
-def _read_rows(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
-    cursor.execute(
-        f"SELECT {_listed(_OWN_COLUMNS)} FROM {_TABLE} WHERE id >= %s AND id < %s", [first_id, stop_id]
-    )
-    return np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64).reshape(-1, len(_OWN_COLUMNS))
+def _read_joined(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
+    """The same on SQLite, which joins a column only as text."""
+    joined = ", ".join(f'group_concat("{column}")' for column in _OWN_COLUMNS)
+    cursor.execute(f"SELECT {joined} FROM {_TABLE} WHERE id >= %s AND id < %s", [first_id, stop_id])
+    return np.column_stack([np.fromstring(text or "", np.int64, sep=",") for text in cursor.fetchone()])
 
 
 def _listed(columns: Sequence[str]) -> str:
