@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from api.guards.cached_reads import cached_endpoint
 from api.views import (
     accounts,
     careers,
@@ -84,23 +85,23 @@ entry_routes = [
     path("remove-profile/", profiles.RemoveProfile.as_view()),
 ]
 stage_routes = [
-    path("", stages.OneStage.as_view()),
+    path("", cached_endpoint(stages.OneStage, with_clock=True)),
     path("readiness/", stages.Readiness.as_view()),
     path("lock/", stages.Lock.as_view()),
     path("postpone/", stages.Postpone.as_view()),
     path("void/", stages.Void.as_view()),
-    path("matchdays/", stages.Matchdays.as_view()),
-    path("fixtures/", results.StageFixtures.as_view()),
-    path("lineup/", stages.Lineup.as_view()),
+    path("matchdays/", cached_endpoint(stages.Matchdays)),
+    path("fixtures/", cached_endpoint(results.StageFixtures)),
+    path("lineup/", cached_endpoint(stages.Lineup)),
     path("absences/", stages.Absences.as_view()),
     path("batches/", stages.Batches.as_view()),
     path("retry/", stages.Retry.as_view()),
-    path("matches/", results.Matches.as_view()),
-    path("byes/", results.Byes.as_view()),
-    path("standings/", results.Standings.as_view()),
-    path("standings/<int:entry_id>/", results.OneStanding.as_view()),
-    path("statistics/", results.Statistics.as_view()),
-    path("rulings/", results.Rulings.as_view()),
+    path("matches/", cached_endpoint(results.Matches)),
+    path("byes/", cached_endpoint(results.Byes)),
+    path("standings/", cached_endpoint(results.Standings)),
+    path("standings/<int:entry_id>/", cached_endpoint(results.OneStanding)),
+    path("statistics/", cached_endpoint(results.Statistics)),
+    path("rulings/", cached_endpoint(results.Rulings)),
     path("bundle/", proof.RepeatBundle.as_view(), name="api-repeat-bundle"),
     path("flags/", proof.Flags.as_view()),
     path("reverifications/", proof.Reverifications.as_view()),
@@ -118,8 +119,8 @@ league_routes: Routes = [
     path("copy/", leagues.Copy.as_view()),
     path("series/", leagues.Series.as_view()),
     path("series/all-time/", leagues.AllTime.as_view()),
-    path("hill/", hill.Hill.as_view()),
-    path("hill/repeats/", hill.Repeats.as_view()),
+    path("hill/", cached_endpoint(hill.Hill)),
+    path("hill/repeats/", cached_endpoint(hill.Repeats)),
     path("cancel/", leagues.Cancel.as_view()),
     path("staff/", people.StaffList.as_view()),
     re_path(r"^staff/(?P<username>[\w.@+-]+)/$", people.StaffMember.as_view()),
@@ -134,10 +135,10 @@ league_routes: Routes = [
     path("entries/<int:entry_id>/", include(entry_routes)),
     path("roster/", guests.Roster.as_view()),
     path("claim-links/", guests.ClaimLinks.as_view()),
-    path("stages/", stages.Stages.as_view()),
+    path("stages/", cached_endpoint(stages.Stages, with_clock=True)),
     path("stages/<int:number>/", include(stage_routes)),
-    path("matches/", results.LeagueMatches.as_view()),
-    path("standings/", results.Overall.as_view()),
+    path("matches/", cached_endpoint(results.LeagueMatches)),
+    path("standings/", cached_endpoint(results.Overall)),
     path("audit/", proof.Trail.as_view(), name="api-trail"),
     path("calendar.ics", news.LeagueCalendar.as_view(), name="league-calendar"),
     path("head/", proof.Head.as_view(), name="api-head"),
@@ -146,8 +147,8 @@ league_routes: Routes = [
     *_exports("league", exports.LeagueExport, LEAGUE_FILES),
 ]
 match_routes = [
-    path("", results.OneMatch.as_view()),
-    path("log/", results.MatchLog.as_view()),
+    path("", cached_endpoint(results.OneMatch)),
+    path("log/", cached_endpoint(results.MatchLog)),
     *_exports("match", exports.LogExport, [LOG_FILE]),
 ]
 _PLAYER = r"^players/(?P<username>[\w.@+-]+)"

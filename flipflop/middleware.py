@@ -4,7 +4,9 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+
+from leagues.web.compression import compress, mark_compressed, should_compress
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 _PREFLIGHT = {
@@ -49,6 +51,48 @@ def private_by_default(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def compress_what_is_public(get_response: Handler) -> Handler:
+    """Static files, and reads that show no credential and set none. The cache compresses its own replies."""
+    static_files: dict[str, tuple[str, bytes]] = {}
+
+    def static_file(request: HttpRequest) -> HttpResponseBase:
+        if held := request.META.get("HTTP_IF_NONE_MATCH"):
+            request.META["HTTP_IF_NONE_MATCH"] = held.removeprefix("W/")  # WhiteNoise compares it whole.
+        response = get_response(request)
+        size = int(response.get("Content-Length", 0))
+        if not isinstance(response, StreamingHttpResponse) or not should_compress(request, response, size):
+            return response
+        if static_files.get(request.path, ("",))[0] != response["ETag"]:
+            static_files[request.path] = response["ETag"], compress(response.getvalue())
+        response.streaming_content = [content := static_files[request.path][1]]
+        mark_compressed(response, len(content))
+        return response
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.method == "GET" and request.path.startswith(settings.STATIC_URL):
+            return static_file(request)
+        response = get_response(request)
+        if not isinstance(response, HttpResponse) or not _is_public(request, response):
+            return response
+        if should_compress(request, response, len(response.content)):
+            response.content = compress(response.content)
+            mark_compressed(response, len(response.content))
+        return response
+
+    return middleware
+
+
+def _is_public(request: HttpRequest, response: HttpResponse) -> bool:
+    """A page with a form sets the CSRF cookie, and a secret link has a `key`."""
+    route = request.resolver_match.kwargs if request.resolver_match else {}
+    has_credentials = (
+        "Authorization" in request.headers
+        or settings.SESSION_COOKIE_NAME in request.COOKIES
+        or "key" in (*route, *request.GET)
+    )
+    return request.method in ("GET", "HEAD") and not has_credentials and not response.cookies
 
 
 def readable_from_any_origin(get_response: Handler) -> Handler:

@@ -110,6 +110,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "flipflop.middleware.public_address",
     "django.middleware.security.SecurityMiddleware",
+    "flipflop.middleware.compress_what_is_public",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "flipflop.metrics.count_requests",
     "flipflop.middleware.private_by_default",
@@ -198,14 +199,36 @@ SOCIALACCOUNT_PROVIDERS = {
         "provider_class": "flipflop.adapters.OpenIDProvider",
     },
 }
-# In the database, so that a second factor's code that one process has taken is refused by every other.
+
+# Caches
+
+CACHE_MEGABYTES = env.whole("FLIPFLOP_CACHE_MEGABYTES", 32, most=10_000)
+CACHE_URL = REDIS_URL.replace("redis+socket:", "unix:", 1).replace("virtual_host=", "db=")
+CACHE_TIMEOUTS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25}
+_replies = {"KEY_PREFIX": "flipflop-reply", "TIMEOUT": 3600}
 CACHES = {
+    # In the database, so that a second factor's code that one process has taken is refused by every other.
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "guards_cache",
         "OPTIONS": {"MAX_ENTRIES": 10_000},
-    }
+    },
+    # `leagues.web.caching.store` bounds these two.
+    "local_replies": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 1_000_000},
+        **_replies,
+    },
 }
+if CACHE_URL:
+    CACHES["replies"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": [CACHE_URL],
+        "OPTIONS": {"serializer": "leagues.web.caching.store.Unchanged", **CACHE_TIMEOUTS},
+        **_replies,
+    }
+
+# Language
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ja", "日本語")]

@@ -1,11 +1,14 @@
 import gc
+import gzip
 import inspect
 
 import pytest
 
 pytest.register_assert_rewrite("tests.cast")
 
+from api.guards.limits import key_of  # noqa: E402
 from flipflop.celery import app  # noqa: E402
+from leagues.web.caching.store import Store  # noqa: E402
 from tests.cast import Person  # noqa: E402
 
 # In this process a task runs where it is sent. tests/processes has real workers and brokers.
@@ -25,6 +28,21 @@ def _no_fault_goes_unseen(request, caplog):
     if "caplog" not in inspect.signature(request.function).parameters:
         errors = [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
         assert not errors, caplog.text
+
+
+@pytest.fixture
+def kept(monkeypatch):
+    """The text of each reply that is cached, with its headers and gaps. None takes another's slot."""
+    texts, keep = [], Store.set
+
+    def note(store, address, version, content):
+        head, _newline, body = content.partition(b"\n")
+        texts.append((head + gzip.decompress(body)).decode(errors="replace"))
+        keep(store, address, version, content)
+
+    monkeypatch.setattr(Store, "set", note)
+    monkeypatch.setattr("leagues.web.caching.store._slots", lambda address, _room: {2**30: key_of(address)})
+    return texts
 
 
 @pytest.fixture

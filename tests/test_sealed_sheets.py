@@ -62,13 +62,35 @@ def secrets():
 @pytest.mark.parametrize(
     "role", ["superuser", *(pytest.param(role, marks=pytest.mark.slow) for role in LESSER)]
 )
-def test_no_route_shows_a_sealed_sheet(request, world, role, caplog):
+def test_no_route_shows_a_sealed_sheet(request, world, owner, role, caplog):
     caplog.set_level(logging.DEBUG, "leagues")
+    list(everything_shown_to(owner, ["get"], only_cached=True))  # Whatever that leaves in the cache.
     shown = dict(everything_shown_to(request.getfixturevalue(role)))
     hidden = secrets()
     assert [where for where, text in shown.items() if any(secret in text for secret in hidden)] == []
     assert SEALED not in caplog.text
     assert REVEALED in shown[f"get /api/v1/matches/{Match.objects.get().pk}/log/"]
+
+
+@pytest.mark.parametrize("visibility", ["public", "private"])
+def test_a_cache_that_the_owner_has_warmed_holds_nothing_of_theirs(world, owner, rival, kept, visibility):
+    """Nor, whoever reads next, does any route that is cached. A private league leaves nothing there."""
+    world.organiser.patch(world.path, {"visibility": visibility})
+    kept.clear()
+    own = dict(everything_shown_to(owner, ["get"], only_cached=True))
+    assert REVEALED in own[f"get /api/v1/matches/{Match.objects.get().pk}/log/"]
+    assert any(REVEALED in text for text in kept) == bool(kept) == (visibility == "public")
+    cookies = [cookie.value for cookie in owner.client.cookies.values()]
+    hidden = [*secrets(), owner.token, str(owner.player.opaque_id), *cookies]
+    assert [text for text in kept if any(each in text for each in [*hidden, "csrf", "Set-Cookie"])] == []
+
+    drawn = len(kept)
+    for reader in (Person(), rival):
+        shown = dict(everything_shown_to(reader, ["get"], only_cached=True))
+        assert [where for where, text in shown.items() if any(secret in text for secret in hidden)] == []
+        may_see = visibility == "public" or reader is rival
+        assert any(REVEALED in text for text in shown.values()) == may_see
+    assert len(kept) == drawn  # So they were answered from what the owner left.
 
 
 @pytest.mark.slow

@@ -18,7 +18,7 @@ def ids_of(label):
     return list(apps.get_model(label).objects.values_list("pk", flat=True))
 
 
-def paths(**named):
+def paths(*, only_cached=False, **named):
     values = {
         "slug": ["cup"],
         "number": [1, 2],
@@ -43,6 +43,8 @@ def paths(**named):
         **named,
     }
     for view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
+        if only_cached and not (hasattr(view, "is_cached") or pattern.endswith("/embed/")):
+            continue
         template = simplify_regex(pattern)
         model = re.match(r"/admin/(\w+)/(\w+)/<", template)
         here = values | ({"object_id": ids_of(".".join(model.groups()))} if model else {})

@@ -16,6 +16,7 @@ from api.guards.addresses import address_of
 from api.guards.models import Counter
 from leagues.errors import Refusal
 from leagues.players.models import Player
+from leagues.web.caching.replies import READER
 
 _BY_ADDRESS = {"sign_up", "password_reset"}
 # One statement, since a read and then a write would let simultaneous requests through.
@@ -61,6 +62,7 @@ def spend(limit: str, *who: object) -> None:
 
 def spend_for(request: HttpRequest, limit: str) -> None:
     """Count against the account, so that a club behind one address shares nothing; else the address."""
+    request = request.META.get(READER, request)
     if limit not in _BY_ADDRESS and isinstance(request.user, Player):
         spend(limit, request.user.pk)
     else:

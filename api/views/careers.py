@@ -6,13 +6,13 @@ from rest_framework.response import Response
 
 from api.serializers.careers import CareerOut, FinishOut, OwnPageIn, OwnPageOut
 from api.views.base import Endpoint
+from leagues.accounts.administering import hide_page
 from leagues.matches.selectors.achievements import (
     MOST_LISTED,
     career_of_player,
     finishes_of,
     get_shown_player,
 )
-from leagues.players.services import hide_page
 
 
 class OnePlayer(Endpoint):

@@ -1,5 +1,6 @@
-"""The leagues that an account has to do with, and what a site admin can change about it."""
+"""The leagues that an account has to do with, and the changes to it that show in them."""
 
+import uuid
 from typing import Any
 
 from django.db import transaction
@@ -11,8 +12,9 @@ from leagues.errors import Conflict
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.players.services import save_account
+from leagues.players.services import account_lock, save_account
 from leagues.seasons.models import League
+from leagues.seasons.services.moderating import mark_league
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.settings import apply
 
@@ -38,6 +40,18 @@ def note_in_trails(player: Player, actor: Actor, action: str, **details: object)
         with league_lock(league_id) as league:
             record(league.trail_id, actor, action, account=player.opaque_id, **details)
     return len(ids)
+
+
+def hide_page(*, actor: Actor, hidden: bool) -> Player:
+    """Its leagues' pages then stop linking to it. That is nothing for their trails to record."""
+    with account_lock(actor) as player:
+        if player.page_hidden != hidden:
+            player.page_hidden = hidden
+            save_account(player, ["page_hidden"])
+            for league_id in leagues_of(player).values_list("pk", flat=True):
+                with league_lock(league_id) as league:
+                    mark_league(league, revision=uuid.uuid4())
+    return player
 
 
 SETTINGS = ("match_quota", "is_active", "is_staff", "is_superuser", "approved")

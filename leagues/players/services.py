@@ -70,13 +70,6 @@ def account_lock(actor: Actor) -> Iterator[Player]:
         yield player
 
 
-def hide_page(*, actor: Actor, hidden: bool) -> Player:
-    with account_lock(actor) as player:
-        player.page_hidden = hidden
-        save_account(player, ["page_hidden"])
-    return player
-
-
 def save_account(player: Player, fields: Iterable[str]) -> None:
     player.save(update_fields=fields)
 

@@ -31,7 +31,8 @@ def queries(organiser, slug, size):
 
 
 @pytest.mark.django_db
-def test_reading_takes_as_many_queries_for_a_large_league_as_for_a_small_one(organiser):
+def test_reading_takes_as_many_queries_for_a_large_league_as_for_a_small_one(organiser, settings):
+    settings.CACHE_MEGABYTES = 0
     small = queries(organiser, "small", 2)
     assert queries(organiser, "large", 7) == small
     assert max(small.values()) <= 9

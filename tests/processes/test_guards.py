@@ -60,7 +60,7 @@ def test_taps_that_overlap_do_a_form_once_and_all_get_its_reply(stack, database)
 
     def tap_together(path, **fields):
         """The one reply that they all get."""
-        page = httpx.get(addresses[0], cookies=cookies, timeout=PATIENCE, trust_env=False)
+        page = httpx.get(f"{addresses[0]}/sign-in/", cookies=cookies, timeout=PATIENCE, trust_env=False)
         cookies.extract_cookies(page)
         fields["csrfmiddlewaretoken"] = re.search(r'token" value="(\w+)"', page.text)[1]
         together = threading.Barrier(taps)

@@ -69,6 +69,7 @@ class League(models.Model):
         default=False, help_text="A new account founded it, so the front page waits for entrants or approval."
     )
     has_masks = models.BooleanField(default=False, help_text="It spares most leagues a query.")
+    revision = models.UUIDField(null=True, help_text="Renewed when its pages change and no record says so.")
     trail = models.OneToOneField(Trail, models.PROTECT, related_name="league")
     created_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="founded")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -53,6 +53,19 @@ def directory(actor: Actor) -> QuerySet[League]:
     return found.order_by("-featured", order, "-pk")
 
 
+def takes_entries(league: League, taken: int) -> bool:
+    """Whether `directory` would give it the phase `OPEN`, with no query. `taken` is its entries' number."""
+    if league.cancelled_at or not league.entry_open or (league.capacity and league.capacity <= taken):
+        return False
+    return any(
+        stage.state == Stage.State.OPEN
+        and (stage.deadline is None or stage.deadline > timezone.now())
+        and (stage.matchday == 1 or stage.plan.format is Format.SWISS)
+        and not stage.plan.cuts
+        for stage in league.recent_stages
+    )
+
+
 def held_back() -> QuerySet[League]:
     """New accounts' leagues that have too few entrants for the front page, and no admin's word."""
     staff = Staff.objects.filter(league=OuterRef(OuterRef("pk"))).values("player")

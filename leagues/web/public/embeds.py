@@ -17,6 +17,7 @@ from leagues.players.actors import STRANGER
 from leagues.seasons.selectors.directory import present_stage
 from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.seasons.selectors.tables import standings_of
+from leagues.web.caching.replies import cached
 from leagues.web.pages import page
 from leagues.web.public.diagrams.bracket import Drawing
 from leagues.web.public.query import asked_in
@@ -28,19 +29,25 @@ MOST_ROWS = 100
 @xframe_options_exempt
 @csp_replace({"frame-ancestors": ["*"], "script-src": ["'none'"], "form-action": ["'none'"]})  # type: ignore[arg-type]
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
-    """It is drawn without the request, so nothing in it can depend on who is signed in."""
     asked = request.GET.get("lang")
     with translation.override(asked if asked in dict(settings.LANGUAGES) else translation.get_language()):
         try:
-            context, status = _shown(slug, asked_in(request)), 200
+            return _table(request, slug=slug)
         except (Refusal, InputError) as error:
-            context, status = {"refusal": str(error)}, error.status if isinstance(error, Refusal) else 400
+            return _drawn({"refusal": str(error)}, error.status if isinstance(error, Refusal) else 400)
         except OperationalError:  # The usual page for that could not be framed.
-            context, status = {"refusal": _("The database is unavailable. Try again shortly.")}, 503
-        language = {"Content-Language": translation.get_language()}
-        return HttpResponse(
-            render_to_string("web/sharing/embed.html", context), status=status, headers=language
-        )
+            return _drawn({"refusal": _("The database is unavailable. Try again shortly.")}, 503)
+
+
+@cached
+def _table(request: HttpRequest, slug: str) -> HttpResponse:
+    return _drawn(_shown(slug, asked_in(request)))
+
+
+def _drawn(context: Json, status: int = 200) -> HttpResponse:
+    """It is drawn without the request, so nothing in it can depend on who is signed in."""
+    language = {"Content-Language": translation.get_language()}
+    return HttpResponse(render_to_string("web/sharing/embed.html", context), status=status, headers=language)
 
 
 def _shown(slug: str, asked: Json) -> Json:

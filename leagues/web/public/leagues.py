@@ -1,21 +1,17 @@
 """The front page, and a league at a glance."""
 
-import json
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage, recent_stages
-from leagues.seasons.selectors.directory import Phase, directory, front_page, present_stage
+from leagues.seasons.selectors.directory import Phase, front_page, present_stage
 from leagues.seasons.selectors.entries import entries_of
 from leagues.seasons.selectors.leagues import get_league
 from leagues.seasons.selectors.notices import notices
-from leagues.seasons.selectors.series import sheets_to_return_with
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
-from leagues.series.selectors import seasons_of
 from leagues.web.pages import page, paged
+from leagues.web.public.calls import call_to_enter
 from leagues.web.public.hill import hill_at_a_glance
 from leagues.web.public.polling import watch
 from leagues.web.public.previews import league_preview
@@ -39,28 +35,9 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "web/public/home.html", context | {"asked": asked, "browsing": browsing})
 
 
-def call_to_enter(actor: Actor, league: League) -> dict[str, Any]:
-    """What `call.html` needs to offer the visitor a way in."""
-    listed = directory(actor).get(pk=league.pk)
-    own = list(league.entries.filter(owner=actor.player).order_by("pk")) if actor.player else []
-    in_play = list(league.entries.taking_room().filter(owner=actor.player).order_by("pk")) if own else []
-    takes_entries = vars(listed)["phase"] == Phase.OPEN
-    may_enter = takes_entries and len(in_play) < league.entries_per_player
-    sheets = sheets_to_return_with(league, actor.player) if may_enter and actor.player else []
-    returning = [(name, json.dumps(sheet, ensure_ascii=False)) for name, sheet in sheets]
-    return {
-        "listed": listed,
-        "own": own,
-        "own_in_play": in_play,
-        "may_enter": may_enter,
-        "returning": returning,
-    }
-
-
 @page("GET")
 def league(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = Actor.of(request)
-    league = get_league(actor, slug)
+    league = get_league(Actor.of(request), slug)
     stage = present_stage(league)
     context = {
         "league": league,
@@ -69,7 +46,8 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
         "notices": notices(league),
         "link_preview": league_preview(league),
         "rules": stage.rules_in_force(),
-        "seasons": seasons_of(actor, league),
+        "has_other_seasons": bool(league.series) or League.objects.filter(series=league.pk).exists(),
+        "call": call_to_enter(stage),
         "settings": list(settings_in_short(league)),
         "rows": overall_standings_of(league)[:_AT_A_GLANCE],
         "leaders": standings_of(stage)[:_AT_A_GLANCE] if stage.last_played and not stage.finished_at else (),
@@ -80,7 +58,7 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if league.is_a_hill:
         context |= hill_at_a_glance(league)
-    return render(request, "web/public/league.html", context | call_to_enter(actor, league))
+    return render(request, "web/public/league.html", context)
 
 
 @page("GET")

@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from leagues.matches.selectors.progress import Progress, progress_of
 from leagues.seasons.models import Stage
+from leagues.web.caching.state import COUNTED_SECONDS
 
 _BUSY_SECONDS = 2
-_QUIET_SECONDS = 30
+_QUIET_SECONDS = COUNTED_SECONDS
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,6 @@ from leagues.matches.selectors.matches import Log, Pairing, get_match, pairing_o
 from leagues.matches.selectors.rulings import rulings_on
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
-from leagues.seasons.selectors.leagues import is_organiser
 from leagues.web.pages import game_asked_for, page
 from leagues.web.public.previews import match_preview
 
@@ -139,7 +138,6 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "league": match.stage.league,
         "verified": "replay" in context and Log(match, context["replay"]).verified,
         "rulings": rulings_on(match),
-        "may_rule": is_organiser(actor, match.stage.league),
     }
     return render(request, "web/replays/match.html", context)
 

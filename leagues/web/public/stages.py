@@ -24,7 +24,7 @@ from leagues.seasons.selectors.matchdays import coming_deadlines
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.selectors.tables import going_on, placed_by_in, standings_of, vacancies, zones_of
 from leagues.web.pages import page, paged
-from leagues.web.public.leagues import call_to_enter
+from leagues.web.public.calls import call_to_enter
 from leagues.web.public.polling import watch
 from leagues.web.public.query import asked_in, named
 from leagues.web.public.summaries import rulings_told
@@ -56,7 +56,7 @@ def stage(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         context["page"] = paged(request, lineup_of(stage).select_related("entry").defer("sheet"))
     if stage.state == Stage.State.OPEN:
         context["deadlines"] = list(coming_deadlines(stage, _DEADLINES + 1).items())[1:]
-        context |= call_to_enter(Actor.of(request), stage.league)
+        context["call"] = call_to_enter(stage)
     return stage_page(request, stage, "stage", **context)
 
 

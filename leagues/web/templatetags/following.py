@@ -1,6 +1,7 @@
 """Tags for the pages that follow a league."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django import template
 from django.template import Context
@@ -10,15 +11,26 @@ from engine.values import Json
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors import careers, directory, notices
-from leagues.seasons.selectors.leagues import is_organiser
-from leagues.web.public import summaries
+from leagues.series.selectors import seasons_of
+from leagues.web.caching.gaps import is_among
+from leagues.web.public import calls, summaries
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def organises(context: Context, league: League) -> bool:
-    return is_organiser(Actor.of(context["request"]), league)
+def organises(context: Context, league_id: int) -> bool:
+    return is_among(context["request"], "organisers", league_id)
+
+
+@register.simple_tag(takes_context=True)
+def offer_of(context: Context, call: calls.Call) -> dict[str, Any]:
+    return calls.offer_to(Actor.of(context["request"]), call)
+
+
+@register.simple_tag(takes_context=True)
+def sees_other_seasons(context: Context, league_id: int, series: int | None) -> bool:
+    return len(seasons_of(Actor.of(context["request"]), League(pk=league_id, series=series))) > 1
 
 
 @register.filter

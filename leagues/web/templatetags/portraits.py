@@ -3,8 +3,7 @@
 `{% portrait entry %}` is its picture, or an emblem drawn from its name; `{% portrait entry 96 %}` sets the
 size in pixels. It needs no style sheet. It makes no query if the page has `league`, or the entry's is loaded.
 
-`entry.story` is plain text. `{% entry_story entry organiser=True %}` shows it, with a link for an organiser
-to take it and the picture down (the page `remove-profile`, which takes the slug and the entry's id).
+`entry.story` is plain text. `{% entry_story entry %}` shows it.
 """
 
 from typing import Any
@@ -54,5 +53,5 @@ def hue(name: str) -> int:
 
 
 @register.inclusion_tag("web/player/story.html")
-def entry_story(entry: Entry, *, organiser: bool = False) -> dict[str, Any]:
-    return {"entry": entry, "organiser": organiser}
+def entry_story(entry: Entry) -> dict[str, Any]:
+    return {"entry": entry}

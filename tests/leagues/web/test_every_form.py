@@ -88,11 +88,11 @@ def test_no_form_does_anything_twice(db, monkeypatch):
 
 
 def test_every_form_has_the_token_that_is_its_key():
-    """Mail readers unsubscribe with no token, and doing that twice changes nothing."""
+    """Mail readers unsubscribe with no token, as cached pages choose a language. Twice is as once."""
     without = [
         file.name
         for file in Path(leagues.__file__).parent.rglob("*.html")
         for form in re.findall(r'(?s)<form[^>]* (?:method="post"|hx-post).*?</form>', file.read_text())
         if "{% csrf_token %}" not in form
     ]
-    assert without == ["unsubscribe.html"]
+    assert sorted(without) == ["base.html", "unsubscribe.html"]

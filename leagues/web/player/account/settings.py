@@ -15,7 +15,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from engine.values import Json
 from leagues.accounts import deletion
-from leagues.accounts.administering import leagues_of
+from leagues.accounts.administering import hide_page, leagues_of
 from leagues.errors import Forbidden, NotSignedIn
 from leagues.jobs.mail import can_mail
 from leagues.notifications.selectors import player_of_key, subscription_of
@@ -24,7 +24,6 @@ from leagues.players import credentials, tokens
 from leagues.players.actors import Actor
 from leagues.players.addresses import ask_to_confirm
 from leagues.players.selectors import tokens_of
-from leagues.players.services import hide_page
 from leagues.revision_form import RevisionForm
 from leagues.seasons.selectors.leagues import visible_leagues
 from leagues.web.forms import Form
