@@ -1,4 +1,4 @@
-"""Random leagues, sheets, changes and rulings. Many are refused, and that is part of the test."""
+"""Random moves, leagues, sheets, changes and rulings. Many are refused, and that is part of the test."""
 
 import json
 
@@ -9,6 +9,22 @@ from tests.cast import squads
 SKILLS = ("attack", "smash", "sonic", "guard", "stun")
 SQUADS = squads(8)
 CRITERIA = (None, None, ["points"], ["points", "total_score"], ["wins", "head_to_head", "hp_difference"])
+GUESTS = ("Aoi", "Ren", "")
+MOVES = []
+
+
+def move(weight, *states, needs=None):
+    """It can be made while a stage is in one of those states, and while what it `needs` is there."""
+
+    def is_possible(life, present):
+        in_state = not states or not present.isdisjoint(states)
+        return in_state and (needs is None or needs(life))
+
+    def register(method):
+        MOVES.append((method, weight, is_possible))
+        return method
+
+    return register
 
 
 def league_settings(luck, game, formats):

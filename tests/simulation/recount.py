@@ -22,6 +22,8 @@ def check_stage(stage):
 
 
 def _matchday(stage, round):
+    if stage.before_replay and stage.finished_at and stage.last_played == 1:
+        return 1  # A ruling can draw a larger field than the one that needed only one matchday.
     return (round - 1) // (stage.plan.rounds_per_matchday or 10**6) + 1
 
 
