@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -57,6 +58,7 @@ def start_reverification(
         if running := stage.reverifications.filter(state__in=Reverification.UNFINISHED).first():
             message = _("Re-verification %(id)d of this stage is still running. Wait for its report.")
             raise Conflict("reverification_running", message % {"id": running.pk})
+        has_a_lab_worker = settings.LAB_QUOTA > 0 or not settings.REDIS_URL
         job = stage.reverifications.create(
             generation=stage.generation,
             trail_length=league.trail.length,
@@ -64,7 +66,7 @@ def start_reverification(
             stored=stage.settled,
             sample=sample and min(sample, stage.settled),
             seed=seed,
-            is_long=_work_of_first_step(stage) > MOST_WORK_IN_TURN,
+            is_long=has_a_lab_worker and _work_of_first_step(stage) > MOST_WORK_IN_TURN,
             started_by=actor.player,
             started_at=timezone.now(),
         )
