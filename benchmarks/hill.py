@@ -94,8 +94,7 @@ def early_and_late() -> dict[str, list[float]]:
     # Builds that are alike would be refused as copies.
     game = get_game(DEFAULT_GAME)
     unlike = {
-        str(game.build_of(sheet, game.read_rules({}))): write_sheet(sheet)
-        for sheet in field(2 * sum(REPEATS))
+        game.build_of(sheet, game.read_rules({})): write_sheet(sheet) for sheet in field(2 * sum(REPEATS))
     }
     sheets = iter(unlike.values())
     slugs = [play_up_to(repeat, sheets) for repeat in REPEATS]

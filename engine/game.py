@@ -10,6 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
+from engine.logs import MatchLog, ShortLog
 from engine.text.remarks import Remark
 from engine.values import (
     Admission,
@@ -121,6 +122,10 @@ class Game(ABC, Generic[RulesT, SheetT]):
 
         Wording the log is most of the work, so without `with_log` there are no events.
         """
+
+    def log(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> MatchLog:
+        """The events of `replay`, for a request. A game whose logs can be long must cut them into parts."""
+        return ShortLog(self.replay(a, b, rules, seed))
 
     def work(self, rules: RulesT) -> int:
         """About the most microseconds that `play_pairs` takes for one match, whatever the sheets.

@@ -1,13 +1,18 @@
-"""What every game's log is made of: two seats, events that write themselves as JSON, and the rules cited."""
+"""What every game's log is made of: two seats, events that write themselves, the rules cited, and parts."""
 
 import re
-from collections.abc import Callable, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from enum import Enum, IntEnum, StrEnum
 from functools import cache
 from typing import Any, TypeVar
 
 from engine.text.i18n import gettext as _
+from engine.values import Json, Replay
+
+MOST_IN_A_REPLY = 20_000
+"""Events. Wording and sending this many takes under a second."""
 
 
 class Seat(IntEnum):
@@ -34,7 +39,10 @@ class Record:
     """A part of a log, which is written as its fields."""
 
     def as_json(self) -> dict[str, Any]:
-        return {field.name: plain(getattr(self, field.name)) for field in fields(self)}
+        return {
+            name: value if type(value := getattr(self, name)) in _PLAIN else plain(value)
+            for name in _field_names(type(self))
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +53,14 @@ class LogEvent(Record):
 
     def as_json(self) -> dict[str, Any]:
         return {"type": self.type} | Record.as_json(self)
+
+
+_PLAIN = {int, str, bool}
+
+
+@cache
+def _field_names(record: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(record))
 
 
 @cache
@@ -61,7 +77,7 @@ def plain(value: object) -> object:
         case StrEnum():
             return value.value
         case tuple():
-            return [plain(item) for item in value]
+            return [item if type(item) in _PLAIN else plain(item) for item in value]
     return value
 
 
@@ -83,11 +99,56 @@ EventT = TypeVar("EventT", bound=LogEvent)
 
 
 def narrate(
-    log: Iterable[EventT], rules: Iterable[Citation], sentence: Callable[[EventT, Names], str], names: Names
-) -> list[dict[str, Any]]:
+    log: Iterable[EventT], rules: Iterable[Citation], sentence: Callable[[EventT], str]
+) -> list[Json]:
     """A log as JSON: each event with its `text`, and the `rule` behind it."""
-    names = told_apart(names)
+    cited = cache(Citation.as_json)
     return [
-        event.as_json() | {"text": sentence(event, names), "rule": rule.as_json()}
+        event.as_json() | {"text": sentence(event), "rule": cited(rule).copy()}
         for event, rule in zip(log, rules, strict=True)
     ]
+
+
+class MatchLog(ABC):
+    """A match as it is shown while a request waits. Only the events that are asked for are worded.
+
+    No method takes much more than a second, whatever the rules and the sheets.
+    """
+
+    is_complete = True
+    """If not, the match is too much work to play out. The log, `scores` and `length` stop where it did."""
+    parts = 1
+
+    @property
+    @abstractmethod
+    def scores(self) -> tuple[int, int]: ...
+
+    @property
+    @abstractmethod
+    def length(self) -> int: ...
+
+    @abstractmethod
+    def part(self, number: int) -> Sequence[Json]:
+        """The events of a part, from 1. The parts in order make up the log."""
+
+    def whole(self) -> Sequence[Json] | None:
+        """None if there are more than `MOST_IN_A_REPLY`."""
+        return self.part(1) if self.parts == 1 else None
+
+
+class ShortLog(MatchLog):
+    """For a game whose matches are never long."""
+
+    def __init__(self, replay: Replay) -> None:
+        self._replay = replay
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        return self._replay.scores
+
+    @property
+    def length(self) -> int:
+        return self._replay.length
+
+    def part(self, number: int) -> Sequence[Json]:
+        return self._replay.events

@@ -139,6 +139,20 @@ class Client:
                 return _checked(reply)
             time.sleep(int(wait))
 
+    def events(self, match: int) -> Iterator[Json]:
+        """Every event of a match's log, which is fetched in parts if it is too long for one reply."""
+        path = f"matches/{match}/log/"
+        try:
+            log = self.get(path)
+        except Problem as problem:
+            if problem.code != "log_in_parts":
+                raise
+            log = self.get(path, part=1)
+        yield from log["events"]
+        while log.get("part") and log["part"] < log["parts"]:
+            log = self.get(path, part=log["part"] + 1)
+            yield from log["events"]
+
     # A player's routes
 
     def sign_in(

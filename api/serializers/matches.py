@@ -6,6 +6,7 @@ from api.serializers.games import LogEventOut, SheetOut
 from api.serializers.stages import matchday_field
 from engine.values import Json
 from leagues.matches.selectors.fixtures import Fixture
+from leagues.matches.selectors.matches import Log
 
 
 class MatchQuery(Input):
@@ -23,7 +24,17 @@ class LeagueMatchQuery(MatchQuery):
     )
 
 
-class LogQuery(Input):
+class LogPartQuery(Input):
+    part = serializers.IntegerField(
+        min_value=1,
+        max_value=LARGEST_ID,
+        required=False,
+        help_text="Only one part of the log, from 1: in the mech game, one game. "
+        "Without it, a log that is too long for one reply answers 409 `log_in_parts`.",
+    )
+
+
+class LogQuery(LogPartQuery):
     format = enums.LogFormat(required=False)
 
 
@@ -89,12 +100,28 @@ class MatchDetailOut(MatchOut):
     rules_version = serializers.IntegerField()
 
 
-class MatchLogOut(MatchDetailOut):
+class LogPartOut(Verbatim):
+    part = serializers.IntegerField(allow_null=True, help_text="Null if these are all the events.")
+    parts = serializers.IntegerField(help_text="How many parts the log can be asked for in.")
+    complete = serializers.BooleanField(
+        help_text="False if the match is too much work to replay, so that its last part stops before its end."
+    )
+    events = LogEventOut(many=True)
+
+    @staticmethod
+    def shown(log: Log) -> Json:
+        events = list(log.replay.events)
+        return {"part": log.part, "parts": log.parts, "complete": log.is_complete, "events": events}
+
+
+class MatchLogOut(MatchDetailOut, LogPartOut):
     """A match, replayed from its frozen sheets and rules."""
 
     sheets = SheetOut(many=True, help_text="Those of a and b.")
-    verified = serializers.BooleanField(help_text="The replay agrees with the stored result.")
-    events = LogEventOut(many=True)
+    verified = serializers.BooleanField(
+        help_text="The whole match agrees with the stored result, whichever part is shown. "
+        "False too if the log is not `complete`."
+    )
 
 
 class ByeOut(_Fixture):

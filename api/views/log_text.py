@@ -35,14 +35,24 @@ def _heading(log: Json, words: Words) -> list[str]:
     lines = [
         _("Match %(id)d: %(a)s v %(b)s") % log,
         _("League %(league)s, stage %(stage)d, %(title)s; rules version %(rules_version)d") % log,
-        _("The replay agrees with the stored result.")
-        if log["verified"]
-        else _("THE REPLAY DISAGREES WITH THE STORED RESULT: %(hp)s (%(lengths)s: %(turns)d).")
-        % (log | {"lengths": words.lengths}),
+        _checked(log, words),
     ]
     if log["seed"]:
         lines.append(_("The seed of its dice: %(seed)s") % log)
-    return lines + ([log["verdict"]["message"]] if log["verdict"] else [])
+    if log["verdict"]:
+        lines.append(log["verdict"]["message"])
+    if log["part"]:
+        lines.append(_("Part %(part)d of %(parts)d. Change part= in the address for the others.") % log)
+    return lines
+
+
+def _checked(log: Json, words: Words) -> str:
+    if log["verified"]:
+        return _("The replay agrees with the stored result.")
+    if not log["complete"]:
+        return _("This match sets off too many strikes to show in full. Its result stands.")
+    message = _("THE REPLAY DISAGREES WITH THE STORED RESULT: %(hp)s (%(lengths)s: %(turns)d).")
+    return message % (log | {"lengths": words.lengths})
 
 
 def _events(events: list[Json], words: Words) -> list[str]:

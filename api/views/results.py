@@ -23,6 +23,7 @@ from api.serializers.matches import (
     FixtureOut,
     FixtureQuery,
     LeagueMatchQuery,
+    LogPartOut,
     LogQuery,
     MatchDetailOut,
     MatchLogOut,
@@ -192,10 +193,9 @@ class MatchLog(Tagged):
         self.words = words_of(match.stage.league)
         if same := self.stage_as_before(match.stage):
             return same
-        log, sheets = log_of(match), sheets_of(match)
+        log, sheets = log_of(match, self.query.get("part")), sheets_of(match)
         return Response(
-            show_match(match)
-            | {"sheets": sheets, "verified": log.verified, "events": list(log.replay.events)}
+            show_match(match) | {"sheets": sheets, "verified": log.verified} | LogPartOut.shown(log)
         )
 
 

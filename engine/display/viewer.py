@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from engine.values import Replay
+from engine.logs import MatchLog
+from engine.values import Json
 
 RulesT = TypeVar("RulesT", contravariant=True)
 SheetT = TypeVar("SheetT", contravariant=True)
@@ -20,17 +21,27 @@ class Die:
 
 
 @dataclass(frozen=True, slots=True)
-class ReplayFrames:
-    """A match played once. `scene` gives what the game's templates draw for some turns; 0 is the start.
+class ReplayPage:
+    """`scene` is for the game's templates. `left_out` counts the events of a turn that no page could hold."""
 
-    `title` names a turn. `parts` are the turns that share a page, for a game that has its own way to cut.
-    `dice` gives those that an event rolled, and `seat` whose event it is.
+    events: Sequence[Json]
+    scene: Json
+    left_out: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ReplayFrames:
+    """A match cut into `pages` of turns, where turn 0 is the start. Only the page that is shown is drawn.
+
+    `page` draws one, and `title` names a turn. `dice` gives those that an event rolled, and `seat` whose
+    event it is. `cut_for_length` says that the game's own templates lead to no other page.
     """
 
-    replay: Replay
-    scene: Callable[[range], dict[str, Any]]
+    log: MatchLog
+    pages: Sequence[range]
+    page: Callable[[range], ReplayPage]
     title: Callable[[int], str]
-    parts: Sequence[range] = ()
+    cut_for_length: bool = False
     dice: Callable[[dict[str, Any]], Sequence[Die]] = lambda _event: ()
     seat: Callable[[dict[str, Any]], str | None] = lambda event: event.get("side")
 
@@ -70,6 +81,6 @@ def spans_of(by_turn: Iterable[tuple[int, Iterable[Hashable]]]) -> list[Span]:
 
 class Viewer(Protocol[RulesT, SheetT]):
     def film(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> ReplayFrames:
-        """Has the same replay as `Game.replay`, and raises `InputError` when that does."""
+        """Has the same log as `Game.log`."""
 
     def lesson(self) -> Lesson: ...

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from engine.text.remarks import Remark
+from engine.values import Replay
 
 RulesT = TypeVar("RulesT", contravariant=True)
 SheetT = TypeVar("SheetT")
@@ -23,8 +24,11 @@ class Workshop(Protocol[RulesT, SheetT]):
     def practice(self, rules: RulesT) -> tuple[Any, int]:
         """The rules to spar under, which keep a match short, and how many games such a match has."""
 
-    def most_practice_games(self, rules: RulesT, usual: int) -> int:
-        """Against one partner: about the work of `usual` games under the rule book's own figures."""
+    def spar(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> tuple[Replay | None, int]:
+        """A practice match with no events, or None if it is too long; and the work that it took.
+
+        Work is in microseconds, but counted and never timed, so a request always gets the same answer.
+        """
 
     def new_draft(self, rules: RulesT) -> Any:
         """A small sheet to start from."""

@@ -7,6 +7,7 @@ Which it is can depend on the events around it, so a log is cited as a whole.
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from engine.duel import events
 from engine.duel.events import Ending, Event, Origin
@@ -97,6 +98,11 @@ class _OpenStrike:
     struck: events.Struck
     counters: list[int] = field(default_factory=list)
 
+    @cached_property
+    def meets_every_trap(self) -> bool:
+        """Asked once for each of thousands of traps, of as many enchantments."""
+        return find(self.struck.enchantments, Kind.UNLOCK, 2) is not None
+
 
 class _Reader:
     """Follows a log, remembering as much of the match as its citations depend on."""
@@ -117,7 +123,7 @@ class _Reader:
         match event:
             case events.Held() if self.marked_on[event.side]:
                 return Rule.HELD_FIRST
-            case events.Voided() if list(self.marked_on[event.side]) != [event.turn - 1]:
+            case events.Voided() if self.marked_on[event.side] != deque([event.turn - 1]):
                 return Rule.MARKS_LAST
             case events.StanceTaken() if (event.side, event.cause.label) in self.held:
                 return Rule.HELD_STANCE
@@ -141,7 +147,7 @@ class _Reader:
                 return Rule.STRIKE_ORDER
             case events.Filtered() | events.Blocked() if strike and strike.origin is Origin.COUNTER:
                 return Rule.STRIKE_ORDER
-            case events.TrapEvaded() if strike and find(strike.enchantments, Kind.UNLOCK, 2):
+            case events.TrapEvaded() if self.strikes[-1].meets_every_trap:
                 return Rule.EVADING_FIRST
             case events.GuardIgnored(felled=True):
                 return Rule.FELLING

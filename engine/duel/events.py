@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.duel.rules import Numbers
 from engine.duel.skills import Kind, Phase
-from engine.logs import LogEvent, Record, Seat, plain
+from engine.logs import LogEvent, Record, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class SkillInPlay(Record):
     numbers: Numbers
 
     def as_json(self) -> dict[str, Any]:
-        return {"seat": plain(self.seat), "label": self.label, "skill": self.kind.value, "level": self.level}
+        return {"seat": "ab"[self.seat], "label": self.label, "skill": str(self.kind), "level": self.level}
 
 
 Enchantments = tuple[SkillInPlay, ...]

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 from engine.duel.growth import History, admit, changes, earned, levellings, refit_left, usage
 from engine.duel.hints import hints
 from engine.duel.house_rules import read_rules, write_rules
+from engine.duel.log import DuelLog
 from engine.duel.matches import referee_for, replay
 from engine.duel.reading import read_sheet, read_to_admit
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, load_sheet, reworded, write_sheet
 from engine.duel.skills import Kind
-from engine.duel.timetable import build_of
+from engine.duel.timetable import Build
 from engine.duel.wording import skill_title
 from engine.game import Game, Referee, SecondOpinion
 from engine.text.i18n import gettext as _
@@ -121,7 +122,7 @@ class DuelGame(Game[Rules, Sheet]):
         return reworded(sheet, name, label)
 
     def build_of(self, sheet: Sheet, rules: Rules) -> object:
-        return build_of(sheet, rules)
+        return Build(sheet, rules)
 
     def hints(self, sheet: Sheet, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)
@@ -151,6 +152,9 @@ class DuelGame(Game[Rules, Sheet]):
         self, a: Sheet, b: Sheet, rules: Rules, seed: str | None = None, *, with_log: bool = True
     ) -> Replay:
         return replay(a, b, rules, with_log=with_log)
+
+    def log(self, a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> DuelLog:
+        return DuelLog(a, b, rules)
 
     def tally(
         self,

@@ -1,45 +1,54 @@
 """A plain sentence for each event."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from engine.duel import events
 from engine.duel.citations import cite
-from engine.duel.events import Enchantments, Ending, Event, Origin, SkillInPlay
+from engine.duel.events import Ending, Event, Origin, SkillInPlay
 from engine.duel.wording import label_name
 from engine.logs import Names as Names
-from engine.logs import narrate
-from engine.text.i18n import gettext as _
+from engine.logs import narrate, told_apart
+from engine.text.i18n import gettext
 from engine.values import Json
+
+Translate = Callable[[str], str]
 
 
 def narrated_log(log: Sequence[Event], names: Names) -> list[Json]:
-    return narrate(log, cite(log), sentence, names)
+    return narrate(log, cite(log), Narrator(told_apart(names)).sentence)
 
 
 def sentence(event: Event, names: Names) -> str:
-    if isinstance(event, events.MatchEnded):
-        return _ending(event, names)
-    assert isinstance(event, events.SkillEvent)
-    values: dict[str, object] = {"name": names[event.side], "enemy": names[1 - event.side]}
-    for field in ("cause", "skill", "trap", "guard"):
-        if skill := getattr(event, field, None):
-            values[field] = _skill(skill)
-    for field in ("power", "amount", "damage", "last_turn"):
-        values[field] = getattr(event, field, None)
-    values["enchantments"] = _skills(getattr(event, "enchantments", ()))
-    return _template(event) % (values | {"hp": event.hp[event.side]})
+    return Narrator(names).sentence(event)
 
 
-def _skill(skill: SkillInPlay) -> str:
-    name = label_name(skill.label)
-    return name if skill.level == 1 else f"{name} Lv{skill.level}"
+class Narrator:
+    """Looks each translation up once, so it serves one log in one language."""
+
+    def __init__(self, names: Names) -> None:
+        self._names, self._translate, self._label_name = names, cache(gettext), cache(label_name)
+
+    def sentence(self, event: Event) -> str:
+        if isinstance(event, events.MatchEnded):
+            return _ending(event, self._names, self._translate)
+        assert isinstance(event, events.SkillEvent)
+        values: dict[str, object] = {"name": self._names[event.side], "enemy": self._names[1 - event.side]}
+        for field in ("cause", "skill", "trap", "guard"):
+            if skill := getattr(event, field, None):
+                values[field] = self._skill(skill)
+        for field in ("power", "amount", "damage", "last_turn"):
+            values[field] = getattr(event, field, None)
+        values["enchantments"] = " + ".join(map(self._skill, getattr(event, "enchantments", ())))
+        values["hp"] = event.hp[event.side]
+        return _template(event, self._translate) % values
+
+    def _skill(self, skill: SkillInPlay) -> str:
+        name = self._label_name(skill.label)
+        return name if skill.level == 1 else f"{name} Lv{skill.level}"
 
 
-def _skills(skills: Enchantments) -> str:
-    return " + ".join(map(_skill, skills))
-
-
-def _template(event: events.SkillEvent) -> str:
+def _template(event: events.SkillEvent, _: Translate) -> str:
     match event:
         case events.Fired():
             return _("%(name)s fires %(cause)s.")
@@ -110,7 +119,7 @@ def _template(event: events.SkillEvent) -> str:
     raise TypeError(f"no sentence for {event.type}")
 
 
-def _ending(event: events.MatchEnded, names: Names) -> str:
+def _ending(event: events.MatchEnded, names: Names, _: Translate) -> str:
     values: dict[str, object] = {"turn": event.turn, "high": max(event.hp), "low": min(event.hp)}
     if event.winner is None:
         if event.cause is Ending.TURN_LIMIT:

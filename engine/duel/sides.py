@@ -83,6 +83,7 @@ class Bout:
         self.rules = rules
         self.events = events
         self.turn = 0
+        self.was_stopped = False
 
     @property
     def hp(self) -> tuple[int, int]:
@@ -92,6 +93,7 @@ class Bout:
         """Pay for going through `piled` traps, stances and enchantments; stop if the allowance is gone."""
         self.allowance -= piled // PILE_STEP
         if self.allowance < 0:
+            self.was_stopped = True
             raise OverlongError
 
     def note(self, event: type[SkillEvent], side: Side, cause: SkillInPlay, *details: object) -> None:

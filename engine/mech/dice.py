@@ -38,6 +38,10 @@ class DiceStream:
     def roll(self, dice: int) -> list[int]:
         return list(islice(self.dice, dice))
 
+    def close(self) -> int:
+        """Returns how many draws were made. It spends one, so the stream is of no more use."""
+        return int(next(self._counters))
+
 
 def _dice(start: bytes, counters: Iterator[bytes]) -> Iterator[int]:
     """`draw(6) + 1`, over and over. Games spend much of their time here, so `start` is hashed once."""

@@ -9,7 +9,8 @@ from engine.game import Game, SecondOpinion
 from engine.mech.carry_over import History, admit, changes, earned, usage
 from engine.mech.hints import hints
 from engine.mech.house_rules import read_rules, write_rules
-from engine.mech.pairings import needed, play_many, replay, tally
+from engine.mech.log import PairingLog
+from engine.mech.pairings import most_work, needed, play_many, replay, tally
 from engine.mech.reading import read_sheet, read_to_admit
 from engine.mech.rules import FRAMES, LEGS, Rules
 from engine.mech.sheet import Squad, load_sheet, write_sheet
@@ -109,9 +110,7 @@ class MechGame(Game[Rules, Squad]):
         return hints(sheet, rules)
 
     def work(self, rules: Rules) -> int:
-        """At worst every game goes to its last round, with every arm firing the longest burst."""
-        burst = max(weapon.burst for weapon in rules.weapons.values())
-        return rules.games * rules.rounds * 20 * (5 + burst)
+        return rules.games * most_work(rules)
 
     def play_pairs(
         self, sheets: Sequence[Squad], pairs: Integers, rules: Rules, seeds: Seeds = None
@@ -122,6 +121,9 @@ class MechGame(Game[Rules, Squad]):
         self, a: Squad, b: Squad, rules: Rules, seed: str | None = None, *, with_log: bool = True
     ) -> Replay:
         return replay(a, b, rules, needed(seed), with_log=with_log)
+
+    def log(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> PairingLog:
+        return PairingLog(a, b, rules, needed(seed))
 
     def tally(
         self,

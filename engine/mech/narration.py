@@ -1,53 +1,66 @@
 """A plain sentence for each event."""
 
-from collections.abc import Sequence
-from dataclasses import fields
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
 
-from engine.logs import Names, Seat, narrate
+from engine.logs import Names, Seat, narrate, told_apart
 from engine.mech import events
 from engine.mech.citations import cite
 from engine.mech.events import Ending, Event, MechId
 from engine.mech.wording import item_name, section_name
-from engine.text.i18n import gettext as _
-from engine.text.i18n import ngettext
+from engine.text.i18n import gettext, ngettext
 from engine.values import Json
+
+Translate = Callable[[str], str]
 
 
 def narrated_log(log: Sequence[Event], names: Names) -> list[Json]:
-    return narrate(log, map(cite, log), sentence, names)
+    return narrate(log, map(cite, log), Narrator(told_apart(names)).sentence)
 
 
-def sentence(event: Event, names: Names) -> str:
-    facts = {field.name: getattr(event, field.name) for field in fields(event)}
-    if facts.get("winner") is Seat.B:  # A sentence about the winner gives the winner's figure first.
-        facts |= {field: facts[field][::-1] for field in ("points", "costs", "wins") if field in facts}
-    return _template(event) % {field: _worded(field, value, names) for field, value in facts.items()}
+class Narrator:
+    """Looks each translation up once, so it serves one log in one language."""
+
+    def __init__(self, names: Names) -> None:
+        self._names, self._translate = names, cache(gettext)
+        self._section_name, self._item_name = cache(section_name), cache(item_name)
+
+    def sentence(self, event: Event) -> str:
+        if isinstance(event, events.Acted):
+            template = _of_an_action(event, self._translate)
+        else:
+            template = _of_an_outcome(event, self._translate)
+        return template % {field: self._worded(event, field) for field in _fields_in(template)}
+
+    def _worded(self, event: Event, field: str) -> object:
+        value = getattr(event, field)
+        if isinstance(value, MechId):
+            return f"{self._names[value.seat]} #{value.index + 1}"
+        match field:
+            case "seat" | "side_a" | "winner":
+                return self._names[value]
+            case "game":
+                return value + 1
+            case "section":
+                return self._section_name(value)
+            case "weapon":
+                return self._item_name(value)
+            case "dice":
+                return " ".join(map(str, value))
+            case "points" | "costs" | "wins":
+                # A sentence about the winner gives the winner's figure first.
+                first, second = value[::-1] if getattr(event, "winner", None) is Seat.B else value
+                return f"{first}\N{EN DASH}{second}"
+        return value
 
 
-def _worded(field: str, value: object, names: Names) -> object:
-    match field, value:
-        case _, MechId(seat, index):
-            return f"{names[seat]} #{index + 1}"
-        case "seat" | "side_a" | "winner", int(seat):
-            return names[seat]
-        case "game", int(game):
-            return game + 1
-        case "section", int(section):
-            return section_name(section)
-        case "weapon", str(weapon):
-            return item_name(weapon)
-        case "dice", tuple(dice):
-            return " ".join(map(str, dice))
-        case "points" | "costs" | "wins", tuple(pair):
-            return f"{pair[0]}\N{EN DASH}{pair[1]}"
-    return value
+@cache
+def _fields_in(template: str) -> list[str]:
+    return re.findall(r"%\((\w+)\)", template)
 
 
-def _template(event: Event) -> str:
-    return _of_an_action(event) if isinstance(event, events.Acted) else _of_an_outcome(event)
-
-
-def _of_an_action(event: events.Acted) -> str:
+def _of_an_action(event: events.Acted, _: Translate) -> str:
     match event:
         case events.Moved(arrived=True):
             return _("%(mech)s moves from area %(area)d to area %(to)d.")
@@ -76,7 +89,7 @@ def _of_an_action(event: events.Acted) -> str:
     raise TypeError(f"no sentence for {event.type}")
 
 
-def _of_an_outcome(event: Event) -> str:
+def _of_an_outcome(event: Event, _: Translate) -> str:
     match event:
         case events.Dealt():
             return _("Game %(game)d is dealt, and %(side_a)s acts first.")

@@ -1,8 +1,8 @@
 """A pairing: an even number of games, each map played once from either side."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.mech.battle import Battle
@@ -60,16 +60,36 @@ def play(
     a: Squad, b: Squad, *, seed: str, games: int | None = None, rules: Rules = ORIGINAL, log: bool = True
 ) -> Pairing:
     """Raises `InputError` unless `seed` is 64 lowercase hexadecimal digits and `games` is even."""
-    games = rules.games if games is None else games
-    _check(seed, games)
-    squads = build_squad(a, rules), build_squad(b, rules)
     recorder = Recorder() if log else None
-    played, wins = [], (0, 0)
-    for number in range(games):
+    played = tuple(play_games(a, b, rules if games is None else replace(rules, games=games), seed, recorder))
+    return Pairing(played, wins_in(played), tuple(recorder.events) if recorder else ())
+
+
+def wins_in(games: Sequence[Game]) -> tuple[int, int]:
+    winners = [game.winner for game in games]
+    return winners.count("a"), winners.count("b")
+
+
+def play_games(
+    a: Squad,
+    b: Squad,
+    rules: Rules,
+    seed: str,
+    recorder: Recorder | None,
+    earlier: Sequence[Game] = (),
+    stream: Callable[[str, str], DiceStream] = DiceStream,
+) -> Iterator[Game]:
+    """Each game after the `earlier` ones. It has dice of its own, so it needs only their results."""
+    _check(seed, rules.games)
+    squads = build_squad(a, rules), build_squad(b, rules)
+    wins, board = wins_in(earlier), None
+    if recorder:
+        recorder.skipped(sum(game.rounds for game in earlier))
+    for number in range(len(earlier), rules.games):
         swapped = number % 2
-        if not swapped:
-            board = deal(DiceStream(seed, f"map:{number // 2}"))
-        battle = Battle(board, DiceStream(seed, f"game:{number}").dice, recorder)
+        if board is None or not swapped:
+            board = deal(stream(seed, f"map:{number // 2}"))
+        battle = Battle(board, stream(seed, f"game:{number}").dice, recorder)
         for side, area in enumerate(STARTS):
             for build in squads[side ^ swapped]:
                 battle.enter(build, side, area)
@@ -80,19 +100,20 @@ def play(
         wins = wins[0] + (winner is first), wins[1] + (winner is second)
         if recorder:
             recorder.game_ended(cause, winner, wins)
+            if number == rules.games - 1:
+                recorder.pairing_ended(wins)
         ours, theirs = (tuple([mech.durability[CHEST] for mech in side.mechs]) for side in seated)
-        played.append(
-            Game("a" if winner is first else "b" if winner else None, rounds, (ours, theirs), cause)
-        )
-    if recorder:
-        recorder.pairing_ended(wins)
-    return Pairing(tuple(played), wins, tuple(recorder.events) if recorder else ())
+        yield Game("a" if winner is first else "b" if winner else None, rounds, (ours, theirs), cause)
 
 
 def replay(a: Squad, b: Squad, rules: Rules, seed: str, *, with_log: bool = True) -> Replay:
-    pairing = play(a, b, seed=seed, rules=rules)
-    log = narrated_log(pairing.events, (a.name, b.name)) if with_log else []
-    return Replay(pairing.wins, pairing.length, tuple(log))
+    pairing = play(a, b, seed=seed, rules=rules, log=with_log)
+    return Replay(pairing.wins, pairing.length, tuple(narrated_log(pairing.events, (a.name, b.name))))
+
+
+def most_work(rules: Rules) -> int:
+    """Of one game. At worst it goes to its last round, with every arm firing the longest burst."""
+    return rules.rounds * 20 * (5 + max(weapon.burst for weapon in rules.weapons.values()))
 
 
 def _check(seed: str, games: int) -> None:

@@ -21,13 +21,17 @@ When = tuple[int, int, int, tuple[int, int]]
 
 
 class Recorder:
-    """One for a whole pairing."""
+    """One for a pairing, or for some of its games in a row."""
 
     def __init__(self) -> None:
         self.events: list[Event] = []
         self.round = self._game = self._earlier_rounds = 0
         self._seated = Side(), Side()
         self._ids: dict[Fighter, MechId] = {}
+
+    def skipped(self, rounds: int) -> None:
+        """The log starts after games that had so many rounds."""
+        self._earlier_rounds += rounds
 
     def dealt(self, board: Board, first: Side, game: int, seated: tuple[Side, Side]) -> None:
         self._earlier_rounds += self.round

@@ -63,3 +63,31 @@ def test_a_mech_replay_steps_by_round_and_on_into_the_next_game(visitor):
     expect(page.locator("[data-log] [aria-current] h3")).to_have_text("Game 2, round 1")
     page.locator(".field-games button").first.click()
     expect(page.locator(".field-clock b:visible")).to_have_text("0")
+
+
+def test_on_a_phone_pause_stays_in_place_as_the_next_game_loads(visitor):
+    page = visitor(viewport={"width": 390, "height": 720})
+    page.goto("/tutorial/?game=mech")
+    page.locator(".field-rounds button").last.click()
+    play = page.locator("[data-do=toggle]")
+    play.evaluate("button => button.scrollIntoView({block: 'center', behavior: 'instant'})")
+    before = play.bounding_box()["y"]
+    play.click()
+    expect(page.locator(".field-clock small").first).to_contain_text("Game 2")
+    expect(page.get_by_role("button", name="Pause")).to_be_in_viewport(ratio=1)
+    assert play.bounding_box()["y"] == pytest.approx(before, abs=2)
+    page.locator(".field-results button").first.click()
+    expect(page.locator(".field-clock small").first).to_contain_text("Game 1")
+    expect(page.locator(".field-map")).to_be_in_viewport()
+    expect(play).to_be_in_viewport(ratio=1)
+
+
+def test_a_turn_has_a_link_and_outlasts_a_change_of_language(visitor):
+    page = visitor(permissions=["clipboard-read", "clipboard-write"])
+    page.goto("/tutorial/")
+    page.get_by_role("slider").fill("8")
+    page.get_by_role("button", name="Copy a link to this turn").click()
+    assert page.evaluate("navigator.clipboard.readText()").endswith("/tutorial/?turn=8")
+    page.get_by_role("button", name="日本語").click()
+    expect(page.locator("html")).to_have_attribute("lang", "ja")
+    expect_turn(page, 8, (8, 20))

@@ -1,6 +1,7 @@
 """What a league assumes of any game. A new one is covered as soon as `engine/games.py` lists it."""
 
 import json
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -69,7 +70,13 @@ def test_the_fast_path_the_referee_the_log_and_the_film_agree(game, rules, sheet
     replay = game.replay(*sheets[:2], rules, seed)
     result = (*replay.scores, replay.length)
     assert (*scores[0], lengths[0]) == game.second_opinion.referee(sheets, rules)(0, 1, seed) == result
-    assert game.display.viewer.film(*sheets[:2], rules, seed).replay == replay
+    film = game.display.viewer.film(*sheets[:2], rules, seed)
+    assert tuple(event for turns in film.pages for event in film.page(turns).events) == replay.events
+    for log in (game.log(*sheets[:2], rules, seed), film.log):
+        assert tuple(event for n in range(log.parts) for event in log.part(n + 1)) == replay.events
+        assert (*log.scores, log.length, log.is_complete) == (*result, True)
+        assert tuple(log.whole()) == replay.events
+    assert game.display.workshop.spar(*sheets[:2], rules, seed)[0] == replace(replay, events=())
     tallies = game.tally(field, PAIRS, lengths, rules, wear)
     assert tallies == game.second_opinion.tally(sheets, PAIRS, lengths, rules, seeds)
 

@@ -9,7 +9,9 @@ import time
 import httpx
 import pytest
 
+from engine.logs import MOST_IN_A_REPLY
 from flipflop.client import Client, ClientError, Problem
+from tests import heavy
 from tests.cast import Season, sheet
 from tests.processes import harness
 from tests.processes.harness import PASSWORD, ROOT, Stack, free_port, wait_for
@@ -48,6 +50,18 @@ def play(season, matchday):
 def test_it_starts_without_django_or_the_kernel():
     script = "import sys, flipflop.client; print({'django', 'numba', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("games", [2, 4])
+def test_a_log_is_read_whole_whether_or_not_it_comes_in_parts(server, games):
+    season = Season(server.organiser, f"long-{games}", game="mech", rules=heavy.MECH_RULES | {"games": games})
+    season.enter_guests(heavy.squad("Ash"), heavy.squad("Birch"))
+    play(season, 1)
+    with Client(server.address) as client:
+        events = list(client.events(season.rows("matches")[0]["id"]))
+    assert (len(events) > MOST_IN_A_REPLY) == (games == 4)
+    assert [event["game"] for event in events if event["type"] == "dealt"] == [*range(games)]
+    assert events[-1]["type"] == "pairing_ended"
 
 
 def test_pages_waits_problems_and_a_lost_reply(server, monkeypatch):

@@ -6,24 +6,33 @@ from typing import Any
 
 from engine.display.level_up import GrowthChoices
 from engine.duel import wording
-from engine.duel.display.timeline import timeline
+from engine.duel.display.timeline import skill_rows
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet
 from engine.duel.skills import LEVELS
-from engine.duel.timetable import timetable
+from engine.duel.timetable import run_lines, timetable, timetable_of
 from engine.text.fields import Problems
 from engine.text.i18n import gettext as _
 from engine.text.remarks import IllegalError
 from engine.values import Appearance, BetweenStages, Levels, Usage, Use
 
 TURNS = 30
+# Every line is run again for each level of each skill, so the largest sheets show fewer turns.
+_MOST_CELLS = 60_000
 
 
 def options(sheet: Sheet, rules: Rules, usage: Sequence[Usage]) -> dict[str, Any]:
-    opening = replace(rules, turn_limit=min(TURNS, rules.turn_limit))
+    affordable = _MOST_CELLS // max(1, len(sheet.skills) * sheet.speed)
+    opening = replace(rules, turn_limit=min(TURNS, rules.turn_limit, affordable))
+    titles, now = (
+        [wording.label_title(each.label) for each in sheet.skills],
+        timetable(sheet, opening).by_skill,
+    )
     return {
         "turns": opening.turn_limit,
-        "skills": [_skill_options(sheet, index, opening, has) for index, has in enumerate(usage)],
+        "skills": [
+            _skill_options(sheet, index, opening, has, titles, now) for index, has in enumerate(usage)
+        ],
     }
 
 
@@ -81,14 +90,19 @@ def _field(label: str) -> str:
     return f"level-{label}"
 
 
-def _skill_options(sheet: Sheet, index: int, opening: Rules, has: Usage) -> dict[str, Any]:
-    skill, now = sheet.skills[index], timetable(sheet, opening).by_skill
+def _skill_options(
+    sheet: Sheet, index: int, opening: Rules, has: Usage, titles: Sequence[str], now: Sequence[Sequence[int]]
+) -> dict[str, Any]:
+    """`titles` and `now` have each skill's title, and the turns on which it fires as the sheet stands."""
+    skill, turns = sheet.skills[index], opening.turn_limit
     levels, rows = [], []
     for level in LEVELS:
-        changed = choose(sheet, {_field(skill.label): level})
-        then, chart = timetable(changed, opening).by_skill, timeline(changed, opening, TURNS)
+        skills = (*sheet.skills[:index], replace(skill, level=level), *sheet.skills[index + 1 :])
+        changed = replace(sheet, skills=skills)
+        cells = list(run_lines(changed, opening))
+        then = timetable_of(cells, len(skills), turns).by_skill
         numbers = opening.numbers(skill.kind, level)
-        rows.append(chart["skills"][index])
+        rows += skill_rows(changed, opening, cells, turns, [index])
         levels.append(
             {
                 "number": level,
@@ -100,8 +114,8 @@ def _skill_options(sheet: Sheet, index: int, opening: Rules, has: Usage) -> dict
                 "effect": wording.effect(skill.kind, level, opening),
                 "fires_on": then[index],
                 "moves": [
-                    row["title"]
-                    for other, row in enumerate(chart["skills"])
+                    title
+                    for other, title in enumerate(titles)
                     if other != index and then[other] != now[other]
                 ],
             }
@@ -113,5 +127,5 @@ def _skill_options(sheet: Sheet, index: int, opening: Rules, has: Usage) -> dict
         "uses": has.uses,
         "levels": levels,
         # Shaped like a described sheet, with a row for each level.
-        "chart": {"timeline": {"turns": chart["turns"], "lines": [], "skills": rows}},
+        "chart": {"timeline": {"turns": range(1, turns + 1), "lines": [], "skills": rows}},
     }

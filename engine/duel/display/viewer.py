@@ -1,21 +1,24 @@
 """A duel as the replay page draws it: what is in play after each turn, and how each line ran."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import accumulate, islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from engine.display.viewer import ReplayFrames, Span, spans_of
+from engine.display.viewer import ReplayFrames, ReplayPage, Span, spans_of
 from engine.duel.display.lesson import lesson
-from engine.duel.events import SkillInPlay
-from engine.duel.matches import replay
+from engine.duel.events import Event, Held, SkillInPlay, Voided
+from engine.duel.log import DuelLog, size_of, watch
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
-from engine.duel.sides import Bout, Side
+from engine.duel.sides import Side
 from engine.duel.timetable import Cell, run_lines
 from engine.duel.wording import label_title
+from engine.logs import Seat, leader, plain
 from engine.text.i18n import gettext as _
 from engine.values import Json
 
@@ -48,29 +51,23 @@ class Token(NamedTuple):
         return label_title(self.skill.target) if self.skill and self.skill.target else ""
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
-    hp: int
-    tokens: tuple[Token, ...]
-
-
-def frame_of(side: Side, turn: int) -> Frame:
+def tokens_of(side: Side, turn: int) -> tuple[Token, ...]:
     stances = [
         Token(Role.STANCE if each.first_turn <= turn else Role.COMING, each.skill, 1, each.last_turn)
         for each in side.stances
         if each.last_turn >= max(turn, each.first_turn)
     ]
-    traps = Counter(trap.skill for trap in side.traps)
-    # Enchantments can pile up in tens of thousands, and a label is far quicker to hash than a skill.
+    # Traps and enchantments pile up in thousands, and a label is far quicker to hash than a skill.
+    keys = list(map(attrgetter("skill.seat", "skill.label"), side.traps))
+    traps = dict(zip(keys, side.traps, strict=True))
     waiting = Counter(map(attrgetter("label"), side.waiting))
-    tokens = (
+    return (
         *stances,
-        *(Token(Role.TRAP, skill, copies) for skill, copies in traps.items()),
+        *(Token(Role.TRAP, traps[key].skill, copies) for key, copies in Counter(keys).items()),
         *(Token(Role.WAITING, each, waiting[each.label]) for each in side.skills if each.label in waiting),
         *(Token(Role.HELD, skill) for skill in side.held),
         *([Token(Role.MARK, None, len(side.marks))] if side.marks else []),
     )
-    return Frame(side.hp, tokens)
 
 
 MOST_LINES = 10
@@ -90,20 +87,20 @@ class Stretch:
         return label_title(self.skill.label)
 
 
-def fates_of(events: Sequence[Json], side: str) -> dict[tuple[int, str], str]:
+def fates_of(events: Sequence[Event], side: Seat) -> dict[tuple[int, str], str]:
     """The firings that did not take effect on their turn, by that turn and the skill's label."""
     fates: dict[tuple[int, str], str] = {}
     carried = set()
     for event in events:
-        if event["type"] not in ("held", "voided") or event["side"] != side:
+        if not isinstance(event, (Held, Voided)) or event.side != side:
             continue
-        key = turn, label = event["turn"], event["skill"]["label"]
-        if event["type"] == "held":
+        key = turn, label = event.turn, event.skill.label
+        if isinstance(event, Held):
             carried.add((turn + 1, label))
         elif key in carried:  # The mark met last turn's firing, which comes before this turn's.
             carried.remove(key)
             continue
-        fates[key] = event["type"]
+        fates[key] = event.type
     return fates
 
 
@@ -132,58 +129,82 @@ def tracks_of(
 __all__ = ["film", "lesson"]
 
 _CHART_HEIGHT = 1000
+MOST_TURNS = 100
+MOST_EVENTS = 3000
+"""On one page, each counted by `size_of`."""
+
+
+def pages_of(sizes: Sequence[int]) -> list[range]:
+    """`sizes` are by turn. Each page has a turn that was played, so one huge turn can overfill it."""
+    starts, size = [1], 0
+    for turn in range(1, len(sizes)):
+        if turn - starts[-1] == MOST_TURNS or (size and size + sizes[turn] > MOST_EVENTS):
+            starts.append(turn)
+            size = 0
+        size += sizes[turn]
+    return [range(*ends) for ends in zip([0, *starts[1:]], [*starts[1:], len(sizes)], strict=True)]
 
 
 def film(a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> ReplayFrames:
-    frames: tuple[list[Frame], list[Frame]] = [], []
+    log = DuelLog(a, b, rules)
+    sizes = [0] * (log.length + 1)
+    for event in log.events:
+        sizes[event.turn] += size_of(event)
 
-    def watch(bout: Bout) -> None:
-        for side in (bout.a, bout.b):
-            frames[side.seat].append(frame_of(side, bout.turn))
+    def page(turns: range) -> ReplayPage:
+        start, stop = (bisect_left(log.events, turn, key=_turn_of) for turn in (turns.start, turns.stop))
+        so_far = list(accumulate(map(size_of, log.events[start:stop])))
+        shown = start + bisect_right(so_far, MOST_EVENTS)
+        return ReplayPage(log.worded(start, shown), _scene(a, b, rules, log, turns), stop - shown)
 
-    played = replay(a, b, rules, watch)
+    pages = pages_of(sizes)
+    return ReplayFrames(log, pages, page, _title, cut_for_length=len(pages) > 1)
 
-    def scene(turns: range) -> Json:
-        top = max(a.hp, b.hp)
-        sides = []
-        for seat, sheet, own in zip("ab", (a, b), frames, strict=True):
-            tracks = tracks_of(sheet, rules, fates_of(played.events, seat), turns)
-            sides.append(
-                {
-                    "seat": seat,
-                    "name": sheet.name,
-                    "won": played.events[-1]["winner"] == seat,
-                    "tracks": tracks,
-                    "more_lines": sheet.speed - len(tracks),
-                    "curve": _curve(own, top),
-                    **_condition(own, turns),
-                }
-            )
-        return {"sides": sides, "top": top, "chart_height": _CHART_HEIGHT}
 
-    return ReplayFrames(played, scene, _title)
+_turn_of = attrgetter("turn")
 
 
 def _title(turn: int) -> str:
     return _("Turn %(turn)s") % {"turn": turn} if turn else _("Before the first turn")
 
 
-def _condition(frames: Sequence[Frame], turns: range) -> Json:
+def _scene(a: Sheet, b: Sheet, rules: Rules, log: DuelLog, turns: range) -> Json:
+    # Playing up to the page again costs less than counting the piles on every turn of a long match.
+    tokens = {
+        bout.turn: (tokens_of(bout.a, bout.turn), tokens_of(bout.b, bout.turn))
+        for bout in islice(watch(a, b, rules), turns.start, turns.stop)
+    }
+    top, sides = max(a.hp, b.hp), []
+    for seat, sheet in zip(Seat, (a, b), strict=True):
+        hp = [both[seat] for both in log.hp]
+        tracks = tracks_of(sheet, rules, fates_of(log.events, seat), turns)
+        spans = spans_of((turn, both[seat]) for turn, both in tokens.items())
+        sides.append(
+            {
+                "seat": plain(seat),
+                "name": sheet.name,
+                "won": log.is_complete and leader(log.scores) is seat,
+                "tracks": tracks,
+                "more_lines": sheet.speed - len(tracks),
+                "curve": _curve(hp, top),
+                "tokens": sorted(spans, key=lambda span: list(Role).index(span.what.role)),
+                **_health(hp, turns),
+            }
+        )
+    return {"sides": sides, "top": top, "chart_height": _CHART_HEIGHT}
+
+
+def _health(hp: Sequence[int], turns: range) -> Json:
     """`bar` is the percentage of HP left at each of `turns`, rounded up so that a living side has some."""
-    full = frames[0].hp
-    tokens = spans_of((turn, frames[turn].tokens) for turn in turns)
-    losses = {turn: frames[turn - 1].hp - frames[turn].hp for turn in turns if turn}
+    losses = {turn: hp[turn - 1] - hp[turn] for turn in turns if turn}
     return {
-        "full": full,
-        "hp": spans_of((turn, [frames[turn].hp]) for turn in turns),
-        "bar": [-(-100 * max(frames[turn].hp, 0) // full) for turn in turns],
+        "full": hp[0],
+        "hp": spans_of((turn, [hp[turn]]) for turn in turns),
+        "bar": [-(-100 * max(hp[turn], 0) // hp[0]) for turn in turns],
         "hits": [Span(lost, turn, turn) for turn, lost in losses.items() if lost],
-        "tokens": sorted(tokens, key=lambda span: list(Role).index(span.what.role)),
     }
 
 
-def _curve(frames: Sequence[Frame], top: int) -> str:
+def _curve(hp: Sequence[int], top: int) -> str:
     """The points of an SVG polyline: a turn across, and `_CHART_HEIGHT` from `top` HP down to none."""
-    return " ".join(
-        f"{turn},{_CHART_HEIGHT * (top - max(frame.hp, 0)) // top}" for turn, frame in enumerate(frames)
-    )
+    return " ".join(f"{turn},{_CHART_HEIGHT * (top - max(left, 0)) // top}" for turn, left in enumerate(hp))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from engine.duel import wording
+from engine.duel import matches, wording
 from engine.duel.display.drafts import (
     SPANS,
     Draft,
@@ -19,6 +19,7 @@ from engine.duel.display.editing import cells_of, edit
 from engine.duel.display.lesson import samples
 from engine.duel.display.timeline import timeline
 from engine.duel.legality import cost
+from engine.duel.log import watch
 from engine.duel.rules import MAX_BUDGET, Rules
 from engine.duel.sheet import MAX_LABEL_CHARS, MAX_STEPS, Sheet, Skill
 from engine.duel.skills import LEVELS, Phase
@@ -27,18 +28,19 @@ from engine.duel.writing import write_text
 from engine.sheets import MAX_NAME_CHARS, Form
 from engine.text.i18n import gettext as _
 from engine.text.remarks import Remark
+from engine.values import Replay
 
 __all__ = [
     "describe",
     "draft_of",
     "edit",
     "editor",
-    "most_practice_games",
     "new_draft",
     "practice",
     "read_draft",
     "samples",
     "source",
+    "spar",
     "texts",
 ]
 
@@ -61,9 +63,11 @@ def practice(rules: Rules) -> tuple[Rules, int]:
     return rules, 1
 
 
-def most_practice_games(rules: Rules, usual: int) -> int:
-    """With no dice, one match tells all."""
-    return 1
+def spar(a: Sheet, b: Sheet, rules: Rules, seed: str | None = None) -> tuple[Replay | None, int]:
+    """`a` is the draft, whose timetable is at hand already."""
+    *_earlier, bout = watch(a, b, rules)
+    work = b.speed * rules.turn_limit + 3 * int(matches.REPLAY_ALLOWANCE - bout.allowance)
+    return None if bout.was_stopped else Replay(bout.hp, bout.turn, ()), work
 
 
 def new_draft(rules: Rules) -> Draft:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.display.viewer import Lesson
-from engine.mech.pairings import replay
+from engine.mech.events import Event
+from engine.mech.pairings import play
 from engine.mech.reading import read_sheet
 from engine.mech.rules import Rules
 from engine.text.i18n import gettext as _
-from engine.values import Json
 
 SEED = "0" * 64
 
@@ -36,10 +36,10 @@ def lesson() -> Lesson:
     rules = Rules(games=2)
     a = replace(read_sheet(_ANVIL, rules), name=_("Anvil"))
     b = replace(read_sheet(_WASPS, rules), name=_("Wasps"))
-    return Lesson(a, b, rules, _notes(replay(a, b, rules, SEED).events), SEED)
+    return Lesson(a, b, rules, _notes(play(a, b, seed=SEED, rules=rules).events), SEED)
 
 
-def _notes(events: Sequence[Json]) -> dict[int, str]:
+def _notes(events: Sequence[Event]) -> dict[int, str]:
     notes = {
         0: _(
             "Thirteen cards make the map, and each suit is a terrain. A squad wins by wrecking every enemy, "
@@ -47,7 +47,7 @@ def _notes(events: Sequence[Json]) -> dict[int, str]:
         )
     }
     for kind, note in topics().items():
-        turns = (event["turn"] for event in events if event["type"] == kind and event["turn"] not in notes)
+        turns = (event.turn for event in events if event.type == kind and event.turn not in notes)
         if (turn := next(turns, None)) is not None:
             notes[turn] = note
     return notes

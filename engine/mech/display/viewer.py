@@ -1,14 +1,16 @@
 """A pairing as the replay page draws it, a game at a time: the map, the mechs and the dice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 
-from engine.display.viewer import Die, Lesson, ReplayFrames, Span, spans_of
+from engine.display.viewer import Die, Lesson, ReplayFrames, ReplayPage, Span, spans_of
 from engine.mech.board import CENTRE, PLACES
 from engine.mech.display.frames import Condition, MapArrow, Who, frames_of
 from engine.mech.display.lesson import lesson
-from engine.mech.pairings import replay
+from engine.mech.events import Ending
+from engine.mech.log import PairingLog
+from engine.mech.pairings import Game, needed
 from engine.mech.rules import FLIGHT, Rules
 from engine.mech.sheet import Mech, Squad
 from engine.mech.wording import frame_name, section_name
@@ -17,29 +19,25 @@ from engine.text.i18n import pgettext
 from engine.values import Json
 
 
-def dice_of(event: Json) -> list[Die]:
+def dice_of(event: Json) -> list[tuple[int, str]]:
+    """Each die that it rolled, with what came of it: "hit", "miss" or "plain"."""
     values: list[int] = event.get("dice", [])
     successes = event.get("hits", event.get("result"))
     if successes is None:
         # A section's die: after a reroll, only the second stands.
-        return [
-            Die(value, "plain", _("Rolled %(value)d") % {"value": value})
-            if number == len(values)
-            else _failure(value)
-            for number, value in enumerate(values, 1)
-        ]
+        return [(value, "plain" if n == len(values) else "miss") for n, value in enumerate(values, 1)]
     # Every roll succeeds from the top down, so the count says which dice did.
     best = sorted(range(len(values)), key=lambda index: -values[index])[:successes]
-    return [
-        Die(value, "hit", _("Rolled %(value)d: counts") % {"value": value})
-        if index in best
-        else _failure(value)
-        for index, value in enumerate(values)
-    ]
+    return [(value, "hit" if index in best else "miss") for index, value in enumerate(values)]
 
 
-def _failure(value: int) -> Die:
-    return Die(value, "miss", _("Rolled %(value)d: does not count") % {"value": value})
+def _die(value: int, role: str) -> Die:
+    titles = {
+        "plain": _("Rolled %(value)d"),
+        "hit": _("Rolled %(value)d: counts"),
+        "miss": _("Rolled %(value)d: does not count"),
+    }
+    return Die(value, role, titles[role] % {"value": value})
 
 
 CARD_WIDTH, CARD_HEIGHT = 100, 134
@@ -102,7 +100,6 @@ class Played:
     rounds: int
     winner: str | None
     verdict: str
-    events: Sequence[Json] = field(compare=False)
 
     def round_at(self, turn: int) -> int:
         return self.rounds - (self.turns[-1] - turn)
@@ -110,13 +107,8 @@ class Played:
 
 class SquadViewer:
     def film(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> ReplayFrames:
-        if seed is None:
-            raise ValueError("A mech pairing needs a seed.")
-        pairing, squads = replay(a, b, rules, seed), {"a": a, "b": b}
-        games = [
-            _played(list(events), squads)
-            for _game, events in groupby(pairing.events, lambda each: each["game"])
-        ]
+        log, squads = PairingLog(a, b, rules, needed(seed)), {"a": a, "b": b}
+        games, die = list(_played(log.games, squads)), cache(_die)
 
         def game_at(turn: int) -> Played:
             return next(game for game in games if turn in game.turns)
@@ -127,10 +119,15 @@ class SquadViewer:
             game = game_at(turn)
             return _("Game %(game)d, round %(round)d") % {"game": game.number, "round": game.round_at(turn)}
 
-        def scene(turns: range) -> Json:
-            return {"games": games} | _scene(game_at(turns.start), squads)
+        def dice(event: Json) -> list[Die]:
+            return [die(value, role) for value, role in dice_of(event)]
 
-        return ReplayFrames(pairing, scene, title, [game.turns for game in games], dice_of, _seat)
+        def page(turns: range) -> ReplayPage:
+            game = game_at(turns.start)
+            events = log.part(game.number)
+            return ReplayPage(events, {"games": games} | _scene(game, events, squads))
+
+        return ReplayFrames(log, [game.turns for game in games], page, title, dice=dice, seat=_seat)
 
     def lesson(self) -> Lesson:
         return lesson()
@@ -141,29 +138,30 @@ def _seat(event: Json) -> str | None:
     return seat
 
 
-def _played(events: Sequence[Json], squads: dict[str, Squad]) -> Played:
-    end = next(event for event in events if event["type"] == "game_ended")
-    verdict = {
-        "wrecks": _("%(name)s wins by wrecking every enemy"),
-        "centre": _("%(name)s wins on centre points"),
-        "cost": _("%(name)s wins on the cost of its survivors"),
-        "draw": _("Nobody wins this game"),
-    }[end["cause"]] % {"name": end["winner"] and squads[end["winner"]].name}
-    first = end["turn"] - end["round"] + 1 if end["game"] else 0
-    return Played(
-        end["game"] + 1, range(first, end["turn"] + 1), end["round"], end["winner"], verdict, events
-    )
+def _played(games: Sequence[Game], squads: dict[str, Squad]) -> Iterator[Played]:
+    verdicts = {
+        Ending.WRECKS: _("%(name)s wins by wrecking every enemy"),
+        Ending.CENTRE: _("%(name)s wins on centre points"),
+        Ending.COST: _("%(name)s wins on the cost of its survivors"),
+        Ending.DRAW: _("Nobody wins this game"),
+    }
+    first = last = 0
+    for number, game in enumerate(games, 1):
+        last += game.rounds
+        verdict = verdicts[game.cause] % {"name": game.winner and squads[game.winner].name}
+        yield Played(number, range(first, last + 1), game.rounds, game.winner, verdict)
+        first = last + 1
 
 
-def _scene(game: Played, squads: dict[str, Squad]) -> Json:
-    dealt = game.events[0]
+def _scene(game: Played, events: Sequence[Json], squads: dict[str, Squad]) -> Json:
+    dealt = events[0]
     flyers = {
         Who(seat, place)
         for seat, squad in squads.items()
         for place, mech in enumerate(squad.mechs)
         if mech.legs == FLIGHT
     }
-    left, frames = dealt["side_a"], frames_of(dealt, game.events, flyers)
+    left, frames = dealt["side_a"], frames_of(dealt, events, flyers)
     shown = {turn: frames[game.round_at(turn)] for turn in game.turns}
     sides = [
         {
@@ -219,12 +217,17 @@ def _mech(who: Who, mech: Mech, by_round: Sequence[Condition], game: Played, lef
 
 
 def _states(now: Condition) -> list[str]:
-    states = [
-        (now.posture.wrecked, "✕ " + pgettext("mech state", "wrecked")),
-        (now.posture.high, "▲ " + pgettext("mech state", "high")),
-        (now.posture.hidden, "▣ " + pgettext("mech state", "cover")),
-        (now.posture.moving, "» " + pgettext("mech state", "moving")),
-        (now.boost > 0, _("boost %(amount)d") % {"amount": now.boost}),
-        (now.jam > 0, _("jam %(amount)d") % {"amount": now.jam}),
-    ]
-    return [text for holds, text in states if holds]
+    posture, states = now.posture, []
+    if posture.wrecked:
+        states.append("✕ " + pgettext("mech state", "wrecked"))
+    if posture.high:
+        states.append("▲ " + pgettext("mech state", "high"))
+    if posture.hidden:
+        states.append("▣ " + pgettext("mech state", "cover"))
+    if posture.moving:
+        states.append("» " + pgettext("mech state", "moving"))
+    if now.boost:
+        states.append(_("boost %(amount)d") % {"amount": now.boost})
+    if now.jam:
+        states.append(_("jam %(amount)d") % {"amount": now.jam})
+    return states

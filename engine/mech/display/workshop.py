@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from engine.mech import wording
+from engine.mech.dice import DiceStream
 from engine.mech.display import drafts
 from engine.mech.display.controls import controls
 from engine.mech.display.drafts import RECRUIT, Draft
+from engine.mech.pairings import most_work, needed, play_games, wins_in
 from engine.mech.rules import ORIGINAL, PLATE, Rules
 from engine.mech.samples import SAMPLES
 from engine.mech.sheet import MAX_MECHS, SECTIONS, Mech, Part, Squad, write_sheet, write_text
@@ -15,6 +17,7 @@ from engine.sheets import MAX_NAME_CHARS
 from engine.text.i18n import gettext as _
 from engine.text.i18n import listed
 from engine.text.remarks import Remark
+from engine.values import Replay
 
 _MOST_EVASION = 6
 
@@ -89,15 +92,21 @@ class SquadWorkshop:
         return samples()
 
     def practice(self, rules: Rules) -> tuple[Rules, int]:
-        games = min(rules.games, ORIGINAL.games)
+        """Fewer games, by as much as more rounds or longer bursts can lengthen one."""
+        maps = ORIGINAL.games // 2 * most_work(ORIGINAL) // most_work(rules)
+        games = min(rules.games, ORIGINAL.games, 2 * max(1, maps))
         return replace(rules, games=games), games
 
-    def most_practice_games(self, rules: Rules, usual: int) -> int:
-        """Fewer, by as much as more rounds or longer bursts can lengthen a game."""
-        burst, standard = (
-            max(weapon.burst for weapon in each.weapons.values()) for each in (rules, ORIGINAL)
-        )
-        return min(usual, usual * ORIGINAL.rounds * standard // (rules.rounds * max(burst, standard)))
+    def spar(self, a: Squad, b: Squad, rules: Rules, seed: str | None = None) -> tuple[Replay, int]:
+        streams: list[DiceStream] = []
+
+        def counted(seed: str, name: str) -> DiceStream:
+            streams.append(DiceStream(seed, name))
+            return streams[-1]
+
+        games = list(play_games(a, b, rules, needed(seed), None, stream=counted))
+        rounds, draws = sum(game.rounds for game in games), sum(stream.close() for stream in streams)
+        return Replay(wins_in(games), rounds, ()), 5 * rounds * len(a.mechs + b.mechs) + draws * 2 // 3
 
     def new_draft(self, rules: Rules) -> Draft:
         """A plain pair that wins some games, or one cheap mech if the budget is too small for that."""

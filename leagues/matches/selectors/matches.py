@@ -1,14 +1,14 @@
 """Matches and their logs. A page of them goes by id, so nothing is counted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.games import get_game
+from engine.logs import MatchLog
 from engine.season.state import load_rules
-from engine.text.remarks import InputError
 from engine.values import Json, Replay
 from leagues.errors import Conflict, NotFound
 from leagues.matches.models import Match
@@ -32,14 +32,18 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Log:
-    match: Match
-    replay: Replay
+    """`replay` has the result of the whole match, and the events of one `part` or, with None, of them all."""
 
-    @property
-    def verified(self) -> bool:
-        """Whether the replay, from the frozen sheets and rules, agrees with the stored result."""
-        match = self.match
-        return (self.replay.scores, self.replay.length) == ((match.score_a, match.score_b), match.length)
+    replay: Replay
+    part: int | None
+    parts: int
+    is_complete: bool
+    verified: bool = False
+
+
+def agrees(match: Match, log: MatchLog) -> bool:
+    """Whether the whole match, from the frozen sheets and rules, comes to the stored result."""
+    return log.is_complete and (log.scores, log.length) == ((match.score_a, match.score_b), match.length)
 
 
 def passes_of(stage: Stage) -> list[Json]:
@@ -84,12 +88,29 @@ def sheets_of(match: Match) -> list[Json]:
     ]
 
 
-def log_of(match: Match) -> Log:
+def log_of(match: Match, part: int | None = None) -> Log:
     pairing = pairing_of(match)
-    try:
-        return Log(match, pairing.game.replay(pairing.a, pairing.b, pairing.rules, pairing.seed))
-    except InputError as error:
-        raise Conflict(error.problems[0].code, str(error)) from None
+    log = pairing.game.log(pairing.a, pairing.b, pairing.rules, pairing.seed)
+    return replace(read_log(log, part, f"/api/v1/matches/{match.pk}/log/?"), verified=agrees(match, log))
+
+
+def read_log(log: MatchLog, part: int | None, address: str) -> Log:
+    """Refuses a whole log that is too long. `address` is the log's in the API, ready for one more key."""
+    values = {"parts": log.parts, "address": f"{address}part=1"}
+    if part is not None and part > log.parts:
+        raise NotFound("no_such_part", _("This log ends with part %(parts)d.") % values, "part")
+    if part is None and not log.is_complete:
+        message = _(
+            "This match sets off too many strikes to show in full. Its result stands. "
+            "For the start of its log, ask for %(address)s, and so on up to part %(parts)d."
+        )
+        raise Conflict("log_too_long", message % values)
+    if (events := log.whole() if part is None else log.part(part)) is None:
+        message = _(
+            "This log is too long for one reply. Ask for %(address)s, and so on up to part %(parts)d."
+        )
+        raise Conflict("log_in_parts", message % values)
+    return Log(Replay(log.scores, log.length, tuple(events)), part, log.parts, log.is_complete)
 
 
 @dataclass(frozen=True)

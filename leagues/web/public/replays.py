@@ -5,43 +5,21 @@ They move with the match through the `during` and `series` tags, and the CSS var
 Its `replay_words` has the wording that differs by game, for the `say` tag.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from engine.game import AnyGame
-from engine.text.remarks import InputError
-from engine.values import Json, Replay
-from leagues.matches.selectors.matches import Log, Pairing, get_match, pairing_of
+from engine.values import Json
+from leagues.matches.selectors.matches import Pairing, agrees, get_match, pairing_of
 from leagues.matches.selectors.rulings import rulings_on
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.web.pages import game_asked_for, page
 from leagues.web.public.previews import match_preview
-
-MOST_TURNS = 100
-MOST_EVENTS = 3000
-
-
-def events_by_turn(replay: Replay) -> list[list[Json]]:
-    """Indexed by turn, from turn 0, which is the start."""
-    turns: list[list[Json]] = [[] for _turn in range(replay.length + 1)]
-    for event in replay.events:
-        turns[event["turn"]].append(event)
-    return turns
-
-
-def parts_of(turns: Sequence[Sequence[Json]]) -> list[range]:
-    """Each has at least one turn that was played, so one huge turn can take it past `MOST_EVENTS`."""
-    starts, events = [1], 0
-    for turn in range(1, len(turns)):
-        if turn - starts[-1] == MOST_TURNS or (events and events + len(turns[turn]) > MOST_EVENTS):
-            starts.append(turn)
-            events = 0
-        events += len(turns[turn])
-    return [range(*ends) for ends in zip([0, *starts[1:]], [*starts[1:], len(turns)], strict=True)]
 
 
 def replay_page(
@@ -69,50 +47,39 @@ def replay_page(
 
 
 def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | None = None) -> Json:
-    """Plays the match once. If it is too long to show, there is `trouble` in place of a `replay`."""
+    """What the templates need for the page of turns that the request asks for."""
     game, notes = pairing.game, notes or {}
     sheets = {"a": pairing.a, "b": pairing.b}
-    context = {
+    film = game.display.viewer.film(pairing.a, pairing.b, pairing.rules, pairing.seed)
+    fields = request.POST if request.method == "POST" else request.GET
+    asked = _turn(fields.get("turn") or "0", film.log.length)
+    turn = asked or 0
+    part = next(each for each in film.pages if turn in each)
+    shown = film.page(part)
+    lines = defaultdict(list)
+    for event in shown.events:
+        lines[event["turn"]].append((event, film.seat(event), film.dice(event)))
+    noted = sorted(notes)
+    return {
         "game": game,
         "rules": pairing.rules,
         "seed": pairing.seed,
         "seats": {seat: {"sheet": sheet, "name": game.sheet_name(sheet)} for seat, sheet in sheets.items()},
-    }
-    try:
-        film = game.display.viewer.film(pairing.a, pairing.b, pairing.rules, pairing.seed)
-    except InputError as error:
-        return context | {"trouble": str(error)}
-
-    fields = request.POST if request.method == "POST" else request.GET
-    asked = _turn(fields.get("turn") or "0", film.replay.length)
-    turn = asked or 0
-    events = events_by_turn(film.replay)
-    parts = film.parts or parts_of(events)
-    part = next(each for each in parts if turn in each)
-    noted = sorted(notes)
-    return context | {
-        "replay": film.replay,
-        "scene": film.scene(part),
+        "replay": film.log,
+        "scene": shown.scene,
         "turn": turn,
         "no_such_turn": asked is None,
         "part": part,
-        "parts": parts,
-        "cut_for_length": len(parts) > 1 and not film.parts,
+        "parts": film.pages,
+        "cut_for_length": film.cut_for_length,
         "log": [
-            {
-                "turn": each,
-                "title": film.title(each),
-                "note": notes.get(each),
-                "lines": [
-                    (event, film.seat(event), film.dice(event)) for event in events[each][:MOST_EVENTS]
-                ],
-                "left_out": len(events[each][MOST_EVENTS:]),
-            }
+            {"turn": each, "title": film.title(each), "note": notes.get(each), "lines": lines[each]}
             for each in part
         ],
+        "left_out": shown.left_out,
         "notes": [
             {"text": notes[first], "title": film.title(first), "first": first, "last": until - 1}
-            for first, until in zip(noted, [*noted[1:], len(events)], strict=False)
+            for first, until in zip(noted, [*noted[1:], film.log.length + 1], strict=False)
         ],
         "repeated": [(name, value) for name in fields if name != "turn" for value in fields.getlist(name)],
     }
@@ -136,7 +103,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "link_preview": match_preview(match),
         "stage": match.stage,
         "league": match.stage.league,
-        "verified": "replay" in context and Log(match, context["replay"]).verified,
+        "verified": agrees(match, context["replay"]),
         "rulings": rulings_on(match),
     }
     return render(request, "web/replays/match.html", context)

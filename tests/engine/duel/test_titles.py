@@ -25,6 +25,6 @@ def test_a_standard_label_is_spoken_and_ones_own_is_kept(label, english, japanes
 
 def test_a_replay_names_its_steps_and_tokens_as_a_sheets_card_does():
     trapper = read_sheet("name:Frapple HP:30 1:[trap A][sonic][trap B]")
-    side = film(trapper, read_sheet("name:Post HP:50"), Rules()).scene(range(6))["sides"][0]
+    side = film(trapper, read_sheet("name:Post HP:50"), Rules()).page(range(6)).scene["sides"][0]
     assert [run.title for run in side["tracks"][0]] == ["Trap A", "Sonic", "Trap B"]
     assert [span.what.title for span in side["tokens"]] == ["Trap A", "Trap B"]

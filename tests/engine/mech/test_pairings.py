@@ -10,7 +10,7 @@ from engine import mech
 from engine.logs import Seat
 from engine.mech.dice import DiceStream
 from engine.mech.events import Ending, GameEnded, PairingEnded
-from engine.mech.narration import sentence
+from engine.mech.narration import Narrator
 from engine.mech.pairings import replay
 from engine.mech.samples import SAMPLES
 from engine.text.remarks import InputError
@@ -94,7 +94,7 @@ def test_a_stand_off_ends_the_same_without_a_log_even_if_being_behind_breaks_it(
 def test_a_sentence_about_the_winner_gives_its_figure_first(winner, wins, name):
     when, names = (1, 0, 1, (0, 0)), ("Ash", "Birch")
     ended = PairingEnded(*when, winner, wins), GameEnded(*when, Ending.CENTRE, winner, wins, (0, 0), wins)
-    assert [sentence(event, names) for event in ended] == [
+    assert [Narrator(names).sentence(event) for event in ended] == [
         f"{name} takes the pairing, 6–4.",
         f"{name} wins game 1 on centre points, 6–4.",
     ]

@@ -10,17 +10,17 @@ pytestmark = pytest.mark.usefixtures("db", "unrated")
 
 
 @pytest.fixture(scope="module")
-def film():
-    viewer = get_game("mech").display.viewer
-    lesson = viewer.lesson()
-    return viewer.film(lesson.a, lesson.b, lesson.rules, lesson.seed)
+def replay():
+    game = get_game("mech")
+    lesson = game.display.viewer.lesson()
+    return game.replay(lesson.a, lesson.b, lesson.rules, lesson.seed)
 
 
-def test_a_page_holds_one_game_with_its_whole_log_and_dice(client, film):
+def test_a_page_holds_one_game_with_its_whole_log_and_dice(client, replay):
     first = soup(client.get("/tutorial/?game=mech"))
     for number, button in enumerate(first.select(".field-games button")):
         page = soup(client.get("/tutorial/", {"game": "mech", "turn": button["value"]}))
-        events = [event for event in film.replay.events if event["game"] == number]
+        events = [event for event in replay.events if event["game"] == number]
         lines = page.select("[data-log] summary")
         assert [line.contents[0].strip() for line in lines] == [event["text"] for event in events]
         assert [[die["class"][1] for die in line.select(".die")] for line in lines] == [
@@ -31,9 +31,9 @@ def test_a_page_holds_one_game_with_its_whole_log_and_dice(client, film):
     assert "0" * 64 in first.select_one(".player-seed").text
 
 
-def test_a_link_to_a_round_needs_no_script(client, film):
-    page = soup(client.get("/tutorial/", {"game": "mech", "turn": film.replay.length}))
-    end = film.replay.events[-2]
+def test_a_link_to_a_round_needs_no_script(client, replay):
+    page = soup(client.get("/tutorial/", {"game": "mech", "turn": replay.length}))
+    end = replay.events[-2]
     assert visible(page, "[data-points]") == [str(points) for points in end["points"]]
     assert visible(page, ".field-clock b") == [str(end["round"])]
     chests = [visible(page, f".side-{seat} .field-doll .section-1") for seat in "ab"]

@@ -3,6 +3,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.urls import reverse
 
 from engine.duel import matches
+from engine.duel.display import viewer
 from engine.games import get_game
 from leagues.matches.models import Match
 from leagues.web.public import replays
@@ -49,11 +50,15 @@ def test_our_rulings_are_marked_in_the_log(client, db):
     assert any(ours)
 
 
-def test_a_match_is_played_once_for_its_page(client, season, monkeypatch):
-    path, played, play_turns = path_of(season, "Ash", "Birch"), [], matches.play_turns
-    monkeypatch.setattr(matches, "play_turns", lambda bout: played.append(bout) or play_turns(bout))
-    client.get(path)
-    assert len(played) == 1
+def test_a_name_is_only_text_in_the_log(client, organiser):
+    season = Season(organiser)
+    season.enter(organiser, sheet("<i>Ash</i>"))
+    season.play(sheet("Birch", "smash"))
+    page = soup(client.get(path_of(season, "<i>Ash</i>", "Birch")))
+    assert (visible(page, "[data-log] summary")[0], page.select("[data-log] i")) == (
+        "<i>Ash</i> fires attack.",
+        [],
+    )
 
 
 def test_a_replay_that_disagrees_with_its_row_says_so(client, season):
@@ -113,12 +118,14 @@ def test_a_match_shows_the_rulings_in_force_on_it_and_no_others(client, season):
     assert verdict("Ash", "Birch") == ""
 
 
-def test_a_log_too_long_to_replay_leaves_the_result_and_the_sheets(client, season, monkeypatch):
-    monkeypatch.setattr(matches, "REPLAY_ALLOWANCE", 5)
+def test_a_match_too_long_to_replay_shows_its_start_its_result_and_its_sheets(client, season, monkeypatch):
+    monkeypatch.setattr(matches, "REPLAY_ALLOWANCE", 8)
     page = soup(client.get(path_of(season, "Ash", "Birch")))
-    assert "too many strikes" in page.text
+    assert "too many strikes to show in full, so the replay stops during turn 4." in page.text
+    assert [each["data-entry"] for each in page.select("[data-entry]")] == ["0", "1", "2", "3", "4"]
     assert "Winner: Birch" in page.text
-    assert (len(page.select(".sheet-card")), page.select("#player")) == (2, [])
+    assert "Replay checked" not in page.text
+    assert (len(page.select(".sheet-card")), page.select("[role=alert]:not([hidden]), .duel-won")) == (2, [])
 
 
 def practice(request, **house_rules):
@@ -139,13 +146,8 @@ def test_a_long_match_comes_in_parts_that_hold_every_turn_once(rf):
     ]
 
 
-def test_busy_turns_make_shorter_parts():
-    half = [{}] * (replays.MOST_EVENTS // 2)
-    assert replays.parts_of([[], half * 3, half, half, [{}]]) == [range(2), range(2, 4), range(4, 5)]
-
-
 def test_a_turn_too_long_for_a_page_says_what_it_leaves_out(rf, monkeypatch):
-    monkeypatch.setattr(replays, "MOST_EVENTS", 1)
+    monkeypatch.setattr(viewer, "MOST_EVENTS", 1)
     turn = practice(rf.get("/")).select_one('[data-entry="1"]')
     assert len(turn("details")) == 1
     assert "Lines left out: 3." in turn.text
@@ -154,6 +156,6 @@ def test_a_turn_too_long_for_a_page_says_what_it_leaves_out(rf, monkeypatch):
 def test_a_posted_sheet_is_posted_again_to_reach_a_turn(rf):
     page = practice(rf.post("/spar/", {"sheet": "sealed", "turn": "3"}))
     form = page.select_one("#seek")
-    assert (form["method"], form["action"]) == ("post", "/spar/")
+    assert (form["method"], form["action"]) == ("post", "/spar/#player")
     assert [(field["name"], field["value"]) for field in form("input")] == [("sheet", "sealed")]
     assert page.select_one("[data-log] [aria-current] button")["value"] == "3"

@@ -1,14 +1,15 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
+from django.template import Context
 from django.utils import translation
 
 from engine.games import GAMES, get_game
 from engine.mech import read_sheet
-from engine.mech.house_rules import LIMITS, TABLE_LIMITS
+from leagues.web.player.workshop import odds
 from leagues.web.player.workshop.odds import Odds, practice_seed, wilson
 from leagues.web.templatetags.sheets import sheet_card
+from tests import heavy
 from tests.cast import Season, sheet, squads
 from tests.leagues.web.workshop_visit import Visit
 
@@ -102,26 +103,34 @@ def test_more_games_extend_the_same_practice_pairings_and_each_opens_its_replay(
 
 
 @pytest.mark.parametrize(
-    ("rules", "offered"),
-    [
-        ({"games": LIMITS["games"][1]}, ["20", "60", "200"]),
-        ({"rounds": LIMITS["rounds"][1]}, ["20", "60"]),
-        ({"weapons": {"pile": {"burst": TABLE_LIMITS["weapons"]["burst"][1]}}}, ["20", "60"]),
-        ({"rounds": 50, "games": 40, "weapons": {"mg": {"burst": 10}}}, ["20"]),
-    ],
+    ("rules", "games"),
+    [({}, 10), ({"games": 4}, 4), ({"games": 40}, 10), ({"rounds": 50}, 4), (heavy.MECH_RULES, 2)],
 )
-def test_house_rules_that_lengthen_games_allow_a_stranger_fewer(organiser, monkeypatch, rules, offered):
-    Season(organiser, game="mech", rules=rules)
-    played = []
+def test_house_rules_that_lengthen_games_shorten_a_practice_pairing(rules, games):
+    game = get_game("mech")
+    assert game.display.workshop.practice(game.read_rules(rules))[1] == games
 
-    def play_pairs(self, sheets, pairs, rules, seeds):
-        played.append(len(pairs) * rules.games // (len(sheets) - 1))
-        return np.zeros((len(pairs), 2), int), None, ()
 
-    monkeypatch.setattr(type(get_game("mech")), "play_pairs", play_pairs)
-    visit = Visit("?league=cup").send(games="200")
-    assert played == [20, int(offered[-1])]
-    assert visit.texts("[name=games] option") == offered
+def test_sparring_stops_at_its_limit_of_work_and_says_so(visit, monkeypatch):
+    many = visit.send(games="60").texts(".odds li:first-child .seeds button")
+    assert not visit.texts("#fewer-games")
+    monkeypatch.setattr(odds, "MOST_WORK", 150_000)
+    visit.send(games="200")
+    (played,) = {int(text.split()[0]) for text in visit.texts(".odds .count")}
+    assert 10 < played < 60
+    assert visit.texts("#fewer-games") == [
+        f"These games are long, so only {played} were played against each partner."
+    ]
+    assert visit.texts(".odds li:first-child .seeds button") == many[: played // 10]
+
+
+def test_the_heaviest_squads_count_as_far_more_work_than_the_samples():
+    game = get_game("mech")
+    tools, rules = game.display.workshop, game.read_rules(heavy.MECH_RULES | {"games": 2})
+    squad, usual = game.read_sheet(heavy.squad("Ash"), rules), game.read_rules({"games": 2})
+    work = tools.spar(squad, squad, rules, practice_seed(1))[1]
+    assert game.work(rules) / 2 < work <= game.work(rules)
+    assert tools.spar(*tools.samples(usual)[:2], usual, practice_seed(1))[1] < work / 5
 
 
 def first_replay(visit):
@@ -166,7 +175,7 @@ def test_a_squad_built_for_a_league_is_handed_on_under_its_rules(organiser, owne
 
 def test_a_card_marks_only_the_broken_part():
     game = get_game("mech")
-    card = sheet_card(game, replace(read_sheet(PAIR), broken=((1, "right"),)), game.read_rules({}))
+    card = sheet_card(Context(), game, replace(read_sheet(PAIR), broken=((1, "right"),)), game.read_rules({}))
     assert card.count("<s>") == 1
     assert card.index("Mech 2") < card.index("<s>")
 

@@ -160,5 +160,21 @@ def test_building_and_sparring_for_a_league_link_to_its_own_rule_book(organiser)
 
 
 def test_sparring_words_no_log_until_one_is_watched(monkeypatch):
-    monkeypatch.delattr("engine.duel.matches.narrated_log")
+    monkeypatch.delattr("engine.duel.narration.Narrator.sentence")
     assert "on turn" in Visit().texts(".sparring-results li")[0]
+
+
+def test_partners_past_the_limit_of_work_are_not_played_but_can_be_watched(monkeypatch):
+    monkeypatch.setattr("leagues.web.player.workshop.sparring.MOST_WORK", 2)
+    visit = Visit()
+    first, *rest = visit.texts(".sparring-results li")
+    assert "on turn" in first
+    assert len(rest) == sum("Too long to play here" in row for row in rest) == 9
+    assert not visit.page.select("[name=partner][disabled]")
+
+
+def test_a_page_draws_only_so_many_sheets(client, monkeypatch):
+    monkeypatch.setattr("leagues.web.templatetags.sheets.MOST_DRAWN", 100)
+    for _visit in range(2):
+        page = client.post("/workshop/spar/", {"sheet": LAURA, "partner": "sample 1"}).text
+        assert (page.count('class="sheet-card"'), page.count("no room to draw")) == (1, 1)

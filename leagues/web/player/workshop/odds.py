@@ -7,11 +7,11 @@ from math import sqrt
 from statistics import NormalDist
 from typing import Any
 
-import numpy as np
-
 from engine.game import AnyGame
 
 GAMES_OFFERED = (20, 60, 200)
+MOST_WORK = 1_000_000
+"""About a second of sparring for one request, since anyone may spar under any public league's rules."""
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -61,18 +61,18 @@ class Odds:
         return "won" if low > 0.5 else "lost" if high < 0.5 else "close"
 
 
-def games_offered(game: AnyGame, rules: Any) -> list[int]:
-    """Anyone may spar under any public league's rules, so those that make games long allow fewer."""
-    most = game.display.workshop.most_practice_games(rules, GAMES_OFFERED[-1])
-    return [games for games in GAMES_OFFERED if games <= most] or [most]
-
-
 def odds_against(game: AnyGame, sheet: Any, others: Sequence[Any], rules: Any, games: int) -> list[Odds]:
-    """Plays whole pairings against each of `others`: the fewest that make up `games`."""
-    if not others:
-        return []
-    rules, each = game.display.workshop.practice(rules)
-    seeds = [practice_seed(number + 1) for number in range(-(-games // each))]
-    pairs = np.array([(0, other + 1) for other in range(len(others)) for _seed in seeds])
-    scores, _lengths, _wear = game.play_pairs([sheet, *others], pairs, rules, seeds * len(others))
-    return [Odds(rows, each * len(seeds)) for rows in scores.reshape(len(others), -1, 2).tolist()]
+    """Plays whole pairings against each of `others`: the fewest that make up `games`, if work allows."""
+    tools = game.display.workshop
+    rules, each = tools.practice(rules)
+    scores: list[list[tuple[int, int]]] = [[] for _other in others]
+    work = 0
+    for number in range(1, -(-games // each) + 1):
+        for rows, other in zip(scores, others, strict=True):
+            played, spent = tools.spar(sheet, other, rules, practice_seed(number))
+            assert played is not None, "Practice rules keep a game of dice short."
+            rows.append(played.scores)
+            work += spent
+        if work + work // number > MOST_WORK:
+            break
+    return [Odds(rows, each * len(rows)) for rows in scores]

@@ -1,7 +1,7 @@
 """Sparring partners, and how a sheet fares against them. A partner's key is like `sample 2` or `place 31`."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,7 +20,7 @@ from leagues.seasons.models import Place
 from leagues.seasons.selectors.hill import defenders_of
 from leagues.seasons.selectors.lineups import get_place, leagues_with_lineups, lineup_of
 from leagues.web.player.forms import as_sent
-from leagues.web.player.workshop.odds import GAMES_OFFERED, Odds, games_offered, odds_against, practice_seed
+from leagues.web.player.workshop.odds import GAMES_OFFERED, MOST_WORK, Odds, odds_against, practice_seed
 from leagues.web.player.workshop.setup import Setup, require_same_game
 
 PARTNERS_AT_ONCE = 10
@@ -130,9 +130,8 @@ def sparring_with(actor: Actor, setup: Setup, sheet: Any, fields: Mapping[str, s
         partners |= {f"sample {index}": sample for index, sample in page}
     elif kind == "character":
         partners |= {f"character {each.pk}": game.load_sheet(each.sheet) for each in page}
-    results = [_result(setup, sheet, key, other) for key, other in partners.items()]
-    offered = games_offered(game, setup.rules)
-    games = min(asked.get("games") or offered[0], offered[-1])
+    results = list(_results(setup, sheet, partners))
+    games = asked.get("games") or GAMES_OFFERED[0]
     overall = None
     if game.has_dice and sheet is not None and results:
         odds = odds_against(game, sheet, list(partners.values()), setup.rules, games)
@@ -144,7 +143,8 @@ def sparring_with(actor: Actor, setup: Setup, sheet: Any, fields: Mapping[str, s
         "record": dict(Counter(result.outcome for result in results if result.outcome)),
         "overall": overall,
         "games": games,
-        "games_offered": offered,
+        "games_offered": GAMES_OFFERED,
+        "fewer_games": played if overall and (played := overall.games // len(results)) < games else None,
         "leagues": dict.fromkeys([*newest, league] if league else newest),
         "among": among,
         "league": league,
@@ -156,12 +156,15 @@ def sparring_with(actor: Actor, setup: Setup, sheet: Any, fields: Mapping[str, s
     }
 
 
-def _result(setup: Setup, sheet: Any, key: str, other: Any) -> Result:
-    game, replay, is_legal = setup.game, None, False
-    if sheet is not None and not game.has_dice:
+def _results(setup: Setup, sheet: Any, partners: Mapping[str, Any]) -> Iterator[Result]:
+    game, work = setup.game, 0
+    for key, other in partners.items():
+        replay, is_legal = None, False
+        # Half, since such sheets are as slow to draw as to play.
+        if sheet is not None and not game.has_dice and work < MOST_WORK // 2:
+            replay, spent = game.display.workshop.spar(sheet, other, setup.rules)
+            work += spent
         with suppress(InputError):
-            replay = game.replay(sheet, other, setup.rules, with_log=False)
-    with suppress(InputError):
-        game.read_sheet(as_sent(game, other), setup.rules)
-        is_legal = True
-    return Result(key, game.sheet_name(other), is_legal, replay)
+            game.read_sheet(as_sent(game, other), setup.rules)
+            is_legal = True
+        yield Result(key, game.sheet_name(other), is_legal, replay)

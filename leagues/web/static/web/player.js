@@ -9,6 +9,9 @@ const all = (selector) => [...player.querySelectorAll(selector)];
 const [first, last, length] = ["first", "last", "length"].map((name) => Number(player.dataset[name]));
 const [scrub, speed, log] = ["[data-scrub]", "[data-speed]", "[data-log]"].map(one);
 const form = document.getElementById("seek");
+const controls = one(".player-controls");
+// A page that was posted has no address of its own, and so no link.
+const link = one("[data-link]");
 const spans = all("[data-from]");
 const series = all("[data-series]").map((element) => [element, element.dataset.series.split(" ")]);
 const entry = () => one(`[data-entry="${turn}"]`);
@@ -25,6 +28,7 @@ function show(next) {
   for (const span of spans) span.toggleAttribute("hidden", turn < Number(span.dataset.from) || turn > Number(span.dataset.to));
   for (const [element, values] of series) element.style.setProperty("--value", values[turn - first]);
   for (const counter of all("[data-counter]")) counter.textContent = turn;
+  if (link) pointAt(turn);
   // Only the panels scroll: the page stays where its reader put it.
   log.scrollTop = entry().offsetTop - Math.max(0, (log.clientHeight - entry().offsetHeight) / 3);
   for (const panel of all("[data-follow]")) {
@@ -32,10 +36,23 @@ function show(next) {
   }
 }
 
-// A long match comes in parts, and the server has the others. The fragment carries playing over to the next.
-function fetchPart(next, fragment = "") {
+// Switching language comes back to the same turn.
+function pointAt(shown) {
+  const address = new URL(location.href);
+  address.searchParams.set("turn", shown);
+  address.hash = "";
+  link.value = address;
+  document.querySelector("#language [name=next]").value = address.pathname + address.search;
+}
+
+// A long match comes in parts, and the server has the others. The fragment carries two things over to the next:
+// the speed if it is playing, and the controls' place on the screen, or a place below the arena if they had none.
+function fetchPart(next, isPlaying = false) {
+  const { top, height } = controls.getBoundingClientRect();
+  const lowest = innerHeight - height;
   const action = new URL(form.getAttribute("action"), location.href);
-  action.hash = fragment;
+  const kept = { top: Math.round(top >= 0 && top <= lowest ? top : lowest), ...(isPlaying && { play: speed.value }) };
+  action.hash = new URLSearchParams(kept);
   form.setAttribute("action", action);
   form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "turn", value: next }));
   HTMLFormElement.prototype.submit.call(form);
@@ -54,11 +71,7 @@ function go(wanted) {
   if (next < first || next > last) return fetchPart(next);
   show(next);
   one("[data-announce]").textContent = sentences().slice(0, 30).join(" ");
-  if (form.getAttribute("method") === "post") return;
-  const address = new URL(location.href);
-  address.searchParams.set("turn", turn);
-  address.hash = "";
-  history.replaceState(null, "", address);
+  if (link) history.replaceState(null, "", link.value);
 }
 
 // A quiet turn passes quickly; a busy one, or one with a note, stays long enough to read.
@@ -69,14 +82,14 @@ function linger() {
 }
 
 function advance() {
-  if (turn === last) return fetchPart(turn + 1, `play=${speed.value}`);
+  if (turn === last) return fetchPart(turn + 1, true);
   show(turn + 1);
   if (turn === length) go(turn);
   else linger();
 }
 
 function play() {
-  if (turn === length && first > 0) return fetchPart(0, `play=${speed.value}`);
+  if (turn === length && first > 0) return fetchPart(0, true);
   player.classList.add("playing");
   if (turn < length) return advance();
   show(0);
@@ -114,13 +127,13 @@ document.addEventListener("keydown", (event) => {
   ACTIONS[KEYS[event.key]]();
 });
 player.addEventListener("click", (event) => {
-  if (event.target.closest("summary") && timer !== null) go(turn);
-  const control = event.target.closest("[data-do], [data-seek], [data-seek-across]");
+  if (event.target.closest("summary, .player-link") && timer !== null) go(turn);
+  const control = event.target.closest("[data-do], [data-seek], [data-seek-across], [form=seek]");
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const { left, width } = control.getBoundingClientRect();
   if (control.dataset.do) ACTIONS[control.dataset.do]();
-  else go(Number(control.dataset.seek ?? Math.round((length * (event.clientX - left)) / width)));
+  else go(Number(control.dataset.seek ?? control.value ?? Math.round((length * (event.clientX - left)) / width)));
 });
 scrub.addEventListener("input", () => {
   stop();
@@ -130,7 +143,9 @@ scrub.addEventListener("change", () => go(scrub.valueAsNumber));
 speed.addEventListener("change", () => changeSpeed(0));
 
 show(turn);
-const resumed = [...speed.options].find((option) => location.hash === `#play=${option.value}`);
+const carried = new URLSearchParams(location.hash.slice(1));
+if (carried.has("top")) scrollBy({ top: controls.getBoundingClientRect().top - Number(carried.get("top")), behavior: "instant" });
+const resumed = [...speed.options].find((option) => option.value === carried.get("play"));
 if (resumed && turn < length) {
   resumed.selected = true;
   player.classList.add("playing");

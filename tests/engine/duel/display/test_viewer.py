@@ -11,8 +11,8 @@ from engine.games import get_game
 
 
 def scene_of(a, b, rules=None):
-    film = viewer.film(a, b, rules or Rules())
-    return film.replay, film.scene(range(film.replay.length + 1))["sides"]
+    replay = get_game("flipflop").replay(a, b, rules or Rules())
+    return replay, viewer.film(a, b, rules or Rules()).page(range(replay.length + 1)).scene["sides"]
 
 
 def at(spans, turn):
@@ -73,10 +73,17 @@ def test_every_turn_shows_what_the_referee_has_in_play():
     assert roles == set(Role)
 
 
-def test_a_film_has_the_log_that_the_game_gives():
-    lesson = viewer.lesson()
-    pairing = lesson.a, lesson.b, lesson.rules
-    assert viewer.film(*pairing).replay == get_game("flipflop").replay(*pairing)
+def test_busy_turns_make_shorter_pages():
+    half = viewer.MOST_EVENTS // 2
+    assert viewer.pages_of([0, half * 3, half, half, 1]) == [range(2), range(2, 4), range(4, 5)]
+
+
+def test_a_later_page_starts_with_what_was_in_play():
+    rules = Rules(turn_limit=150)
+    a, b = one_liner("trap"), one_liner("guard")
+    film = viewer.film(a, b, rules)
+    side, _enemy = film.page(film.pages[1]).scene["sides"]
+    assert shown(side, 101) == told(get_game("flipflop").replay(a, b, rules).events, "a", 101) != {}
 
 
 def test_the_lesson_is_the_worked_match():

@@ -38,10 +38,12 @@ def test_each_game_is_drawn_ending_as_the_referee_left_it(squads, monkeypatch):
     monkeypatch.setattr(
         pairings, "play_game", lambda battle, *rest: battles.append(battle) or play_game(battle, *rest)
     )
+    pairings.play(*squads, seed="7" * 64)
+    monkeypatch.undo()
     film = SquadViewer().film(*squads, Rules(), "7" * 64)
     assert len(battles) == 10
-    for number, (battle, part) in enumerate(zip(battles, film.parts, strict=True)):
-        scene, end = film.scene(part), part[-1]
+    for number, (battle, part) in enumerate(zip(battles, film.pages, strict=True)):
+        scene, end = film.page(part).scene, part[-1]
         assert [card["terrain"] for card in scene["cards"]] == [card.terrain for card in battle.board]
         for drawn, side in zip(scene["sides"], battle.sides[:: -1 if number % 2 else 1], strict=True):
             assert at(drawn["points"], end) == [side.points]
@@ -63,11 +65,11 @@ def test_each_game_is_drawn_ending_as_the_referee_left_it(squads, monkeypatch):
 
 def test_the_games_hold_every_round_once_and_add_up_to_the_score():
     film = SquadViewer().film(LESSON.a, LESSON.b, Rules(), LESSON.seed)
-    assert film.replay == pairings.replay(LESSON.a, LESSON.b, Rules(), LESSON.seed)
-    assert [turn for part in film.parts for turn in part] == [*range(film.replay.length + 1)]
-    winners = [game.winner for game in film.scene(film.parts[0])["games"]]
-    assert (winners.count("a"), winners.count("b")) == film.replay.scores
-    assert film.title(film.parts[3].start) == "Game 4, round 1"
+    replay = pairings.replay(LESSON.a, LESSON.b, Rules(), LESSON.seed)
+    assert [turn for part in film.pages for turn in part] == [*range(replay.length + 1)]
+    winners = [game.winner for game in film.page(film.pages[0]).scene["games"]]
+    assert (winners.count("a"), winners.count("b")) == replay.scores
+    assert film.title(film.pages[3].start) == "Game 4, round 1"
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,7 @@ def test_the_games_hold_every_round_once_and_add_up_to_the_score():
     ],
 )
 def test_only_the_dice_that_count_are_marked(event, roles):
-    assert [die.role for die in dice_of(event)] == roles
+    assert [role for _value, role in dice_of(event)] == roles
 
 
 def test_the_lessons_pairing_shows_every_topic():
