@@ -1,5 +1,7 @@
 """`flipflop check` and `flipflop duel`, which need no database."""
 
+import atexit
+import gc
 import secrets
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +30,7 @@ def check(
     rules_file: RulesFile = None,
     game_name: GameName = None,
 ) -> None:
+    _leave_quickly()
     texts = read_texts([sheet])
     game = game_for(texts, game_name)
     rules, views = rules_from(rules_file, budget, game), views_of(game)
@@ -59,6 +62,7 @@ def duel(
     rules_file: RulesFile = None,
     game_name: GameName = None,
 ) -> None:
+    _leave_quickly()
     if brief and as_json:
         raise invalid("two_forms", _("Choose --brief or --json, not both."))
     texts = read_texts([a, b])
@@ -74,3 +78,8 @@ def duel(
         print_json({"game": game.name} | sides | views.match_json(*match))
     else:
         print_sections(*views.match_text(*match, brief=brief))
+
+
+def _leave_quickly() -> None:
+    """Collecting garbage as Python exits would add a sixth to the time of so short a command."""
+    atexit.register(gc.freeze)
