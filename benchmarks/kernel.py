@@ -43,7 +43,7 @@ class Speeds(NamedTuple):
 
 def measure() -> list[Figure]:
     loading.load()
-    # Shuffled, since a sheet that plays many matches in a row is kinder to the processor than a league is.
+    # Shuffled, as a league's are. The kernel puts them in an order that suits it, and that is timed too.
     pairs = np.random.default_rng(SEED).permutation(np.column_stack(np.triu_indices(SHEETS, 1)))
     first_level, all_levels = (
         random_field(SEED, SHEETS, RULES, levels=(1,)),
@@ -56,7 +56,6 @@ def measure() -> list[Figure]:
     ratio = plain.kernel / plain.referee
     return [
         _speed_figure("Lv1", plain, 1_300_000),
-        _speed_figure("Lv1 (at most 25 HP)", short, 1_300_000),
         _speed_figure("Lv1 (at most 25 HP)", short, 2_000_000),
         Figure(
             "Kernel over referee, Lv1 field",

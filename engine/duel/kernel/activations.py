@@ -12,14 +12,15 @@ from engine.duel.kernel.layout import (
     ATTACKS,
     BREAKTHROUGH,
     BREAKTHROUGHS,
-    CARRIES,
     DEFENCES,
     DELAY,
     FILTER,
+    FILTERED,
     FIRES,
     GUARD,
     GUARD_RING,
     GUARDS,
+    LAST_PILE_BIT,
     NO_SKILL,
     RISKS_GUARDS,
     SCRAP,
@@ -74,7 +75,8 @@ def raise_stances(side: Record, forecast: Record, firings: Array, turn: int, rul
         recall_stances(side, turn, rules)
     else:
         side.filter, side.delays = forecast.filter - 1, forecast.meets & FIRES
-        side.guards = word_of(1, forecast.cover - 1) if forecast.cover else 0
+        guard = forecast.cover % FILTERED
+        side.guards = word_of(1, guard - 1) if guard else 0
 
 
 @called
@@ -109,12 +111,13 @@ def activate(
     side.guards_taken = side.piles[DEFENCES, GUARDS]
     old, old_count, index = np.uint64(0), side.held_count, side.next_firing
     side.held_count = side.attack_count = 0
-    carried = 0
+    carried = added_to = 0
     while True:
         # Both lists are in phase order, and within a phase the held come first.
         firing = firings[index]
         is_due = firing.turn == turn
-        if old < old_count and (not is_due or held[turn & 1, old].code >> 4 <= firing.code >> 4):
+        was_held = old < old_count and (not is_due or held[turn & 1, old].code >> 4 <= firing.code >> 4)
+        if was_held:
             firing = held[turn & 1, old]
             old += ONE
         elif not is_due:
@@ -124,41 +127,55 @@ def activate(
             if delays >> (firing.code >> 4) & 1:
                 held[~turn & 1, side.held_count] = firing
                 side.held_count += ONE
-                doubt(side, firing, turn, rules)
-                if BREAKTHROUGH <= firing.code < ATTACK:
-                    side.doubts |= ATTACKS  # It may end up on an attack that was forecast to be bare.
+                if firing.code < BREAKTHROUGH:
+                    doubt_stance(side, firing.code, turn, rules)
+                elif firing.code < ATTACK:
+                    side.doubts = ATTACKS  # It may end up on an attack that was forecast to be bare.
                 continue
         voided = side.marks > 0
         side.marks -= voided
         if firing.code >= ATTACK:
             carried |= ready_attack(side, firing, attacks[side.attack_count], rules)
             side.attack_count += np.uint64(not voided)
-        elif voided:
-            doubt(side, firing, turn, rules)
-        else:
+            # Its piles are as forecast again, unless it came late and took what was meant for another.
+            emptied = pile_bit(UNTARGETED) | pile_bit(firing.pile)
+            side.spoilt &= ~emptied | pile_bit(LAST_PILE_BIT)
+            side.spoilt |= was_held * (emptied & added_to)
+            continue
+        added_to |= pile_bit(firing.pile)
+        if not voided:
             take_effect(side, firing, turn)
+        elif firing.code < BREAKTHROUGH:
+            doubt_stance(side, firing.code, turn, rules)
+        else:
+            side.spoilt |= pile_bit(firing.pile)
     side.next_firing = index
     return carried & ABOVE_LV1 != 0
 
 
 @inlined
-def doubt(side: Record, firing: Record, turn: int, rules: Record) -> None:
-    """Note which forecasts a held or voided firing spoils. Traps are never taken from forecasts."""
-    if firing.code >= BREAKTHROUGH:
-        side.doubts |= CARRIES
-    elif firing.code & ~3 != TRAP:
-        side.unsure_until = max(side.unsure_until, turn + 1 + rules.cooldown[firing.code])
+def pile_bit(pile: int) -> int:
+    return 1 << min(pile, LAST_PILE_BIT)
+
+
+@inlined
+def doubt_stance(side: Record, code: int, turn: int, rules: Record) -> None:
+    """Note which forecasts a held or voided defence spoils. Traps are never taken from forecasts."""
+    if code & ~3 != TRAP:
+        side.unsure_until = max(side.unsure_until, turn + 1 + rules.cooldown[code])
+        side.unsure_of |= 1 << (ATTACK_PHASE - (code & 3)) if code >= DELAY else ATTACKS
 
 
 @inlined
 def ready_attack(side: Record, firing: Record, attack: Record, rules: Record) -> int:
     """Returns a word that is not 0 at each level of which the attack took an enchantment."""
     piles, own = side.piles, firing.pile
-    attack.power = rules.power[firing.code]
-    attack.breakthroughs = piles[UNTARGETED, BREAKTHROUGHS] + piles[own, BREAKTHROUGHS]
-    attack.unlocks = piles[UNTARGETED, UNLOCKS] + piles[own, UNLOCKS]
-    attack.additionals = piles[UNTARGETED, ADDITIONALS] + piles[own, ADDITIONALS]
-    attack.stuns = piles[UNTARGETED, STUNS] + piles[own, STUNS]
+    breakthroughs = piles[UNTARGETED, BREAKTHROUGHS] + piles[own, BREAKTHROUGHS]
+    unlocks = piles[UNTARGETED, UNLOCKS] + piles[own, UNLOCKS]
+    additionals = piles[UNTARGETED, ADDITIONALS] + piles[own, ADDITIONALS]
+    stuns = piles[UNTARGETED, STUNS] + piles[own, STUNS]
+    attack.power, attack.breakthroughs, attack.unlocks = rules.power[firing.code], breakthroughs, unlocks
+    attack.additionals, attack.stuns = additionals, stuns
     empty(side, UNTARGETED)
     empty(side, own)
-    return int(attack.breakthroughs | attack.unlocks | attack.additionals | attack.stuns)
+    return int(breakthroughs | unlocks | additionals | stuns)

@@ -37,7 +37,8 @@ class Kernel:
             timetables.build_timetables, (*sheets, array_type(layout.WAITING), *built), cache
         )
         self._count = compile_entry(timetables.count_firings, (*sheets, table, int64s, table, table), cache)
-        self._play = compile_entry(turns.play_pairs, (rules, *built, table, *sides, table, int64s), cache)
+        pairs = table, int64s, array_type(layout.FIXTURE)
+        self._play = compile_entry(turns.play_pairs, (rules, *built, *pairs, *sides, table, int64s), cache)
 
     def build(self, rules: Array, words: Array, starts: Array) -> Timetables:
         """The timetables of the packed sheets at `starts`."""
@@ -53,11 +54,12 @@ class Kernel:
         return Timetables(entrants, forecasts, firings[:used])
 
     def play(self, rules: Array, built: Timetables, pairs: Array) -> tuple[Array, Array]:
+        places, fixtures = np.zeros(len(built.entrants) + 1, np.int64), np.empty(len(pairs), layout.FIXTURE)
         sides = np.zeros(2, layout.SIDE)
         held = np.empty((2, 2, _MOST_PER_TURN + 1), layout.FIRING)
         attacks = np.empty((2, 2 * _MOST_PER_TURN + 1), layout.READY_ATTACK)
         hp, lengths = np.empty(pairs.shape, np.int64), np.empty(len(pairs), np.int64)
-        self._play(rules, *built, _plain(pairs), sides, held, attacks, hp, lengths)
+        self._play(rules, *built, _plain(pairs), places, fixtures, sides, held, attacks, hp, lengths)
         return hp, lengths
 
     def count(self, rules: Array, words: Array, starts: Array, pairs: Array, lengths: Array) -> Array:

@@ -7,9 +7,9 @@ from engine.duel.kernel.layout import (
     ATTACK_PHASE,
     BREAKTHROUGH,
     CARRIES,
-    COVERS,
     DELAY,
     FILTER,
+    FILTERED,
     INTRICATE,
     LV1,
     LV2,
@@ -72,19 +72,25 @@ def forecast_enchantment(pile: Record, code: int, rules: Record) -> None:
 @inlined
 def forecast_attack(now: Record, code: int, untargeted: Record, own: Record, rules: Record) -> None:
     now.does |= RISKS_TRAP | RISKS_GUARDS | untargeted.does | own.does
-    for cover in range(COVERS):
+    for cover in range(FILTERED):
         damage, marks = rules.damage[code, 0 if untargeted.breaks | own.breaks else cover], 0
         if damage and untargeted.does | own.does:
             damage += (untargeted.singles + own.singles) * rules.damage[ADDITIONAL + LV1, cover]
             damage += (untargeted.volleys + own.volleys) * rules.damage[ADDITIONAL + LV2, cover]
             marks = untargeted.marks + own.marks
-        damage, marks = damage + now.outcome[cover] % ONE_MARK, marks + now.outcome[cover] // ONE_MARK
-        if damage >= ONE_MARK or marks > MOST_MARKS:
-            now.does |= INTRICATE
-        else:
-            now.outcome[cover] = damage + marks * ONE_MARK
+        add_outcome(now, cover, damage, marks)
+        add_outcome(now, cover + FILTERED, rules.damage[code, cover], 0)
     clear(untargeted)
     clear(own)
+
+
+@inlined
+def add_outcome(now: Record, cover: int, damage: int, marks: int) -> None:
+    damage, marks = damage + now.outcome[cover] % ONE_MARK, marks + now.outcome[cover] // ONE_MARK
+    if damage >= ONE_MARK or marks > MOST_MARKS:
+        now.does |= INTRICATE
+    else:
+        now.outcome[cover] = damage + marks * ONE_MARK
 
 
 @inlined
@@ -93,9 +99,10 @@ def forecast_stance(later: Record, code: int) -> None:
     if code >= DELAY:
         later.meets |= 1 << (ATTACK_PHASE - level)
     elif code >= FILTER:
-        later.meets |= CARRIES
+        later.cover |= FILTERED
+        later.meets |= (level != LV1) * CARRIES
         later.filter = max(level + 1, later.filter)
-    elif later.cover:
+    elif later.cover % FILTERED:
         later.meets |= RISKS_GUARDS
     else:
-        later.cover = level + 1
+        later.cover += level + 1

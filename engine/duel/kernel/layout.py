@@ -32,6 +32,10 @@ ABOVE_LV1 = ~COUNT_MASK
 # A side's piles are rows of four count words. Each attack that is a target has a further row of its own.
 DEFENCES, UNTARGETED, ALWAYS_EMPTY, SCRAP, FIRST_TARGETED = range(5)
 PILES = FIRST_TARGETED + MAX_BUDGET
+LAST_PILE_BIT = 62  # In a set of piles, it stands for all from there on.
+
+FILTERED = 4  # In a cover: a Lv1 filter is up, which leaves an attack bare.
+COVERS = 2 * FILTERED
 
 # A forecast is one turn of a timetable, as it goes if the enemy holds, voids and fells nothing.
 FORECAST = np.dtype(
@@ -39,18 +43,17 @@ FORECAST = np.dtype(
         ("does", "u1"),  # What this side does, as the bits below.
         ("meets", "u1"),  # The same bits, for whatever the enemy cannot do here by its forecast alone.
         ("filter", "u1"),  # The highest level up, from 1; or 0.
-        ("cover", "u1"),  # The level, from 1, of a guard that is up alone; or 0.
-        ("outcome", "u2", 4),  # By the enemy's cover: the damage dealt, plus ONE_MARK a stun mark.
+        ("cover", "u1"),  # The level, from 1, of a guard that is up alone, or 0; plus FILTERED.
+        ("outcome", "u2", COVERS),  # By the enemy's cover: the damage dealt, plus ONE_MARK a stun mark.
     ]
 )
 DEFENDS, ENCHANTS, ATTACKS = (1 << phase for phase in range(3))  # Each meets the Delay that holds its phase.
 RISKS_TRAP = 8  # Any attack. It meets a trap laid on this turn.
 RISKS_GUARDS = 16  # Any attack. It meets two guards or more.
-CARRIES = 32  # An enchanted attack. It meets a filter.
+CARRIES = 32  # An enchanted attack. It meets a filter above Lv1.
 INTRICATE = 64  # An attack that `outcome` cannot describe. Every turn meets it.
 PASSES_TURN = 128  # Set on every turn, and met by no forecast: a side's own held skills meet it.
 FIRES = DEFENDS | ENCHANTS | ATTACKS
-COVERS = 4
 ONE_MARK = 1 << 12
 MOST_MARKS = 15
 
@@ -63,11 +66,12 @@ RULES = np.dtype(
         ("turn_limit", "i8"),
         ("longest_stance", "i8"),
         *((name, "i8", CODES) for name in ("charge", "cooldown", "power", "amount")),
-        ("damage", "i8", (CODES, COVERS)),  # What each cover leaves of each power.
+        ("damage", "i8", (CODES, FILTERED)),  # What no guard, or one of each level, leaves of each power.
     ]
 )
 FIRING = np.dtype([("turn", "u2"), ("code", "u1"), ("pile", "u1")])
 ENTRANT = np.dtype([("hp", "i8"), ("first_firing", "u4"), ("piles", "u4")])
+FIXTURE = np.dtype([("row", "u8"), ("sheets", "u4", 2)])  # One of the pairs to play.
 
 # The working space of the timetable builder: a record for each skill, line, pile and firing.
 RUNNING_SKILL = np.dtype(
@@ -94,7 +98,9 @@ SIDE = np.dtype(
         ("filter", "i8"),  # The highest level up this turn, or NO_SKILL.
         ("delays", "i8"),  # A bit for each phase that it holds this turn.
         ("unsure_until", "i8"),  # The last turn on which its stances may differ from their forecast.
-        ("doubts", "i8"),  # What it can no longer do by forecast, since its piles may differ.
+        ("unsure_of", "i8"),  # The phases of the enemy's that those stances bear on.
+        ("spoilt", "i8"),  # A bit for each pile that may have fewer enchantments than were forecast.
+        ("doubts", "i8"),  # What it can no longer do by forecast, since any pile may have more.
         ("wary", "i8"),  # What it meets that is not in the enemy's forecast for the turn.
         ("next_firing", "u8"),
         ("held_count", "u8"),

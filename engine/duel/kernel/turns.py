@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from engine.duel.kernel.activations import activate, catch_up, empty, raise_stances
+from engine.duel.kernel.activations import ONE, activate, catch_up, empty, raise_stances
 from engine.duel.kernel.jit import called, inlined, prefetch, spliced
 from engine.duel.kernel.layout import (
+    CARRIES,
     DEFENCES,
     DELAY,
     FILTER,
@@ -26,31 +27,54 @@ def play_pairs(
     forecasts: Array,
     firings: Array,
     pairs: Array,
+    places: Array,
+    fixtures: Array,
     sides: Array,
     held: Array,
     attacks: Array,
     hp: Array,
     turns: Array,
 ) -> None:
-    """Fill `hp` and `turns`. `sides`, `held` and `attacks` are working space, with a row for each seat."""
+    """Fill `hp` and `turns`. The rest is working space; from `sides` on, with a row for each seat."""
     rules, a, b = rules_[0], sides[0], sides[1]
-    for row in range(len(pairs)):
-        first, second = np.uint64(pairs[row, 0]), np.uint64(pairs[row, 1])
-        for seat in range(2):  # The next match's timetables can be on their way from memory meanwhile.
-            coming = np.uint64(pairs[min(row + 1, len(pairs) - 1), seat])
-            prefetch(forecasts[coming], 4)
-            prefetch(firings[entrants[coming].first_firing :], 2)
-        take_seat(a, entrants[first])
-        take_seat(b, entrants[second])
-        turns[row] = play_match(a, b, forecasts[first], forecasts[second], firings, held, attacks, rules)
+    order_by_first(pairs, places, fixtures)
+    for index in range(len(fixtures)):
+        row, pair = fixtures[index].row, fixtures[index].sheets
+        # What the next match touches can be on its way from memory meanwhile.
+        coming = fixtures[np.uint64(min(index + 1, len(fixtures) - 1))]
+        prefetch(hp[coming.row], 1)
+        prefetch(turns[coming.row :], 1)
+        for seat in range(2):
+            prefetch(forecasts[coming.sheets[seat]], 6)
+            prefetch(firings[entrants[coming.sheets[seat]].first_firing :], 2)
+        take_seat(a, entrants[pair[0]])
+        take_seat(b, entrants[pair[1]])
+        turns[row] = play_match(sides, pair, forecasts, firings, held, attacks, rules)
         hp[row, 0], hp[row, 1] = a.hp, b.hp
+
+
+@called
+def order_by_first(pairs: Array, places: Array, fixtures: Array) -> None:
+    """List the pairs by their first sheet: the processor guesses branches better while one sheet plays on.
+
+    It is a counting sort. `places` starts as zeros, and has one more than there are sheets.
+    """
+    for row in range(len(pairs)):
+        places[pairs[row, 0] + 1] += 1
+    for sheet in range(1, len(places)):
+        places[sheet] += places[sheet - 1]
+    for row in range(len(pairs)):
+        fixture = fixtures[places[pairs[row, 0]]]
+        fixture.row, fixture.sheets[0], fixture.sheets[1] = row, pairs[row, 0], pairs[row, 1]
+        places[pairs[row, 0]] += 1
 
 
 @inlined
 def take_seat(side: Record, entrant: Record) -> None:
     """Whatever lasts only a turn is already clear."""
     side.hp, side.next_firing = entrant.hp, entrant.first_firing
-    side.marks = side.guards_gone = side.held_count = side.unsure_until = side.doubts = side.wary = 0
+    side.marks = side.guards_gone = side.held_count = side.wary = 0
+    side.unsure_until = side.unsure_of = side.spoilt = side.doubts = 0
     for code in range(FILTER, DELAY + 4):
         side.last_taken[code] = -NEVER
     for pile in range(entrant.piles):
@@ -59,23 +83,24 @@ def take_seat(side: Record, entrant: Record) -> None:
 
 @spliced
 def play_match(
-    a: Record,
-    b: Record,
-    forecasts_a: Array,
-    forecasts_b: Array,
-    firings: Array,
-    held: Array,
-    attacks: Array,
-    rules: Record,
+    sides: Array, pair: Array, forecasts: Array, firings: Array, held: Array, attacks: Array, rules: Record
 ) -> int:
     """Returns the last turn, and leaves each side's HP in it."""
-    turn = 0
+    a, b, turn = sides[0], sides[1], 0
+    forecasts_a, forecasts_b = forecasts[pair[0]], forecasts[pair[1]]
     while True:
         turn = follow_forecasts(a, b, forecasts_a, forecasts_b, turn)
         if turn == len(forecasts_a) or min(a.hp, b.hp) <= 0:
             return turn
-        play_turn(a, b, forecasts_a[turn], forecasts_b[turn], firings, held, attacks, turn + 1, rules)
+        # Seats make no difference to a turn. Picking one by index spares a branch that is a coin toss.
+        row = np.uint64(turn)
+        seat = np.uint64(forecasts_a[row].does & (forecasts_b[row].meets | a.wary) == 0)
+        other = seat ^ ONE
+        now, enemys = forecasts[pair[seat], row], forecasts[pair[other], row]
         turn += 1
+        play_turn(
+            sides[seat], sides[other], now, enemys, firings, held[seat], held[other], attacks, turn, rules
+        )
         if min(a.hp, b.hp) <= 0:
             return turn
         a.wary, b.wary = unforeseen(a, b, firings, turn), unforeseen(b, a, firings, turn)
@@ -114,7 +139,9 @@ def unforeseen(side: Record, enemy: Record, firings: Array, turn: int) -> int:
     return int(
         side.wary & pending * RISKS_TRAP
         | (enemy.piles[DEFENCES, TRAPS] != 0) * RISKS_TRAP
-        | ((side.marks != 0) | (enemy.unsure_until > turn)) * FIRES
+        | (side.marks != 0) * FIRES
+        | (enemy.unsure_until > turn) * enemy.unsure_of
+        | (side.spoilt != 0) * CARRIES
         | (side.held_count != 0) * PASSES_TURN
         | side.doubts
     )
@@ -127,48 +154,31 @@ def play_turn(
     now_a: Record,
     now_b: Record,
     firings: Array,
-    held: Array,
+    held_a: Array,
+    held_b: Array,
     attacks: Array,
     turn: int,
     rules: Record,
 ) -> None:
-    """Play one side or both in full. The other still goes by forecast, unless waves draw it in."""
-    plays_a = now_a.does & (now_b.meets | a.wary) != 0
+    """Play `a` in full. `b` still goes by forecast if it can, unless waves draw it in."""
     plays_b = now_b.does & (now_a.meets | b.wary) != 0
     raise_stances(a, now_a, firings, turn, rules)
     raise_stances(b, now_b, firings, turn, rules)
-    in_waves = False
-    if plays_a:
-        in_waves |= activate(a, b.delays, firings, held[0], attacks[0], turn, rules)
-    if plays_b:
-        in_waves |= activate(b, a.delays, firings, held[1], attacks[1], turn, rules)
-    if in_waves:
-        if not plays_a:
-            draw_in(a, firings, held[0], attacks[0], turn, rules)
-        if not plays_b:
-            draw_in(b, firings, held[1], attacks[1], turn, rules)
-        land_in_waves(a, b, attacks[0], attacks[1], turn, rules)
-        return
-    # A side's traps are known only once it has caught up.
-    if (a.wary | b.wary) & RISKS_TRAP and not plays_a & plays_b:
-        catch_up(b if plays_a else a, firings, turn + 1)
-    if plays_a:
-        land_in_order(a, b, attacks[0], rules)
-    else:
-        land_by_forecast(now_a, b, now_b.cover)
-    if plays_b:
+    in_waves = activate(a, b.delays, firings, held_a, attacks[0], turn, rules)
+    if plays_b | in_waves:
+        in_waves |= activate(b, a.delays, firings, held_b, attacks[1], turn, rules)
+        if in_waves:
+            land_in_waves(a, b, attacks[0], attacks[1], turn, rules)
+            return
         land_in_order(b, a, attacks[1], rules)
     else:
         land_by_forecast(now_b, a, now_a.cover)
+        if a.wary & RISKS_TRAP:  # A side's traps are known only once it has caught up.
+            catch_up(b, firings, turn + 1)
+    land_in_order(a, b, attacks[0], rules)
 
 
 @inlined
 def land_by_forecast(forecast: Record, victim: Record, cover: int) -> None:
     victim.hp -= forecast.outcome[cover] % ONE_MARK
     victim.marks += forecast.outcome[cover] // ONE_MARK
-
-
-@called
-def draw_in(side: Record, firings: Array, held: Array, attacks: Array, turn: int, rules: Record) -> None:
-    """Activate a side that could have gone by forecast, so none of whose firings meets a Delay."""
-    activate(side, 0, firings, held, attacks, turn, rules)

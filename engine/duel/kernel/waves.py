@@ -2,7 +2,7 @@
 
 from engine.duel.kernel.counts import count, fewer
 from engine.duel.kernel.jit import called, inlined, spliced
-from engine.duel.kernel.layout import DEFENCES, LV2, TRAPS, Array, Record
+from engine.duel.kernel.layout import ATTACKS, DEFENCES, LV2, TRAPS, Array, Record
 from engine.duel.kernel.strikes import bare_strikes, strike
 
 
@@ -73,4 +73,5 @@ def end_turn(side: Record, guards_before: int, turn: int, rules: Record) -> None
     if side.guards != guards_before:
         side.guards_gone = side.guards_taken - side.guards
         side.unsure_until = max(side.unsure_until, turn + rules.longest_stance)
+        side.unsure_of |= ATTACKS
     side.sprung = side.silenced = side.exposed = side.frenzy = 0

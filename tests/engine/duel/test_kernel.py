@@ -101,6 +101,16 @@ def test_the_most_guards_that_can_be_up_and_felled():
     assert_agree([crowd(rules, guard1=(99, "X")), breaker], rules)
 
 
+@pytest.mark.parametrize("targets", [2, 58, 59, 60, 90])
+def test_a_voided_enchantment_stays_lost_while_other_attacks_take_theirs(targets):
+    rules = rapid_rules(6)
+    attacks = [Skill(Kind.ATTACK, f"a{n}", 1) for n in range(targets)]
+    additionals = [Skill(Kind.ADDITIONAL, f"e{n}", 1, f"a{n}") for n in range(targets)]
+    line = [None, additionals[-1].label, additionals[-2].label, attacks[-2].label, attacks[-1].label, None]
+    sheet = Sheet("Many", 1000, (*attacks, *additionals), (tuple(map(Step, line)),))
+    assert_agree([sheet, crowd(rules, stun1=(1, "X rest*5"), attack1=(1, "X rest*5"))], rules)
+
+
 def test_a_trap_stolen_once_sprung_answers_its_old_owner_that_turn():
     rules = replace(rapid_rules(2), hp_per_point=5)
     thief = fighter("1: attack1 unlock3>smash smash1", rules)
