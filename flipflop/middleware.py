@@ -61,7 +61,7 @@ def compress_what_is_public(get_response: Handler) -> Handler:
         if held := request.META.get("HTTP_IF_NONE_MATCH"):
             request.META["HTTP_IF_NONE_MATCH"] = held.removeprefix("W/")  # WhiteNoise compares it whole.
         response = get_response(request)
-        size = int(response.get("Content-Length", 0))
+        size = int(response.get("Content-Length", "0"))
         if not isinstance(response, StreamingHttpResponse) or not should_compress(request, response, size):
             return response
         if static_files.get(request.path, ("",))[0] != response["ETag"]:

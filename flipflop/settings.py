@@ -202,11 +202,11 @@ SOCIALACCOUNT_PROVIDERS = {
 
 # Caches
 
-CACHE_MEGABYTES = env.whole("FLIPFLOP_CACHE_MEGABYTES", 32, most=10_000)
+CACHE_MEGABYTES = env.whole("FLIPFLOP_CACHE_MEGABYTES", 48, most=10_000)
 CACHE_URL = REDIS_URL.replace("redis+socket:", "unix:", 1).replace("virtual_host=", "db=")
 CACHE_TIMEOUTS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25}
 _replies = {"KEY_PREFIX": "flipflop-reply", "TIMEOUT": 3600}
-CACHES = {
+CACHES: dict[str, dict[str, object]] = {
     # In the database, so that a second factor's code that one process has taken is refused by every other.
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",

@@ -41,7 +41,7 @@ def kept(monkeypatch):
         keep(store, address, version, content)
 
     monkeypatch.setattr(Store, "set", note)
-    monkeypatch.setattr("leagues.web.caching.store._slots", lambda address, _room: {2**30: key_of(address)})
+    monkeypatch.setattr("leagues.web.caching.store._slot", key_of)
     return texts
 
 

@@ -33,6 +33,11 @@ def validate_public_name(username: str) -> None:
         raise ValidationError(fault.message, fault.code)
 
 
+def has_a_page(username: str | None, is_active: bool, is_hidden: bool, is_masked: bool) -> bool:
+    """One that others can see. A deleted or suspended account has none, and no address can name `..`."""
+    return is_active and not (is_hidden or is_masked or username in (".", ".."))
+
+
 class Player(AbstractUser):
     username = ErasableName(  # type: ignore[misc]
         _("username"),
@@ -65,8 +70,7 @@ class Player(AbstractUser):
 
     @property
     def has_a_page(self) -> bool:
-        """One that others can see. A deleted or suspended account has none, and no address can name `..`."""
-        return self.is_active and not (self.page_hidden or self.is_masked or self.username in (".", ".."))
+        return has_a_page(self.username, self.is_active, self.page_hidden, self.is_masked)
 
     @property
     def confirmed_email(self) -> str:

@@ -44,7 +44,8 @@ def test_processes_share_replies_and_go_on_without_redis(stack):
     # However many addresses are read, it keeps to a quarter of what Redis may hold.
     for number in range(150):
         page(first, f"?{number}")
-    assert 40 < len(slots()) <= 1_000_000 // 4 // 2**12
+    filled = [slot for slot in slots() if b":4096-" in slot]
+    assert 30 < len(filled) <= 1_000_000 // 6 // 4096
 
     redis.freeze()
     assert [page(web).status_code for web in webs * 3] == [200] * 6

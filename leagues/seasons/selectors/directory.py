@@ -53,9 +53,9 @@ def directory(actor: Actor) -> QuerySet[League]:
     return found.order_by("-featured", order, "-pk")
 
 
-def takes_entries(league: League, taken: int) -> bool:
-    """Whether `directory` would give it the phase `OPEN`, with no query. `taken` is its entries' number."""
-    if league.cancelled_at or not league.entry_open or (league.capacity and league.capacity <= taken):
+def takes_newcomers(league: League) -> bool:
+    """Whether `directory` would give it the phase `OPEN`, if it has room. It makes no query."""
+    if league.cancelled_at or not league.entry_open:
         return False
     return any(
         stage.state == Stage.State.OPEN

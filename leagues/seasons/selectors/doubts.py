@@ -41,6 +41,8 @@ def may_sit_out(actor: Actor, stage: Stage) -> QuerySet[Doubt]:
 
 def warnings_for(player: Player, league: League | None = None) -> list[SheetWarning]:
     """One for each entry of theirs that is in doubt, then one for each league's guests that would sit out."""
+    if not Doubt.objects.filter(Q(entry__owner=player) | Q(entry__owner=None)).exists():
+        return []  # Every page asks, and the query below takes far longer to build.
     sealed, illegal = _sealed_from(player), Q(is_legal=False)
     guests = Q(entry__owner=None)
     if player.is_superuser:

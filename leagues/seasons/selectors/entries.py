@@ -22,6 +22,9 @@ from leagues.seasons.selectors.lineups import cut_earlier
 from leagues.seasons.selectors.season import history_of
 from leagues.seasons.selectors.tables import qualifiers, table_of
 
+_ON_A_CARD = ("league", "name", "guest", "status", "suspended", "withdrawn_at", "disqualified_in")
+_OF_AN_ACCOUNT = ("username", "is_active", "is_superuser", "page_hidden", "is_masked")
+
 
 def _for_display(entries: QuerySet[Entry]) -> QuerySet[Entry]:
     posts = Staff.objects.filter(league=OuterRef("league"), player=OuterRef("owner"))
@@ -31,6 +34,22 @@ def _for_display(entries: QuerySet[Entry]) -> QuerySet[Entry]:
 
 def entries_of(league: League) -> QuerySet[Entry]:
     return _for_display(league.entries.all())
+
+
+def staff_shown(league: League) -> list[Staff]:
+    """Organisers first, with only what names each."""
+    columns = ("league", "role", *(f"player__{name}" for name in _OF_AN_ACCOUNT))
+    return list(league.staff.select_related("player").only(*columns).order_by("-role", "pk"))
+
+
+def latest_entries(league: League, staff: list[Staff], most: int) -> list[Entry]:
+    """Of those that take room, with only what a card shows. It is quicker than `entries_of`."""
+    columns = (*_ON_A_CARD, "picture", "picture_masked", *(f"owner__{name}" for name in _OF_AN_ACCOUNT))
+    entries = list(league.entries.taking_room().select_related("owner").only(*columns).order_by("-pk")[:most])
+    posted = {post.player_id for post in staff}
+    for entry in entries:
+        vars(entry)["on_staff"] = entry.owner_id in posted or bool(entry.owner and entry.owner.is_superuser)
+    return entries
 
 
 def entries_owned_by(actor: Actor) -> QuerySet[Entry]:

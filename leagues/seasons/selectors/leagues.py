@@ -42,8 +42,10 @@ def _visible_to(actor: Actor) -> QuerySet[League]:
 
 def get_league(actor: Actor, slug: str) -> League:
     """One that was taken down is open to admins. Its staff are refused, with the reason."""
-    # Most leagues are public, and building the query for the rest costs as much as finding one.
-    for league in League.objects.filter(slug=slug).prefetch_related(recent_stages()):
+    # Nearly every request begins here, and building a query costs more than running it. So this one is
+    # written out, and the one for who may see a league is spared for those that are public.
+    for league in League.objects.raw("SELECT * FROM seasons_league WHERE slug = %s", [slug]):
+        league.fetch_stages()
         is_public = league.visibility == Visibility.PUBLIC and not league.taken_down_at
         if is_public or visible_leagues(actor).contains(league):
             return league

@@ -78,6 +78,14 @@ class Gaps:
         return bytes(page), placed
 
 
+def only_for(request: HttpRequest, text: str, audience: str, of: int | None = None) -> str:
+    """Return what to put on the page for a public text that only some readers are shown."""
+    if gaps := request.META.get(GAPS):
+        shown = text if audience == "strangers" else ""
+        return str(gaps.leave(Gap(audience=audience, of=of, text="" if shown else text), shown))
+    return text if is_among(request, audience, of) else ""
+
+
 def filled(page: bytes, gaps: list[Placed], request: HttpRequest) -> Iterator[tuple[bytes, bool]]:
     """The page for that reader, in pieces, each with whether it was drawn for them alone."""
     done = 0

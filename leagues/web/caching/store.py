@@ -20,9 +20,11 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-SLOT_SIZES = (2**12, 2**14, 2**16, 2**18)
-"""Each size has an equal share of the room. A larger reply is not kept."""
-_OVERHEAD = 256  # For a slot's key and bookkeeping.
+SLOT_SIZES = (2**12, 2**14, 2**16, 2**18, 2**20)
+"""Each size has an equal share of the room, as the signposts have. A larger reply is not kept."""
+_SIGNPOST = 2**9
+"""The size of a slot that says of which size a reply's own is, so that none is fetched in vain."""
+_OVERHEAD = 256  # For a slot's seal, key and bookkeeping.
 _SEAL = hashlib.sha256().digest_size
 _SHARE_OF_REDIS = 1 / 4
 _SECONDS_BETWEEN_TRIES = 10
@@ -74,20 +76,25 @@ class Store:
         self._redis = _RedisWatch()
 
     def get(self, address: str, version: str) -> bytes | None:
-        found = self._using(lambda cache, room: cache.get_many(_slots(address, room).values()))
-        for kept in found.values():
-            seal, content = kept[:_SEAL], kept[_SEAL:]
-            if hmac.compare_digest(seal, _seal(address, version, content)):
-                return bytes(content)
-        return None
+        def fetch(cache: BaseCache, room: int) -> bytes | None:
+            def opened(size: int) -> bytes | None:
+                slot = _slot(address, size, room)
+                kept: bytes = cache.get(slot, b"") if slot else b""
+                seal, content = kept[:_SEAL], kept[_SEAL:]
+                return content if hmac.compare_digest(seal, _seal(address, version, size, content)) else None
+
+            size = opened(_SIGNPOST)
+            return opened(int(size)) if size else None
+
+        return self._using(fetch)
 
     def set(self, address: str, version: str, content: bytes) -> None:
-        kept = _seal(address, version, content) + content
-
         def put(cache: BaseCache, room: int) -> None:
-            fitting = (slot for size, slot in _slots(address, room).items() if len(kept) + _OVERHEAD <= size)
-            if slot := next(fitting, None):
-                cache.set(slot, kept)
+            size = next((size for size in SLOT_SIZES if _OVERHEAD + len(content) <= size), 0)
+            for each, kept in ((size, content), (_SIGNPOST, b"%d" % size)):
+                if not (slot := each and _slot(address, each, room)):
+                    return
+                cache.set(slot, _seal(address, version, each, kept) + kept)
 
         self._using(put)
 
@@ -101,14 +108,15 @@ class Store:
         return act(caches["local_replies"], room)
 
 
-def _slots(address: str, room: int) -> dict[int, str]:
-    """By size, the one slot in which that address may be kept."""
-    number = int.from_bytes(hashlib.sha256(address.encode()).digest()[:8])
-    counts = {size: room // len(SLOT_SIZES) // size for size in SLOT_SIZES}
-    return {size: f"{size}-{number % count}" for size, count in counts.items() if count}
+def _slot(address: str, size: int, room: int) -> str | None:
+    """The one slot of that size in which the address may be kept, if there is room for any."""
+    count = room // (len(SLOT_SIZES) + 1) // size
+    return (
+        f"{size}-{int.from_bytes(hashlib.sha256(address.encode()).digest()[:8]) % count}" if count else None
+    )
 
 
-def _seal(address: str, version: str, content: bytes) -> bytes:
+def _seal(address: str, version: str, size: int, content: bytes) -> bytes:
     """Keyed, so that neither another site on the same Redis nor whoever can write there can plant a page."""
-    label = ascii((__name__, address, version)).encode()
+    label = ascii((__name__, address, version, size)).encode()
     return hmac.digest(settings.SECRET_KEY.encode(), label + content, "sha256")

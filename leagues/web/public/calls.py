@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, Stage
-from leagues.seasons.selectors.directory import takes_entries
+from leagues.seasons.selectors.directory import takes_newcomers
 from leagues.seasons.selectors.leagues import league_afresh
 from leagues.seasons.selectors.series import sheets_to_return_with
 
@@ -17,8 +17,7 @@ class Call(TypedDict):
     slug: str
     game: str
     opening: str
-    taken: int
-    capacity: int | None
+    is_full: bool
     entries_per_player: int
     takes_entries: bool
     follows_a_season: bool
@@ -27,18 +26,20 @@ class Call(TypedDict):
     is_under_way: bool
 
 
-def call_to_enter(stage: Stage) -> Call:
-    league = stage.league
-    taken, coming = league.entries.taking_room().count(), league.next_to_lock
+def call_to_enter(stage: Stage, taken: int | None = None) -> Call:
+    """`taken` is the number of entries that take room, if the caller has counted them."""
+    league, coming = stage.league, stage.league.next_to_lock
+    if taken is None and league.capacity:
+        taken = league.entries.taking_room().count()
+    is_full = bool(league.capacity and league.capacity <= (taken or 0))
     return Call(
         league_id=league.pk,
         slug=league.slug,
         game=league.game,
         opening=coming.opening if coming else "",
-        taken=taken,
-        capacity=league.capacity,
+        is_full=is_full,
         entries_per_player=league.entries_per_player,
-        takes_entries=takes_entries(league, taken),
+        takes_entries=not is_full and takes_newcomers(league),
         follows_a_season=league.follows_id is not None,
         is_open=stage.state == Stage.State.OPEN,
         is_a_challenge=stage.hill_before is not None,

@@ -3,7 +3,7 @@
 A picture has faces and figures, and no words: no font that we could ship draws every name.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from engine.text.i18n import listed
+from engine.values import Json
 from leagues.matches.models import Match
 from leagues.matches.selectors.achievements import Career, career_of_player, get_shown_player
 from leagues.matches.selectors.matches import get_match
@@ -44,34 +45,35 @@ class Preview:
     description: str
     picture: str
     """Its path. The query changes with the result, since chats keep a picture for long."""
-    faces: Sequence[Face]
+    faces: Sequence[Face] = ()
 
 
-def league_preview(league: League) -> Preview:
+def league_preview(league: League, leaders: Iterable[tuple[Json, str]]) -> Preview:
+    """`leaders` are the first rows of its latest table, with their entries' names. It has no faces."""
     played = [stage for stage in league.recent_stages if stage.last_played]
-    if league.champions:
-        rows = [(each.entry, each.row) for each in overall_standings_of(league)[:_SHOWN]]
-    else:
-        rows = (
-            [(each.place.entry, each.row) for each in standings_of(played[-1], group=1)[:_SHOWN]]
-            if played
-            else []
-        )
-    faces = [
-        Face(entry.name, f"#{row['rank']}", row["rank"] == 1, entry) for entry, row in rows if row["rank"]
-    ]
     words = Truncator(league.description).chars(200) or _("Seal your plan.") + " " + _("Watch it fight.")
     if league.champions:
         words = _("Champion: %(names)s") % {
             "names": listed([each["name"] for each in league.champions[:_SHOWN]])
         }
-    elif faces:
-        words = " · ".join(f"{face.figure} {face.name}" for face in faces)
+    elif best := [(row["rank"], name) for row, name in leaders if row["group"] == 1 and row["rank"]]:
+        words = " · ".join(f"#{rank} {name}" for rank, name in best[:_SHOWN])
     version = "-".join(
         str(each) for stage in played[-1:] for each in (stage.number, stage.matchday, stage.generation)
     )
-    picture = reverse("league-picture", args=[league.slug], query={"v": version})
-    return Preview(league.name, words, picture, faces or [Face(league.name)])
+    return Preview(league.name, words, reverse("league-picture", args=[league.slug], query={"v": version}))
+
+
+def _league_faces(league: League) -> list[Face]:
+    played, rows = [stage for stage in league.recent_stages if stage.last_played], []
+    if league.champions:
+        rows = [(each.entry, each.row) for each in overall_standings_of(league)[:_SHOWN]]
+    elif played:
+        rows = [(each.place.entry, each.row) for each in standings_of(played[-1], group=1)[:_SHOWN]]
+    faces = [
+        Face(entry.name, f"#{row['rank']}", row["rank"] == 1, entry) for entry, row in rows if row["rank"]
+    ]
+    return faces or [Face(league.name)]
 
 
 def match_preview(match: Match) -> Preview:
@@ -96,27 +98,27 @@ def player_preview(career: Career) -> Preview:
 
 @page("GET", get="replay")
 def league_picture(request: HttpRequest, slug: str) -> HttpResponse:
-    return _drawn(league_preview(get_league(Actor.of(request), slug)))
+    return _drawn(_league_faces(get_league(Actor.of(request), slug)))
 
 
 @page("GET", get="replay")
 def match_picture(request: HttpRequest, match_id: int) -> HttpResponse:
-    return _drawn(match_preview(get_match(Actor.of(request), match_id)))
+    return _drawn(match_preview(get_match(Actor.of(request), match_id)).faces)
 
 
 @page("GET", get="replay")
 def player_picture(request: HttpRequest, username: str) -> HttpResponse:
     actor = Actor.of(request)
-    return _drawn(player_preview(career_of_player(actor, get_shown_player(actor, username))))
+    return _drawn(player_preview(career_of_player(actor, get_shown_player(actor, username))).faces)
 
 
-def _drawn(preview: Preview) -> HttpResponse:
+def _drawn(faces: Sequence[Face]) -> HttpResponse:
     picture = Image.new("RGB", (WIDTH, HEIGHT), _PAGE)
     pen, font = ImageDraw.Draw(picture), ImageFont.load_default(110)
     pen.polygon([(0, 0), (150, 0), (0, 150)], _A)
     pen.polygon([(WIDTH, HEIGHT), (WIDTH - 150, HEIGHT), (WIDTH, HEIGHT - 150)], _B)
-    for index, face in enumerate(preview.faces):
-        middle = WIDTH // 2 + (2 * index + 1 - len(preview.faces)) * 185
+    for index, face in enumerate(faces):
+        middle = WIDTH // 2 + (2 * index + 1 - len(faces)) * 185
         left, top = middle - _SIDE // 2, 100 if face.figure else (HEIGHT - _SIDE) // 2
         if face.has_won:
             pen.rounded_rectangle((left - 14, top - 14, left + _SIDE + 13, top + _SIDE + 13), 14, _GOLD)

@@ -1,10 +1,11 @@
 """What a visitor may ask of a list, in its page's query."""
 
+from functools import cache
 from typing import Any
 
 from django import forms
 from django.db.models import Q
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from engine.games import GAMES
@@ -36,7 +37,16 @@ class _Query(forms.Form):
 
 
 def asked_in(request: HttpRequest) -> dict[str, Any]:
-    query = _Query(request.GET)
+    return _read(request.GET) if request.GET else dict(_nothing_asked())
+
+
+@cache
+def _nothing_asked() -> dict[str, Any]:
+    return _read(QueryDict())
+
+
+def _read(given: QueryDict) -> dict[str, Any]:
+    query = _Query(given)
     if not query.is_valid():
         raise InputError([Remark("invalid", f"{key}: {errors[0]}") for key, errors in query.errors.items()])
     return query.cleaned_data

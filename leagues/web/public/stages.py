@@ -9,7 +9,6 @@ from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
 from engine.stages.plan import MOST_ROUNDS
-from engine.standings.criteria import criterion_named
 from leagues.matches.selectors.fixtures import Fixtures
 from leagues.matches.selectors.matches import match_page, passes_of
 from leagues.matches.selectors.results import explanation_of, get_standing, latest_fingerprint
@@ -22,15 +21,17 @@ from leagues.seasons.selectors.leagues import get_league, get_stage
 from leagues.seasons.selectors.lineups import absences_of, lineup_of
 from leagues.seasons.selectors.matchdays import coming_deadlines
 from leagues.seasons.selectors.notices import stage_notices
-from leagues.seasons.selectors.tables import going_on, placed_by_in, standings_of, vacancies, zones_of
+from leagues.seasons.selectors.tables import standings_of, vacancies
 from leagues.web.pages import page, paged
 from leagues.web.public.calls import call_to_enter
 from leagues.web.public.polling import watch
 from leagues.web.public.query import asked_in, named
 from leagues.web.public.summaries import rulings_told
+from leagues.web.public.table_rows import lines_of, plain_standings, stage_rows
 
 _DEADLINES = 5
 _FIXTURES = 50
+_STANDINGS = 50
 
 
 def stage_at(request: HttpRequest, slug: str, number: int) -> Stage:
@@ -47,8 +48,8 @@ def stage(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     context = {
         "watch": watch(stage),
         "notices": list(stage_notices(stage)),
-        "criteria": [criterion_named(name) for name in stage.plan.criteria],
-        "absences": absences_of(stage).count(),
+        "criteria": tuple(stage.plan.criteria),
+        "absences": absences_of(stage).count() if stage.absences.exists() else 0,
     }
     if stage.last_played:
         context |= _results(request, stage)
@@ -66,26 +67,18 @@ def _results(request: HttpRequest, stage: Stage) -> dict[str, Any]:
     by_name = (
         named(asked["q"], "place__entry__") | Q(place__name__icontains=asked["q"]) if asked["q"] else Q()
     )
-    shown = paged(request, standings_of(stage, group=asked["group"]).filter(by_name))
-    filling, zones = vacancies(stage), zones_of(stage)
+    rows = plain_standings(standings_of(stage, group=asked["group"]).filter(by_name))
+    # What fits on one page need not be counted first.
+    shown = paged(request, rows if stage.entrants > _STANDINGS else list(rows), _STANDINGS)
     return {
         "asked": asked,
         "page": shown,
-        "rows": [
-            (
-                each,
-                placed_by_in(stage, each),
-                filling.get(each.place.entry_id),
-                zones.get(each.place.entry_id),
-            )
-            for each in shown
-        ],
+        "rows": stage_rows(request, stage, lines_of(shown)),
         "groups": range(1, stage.plan.groups + 1),
-        "going_on": going_on(stage),
         "repeats": told(stage.league, list(stage.league.repeats.filter(stage=stage)))
         if stage.plan.repeat
         else [],
-        "rulings": rulings_told(stage),
+        "rulings": rulings_told(stage) if stage.generation > 1 else [],
         "fingerprint": latest_fingerprint(stage),
     }
 

@@ -5,14 +5,17 @@ from typing import Any
 
 from django import template
 from django.template import Context
+from django.utils.safestring import SafeString
 
 from engine.games import get_game
+from engine.standings.criteria import criterion_named
 from engine.values import Json
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors import careers, directory, notices
 from leagues.series.selectors import seasons_of
 from leagues.web.caching.gaps import is_among
+from leagues.web.caching.parts import small_part
 from leagues.web.public import calls, summaries
 
 register = template.Library()
@@ -31,6 +34,24 @@ def offer_of(context: Context, call: calls.Call) -> dict[str, Any]:
 @register.simple_tag(takes_context=True)
 def sees_other_seasons(context: Context, league_id: int, series: int | None) -> bool:
     return len(seasons_of(Actor.of(context["request"]), League(pk=league_id, series=series))) > 1
+
+
+@register.filter
+def entry_tags(entry: Entry) -> SafeString:
+    shown = ("is_guest", "suspended", "on_staff", "is_withdrawn", "is_disqualified", "status")
+    return small_part("public/entry_tags", **{name: getattr(entry, name, False) for name in shown})
+
+
+@register.filter
+def state_tags(stage: Stage) -> SafeString:
+    shown = ("state", "has_matchdays", "is_locked", "matchday", "last_matchday")
+    title = str(Stage.State(stage.state).label)
+    return small_part("public/state_tags", title=title, **{name: getattr(stage, name) for name in shown})
+
+
+@register.filter
+def criteria_named(names: Iterable[str]) -> list[object]:
+    return list(map(criterion_named, names))
 
 
 @register.filter

@@ -6,6 +6,7 @@ size in pixels. It needs no style sheet. It makes no query if the page has `leag
 `entry.story` is plain text. `{% entry_story entry %}` shows it.
 """
 
+from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -34,6 +35,7 @@ def portrait(context: Context, who: Entry | Character, size: int = 32) -> SafeSt
 
 
 @register.simple_tag
+@lru_cache(maxsize=1024)
 def emblem(name: str, size: int = 32) -> SafeString:
     figure = Emblem.of(name)
     return format_html(

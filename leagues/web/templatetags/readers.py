@@ -6,11 +6,10 @@ A cached page is drawn for a stranger. So outside these tags `user` is always a 
 from typing import Any
 
 from django import template
-from django.template import Context
-from django.template.loader import get_template
+from django.template import Context, Engine
 from django.utils.safestring import SafeString, mark_safe
 
-from leagues.web.caching.gaps import GAPS, Gap, is_among
+from leagues.web.caching import gaps
 
 register = template.Library()
 
@@ -21,17 +20,14 @@ def only_for(context: Context, content: str, audience: str, of: int | None = Non
 
     The content is drawn for everyone and is cached, so it must be public: a link, or a mark. It has no gaps.
     """
-    request = context["request"]
-    if gaps := request.META.get(GAPS):
-        shown = content if audience == "strangers" else ""
-        return mark_safe(gaps.leave(Gap(audience=audience, of=of, text="" if shown else content), shown))
-    return mark_safe(content if is_among(request, audience, of) else "")
+    return mark_safe(gaps.only_for(context["request"], content, audience, of))
 
 
 @register.simple_tag(takes_context=True)
 def personal(context: Context, name: str, **values: Any) -> SafeString:
     """Draws a template for each reader. It has only the request and `values`, which must be public JSON."""
     request = context["request"]
-    drawn = get_template(name).render(values, request)
-    gaps = request.META.get(GAPS)
-    return mark_safe(gaps.leave(Gap(name, values), drawn) if gaps else drawn)
+    own = {"request": request, "user": request.user, "csrf_token": context.get("csrf_token")}
+    drawn = Engine.get_default().get_template(name).render(context.new(values | own))
+    left = request.META.get(gaps.GAPS)
+    return mark_safe(left.leave(gaps.Gap(name, values), drawn) if left else drawn)

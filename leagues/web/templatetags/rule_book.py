@@ -1,8 +1,11 @@
 """A game's own words on shared pages, and the marks that any rule book uses. `game` is a name."""
 
+from functools import cache
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from engine.games import GAMES, get_game
@@ -47,4 +50,9 @@ def has_levels(game: str) -> bool:
 @register.filter
 def word(game: str, name: str) -> str:
     """One of the game's `Words`."""
-    return str(getattr(get_game(game).display.rule_book.words(), name))
+    return str(getattr(_words(game, get_language()), name))
+
+
+@cache
+def _words(game: str, _language: str) -> object:
+    return get_game(game).display.rule_book.words()

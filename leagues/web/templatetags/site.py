@@ -1,6 +1,7 @@
 """Tags that any page may use."""
 
 from datetime import datetime
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from django import template
@@ -13,9 +14,12 @@ from leagues.notifications.selectors import unread_by
 from leagues.players.models import Player
 from leagues.seasons.models import Entry
 from leagues.seasons.selectors.doubts import SheetWarning, warnings_for
+from leagues.web.caching.parts import small_part
+from leagues.web.public.table_rows import named_player
 from leagues.web.unsent_forms import Unsent, is_from_our_page
 
 register = template.Library()
+register.simple_tag(small_part)
 
 
 @register.simple_tag
@@ -31,6 +35,20 @@ def current(context: Context, path: str, *, below: bool = False) -> SafeString:
     """Marks a link to the page being shown or, with `below`, to one above it."""
     here = context["request"].path
     return SafeString('aria-current="page"' if here == path or (below and here.startswith(path)) else "")
+
+
+@register.filter
+def section(path: str) -> str:
+    """The name of the link at the top of every page that leads towards this one, if any does."""
+    return next(
+        (name for start, name in _sections() if path.startswith(start)), "home" if path == "/" else ""
+    )
+
+
+@cache
+def _sections() -> list[tuple[str, str]]:
+    names = ("workshop", "lab", "rules", "my-leagues", "library")
+    return [*((reverse(name), name) for name in names), ("/my/lab/", "lab")]
 
 
 @register.simple_tag(takes_context=True)
@@ -52,11 +70,7 @@ register.filter("unread", unread_by)
 def player_link(who: Player | Entry | None) -> SafeString:
     """A username, linked if its owner has a page; or a guest's name."""
     player, name = (who.owner, who.player_name) if isinstance(who, Entry) else (who, who or "")
-    if player and player.has_a_page:
-        return format_html(
-            '<a href="{}"><bdi>{}</bdi></a>', reverse("player", args=[player.username]), player.username
-        )
-    return format_html("<bdi>{}</bdi>", name)
+    return named_player(str(name or ""), bool(player and player.has_a_page))
 
 
 @register.filter

@@ -1,21 +1,31 @@
 """A group's results as a square in standings order: a window of cells, and a picture of the whole."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from html import escape
 from io import BytesIO
 
 import numpy as np
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from PIL import Image
 
 from engine.values import Integers
 from leagues.matches.selectors.results import Entrant, GroupResults
-from leagues.web.public.diagrams.match_cards import MatchCard, card_at
 
 SHOWN_WHOLE = 32
 WINDOW = 20
 OVERVIEW_PIXELS = 280
 """The picture's width on the page. A click on it is reported in these."""
 
+_ITSELF, _TO_COME = '<td class="itself"></td>', '<td class="to-come"></td>'
+_KINDS = {
+    1: ("win", "+"),
+    -1: ("loss", "\N{MINUS SIGN}"),
+    0: ("draw", "="),
+    None: ("void", "\N{MULTIPLICATION SIGN}"),
+}
 _HEATS = 3
 # From the heaviest loss, through a draw, to the clearest win; then no result. Wins are the darker.
 _PALETTE = ["#f08c2e", "#f7b06b", "#fcd5ab", "#f4f2ec", "#5ba3d0", "#2377b0", "#0a4a7a", "#80848f"]
@@ -29,17 +39,6 @@ class Line:
     position: int
     rank: int
     points: float
-
-
-@dataclass(frozen=True, slots=True)
-class Cell:
-    """A match as the row's entrant sees it."""
-
-    url: str
-    kind: str
-    heat: int
-    figure: str
-    label: str
 
 
 class Crosstable:
@@ -61,19 +60,59 @@ class Crosstable:
     def position_of(self, entrant: Entrant) -> int:
         return int(self._positions[entrant.index]) + 1
 
-    def window(self, top: int, left: int) -> list[tuple[Line, list[Cell | None]]]:
-        """`span` rows and columns from those positions. An entrant has no cell against itself."""
-        cells: list[list[Cell | None]] = [[None] * self.span for _line in range(self.span)]
+    def window(self, top: int, left: int) -> list[tuple[Line, SafeString]]:
+        """`span` rows and columns from those positions. The cells are HTML: there may be a thousand."""
+        cells = [
+            [_ITSELF if top + row == left + column else _TO_COME for column in range(self.span)]
+            for row in range(self.span)
+        ]
         sides = self.results.played.pairs.sides
         down, across = self._positions - (top - 1), self._positions - (left - 1)
         in_rows, in_columns = ((offsets >= 0) & (offsets < self.span) for offsets in (down, across))
         for seat in (0, 1):
             rows = np.flatnonzero(in_rows[sides[:, seat]])
             rows = rows[in_columns[sides[rows, 1 - seat]]]
-            for row, heat in zip(rows.tolist(), self._heats(rows).tolist(), strict=True):
-                cell = _cell(card_at(self.results, row), seat, abs(heat))
-                cells[down[sides[row, seat]]][across[sides[row, 1 - seat]]] = cell
-        return list(zip(self.lines[top - 1 :], cells, strict=False))
+            places = down[sides[rows, seat]].tolist(), across[sides[rows, 1 - seat]].tolist()
+            for row, column, cell in zip(*places, self._cells(rows, seat), strict=True):
+                cells[row][column] = cell
+        return [
+            (line, mark_safe("".join(row))) for line, row in zip(self.lines[top - 1 :], cells, strict=False)
+        ]
+
+    def _cells(self, rows: Integers, seat: int) -> Iterator[str]:
+        """Those matches, as the entrant in that seat sees them."""
+        results, judged, seats = self.results, self.results.judged, [seat, 1 - seat]
+        matches, sentences = reverse("match", args=[0]).removesuffix("0/"), _sentences()
+        names = {
+            index: escape(results.entrants[index].name)
+            for index in np.unique(results.played.pairs.sides[rows]).tolist()
+        }
+        columns = (
+            rows,
+            results.played.pairs.sides[rows][:, seats],
+            results.played.scores[rows][:, seats],
+            judged.outcomes[rows] * (-1 if seat else 1),
+            judged.counts[rows],
+            judged.reasons[rows],
+            np.abs(self._heats(rows)),
+        )
+        for row, (own, other), (score, against), outcome, counts, is_ruled, heat in zip(
+            *(each.tolist() for each in columns), strict=True
+        ):
+            kind, sign = _KINDS[outcome if counts else None]
+            figure = f"{sign}{abs(score - against)}" if counts and outcome else sign
+            label = sentences[kind] % {
+                "name": names[own],
+                "opponent": names[other],
+                "scores": f"{score} : {against}",
+            }
+            if is_ruled and (reason := judged.reason(row)):
+                label += f" {escape(reason.sentence)}"
+                figure = f"{sign}*" if counts else figure
+            yield (
+                f'<td><a class="heat {kind} heat-{heat}" href="{matches}{results.ids[row]}/" '
+                f'title="{label}" aria-label="{label}">{figure}</a></td>'
+            )
 
     def picture(self) -> bytes:
         """A PNG. Where a pixel covers several matches, it has their mean colour."""
@@ -98,30 +137,11 @@ class Crosstable:
         return np.asarray(heats * judged.outcomes[rows])
 
 
-def _cell(card: MatchCard, seat: int, heat: int) -> Cell:
-    own, other = card.sides[seat], card.sides[1 - seat]
-    margin = abs((own.score or 0) - (other.score or 0))
-    if not card.counts:
-        kind, figure, words = (
-            "void",
-            "\N{MULTIPLICATION SIGN}",
-            _("%(name)s against %(opponent)s, %(scores)s, is not counted."),
-        )
-    elif own.won:
-        kind, figure, words = "win", f"+{margin}", _("%(name)s beat %(opponent)s, %(scores)s.")
-    elif other.won:
-        kind, figure, words = (
-            "loss",
-            f"\N{MINUS SIGN}{margin}",
-            _("%(name)s lost to %(opponent)s, %(scores)s."),
-        )
-    else:
-        kind, figure, words = "draw", "=", _("%(name)s drew with %(opponent)s, %(scores)s.")
-    assert own.entrant is not None
-    assert other.entrant is not None
-    scores = f"{own.score} : {other.score}"
-    label = words % {"name": own.entrant.name, "opponent": other.entrant.name, "scores": scores}
-    if card.reason:
-        label += f" {card.reason.sentence}"
-        figure = f"{figure[0]}*" if card.counts else figure
-    return Cell(card.url, kind, heat, figure, label)
+def _sentences() -> dict[str, str]:
+    sentences = {
+        "win": _("%(name)s beat %(opponent)s, %(scores)s."),
+        "loss": _("%(name)s lost to %(opponent)s, %(scores)s."),
+        "draw": _("%(name)s drew with %(opponent)s, %(scores)s."),
+        "void": _("%(name)s against %(opponent)s, %(scores)s, is not counted."),
+    }
+    return {kind: escape(sentence) for kind, sentence in sentences.items()}

@@ -16,17 +16,17 @@ def written(settings, monkeypatch):
 
 def test_no_number_of_replies_takes_more_than_its_room(written):
     store = Store()
-    for number in range(500):
-        for size in (*SLOT_SIZES, 2**20):
+    for number in range(200):
+        for size in (*SLOT_SIZES, 2**21):
             store.set(f"/{size}/?q={number}", "state", bytes(size - 300))
-    assert 1_000_000 < sum(map(len, written.values())) <= 2_000_000
+    assert 800_000 < sum(map(len, written.values())) <= 2_000_000
 
 
 def test_a_reply_is_found_only_by_its_address_its_version_and_this_sites_key(written, settings):
     store = Store()
     store.set("/page/", "old", b"Old")
     store.set("/page/", "new", b"New")
-    assert len(written) == 1
+    assert len(written) == 2  # The slot, and its signpost.
     assert [store.get("/page/", version) for version in ("old", "new")] == [None, b"New"]
     assert {store.get(f"/{number}/", "new") for number in range(2000)} == {None}
     settings.SECRET_KEY += "another"
@@ -36,6 +36,6 @@ def test_a_reply_is_found_only_by_its_address_its_version_and_this_sites_key(wri
 def test_a_reply_that_was_tampered_with_is_not_served(written):
     store = Store()
     store.set("/page/", "state", b"Honest")
-    [(slot, kept)] = written.items()
+    (slot, kept), _signpost = written.items()
     caches["local_replies"].set(slot, kept.replace(b"Honest", b"Forged"))
     assert store.get("/page/", "state") is None
