@@ -105,7 +105,7 @@ def _cost(site: Site, ask: Callable[[], object]) -> tuple[float, float]:
     Path(f"/proc/{server.pid}/clear_refs").write_text("5")  # Forget the last peak.
     held, start = site.peak_megabytes(), sum(server.cpu_times()[:2])
     ask()
-    return sum(server.cpu_times()[:2]) - start, site.peak_megabytes() - held
+    return sum(server.cpu_times()[:2]) - start, max(0, site.peak_megabytes() - held)
 
 
 def _meanwhile(site: Site, match: int, read_page: Callable[[], None]) -> Figure:

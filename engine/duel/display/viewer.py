@@ -15,7 +15,7 @@ from engine.duel.events import Event, Held, SkillInPlay, Voided
 from engine.duel.log import DuelLog, size_of, watch
 from engine.duel.rules import Rules
 from engine.duel.sheet import Sheet, Skill
-from engine.duel.sides import Side
+from engine.duel.sides import Bout, Side
 from engine.duel.timetable import Cell, run_lines
 from engine.duel.wording import label_title
 from engine.logs import Seat, leader, plain
@@ -51,19 +51,20 @@ class Token(NamedTuple):
         return label_title(self.skill.target) if self.skill and self.skill.target else ""
 
 
-def tokens_of(side: Side, turn: int) -> tuple[Token, ...]:
+def tokens_of(side: Side, bout: Bout) -> tuple[Token, ...]:
+    turn = bout.turn
     stances = [
         Token(Role.STANCE if each.first_turn <= turn else Role.COMING, each.skill, 1, each.last_turn)
         for each in side.stances
         if each.last_turn >= max(turn, each.first_turn)
     ]
-    # Traps and enchantments pile up in thousands, and a label is far quicker to hash than a skill.
-    keys = list(map(attrgetter("skill.seat", "skill.label"), side.traps))
-    traps = dict(zip(keys, side.traps, strict=True))
+    # Traps and enchantments pile up in thousands, and an id or a label is far quicker to hash than a skill.
+    traps = Counter(map(id, map(attrgetter("skill"), side.traps)))
+    skills = {id(skill): skill for skill in (*bout.a.skills, *bout.b.skills)}  # A trap may have been stolen.
     waiting = Counter(map(attrgetter("label"), side.waiting))
     return (
         *stances,
-        *(Token(Role.TRAP, traps[key].skill, copies) for key, copies in Counter(keys).items()),
+        *(Token(Role.TRAP, skills[key], copies) for key, copies in traps.items()),
         *(Token(Role.WAITING, each, waiting[each.label]) for each in side.skills if each.label in waiting),
         *(Token(Role.HELD, skill) for skill in side.held),
         *([Token(Role.MARK, None, len(side.marks))] if side.marks else []),
@@ -171,7 +172,7 @@ def _title(turn: int) -> str:
 def _scene(a: Sheet, b: Sheet, rules: Rules, log: DuelLog, turns: range) -> Json:
     # Playing up to the page again costs less than counting the piles on every turn of a long match.
     tokens = {
-        bout.turn: (tokens_of(bout.a, bout.turn), tokens_of(bout.b, bout.turn))
+        bout.turn: (tokens_of(bout.a, bout), tokens_of(bout.b, bout))
         for bout in islice(watch(a, b, rules), turns.start, turns.stop)
     }
     top, sides = max(a.hp, b.hp), []
