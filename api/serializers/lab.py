@@ -5,8 +5,8 @@ from rest_framework import serializers
 
 from api.serializers import enums
 from api.serializers.base import LARGEST_ID, Input, Output, RemarkOut, SheetField, pair_of_numbers
-from api.serializers.games import LogEventOut
 from api.serializers.lab_results import LabResultOut
+from api.serializers.matches import LogPartOut, LogPartQuery
 from engine.lab_tools import MAX_OPPONENTS
 from engine.text.remarks import Remark
 from leagues.lab import services
@@ -75,7 +75,7 @@ class BalanceIn(_InGame, _Search):
     matches = _whole(services.FEWEST_MATCHES, services.MOST_BALANCE_MATCHES, "The most for each rule set.")
 
 
-class LabLogQuery(Input):
+class LabLogQuery(LogPartQuery):
     opponent = _whole(0, LARGEST_ID, "A gauntlet match's `opponent`, or an index into a search. Default: 0.")
     build = _whole(0, services.MOST_BUILDS - 1, "An index into a search's builds. Default: 0.")
 
@@ -122,7 +122,6 @@ class LabQuotaOut(Output):
     frees_at = serializers.DateTimeField(allow_null=True, help_text="When the oldest stops counting.")
 
 
-class LabJobLogOut(Output):
-    hp = pair_of_numbers("Yours, then theirs.", source="scores")
-    turns = serializers.IntegerField(source="length")
-    events = LogEventOut(many=True)
+class LabJobLogOut(LogPartOut):
+    hp = pair_of_numbers("Yours, then theirs.")
+    turns = serializers.IntegerField()

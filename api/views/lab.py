@@ -6,6 +6,7 @@ from rest_framework.response import Response
 
 from api.serializers import lab as shapes
 from api.serializers.base import Input
+from api.serializers.matches import LogPartOut
 from api.views.base import Endpoint
 from engine.values import Json
 from leagues.lab import selectors, services
@@ -99,5 +100,5 @@ class JobLog(Endpoint):
 
     @extend_schema(operation_id="get_lab_job_log", responses=shapes.LabJobLogOut)
     def get(self, request: Request, job_id: int) -> Response:
-        replay = selectors.replay_of(selectors.get_job(self.actor, job_id), **self.query)
-        return Response(shapes.LabJobLogOut(replay).data)
+        log = selectors.log_of(selectors.get_job(self.actor, job_id), **self.query)
+        return Response({"hp": log.replay.scores, "turns": log.replay.length} | LogPartOut.shown(log))

@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 from engine.game import AnyGame
 from engine.games import get_game
 from engine.lab_tools import Lab
-from engine.values import Json, Replay
+from engine.values import Json
 from leagues.errors import Conflict, NotFound
 from leagues.lab.models import LabJob
+from leagues.matches.selectors.matches import Log, Pairing, read_log
 from leagues.players.actors import Actor
 from leagues.seasons.selectors.leagues import visible_leagues
 
@@ -117,9 +118,9 @@ def sides_of(job: LabJob, opponent: int, build: int = 0) -> tuple[AnyGame, Any, 
     return game, game.load_sheet(pair[0]), game.load_sheet(pair[1]), game.read_rules(job.request["rules"])
 
 
-def replay_of(job: LabJob, opponent: int = 0, build: int = 0) -> Replay:
-    game, mine, theirs, rules = sides_of(job, opponent, build)
-    return game.replay(mine, theirs, rules)
+def log_of(job: LabJob, opponent: int = 0, build: int = 0, part: int | None = None) -> Log:
+    log = Pairing(*sides_of(job, opponent, build)).log()
+    return read_log(log, part, f"/api/v1/me/lab/jobs/{job.pk}/log/?opponent={opponent}&build={build}&")
 
 
 def game_of(job: LabJob) -> AnyGame:

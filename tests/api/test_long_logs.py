@@ -94,3 +94,13 @@ def test_the_heaviest_pairing_records_only_the_games_that_a_reply_can_hold(organ
     page = client.get(f"/{log_path().removesuffix('log/')}?turn=120").text
     assert ("Replay checked" in page, "Game 3, round 20" in page) == (True, True)
     assert recorded == [7, 2]
+
+
+def test_a_lab_jobs_log_comes_in_parts_too(owner, shrink):
+    job = owner.post("me/lab/gauntlet/", {"sheet": sheet("Ash")})
+    path = f"me/lab/jobs/{job['id']}/log/"
+    whole = owner.get(path)
+    shrink()
+    assert f"{path}?opponent=0&build=0&part=1" in owner.get(path, 409)["detail"]
+    second = owner.get(f"{path}?part=2")
+    assert (second["hp"], second["events"]) == (whole["hp"], whole["events"][10:20])

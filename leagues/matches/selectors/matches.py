@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from engine.display.viewer import ReplayFrames
 from engine.game import AnyGame
 from engine.games import get_game
 from engine.logs import MatchLog
@@ -28,6 +29,12 @@ class Pairing:
     b: Any
     rules: Any
     seed: str | None = None
+
+    def log(self) -> MatchLog:
+        return self.game.log(self.a, self.b, self.rules, self.seed)
+
+    def film(self) -> ReplayFrames:
+        return self.game.display.viewer.film(self.a, self.b, self.rules, self.seed)
 
 
 @dataclass(frozen=True)
@@ -89,8 +96,7 @@ def sheets_of(match: Match) -> list[Json]:
 
 
 def log_of(match: Match, part: int | None = None) -> Log:
-    pairing = pairing_of(match)
-    log = pairing.game.log(pairing.a, pairing.b, pairing.rules, pairing.seed)
+    log = pairing_of(match).log()
     return replace(read_log(log, part, f"/api/v1/matches/{match.pk}/log/?"), verified=agrees(match, log))
 
 

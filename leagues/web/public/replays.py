@@ -50,7 +50,7 @@ def viewing(request: HttpRequest, pairing: Pairing, notes: Mapping[int, str] | N
     """What the templates need for the page of turns that the request asks for."""
     game, notes = pairing.game, notes or {}
     sheets = {"a": pairing.a, "b": pairing.b}
-    film = game.display.viewer.film(pairing.a, pairing.b, pairing.rules, pairing.seed)
+    film = pairing.film()
     fields = request.POST if request.method == "POST" else request.GET
     asked = _turn(fields.get("turn") or "0", film.log.length)
     turn = asked or 0
