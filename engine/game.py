@@ -51,9 +51,15 @@ class Game(ABC, Generic[RulesT, SheetT]):
     """Whether its tallies are wear, which follows the matches that stand, and not uses, which only rise."""
     largest_group = 200
     """The most entrants in one group of a round robin."""
-    display: "Display"
-    """Only pages ask for it."""
-    lab: "Lab[RulesT, SheetT] | None" = None
+
+    @property
+    def display(self) -> "Display":
+        """Only pages ask for it, so a game with no pages need not have one."""
+        raise NotImplementedError
+
+    @property
+    def lab(self) -> "Lab[RulesT, SheetT] | None":
+        return None
 
     @property
     def title(self) -> str:

@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from engine.duel.game import DuelGame
+from engine.games import get_game
 from flipflop.cli import build_app
 from tests.api.conformance import assert_is_a
 from tests.cast import Season, faults, ladder, sheet
@@ -134,7 +134,7 @@ def test_bad_input_is_refused_and_spends_no_quota(owner, tool, body, code):
 
 
 def test_a_game_with_no_lab_says_so(owner, monkeypatch):
-    monkeypatch.setattr(DuelGame, "lab", None)
+    monkeypatch.setattr(get_game("flipflop"), "lab", None)
     asked = {"gauntlet": {"sheet": MINE}, "counter": {"sheets": [MINE]}, "balance": {"rule_sets": [{}]}}
     assert {refusal(owner, tool, 409, **body) for tool, body in asked.items()} == {"no_lab"}
 
