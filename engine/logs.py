@@ -39,9 +39,10 @@ class Record:
     """A part of a log, which is written as its fields."""
 
     def as_json(self) -> dict[str, Any]:
+        kind: type = type(self)
         return {
             name: value if type(value := getattr(self, name)) in _PLAIN else plain(value)
-            for name in _field_names(type(self))
+            for name in _field_names(kind)
         }
 
 

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from engine.duel.game import DuelGame
+from engine.logs import ShortLog
 from leagues.matches.services import ruling
 from leagues.matches.services.ruling import _work_out as work_out
 from leagues.seasons.models import Entry
@@ -125,6 +126,9 @@ class Reversed(DuelGame):
     def replay(self, a, b, rules, seed=None):
         replay = super().replay(a, b, rules)
         return replace(replay, scores=(-replay.scores[0], -replay.scores[1]))
+
+    def log(self, a, b, rules, seed=None):
+        return ShortLog(self.replay(a, b, rules))
 
 
 def test_a_stage_is_replayed_under_a_newer_version_and_old_matches_keep_theirs(organiser, monkeypatch):

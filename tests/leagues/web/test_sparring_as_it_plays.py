@@ -53,17 +53,15 @@ def test_squads_spar_with_the_parts_that_will_be_broken(organiser, owner, monkey
     entry = season.enter(owner, FRAIL)
     season.play(FRAIL | {"name": "Elm"}, *squads(1))
     game, sparred = get_game("mech"), []
-    play_pairs = game.play_pairs
+    spar = game.display.workshop.spar
     with monkeypatch.context() as patch:
-        patch.setattr(
-            game, "play_pairs", lambda sheets, *rest: sparred.append(sheets) or play_pairs(sheets, *rest)
-        )
+        patch.setattr(game.display.workshop, "spar", lambda *match: sparred.append(match) or spar(*match))
         visit = Visit(f"?league=cup&entry={entry['id']}", owner).send(among="league cup")
     row = next(row for row in visit.page.select(".odds li") if row.bdi.text == "Elm")
     replay = watched(visit, row.select_one("[name=partner]"))
 
     lineup = {name: game.load_sheet(place["sheet"]) for name, place in season.play().lineup(2).items()}
     assert all(lineup[name].broken for name in ("Ash", "Elm"))
-    assert (sparred[-1][0], set(sparred[-1][1:])) == (lineup["Ash"], set(lineup.values()))
+    assert {match[:2] for match in sparred[-3:]} == {(lineup["Ash"], other) for other in lineup.values()}
     rules = Stage.objects.get(number=2).rules_in_force()
-    assert replay == game.replay(lineup["Ash"], lineup["Elm"], rules, practice_seed(1))
+    assert tuple(replay.whole()) == game.replay(lineup["Ash"], lineup["Elm"], rules, practice_seed(1)).events
