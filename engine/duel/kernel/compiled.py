@@ -15,6 +15,8 @@ from engine.duel.rules import MAX_BUDGET
 
 # A skill fires through a line, and each costs a point, so under half the budget can fire on one turn.
 _MOST_PER_TURN = MAX_BUDGET // 2
+# Each pair takes 16 bytes while it is in order, and a stage can have millions.
+ORDERED_AT_ONCE = 2**19
 
 
 class Timetables(NamedTuple):
@@ -54,12 +56,16 @@ class Kernel:
         return Timetables(entrants, forecasts, firings[:used])
 
     def play(self, rules: Array, built: Timetables, pairs: Array) -> tuple[Array, Array]:
-        places, fixtures = np.zeros(len(built.entrants) + 1, np.int64), np.empty(len(pairs), layout.FIXTURE)
         sides = np.zeros(2, layout.SIDE)
         held = np.empty((2, 2, _MOST_PER_TURN + 1), layout.FIRING)
         attacks = np.empty((2, 2 * _MOST_PER_TURN + 1), layout.READY_ATTACK)
         hp, lengths = np.empty(pairs.shape, np.int64), np.empty(len(pairs), np.int64)
-        self._play(rules, *built, _plain(pairs), places, fixtures, sides, held, attacks, hp, lengths)
+        for start in range(0, len(pairs), ORDERED_AT_ONCE):
+            some = slice(start, start + ORDERED_AT_ONCE)
+            ordering = np.zeros(len(built.entrants) + 1, np.int64), np.empty(len(hp[some]), layout.FIXTURE)
+            self._play(
+                rules, *built, _plain(pairs[some]), *ordering, sides, held, attacks, hp[some], lengths[some]
+            )
         return hp, lengths
 
     def count(self, rules: Array, words: Array, starts: Array, pairs: Array, lengths: Array) -> Array:

@@ -3,8 +3,10 @@
 import json
 from dataclasses import asdict
 
+from engine.logs import told_apart
 from engine.mech import Rules, Squad, play, wording, write_sheet, write_text
-from engine.mech.narration import narrated_log
+from engine.mech.events import Activated, Dealt, GameEnded
+from engine.mech.narration import Narrator, narrated_log
 from engine.mech.sheet import SECTIONS, Mech
 from engine.sheets import Form
 from engine.text.i18n import gettext as _
@@ -52,20 +54,21 @@ def _mech(mech: Mech, rules: Rules) -> list[str]:
 
 def match_text(a: Squad, b: Squad, rules: Rules, seed: str, *, brief: bool) -> list[list[str]]:
     """Round by round, leaving out the starts of activations."""
-    *story, ending = narrated_log(play(a, b, seed=seed, rules=rules).events, (a.name, b.name))
+    *story, ending = play(a, b, seed=seed, rules=rules).events
+    sentence = Narrator(told_apart((a.name, b.name))).sentence
     games: list[list[str]] = []
     turn = 0
     for event in story:
-        if event["type"] == "dealt":
-            games.append([event["text"]])
-        elif event["type"] == "game_ended":
-            games[-1].append(event["text"])
-        elif event["type"] != "activated":
-            if event["turn"] != turn:
-                turn = event["turn"]
-                games[-1].append("  " + _("Round %(round)d") % event)
-            games[-1].append("    " + event["text"])
-    closing = [_("Seed: %(seed)s") % {"seed": seed}, ending["text"]]
+        if isinstance(event, Dealt):
+            games.append([sentence(event)])
+        elif isinstance(event, GameEnded):
+            games[-1].append(sentence(event))
+        elif not brief and not isinstance(event, Activated):
+            if event.turn != turn:
+                turn = event.turn
+                games[-1].append("  " + _("Round %(round)d") % {"round": event.round})
+            games[-1].append("    " + sentence(event))
+    closing = [_("Seed: %(seed)s") % {"seed": seed}, sentence(ending)]
     if brief:
         return [[game[-1] for game in games], closing]
     return [*summary(a, rules), *summary(b, rules), *games, closing]

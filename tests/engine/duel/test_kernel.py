@@ -196,6 +196,11 @@ def test_a_field_too_large_to_keep_is_played_in_parts(monkeypatch):
     assert_agree(SHEETS, RULES, PAIRS)
 
 
+def test_results_keep_the_order_given_however_the_pairs_are_sorted_and_split(monkeypatch):
+    monkeypatch.setattr("engine.duel.kernel.compiled.ORDERED_AT_ONCE", 50)
+    assert_agree(SHEETS, RULES, np.random.default_rng(3).permutation(PAIRS))
+
+
 def test_prepared_sheets_are_packed_once(monkeypatch):
     packings, pack_sheets = [], field.pack_sheets
     monkeypatch.setattr(field, "pack_sheets", lambda sheets: packings.append(1) or pack_sheets(sheets))
