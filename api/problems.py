@@ -22,7 +22,7 @@ from api.guards.limits import TooManyRequests
 from api.routes import directions
 from engine.text.i18n import listed
 from engine.text.remarks import InputError, Location, Remark
-from leagues.errors import Refusal
+from leagues.errors import Busy, Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     match error:
         case InputError():
             return problem(400, error.problems, "invalid_input")
-        case TooManyRequests():
+        case TooManyRequests() | Busy():
             response = problem(error.status, error.problems)
             response["Retry-After"] = error.seconds
             return response

@@ -24,6 +24,7 @@ from waitress.task import WSGITask
 
 from engine.text.i18n import gettext as _
 from flipflop.arrivals import MOST_BODY_BYTES, TURN_SECONDS, Arrival, Arrivals, league_changed_by
+from flipflop.web_threads import WebThreads
 from leagues.errors import invalid
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ _WINDOWS_CONNECTIONS = 500  # There `select` takes 512 sockets, and there is no 
 _SECONDS_FOR_SHEETS, _SECONDS_FOR_THE_REST = 25, 3  # At a stop.
 _LAST_DATA_RECEIVED = struct.Struct("52xI")  # `tcpi_last_data_recv`, in Linux's `struct tcp_info`.
 _TICK_MILLISECONDS = 20  # The kernel's clock is coarse, and a request must never seem earlier than it was.
+_MOST_UNSENT_BYTES = 16 * 2**20
 _ARRIVAL = "flipflop.arrival"
 
 
@@ -103,6 +105,11 @@ class _Task(WSGITask):
         environment[_ARRIVAL] = self.request.arrival
         return dict(environment)
 
+    def finish(self) -> None:
+        super().finish()
+        if len(self.channel.requests) > 1 and self.channel.total_outbufs_len > _MOST_UNSENT_BYTES:
+            self.close_on_finish = True  # A client that asks on and never reads would fill the disk.
+
 
 class _Channel(HTTPChannel):
     task_class = _Task
@@ -145,16 +152,18 @@ class Server:
             map=self._sockets,
             host=host,
             port=port,
-            threads=threads,
+            threads=0,
             ident="flipflop",
             connection_limit=connection_limit(threads),
             clear_untrusted_proxy_headers=False,  # Only `api.guards.addresses` reads one, and with care.
             max_request_body_size=MOST_BODY_BYTES,
+            outbuf_high_watermark=sys.maxsize,  # A reply waits in a file, and no thread for a slow reader.
         )
+        self.threads = WebThreads(threads)
         # A host name can have several addresses.
         self._doors: list[Any] = [each for each in self._sockets.values() if isinstance(each, BaseWSGIServer)]
         for door in self._doors:
-            door.channel_class = partial(_Channel, self)
+            door.channel_class, door.task_dispatcher = partial(_Channel, self), self.threads
         self.port = int(self._doors[0].effective_port)
         self.arrivals = Arrivals(f"{socket.gethostname()} {self._doors[0].effective_host} {self.port}")
         self.application: Callable[..., Any] = get_wsgi_application()
@@ -179,7 +188,7 @@ class Server:
             wasyncore.dispatcher.close(door)  # Its own `close` would also cut off the threads' replies.
         self._turn_while(lambda: self.arrivals.any_waiting, _SECONDS_FOR_SHEETS)
         self._turn_while(self._has_replies_to_send, _SECONDS_FOR_THE_REST)
-        self._doors[0].task_dispatcher.shutdown(timeout=0.5)
+        self.threads.shutdown()
 
     def stop(self) -> None:
         """Safe in a signal's handler. Asked twice, it waits for nothing."""

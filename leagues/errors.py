@@ -36,5 +36,13 @@ class Conflict(Refusal):
     status = HTTPStatus.CONFLICT
 
 
+class Busy(Refusal):
+    """A long request whose turn did not come. Nothing was done."""
+
+    status = HTTPStatus.SERVICE_UNAVAILABLE
+    seconds = 30
+    """After which to ask again."""
+
+
 def invalid(code: str, message: str, *location: str | int) -> IllegalError:
     return IllegalError([Remark(code, message, location)])

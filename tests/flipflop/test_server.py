@@ -43,7 +43,7 @@ class Web(server.Server):
 def web():
     web = Web()
     yield web
-    web._doors[0].task_dispatcher.shutdown()
+    web.threads.shutdown()
     wasyncore.close_all(web._sockets)
 
 
@@ -142,3 +142,22 @@ def test_a_limit_that_leaves_no_room_is_refused(monkeypatch):
     monkeypatch.setattr(resource, "getrlimit", lambda _which: (64, 64))
     with pytest.raises(InputError, match="only 64 files"):
         server.connection_limit(threads=4)
+
+
+def test_no_thread_waits_for_a_client_that_does_not_read(web):
+    """Nor does that client get its next request answered."""
+
+    def long_reply(_environment, start_response):
+        start_response("200 OK", [("Content-Length", str(40 * 2**20))])
+        return (bytes(2**20) for _chunk in range(40))
+
+    web.application = long_reply
+    with ThreadPoolExecutor() as threads, web.connect() as client:
+        client.sendall(2 * b"GET / HTTP/1.1\r\n\r\n")
+        channel = web.wait_for_a_request()
+        try:
+            threads.submit(channel.service).result(timeout=20)
+            assert channel.total_outbufs_len > 16 * 2**20
+            assert web.queue == []
+        finally:
+            channel.handle_close()

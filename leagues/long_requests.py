@@ -1,0 +1,29 @@
+"""How a request says that it will be long, so that the server keeps its threads for sheets and pages."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from enum import Enum, auto
+
+
+class Lane(Enum):
+    """Each has its own queue, so that no crowd of readers keeps an organiser from running a league."""
+
+    READS = auto()
+    PAGES = auto()
+    """For a page that must first read a very large stage, which is then kept for its next readers."""
+    CHANGES = auto()
+    WAITS = auto()
+    """For a request that only waits for another."""
+
+
+turns: ContextVar[Callable[[Lane], None] | None] = ContextVar("turns", default=None)
+"""Set by `flipflop serve` for each request. A command or a worker waits for nobody."""
+
+
+def wait_for_turn(lane: Lane) -> None:
+    """Return once the request may do its long work, or raise `Busy`. Check permission first.
+
+    It keeps the turn until it is answered or asks for another lane. Call it outside any transaction.
+    """
+    if wait := turns.get():
+        wait(lane)
