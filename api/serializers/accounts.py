@@ -81,8 +81,9 @@ class ExportedSubmissionOut(_ExportedReceipt):
 
 
 class ExportedGuestReceiptOut(_ExportedReceipt):
-    league = serializers.CharField(source="stage.league.slug")
-    entry = serializers.IntegerField(source="entry_id")
+    stage = serializers.IntegerField(source="stage__number")
+    league = serializers.CharField(source="stage__league__slug")
+    entry = serializers.IntegerField()
 
 
 class ExportedPlaceOut(Output):
@@ -158,7 +159,7 @@ class ExportedRulingOut(Output):
 
 
 class ExportedActionOut(Output):
-    league = serializers.CharField(source="trail.league.slug")
+    league = serializers.CharField(source="trail__league__slug")
     number = serializers.IntegerField(help_text="Its number in that league's trail.")
     at = serializers.DateTimeField()
     action = serializers.CharField()

@@ -1,6 +1,9 @@
 """An account: signing up, tokens, passwords, mail, export and deletion."""
 
+from functools import partial
+
 from django.contrib.auth import update_session_auth_hash
+from django.http import FileResponse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -28,6 +31,7 @@ from api.serializers.players import (
     TokenOut,
 )
 from api.views.base import Endpoint
+from api.views.files import spooled, write_in_rows
 from leagues.accounts.deletion import delete_account
 from leagues.accounts.export import export_account
 from leagues.accounts.mailing import ask_for_reset
@@ -130,11 +134,11 @@ class MyExport(Endpoint):
     limits = {"GET": "export"}
 
     @extend_schema(operation_id="export_account", responses=AccountExportOut)
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> FileResponse:
         """Everything held about you, your sealed sheets included."""
-        headers = {"Content-Disposition": 'attachment; filename="flipflop-account.json"'}
         export = AccountExportOut(export_account(self.actor), context={"actor": self.actor})
-        return Response(export.data, headers=headers)
+        name, kind = "flipflop-account.json", "application/json"
+        return spooled(partial(write_in_rows, export), as_attachment=True, filename=name, content_type=kind)
 
 
 class DeleteMe(Endpoint):

@@ -10,9 +10,10 @@ from leagues.database import snapshot
 from leagues.exports import forums, matches, spreadsheets, standings, workbooks
 from leagues.exports.league_files import league_file
 from leagues.exports.tables import Table
+from leagues.long_requests import Lane
 from leagues.matches.models import Match
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import get_stage, league_afresh
+from leagues.seasons.selectors.leagues import get_stage, league_afresh, wait_if_large
 
 CONTENT_TYPES = {
     "csv": spreadsheets.CONTENT_TYPE,
@@ -47,6 +48,8 @@ def write_export(league: League, number: int | None, name: str, file: IO[bytes])
     Give a file, not a socket: a slow reader would hold the snapshot.
     """
     what, form = name.split(".")
+    if what != "settings":
+        wait_if_large(league, Lane.READS)
     with snapshot():
         league = league_afresh(league.pk)
         if form == "yaml":

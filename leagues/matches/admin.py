@@ -11,6 +11,7 @@ from leagues.matches.selectors.progress import progress_of
 from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import retry_failed
 from leagues.players.actors import Actor
+from leagues.seasons.admin import StageRowsAdmin
 from leagues.seasons.models import Stage
 
 
@@ -50,7 +51,7 @@ class StageAdmin(ReadOnlyAdmin):
 
 
 @admin.register(Match)
-class MatchAdmin(ReadOnlyAdmin):
+class MatchAdmin(StageRowsAdmin):
     list_display = ["id", "stage", "round", "a", "b", "score_a", "score_b", "length"]
     list_filter = ["stage__league"]
     list_select_related = ["stage__league", "a", "b"]
@@ -75,7 +76,7 @@ class MatchAdmin(ReadOnlyAdmin):
 
 
 @admin.register(Ruling)
-class RulingAdmin(ReadOnlyAdmin):
+class RulingAdmin(StageRowsAdmin):
     list_display = ["stage", "number", "kind", "reason", "made_by", "made_at"]
     list_filter = ["kind", "stage__league"]
     list_select_related = ["stage__league", "made_by"]

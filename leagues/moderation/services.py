@@ -15,6 +15,7 @@ from leagues.audit.services import record
 from leagues.database import writing
 from leagues.errors import Conflict, Forbidden, invalid
 from leagues.jobs.sweeping import each_apart
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.moderation import masking
 from leagues.moderation.models import Action, Notice, Report
 from leagues.moderation.selectors import in_force
@@ -161,6 +162,8 @@ def suspend(
     until = timezone.now() + until if isinstance(until, timedelta) else until
     if until and until <= timezone.now():
         raise invalid("end_in_the_past", _("That time has passed. Give a later one."), "until")
+    if hide:  # It reads all the texts of each of their leagues.
+        wait_for_turn(Lane.CHANGES)
     with _held(player) as player:
         if player.is_superuser:
             raise Conflict(

@@ -1,13 +1,13 @@
 from django.contrib import admin
 from django.utils.html import format_html_join
 
-from leagues.admin import ReadOnlyAdmin
 from leagues.proof.findings import message_of
 from leagues.proof.models import Reverification
+from leagues.seasons.admin import StageRowsAdmin
 
 
 @admin.register(Reverification)
-class ReverificationAdmin(ReadOnlyAdmin):
+class ReverificationAdmin(StageRowsAdmin):
     list_display = ["id", "stage", "outcome", "progress", "differences", "started_by", "started_at"]
     list_filter = ["outcome", "stage__league"]
     list_select_related = ["stage__league", "started_by"]

@@ -25,10 +25,11 @@ from leagues.audit.selectors import present_head, signer
 from leagues.audit.services import as_recorded
 from leagues.database import snapshot
 from leagues.errors import Conflict
+from leagues.long_requests import Lane
 from leagues.matches.models import Match, first_match_id
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.seasons.models import FormerSheet, League, Place, Stage, Submission, UseCount, Void
-from leagues.seasons.selectors.leagues import league_afresh, stage_afresh, trail_of
+from leagues.seasons.selectors.leagues import league_afresh, stage_afresh, trail_of, wait_if_large
 from leagues.seasons.services.leagues import recorded_settings
 from leagues.seasons.settings import STAGE_COLUMNS, settings_of
 
@@ -48,6 +49,7 @@ _MATCH_FIELDS = ("id", "generation", "group", "round", "slot", "a", "b", "score_
 
 def write_bundle(league: League, file: IO[bytes]) -> None:
     """Open to whoever sees the league. Give a file, not a socket: a slow reader would hold the snapshot."""
+    wait_if_large(league, Lane.READS)
     with snapshot():
         league = league_afresh(league.pk)
         for piece in signed(content_of(league), signer()):
@@ -55,6 +57,7 @@ def write_bundle(league: League, file: IO[bytes]) -> None:
 
 
 def write_repeat_bundle(stage: Stage, file: IO[bytes]) -> None:
+    wait_if_large(stage.league, Lane.READS)
     with snapshot():
         for piece in signed(content_of_repeat(stage_afresh(stage)), signer()):
             file.write(piece)

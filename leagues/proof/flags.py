@@ -10,10 +10,11 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from engine.text.i18n import listed
+from leagues.long_requests import Lane
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import League, Matchday, Place, Stage
-from leagues.seasons.selectors.leagues import require_staff, trail_of
+from leagues.seasons.models import League, Matchday, Place, Stage, bulk_of
+from leagues.seasons.selectors.leagues import require_staff, trail_of, wait_if_large
 from leagues.seasons.selectors.lineups import as_in, players_of
 
 JUST_BEFORE = timedelta(hours=1)
@@ -32,12 +33,13 @@ class Flag:
 def locks_in(league: League) -> QuerySet[Matchday]:
     """The latest first."""
     locks = Matchday.objects.filter(stage__in=league.stages.all())
-    return locks.select_related("stage").order_by("-stage__number", "-number")
+    return locks.select_related("stage").defer(*bulk_of("stage__")).order_by("-stage__number", "-number")
 
 
 def flags_of(actor: Actor, stage: Stage, matchday: int | None = None) -> list[Flag]:
     """Those of the stage's last lock, unless another is named."""
     require_staff(actor, stage.league)
+    wait_if_large(stage.league, Lane.READS)
     if (day := stage.matchdays.filter(number=matchday or stage.last_locked).first()) is None:
         return []
     places = as_in(day.number, list(players_of(stage, day.number).select_related("entry")))

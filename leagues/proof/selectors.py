@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from leagues.errors import NotFound
 from leagues.players.actors import Actor
 from leagues.proof.models import Reverification
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import League, Stage, bulk_of
 from leagues.seasons.selectors.leagues import require_staff
 
 
@@ -20,7 +20,7 @@ def reverifications_in(actor: Actor, league: League) -> QuerySet[Reverification]
     """Of every stage, newest first."""
     require_staff(actor, league)
     made = Reverification.objects.filter(stage__league=league).select_related("stage", "started_by")
-    return made.defer("findings", "stage__statistics", "stage__passes").order_by("-pk")
+    return made.defer("findings", *bulk_of("stage__")).order_by("-pk")
 
 
 def get_reverification(actor: Actor, stage: Stage, reverification_id: int) -> Reverification:

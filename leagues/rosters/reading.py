@@ -72,7 +72,7 @@ def read_roster(data: bytes) -> Roster:
         if fault := _fault(player, sheet):
             problems.append(on_row(number, *fault))
         elif isinstance(player, str) and isinstance(sheet, str) and sheet.strip():
-            if data.startswith(_ZIP) or not any(map(is_filled, cells[len(headings.cells) :])):
+            if is_workbook(data) or not any(map(is_filled, cells[len(headings.cells) :])):
                 name, address = " ".join(normalize("NFC", player).split()), cell_in(cells, columns.address)
                 rows.append(Row(number, name, normalize("NFC", sheet), address_of(address)))
             else:
@@ -84,6 +84,10 @@ def read_roster(data: bytes) -> Roster:
     return Roster(rows, problems, Timestamps(times))
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_ZIP)
+
+
 def _lines(data: bytes) -> Lines:
     if len(data) > MOST_BYTES:
         message = _("A roster's file may hold at most %(limit)d MiB.")
@@ -91,7 +95,7 @@ def _lines(data: bytes) -> Lines:
     if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
         message = _("This is an old XLS workbook, or has a password. Save it as XLSX with no password.")
         raise unreadable("not_a_roster", message)
-    return lines_of_workbook(data) if data.startswith(_ZIP) else lines_of_text(data)
+    return lines_of_workbook(data) if is_workbook(data) else lines_of_text(data)
 
 
 def _fault(player: Cell, sheet: Cell) -> tuple[str, str] | None:

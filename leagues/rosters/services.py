@@ -12,17 +12,18 @@ from engine.text.remarks import IllegalError, Remark
 from engine.values import Json
 from leagues.audit.models import Record
 from leagues.errors import Conflict
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.rosters.candidates import Candidate, blaming, choose
 from leagues.rosters.cells import on_row
 from leagues.rosters.namesakes import Answers, find_people
 from leagues.rosters.outcomes import Action, Outcome, Report
-from leagues.rosters.reading import read_roster
+from leagues.rosters.reading import is_workbook, read_roster
 from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.entries import latest_first, may_play
 from leagues.seasons.selectors.hill import copies_among
-from leagues.seasons.selectors.leagues import get_stage, require_organiser
+from leagues.seasons.selectors.leagues import get_stage, require_organiser, wait_if_large
 from leagues.seasons.selectors.season import histories
 from leagues.seasons.selectors.series import levels_brought
 from leagues.seasons.selectors.tables import qualifiers, table_of
@@ -45,6 +46,8 @@ from leagues.seasons.services.submitting import (
     store_submissions,
 )
 
+_FEW_BYTES = 50_000
+
 
 def import_roster(
     *,
@@ -60,6 +63,9 @@ def import_roster(
     With `previewed`, a dry run's fingerprint, it saves only if it would do just what that showed.
     """
     require_organiser(actor, league)
+    wait_if_large(league, Lane.CHANGES)
+    if len(file) > _FEW_BYTES or is_workbook(file):  # A small workbook can unpack to many rows.
+        wait_for_turn(Lane.CHANGES)
     stage, roster = stage_on_arrival(league, actor), read_roster(file)
     rules, problems = stage.rules_in_force(), list(roster.problems)
     chosen = choose(roster, stage.game, rules, answers or {}, problems)

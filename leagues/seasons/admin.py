@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
@@ -6,11 +8,18 @@ from django.utils.html import format_html_join
 
 from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, League, Place, Staff, Stage, Standing, Submission, UseCount
+from leagues.seasons.models import Entry, League, Place, Staff, Stage, Standing, Submission, UseCount, bulk_of
 from leagues.seasons.services.leagues import change_league
 from leagues.seasons.settings import Visibility
 
 _TAKEN_DOWN = ("taken_down_at", admin.EmptyFieldListFilter)
+
+
+class StageRowsAdmin(ReadOnlyAdmin):
+    """For rows that are each listed with their stage."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).defer(*bulk_of("stage__"))
 
 
 class StageInline(ReadOnlyInline):
@@ -88,7 +97,7 @@ class UseCountInline(ReadOnlyInline):
 
 
 @admin.register(Place)
-class PlaceAdmin(ReadOnlyAdmin):
+class PlaceAdmin(StageRowsAdmin):
     list_display = ["name", "stage", "seed", "carried_over"]
     list_filter = ["stage__league"]
     list_select_related = ["stage__league"]
@@ -99,7 +108,7 @@ class PlaceAdmin(ReadOnlyAdmin):
 
 
 @admin.register(Standing)
-class StandingAdmin(ReadOnlyAdmin):
+class StandingAdmin(StageRowsAdmin):
     list_display = ["stage", "place__group", "__str__", "points", "rating"]
     list_filter = ["stage__league"]
     list_select_related = ["stage__league", "place"]

@@ -15,7 +15,7 @@ from leagues.matches.models.matches import IDS_PER_STAGE, Match
 from leagues.matches.selectors.searching import seating
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.seasons.models import Entry, Place, Standing
+from leagues.seasons.models import Entry, Place, Standing, bulk_of
 from leagues.seasons.selectors.leagues import visible_leagues
 
 MOST_LISTED = 100
@@ -95,7 +95,7 @@ def finishes_of(actor: Actor, player: Player) -> QuerySet[Standing]:
     finished = _standings(actor, player).exclude(stage__finished_at=None)
     return (
         finished.select_related("stage__league", "place")
-        .defer("place__sheet", "stage__passes", "stage__statistics")
+        .defer("place__sheet", *bulk_of("stage__"))
         .order_by("-place_id")
     )
 
@@ -110,7 +110,11 @@ def _counted() -> QuerySet[Match]:
 
 
 def _to_show(matches: QuerySet[Match]) -> QuerySet[Match]:
-    return matches.select_related("stage__league", "a", "b", "verdict").prefetch_related("stage__generations")
+    return (
+        matches.select_related("stage__league", "a", "b", "verdict")
+        .defer(*bulk_of("stage__"))
+        .prefetch_related("stage__generations")
+    )
 
 
 def _won_by(side: str, other: str) -> Q:

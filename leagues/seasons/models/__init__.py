@@ -6,6 +6,7 @@ from leagues.seasons.models.leagues import (
     Matchday,
     Stage,
     Void,
+    bulk_of,
     recent_stages,
 )
 from leagues.seasons.models.lineups import (
@@ -43,5 +44,6 @@ __all__ = [
     "Submission",
     "UseCount",
     "Void",
+    "bulk_of",
     "recent_stages",
 ]

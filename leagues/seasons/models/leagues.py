@@ -149,9 +149,14 @@ class League(models.Model):
 add_columns(League, LEAGUE_SETTINGS)
 
 
+def bulk_of(path: str = "") -> list[str]:
+    """For `defer`: the columns that are megabytes in a large stage, which few readers need."""
+    return [f"{path}passes", f"{path}statistics"]
+
+
 class StagesInTheSeason(models.Manager["Stage"]):
     def get_queryset(self) -> models.QuerySet["Stage"]:
-        return super().get_queryset().filter(is_removed=False)
+        return super().get_queryset().filter(is_removed=False).defer(*bulk_of())
 
 
 class Stage(models.Model):
@@ -264,6 +269,13 @@ class Stage(models.Model):
         if self.name == default_name(self.number):
             return gettext("Stage %(number)d") % {"number": self.number}
         return self.name
+
+    @property
+    def is_rated(self) -> bool:
+        """`recent_stages()` knows it without reading the statistics."""
+        if "statistics" in self.get_deferred_fields() and hasattr(self, "has_statistics"):
+            return bool(self.has_statistics)
+        return self.statistics is not None
 
     def title_of(self, matchday: int) -> str:
         if not self.has_matchdays:
@@ -387,7 +399,9 @@ add_columns(Stage, STAGE_SETTINGS)
 
 def recent_stages(path: str = "") -> "models.Prefetch[Any, Any, Any]":
     """For `prefetch_related`, on leagues or on what the `path` leads from."""
-    return models.Prefetch(f"{path}stages", Stage.objects.filter(is_past=False), _FETCHED)
+    is_rated = models.ExpressionWrapper(Q(statistics__isnull=False), models.BooleanField())
+    stages = Stage.objects.filter(is_past=False).annotate(has_statistics=is_rated)
+    return models.Prefetch(f"{path}stages", stages, _FETCHED)
 
 
 class Matchday(models.Model):

@@ -15,7 +15,7 @@ from engine.values import Json, Usage
 from leagues.errors import Forbidden, NotFound
 from leagues.players.actors import Actor
 from leagues.players.models import Player, Scope
-from leagues.seasons.models import Absence, Entry, League, Staff, Stage, Submission, recent_stages
+from leagues.seasons.models import Absence, Entry, League, Staff, Stage, Submission, bulk_of, recent_stages
 from leagues.seasons.selectors.hill import defenders_of
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.selectors.lineups import cut_earlier
@@ -133,6 +133,7 @@ def current_submission(actor: Actor, entry: Entry) -> Submission:
         submission := readable_submissions(actor, entry)
         .filter(pk=Subquery(latest))
         .select_related("stage")
+        .defer(*bulk_of("stage__"))
         .first()
     ):
         return with_readable_text(actor, submission)

@@ -10,7 +10,7 @@ from engine.season.lineup import who_qualifies
 from engine.text.remarks import Remark
 from engine.values import Json
 from leagues.errors import NotFound
-from leagues.seasons.models import Entry, League, Repeat, Stage
+from leagues.seasons.models import Entry, League, Repeat, Stage, bulk_of
 from leagues.seasons.selectors.tables import finish_of
 
 
@@ -56,7 +56,7 @@ def repeats_of(league: League) -> QuerySet[Repeat]:
     """Those that have finished, newest first. Pass them through `told`."""
     if not league.is_a_hill:
         raise NotFound("no_hill", _("This league has no stage that repeats."))
-    return league.repeats.select_related("stage").defer("stage__statistics").order_by("-stage_id")
+    return league.repeats.select_related("stage").defer(*bulk_of("stage__")).order_by("-stage_id")
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,16 @@ from django.utils.translation import gettext as _
 
 from engine.games import get_game
 from engine.values import Json
-from leagues.audit.models import Record
+from leagues.audit.models import Record, Trail
 from leagues.errors import Conflict, Forbidden, NotFound
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.players.actors import Actor
 from leagues.seasons.models import Bar, Entry, Invitation, League, Offer, Staff, Stage, recent_stages
 from leagues.seasons.settings import Visibility
 from leagues.seasons.times import show_time
+
+_FEW_ROWS = 3_000  # Matches, and the sheets that locks have revealed.
+_FEW_RECORDS = 1_000  # An entry makes two, and a hill's repeat about six.
 
 
 def visible_leagues(actor: Actor) -> QuerySet[League]:
@@ -54,6 +58,13 @@ def get_league(actor: Actor, slug: str) -> League:
                 return league
             raise Forbidden("taken_down", why_taken_down(league))
     raise NotFound("no_such_league", _("There is no league '%(slug)s'.") % {"slug": slug})
+
+
+def wait_if_large(league: League, lane: Lane) -> None:
+    """For a request that goes through a whole league. A small league's is short, and waits for nobody."""
+    rows = sum(stage.planned + stage.entrants * stage.last_locked for stage in league.recent_stages)
+    if rows > _FEW_ROWS or Trail.objects.filter(pk=league.trail_id, length__gt=_FEW_RECORDS).exists():
+        wait_for_turn(lane)
 
 
 def why_taken_down(league: League) -> str:

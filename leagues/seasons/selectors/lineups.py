@@ -9,7 +9,7 @@ from engine.season.lineup import left_behind
 from engine.values import Json
 from leagues.errors import NotFound
 from leagues.players.actors import Actor
-from leagues.seasons.models import Absence, FormerSheet, League, Place, Stage
+from leagues.seasons.models import Absence, FormerSheet, League, Place, Stage, bulk_of
 from leagues.seasons.models.leagues import Terms
 from leagues.seasons.selectors.leagues import visible_leagues
 
@@ -79,7 +79,11 @@ def get_place(actor: Actor, place_id: int) -> Place:
 
 def get_places(actor: Actor, ids: Sequence[int]) -> list[Place]:
     """In the order of `ids`, each once."""
-    visible = Place.objects.filter(stage__league__in=visible_leagues(actor)).select_related("stage__league")
+    visible = (
+        Place.objects.filter(stage__league__in=visible_leagues(actor))
+        .select_related("stage__league")
+        .defer(*bulk_of("stage__"))
+    )
     # One by one, an id past the database's range is simply not found; in a list it would be an error.
     found = visible.in_bulk([each for each in ids if abs(each) <= BigIntegerField.MAX_BIGINT])
     if found.keys() != set(ids):

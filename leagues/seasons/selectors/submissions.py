@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from engine.values import Json, Levelling
 from leagues.errors import Forbidden
 from leagues.players.actors import Actor
-from leagues.seasons.models import Entry, FormerSheet, Place, Stage, Submission
+from leagues.seasons.models import Entry, FormerSheet, Place, Stage, Submission, bulk_of
 from leagues.seasons.selectors.entries import readable_submissions
 from leagues.seasons.selectors.leagues import is_staff
 
@@ -42,7 +42,7 @@ def submissions_to_audit(actor: Actor, entry: Entry) -> QuerySet[Submission]:
     if not is_staff(actor, entry.league) and actor.signed_in().pk != entry.owner_id:
         message = _("Only this entry's owner and the league's staff can see its submissions.")
         raise Forbidden("not_your_entry", message)
-    return entry.submissions.select_related("stage", "submitted_by").order_by("pk")
+    return entry.submissions.select_related("stage", "submitted_by").defer(*bulk_of("stage__")).order_by("pk")
 
 
 def account_for(actor: Actor, entry: Entry, submissions: Sequence[Submission]) -> list[Sent]:
@@ -52,7 +52,7 @@ def account_for(actor: Actor, entry: Entry, submissions: Sequence[Submission]) -
         entry.submissions.values("stage", "matchday").annotate(last=Max("pk")).values_list("last", flat=True)
     )
     lineups = defaultdict[int, list[tuple[Place, Place | FormerSheet, bool]]](list)
-    places = entry.places.select_related("stage__league").in_bulk()
+    places = entry.places.select_related("stage__league").defer(*bulk_of("stage__")).in_bulk()
     for former in FormerSheet.objects.filter(place__entry=entry, submission__in=ids).order_by("pk"):
         lineups[former.submission_id].append((places[former.place_id], former, former.void_id is None))
     for place in places.values():

@@ -146,7 +146,7 @@ def _store_doubts(stage: Stage, is_touched: Callable[[int, History], bool] | Non
     """Returns whether a change has touched any, and whether any is new. With None, it checks all."""
     league, game, rules, now = stage.league, stage.game, stage.rules_in_force(), timezone.now()
     past = histories(league, contenders_in(stage))
-    sealed = {each.entry_id: each for each in stage.sealed.only("entry", "sheet").order_by("pk")}
+    sealed = {each.entry_id: each for each in stage.sealed.only("stage", "entry", "sheet").order_by("pk")}
     public = set(stage.sealed.revealed().values_list("pk", flat=True)) if stage.times_voided else set()
     old = dict(stage.doubts.values_list("entry", "changed_at"))
     carried = {entry for entry in may_play(stage) if past.get(entry)}

@@ -21,10 +21,17 @@ from leagues.characters.models import Picture
 from leagues.characters.profiles import erase_pictures
 from leagues.database import writing
 from leagues.errors import Conflict
+from leagues.long_requests import Lane
 from leagues.players.actors import Actor
 from leagues.players.admission import is_new, require_founder
 from leagues.seasons.models import DiceSecret, Doubt, Farewell, League, Staff, Stage, Submission
-from leagues.seasons.selectors.leagues import planned_stages, require_live, require_organiser, why_taken_down
+from leagues.seasons.selectors.leagues import (
+    planned_stages,
+    require_live,
+    require_organiser,
+    wait_if_large,
+    why_taken_down,
+)
 from leagues.seasons.selectors.series import shows_private_sheets
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.eligibility import minding_quota
@@ -113,6 +120,8 @@ def change_league(
 ) -> League:
     """`keep_times` says what a new time zone does to the openings and deadlines to come."""
     require_organiser(actor, league)
+    if "rules" in settings and settings["rules"] != league.rules:  # Every sheet is then checked again.
+        wait_if_large(league, Lane.CHANGES)
     with league_lock(league.pk) as league, minding_settings(league, actor), minding_quota(league):
         problems: list[Remark] = []
         old_zone = league.time_zone
@@ -205,6 +214,7 @@ def cancel_league(*, league: League, actor: Actor, reason: str) -> League:
 def delete_league(*, league: League, actor: Actor) -> None:
     """Delete a league that has never locked, which frees its slug. Each entrant is left a farewell."""
     require_organiser(actor, league)
+    wait_if_large(league, Lane.CHANGES)
     with league_lock(league.pk) as league:
         if league.has_ever_locked:
             message = _(

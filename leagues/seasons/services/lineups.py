@@ -238,7 +238,7 @@ def _unlock(row: Stage) -> None:
     row.tie_breaks, row.passes = [], []
     before = row.number - 1
     row.league.entries.filter(claimed_after__gt=before).update(claimed_after=before)
-    for entry in row.league.entries.only("guest_at_locks"):
+    for entry in row.league.entries.only("league", "guest_at_locks"):
         if len(entry.guest_at_locks) > before:
             entry.guest_at_locks = entry.guest_at_locks[:before]
             entry.save(update_fields=["guest_at_locks"])

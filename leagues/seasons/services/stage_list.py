@@ -9,9 +9,16 @@ from engine.season.state import default_name
 from engine.stages import check_sequence
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
+from leagues.long_requests import Lane
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import DiceSecret, Entry, League, Stage
-from leagues.seasons.selectors.leagues import get_same_stage, league_afresh, require_live, require_organiser
+from leagues.seasons.selectors.leagues import (
+    get_same_stage,
+    league_afresh,
+    require_live,
+    require_organiser,
+    wait_if_large,
+)
 from leagues.seasons.selectors.matchdays import recurrence_in
 from leagues.seasons.services.doubts import mind_new_rules
 from leagues.seasons.services.eligibility import MOST_STAGES, require_within_limits
@@ -29,6 +36,7 @@ _LONGEST_STEM = 109  # Of a name, before its number.
 def add_stage(*, league: League, actor: Actor, reason: str = "", **settings: Any) -> Stage:
     """Add it after the last. A league that had finished goes on, and has no champion until this finishes."""
     require_organiser(actor, league)
+    wait_if_large(league, Lane.CHANGES)
     with league_lock(league.pk) as league:
         require_live(league)
         stages = league.recent_stages
@@ -81,6 +89,7 @@ def _store_added(stage: Stage, actor: Actor, reason: str) -> Stage | None:
 def remove_stage(*, stage: Stage, actor: Actor, reason: str = "") -> None:
     """Later stages move up. Sheets that were sent for it pass to the stage that next has its number."""
     require_organiser(actor, stage.league)
+    wait_if_large(stage.league, Lane.CHANGES)
     with league_lock(stage.league_id) as league:
         stage, stages = get_same_stage(league, stage), league.recent_stages
         if stage.generation:

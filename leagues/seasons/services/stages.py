@@ -16,10 +16,17 @@ from engine.text.remarks import IllegalError, InputError, Remark, located
 from engine.values import Json
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
+from leagues.long_requests import Lane
 from leagues.names import find_named
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage
-from leagues.seasons.selectors.leagues import get_same_stage, require_live, require_organiser, stage_afresh
+from leagues.seasons.selectors.leagues import (
+    get_same_stage,
+    require_live,
+    require_organiser,
+    stage_afresh,
+    wait_if_large,
+)
 from leagues.seasons.selectors.matchdays import recurrence_in
 from leagues.seasons.services.doubts import minding_settings
 from leagues.seasons.services.eligibility import minding_quota, require_within_limits
@@ -172,6 +179,9 @@ def _together(first: dict[str, Json], then: dict[str, Json]) -> dict[str, Json]:
 
 def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: Any) -> Stage:
     """A locked stage can still be renamed, and have its deadlines changed between matchdays."""
+    if settings.keys() & {"rules", "budget", *PLAN_KEYS}:  # Every sheet may then be checked again.
+        require_organiser(actor, stage.league)
+        wait_if_large(stage.league, Lane.CHANGES)
     with changing(stage, actor, reason) as (stage, changed):
         if stage.is_locked:
             _require_unfrozen(stage, settings)

@@ -28,7 +28,7 @@ def reverifications(request: HttpRequest, slug: str) -> HttpResponse:
     actor = Actor.of(request)
     league = get_league(actor, slug)
     made = reverifications_in(actor, league)
-    finished = [stage for stage in league.stages.defer("statistics") if stage.last_played]
+    finished = [stage for stage in league.stages.all() if stage.last_played]
     form = ReverificationForm(finished, posted(request))
     if form.is_valid():
         stage = get_stage(league, form.cleaned_data.pop("stage"))

@@ -11,13 +11,14 @@ from django.utils.translation import gettext_lazy
 
 from engine.text.remarks import InputError
 from leagues.database import writing
+from leagues.long_requests import Lane
 from leagues.matches.models import Batch
 from leagues.matches.selectors.progress import batches_of, progress_of
 from leagues.matches.selectors.readiness import Readiness, entries_to_check, readiness_of
 from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import retry_failed
 from leagues.seasons.models import Absence, Entry, Stage
-from leagues.seasons.selectors.leagues import get_stage
+from leagues.seasons.selectors.leagues import get_stage, wait_if_large
 from leagues.seasons.selectors.matchdays import coming_deadlines
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.services.doubts import why_too_soon
@@ -75,6 +76,7 @@ def postpone_matchday(console: Console, number: int) -> HttpResponse:
 
 
 def _readiness(console: Console, stage: Stage) -> list[Readiness]:
+    wait_if_large(stage.league, Lane.CHANGES)  # It checks every sheet, as a lock does.
     return readiness_of(console.actor, stage, list(entries_to_check(console.actor, stage)))
 
 

@@ -9,7 +9,7 @@ from engine.values import Json, Levels, Usage
 from leagues.matches.selectors.fixtures import Fixtures
 from leagues.matches.selectors.readiness import Outlook, outlook_of
 from leagues.players.actors import Actor
-from leagues.seasons.models import Absence, Entry, Standing
+from leagues.seasons.models import Absence, Entry, Standing, bulk_of
 from leagues.seasons.selectors.entries import get_entry
 from leagues.seasons.selectors.leagues import get_league, require_organiser
 from leagues.seasons.selectors.notices import last_void
@@ -29,7 +29,7 @@ def _about(entry: Entry) -> Json:
 
 
 def _latest_standing(entry: Entry) -> Standing | None:
-    rows = Standing.objects.filter(place__entry=entry).select_related("stage")
+    rows = Standing.objects.filter(place__entry=entry).select_related("stage").defer(*bulk_of("stage__"))
     return rows.order_by("stage__number").last()
 
 

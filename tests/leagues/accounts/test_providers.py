@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import httpx
@@ -122,7 +123,7 @@ def test_a_refusal_a_borrowed_reply_and_an_outage_each_get_a_message(provider, o
 def test_an_account_with_no_password_exports_makes_tokens_and_is_deleted(provider, time_machine):
     clerk = arrive().press("Sign up").open("/my/account/")
     assert "only way to sign in" in clerk.press("Unlink").text
-    assert clerk.client.get("/api/v1/me/export/").json()["providers"][0]["provider"] == "oidc"
+    assert json.loads(clerk.client.get("/api/v1/me/export/").getvalue())["providers"][0]["provider"] == "oidc"
     token, program = clerk.press("Make", name="bot", scopes="all").page.find(id="secret").text, Person()
     program.client.credentials(HTTP_AUTHORIZATION=f"Token {token}")
     assert program.post("me/password/", {"new_password": PASSWORD}, 401)["code"] == "sign_in_again"

@@ -13,7 +13,7 @@ from leagues.lab.materials import bench_for
 from leagues.lab.models import LabJob
 from leagues.lab.services import MOST_BUILDS, MOST_COUNTER_MATCHES, start_counter
 from leagues.players.actors import Actor
-from leagues.seasons.models import League, Place, Stage
+from leagues.seasons.models import League, Place, Stage, bulk_of
 from leagues.seasons.selectors.lineups import get_place, lineup_of, revealed_in
 from leagues.web.fields import RulesField, code, is_id
 from leagues.web.player.lab.forms import REDRAWS, SearchForm, league_field, matches_field, number_in
@@ -85,7 +85,11 @@ class CounterForm(SearchForm):
         ticked = revealed_in(league).filter(pk__in=list(filter(is_id, self.initial.get("places", []))))
         found = found[:_PLACES_LISTED]
         listed = [
-            *(each for each in ticked.select_related("stage").defer("sheet") if each not in found),
+            *(
+                each
+                for each in ticked.select_related("stage").defer(*bulk_of("stage__")).defer("sheet")
+                if each not in found
+            ),
             *found,
         ]
         self.offer(
