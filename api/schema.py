@@ -27,7 +27,7 @@ _TAGS = {
 }
 _PRIVATE_READS = (
     r"^/api/v1/me/"
-    r"|/(moderation|masks|flags|offers|sheet|submissions|invitations|bars|claim-links|webhooks|readiness|batches|reverifications)/"
+    r"|/(moderation|masks|flags|offers|sheet|submissions|invitations|bars|claim-links|webhooks|readiness|batches|reverifications|jobs)/"
 )
 _PROBLEMS = {
     400: "The body, the query or a header is wrong. `errors` lists each fault.",
@@ -40,7 +40,7 @@ _PROBLEMS = {
     415: "The body is not JSON, YAML or a form.",
     422: "The `Idempotency-Key` was used for another route or body.",
     429: "A rate limit is used up.",
-    503: "The database is unavailable. Try again.",
+    503: "The database is unavailable, or a long request's turn did not come. Try again.",
 }
 
 

@@ -13,7 +13,7 @@ _LEAGUE = "leagues/{slug}/"
 _ENTRY = _LEAGUE + "entries/{entry_id}/"
 _KEEPERS = "keeper's"
 """Play for one's own entry, and organise for any other."""
-_FOR_STAFF = "invitations|bars|claim-links|webhooks|readiness|batches|reverifications|flags|masks|offers"
+_FOR_STAFF = "invitations|bars|claim-links|webhooks|readiness|batches|reverifications|flags|masks|offers|jobs"
 _NEEDS = [
     ("POST moderation/reports/$", Scope.PLAY),
     (

@@ -30,6 +30,7 @@ def paths(*, only_cached=False, **named):
         "webhook_id": ids_of("webhooks.Webhook"),
         "reverification_id": ids_of("proof.Reverification"),
         "job_id": ids_of("lab.LabJob"),
+        "ruling_job_id": ids_of("matches.RulingJob"),
         "token_id": ids_of("players.Token"),
         "match_id": ids_of("matches.Match"),
         "offer_id": ids_of("seasons.Offer"),

@@ -11,7 +11,7 @@ from engine.stages.verdicts import VOIDED
 from engine.standings.criteria import CRITERIA
 from leagues.audit.models import Mask
 from leagues.lab.models import LabJob
-from leagues.matches.models import SUPERSEDED, Ruling
+from leagues.matches.models import SUPERSEDED, Ruling, RulingJob
 from leagues.moderation import models as moderation
 from leagues.notifications.kinds import WORDS
 from leagues.players import models as players
@@ -108,6 +108,10 @@ class ReverificationState(Choice):
 
 class ReverificationStep(Choice):
     words = Reverification.Step
+
+
+class RulingJobState(Choice):
+    words = RulingJob.State
 
 
 class LabJobKind(Choice):

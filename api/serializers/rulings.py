@@ -1,14 +1,18 @@
-from drf_spectacular.utils import extend_schema_serializer
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from api.serializers import enums
-from api.serializers.base import LARGEST_ID, Name, Number, Output, Verbatim
+from api.serializers.base import LARGEST_ID, Name, Number, Output, RemarkOut, Verbatim
 from api.serializers.leagues import ChampionOut
 from api.serializers.stages import ReasonIn
 from api.serializers.tables import OverallOut
+from engine.text.remarks import Remark
 from engine.values import Json
-from leagues.matches.previews import StageChange
-from leagues.matches.services.ruling import Outcome
+from leagues.matches.models import RulingJob
+from leagues.matches.previews import Outcome
+from leagues.matches.selectors.rulings import outcome_of
 from leagues.seasons.services.eligibility import MOST_ENTRIES
 
 _NUMBER: Json = {"min_value": 1, "max_value": LARGEST_ID, "required": False}
@@ -81,15 +85,10 @@ class StandingMoveOut(Output):
 
 class RepairOut(Output):
     stage = serializers.IntegerField(source="stage.number")
-    replayed = serializers.BooleanField(
-        source="repair.replayed", help_text="The whole stage is played again."
-    )
-    played = serializers.SerializerMethodField()
-    superseded = serializers.IntegerField(source="repair.superseded")
+    replayed = serializers.BooleanField(help_text="The whole stage is played again.")
+    played = serializers.IntegerField()
+    superseded = serializers.IntegerField()
     moves = StandingMoveOut(many=True, help_text="Each row that changes, joins or leaves.")
-
-    def get_played(self, change: StageChange) -> int:
-        return len(change.repair.fresh)
 
 
 @extend_schema_serializer(component_name="OverallMove")
@@ -100,16 +99,39 @@ class OverallMoveOut(OverallOut):
 class RulingOutcomeOut(Output):
     ruling = RulingOut()
     repairs = RepairOut(many=True, help_text="More than one means that it needs replay_later.")
-    overall = OverallMoveOut(
-        source="overall.table", many=True, help_text="The whole table, after the ruling."
-    )
-    champions = ChampionOut(
-        source="overall.champions", many=True, help_text="Empty until the last stage finishes."
-    )
-    champions_before = ChampionOut(source="overall.champions_before", many=True)
+    overall = OverallMoveOut(many=True, help_text="The whole table, after the ruling.")
+    champions = ChampionOut(many=True, help_text="Empty until the last stage finishes.")
+    champions_before = ChampionOut(many=True)
     stays_in = serializers.SerializerMethodField(
         help_text="Later stages that had locked with an entry now disqualified from the league, and keep it."
     )
 
     def get_stays_in(self, outcome: Outcome) -> list[int]:
         return [stage.number for stage in outcome.stays_in]
+
+
+class RulingJobOut(Output):
+    """A ruling, or a preview, that was too long to work out in its request."""
+
+    id = serializers.IntegerField()
+    state = enums.RulingJobState(
+        help_text="`failed` if the ruling was refused, and then nothing has changed."
+    )
+    kind = enums.RulingKind(source="asked.kind")
+    dry_run = serializers.BooleanField()
+    asked_by = serializers.CharField(source="asked_by.username")
+    asked_at = serializers.DateTimeField()
+    played = serializers.IntegerField(help_text="The new matches so far.")
+    problems = serializers.SerializerMethodField(help_text="Why it failed.")
+
+    @extend_schema_field(RemarkOut(many=True))
+    def get_problems(self, job: RulingJob) -> Any:
+        return RemarkOut([Remark(**each) for each in job.problems], many=True).data
+
+
+class RulingJobDetailOut(RulingJobOut):
+    outcome = serializers.SerializerMethodField(help_text="Once it is `done`: what a short ruling replies.")
+
+    @extend_schema_field(RulingOutcomeOut(allow_null=True))
+    def get_outcome(self, job: RulingJob) -> Any:
+        return RulingOutcomeOut(outcome).data if (outcome := outcome_of(job)) else None

@@ -1,4 +1,4 @@
-"""Tables, matches, logs and rulings. Finished results have ETags."""
+"""Tables, matches and logs. Finished results have ETags."""
 
 import hashlib
 from collections.abc import Iterable
@@ -14,10 +14,9 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.filters import MatchFilter, RulingFilter, StandingFilter
+from api.filters import MatchFilter, StandingFilter
 from api.pagination import CursorPage
 from api.rows import match_rows, show_match, show_matches, show_standings, standing_rows
-from api.serializers.base import DryRunQuery
 from api.serializers.matches import (
     ByeOut,
     FixtureOut,
@@ -30,7 +29,6 @@ from api.serializers.matches import (
     MatchOut,
     MatchQuery,
 )
-from api.serializers.rulings import RulingIn, RulingOut, RulingOutcomeOut
 from api.serializers.tables import (
     ExplanationStepOut,
     OverallOut,
@@ -44,9 +42,7 @@ from leagues.exports.tables import words_of
 from leagues.matches.selectors.fixtures import Fixtures
 from leagues.matches.selectors.matches import log_of, passes_of, sheets_of
 from leagues.matches.selectors.results import explanation_of, get_standing
-from leagues.matches.selectors.rulings import rulings_of
 from leagues.matches.selectors.searching import matches_in
-from leagues.matches.services.ruling import make_ruling
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.seasons.selectors.tables import overall_standings_of, standings_of
@@ -197,21 +193,3 @@ class MatchLog(Tagged):
         return Response(
             show_match(match) | {"sheets": sheets, "verified": log.verified} | LogPartOut.shown(log)
         )
-
-
-class Rulings(Endpoint):
-    queries = {"POST": DryRunQuery}
-    filterset_class = RulingFilter
-
-    @extend_schema(operation_id="list_rulings", responses=RulingOut(many=True))
-    def get(self, request: Request, slug: str, number: int) -> Response:
-        return self.page(rulings_of(self.stage), RulingOut)
-
-    @extend_schema(
-        operation_id="make_ruling",
-        request=RulingIn,
-        responses={200: RulingOutcomeOut, 201: RulingOutcomeOut},
-    )
-    def post(self, request: Request, slug: str, number: int) -> Response:
-        outcome = make_ruling(stage=self.stage, actor=self.actor, **self.body(RulingIn), **self.query)
-        return Response(RulingOutcomeOut(outcome).data, 201 if outcome.ruling.pk else 200)

@@ -1,6 +1,6 @@
 """Playing a locked matchday, finishing it, and totalling the league."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
@@ -75,16 +75,24 @@ class Lineup:
         return self.game.tally(self.sheets, own.pairs.sides, own.lengths, self.rules, own.wear)
 
 
-def play_on(season: Season, stage: Stage, played: Results, announce: Announce) -> Results:
+Play = Callable[[Lineup, Pairs], Played]
+"""Gives what `Lineup.play` does. A caller's own may count the work, or have the results already."""
+
+
+def play_on(
+    season: Season, stage: Stage, played: Results, announce: Announce, play: Play = Lineup.play
+) -> Results:
     """Return the new matches that bring the stage up to its last lock, each with its matchday's sheets."""
     lineup_in = cache(partial(Lineup, season, stage))
 
-    def play(pairs: Pairs) -> Played:
+    def play_round(pairs: Pairs) -> Played:
         lineup = lineup_in(min(stage.plan.matchday_of(int(pairs.round[0])), stage.last_locked))
         lineup.warm_up(announce)
-        return lineup.play(pairs)
+        return play(lineup, pairs)
 
-    return play_out(stage.plan, stage.entrants, played, rulings_for(stage.rulings, list(stage.seats)), play)
+    return play_out(
+        stage.plan, stage.entrants, played, rulings_for(stage.rulings, list(stage.seats)), play_round
+    )
 
 
 @dataclass(frozen=True)

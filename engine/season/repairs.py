@@ -14,7 +14,7 @@ import numpy as np
 
 from engine.results import Results
 from engine.season.lineup import lineup_record, seating, sheet_to_play, who_qualifies
-from engine.season.play import Ending, Lineup, count_uses, play_on, take_ending, work_out
+from engine.season.play import Ending, Lineup, Play, count_uses, play_on, take_ending, work_out
 from engine.season.rulings import disqualified_from_league, rules_version
 from engine.season.state import DISQUALIFIED, INELIGIBLE, NOT_QUALIFIED, Place, Season, Stage
 from engine.sheets import with_visible_name
@@ -67,7 +67,13 @@ class Repair:
 
 
 def apply_ruling(
-    season: Season, stage: Stage, kind: str, details: Json, matches_of: MatchesOf, announce: Announce
+    season: Season,
+    stage: Stage,
+    kind: str,
+    details: Json,
+    matches_of: MatchesOf,
+    announce: Announce,
+    play: Play = Lineup.play,
 ) -> list[Repair]:
     """Add the ruling to a stage that has a table and is not being played. The season must have every place.
 
@@ -78,12 +84,12 @@ def apply_ruling(
     moved = _follow_disqualifications(season)
     version = rules_version(stage.rulings, stage.version_at_lock)
     kept = matches_of(stage) if version == stage.versions[-1] else None
-    repairs = [repair(season, stage, version, kept, announce)]
+    repairs = [repair(season, stage, version, kept, announce, play)]
     locked = [each for each in season.later(stage) if each.is_locked]
     for done, later in enumerate(locked, start=1):
         if (illegal := _draw_again(season, later)) is not None:
             repairs.append(
-                replace(repair(season, later, later.versions[-1], None, announce), illegal=illegal)
+                replace(repair(season, later, later.versions[-1], None, announce, play), illegal=illegal)
             )
         elif not _kept_out(locked[done:], moved):
             break
@@ -120,13 +126,20 @@ def _kept_out(stages: Sequence[Stage], entries: Collection[int]) -> bool:
     )
 
 
-def repair(season: Season, stage: Stage, version: int, kept: Results | None, announce: Announce) -> Repair:
+def repair(
+    season: Season,
+    stage: Stage,
+    version: int,
+    kept: Results | None,
+    announce: Announce,
+    play: Play = Lineup.play,
+) -> Repair:
     """Begin the stage's next generation. With no matches `kept`, it is replayed."""
     old_table, stood, fallen = stage.table, stage.standing, stage.superseded
     stage.versions.append(version)
     played = no_results() if kept is None else kept
     stage.before_replay = stage.stored - len(played)
-    fresh, lineup = play_on(season, stage, played, announce), Lineup(season, stage)
+    fresh, lineup = play_on(season, stage, played, announce, play), Lineup(season, stage)
     lineup.warm_up(announce)
     ending = work_out(lineup, join_results([played, fresh]), stage.rulings)
     take_ending(stage, ending)

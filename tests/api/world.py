@@ -7,6 +7,7 @@ from django.db import transaction
 
 from engine.games import DEFAULT_GAME, get_game
 from leagues.lab.services import start_gauntlet
+from leagues.matches.models import RulingJob
 from leagues.players.models import Player
 from leagues.seasons.models import League, Stage
 from tests.cast import PASSWORD, Person, Season, encoding_of, picture, sheet, workers_running
@@ -15,6 +16,7 @@ ROLES = ("stranger", "player", "owner", "auditor", "organiser", "admin")
 LEAGUE = "/api/v1/leagues/{slug}/"
 REASON = {"reason": "For the test."}
 HOOK = {"url": "https://hooks.invalid/in"}
+PREVIEW = {"asked": {"kind": "replay", "dry_run": True, **REASON}, "language": "en", "state": "cancelled"}
 
 
 @contextmanager
@@ -85,6 +87,7 @@ class World:
             "character_id": kept["id"],
             "token_id": owner.all("me/tokens/")[0]["id"],
             "reverification_id": organiser.post(f"{season.path}stages/1/reverifications/")["id"],
+            "ruling_job_id": RulingJob.objects.create(stage=stage, asked_by=organiser.player, **PREVIEW).pk,
             "webhook_id": organiser.post(f"{season.path}webhooks/", HOOK)["id"],
         }
 

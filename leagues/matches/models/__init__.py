@@ -12,17 +12,20 @@ from leagues.matches.models.matches import (
     first_match_id,
     winner_of,
 )
+from leagues.matches.models.ruling_jobs import KeptMatches, RulingJob
 
 __all__ = [
     "SUPERSEDED",
     "Advance",
     "Batch",
     "Generation",
+    "KeptMatches",
     "Listener",
     "Match",
     "Outage",
     "Rating",
     "Ruling",
+    "RulingJob",
     "Schedule",
     "Sweep",
     "Verdict",

@@ -1,25 +1,25 @@
 """Making a ruling. It, all that it repairs and the corrections to announce are stored in one transaction."""
 
 from collections.abc import Container
-from dataclasses import dataclass
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.proof.fingerprints import fingerprint_of
+from engine.results import Pairs
 from engine.season import state
-from engine.season.play import champions, overall_table
+from engine.season.play import Lineup
 from engine.season.repairs import CannotReplay, Repair, apply_ruling
-from engine.season.rulings import Scope, scope_of
-from engine.values import Json
+from engine.stages import Format
+from engine.values import Json, Played
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.matches.corrections import record_corrections, results_from
 from leagues.matches.lineup_cache import compiling, place_ids_of
 from leagues.matches.models import Generation, Ruling, current_ids
 from leagues.matches.models.matches import IDS_PER_STAGE
-from leagues.matches.previews import OverallChange, StageChange, overall_change
+from leagues.matches.previews import Outcome, effects_of
 from leagues.matches.ruling_requests import read_ruling
 from leagues.matches.selectors.rulings import disqualifications_of, recorded_rulings_of
 from leagues.matches.selectors.whole_season import load_whole_season
@@ -37,6 +37,10 @@ from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.tables import store_disqualifications, store_overall
 
 MOST_RULINGS = 1000
+SECOND = 1_000_000
+"""Of work, as `Game.work` counts it."""
+_WORK_OF_A_RULING, _WORK_OF_A_PLACE = 50_000, 200
+_WORK_TO_READ_A_MATCH, _WORK_OF_A_NEW_MATCH = 3, 20
 
 # Repairs rest on the stages, their rulings, and the status and owner of whoever could be brought through.
 _UPSETS_A_REPAIR = (
@@ -47,16 +51,45 @@ _UPSETS_A_REPAIR = (
 )
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """A preview's `ruling` is not saved. `basis` is the number of the last trail record that it rests on."""
+class TooLong(Exception):
+    """A ruling needs more than its `Allowance`. Nothing has been stored."""
 
-    ruling: Ruling
-    repairs: list[StageChange]
-    overall: OverallChange
-    stays_in: list[Stage]
-    """Later stages that had locked with the entry that it disqualifies from the league, and keep it."""
-    basis: int
+
+class Pace:
+    """How a ruling goes about its work. This one does it all, however long that takes."""
+
+    def begin(self, stage: Stage) -> None:
+        """The ruling is sound, and is about to be worked out."""
+
+    def play(self, lineup: Lineup, pairs: Pairs) -> Played:
+        return lineup.play(pairs)
+
+
+class Allowance(Pace):
+    """Raises `TooLong` before any work that would pass so many microseconds, by estimate."""
+
+    def __init__(self, work: int) -> None:
+        self._left = work
+
+    def begin(self, stage: Stage) -> None:
+        self._spend(work_to_repair(stage))
+
+    def play(self, lineup: Lineup, pairs: Pairs) -> Played:
+        pairing = _WORK_OF_A_PLACE * len(lineup.entries) if lineup.plan.format is Format.SWISS else 0
+        self._spend(pairing + len(pairs) * (lineup.game.work(lineup.rules) + _WORK_OF_A_NEW_MATCH))
+        return lineup.play(pairs)
+
+    def _spend(self, work: int) -> None:
+        self._left -= work
+        if self._left < 0:
+            raise TooLong
+
+
+def work_to_repair(stage: Stage) -> int:
+    """About the microseconds that a ruling takes before it plays anything: it reads the whole season."""
+    places = sum(each.entrants * each.last_locked for each in stage.league.recent_stages)
+    places += 0 if stage.league.is_a_hill else stage.league.entries.count()
+    return _WORK_OF_A_RULING + _WORK_OF_A_PLACE * places + _WORK_TO_READ_A_MATCH * stage.planned
 
 
 def make_ruling(
@@ -68,6 +101,7 @@ def make_ruling(
     replay_later: bool = False,
     dry_run: bool = False,
     previewed: int | None = None,
+    pace: Pace | None = None,
     **asked: Any,
 ) -> Outcome:
     """`asked` holds the keys of its kind (see `ruling_requests.KEYS`). With `dry_run`, only preview it.
@@ -99,10 +133,9 @@ def make_ruling(
     ruling.details = read_ruling(stage, recorded_rulings, kind, asked)
     disqualified = disqualifications_of(stage.league, ruling)
     _require_room_to_return(stage.league, disqualified)
-    season, repairs = _work_out(ruling)
-    table = overall_table(season)
-    overall = overall_change(stage.league, table, champions(season, table))
-    outcome = Outcome(ruling, repairs, overall, _stays_in(ruling, season), basis)
+    season, repairs = _work_out(ruling, pace or Pace())
+    outcome = Outcome(ruling, effects_of(ruling, basis, season, repairs))
+    rows = [get_stage(stage.league, repair.stage.number) for repair in repairs]
     if dry_run or previewed not in (None, basis):
         return outcome
     if len(repairs) > 1 and not replay_later:
@@ -110,9 +143,9 @@ def make_ruling(
             "This changes who plays in '%(stage)s', which has locked. Agree to replay later stages, and it "
             "is played again with its frozen sheets and the last revealed sheet of anyone newly through."
         )
-        raise Conflict("later_stage_locked", message % {"stage": repairs[1].stage.title}, "replay_later")
+        raise Conflict("later_stage_locked", message % {"stage": rows[1].title}, "replay_later")
 
-    fingerprints = [fingerprint_of(change.repair.ending) for change in repairs]
+    fingerprints = [fingerprint_of(repair.ending) for repair in repairs]
     with league_lock(stage.league_id) as league, minding_histories(league, actor):
         if _basis(league) != basis:
             raise Conflict("league_moved", _("The league changed while this was worked out. Send it again."))
@@ -123,15 +156,15 @@ def make_ruling(
         details = {"stage": stage.number, "number": ruling.number, "kind": kind, "reason": reason}
         record(league.trail_id, actor, "ruling.made", **details, details=ruling.details)
         store_disqualifications(league, {e: (by.stage.number, by.reason) for e, by in disqualified.items()})
-        for change, fingerprint in zip(repairs, fingerprints, strict=True):
-            _store(change.stage, change.repair, actor, fingerprint)
+        for row, repair, fingerprint in zip(rows, repairs, fingerprints, strict=True):
+            _store(row, repair, actor, fingerprint)
         store_earned(league, season)
         league = get_league(OPERATOR, league.slug)
-        if any(change.repair.replayed for change in repairs):
+        if any(repair.replayed for repair in repairs):
             require_quota(league)
         store_overall(league)
         record_corrections(league, actor, ruling, announced)
-    return outcome
+    return Outcome(ruling, outcome.effects | {"is_made": True})
 
 
 def _basis(league: League) -> int:
@@ -139,15 +172,16 @@ def _basis(league: League) -> int:
     return upsets.order_by("number").values_list("number", flat=True).last() or 0
 
 
-def _work_out(ruling: Ruling) -> tuple[state.Season, list[StageChange]]:
+def _work_out(ruling: Ruling, pace: Pace) -> tuple[state.Season, list[Repair]]:
     """Return the season as the ruling would leave it, and its repairs. Nothing is stored."""
+    pace.begin(ruling.stage)
     league = ruling.stage.league
     rows = {row.number: row for row in league.recent_stages}
     season, matches_of = load_whole_season(league)
 
     stage = season.stage(ruling.stage.number)
     try:
-        repairs = apply_ruling(season, stage, ruling.kind, ruling.details, matches_of, compiling)
+        repairs = apply_ruling(season, stage, ruling.kind, ruling.details, matches_of, compiling, pace.play)
     except CannotReplay as refusal:
         if (later := rows[refusal.stage.number]).finished_at:
             message = _(
@@ -158,14 +192,7 @@ def _work_out(ruling: Ruling) -> tuple[state.Season, list[StageChange]]:
             "This would change who plays in '%(stage)s', which is being played. Try again when it is over."
         )
         raise Conflict("later_stage_playing", message % {"stage": later.title}) from None
-    return season, [StageChange(rows[repair.stage.number], repair) for repair in repairs]
-
-
-def _stays_in(ruling: Ruling, season: state.Season) -> list[Stage]:
-    if ruling.kind != Ruling.Kind.DISQUALIFY or scope_of(ruling.details) is Scope.STAGE:
-        return []
-    later = [row for row in ruling.stage.league.recent_stages if row.number > ruling.stage.number]
-    return [row for row in later if ruling.details["entry"] in season.stage(row.number).seats]
+    return season, repairs
 
 
 def _require_room_to_return(league: League, disqualified: Container[int]) -> None:

@@ -4,14 +4,16 @@ from django.utils.translation import gettext as _
 
 from engine.proof.fingerprints import fingerprint_of
 from engine.season.mending import rulings_in_the_way, void_lock
+from engine.text.i18n import listed
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
+from leagues.long_requests import Lane
 from leagues.matches.models import Generation, Rating, Ruling
 from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.selectors.whole_season import load_whole_season
 from leagues.matches.services.finish import record_fingerprint, store_ending
-from leagues.matches.services.ruling import make_ruling
+from leagues.matches.services.ruling import SECOND, Allowance, TooLong, make_ruling
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import (
@@ -19,6 +21,7 @@ from leagues.seasons.selectors.leagues import (
     require_live,
     require_organiser,
     stage_afresh,
+    wait_if_large,
 )
 from leagues.seasons.selectors.notices import last_void
 from leagues.seasons.services.eligibility import require_within_limits
@@ -31,6 +34,7 @@ from leagues.seasons.services.stages import check_rules
 from leagues.seasons.services.tables import store_overall
 
 MOST_VOIDS = 100
+WORK_TO_UNDO = 5 * SECOND
 
 
 def void_stage(*, stage: Stage, actor: Actor, reason: str, matchday: int | None = None) -> Stage:
@@ -38,11 +42,11 @@ def void_stage(*, stage: Stage, actor: Actor, reason: str, matchday: int | None 
     require_organiser(actor, stage.league)
     if not reason.strip():
         raise invalid("required", _("Voiding a lock needs a reason."), "reason")
+    wait_if_large(stage.league, Lane.CHANGES)
     with league_lock(stage.league_id) as league:
         row = get_same_stage(league, stage)
         require_voidable(row, matchday)
-        for number in rulings_to_undo(row):
-            make_ruling(stage=row, actor=actor, kind=Ruling.Kind.UNDO, undoes=number, reason=reason)
+        _undo_rulings(row, actor, reason)
         _void(stage_afresh(row), actor, reason)
         league = stage_afresh(row).league
         check_rules(league.recent_stages)
@@ -71,6 +75,22 @@ def require_voidable(stage: Stage, matchday: int | None) -> None:
 def rulings_to_undo(stage: Stage) -> list[int]:
     """Newest first."""
     return rulings_in_the_way(stage.plan, stage.last_locked, recorded_rulings_of(stage))[::-1]
+
+
+def _undo_rulings(stage: Stage, actor: Actor, reason: str) -> None:
+    """This holds the league's lock, so it is no place for long work. An undoing by itself can be a job."""
+    numbers, pace = rulings_to_undo(stage), Allowance(WORK_TO_UNDO)
+    try:
+        for number in numbers:
+            make_ruling(
+                stage=stage, actor=actor, kind=Ruling.Kind.UNDO, undoes=number, reason=reason, pace=pace
+            )
+    except TooLong:
+        message = _(
+            "The rulings that rest on this lock take too long to undo along with it: %(numbers)s. "
+            "Undo them first, in that order, and then void the lock."
+        )
+        raise Conflict("undo_rulings_first", message % {"numbers": listed(map(str, numbers))}) from None
 
 
 def _void(row: Stage, actor: Actor, reason: str) -> None:

@@ -1,12 +1,14 @@
 """Ruling on a finished stage: first a preview of what would change, and then the ruling itself."""
 
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from engine.season.repairs import Repair
-from leagues.matches.models import Ruling
-from leagues.matches.previews import Move, OverallMove, StageChange
-from leagues.matches.services.ruling import make_ruling
+from engine.values import Json
+from leagues.matches.models import Ruling, RulingJob
+from leagues.matches.previews import Outcome, OverallMove
+from leagues.matches.selectors.rulings import get_ruling_job, outcome_of, ruling_jobs_of
+from leagues.matches.services.ruling_jobs import ask_for_ruling, cancel_ruling_job
 from leagues.seasons.selectors.leagues import get_stage
 from leagues.web.fields import is_id
 from leagues.web.organiser.base import Console, console_page
@@ -21,7 +23,18 @@ _TOP_OF_THE_TABLE = 20
 @console_page("GET")
 def rulings(console: Console, number: int) -> HttpResponse:
     stage = get_stage(console.league, number)
-    return console.show("rulings", stage=stage, page=paged(console.request, rulings_told(stage)[::-1]))
+    last = ruling_jobs_of(console.actor, stage).last()
+    is_news = (
+        last
+        and (last.dry_run or last.state != RulingJob.State.DONE)
+        and last.state != RulingJob.State.CANCELLED
+    )
+    return console.show(
+        "rulings",
+        stage=stage,
+        job=last if is_news else None,
+        page=paged(console.request, rulings_told(stage)[::-1]),
+    )
 
 
 @console_page("GET", "POST", post="practice")
@@ -34,8 +47,26 @@ def apply(console: Console, number: int) -> HttpResponse:
     return _rule(console, number, apply=True)
 
 
-def _abridged(change: StageChange) -> tuple[str, Repair, list[Move], int]:
-    return change.stage.title, change.repair, change.moves[:_MOST_MOVES], len(change.moves[_MOST_MOVES:])
+@console_page("GET", "POST")
+def job(console: Console, number: int, ruling_job_id: int) -> HttpResponse:
+    """Follows a long ruling or preview. A POST cancels it, or applies what it previewed."""
+    stage, posted = get_stage(console.league, number), console.posted
+    job, context = get_ruling_job(console.actor, stage, ruling_job_id), {}
+    if posted is not None and "previewed" not in posted:
+        cancel_ruling_job(job=job, actor=console.actor)
+        return _go_to(console, number, job)
+    if posted is not None:
+        with console.showing_conflicts():
+            asked = job.asked | _agreed(posted) | {"dry_run": False}
+            made = ask_for_ruling(stage=stage, actor=console.actor, **asked)
+            if isinstance(made, RulingJob) or made.ruling.pk:
+                return _go_to(console, number, made)
+            context = _previewed(made, is_stale=True)
+    elif (outcome := outcome_of(job)) and not outcome.ruling.pk:
+        context = _previewed(outcome, is_stale=not job.dry_run)
+    if posted is not None and not context:
+        return _go_to(console, number, job)
+    return console.show("ruling_job", stage=stage, job=job, **context)
 
 
 def _overall_in_short(table: list[OverallMove]) -> list[OverallMove]:
@@ -55,29 +86,43 @@ def _rule(console: Console, number: int, *, apply: bool) -> HttpResponse:
     form = kinds[kind][0](console.posted, stage, query)
     context = {"stage": stage, "form": form, "kind": kind, "kinds": {k: v[1] for k, v in kinds.items()}}
     if form.is_valid():
-        # A preview holds only until the next ruling or lock, which also keeps a double click from making two.
-        previewed = posted.get("previewed", "")
         with form.showing_problems():
-            outcome = make_ruling(
+            made = ask_for_ruling(
                 stage=stage,
                 actor=console.actor,
                 kind=kind,
                 dry_run=not apply,
-                previewed=int(previewed) if is_id(previewed) else 0,
-                replay_later="replay_later" in posted,
+                **_agreed(posted),
                 **form.asked(),
             )
-            if outcome.ruling.pk:
-                return console.done(_("The ruling is made."), console.url("console-rulings", number))
-            repairs = [_abridged(repair) for repair in outcome.repairs]
-            overall = _overall_in_short(outcome.overall.table)
-            context |= {
-                "ruling": outcome.ruling,
-                "sentence": rulings_told(stage, outcome.ruling)[-1].sentence,
-                "repairs": repairs,
-                "outcome": outcome,
-                "overall": overall,
-                "further_rows": len(outcome.overall.table) - len(overall),
-                "is_stale": apply,
-            }
+            if isinstance(made, RulingJob) or made.ruling.pk:
+                return _go_to(console, number, made)
+            context |= _previewed(made, is_stale=apply)
     return console.show("ruling", **context)
+
+
+def _agreed(posted: QueryDict) -> Json:
+    """A preview holds only until the next ruling or lock, which also keeps a double click from making two."""
+    previewed = posted.get("previewed", "")
+    return {"previewed": int(previewed) if is_id(previewed) else 0, "replay_later": "replay_later" in posted}
+
+
+def _go_to(console: Console, number: int, made: Outcome | RulingJob) -> HttpResponse:
+    if isinstance(made, RulingJob):
+        return redirect(console.url("ruling-job", number, made.pk))
+    return console.done(_("The ruling is made."), console.url("console-rulings", number))
+
+
+def _previewed(outcome: Outcome, *, is_stale: bool) -> Json:
+    overall = _overall_in_short(outcome.overall)
+    return {
+        "ruling": outcome.ruling,
+        "sentence": rulings_told(outcome.ruling.stage, outcome.ruling)[-1].sentence,
+        "repairs": [
+            (each, each.moves[:_MOST_MOVES], len(each.moves[_MOST_MOVES:])) for each in outcome.repairs
+        ],
+        "outcome": outcome,
+        "overall": overall,
+        "further_rows": len(outcome.overall) - len(overall),
+        "is_stale": is_stale,
+    }

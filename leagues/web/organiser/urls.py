@@ -33,6 +33,7 @@ _console = [
     path("stages/<int:number>/rulings/", rulings.rulings, name="console-rulings"),
     path("stages/<int:number>/rulings/new/", rulings.preview, name="new-ruling"),
     path("stages/<int:number>/rulings/apply/", rulings.apply, name="apply-ruling"),
+    path("stages/<int:number>/rulings/jobs/<int:ruling_job_id>/", rulings.job, name="ruling-job"),
     path("entries/", entries.entries, name="console-entries"),
     path("entries/approve/", entries.approve_shown, name="approve-entries"),
     path("entries/roster/", rosters.roster, name="import-roster"),

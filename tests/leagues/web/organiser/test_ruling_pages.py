@@ -117,3 +117,30 @@ def test_a_preview_that_a_lock_has_overtaken_is_shown_again(clerk, organiser):
     assert season.rows("rulings") == []
     clerk.press(APPLY)
     assert len(season.rows("rulings")) == 1
+
+
+def test_a_long_ruling_is_previewed_and_applied_by_jobs(clerk, season, monkeypatch):
+    monkeypatch.setattr("leagues.matches.services.ruling_jobs.WORK_IN_A_REQUEST", 0)
+    clerk.console(f"{NEW}?entry={season.lineup()['A']['entry']}").press(PREVIEW, reason="Late.")
+    assert "The preview is being worked out" in clerk.text
+    assert clerk.open(clerk.path).rows("tbody tr")[0] == "B No. 2 , 3 pts ▲ No. 1 , 6 pts"
+    assert season.rows("rulings") == []
+    clerk.console("stages/1/rulings/").follow("The last long preview").press(APPLY)
+    assert "The ruling is made" in clerk.open(clerk.path).text
+    assert season.ranks() == [(1, "B"), (2, "C"), (3, "A")]
+
+
+def test_a_long_preview_that_has_grown_stale_is_shown_afresh(clerk, season, monkeypatch):
+    monkeypatch.setattr("leagues.matches.services.ruling_jobs.WORK_IN_A_REQUEST", 0)
+    clerk.console(f"{NEW}?entry={season.lineup()['A']['entry']}").press(PREVIEW, reason="Late.")
+    clerk.open(clerk.path)
+    season.rule("overrule", status=202, between=["B", "C"], winner="C")
+    assert "Check this new one" in clerk.press(APPLY).open(clerk.path).text
+    assert len(season.rows("rulings")) == 1
+
+
+def test_a_long_ruling_is_cancelled(clerk, season, monkeypatch):
+    monkeypatch.setattr("leagues.matches.services.ruling_jobs.WORK_IN_A_REQUEST", 0)
+    monkeypatch.setattr("leagues.jobs.broker._send", lambda _task, _ids: None)
+    clerk.console(f"{NEW}?entry={season.lineup()['A']['entry']}").press(PREVIEW, reason="Late.")
+    assert "It was cancelled" in clerk.press("Cancel it").text
