@@ -9,6 +9,7 @@ import sys
 NAMES = (
     "kernel",
     "mech",
+    "command",
     "counter",
     "advice",
     "league",

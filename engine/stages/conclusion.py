@@ -51,8 +51,10 @@ def conclude(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Con
 
     rows: list[StageRow] = []
     for group, members, matches, sides in _groups(plan, field, played, counts):
-        scores = played.scores.take(matches, axis=0)
-        scores[forfeited[matches]] = 0
+        scores = played.scores
+        if len(matches) < len(played) or forfeited.any():
+            scores = scores.take(matches, axis=0)
+            scores[forfeited[matches]] = 0
         ranked = table(
             len(members),
             sides,
@@ -134,7 +136,10 @@ def _groups(
         matches = rows_of(group)
         matches = matches[counts[matches]]
         places[members] = np.arange(len(members))
-        yield group, members, matches, places[played.pairs.sides.take(matches, axis=0)]
+        if len(members) == field.size and len(matches) == len(played):  # A copy would be large, and the same.
+            yield group, members, matches, played.pairs.sides
+        else:
+            yield group, members, matches, places[played.pairs.sides.take(matches, axis=0)]
 
 
 def _tier(entrant: int, traced: Trace, rulings: Rulings) -> int:

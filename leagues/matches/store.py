@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import comb
+from typing import Any
 
 import numpy as np
 import psycopg
@@ -62,7 +63,7 @@ def _insert_rows(cursor: CursorWrapper, rows: Integers, same: Mapping[str, int])
 
 def _copy_rows(cursor: CursorWrapper, rows: Integers, same: Mapping[str, int]) -> None:
     """PostgreSQL's binary COPY format: each row is a field count, then each field's width and value."""
-    values = dict(zip(_OWN_COLUMNS, rows.T, strict=True)) | same
+    values: dict[str, Any] = {**dict(zip(_OWN_COLUMNS, rows.T, strict=True)), **same}
     layout = [("fields", ">i2")]
     for column in values:
         layout += [(f"{column} width", ">i4"), (column, f">i{_WIDTHS.get(column, 2)}")]
