@@ -6,6 +6,7 @@ from engine.duel import log as duel_log
 from engine.duel import matches
 from engine.mech import log as mech_log
 from engine.mech.recording import Recorder
+from leagues.long_requests import Lane, turns
 from leagues.matches.models import Match
 from tests import heavy
 from tests.cast import Season, sheet, squads
@@ -104,3 +105,16 @@ def test_a_lab_jobs_log_comes_in_parts_too(owner, shrink):
     assert f"{path}?opponent=0&build=0&part=1" in owner.get(path, 409)["detail"]
     second = owner.get(f"{path}?part=2")
     assert (second["hp"], second["events"]) == (whole["hp"], whole["events"][10:20])
+
+
+@pytest.mark.parametrize(("rules", "lanes"), [({"budget": 40}, []), ({"budget": 41}, [Lane.PAGES] * 2)])
+def test_only_under_heavy_rules_does_a_log_or_a_replay_wait_its_turn(organiser, client, rules, lanes):
+    Season(organiser, rules=rules).play(sheet("Ash"), sheet("Birch"))
+    taken = []
+    token = turns.set(taken.append)
+    try:
+        organiser.get(log_path())
+        assert client.get(f"/{log_path().removesuffix('log/')}").status_code == 200
+    finally:
+        turns.reset(token)
+    assert taken == lanes

@@ -1,6 +1,7 @@
 """Matches and their logs. A page of them goes by id, so nothing is counted."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,12 +13,16 @@ from engine.logs import MatchLog
 from engine.season.state import load_rules
 from engine.values import Json, Replay
 from leagues.errors import Conflict, NotFound
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.matches.models import Match
 from leagues.matches.selectors.searching import in_round, matches_in
 from leagues.players.actors import Actor
 from leagues.seasons.models import Place, Stage
 from leagues.seasons.selectors.leagues import visible_leagues
 from leagues.seasons.selectors.lineups import lineup_of, sheets_under
+
+_HEAVY = 4
+"""Times the work that a match can be under the rule book's own figures."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,22 @@ class Pairing:
     seed: str | None = None
 
     def log(self) -> MatchLog:
+        self._wait_if_heavy()
         return self.game.log(self.a, self.b, self.rules, self.seed)
 
     def film(self) -> ReplayFrames:
+        self._wait_if_heavy()
         return self.game.display.viewer.film(self.a, self.b, self.rules, self.seed)
+
+    def _wait_if_heavy(self) -> None:
+        """One part can then take a second, and a few readers at once would hold every web thread."""
+        if self.game.work(self.rules) > _HEAVY * _usual_work(self.game):
+            wait_for_turn(Lane.PAGES)
+
+
+@cache
+def _usual_work(game: AnyGame) -> int:
+    return game.work(game.read_rules({}))
 
 
 @dataclass(frozen=True)
