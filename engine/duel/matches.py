@@ -89,21 +89,12 @@ def bouts_among(sheets: Sequence[Sheet], rules: Rules) -> Callable[[int, int, fl
 REPLAY_ALLOWANCE = 50_000
 
 
-def replay(
-    a: Sheet,
-    b: Sheet,
-    rules: Rules,
-    watch: Callable[[Bout], None] = lambda _bout: None,
-    *,
-    with_log: bool = True,
-) -> Replay:
-    """`watch` sees the referee's state before the first turn, and after each."""
+def replay(a: Sheet, b: Sheet, rules: Rules, *, with_log: bool = True) -> Replay:
     events: list[Event] = []
     bout = Bout(take_seat(a, Seat.A, rules), take_seat(b, Seat.B, rules), rules, events, REPLAY_ALLOWANCE)
-    watch(bout)
     try:
         for _hp in play_turns(bout):
-            watch(bout)
+            pass
     except OverlongError:
         message = _("This match sets off too many strikes to show as a log. Its result stands.")
         raise IllegalError([Remark("log_too_long", message)]) from None

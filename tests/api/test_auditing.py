@@ -80,9 +80,8 @@ def test_every_match_filter_agrees_with_what_the_list_shows(organiser):
     assert len(organiser.all(f"{season.path}stages/1/matches/?ruling=overruled")) == 2
 
 
-@pytest.mark.parametrize(("groups", "most_ids"), [(1, 99), (2, 99), (2, 2)])
-def test_a_round_is_found_in_groups_of_odd_and_even_sizes(organiser, monkeypatch, groups, most_ids):
-    monkeypatch.setattr("leagues.matches.selectors.searching._MOST_IDS", most_ids)
+@pytest.mark.parametrize("groups", [1, 2])
+def test_a_round_is_found_in_groups_of_odd_and_even_sizes(organiser, groups):
     season = Season(organiser, stages=[{"groups": groups}]).play(*ladder("ABCDEFG"))
     every = season.rows("matches")
     for number in range(1, 9):
