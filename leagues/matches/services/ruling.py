@@ -41,6 +41,7 @@ SECOND = 1_000_000
 """Of work, as `Game.work` counts it."""
 _WORK_OF_A_RULING, _WORK_OF_A_PLACE = 50_000, 200
 _WORK_TO_READ_A_MATCH, _WORK_OF_A_NEW_MATCH = 3, 20
+_WORK_TO_PAIR, _WORK_TO_TRACE = 200, 50  # For each entrant, in each round that has a new match.
 
 # Repairs rest on the stages, their rulings, and the status and owner of whoever could be brought through.
 _UPSETS_A_REPAIR = (
@@ -75,7 +76,9 @@ class Allowance(Pace):
         self._spend(work_to_repair(stage))
 
     def play(self, lineup: Lineup, pairs: Pairs) -> Played:
-        pairing = _WORK_OF_A_PLACE * len(lineup.entries) if lineup.plan.format is Format.SWISS else 0
+        pairing = len(lineup.entries) * (
+            _WORK_TO_PAIR if lineup.plan.format is Format.SWISS else _WORK_TO_TRACE
+        )
         self._spend(pairing + len(pairs) * (lineup.game.work(lineup.rules) + _WORK_OF_A_NEW_MATCH))
         return lineup.play(pairs)
 

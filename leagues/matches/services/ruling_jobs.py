@@ -91,7 +91,9 @@ class RulingWork(Work[RulingJob]):
     def ready(self) -> QuerySet[RulingJob]:
         """A founder's jobs go one at a time, however many leagues they have."""
         founder = {"stage__league__created_by": OuterRef("stage__league__created_by")}
-        return super().ready().exclude(Exists(super().ready().filter(pk__lt=OuterRef("pk"), **founder)))
+        unfinished = super().ready()
+        behind = unfinished.filter(Exists(unfinished.filter(pk__lt=OuterRef("pk"), **founder)))
+        return unfinished.exclude(pk__in=behind.values("pk"))  # With a join, a claim would lock the league.
 
     def leases(self, job: RulingJob) -> int:
         return 1 + int(4 * work_to_repair(job.stage) / SECOND / settings.LEASE_SECONDS)
