@@ -9,9 +9,10 @@ import hashlib
 import io
 import json
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -26,6 +27,8 @@ from django.template.response import SimpleTemplateResponse
 from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 
+from leagues.errors import Busy
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.web.caching.gaps import GAPS, Gap, Gaps, Placed, filled
 from leagues.web.caching.state import LeagueState, public_state
 from leagues.web.caching.store import Store
@@ -35,7 +38,7 @@ from leagues.web.pages import View
 READER = "flipflop.reader"
 """The key under which a stand-in has the real request, only so that rate limits count against its sender."""
 _ADDRESS = ("wsgi.url_scheme", "HTTP_HOST", "SCRIPT_NAME", "PATH_INFO", "QUERY_STRING")
-_LONGEST_WAIT = 10
+_QUICK_SECONDS = 1
 
 
 def _code_digest() -> str:
@@ -92,7 +95,23 @@ class Reply:
 
 
 Key = tuple[str, str]
-Drawing = Future[Reply | None]
+
+
+class Drawing(Future[Reply | None]):
+    """A reply that one reader is drawing for all."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._quick_until = time.monotonic() + _QUICK_SECONDS
+
+    def ends_soon(self) -> bool:
+        """Wait for it: if it is long, among the long requests, so that its readers hold no web thread."""
+        if not wait([self], max(0, self._quick_until - time.monotonic())).done:
+            with suppress(Busy):  # The view asks again if it needs a turn, and words the refusal.
+                wait_for_turn(Lane.PAGES)
+        return self.done()
+
+
 _drawings: dict[Key, Drawing] = {}
 _drawings_lock = threading.Lock()
 
@@ -149,7 +168,7 @@ class CachedRead:
             with _drawn_once(key) as (drawing, is_ours):
                 if is_ours:
                     return self._draw(given, state, key, drawing)
-            if not wait([drawing], _LONGEST_WAIT).done:
+            if not drawing.ends_soon():
                 return self._unshared()
             reply = drawing.result()
         return reply.given_to(self.request) if self.pay() else self._unshared()

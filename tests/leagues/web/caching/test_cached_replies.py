@@ -16,6 +16,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from flipflop.rates import read_rates
+from leagues.long_requests import Lane, turns
 from leagues.matches.models import Batch, Match
 from leagues.matches.services.finish import rate_stage
 from leagues.matches.services.lock import lock_stage
@@ -316,6 +317,7 @@ def test_a_reply_that_a_change_overtook_is_not_kept(cup, kept):
 @pytest.mark.parametrize("first_fails", [False, True])
 def test_readers_who_miss_together_wait_for_one_drawing(a_state, monkeypatch, first_fails):
     readers, drawings, waiting, wait = 8, [], threading.Semaphore(0), replies.wait
+    monkeypatch.setattr(replies, "_QUICK_SECONDS", 60)
     monkeypatch.setattr(replies, "wait", lambda *given: (waiting.release(), wait(*given))[1])
 
     def view(request, slug):
@@ -330,3 +332,29 @@ def test_readers_who_miss_together_wait_for_one_drawing(a_state, monkeypatch, fi
         texts = sorted(pool.map(lambda _reader: read_with(view).text, range(readers)))
     assert texts == ["Drawn"] * (readers - first_fails) + ["Refused"] * first_fails
     assert len(drawings) == 1 + first_fails
+
+
+def test_readers_of_a_long_drawing_wait_for_it_in_a_lane(a_state, monkeypatch):
+    monkeypatch.setattr(replies, "_QUICK_SECONDS", 0)
+    drawings, lanes, has_begun, may_end = [], [], threading.Event(), threading.Event()
+
+    def view(request, slug):
+        drawings.append(request)
+        has_begun.set()
+        assert may_end.wait(60)
+        return HttpResponse("Drawn")
+
+    def take_turn(lane):
+        lanes.append(lane)
+        may_end.set()
+        first.result()
+
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(read_with, view)
+        assert has_begun.wait(60)
+        token = turns.set(take_turn)
+        try:
+            assert read_with(view).text == "Drawn"
+        finally:
+            turns.reset(token)
+    assert (lanes, len(drawings)) == ([Lane.PAGES], 1)
