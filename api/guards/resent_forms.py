@@ -14,6 +14,7 @@ import secrets
 import time
 from base64 import b64decode, b64encode
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from http import HTTPStatus
@@ -33,6 +34,8 @@ from api.guards.limits import TooManyRequests
 from api.guards.models import Counter, StoredReply
 from api.guards.replies import KEPT_FOR, AnotherRequest, ReplySlot, is_password
 from engine.values import Json
+from leagues.errors import Busy
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.players.models import Player
 from leagues.web.pages import is_dry_run, page_limit
 from leagues.web.unsent_forms import Unsent, is_from_our_page
@@ -146,6 +149,8 @@ class _Sending:
         while (row := self.slot.rows().first()) and not row.ciphertext:
             if timezone.now() - (row.expires_at - KEPT_FOR) >= LONGEST_WAIT:
                 break
+            with suppress(Busy):  # To be told that nothing was done would be untrue.
+                wait_for_turn(Lane.WAITS)
             time.sleep(_POLL_SECONDS)
         return row
 

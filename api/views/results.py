@@ -62,9 +62,7 @@ class Tagged(Endpoint):
         if any(stage.state == Stage.State.PLAYING for stage in stages):
             return None
         # The stages were read before the trail is, so a change between the two must show as well.
-        states = [
-            (stage.state, stage.generation, stage.matchday, stage.statistics is None) for stage in stages
-        ]
+        states = [(stage.state, stage.generation, stage.matchday, not stage.is_rated) for stage in stages]
         asked = (get_language(), request.accepted_media_type, request.get_full_path())
         identity = (_RELEASE, league.trail.length, league.trail.head, states, asked)
         self._etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'

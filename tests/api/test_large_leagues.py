@@ -95,6 +95,7 @@ def test_only_a_large_leagues_long_requests_wait_and_only_once_they_are_allowed(
     monkeypatch.setattr(leagues, "_FEW_ROWS", 0)
     for *request, lane in [*long, *short]:
         assert lanes_of(organiser, *request) == {lane} - {None}, request
+    assert lanes_of(organiser, "post", "stages/2/lock/", None) == {Lane.WAITS, Lane.CHANGES}
     assert not any(lanes_of(rival, *request, 403) for *request, lane in long if lane is Lane.CHANGES)
 
 

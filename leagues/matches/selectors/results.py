@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import lru_cache
 from math import comb
+from typing import Any
 
 import numpy as np
 from django.db.models import Min
@@ -11,10 +12,11 @@ from django.utils.translation import gettext as _
 
 from engine.results import Pairs, Results
 from engine.season.rulings import rulings_for
-from engine.stages import Field, Format, Reason, Rulings, StageRow, Verdict, explain
+from engine.stages import Field, Format, Reason, Rulings, StageRow, Verdict, explain, join_results
 from engine.stages.verdicts import MatchOutcomes, judge
 from engine.values import Integers, Json
 from leagues.errors import Conflict, NotFound
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.matches.models import Batch, current_ids, first_match_id
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.selectors.searching import matches_in
@@ -26,6 +28,7 @@ from leagues.seasons.selectors.tables import standings_of
 
 # Fewer are read in a few milliseconds, and would only push a large group out of the cache.
 _WORTH_KEEPING = 5_000
+_READ_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +81,7 @@ def results_of(stage: Stage, group: int = 1) -> GroupResults:
     ):  # Its matches were planned group by group.
         start = sum(comb(size, 2) for size in sizes[: group - 1])
         ids = ids[start : start + comb(sizes[group - 1], 2)]
-    read = _kept if stage.state != Stage.State.PLAYING and len(ids) >= _WORTH_KEEPING else _read
+    read = _kept if stage.state != Stage.State.PLAYING and len(ids) >= _WORTH_KEEPING else _read_in_turn
     return read(stage, stage.generation, stage.last_locked, stage.locked_at, group, ids)
 
 
@@ -94,11 +97,7 @@ def _read(
     through = None if stage.finished_at else stage.plan.rounds_of(stage.last_locked)[-1]
     field = Field(len(places), shared_owners, origins, map(tuple, stage.missed), through)
     rulings = rulings_for(recorded_rulings, [entrant.entry_id for entrant in entrants])
-    played = _compact(read_matches(stage, np.array(place_ids), ids))
-    own: range | Integers = ids
-    if stage.has_matchdays:  # Its groups take turns, and it may have voided matches.
-        rows = np.flatnonzero(played.pairs.group == group)
-        own, played = ids.start + rows, played[rows]
+    own, played = _matches_of(stage, np.array(place_ids), group, ids)
     return GroupResults(
         entrants,
         stage.plan.members_of(field)[group],
@@ -110,7 +109,34 @@ def _read(
     )
 
 
-_kept = lru_cache(maxsize=3)(_read)
+_just_read = lru_cache(maxsize=1)(_read)
+
+
+def _read_in_turn(stage: Stage, *which: Any) -> GroupResults:
+    """Whoever had the turn before may have read the same."""
+    if len(which[-1]) <= _READ_AT_ONCE:
+        return _read(stage, *which)
+    wait_for_turn(Lane.PAGES)
+    return _just_read(stage, *which)
+
+
+_kept = lru_cache(maxsize=3)(_read_in_turn)
+
+
+def _matches_of(
+    stage: Stage, place_ids: Integers, group: int, ids: range
+) -> tuple[range | Integers, Results]:
+    """Return the group's among those `ids`, and their own ids. Only a run at a time is at its full size."""
+    own, runs = [], []
+    for start in range(0, len(ids) or 1, _READ_AT_ONCE):
+        some = ids[start : start + _READ_AT_ONCE]
+        played = _compact(read_matches(stage, place_ids, some))
+        if stage.has_matchdays:  # Its groups take turns, and it may have voided matches.
+            rows = np.flatnonzero(played.pairs.group == group)
+            own.append(some.start + rows)
+            played = played[rows]
+        runs.append(played)
+    return np.concatenate(own) if own else ids, join_results(runs)
 
 
 def _compact(played: Results) -> Results:

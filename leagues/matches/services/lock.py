@@ -16,12 +16,19 @@ from engine.text.remarks import InputError
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
 from leagues.jobs.sweeping import each_apart
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.matches.models import Advance, Generation, Rating, Sweep
 from leagues.matches.services.listening import sheets_may_be_waiting, sweep_listeners, was_missed
 from leagues.players.actors import OPERATOR, Actor
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.hill import contenders_in
-from leagues.seasons.selectors.leagues import get_same_stage, get_stage, require_live, require_organiser
+from leagues.seasons.selectors.leagues import (
+    get_same_stage,
+    get_stage,
+    require_live,
+    require_organiser,
+    wait_if_large,
+)
 from leagues.seasons.selectors.matchdays import matchdays_of
 from leagues.seasons.selectors.season import add_sealed_sheets, load_season
 from leagues.seasons.selectors.series import order_carried_in
@@ -54,7 +61,9 @@ def lock_stage(*, stage: Stage, actor: Actor, matchday: int | None = None, confi
     """
     require_organiser(actor, stage.league)
     if (matchday or 1) > stage.last_locked:
+        wait_for_turn(Lane.WAITS)  # Not in `CHANGES`, where a roster that it waits for may be queued.
         _wait_for_earlier_sheets(stage, actor)
+        wait_if_large(stage.league, Lane.CHANGES)
     with league_lock(stage.league_id) as league:
         stage = get_same_stage(league, stage)
         if matchday is None and matchdays_of(stage) > 1:

@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet, Sum
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -33,11 +34,14 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.models.leagues import WORK_OF_A_MATCH
 from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.services.eligibility import require_quota
 from leagues.seasons.services.row_lock import league_lock
 
 KEPT_FOR = timedelta(days=1)
 WORK_IN_A_REQUEST = SECOND
 WORK_IN_A_STEP = SECOND
+WORK_WITHOUT_QUOTA = 60 * SECOND
+"""In a day, so that a founder whose quota is spent can still rule."""
 _WORK_TOGETHER = SECOND // 2
 
 
@@ -161,7 +165,8 @@ class _Step(Pace):
         runs = [pairs[start : start + size] for start in range(0, len(pairs), size)]
         by_digest = {_digest(basis.encode() + run.table().astype("<i4").tobytes()): run for run in runs}
         kept = self._kept(list(by_digest))
-        missing = {digest: run for digest, run in by_digest.items() if digest not in kept}
+        if missing := {digest: run for digest, run in by_digest.items() if digest not in kept}:
+            self._require_quota(sum(map(len, missing.values())) * (each // WORK_OF_A_MATCH))
         self.played += len(pairs) - sum(map(len, missing.values()))
         kept |= {digest: self._play_and_keep(lineup, run, digest) for digest, run in missing.items()}
         self._used += [row.pk for row in kept.values()]
@@ -176,6 +181,14 @@ class _Step(Pace):
         rows = KeptMatches.objects.filter(league=self._league)
         runs = (digests[start : start + 500] for start in range(0, len(digests), 500))
         return {row.digest: row for run in runs for row in rows.filter(digest__in=run)}
+
+    def _require_quota(self, weight: int) -> None:
+        """Before the work, and for a preview too."""
+        kept = KeptMatches.objects.filter(league__created_by=self._league.created_by_id)
+        weight += kept.aggregate(weight=Sum("weight", default=0))["weight"]
+        if weight * WORK_OF_A_MATCH > WORK_WITHOUT_QUOTA:
+            with transaction.atomic():  # Not `league_lock`, which the job would go on holding as it plays.
+                require_quota(self._league, besides=weight)
 
     def _play_and_keep(self, lineup: Lineup, pairs: Pairs, digest: str) -> KeptMatches:
         if self._work_left is None:

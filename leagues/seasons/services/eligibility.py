@@ -53,7 +53,10 @@ def require_within_limits(league: League, newcomers: int = 0) -> None:
     require_quota(league, entries, newcomers)
 
 
-def require_quota(league: League, entries: int | None = None, newcomers: int = 0) -> None:
+def require_quota(
+    league: League, entries: int | None = None, newcomers: int = 0, *, besides: int = 0
+) -> None:
+    """`besides` is the weight of matches that are played for the founder, and that no stage holds."""
     if league.created_by_id is None:
         return
     if entries is None:
@@ -61,7 +64,7 @@ def require_quota(league: League, entries: int | None = None, newcomers: int = 0
     _lock_quota(league.created_by_id)
     founder = Player.objects.only("match_quota").get(pk=league.created_by_id)
     quota = settings.MATCH_QUOTA if founder.match_quota is None else founder.match_quota
-    matches = _matches(league, entries, newcomers)
+    matches = _matches(league, entries, newcomers) + besides
     for other in founder.founded.exclude(pk=league.pk).prefetch_related(recent_stages()):
         is_over = other.next_to_lock is None
         matches += _matches(other, 0 if is_over else other.entries.taking_room().count())

@@ -27,7 +27,7 @@ class Poll:
 def watch(stage: Stage) -> Poll:
     is_open = stage.state == Stage.State.OPEN
     left = (stage.deadline - timezone.now()).total_seconds() if is_open and stage.deadline else None
-    due, rated = left is not None and left <= 0, bool(stage.finished_at) and stage.statistics is not None
+    due, rated = left is not None and left <= 0, bool(stage.finished_at) and stage.is_rated
     is_challenged = (
         bool(stage.challenged_at and stage.challenged_at <= timezone.now()) and stage.league.lock_on_challenge
     )

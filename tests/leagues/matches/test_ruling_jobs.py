@@ -11,6 +11,7 @@ from leagues.jobs import broker
 from leagues.matches.models import KeptMatches, RulingJob
 from leagues.matches.services import ruling_jobs, void
 from leagues.matches.services.ruling_jobs import RULING, forget_old_ruling_jobs
+from leagues.players.models import Player
 from tests.api.world import undone
 from tests.cast import Season, ladder, mech_season, squads, workers_running
 from tests.proving import verified
@@ -179,6 +180,17 @@ def test_an_organiser_who_has_been_removed_makes_no_ruling(season, rival, messag
     finish(messages)
     season.organiser = rival
     assert (look_at(season, job)["problems"][0]["code"], season.rows("rulings")) == ("not_an_organiser", [])
+
+
+def test_a_preview_past_the_quota_is_refused_before_it_plays(season, played, monkeypatch):
+    Player.objects.update(match_quota=10_000)
+    monkeypatch.setattr(ruling_jobs, "WORK_WITHOUT_QUOTA", 2 * HEAVY)
+    job = look_at(season, put_out_the_leader(season, query="?dry_run=1"))
+    assert (job["problems"][0]["code"], played) == ("match_quota", [])
+    monkeypatch.setattr(ruling_jobs, "WORK_WITHOUT_QUOTA", 3 * HEAVY)
+    assert look_at(season, put_out_the_leader(season, query="?dry_run=1"))["state"] == "done"
+    another = put_out_the_leader(season, query="?dry_run=1", entry=season.ranks()[1][1])
+    assert look_at(season, another)["problems"][0]["code"] == "match_quota"
 
 
 def test_a_mask_shows_in_an_outcome_that_is_kept(season, played):

@@ -86,6 +86,7 @@ def test_each_cell_opens_the_match_between_its_row_and_column_in_its_own_group(o
 
 def test_a_kept_crosstable_follows_each_ruling(organiser, read, monkeypatch):
     monkeypatch.setattr(results, "_WORTH_KEEPING", 0)
+    monkeypatch.setattr(results, "_READ_AT_ONCE", 2)
     season = played(organiser, "ABC")
     assert signs(read("crosstable")) == {"A": ". + +", "B": "- . +", "C": "- - ."}
     season.rule("overrule", between=["A", "B"], winner="B")
