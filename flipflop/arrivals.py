@@ -63,6 +63,8 @@ class Arrivals:
         self._stored = Listener(seen_at=self._since)
         self._thread = threading.Thread(target=self._keep_reporting, name="listener", daemon=True)
         self._cut_off = False
+        self._unheard: datetime | None = None
+        """When the latest change arrived, until the server has said that it has read all before that."""
 
     def start(self) -> None:
         """Call it just before taking the first request."""
@@ -88,6 +90,9 @@ class Arrivals:
             if now - self._listened_at > LONGEST_PAUSE:
                 self._outages["", self._listened_at] = now
             self._listened_at, self._heard_until = now, heard_until or self._heard_until
+            if self._unheard and self._unheard < self._heard_until:  # A lock may be waiting to be told so.
+                self._unheard = None
+                self._news.set()
 
     def arrive(self, league: str) -> Arrival:
         """Time a request and admit it, with no report in between."""
@@ -99,7 +104,7 @@ class Arrivals:
         with self._lock:
             if arrival.league and not arrival.is_answered:
                 self._waiting.add(arrival)
-                self._news.set()
+                self._unheard = max(arrival.at, self._unheard or arrival.at)
 
     def answer(
         self, arrival: Arrival, application: Callable[..., Any], environment: dict[str, Any], start: Any
@@ -186,9 +191,9 @@ class Arrivals:
         is_last = False
         while not is_last:
             self._news.wait(_REPORT_SECONDS - TURN_SECONDS)
-            if not self._is_ending:
-                time.sleep(TURN_SECONDS)  # In a rush, one report serves for many requests.
             self._news.clear()
             is_last = self._is_ending
             self.report()
+            if not self._is_ending:
+                time.sleep(TURN_SECONDS)  # In a rush, one report serves for many requests.
         connection.close()

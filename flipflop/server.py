@@ -130,6 +130,7 @@ class _Channel(HTTPChannel):
         taken = super().received(data)
         for request in list(self.requests):
             self.web.arrivals.admit(request.arrival)
+            self.web.took_a_change |= bool(request.arrival.league)
         return taken
 
     def service(self) -> None:
@@ -146,6 +147,7 @@ class Server:
 
     def __init__(self, host: str, port: int, threads: int) -> None:
         self.is_open, self.is_behind, self._is_stopping = True, False, False
+        self.took_a_change = False
         self._sockets: dict[int, Any] = {}
         create_server(
             self._answer,
@@ -198,7 +200,9 @@ class Server:
 
     def turn(self) -> None:
         """Read and write whatever is ready."""
-        began, pause, self.is_behind = timezone.now(), 0 if self.is_behind else TURN_SECONDS, False
+        # A lock waits for a turn that began after it arrived, so that one is made at once.
+        pause = 0 if self.is_behind or self.took_a_change else TURN_SECONDS
+        began, self.is_behind, self.took_a_change = timezone.now(), False, False
         wasyncore.loop(pause, use_poll=True, map=self._sockets, count=1)
         if self.is_open and not any(door.in_connection_overflow for door in self._doors):
             self.arrivals.listened(None if self.is_behind else began)

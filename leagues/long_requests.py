@@ -10,7 +10,7 @@ class Lane(Enum):
 
     READS = auto()
     PAGES = auto()
-    """For a page that must first read a very large stage, which is then kept for its next readers."""
+    """For a page that must first read a very large stage or play a heavy match, and is then kept."""
     CHANGES = auto()
     WAITS = auto()
     """For a request that only waits for another."""

@@ -1,12 +1,15 @@
 """The moves of those who run a league, and of those who moderate the site."""
 
 from datetime import timedelta
+from unittest import mock
 
 from django.utils import timezone
 
 from engine.stages import Format
+from leagues.matches.models import RulingJob
+from leagues.matches.previews import Outcome
+from leagues.matches.services import ruling_jobs
 from leagues.matches.services.lock import lock_stage
-from leagues.matches.services.ruling import make_ruling
 from leagues.matches.services.void import void_stage
 from leagues.moderation import services as moderation
 from leagues.moderation.masking import texts_of
@@ -147,10 +150,12 @@ class Organisers:
             self.rule_on(luck, stage, kind="undo", undoes=luck.randint(1, made))
 
     def rule_on(self, luck, stage, **keys):
-        outcome = self.attempt(
-            make_ruling, stage=stage, reason="Simulated.", replay_later=luck.random() < 0.9, **keys
-        )
-        self.tally["replayed stages"] += len(outcome.repairs) - 1 if outcome else 0
+        """Some are taken for long, and left to a job that meets the other moves and faults."""
+        keys |= {"reason": "Simulated.", "replay_later": luck.random() < 0.9}
+        with mock.patch.object(ruling_jobs, "WORK_IN_A_REQUEST", luck.choice([0, 10**9, 10**9])):
+            outcome = self.attempt(ruling_jobs.ask_for_ruling, stage=stage, **keys)
+        self.tally["ruling jobs"] += isinstance(outcome, RulingJob)
+        self.tally["replayed stages"] += len(outcome.repairs) - 1 if isinstance(outcome, Outcome) else 0
 
 
 class Moderators:

@@ -17,7 +17,7 @@ from leagues.long_requests import Lane, wait_for_turn
 from leagues.matches.models import Match
 from leagues.matches.selectors.searching import in_round, matches_in
 from leagues.players.actors import Actor
-from leagues.seasons.models import Place, Stage
+from leagues.seasons.models import Place, Stage, bulk_of
 from leagues.seasons.selectors.leagues import visible_leagues
 from leagues.seasons.selectors.lineups import lineup_of, sheets_under
 
@@ -89,6 +89,7 @@ def get_match(actor: Actor, match_id: int) -> Match:
     visible = Match.objects.filter(pk=match_id, stage__league__in=visible_leagues(actor))
     if (
         match := visible.select_related("stage__league", "a", "b", "verdict")
+        .defer(*bulk_of("stage__"))
         .prefetch_related("stage__generations")
         .first()
     ):

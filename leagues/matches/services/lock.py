@@ -105,7 +105,7 @@ def _wait_for_earlier_sheets(stage: Stage, actor: Actor) -> None:
             stage.league.slug, closed_at, count_the_silent=look < _LOOKS_FOR_THE_SILENT
         ):
             return
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        time.sleep(_SECONDS_BETWEEN_LOOKS * min(1, (look + 1) / 10))  # One process reports at once.
     message = _("Sheets that arrived in time may still be waiting their turn. Lock again in a moment.")
     raise Conflict("sheets_waiting", message)
 
