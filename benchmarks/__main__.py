@@ -22,6 +22,7 @@ NAMES = (
     "matchdays",
     "hill",
     "rush",
+    "crowd",
     "swiss",
     "proof",
     "reverification",

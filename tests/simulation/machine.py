@@ -32,7 +32,7 @@ from tests.simulation.faults import Faults
 from tests.simulation.organisers import Moderators, Organisers
 from tests.simulation.players import Players
 from tests.simulation.site import Site
-from tests.simulation.witness import API_PATHS, Sealed, Witness
+from tests.simulation.witness import API_PATHS, CACHED, Sealed, Witness
 
 STEPS_IN_A_LEAGUE, LEAGUES_OF_A_SEED = 60, 10
 
@@ -79,6 +79,7 @@ class LeagueLife(Players, Organisers, Moderators, Faults, RuleBasedStateMachine)
         formats = luck.choices(list(Format), k=luck.randint(1, 4))
         settings = choices.league_settings(luck, self.game, formats)
         other_luck = random.Random(f"hill/{self.seed}/{number}")
+        self.followed = random.Random(f"cache/{self.seed}/{number}").choice(CACHED)
         if other_luck.random() < 0.25:
             settings = choices.as_a_hill(other_luck, settings)
         if luck.random() < 0.2:
@@ -190,6 +191,7 @@ class LeagueLife(Players, Organisers, Moderators, Faults, RuleBasedStateMachine)
         self.stages = list(self.league.stages.all())  # As the next move finds them.
         self.witness.check(self.league)
         self.look(self.luck, API_PATHS)
+        self.witness.check_cache(self.followed)
         for stage in self.stages:
             if stage.last_played and (played := (stage.pk, stage.last_played)) not in self.finished:
                 self.finished.add(played)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from io import BytesIO
 
 from django.db.models import Q, Sum
-from django.test import Client
+from django.test import Client, override_settings
 
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
@@ -41,6 +41,10 @@ PAGES = [
     *(f"/leagues/sim/stages/{{stage}}/{part}/" for part in ("fixtures", "rounds", "crosstable", "bracket")),
     *("/players/{username}/", "/matches/{match}/", "/leagues/sim/stages/{stage}/standings/{entry}/"),
 ]
+CACHED = [
+    *(f"/leagues/sim/{part}" for part in ("", "stages/1/", "stages/2/", "stages/1/fixtures/")),
+    *(f"/api/v1/leagues/sim/{part}" for part in ("stages/", "stages/1/standings/", "standings/", "matches/")),
+]
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ class Sealed:
 class Witness:
     def __init__(self, site):
         self.site, self.sealed = site, []
-        self.excused = {}
+        self._stranger, self.excused = Client(), {}
         """By entry, why it may sit out: it was withdrawn or not approved, or its owner is suspended."""
         self.missed = None
         """A deadline that passed while the service was down."""
@@ -151,6 +155,13 @@ class Witness:
             report.refresh_from_db()
         self.site.messages = held
         assert (report.outcome, report.findings) == ("agrees", []), f"It {report.outcome}: {report.findings}"
+
+    def check_cache(self, path):
+        """Ask for one path again and again, so that what an earlier step left in the cache is found."""
+        warm = self._stranger.get(path)
+        with override_settings(CACHE_MEGABYTES=0):
+            cold = self._stranger.get(path)
+        assert (warm.status_code, warm.getvalue()) == (cold.status_code, cold.getvalue()), f"{path} is stale."
 
     def look(self, person, path):
         if path.startswith("/"):

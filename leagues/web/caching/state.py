@@ -17,14 +17,16 @@ COUNTED_SECONDS = 30
 
 # Written out, since building it with the ORM would cost more than all the rest of a repeated read.
 # The trail's head stands for nearly every change. It is a hash, so a database that is restored or rolled back
-# never gives it to another history. The other columns are what changes with no record.
+# never gives it to another history. The other columns are what changes with no record. A match's result
+# never does, but its log says whether that row is `verified`.
 _STATE = """
     SELECT league.id, stage.id, stage.state, stage.deadline, stage.opens_at, stage.challenged_at,
         stage.hold, stage.error, stage.planned, stage.statistics IS NULL,
         trail.head, league.revision, league.featured, league.awaits_listing, league.series, league.follows_id,
         (SELECT statistics IS NULL FROM seasons_stage WHERE league_id = league.id AND number = %(number)s),
         (SELECT count(*) {seasons}),
-        (SELECT count(*) {seasons} AND visibility = 'public' AND taken_down_at IS NULL)
+        (SELECT count(*) {seasons} AND visibility = 'public' AND taken_down_at IS NULL),
+        (SELECT score_a || ' ' || score_b || ' ' || length FROM matches_match WHERE id = %(match)s)
     FROM seasons_league league
     JOIN audit_trail trail ON trail.id = league.trail_id
     JOIN seasons_stage stage ON stage.league_id = league.id AND NOT stage.is_past AND NOT stage.is_removed
@@ -47,11 +49,16 @@ class LeagueState:
 
 def public_state(route: dict[str, Any], *, with_clock: bool) -> LeagueState | None:
     """The state of the league that a route's arguments name, or None if a stranger cannot see it."""
-    number, stage_id = route.get("number", 0), route.get("match_id", 0) // IDS_PER_STAGE
-    if max(number, stage_id) > _LARGEST_ID:
+    number, match = route.get("number", 0), route.get("match_id", 0)
+    if max(number, match) > _LARGEST_ID:
         return None
     with connection.cursor() as cursor:
-        values = {"slug": route.get("slug"), "number": number, "stage": stage_id}
+        values = {
+            "slug": route.get("slug"),
+            "number": number,
+            "match": match,
+            "stage": match // IDS_PER_STAGE,
+        }
         cursor.execute(_BY_SLUG if "slug" in route else _BY_MATCH, values)
         rows = cursor.fetchall()
     if not rows:

@@ -39,7 +39,8 @@ def browser_of(person=None):
 
 def opened(browser, fields):
     """The fields, as a page that has just been drawn would send them."""
-    return fields | {"csrfmiddlewaretoken": re.search(r'token" value="(\w+)"', browser.get("/").text)[1]}
+    page = browser.get("/sign-in/").text
+    return fields | {"csrfmiddlewaretoken": re.search(r'token" value="(\w+)"', page)[1]}
 
 
 def unanswered(browser, path, form):

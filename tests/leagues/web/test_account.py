@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -146,7 +147,7 @@ def test_a_token_is_shown_once_and_works_until_revoked(browser, owner):
 
 def test_the_export_link_works_with_a_session(browser):
     link = soup(browser.get("/my/account/")).select_one("#export a")["href"]
-    assert browser.get(link).json()["player"]["username"] == "owner"
+    assert json.loads(browser.get(link).getvalue())["player"]["username"] == "owner"
 
 
 def test_deleting_needs_a_tick_and_a_successor(browser, owner):
