@@ -74,11 +74,11 @@ class _KeyedRequest:
         if (row := self.slot.rows().first()) is None:
             return None
         try:
-            status, data = self.slot.decrypt(row)
+            status, data, *headers = self.slot.decrypt(row)
         except AnotherRequest:
             message = _("This Idempotency-Key was used for another route or body. Send a new key.")
             raise KeyReused("idempotency_key_reused", message) from None
-        return Response(data, status, headers={"Idempotent-Replayed": "true"})
+        return Response(data, status, headers=dict(headers) | {"Idempotent-Replayed": "true"})
 
     def store(self, response: Response) -> None:
         user = self.request.user
@@ -86,4 +86,5 @@ class _KeyedRequest:
         player = Player.objects.filter(is_active=True, **whose).first()
         if user.pk and not player:  # This very request deleted the account.
             return
-        self.slot.take(self.slot.encrypt([response.status_code, response.data]), player)
+        headers = [(name, value) for name, value in response.items() if name == "Location"]
+        self.slot.take(self.slot.encrypt([response.status_code, response.data, *headers]), player)

@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 LARGEST_SAMPLE = 100_000
 LARGEST_SEED = 2**53 - 1  # The trail's canonical JSON holds no larger number.
-WORK_IN_A_LEASE, MOST_WORK_IN_TURN = 2_000_000, 20_000_000
+WORK_IN_A_LEASE, MOST_WORK_IN_TURN = 2_000_000, 3_000_000
 """In microseconds, by the games' estimates."""
 
 _STEPS: dict[str, Callable[[Reverification], Chunk]] = {

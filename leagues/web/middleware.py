@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from engine.text.remarks import InputError
-from leagues.errors import NotFound, NotSignedIn, Refusal
+from leagues.errors import Busy, NotFound, NotSignedIn, Refusal
 from leagues.web.player.account.signing_in import ask_to_sign_in
 from leagues.web.unsent_forms import is_from_our_page
 
@@ -27,7 +27,10 @@ class RefusalPages(MiddlewareMixin):
         if isinstance(error, Refusal | InputError):
             status = error.status if isinstance(error, Refusal) else 400
             context = {"message": str(error), "may_be_private": _may_be_private(request, error)}
-            return render(request, "web/refusal.html", context, status=status)
+            page = render(request, "web/refusal.html", context, status=status)
+            if isinstance(error, Busy):
+                page["Retry-After"] = error.seconds
+            return page
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

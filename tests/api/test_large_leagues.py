@@ -125,3 +125,30 @@ def test_a_crosstable_read_in_runs_keeps_scores_of_any_size(organiser, monkeypat
     played = {(m[x], m[y]): [m[f"score_{x}"], m[f"score_{y}"]] for m in matches for x, y in ("ab", "ba")}
     assert cells == played
     assert max(map(max, cells.values())) > 127 > max(matches[0]["score_a"], matches[0]["score_b"])
+
+
+def test_a_request_that_waited_is_not_answered_under_rights_that_have_since_changed(
+    organiser, stranger, monkeypatch, caplog
+):
+    season = Season(organiser).play(*ladder("ABC"))
+    monkeypatch.setattr(leagues, "_FEW_ROWS", 0)
+    monkeypatch.setattr(
+        leagues, "wait_for_turn", lambda _lane: organiser.patch(season.path, {"visibility": "private"})
+    )
+    assert stranger.get(f"{season.path}bundle/", 503)["code"] == "server_busy"
+    stranger.get(f"{season.path}bundle/", 404)
+
+
+def test_a_mask_shows_in_results_that_are_kept(organiser, stranger, monkeypatch):
+    monkeypatch.setattr("leagues.matches.selectors.results._WORTH_KEEPING", 1)
+    season = Season(organiser).play(*map(sheet, ("Ash", "Birch", "Cedar")))
+    paths = [f"/leagues/cup/stages/1/{page}/" for page in ("crosstable", "rounds")]
+    assert all("Birch" in stranger.client.get(path).text for path in paths)
+    organiser.post(f"{season.path}masks/", {"text": "Birch", **WHY})
+    assert not any("Birch" in stranger.client.get(path).text for path in paths)
+
+
+def test_a_league_is_found_without_its_stages_byes_or_statistics(organiser):
+    Season(organiser).play(*ladder("ABC"))
+    [stage] = leagues.get_league(organiser.actor, "cup").recent_stages
+    assert (stage.is_rated, stage.get_deferred_fields()) == (False, {"passes", "statistics"})

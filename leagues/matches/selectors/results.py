@@ -1,6 +1,6 @@
 """A group's matches as arrays, the arithmetic behind a row of its table, and a stage's fingerprint."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from math import comb
@@ -82,7 +82,11 @@ def results_of(stage: Stage, group: int = 1) -> GroupResults:
         start = sum(comb(size, 2) for size in sizes[: group - 1])
         ids = ids[start : start + comb(sizes[group - 1], 2)]
     read = _kept if stage.state != Stage.State.PLAYING and len(ids) >= _WORTH_KEEPING else _read_in_turn
-    return read(stage, stage.generation, stage.last_locked, stage.locked_at, group, ids)
+    found = read(stage, stage.generation, stage.last_locked, stage.locked_at, group, ids)
+    if read is not _kept and len(ids) <= _READ_AT_ONCE:
+        return found
+    names = dict(stage.places.values_list("entry", "name"))  # A mask changes those that were kept.
+    return replace(found, entrants=[replace(each, name=names[each.entry_id]) for each in found.entrants])
 
 
 def _read(

@@ -100,7 +100,10 @@ class RulingWork(Work[RulingJob]):
         return unfinished.exclude(pk__in=behind.values("pk"))  # With a join, a claim would lock the league.
 
     def leases(self, job: RulingJob) -> int:
-        return 1 + int(4 * work_to_repair(job.stage) / SECOND / settings.LEASE_SECONDS)
+        """Its last step goes through every stage that it may replay."""
+        reached = [each for each in job.stage.league.recent_stages if each.number >= job.stage.number]
+        work = sum(work_to_repair(each) for each in reached if each.is_locked)
+        return 1 + int(4 * work / SECOND / settings.LEASE_SECONDS)
 
     def do(self, job: RulingJob) -> None:
         step = _Step(job)

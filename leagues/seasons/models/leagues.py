@@ -95,8 +95,12 @@ class League(models.Model):
 
     def fetch_stages(self) -> None:
         """What `recent_stages()` does for many leagues, in half the time for one."""
-        recent = "SELECT * FROM seasons_stage WHERE league_id = %s AND NOT is_past AND NOT is_removed"
-        stages = list(Stage.objects.raw(f"{recent} ORDER BY number", [self.pk]))
+        columns = ", ".join(f'"{each.column}"' for each in Stage._meta.fields if each.name not in bulk_of())
+        recent = f"""
+            SELECT {columns}, statistics IS NOT NULL AS has_statistics FROM seasons_stage
+            WHERE league_id = %s AND NOT is_past AND NOT is_removed ORDER BY number
+        """
+        stages = list(Stage.objects.raw(recent, [self.pk]))
         for stage in stages:
             stage.league = self
         setattr(self, _FETCHED, stages)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from engine.games import get_game
 from engine.values import Json
 from leagues.audit.models import Record, Trail
-from leagues.errors import Conflict, Forbidden, NotFound
+from leagues.errors import Busy, Conflict, Forbidden, NotFound
 from leagues.long_requests import Lane, wait_for_turn
 from leagues.players.actors import Actor
 from leagues.seasons.models import Bar, Entry, Invitation, League, Offer, Staff, Stage, recent_stages
@@ -64,7 +64,13 @@ def wait_if_large(league: League, lane: Lane) -> None:
     """For a request that goes through a whole league. A small league's is short, and waits for nobody."""
     rows = sum(stage.planned + stage.entrants * stage.last_locked for stage in league.recent_stages)
     if rows > _FEW_ROWS or Trail.objects.filter(pk=league.trail_id, length__gt=_FEW_RECORDS).exists():
+        stored = League.objects.filter(pk=league.pk)
+        rights = stored.values_list("visibility", "taken_down_at", "staff__player", "staff__role")
+        before = set(rights.all())
         wait_for_turn(lane)
+        if set(rights.all()) != before:  # The request's permission was checked before its wait.
+            message = _("Who may see or run this league changed while this request waited. Try again.")
+            raise Busy("server_busy", message)
 
 
 def why_taken_down(league: League) -> str:

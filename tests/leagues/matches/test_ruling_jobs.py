@@ -215,3 +215,20 @@ def test_a_void_leaves_long_undoing_to_be_done_first(organiser, monkeypatch):
     assert season.void(status=409)["code"] == "undo_rulings_first"
     season.rule("undo", undoes=1)
     assert season.void()["state"] == "open"
+
+
+def test_a_ruling_that_is_sent_again_is_told_where_its_job_is(season, messages):
+    body = {"kind": "disqualify", "entry": season.ranks()[0][1], "penalty": "forfeit", "replay_later": True}
+    first, again = (
+        season.organiser.client.post(
+            f"/api/v1/{season.path}stages/1/rulings/",
+            body | {"reason": "No."},
+            headers={"Idempotency-Key": "k"},
+        )
+        for _time in range(2)
+    )
+    assert (again.status_code, again["Location"], again["Idempotent-Replayed"]) == (
+        202,
+        first["Location"],
+        "true",
+    )

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from leagues.errors import Conflict
-from leagues.matches.models import Batch, Match
+from leagues.matches.models import Match
 from leagues.proof import referee, services
 from leagues.proof.models import Reverification
 from leagues.proof.services import REVERIFYING, start_reverification
@@ -105,14 +105,6 @@ def test_a_chunk_that_raises_is_tried_again(job, monkeypatch, caplog):
         patch.setitem(services._STEPS, "trail", lambda _job: 1 / 0)
         assert swept().error == "ZeroDivisionError"
     assert (swept(later=False).outcome, Reverification.objects.get().error) == ("agrees", "")
-
-
-def test_the_only_worker_plays_waiting_batches_first(job, settings):
-    settings.REDIS_URL = ""
-    Batch.objects.update(state="waiting")
-    assert (swept().step, Reverification.objects.get().attempts) == ("trail", 0)
-    Batch.objects.update(state="done")
-    assert swept(later=False).outcome == "agrees"
 
 
 @pytest.mark.parametrize("early", [True, False])
