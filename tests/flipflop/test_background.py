@@ -21,15 +21,15 @@ if seen["broker"] == "memory":
     done = threading.Event()
 
     @app.task
-    def greedy():
+    def greedy(_job):
         bytearray(2**62)
 
     @app.task
-    def modest():
+    def modest(_job):
         done.set()
 
     background.start_worker()
-    greedy.delay(), modest.delay()
+    greedy.delay(1), modest.delay(2)
     seen["goes_on"] = done.wait(30)
     seen["views"] = "flipflop.urls" in sys.modules
 print(json.dumps(seen))

@@ -245,7 +245,8 @@ def test_a_hold_is_told_by_every_channel(season, organiser, receiver, wait, befo
     sweep_seasons()
     sweep()
     hold, words = ("deadline_missed", "not running") if before_opening else ("too_few_entrants", "Too few")
-    standard, discord = (json.loads(request.body) for request in receiver.requests)
+    bodies = (json.loads(request.body) for request in receiver.requests)
+    standard, discord = sorted(bodies, key=lambda body: "content" in body)  # They are sent at once.
     assert (standard["type"], standard["data"]["stage"]["hold"]) == ("stage.held", hold)
     assert words in discord["content"]
     [letter] = mail.outbox
