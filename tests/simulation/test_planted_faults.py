@@ -4,11 +4,11 @@ import inspect
 import textwrap
 
 import pytest
-from django.db import connection
 
 from engine.duel import growth
 from leagues.matches.services import listening, play
 from leagues.seasons.selectors import entries, season
+from tests.simulation import choices
 from tests.simulation.machine import simulate
 
 FAULTS = {
@@ -18,8 +18,11 @@ FAULTS = {
     "shows a sealed sheet": (entries.readable_submissions, ".filter(readable)", ".all()"),
     "A level is unearned": (growth._skill_usage, "uses + 1)", "uses + 2)"),
 }
-# Few leagues kill a worker just as it plays a batch. It dies at a query, and each database has its own.
-RARE, SEEDS_OF_THE_RARE = "Matches are lost|never finishes", {"sqlite": 23, "postgresql": 15}
+# These show only after a rare move, which is made more often so that the test is short.
+OFTEN = {
+    "nobody could send": ("stop_the_service", "move_the_deadline"),
+    "Matches are lost|never finishes": ("kill_a_worker", "recover"),
+}
 
 
 @pytest.mark.slow
@@ -30,6 +33,10 @@ def test_a_planted_fault_is_found(db, monkeypatch, caplog, complaint):
     assert source.count(right) == 1
     exec(source.replace(right, wrong), function.__globals__, planted)
     monkeypatch.setattr(function, "__code__", planted[function.__name__].__code__)
-    seed, steps = (SEEDS_OF_THE_RARE[connection.vendor], 49) if complaint == RARE else (1, 1000)
+    often = OFTEN.get(complaint, ())
+    moves = [
+        (move, weight * (8 if move.__name__ in often else 1), when) for move, weight, when in choices.MOVES
+    ]
+    monkeypatch.setattr(choices, "MOVES", moves)
     with pytest.raises(AssertionError, match=complaint):
-        simulate(seed, steps)
+        simulate(1, 2000)
