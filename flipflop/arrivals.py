@@ -47,6 +47,8 @@ class Arrival:
 
     at: datetime
     league: str
+    is_a_lock: bool = False
+    """It waits for a report that all before it has been read, so that one is made at once."""
     is_answered: bool = False
 
 
@@ -63,8 +65,8 @@ class Arrivals:
         self._stored = Listener(seen_at=self._since)
         self._thread = threading.Thread(target=self._keep_reporting, name="listener", daemon=True)
         self._cut_off = False
-        self._unheard: datetime | None = None
-        """When the latest change arrived, until the server has said that it has read all before that."""
+        self._lock_arrived_at: datetime | None = None
+        self._hurry = threading.Event()
 
     def start(self) -> None:
         """Call it just before taking the first request."""
@@ -90,8 +92,9 @@ class Arrivals:
             if now - self._listened_at > LONGEST_PAUSE:
                 self._outages["", self._listened_at] = now
             self._listened_at, self._heard_until = now, heard_until or self._heard_until
-            if self._unheard and self._unheard < self._heard_until:  # A lock may be waiting to be told so.
-                self._unheard = None
+            if self._lock_arrived_at and self._lock_arrived_at < self._heard_until:
+                self._lock_arrived_at = None
+                self._hurry.set()
                 self._news.set()
 
     def arrive(self, league: str) -> Arrival:
@@ -104,7 +107,8 @@ class Arrivals:
         with self._lock:
             if arrival.league and not arrival.is_answered:
                 self._waiting.add(arrival)
-                self._unheard = max(arrival.at, self._unheard or arrival.at)
+                self._lock_arrived_at = arrival.at if arrival.is_a_lock else self._lock_arrived_at
+                self._news.set()
 
     def answer(
         self, arrival: Arrival, application: Callable[..., Any], environment: dict[str, Any], start: Any
@@ -191,9 +195,10 @@ class Arrivals:
         is_last = False
         while not is_last:
             self._news.wait(_REPORT_SECONDS - TURN_SECONDS)
+            if not self._is_ending:
+                self._hurry.wait(TURN_SECONDS)  # In a rush, one report serves for many requests.
+            self._hurry.clear()
             self._news.clear()
             is_last = self._is_ending
             self.report()
-            if not self._is_ending:
-                time.sleep(TURN_SECONDS)  # In a rush, one report serves for many requests.
         connection.close()

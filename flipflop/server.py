@@ -89,7 +89,9 @@ class _Request(HTTPRequestParser):
         if self.completed and not (self.empty or self.error):
             # By its last byte, so a body cannot be held back past a deadline.
             at = _received_at(self._channel.socket)
-            self.arrival = Arrival(at, league_changed_by(self.command, self.path))
+            self.arrival = Arrival(
+                at, league_changed_by(self.command, self.path), self.path.endswith("/lock/")
+            )
         return consumed
 
     def close(self) -> None:
@@ -130,7 +132,7 @@ class _Channel(HTTPChannel):
         taken = super().received(data)
         for request in list(self.requests):
             self.web.arrivals.admit(request.arrival)
-            self.web.took_a_change |= bool(request.arrival.league)
+            self.web.took_a_lock |= request.arrival.is_a_lock
         return taken
 
     def service(self) -> None:
@@ -147,7 +149,7 @@ class Server:
 
     def __init__(self, host: str, port: int, threads: int) -> None:
         self.is_open, self.is_behind, self._is_stopping = True, False, False
-        self.took_a_change = False
+        self.took_a_lock = False
         self._sockets: dict[int, Any] = {}
         create_server(
             self._answer,
@@ -201,8 +203,8 @@ class Server:
     def turn(self) -> None:
         """Read and write whatever is ready."""
         # A lock waits for a turn that began after it arrived, so that one is made at once.
-        pause = 0 if self.is_behind or self.took_a_change else TURN_SECONDS
-        began, self.is_behind, self.took_a_change = timezone.now(), False, False
+        pause = 0 if self.is_behind or self.took_a_lock else TURN_SECONDS
+        began, self.is_behind, self.took_a_lock = timezone.now(), False, False
         wasyncore.loop(pause, use_poll=True, map=self._sockets, count=1)
         if self.is_open and not any(door.in_connection_overflow for door in self._doors):
             self.arrivals.listened(None if self.is_behind else began)

@@ -41,6 +41,8 @@ class Faults:
         self.site.stop(cleanly=luck.random() < 0.5)
         self.site.wait(minutes=luck.choice([1, 120, 30 * 60]))
         for stage in self.league.stages.all():
+            if self.league.lock_on_challenge and stage.challenged_at:
+                continue  # It locks for its challenger, who came before the outage, and not by its deadline.
             if stage.state == "open" and stage.deadline and stopped_at < stage.deadline < timezone.now():
                 self.witness.missed = stage.deadline
                 self.tally["deadlines missed"] += 1
