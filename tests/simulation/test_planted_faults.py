@@ -8,8 +8,7 @@ import pytest
 from engine.duel import growth
 from leagues.matches.services import listening, play
 from leagues.seasons.selectors import entries, season
-from tests.simulation import choices
-from tests.simulation.machine import simulate
+from tests.simulation import choices, machine
 
 FAULTS = {
     "not the last one acknowledged": (season.add_sealed_sheets, 'order_by("pk")', 'order_by("-pk")'),
@@ -22,6 +21,7 @@ FAULTS = {
 OFTEN = {
     "nobody could send": ("stop_the_service", "move_the_deadline"),
     "Matches are lost|never finishes": ("kill_a_worker", "recover"),
+    "A level is unearned": ("resubmit", "lock"),
 }
 
 
@@ -38,5 +38,7 @@ def test_a_planted_fault_is_found(db, monkeypatch, caplog, complaint):
         (move, weight * (8 if move.__name__ in often else 1), when) for move, weight, when in choices.MOVES
     ]
     monkeypatch.setattr(choices, "MOVES", moves)
+    if "sealed" in complaint:
+        monkeypatch.setattr(machine, "API_PATHS", [path for path in machine.API_PATHS if "{entry}" in path])
     with pytest.raises(AssertionError, match=complaint):
-        simulate(1, 2000)
+        machine.simulate(1, 2000)
