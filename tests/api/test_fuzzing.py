@@ -49,7 +49,9 @@ def test_every_reply_is_in_the_schema(world):
         operation = case.operation
         role = world.role_for(operation.path)
         with undone():
-            response = case.call(headers={"Authorization": f"Token {world.people[role].token}"})
+            # Within one process, schemathesis asks for gzip and does not unpack it.
+            headers = {"Authorization": f"Token {world.people[role].token}", "Accept-Encoding": "identity"}
+            response = case.call(headers=headers)
         statuses[operation.label].add(response.status_code)
         try:
             case.validate_response(response, checks=conformance)
