@@ -35,6 +35,9 @@ if TYPE_CHECKING:
     from engine.display import Display
     from engine.lab_tools import Lab
 
+SECOND = 1_000_000
+"""Of work, as `Game.work` counts it."""
+
 
 class Game(ABC, Generic[RulesT, SheetT]):
     """One rules version of one game. Readers raise `InputError` with every problem found.

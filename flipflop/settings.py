@@ -293,6 +293,5 @@ LOGGING = {
         },
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # A refused request is the client's news, not the operator's.
-        "waitress.queue": {"level": "ERROR"},
     },
 }

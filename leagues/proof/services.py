@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from engine.game import SECOND
 from engine.proof.differences import DAMAGE, KEPT_OF_A_KIND
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
@@ -30,8 +31,7 @@ logger = logging.getLogger(__name__)
 
 LARGEST_SAMPLE = 100_000
 LARGEST_SEED = 2**53 - 1  # The trail's canonical JSON holds no larger number.
-WORK_IN_A_LEASE, MOST_WORK_IN_TURN = 2_000_000, 3_000_000
-"""In microseconds, by the games' estimates."""
+WORK_IN_A_LEASE, MOST_WORK_IN_TURN = 2 * SECOND, 3 * SECOND
 
 _STEPS: dict[str, Callable[[Reverification], Chunk]] = {
     Reverification.Step.TRAIL: check_stored_data,

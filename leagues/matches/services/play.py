@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_noop
 
+from engine.game import SECOND
 from engine.results import Pairs, Results
 from engine.season.rulings import rulings_for
 from engine.stages import Format, next_pairs
@@ -22,15 +23,15 @@ from leagues.matches.services.finish import finish_matchday
 from leagues.matches.services.stage_jobs import StageWork, unmoved
 from leagues.matches.store import read_matches, store_schedule, write_matches
 from leagues.players.actors import Actor
-from leagues.seasons.models import Stage
+from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.tables import store_error, store_planned
 
 logger = logging.getLogger(__name__)
 
-BATCH_WORK = 1_000_000
-"""The most microseconds of play in a batch, by the game's estimate. Every other league waits that long."""
+BATCH_WORK = SECOND
+"""The most play in a batch, by the game's estimate. Every other league waits that long."""
 
 
 class Advancing(StageWork[Advance]):
@@ -84,7 +85,7 @@ def _plan(seen: Stage, lineup: StoredLineup, pairs: Pairs) -> None:
             store_schedule(stage, first_match, (lineup.place_ids[members] for members in groups))
         store_planned(stage, len(pairs))
         Advance.objects.filter(stage=stage).update(**Advance.afresh())  # The last batch wakes it.
-        Batch.wake(_next_batches(stage__league__created_by=stage.league.created_by_id))
+        _wake_next_batch(stage.league)
 
 
 def _next_batches(**which: Any) -> list[int]:
@@ -92,6 +93,11 @@ def _next_batches(**which: Any) -> list[int]:
     untried = Batch.objects.filter(state=Batch.State.WAITING, attempts=0, **which)
     stages = untried.values("stage").annotate(left=Count("pk"), first=Min("pk")).order_by("-left", "-first")
     return list(dict(stages.values_list("stage__league__created_by", "first")).values())
+
+
+def _wake_next_batch(league: League, *, anyone: bool = False) -> None:
+    """Its founder's next, which may be in another of their leagues."""
+    broker.wake(Batch.TASK, _next_batches(stage__league__created_by=league.created_by_id), anyone=anyone)
 
 
 class Playing(Work[Batch]):
@@ -110,8 +116,7 @@ class Playing(Work[Batch]):
 
     def do(self, job: Batch) -> None:
         stage = Stage.objects.select_related("league").get(pk=job.stage_id)
-        following = _next_batches(stage__league__created_by=stage.league.created_by_id)
-        broker.wake(Batch.TASK, following, anyone=True)
+        _wake_next_batch(stage.league, anyone=True)
         warm_up(stage)
         pairs, lineup = job.pairs, load_lineup(stage)
         results = Results(pairs, *lineup.play(pairs))
@@ -148,5 +153,5 @@ def retry_failed(*, stage: Stage, actor: Actor) -> int:
         if ids := list(failed.values_list("pk", flat=True)):
             failed.update(**Batch.afresh())
             record(league.trail_id, actor, "stage.retried", stage=stage.number, batches=len(ids))
-            Batch.wake(_next_batches(stage__league__created_by=league.created_by_id))
+            _wake_next_batch(league)
     return len(ids)

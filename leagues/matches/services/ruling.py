@@ -37,8 +37,6 @@ from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.tables import store_disqualifications, store_overall
 
 MOST_RULINGS = 1000
-SECOND = 1_000_000
-"""Of work, as `Game.work` counts it."""
 _WORK_OF_A_RULING, _WORK_OF_A_PLACE = 50_000, 200
 _WORK_TO_READ_A_MATCH, _WORK_OF_A_NEW_MATCH = 3, 20
 _WORK_TO_PAIR, _WORK_TO_TRACE = 200, 50  # For each entrant, in each round that has a new match.

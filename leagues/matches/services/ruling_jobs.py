@@ -18,6 +18,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Sum
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from engine.game import SECOND
 from engine.results import Pairs
 from engine.season.play import Lineup
 from engine.text.remarks import InputError, Remark
@@ -29,7 +30,7 @@ from leagues.jobs.work import Work
 from leagues.matches.models import KeptMatches, RulingJob
 from leagues.matches.previews import Outcome
 from leagues.matches.selectors.rulings import unfinished_ruling_jobs
-from leagues.matches.services.ruling import SECOND, Allowance, Pace, TooLong, make_ruling, work_to_repair
+from leagues.matches.services.ruling import Allowance, Pace, TooLong, make_ruling, work_to_repair
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.models.leagues import WORK_OF_A_MATCH

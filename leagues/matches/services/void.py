@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from engine.game import SECOND
 from engine.proof.fingerprints import fingerprint_of
 from engine.season.mending import rulings_in_the_way, void_lock
 from engine.text.i18n import listed
@@ -13,7 +14,7 @@ from leagues.matches.models.matches import IDS_PER_STAGE
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.selectors.whole_season import load_whole_season
 from leagues.matches.services.finish import record_fingerprint, store_ending
-from leagues.matches.services.ruling import SECOND, Allowance, TooLong, make_ruling
+from leagues.matches.services.ruling import Allowance, TooLong, make_ruling
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.leagues import (
