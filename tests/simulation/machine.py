@@ -6,7 +6,6 @@ from functools import partial
 from itertools import count
 
 import hypothesis
-from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
@@ -34,14 +33,14 @@ from tests.simulation.players import Players
 from tests.simulation.site import Site
 from tests.simulation.witness import API_PATHS, CACHED, Sealed, Witness
 
-STEPS_IN_A_LEAGUE, LEAGUES_OF_A_SEED = 60, 10
+STEPS_IN_A_LEAGUE = 60
 
 
 def simulate(seed, steps):
-    """Run leagues until that many steps are taken. Returns how often each thing happened."""
+    """Run one league for each seed until that many steps are taken. Returns how often each thing happened."""
     tally = Counter()
     options = hypothesis.settings(
-        max_examples=min(LEAGUES_OF_A_SEED, 1 + steps // STEPS_IN_A_LEAGUE),
+        max_examples=1,
         stateful_step_count=STEPS_IN_A_LEAGUE,
         phases=[hypothesis.Phase.generate],
         database=None,
@@ -55,7 +54,7 @@ def simulate(seed, steps):
                 hypothesis.seed(seed)(partial(LeagueLife, tally, seed)), settings=options
             )
         except Exception as error:
-            error.add_note(f"Repeat it with: make simulate SEED={seed} STEPS={min(steps, 600)} SHARES=1")
+            error.add_note(f"Repeat it with: make simulate SEED={seed} STEPS=1 SHARES=1")
             raise
         seed += 1
     return tally
@@ -68,9 +67,9 @@ class LeagueLife(Players, Organisers, Moderators, Faults, RuleBasedStateMachine)
         self.tally, self.site, self.queued, self.steps = tally, None, [], 0
         self.numbers, self.last_sheets = count(1), {}
 
-    @initialize(number=st.integers(0, 2**32))
-    def found_a_league(self, number):
-        luck = random.Random(f"{self.seed}/{number}")
+    @initialize()
+    def found_a_league(self):
+        luck = random.Random(self.seed)
         self.luck, self.site = luck, Site(luck)
         self.witness = Witness(self.site)
         self.organiser, self.admin = Person("organiser"), Person("admin", superuser=True)
@@ -78,12 +77,11 @@ class LeagueLife(Players, Organisers, Moderators, Faults, RuleBasedStateMachine)
         self.game = luck.choice([*GAMES, DEFAULT_GAME])  # The other rolls dice, which is slow.
         formats = luck.choices(list(Format), k=luck.randint(1, 4))
         settings = choices.league_settings(luck, self.game, formats)
-        other_luck = random.Random(f"hill/{self.seed}/{number}")
-        self.followed = random.Random(f"cache/{self.seed}/{number}").choice(CACHED)
-        if other_luck.random() < 0.25:
-            settings = choices.as_a_hill(other_luck, settings)
+        self.followed = luck.choice(CACHED)
+        if luck.random() < 0.25:
+            settings = choices.as_a_hill(luck, settings)
         if luck.random() < 0.2:
-            choice = {"slug": "sim", "carry_levels": other_luck.random() < 0.6}
+            choice = {"slug": "sim", "carry_levels": luck.random() < 0.6}
             start_next_season(league=self.last_season(luck, settings), actor=self.organiser.actor, **choice)
         else:
             create_league(actor=self.organiser.actor, slug="sim", name="Simulated", **settings)

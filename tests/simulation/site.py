@@ -8,6 +8,7 @@ from unittest import mock
 
 import time_machine
 from celery import Task, current_app
+from django.core.cache import caches
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.test import override_settings
@@ -15,14 +16,16 @@ from django.utils import timezone
 
 from flipflop import sweep
 from flipflop.rates import read_rates
+from leagues.matches import lineup_cache
 from leagues.matches.models import Listener
+from leagues.matches.selectors import fixtures, results
 from leagues.matches.services import listening
+from leagues.proof import referee
 from leagues.seasons.services import hill
 from tests.api.world import undone
 from tests.cast import workers_running
 
-# Caches tell a restored database's stages apart by their times, so no two runs may start at one.
-_STARTS = (datetime(2030, 1, 1, tzinfo=UTC) + timedelta(minutes=number) for number in count())
+_WEEK = 7 * 24 * 3600
 
 
 class Killed(BaseException):
@@ -37,7 +40,9 @@ class Site(ExitStack):
         self.messages, self.waiting = [], {}
         self.enter_context(undone())
         _number_rows_from_one()
-        self._clock = self.enter_context(time_machine.travel(next(_STARTS), tick=False))
+        _forget_earlier_runs()
+        start = datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=luck.randrange(_WEEK))
+        self._clock = self.enter_context(time_machine.travel(start, tick=False))
         self.enter_context(
             override_settings(BATCH_SIZE=4, BATCH_ATTEMPTS=3, RATE_LIMITS=read_rates("off"), REDIS_URL="")
         )
@@ -100,6 +105,16 @@ class Site(ExitStack):
     def drain(self):
         while self.messages:
             self.deliver(self.messages.pop(0))
+
+
+def _forget_earlier_runs():
+    """A seed then gives the same league, whatever ran before it in this process."""
+    caches["local_replies"].clear()
+    for cached in (
+        *(lineup_cache._load, results._just_read, results._kept, fixtures._traced),
+        *(referee._serials_of, referee._referees_for),
+    ):
+        cached.cache_clear()
 
 
 def _number_rows_from_one():
