@@ -62,7 +62,16 @@ class Game(ABC, Generic[RulesT, SheetT]):
 
     @property
     def lab(self) -> "Lab[RulesT, SheetT] | None":
+        """Its searches. The gauntlet needs none."""
         return None
+
+    def field(self, rules: RulesT) -> list[SheetT]:
+        """The gauntlet's built-in opponents, legal under these rules."""
+        return []
+
+    def games_in(self, rules: RulesT) -> int:
+        """In a game of dice, how many games make a match, whose scores are the games that each side won."""
+        return 1
 
     @property
     def title(self) -> str:

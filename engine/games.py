@@ -33,8 +33,9 @@ def _duel_versions() -> Sequence[AnyGame]:
 @cache
 def _mech_versions() -> Sequence[AnyGame]:
     from engine.mech.game import MechGame
+    from engine.mech.rules import NEWEST_VERSION
 
-    return [MechGame()]
+    return [MechGame(version) for version in range(1, NEWEST_VERSION + 1)]
 
 
 _LISTINGS = {

@@ -29,6 +29,7 @@ class MechOut(Verbatim):
     left = serializers.CharField(allow_null=True)
     fcs = serializers.CharField(allow_null=True)
     gear = serializers.CharField(allow_null=True)
+    crew = serializers.CharField(required=False, help_text="Only if it has one.")
     plates = serializers.ListField(child=serializers.IntegerField())
     target = serializers.CharField()
     aim = serializers.IntegerField()
@@ -43,6 +44,11 @@ class BrokenPartOut(Verbatim):
 class MechSheetOut(Verbatim):
     name = serializers.CharField()
     mechs = MechOut(many=True)
+    troops = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="Each as `kind -> order`. Only if it has any.",
+    )
     broken = BrokenPartOut(many=True, required=False, help_text="Only in a lineup.")
 
 

@@ -55,6 +55,8 @@ class Lesson:
     rules: Any
     notes: Mapping[int, str]
     seed: str | None = None
+    preset: str = ""
+    """The house rules under which the workshop offers its sheets, if not the standard ones."""
 
 
 @dataclass(slots=True)
@@ -83,4 +85,7 @@ class Viewer(Protocol[RulesT, SheetT]):
     def film(self, a: SheetT, b: SheetT, rules: RulesT, seed: str | None = None) -> ReplayFrames:
         """Has the same log as `Game.log`."""
 
-    def lesson(self) -> Lesson: ...
+    def lessons(self) -> dict[str, str]:
+        """The titles of those that follow the first, by their topics."""
+
+    def lesson(self, topic: str = "") -> Lesson: ...

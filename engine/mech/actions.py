@@ -44,6 +44,8 @@ def move(battle: Battle, mech: Fighter, order: Order, steps: Sequence[int]) -> b
         battle.filled[to] += mech.build.fills
         mech.area, mech.progress, mech.gap = to, 0, mech.nearest(to)
         mech.high, mech.hiding = mech.build.flies, False
+    for moved in battle.moved:
+        moved(mech)
     return True
 
 
@@ -52,15 +54,21 @@ def step_cost(battle: Battle, mech: Fighter, step: int) -> int:
     cost = terrain[left.terrain] + terrain[entered.terrain]
     if not mech.build.flies:
         cost += left.cover + entered.cover
-    if mech.gap > 1:
-        return cost
+    for surcharge in battle.surcharge:
+        cost += surcharge(mech, step)
+    if mech.gap <= 1:
+        cost += zone_of_control(mech, step)
+    return cost if cost > 1 else 1
+
+
+def zone_of_control(mech: Fighter, step: int) -> int:
     leaving = entering = 0
     for enemy in mech.enemy.survivors:
-        if enemy.area == mech.area:
+        if enemy.area == mech.area and not enemy.concealed:
             leaving = LEAVING_AN_ENEMY
-        elif enemy.area == step:
+        elif enemy.area == step and not enemy.concealed:
             entering = ENTERING_AN_ENEMY
-    return cost + leaving + entering
+    return leaving + entering
 
 
 def dodge(battle: Battle, mech: Fighter, order: Order) -> bool:
@@ -145,7 +153,7 @@ def fade(battle: Battle, mech: Fighter) -> None:
 
 
 def _can_use(mech: Fighter, gear: str) -> bool:
-    return mech.build.gear == gear and mech.durability[WAIST] > 0 and WAIST not in mech.used
+    return WAIST not in mech.used and mech.has_gear(gear)
 
 
 def _roll(battle: Battle, mech: Fighter) -> tuple[list[int], int]:

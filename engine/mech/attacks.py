@@ -4,6 +4,7 @@ from itertools import islice
 
 from engine.mech.battle import Battle
 from engine.mech.board import DISTANCE
+from engine.mech.events import Ending
 from engine.mech.fighters import ACTIONS_EACH, CHEST, HIDDEN, RIGHT_LEG, Fighter, MountedWeapon, Order
 
 MOST_EVASION = 6
@@ -15,16 +16,10 @@ def snipe(battle: Battle, mech: Fighter, order: Order) -> bool:
 
 def fire(battle: Battle, mech: Fighter, order: Order, sniping: bool = False) -> bool:
     for weapon in mech.build.sniping_weapons if sniping else mech.build.weapons:
-        arm = weapon.arm
-        if (
-            weapon.max_range < mech.gap
-            or arm in mech.used
-            or not mech.durability[arm]
-            or (mech.hiding and arm in HIDDEN)
-        ):
+        if weapon.max_range < mech.gap or not mech.can_use(weapon.arm):
             continue
         if target := mech.preferred(weapon.min_range, weapon.max_range):
-            mech.used += (arm,)
+            mech.used += (weapon.arm,)
             mech.fired = True
             mech.actions -= ACTIONS_EACH if sniping else 1
             attack(battle, mech, order, weapon, target, sniping)
@@ -67,6 +62,11 @@ def attack(
     evasion = sum(evading)
     evasion = 0 if evasion < 0 else MOST_EVASION if evasion > MOST_EVASION else evasion
     needs = evasion - sum(aiming) + 1
+    bonuses = []
+    for bonus in battle.bonus:
+        if term := bonus(mech, target, distance):
+            bonuses.append(term)
+            needs -= term.amount
     needs = 2 if needs < 2 else 6 if needs > 6 else needs  # A 6 always hits, and a 1 always misses.
     keeps_higher = sniping and weapon.scoped
     dice, hits = [], 0
@@ -75,11 +75,10 @@ def attack(
         if die >= needs:
             hits = 1 if keeps_higher else hits + 1
     if battle.log:
-        battle.log.attacked(
-            mech, order, weapon, target, aiming, evading, evasion, needs, dice, keeps_higher, hits
-        )
+        roll = needs, dice, keeps_higher, hits
+        battle.log.attacked(mech, order, weapon, target, aiming, bonuses, evading, evasion, *roll)
     if hits:
-        land(battle, mech, weapon, target, hits, sniping or weapon.melee)
+        target.build.land(battle, mech, weapon, target, hits, sniping or weapon.melee)
 
 
 def land(
@@ -107,6 +106,8 @@ def land(
             target.lost_legs += section >= RIGHT_LEG
         if log:
             log.hit(target, mech, dice, section, weapon.damage - damage, damage)
+        for struck in battle.struck:
+            struck(target, section, damage)
         if not durability[CHEST]:
             wreck(battle, target, mech)
             return
@@ -116,5 +117,7 @@ def wreck(battle: Battle, mech: Fighter, attacker: Fighter) -> None:
     mech.side.survivors.remove(mech)
     attacker.gap = attacker.nearest(attacker.area)
     battle.filled[mech.area] -= mech.build.fills
+    if not mech.side.survivors:
+        battle.ending = Ending.WRECKS
     if battle.log:
         battle.log.wrecked(mech, attacker)

@@ -22,6 +22,7 @@ def _steps(here: int, there: int) -> int:
 
 
 DISTANCE = tuple(tuple(_steps(here, there) for there in AREAS) for here in AREAS)
+DISTANCES = range(max(map(max, DISTANCE)) + 1)
 NEIGHBOURS = tuple(tuple(there for there in AREAS if DISTANCE[here][there] == 1) for here in AREAS)
 CLOSER = tuple(
     tuple(

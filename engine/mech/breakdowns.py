@@ -80,7 +80,7 @@ def _fix(squad: Squad, drawn: Broken, purse: int, rules: Rules) -> tuple[Breakdo
     breakdowns = []
     for index, slot in drawn:
         part: Part = getattr(squad.mechs[index], slot)
-        cost = MARKED_FIX_COST if part.marked else rules.item(part.name).cost
+        cost = MARKED_FIX_COST if part.marked else int(rules.item(part.name).cost)
         if fixed := cost <= purse:
             purse -= cost
         breakdowns.append(Breakdown(index, slot, part, cost, fixed))

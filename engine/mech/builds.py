@@ -3,15 +3,19 @@
 from functools import lru_cache
 
 from engine.mech import actions, attacks
-from engine.mech.board import DISTANCE, SUITS
+from engine.mech.board import DISTANCES, SUITS
+from engine.mech.catalogue import FLIGHT, SUPER
 from engine.mech.fighters import CHEST, Act, Build, Measure, MountedWeapon, Order, Test
-from engine.mech.rules import FLIGHT, SUPER, Rules
-from engine.mech.sheet import SECTIONS, SLOT_SECTIONS, WEAPON_SLOTS, Line, Mech, Part, Squad
+from engine.mech.modules import MODULES
+from engine.mech.modules.troops import build_troop
+from engine.mech.rules import Rules
+from engine.mech.sheet import SECTIONS, SLOT_SECTIONS, Line, Mech, Part, Squad
 
 CONDITIONS: dict[str, Test] = {
     "hurt": lambda mech: 2 * mech.durability[CHEST] <= mech.build.durability[CHEST],
     "fired": lambda mech: mech.fired,
     "behind": lambda mech: mech.side.points < mech.enemy.points,
+    **{word: holds for module in MODULES.values() for word, holds in module.conditions.items()},
 }
 """The others, `near` and `far`, bound the distance to the nearest enemy; `always` asks nothing."""
 
@@ -27,6 +31,7 @@ ACTS: dict[str, Act] = {
     "support": actions.support,
     "jam": actions.jam,
     "unjam": actions.unjam,
+    **{word: module.act(word) for module in MODULES.values() for word in module.actions},
 }
 
 MEASURES: dict[str, Measure] = {
@@ -38,24 +43,34 @@ MEASURES: dict[str, Measure] = {
 
 
 SET_ACCURACY_FROM = 2
-_DISTANCES = range(max(map(max, DISTANCE)) + 1)
 
 
 @lru_cache(maxsize=1024)
 def build_squad(squad: Squad, rules: Rules) -> tuple[Build, ...]:
-    return tuple(
+    """A sparring partner may be outside the rules. Whatever it has of a module that is off does nothing."""
+    mechs = (
         _build(mech, tuple(slot for owner, slot in squad.broken if owner == index), rules)
         for index, mech in enumerate(squad.mechs)
     )
+    troops = (
+        build_troop(troop.kind, troop.order, rules.item(troop.kind), rules.legs["tracks"])
+        for troop in squad.troops
+        if rules.allows(troop.kind)
+    )
+    return (*mechs, *troops)
 
 
 def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
     frame, legs = rules.frames[mech.frame], rules.legs[mech.legs]
     working = {slot: part for slot, part in mech.parts() if slot not in broken}
-    weapons = tuple(_mount(slot, working[slot], mech, rules) for slot in WEAPON_SLOTS if slot in working)
+    weapons = tuple(
+        _mount(slot, part, mech, rules) for slot, part in working.items() if part.name in rules.weapons
+    )
+    lines = [(n, line) for n, line in enumerate(mech.doctrine, 1) if _is_in_force(line, rules)]
     control = rules.parts[working["fcs"].name] if "fcs" in working else None
     set_accuracy = rules.factions[mech.faction].set_accuracy * mech.has_set
     return Build(
+        frame=mech.frame,
         cost=mech.cost(rules),
         size=frame.size,
         move=frame.move,
@@ -69,21 +84,27 @@ def _build(mech: Mech, broken: tuple[str, ...], rules: Rules) -> Build:
         plated=tuple(section in mech.plates for section in SECTIONS),
         weapons=weapons,
         sniping_weapons=tuple(weapon for weapon in weapons if weapon.burst == 1 and not weapon.melee),
-        set_accuracy=tuple(set_accuracy * (distance >= SET_ACCURACY_FROM) for distance in _DISTANCES),
+        set_accuracy=tuple(set_accuracy * (distance >= SET_ACCURACY_FROM) for distance in DISTANCES),
         rank=control.rank if control else 0,
         band=frozenset(range(control.min_band, control.max_band + 1) if control else ()),
-        gear=working["gear"].name if "gear" in working else None,
+        parts={slot: part.name for slot, part in working.items()},
+        crew=mech.crew,
         broken=broken,
         aim=mech.aim,
         measure=MEASURES.get(mech.target),
-        doctrine=tuple(_orders(mech.doctrine, weapons, gap) for gap in _DISTANCES),
+        doctrine=tuple(_orders(lines, weapons, gap) for gap in DISTANCES),
+        land=attacks.land,
     )
 
 
-def _orders(doctrine: tuple[Line, ...], weapons: tuple[MountedWeapon, ...], gap: int) -> tuple[Order, ...]:
+def _is_in_force(line: Line, rules: Rules) -> bool:
+    return rules.allows(line.condition) and rules.allows(line.action)
+
+
+def _orders(lines: list[tuple[int, Line]], weapons: tuple[MountedWeapon, ...], gap: int) -> tuple[Order, ...]:
     return tuple(
         Order(number, CONDITIONS.get(line.condition), line.action, ACTS[line.action])
-        for number, line in enumerate(doctrine, 1)
+        for number, line in lines
         if _could_run(line, weapons, gap)
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 
 from engine.mech.breakdowns import report_after
-from engine.mech.legality import check_build
+from engine.mech.legality import build_problems, is_legal
 from engine.mech.rules import Rules
 from engine.mech.sheet import Squad
 from engine.mech.wording import part_name, slot_name
@@ -18,9 +18,9 @@ History = Sequence[Appearance[Rules, Squad]]
 
 def admit(squad: Squad, history: History, rules: Rules, growth: Growth) -> Admission[Squad]:
     """Only the name may change, unless the old squad has become illegal or has fallen off a hill."""
-    problems = _build_problems(squad, rules)
+    problems = build_problems(squad, rules)
     last = history[-1].sheet if history else None
-    if last and history[-1].binds and last.mechs != squad.mechs and not _build_problems(last, rules).found:
+    if last and history[-1].binds and last.units != squad.units and is_legal(last, rules):
         _refuse_changes(last, squad, problems)
     if problems.found:
         raise IllegalError(problems.found)
@@ -40,16 +40,13 @@ def admit(squad: Squad, history: History, rules: Rules, growth: Growth) -> Admis
     return Admission(playing, notices)
 
 
-def _build_problems(squad: Squad, rules: Rules) -> Problems:
-    problems = Problems()
-    check_build(squad.mechs, rules, problems)
-    return problems
-
-
 def _refuse_changes(last: Squad, squad: Squad, problems: Problems) -> None:
     if len(last.mechs) != len(squad.mechs):
         message = _("A squad is fixed for the season. Put the number of mechs back to %(count)d.")
         problems.add("squad_changed", ("mechs",), message, count=len(last.mechs))
+    if last.troops != squad.troops:
+        message = _("A squad is fixed for the season. Put its troops back as they last played.")
+        problems.add("squad_changed", ("troops",), message)
     for index, (old, new) in enumerate(zip(last.mechs, squad.mechs, strict=False)):
         for key in (field.name for field in fields(old)):
             if getattr(old, key) != getattr(new, key):
@@ -63,7 +60,7 @@ def changes(played: Squad, history: History) -> tuple[Remark, ...]:
     last, found = history[-1].sheet, Problems()
     if played.name != last.name:
         found.add("renamed", ("name",), _("The squad was called %(name)s."), name=show(last.name))
-    if played.mechs != last.mechs:
+    if played.units != last.units:
         message = (
             _("The squad was rebuilt to fit new house rules.")
             if history[-1].binds

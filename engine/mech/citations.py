@@ -6,38 +6,45 @@ An event cites one of our rulings where the designer's notes alone would not hav
 from engine.logs import Citation
 from engine.mech import events
 from engine.mech.events import Ending, Event
+from engine.mech.modules import MODULE_OF_EVENT, bases
+from engine.mech.modules.module import NOTES, OURS
 from engine.text.i18n import gettext_noop
-
-_NOTES, _OURS = False, True
 
 
 class Rule(Citation):
-    DEAL = gettext_noop("Thirteen cards are dealt as the map"), _OURS
-    ACTIVATION = gettext_noop("Mechs activate in sheet order, with two actions"), _OURS
-    MOVE_COST = gettext_noop("A step costs the terrain left and the terrain entered"), _NOTES
-    PROGRESS = gettext_noop("Progress is kept until it covers a step"), _OURS
-    DODGE = gettext_noop("A moving mech has 1 more evasion"), _OURS
-    HIGH_GROUND = gettext_noop("Any terrain but plain has high ground"), _NOTES
-    COVER = gettext_noop("Face cards offer cover"), _NOTES
-    ATTACK = gettext_noop("A die hits if it and accuracy exceed evasion"), _NOTES
-    SURE_DICE = gettext_noop("A 6 always hits and a 1 always misses"), _OURS
-    SNIPE = gettext_noop("A snipe keeps the higher of two dice"), _NOTES
-    SECTION = gettext_noop("A die picks the section hit"), _NOTES
-    AIM = gettext_noop("An aimed shot rerolls any section but its aim"), _OURS
-    HIDDEN = gettext_noop("A hit on a hidden section is lost"), _NOTES
-    CORE = gettext_noop("A hit on a destroyed section passes to the core"), _NOTES
-    PLATE = gettext_noop("A plate cancels 1 damage, or 2 from an mg"), _OURS
-    DESTROYED = gettext_noop("A destroyed section stops working"), _OURS
-    WRECK = gettext_noop("A mech with no chest left is wrecked"), _OURS
-    SUPPORT = gettext_noop("Support strengthens an ally"), _NOTES
-    JAM = gettext_noop("Jamming weakens an enemy"), _NOTES
-    UNJAM = gettext_noop("Jammers counter jamming"), _NOTES
-    FADING = gettext_noop("Boost and jam fall by 1 after each activation"), _OURS
-    CENTRE_POINT = gettext_noop("A side alone in the centre scores a point"), _OURS
-    LAST_STANDING = gettext_noop("Wrecking every enemy wins at once"), _OURS
-    ROUND_LIMIT = gettext_noop("After the last round, centre points decide, then surviving cost"), _OURS
-    PAIRING = gettext_noop("More game wins takes the pairing"), _OURS
+    DEAL = gettext_noop("Thirteen cards are dealt as the map"), OURS
+    ACTIVATION = gettext_noop("Mechs activate in sheet order, with two actions"), OURS
+    MOVE_COST = gettext_noop("A step costs the terrain left and the terrain entered"), NOTES
+    PROGRESS = gettext_noop("Progress is kept until it covers a step"), OURS
+    DODGE = gettext_noop("A moving mech has 1 more evasion"), OURS
+    HIGH_GROUND = gettext_noop("Any terrain but plain has high ground"), NOTES
+    COVER = gettext_noop("Face cards offer cover"), NOTES
+    ATTACK = gettext_noop("A die hits if it and accuracy exceed evasion"), NOTES
+    SURE_DICE = gettext_noop("A 6 always hits and a 1 always misses"), OURS
+    SNIPE = gettext_noop("A snipe keeps the higher of two dice"), NOTES
+    SECTION = gettext_noop("A die picks the section hit"), NOTES
+    AIM = gettext_noop("An aimed shot rerolls any section but its aim"), OURS
+    HIDDEN = gettext_noop("A hit on a hidden section is lost"), NOTES
+    CORE = gettext_noop("A hit on a destroyed section passes to the core"), NOTES
+    PLATE = gettext_noop("A plate cancels 1 damage, or 2 from an mg"), OURS
+    DESTROYED = gettext_noop("A destroyed section stops working"), OURS
+    WRECK = gettext_noop("A mech with no chest left is wrecked"), OURS
+    SUPPORT = gettext_noop("Support strengthens an ally"), NOTES
+    JAM = gettext_noop("Jamming weakens an enemy"), NOTES
+    UNJAM = gettext_noop("Jammers counter jamming"), NOTES
+    FADING = gettext_noop("Boost and jam fall by 1 after each activation"), OURS
+    CENTRE_POINT = gettext_noop("A side alone in the centre scores a point"), OURS
+    LAST_STANDING = gettext_noop("Wrecking every enemy wins at once"), OURS
+    ROUND_LIMIT = gettext_noop("After the last round, centre points decide, then surviving cost"), OURS
+    PAIRING = gettext_noop("More game wins takes the pairing"), OURS
 
+
+CITED: list[Citation] = [
+    *Rule,
+    *(module.cites[kind] for kind, module in MODULE_OF_EVENT.items()),
+    bases.Rule.BASE_FALLS,
+]
+"""Every rule that a log can cite."""
 
 USUAL_RULES: dict[type[Event], Rule] = {
     events.Dealt: Rule.DEAL,
@@ -61,7 +68,7 @@ USUAL_RULES: dict[type[Event], Rule] = {
 }
 
 
-def cite(event: Event) -> Rule:
+def cite(event: Event) -> Citation:
     match event:
         case events.Moved(arrived=False):
             return Rule.PROGRESS
@@ -77,7 +84,10 @@ def cite(event: Event) -> Rule:
             return Rule.PLATE
         case events.GameEnded(cause=Ending.WRECKS):
             return Rule.LAST_STANDING
-    return USUAL_RULES[type(event)]
+        case events.GameEnded(cause=Ending.BASE):
+            return bases.Rule.BASE_FALLS
+    kind = type(event)
+    return USUAL_RULES.get(kind) or MODULE_OF_EVENT[kind].cites[kind]
 
 
 def _overruled(attack: events.Attacked) -> bool:

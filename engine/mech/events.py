@@ -14,6 +14,8 @@ Dice = tuple[int, ...]
 
 @dataclass(frozen=True, slots=True)
 class MechId(Record):
+    """A squad's troops are numbered on from its mechs."""
+
     seat: Seat
     index: int
 
@@ -31,7 +33,10 @@ class Card(Record):
 
 @dataclass(frozen=True, slots=True)
 class Starter(Record):
-    """A mech as a game begins: its six sections' `durability`, and the slots whose parts are `broken`."""
+    """A mech as a game begins: its six sections' `durability`, and the slots whose parts are `broken`.
+
+    A troop has one figure of durability.
+    """
 
     mech: MechId
     area: int
@@ -218,6 +223,7 @@ class Ending(StrEnum):
     """What settled a game."""
 
     WRECKS = "wrecks"
+    BASE = "base"
     CENTRE = "centre"
     COST = "cost"
     DRAW = "draw"

@@ -16,6 +16,8 @@ EVASION_FACTORS = ("size", "mobility", "moving", "forest", "overfull", "legs")
 ACCURACY_FACTORS = ("weapon", "set", "fire_control", "band", "high_ground", "boost", "jam")
 
 Test = Callable[["Fighter"], bool]
+Land = Callable[..., None]
+"""Given the battle, the attacker, its weapon, the target, the hits and whether aimed, it settles them."""
 Measure = Callable[["Fighter"], int]
 Act = Callable[..., bool]
 """Given the battle, the mech and the order, it acts and returns whether that was legal."""
@@ -52,6 +54,7 @@ class Order:
 class Build:
     """A broken part is absent here, but for its share of `cost`, `durability` and the set bonus."""
 
+    frame: str
     cost: int
     size: int
     move: int
@@ -68,18 +71,24 @@ class Build:
     set_accuracy: tuple[int, ...]
     rank: int
     band: frozenset[int]
-    gear: str | None
+    parts: dict[str, str]
+    """By slot."""
+    crew: str | None
     broken: tuple[str, ...]
     aim: int
     measure: Measure | None
     doctrine: tuple[tuple[Order, ...], ...]
     """For each distance to the nearest enemy, the lines that could run there."""
+    land: Land
+    holds_ground: bool = True
+    """Whether it counts for the centre."""
 
 
 class Side:
-    __slots__ = ("mechs", "points", "survivors")
+    __slots__ = ("home", "mechs", "points", "survivors")
 
-    def __init__(self) -> None:
+    def __init__(self, home: int = 0) -> None:
+        self.home = home
         self.mechs: list[Fighter] = []
         self.survivors: list[Fighter] = []
         self.points = 0
@@ -91,24 +100,31 @@ class Side:
 
 
 class Fighter:
-    """A mech on the map.
+    """A mech or a troop on the map.
 
     During its activation, `gap` is the distance to the nearest enemy, and `used` holds the sections whose
     weapon or gear has worked.
     """
 
     __slots__ = (
-        "actions", "area", "boost", "build", "durability", "enemy", "fired", "gap", "hiding", "high",
-        "jam", "lost_legs", "moving", "progress", "side", "used",
+        "actions", "area", "boost", "build", "concealed", "durability", "enemy", "fired", "gap", "hiding",
+        "high", "jam", "lost_legs", "moving", "progress", "side", "used",
     )  # fmt: skip
 
     def __init__(self, build: Build, side: Side, enemy: Side, area: int) -> None:
         self.build, self.side, self.enemy, self.area = build, side, enemy, area
         self.durability = list(build.durability)
         self.progress = self.boost = self.jam = self.lost_legs = self.actions = self.gap = 0
-        self.moving = self.hiding = self.fired = False
+        self.moving = self.hiding = self.fired = self.concealed = False
         self.high = build.flies
         self.used: tuple[int, ...] = ()
+
+    def has_gear(self, gear: str) -> bool:
+        return self.build.parts.get("gear") == gear and self.durability[WAIST] > 0
+
+    def can_use(self, arm: int) -> bool:
+        """Whether the weapon in that arm may attack now."""
+        return not (arm in self.used or not self.durability[arm] or (self.hiding and arm in HIDDEN))
 
     def nearest(self, area: int) -> int:
         """The distance from `area` to the nearest enemy."""
@@ -119,12 +135,15 @@ class Fighter:
         return least
 
     def preferred(self, least: int = 0, most: int = OUT_OF_REACH) -> Fighter | None:
-        """The enemy that the sheet's `target` picks within a range: then the nearest, then the first."""
+        """The enemy that the sheet's `target` picks within a range: then the nearest, then the first.
+
+        One that is concealed can be followed anywhere, but is in range only in the same area.
+        """
         steps, measure = DISTANCE[self.area], self.build.measure
         choice, best = None, 0
         for enemy in self.enemy.survivors:
             distance = steps[enemy.area]
-            if least <= distance <= most:
+            if least <= distance <= most and not (enemy.concealed and distance and most < OUT_OF_REACH):
                 if not measure and distance == self.gap:
                     return enemy
                 rank = measure(enemy) * OUT_OF_REACH + distance if measure else distance

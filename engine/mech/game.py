@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from engine.game import Game, SecondOpinion
 from engine.mech.carry_over import History, admit, changes, earned, usage
+from engine.mech.catalogue import FRAMES, LEGS
 from engine.mech.hints import hints
 from engine.mech.house_rules import read_rules, write_rules
+from engine.mech.legality import is_legal
 from engine.mech.log import PairingLog
 from engine.mech.pairings import most_work, needed, play_many, replay, tally
 from engine.mech.reading import read_sheet, read_to_admit
-from engine.mech.rules import FRAMES, LEGS, Rules
+from engine.mech.rules import NEWEST_VERSION, Rules
 from engine.mech.sheet import Squad, load_sheet, write_sheet
 from engine.mech.wording import frame_name, item_name, legs_name
 from engine.text.i18n import gettext as _
@@ -39,7 +41,7 @@ if TYPE_CHECKING:
 class _SecondOpinion(SecondOpinion[Rules, Squad]):
     def levellings(self, submitted: Squad, played: Squad) -> list[Levelling] | None:
         """Breakdowns are no difference."""
-        return [] if (submitted.name, submitted.mechs) == (played.name, played.mechs) else None
+        return [] if (submitted.name, submitted.units) == (played.name, played.units) else None
 
 
 def _pick_name(pick: str) -> str:
@@ -50,6 +52,9 @@ class MechGame(Game[Rules, Squad]):
     name = "mech"
     has_dice = True
     has_wear = True
+
+    def __init__(self, version: int = NEWEST_VERSION) -> None:
+        self.version = version
 
     @cached_property
     def display(self) -> "Display":
@@ -75,11 +80,17 @@ class MechGame(Game[Rules, Squad]):
     def second_opinion(self) -> _SecondOpinion:
         return _SecondOpinion(self)
 
+    def field(self, rules: Rules) -> list[Squad]:
+        return [squad for squad in self.display.workshop.samples(rules) if is_legal(squad, rules)]
+
+    def games_in(self, rules: Rules) -> int:
+        return rules.games
+
     def read_rules(self, house_rules: Mapping[str, Any]) -> Rules:
-        return read_rules(house_rules)
+        return read_rules(house_rules, version=self.version)
 
     def write_rules(self, rules: Rules) -> Json:
-        return write_rules(rules)
+        return write_rules(rules, version=self.version)
 
     def read_sheet(self, source: str | Mapping[str, Any], rules: Rules) -> Squad:
         return read_sheet(source, rules)
@@ -97,14 +108,15 @@ class MechGame(Game[Rules, Squad]):
         return sheet.name
 
     def picks(self, sheet: Squad) -> list[tuple[str, int]]:
-        return [
-            (name, 1)
+        names = [
+            name
             for mech in sheet.mechs
-            for name in (mech.frame, mech.legs, *(part.name for _slot, part in mech.parts()))
+            for name in (mech.frame, mech.legs, *(part.name for _slot, part in mech.parts()), mech.crew)
         ]
+        return [(name, 1) for name in (*names, *(troop.kind for troop in sheet.troops)) if name]
 
     def build_of(self, sheet: Squad, rules: Rules) -> object:
-        return sheet.mechs
+        return sheet.units
 
     def hints(self, sheet: Squad, rules: Rules) -> tuple[Remark, ...]:
         return hints(sheet, rules)

@@ -3,7 +3,11 @@
 Sheets must read the same in any language and for ever, so these do not come from the message catalogue.
 """
 
-SHEET_KEYS = {"名前": "name", "機体": "mechs"}
+from engine.mech.modules import MODULES
+
+_OF_MODULES = {typed: word for module in MODULES.values() for typed, word in module.japanese.items()}
+
+SHEET_KEYS = {"名前": "name", "機体": "mechs", "通常部隊": "troops"}
 MECH_KEYS = {
     "フレーム": "frame",
     "脚部": "legs",
@@ -11,6 +15,7 @@ MECH_KEYS = {
     "右腕武器": "right",
     "左腕武器": "left",
     "装備": "gear",
+    "搭乗員": "crew",
     "装甲板": "plates",
     "対象": "target",
     "狙う部位": "aim",
@@ -18,9 +23,9 @@ MECH_KEYS = {
 }
 PREFIXES = {"純正": "marked", "西側": "west", "東側": "east", "第三国": "third"}
 """What may stand before a part's name, with or without a space."""
-CONDITIONS = {"常に": "always", "損傷時": "hurt", "射撃後": "fired", "劣勢時": "behind"}
+CONDITIONS = _OF_MODULES | {"常に": "always", "損傷時": "hurt", "射撃後": "fired", "劣勢時": "behind"}
 DISTANCES = {"以内": "near", "以上": "far"}
-WORDS = PREFIXES | {
+WORDS = PREFIXES | _OF_MODULES | {
     "軽量級": "light", "中量級": "medium", "重量級": "heavy", "超大型": "super",
     "二脚": "biped", "多脚": "multi", "履帯": "tracks", "飛行": "flight",
     "マシンガン": "mg", "ライフル": "rifle", "スナイパーライフル": "sniper", "キャノン": "cannon",

@@ -8,8 +8,9 @@ from engine.logs import Names, Seat, narrate, told_apart
 from engine.mech import events
 from engine.mech.citations import cite
 from engine.mech.events import Ending, Event, MechId
+from engine.mech.modules import MODULE_OF_EVENT
 from engine.mech.wording import item_name, section_name
-from engine.text.i18n import gettext, ngettext
+from engine.text.i18n import gettext, listed, ngettext
 from engine.values import Json
 
 Translate = Callable[[str], str]
@@ -27,7 +28,9 @@ class Narrator:
         self._section_name, self._item_name = cache(section_name), cache(item_name)
 
     def sentence(self, event: Event) -> str:
-        if isinstance(event, events.Acted):
+        if module := MODULE_OF_EVENT.get(type(event)):
+            template = module.sentence(event)
+        elif isinstance(event, events.Acted):
             template = _of_an_action(event, self._translate)
         else:
             template = _of_an_outcome(event, self._translate)
@@ -44,10 +47,12 @@ class Narrator:
                 return value + 1
             case "section":
                 return self._section_name(value)
-            case "weapon":
+            case "weapon" | "part" | "crew":
                 return self._item_name(value)
             case "dice":
                 return " ".join(map(str, value))
+            case "routes":
+                return listed(f"{low}\N{EN DASH}{high}" for low, high in value)
             case "points" | "costs" | "wins":
                 # A sentence about the winner gives the winner's figure first.
                 first, second = value[::-1] if getattr(event, "winner", None) is Seat.B else value
@@ -116,6 +121,8 @@ def _of_an_outcome(event: Event, _: Translate) -> str:
             return _("%(seat)s holds the centre: %(points)s.")
         case events.GameEnded(cause=Ending.WRECKS):
             return _("%(winner)s wrecks every enemy, and wins game %(game)d in round %(round)d.")
+        case events.GameEnded(cause=Ending.BASE):
+            return _("%(winner)s destroys the enemy's base, and wins game %(game)d in round %(round)d.")
         case events.GameEnded(cause=Ending.CENTRE):
             return _("%(winner)s wins game %(game)d on centre points, %(points)s.")
         case events.GameEnded(cause=Ending.COST):

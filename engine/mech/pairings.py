@@ -11,6 +11,8 @@ from engine.mech.builds import build_squad
 from engine.mech.dice import DiceStream
 from engine.mech.events import Ending, Event
 from engine.mech.fighters import CHEST
+from engine.mech.modules import MODULES
+from engine.mech.modules.module import Dice
 from engine.mech.narration import narrated_log
 from engine.mech.recording import Recorder
 from engine.mech.referee import play_game
@@ -96,6 +98,8 @@ def play_games(
         first, second = seated = battle.sides[swapped], battle.sides[1 - swapped]
         if recorder:
             recorder.dealt(battle.board, battle.sides[0], number, seated)
+        for name in rules.modules:
+            battle.add(name, MODULES[name](battle, rules.module_rows[name], Dice(stream, seed, number)))
         winner, cause, rounds = play_game(battle, rules.rounds)
         wins = wins[0] + (winner is first), wins[1] + (winner is second)
         if recorder:
@@ -103,7 +107,8 @@ def play_games(
             if number == rules.games - 1:
                 recorder.pairing_ended(wins)
         ours, theirs = (tuple([mech.durability[CHEST] for mech in side.mechs]) for side in seated)
-        yield Game("a" if winner is first else "b" if winner else None, rounds, (ours, theirs), cause)
+        chests = ours[: len(a.mechs)], theirs[: len(b.mechs)]  # Troops have no parts to break down.
+        yield Game("a" if winner is first else "b" if winner else None, rounds, chests, cause)
 
 
 def replay(a: Squad, b: Squad, rules: Rules, seed: str, *, with_log: bool = True) -> Replay:
@@ -113,7 +118,12 @@ def replay(a: Squad, b: Squad, rules: Rules, seed: str, *, with_log: bool = True
 
 def most_work(rules: Rules) -> int:
     """Of one game. At worst it goes to its last round, with every arm firing the longest burst."""
-    return rules.rounds * 20 * (5 + max(weapon.burst for weapon in rules.weapons.values()))
+    return rules.rounds * 20 * (5 + max(weapon.burst for weapon in rules.weapons.values())) * effort(rules)
+
+
+def effort(rules: Rules) -> int:
+    """How many times the work of a plain game one with these modules can be."""
+    return 2 if rules.modules else 1
 
 
 def _check(seed: str, games: int) -> None:

@@ -1,19 +1,21 @@
-"""Reading a sheet's words, parts and doctrine lines. Each reader notes its problem and hands back None."""
+"""Reading a sheet's words, parts, lines and troops. Each reader notes its problem and hands back None."""
 
 import re
 from collections.abc import Collection, Mapping
 
 from engine.mech import japanese
-from engine.mech.rules import FACTIONS
+from engine.mech.catalogue import FACTIONS, MAX_DISTANCE
+from engine.mech.modules.troops import ORDERS
 from engine.mech.sheet import (
     ACTIONS,
     CONDITIONS,
     DISTANCE_CONDITIONS,
-    MAX_DISTANCE,
     SLOT_CHOICES,
+    TROOPS,
     WEAPON_SLOTS,
     Line,
     Part,
+    Troop,
 )
 from engine.text.fields import Problems, fold, show
 from engine.text.i18n import gettext as _
@@ -100,6 +102,16 @@ def read_line(value: object, mech: int, index: int, problems: Problems) -> Line 
     what = _("The action in doctrine line %(line)d of mech %(mech)d") % place
     action = read_word(halves[1] or None, ACTIONS, what, where, problems)
     return Line(condition, distance, action) if condition and action else None
+
+
+def read_troop(value: object, index: int, problems: Problems) -> Troop | None:
+    """`kind -> order`, or the kind alone."""
+    where, number = ("troops", index), {"troop": index + 1}
+    typed, *rest = [half.strip() for half in _ARROW.split(_tidy(value), maxsplit=1)]
+    kind = read_word(typed or value, TROOPS, _("Troop %(troop)d") % number, where, problems)
+    what = _("The order of troop %(troop)d") % number
+    order = read_word(rest[0] or None, ORDERS, what, where, problems) if rest else ORDERS[0]
+    return Troop(kind, order) if kind and order else None
 
 
 def _split_condition(text: str) -> tuple[str, str]:

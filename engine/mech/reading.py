@@ -4,16 +4,30 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.mech import japanese
+from engine.mech.catalogue import FACTIONS, FRAMES, LEGS
 from engine.mech.legality import check_build
-from engine.mech.phrases import read_line, read_part, read_word
-from engine.mech.rules import FACTIONS, FRAMES, LEGS, ORIGINAL, Rules
-from engine.mech.sheet import CHEST, MAX_LINES, MAX_MECHS, SECTIONS, SLOTS, TARGETS, Line, Mech, Squad
+from engine.mech.modules.troops import MAX_TROOPS
+from engine.mech.phrases import read_line, read_part, read_troop, read_word
+from engine.mech.rules import ORIGINAL, Rules
+from engine.mech.sheet import (
+    CHEST,
+    CREWS,
+    MAX_LINES,
+    MAX_MECHS,
+    SECTIONS,
+    SLOTS,
+    TARGETS,
+    Line,
+    Mech,
+    Squad,
+    Troop,
+)
 from engine.sheets import parse, read_as_typed, read_name
 from engine.text.fields import MAX_KEYS, Problems
 from engine.text.i18n import gettext as _
 from engine.text.remarks import IllegalError, Location, MalformedError, Remark
 
-_MECH_KEYS = ("frame", "legs", "faction", *SLOTS, "plates", "target", "aim", "doctrine")
+_MECH_KEYS = ("frame", "legs", "faction", *SLOTS, "crew", "plates", "target", "aim", "doctrine")
 _SECTION_LIMITS = (SECTIONS[0], SECTIONS[-1])
 
 
@@ -38,14 +52,15 @@ def _read_exactly(source: str | Mapping[str, Any], rules: Rules, to_admit: bool)
         raise MalformedError([Remark("not_a_sheet", message)])
     error = MalformedError if problems.found else IllegalError
 
-    given = problems.mapping(document, ("name", "mechs"), _("The sheet"), (), japanese.SHEET_KEYS)
+    given = problems.mapping(document, ("name", "mechs", "troops"), _("The sheet"), (), japanese.SHEET_KEYS)
     name = read_name(given, problems)
     mechs = _read_mechs(given.get("mechs"), problems)
+    troops = _read_troops(given.get("troops"), problems)
     if problems.found or not to_admit:
-        check_build(mechs, rules, problems)
+        check_build(mechs, troops, rules, problems)
     if problems.found or name is None:
         raise error(problems.found)
-    return Squad(name, tuple(mech for mech in mechs if mech))
+    return Squad(name, tuple(mech for mech in mechs if mech), troops=troops)
 
 
 def _is_blank(value: object) -> bool:
@@ -70,6 +85,12 @@ def _read_mechs(value: object, problems: Problems) -> list[Mech | None]:
     return [_read_mech(item, index, problems) for index, item in enumerate(items)]
 
 
+def _read_troops(value: object, problems: Problems) -> tuple[Troop, ...]:
+    what, example = _("The list of troops"), "[infantry -> centre, tank -> advance]"
+    items = problems.items(None if _is_blank(value) else value, MAX_TROOPS, what, ("troops",), example)
+    return tuple(troop for index, item in enumerate(items) if (troop := read_troop(item, index, problems)))
+
+
 def _read_mech(item: object, index: int, problems: Problems) -> Mech | None:
     """As much as could be read, with defaults for the rest, so that the build can still be checked."""
     where, number = ("mechs", index), {"mech": index + 1}
@@ -88,13 +109,14 @@ def _read_mech(item: object, index: int, problems: Problems) -> Mech | None:
         read_part(given[slot], slot, faction, *place(slot), problems) if slot in given else None
         for slot in SLOTS
     )
+    crew = read_word(given["crew"], CREWS, *place("crew"), problems) if "crew" in given else None
     plates = _read_plates(given.get("plates"), index, *place("plates"), problems)
     target = read_word(given.get("target", "nearest"), TARGETS, *place("target"), problems) or "nearest"
     aim = problems.number(given.get("aim", CHEST), _SECTION_LIMITS, *place("aim")) or CHEST
     doctrine = _read_doctrine(given.get("doctrine"), index, *place("doctrine"), problems)
     if frame is None:
         return None
-    return Mech(frame, legs, faction, right, left, fcs, gear, plates, target, aim, doctrine)
+    return Mech(frame, legs, faction, right, left, fcs, gear, plates, target, aim, doctrine, crew)
 
 
 def _read_plates(value: object, mech: int, what: str, where: Location, problems: Problems) -> tuple[int, ...]:

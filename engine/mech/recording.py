@@ -1,6 +1,6 @@
 """Turns what the referee does into events. It only watches, so a log never changes a result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from engine.logs import Seat, leader
 from engine.mech import events
@@ -67,6 +67,7 @@ class Recorder:
         weapon: MountedWeapon,
         target: Fighter,
         aiming: Sequence[int],
+        bonuses: Sequence[Term],
         evading: Sequence[int],
         evasion: int,
         needs: int,
@@ -75,7 +76,8 @@ class Recorder:
         hits: int,
     ) -> None:
         shot = self._ids[target], weapon.slot, weapon.name, DISTANCE[mech.area][target.area]
-        odds = sum(aiming), _terms(ACCURACY_FACTORS, aiming), evasion, _terms(EVASION_FACTORS, evading)
+        terms = (*_terms(ACCURACY_FACTORS, aiming), *(term for term in bonuses if term.amount))
+        odds = sum(term.amount for term in terms), terms, evasion, _terms(EVASION_FACTORS, evading)
         self.events.append(
             events.Attacked(*self._by(mech, order), *shot, *odds, needs, tuple(dice), keeps_higher, hits)
         )
@@ -123,6 +125,19 @@ class Recorder:
 
     def pairing_ended(self, wins: tuple[int, int]) -> None:
         self.events.append(events.PairingEnded(*self._when(), leader(wins), wins))
+
+    def add(self, kind: Callable[..., Event], *facts: object) -> None:
+        """A module's event. Fighters, sides and orders among its `facts` are written as events name them."""
+        written: list[object] = []
+        for fact in facts:
+            match fact:
+                case Order():
+                    written += fact.number, fact.action
+                case Fighter():
+                    written.append(self._ids[fact])
+                case _:
+                    written.append(self._seat(fact) if isinstance(fact, Side) else fact)
+        self.events.append(kind(*self._when(), *written))
 
     def _seat(self, side: Side) -> Seat:
         return Seat(self._seated.index(side))

@@ -27,8 +27,10 @@ def play_game(battle: Battle, rounds: int) -> Outcome:
         for mech in order:
             if mech.durability[CHEST]:
                 stirred |= activate(battle, mech)
-                if not mech.enemy.survivors:
-                    return Outcome(mech.side, Ending.WRECKS, number)
+                if battle.ending:
+                    return Outcome(mech.side, battle.ending, number)
+        for round_ends in battle.round_ends:
+            stirred |= round_ends()
         holder = score_centre(battle)
         if not stirred and not battle.log and is_settled(battle, holder):
             break
@@ -49,7 +51,9 @@ def activate(battle: Battle, mech: Fighter) -> bool:
     mech.gap = mech.nearest(mech.area)
     if battle.log:
         battle.log.activated(mech)
-    doctrine, enemies = mech.build.doctrine, mech.enemy.survivors
+    for starts in battle.starts:
+        stirred |= starts(mech)
+    doctrine = mech.build.doctrine
     while mech.actions:
         for order in doctrine[mech.gap]:
             if (order.holds is None or order.holds(mech)) and order.act(battle, mech, order):
@@ -57,8 +61,10 @@ def activate(battle: Battle, mech: Fighter) -> bool:
                 break
         else:
             break
-        if not enemies:
+        if battle.ending:
             return True
+    for ends in battle.ends:
+        ends(mech)
     if mech.boost or mech.jam:
         fade(battle, mech)
     return stirred
@@ -68,7 +74,7 @@ def score_centre(battle: Battle) -> Side | None:
     holder = None
     for side in battle.sides:
         for mech in side.survivors:
-            if mech.area == CENTRE:
+            if mech.area == CENTRE and mech.build.holds_ground:
                 if holder:
                     return None
                 holder = side

@@ -1,8 +1,9 @@
-"""Eight squads of different styles, for sparring, the tutorial and the demo."""
+"""Eight squads of different styles, and one for each module, for sparring, the tutorial and the demo."""
 
 from typing import Any
 
 from engine.mech.reading import read_sheet
+from engine.mech.rules import ADVANCED, Rules
 from engine.mech.sheet import Squad
 
 
@@ -10,8 +11,8 @@ def _mech(frame: str, legs: str, doctrine: str, **rest: Any) -> dict[str, Any]:
     return {"frame": frame, "legs": legs, "doctrine": doctrine.split("; "), **rest}
 
 
-def _squad(name: str, *mechs: dict[str, Any]) -> Squad:
-    return read_sheet({"name": name, "mechs": mechs})
+def _squad(name: str, *mechs: dict[str, Any], troops: tuple[str, ...] = ()) -> Squad:
+    return read_sheet({"name": name, "mechs": mechs, "troops": troops}, ADVANCED)
 
 
 _HOLD = "always -> fire; always -> centre; always -> climb; always -> dodge"
@@ -61,3 +62,36 @@ SAMPLES = (
         ),
     ),
 )
+
+_BASTION = _mech("heavy", "multi", _HOLD, right="cannon", left="rifle", fcs="close", plates=[1])
+_GUNNER = _mech(
+    "heavy", "biped", "always -> shell; far 3 -> centre; always -> hide", right="howitzer", left="howitzer"
+)
+_RAID = "always -> storm; always -> raid; always -> fire"
+_RAIDER = _mech("light", "flight", _RAID, faction="east", right="pile", left="mg", fcs="close")
+_WARDEN = _mech(
+    "heavy", "multi", "always -> resupply; hurt -> home; always -> fire; invaded -> home; always -> centre"
+)
+_STALKER = _mech("heavy", "multi", "always -> conceal; " + _HOLD, gear="cloak")
+_PROWL = "always -> scout; always -> fire; far 2 -> centre; always -> dodge"
+_SCOUT = _mech("light", "biped", _PROWL, right="mg", left="mg", fcs="close", gear="sensor")
+_LANCER = _mech("light", "flight", _CHARGE, right="pile", left="mg", fcs="close", crew="os")
+
+MODULE_SAMPLES = {
+    "artillery": _squad("Distant Thunder", _GUNNER | {"plates": [1, 3, 4]}, _BASTION),
+    "bases": _squad("Night Raid", _RAIDER, _BASTION | _WARDEN),
+    "hazards": _squad("Breakwater", _BASTION | {"gear": "gyro"}, _BASTION | {"gear": "floats"}),
+    "troops": _squad(
+        "Iron Column",
+        _BASTION | {"plates": []},
+        _LINEMAN,
+        troops=("infantry -> centre", "tank -> advance"),
+    ),
+    "scouting": _squad("Fog Foxes", _BASTION | _STALKER | {"left": "cannon", "plates": [1, 3, 4]}, _SCOUT),
+    "crew": _squad("Old Hands", _LANCER, _BASTION | {"crew": "ace"}),
+}
+"""Each needs only its own module."""
+
+
+def samples_under(rules: Rules) -> list[Squad]:
+    return [*(MODULE_SAMPLES[name] for name in rules.modules), *SAMPLES]

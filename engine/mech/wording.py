@@ -1,7 +1,20 @@
 """What a sheet's keywords are called, in the reader's language."""
 
-from engine.mech.sheet import Line, Part
-from engine.text.i18n import pgettext
+from functools import cache
+
+from engine.mech.modules import MODULES
+from engine.mech.sheet import Line, Part, Troop
+from engine.text.i18n import language, pgettext
+
+
+def module_titles() -> dict[str, str]:
+    """Of every module: its name, rows, doctrine words and figures."""
+    return _module_titles(language())
+
+
+@cache
+def _module_titles(_language: str) -> dict[str, str]:
+    return {word: title for module in MODULES.values() for word, title in module.titles().items()}
 
 
 def frame_name(frame: str) -> str:
@@ -23,7 +36,7 @@ def legs_name(legs: str) -> str:
 
 
 def item_name(item: str) -> str:
-    return {
+    names = {
         "mg": pgettext("mech item", "machine gun"),
         "rifle": pgettext("mech item", "rifle"),
         "sniper": pgettext("mech item", "sniper rifle"),
@@ -35,7 +48,8 @@ def item_name(item: str) -> str:
         "link": pgettext("mech item", "link"),
         "jammer": pgettext("mech item", "jammer"),
         "plate": pgettext("mech item", "plate"),
-    }[item]
+    }
+    return names.get(item) or module_titles()[item]
 
 
 def faction_name(faction: str) -> str:
@@ -65,7 +79,7 @@ def target_name(target: str) -> str:
 
 
 def action_name(action: str) -> str:
-    return {
+    names = {
         "fire": pgettext("mech action", "fire"),
         "snipe": pgettext("mech action", "snipe"),
         "advance": pgettext("mech action", "advance"),
@@ -77,7 +91,8 @@ def action_name(action: str) -> str:
         "support": pgettext("mech action", "support"),
         "jam": pgettext("mech action", "jam"),
         "unjam": pgettext("mech action", "unjam"),
-    }[action]
+    }
+    return names.get(action) or module_titles()[action]
 
 
 def section_name(section: int) -> str:
@@ -98,15 +113,21 @@ def part_name(part: Part) -> str:
 
 
 def condition_name(condition: str, distance: int | str | None = None) -> str:
-    return {
+    names = {
         "always": pgettext("mech condition", "always"),
         "near": pgettext("mech condition", "enemy within %(distance)s"),
         "far": pgettext("mech condition", "no enemy nearer than %(distance)s"),
         "hurt": pgettext("mech condition", "when hurt"),
         "fired": pgettext("mech condition", "after firing"),
         "behind": pgettext("mech condition", "when behind"),
-    }[condition] % {"distance": "N" if distance is None else distance}
+    }
+    name = names.get(condition) or module_titles()[condition]
+    return name % {"distance": "N" if distance is None else distance}
 
 
 def line_name(line: Line) -> str:
     return f"{condition_name(line.condition, line.distance)} → {action_name(line.action)}"
+
+
+def troop_name(troop: Troop) -> str:
+    return f"{item_name(troop.kind)} → {action_name(troop.order)}"

@@ -28,7 +28,11 @@ def _sample(name: str, build: str) -> Sheet:
     return replace(read_sheet(f"name:Sample {build}"), name=name)
 
 
-def lesson() -> Lesson:
+def lessons() -> dict[str, str]:
+    return {}
+
+
+def lesson(topic: str = "") -> Lesson:
     return Lesson(*originals(), Rules(), _notes())
 
 

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from engine.display.viewer import ReplayFrames, ReplayPage, Span, spans_of
-from engine.duel.display.lesson import lesson
+from engine.duel.display.lesson import lesson, lessons
 from engine.duel.events import Event, Held, SkillInPlay, Voided
 from engine.duel.log import DuelLog, size_of, watch
 from engine.duel.rules import Rules
@@ -127,7 +127,7 @@ def tracks_of(
     return tracks
 
 
-__all__ = ["film", "lesson"]
+__all__ = ["film", "lesson", "lessons"]
 
 _CHART_HEIGHT = 1000
 MOST_TURNS = 100

@@ -1,14 +1,30 @@
 """The editor's lists for one mech, each with the figures of what is chosen."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from engine.mech import wording
 from engine.mech.display.drafts import GRADES, WHEN, condition_key
+from engine.mech.modules import MODULE_OF
+from engine.mech.modules.troops import MAX_TROOPS, ORDERS
 from engine.mech.rules import Rules
-from engine.mech.sheet import ACTIONS, MAX_LINES, SECTIONS, SLOT_CHOICES, SLOTS, TARGETS, Mech, Part
+from engine.mech.sheet import (
+    ACTIONS,
+    CONDITIONS,
+    CREWS,
+    MAX_LINES,
+    SECTIONS,
+    SLOT_CHOICES,
+    SLOTS,
+    TARGETS,
+    TROOPS,
+    Mech,
+    Part,
+    Troop,
+)
 from engine.text.i18n import gettext as _
 from engine.text.i18n import pgettext
+from engine.text.remarks import Location
 
 
 def controls(mech: Mech, index: int, rules: Rules, faulty: Collection[object]) -> dict[str, Any]:
@@ -17,13 +33,10 @@ def controls(mech: Mech, index: int, rules: Rules, faulty: Collection[object]) -
     def select(
         key: str, title: str, value: object, options: Mapping[Any, str], note: str = ""
     ) -> dict[str, Any]:
-        control = {"name": f"{key}-{index}", "title": title, "value": value, "options": options, "note": note}
-        return control | {"faulty": key in faulty}
+        return _select(f"{key}-{index}", title, value, options, note, key in faulty)
 
     def mount(slot: str, part: Part | None) -> dict[str, Any]:
-        stock = {"": "—"} | _priced(
-            wording.item_name, {name: rules.item(name) for name in SLOT_CHOICES[slot]}
-        )
+        stock = _stock(SLOT_CHOICES[slot], rules, part and part.name)
         if part is None:
             return select(slot, wording.slot_name(slot), "", stock)
         extras = [select(f"{slot}-grade", _("Grade"), GRADES[part.marked], grades)]
@@ -35,9 +48,16 @@ def controls(mech: Mech, index: int, rules: Rules, faulty: Collection[object]) -
             "extras": extras
         }
 
-    factions, actions = _titles(wording.faction_name, rules.factions), _titles(wording.action_name, ACTIONS)
+    said = {word for line in mech.doctrine for word in (line.condition, line.action)}
+    words = {word for word in (*CONDITIONS, *ACTIONS) if rules.allows(word) or word in said}
+    factions = _titles(wording.faction_name, rules.factions)
+    actions = _titles(wording.action_name, (action for action in ACTIONS if action in words))
+    crews = _stock(CREWS, rules, mech.crew)
+    crew = select("crew", _("Crew"), mech.crew or "", crews, note_on(mech.crew, rules) if mech.crew else "")
     grades = {"bulk": pgettext("mech grade", "bulk"), "marked": pgettext("mech grade", "marked")}
-    conditions = {key: wording.condition_name(*condition) for key, condition in WHEN.items()}
+    conditions = {
+        key: wording.condition_name(*condition) for key, condition in WHEN.items() if condition[0] in words
+    }
     frame = _("Size %(size)d · move %(move)d · load %(load)d · chest %(chest)d, other sections %(other)d")
     legs = _("Mobility %(mobility)d · plain %(plain)d, rough %(rough)d, forest %(forest)d, water %(water)d")
     faction = _("Its weapons: accuracy %(accuracy)+d · damage %(damage)+d · range %(max_range)+d")
@@ -50,7 +70,7 @@ def controls(mech: Mech, index: int, rules: Rules, faulty: Collection[object]) -
             select("legs", _("Legs"), mech.legs, _priced(wording.legs_name, rules.legs), legs),
             select("faction", _("Faction"), mech.faction, factions, faction),
         ],
-        "slots": [mount(slot, getattr(mech, slot)) for slot in SLOTS],
+        "slots": [mount(slot, getattr(mech, slot)) for slot in SLOTS] + [crew] * (len(crews) > 1),
         "tactics": [
             select("target", _("Target"), mech.target, _titles(wording.target_name, TARGETS)),
             select("aim", _("Aim"), mech.aim, _titles(wording.section_name, SECTIONS)),
@@ -68,6 +88,39 @@ def controls(mech: Mech, index: int, rules: Rules, faulty: Collection[object]) -
     }
 
 
+def troop_controls(
+    troops: Sequence[Troop], rules: Rules, faults: Collection[Location]
+) -> list[dict[str, Any]]:
+    """One for each troop, and an empty one while there is room."""
+    rows, orders = [], _titles(wording.action_name, ORDERS)
+    for index, troop in enumerate(troops):
+        title, stock = _("Troop %(troop)d") % {"troop": index + 1}, _stock(TROOPS, rules, troop.kind)
+        note, faulty = note_on(troop.kind, rules), ("troops", index) in faults
+        order = _select(f"order-{index}", pgettext("mech troop", "Order"), troop.order, orders)
+        rows.append(_select(f"troop-{index}", title, troop.kind, stock, note, faulty) | {"extras": [order]})
+    if "troops" in rules.modules and (count := len(troops)) < MAX_TROOPS:
+        title = _("Troop %(troop)d") % {"troop": count + 1}
+        rows.append(_select(f"troop-{count}", title, "", _stock(TROOPS, rules, None)))
+    return rows
+
+
+def note_on(word: str, rules: Rules) -> str:
+    """For something that a module adds."""
+    return str(MODULE_OF[word].notes()[word] % rules.item(word)._asdict())
+
+
+def _select(
+    name: str, title: str, value: object, options: Mapping[Any, str], note: str = "", faulty: bool = False
+) -> dict[str, Any]:
+    return {"name": name, "title": title, "value": value, "options": options, "note": note, "faulty": faulty}
+
+
+def _stock(names: Iterable[str], rules: Rules, chosen: str | None) -> dict[str, str]:
+    """What a module that is off would add is left out, unless it is `chosen` and has yet to be removed."""
+    rows = {name: rules.item(name) for name in names if rules.allows(name) or name == chosen}
+    return {"": "—"} | _priced(wording.item_name, rows)
+
+
 def _titles(call: Callable[[Any], str], names: Iterable[Any]) -> dict[Any, str]:
     return {name: call(name) for name in names}
 
@@ -80,6 +133,8 @@ def _priced(call: Callable[[Any], str], rows: Mapping[str, Any]) -> dict[str, st
 
 
 def _note(part: Part, rules: Rules) -> str:
+    if part.name in MODULE_OF:
+        return note_on(part.name, rules)
     figures: dict[str, Any] = rules.item(part.name)._asdict()
     if part.faction:
         weapon, faction = rules.weapons[part.name], rules.factions[part.faction]

@@ -4,23 +4,26 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from engine.mech.rules import FACTIONS, FRAMES, LEGS
+from engine.mech.catalogue import FACTIONS, FRAMES, LEGS, MAX_DISTANCE
+from engine.mech.modules.troops import MAX_TROOPS, ORDERS
 from engine.mech.sheet import (
     ACTIONS,
     CONDITIONS,
+    CREWS,
     DISTANCE_CONDITIONS,
-    MAX_DISTANCE,
     MAX_LINES,
     MAX_MECHS,
     SECTIONS,
     SLOT_CHOICES,
     SLOTS,
     TARGETS,
+    TROOPS,
     WEAPON_SLOTS,
     Line,
     Mech,
     Part,
     Squad,
+    Troop,
 )
 from engine.text.i18n import gettext as _
 from engine.text.remarks import MalformedError, Remark
@@ -54,10 +57,11 @@ class Draft:
     name: str
     mechs: list[Mech]
     chosen: int = 0
+    troops: tuple[Troop, ...] = ()
 
     @property
     def squad(self) -> Squad:
-        return Squad(self.name.strip(), tuple(self.mechs))
+        return Squad(self.name.strip(), tuple(self.mechs), troops=self.troops)
 
 
 def hidden_fields(draft: Draft) -> dict[str, object]:
@@ -72,7 +76,12 @@ def hidden_fields(draft: Draft) -> dict[str, object]:
 def read_draft(fields: Mapping[str, str]) -> Draft:
     count = _one_of(range(1, MAX_MECHS + 1), fields.get("mechs"))
     mechs = [_read_mech(fields, index) for index in range(count)]
-    return Draft(fields.get("name", ""), mechs, _one_of(range(count), fields.get("chosen")))
+    troops = tuple(
+        Troop(kind, _one_of(ORDERS, fields.get(f"order-{index}", ORDERS[0])))
+        for index in range(MAX_TROOPS)
+        if (kind := _one_of(("", *TROOPS), fields.get(f"troop-{index}", "")))
+    )
+    return Draft(fields.get("name", ""), mechs, _one_of(range(count), fields.get("chosen")), troops)
 
 
 def _one_of(choices: Collection[T], sent: str | None) -> T:
@@ -101,7 +110,8 @@ def _read_mech(fields: Mapping[str, str], index: int) -> Mech:
     )
     frame, legs = pick("frame", FRAMES), pick("legs", LEGS)
     target, aim = pick("target", TARGETS), pick("aim", SECTIONS)
-    return Mech(frame, legs, faction, right, left, fcs, gear, plates, target, aim, doctrine)
+    crew = pick("crew", ("", *CREWS), "") or None
+    return Mech(frame, legs, faction, right, left, fcs, gear, plates, target, aim, doctrine, crew)
 
 
 def edit(draft: Draft, command: str) -> str | None:

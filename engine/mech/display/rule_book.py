@@ -1,11 +1,15 @@
 """The catalogue in force beside the standard one, and what shared pages call this game's things."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from engine.display.rule_book import Figure, Preset, Words
 from engine.mech import wording
-from engine.mech.citations import Rule
+from engine.mech.catalogue import FRAMES
+from engine.mech.citations import CITED
+from engine.mech.modules import MODULES
 from engine.mech.rules import ORIGINAL, Rules
 from engine.text.i18n import gettext as _
 from engine.text.i18n import pgettext
@@ -36,10 +40,12 @@ class SquadRuleBook:
         return {
             **{name: Figure(getattr(rules, name), getattr(ORIGINAL, name)) for name in _NUMBERS},
             **_catalogue(rules),
-            "is_original": rules == ORIGINAL,
+            "is_original": replace(rules, modules=()) == ORIGINAL,
             "map": _MAP,
             "example": _EXAMPLE,
-            "cited": {rule.name.lower(): rule.as_json() for rule in Rule},
+            "cited": {rule.name.lower(): rule.as_json() for rule in CITED},
+            "modules": {name: _module(name, rules) for name in MODULES},
+            "modules_on": rules.modules,
         }
 
     def presets(self) -> list[Preset]:
@@ -67,6 +73,12 @@ class SquadRuleBook:
                 _("Long series"),
                 _("30 games in a match, so luck counts for less."),
                 {"games": 30},
+            ),
+            Preset(
+                "advanced",
+                _("Advanced"),
+                _("All six modules: artillery, bases, hazards, troops, scouting and crew."),
+                {"modules": list(MODULES)},
             ),
         ]
 
@@ -179,6 +191,39 @@ def _catalogue(rules: Rules) -> dict[str, Any]:
             set_accuracy=pgettext("catalogue", "Set: accuracy"),
         ),
     }
+
+
+def _module(name: str, rules: Rules) -> dict[str, Any]:
+    """Rows of one kind share a table."""
+    now, standard, titles = rules.module_rows[name], ORIGINAL.module_rows[name], wording.module_titles()
+    headings = {
+        "cost": _("Cost"),
+        "weight": pgettext("catalogue", "Weight"),
+        "accuracy": pgettext("catalogue", "Accuracy"),
+        "damage": pgettext("catalogue", "Damage"),
+        "size": pgettext("catalogue", "Size"),
+        "move": pgettext("catalogue", "Move"),
+        "min_range": pgettext("catalogue", "Least range"),
+        "max_range": pgettext("catalogue", "Longest range"),
+        **{frame: _title(wording.frame_name(frame)) for frame in FRAMES},
+        **titles,
+    }
+    tables = [
+        {
+            "title": _title(titles[name]),
+            "headings": [headings[figure] for figure in figures],
+            "rows": [
+                {
+                    "key": key,
+                    "title": _title(titles[key]),
+                    "figures": list(map(Figure, now[key], standard[key])),
+                }
+                for key in keys
+            ],
+        }
+        for figures, keys in groupby(now, lambda key: now[key]._fields)
+    ]
+    return {"title": _title(titles[name]), "is_on": name in rules.modules, "tables": tables}
 
 
 def _cell(row: Any, column: str) -> int | str:

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from functools import cache
 
 from engine.display.viewer import Die, Lesson, ReplayFrames, ReplayPage, Span, spans_of
-from engine.mech.board import CENTRE, PLACES
-from engine.mech.display.frames import Condition, MapArrow, Who, frames_of
-from engine.mech.display.lesson import lesson
+from engine.mech.catalogue import FLIGHT
+from engine.mech.display.card_map import Spots, border, cards_of
+from engine.mech.display.frames import Condition, Who, frames_of
+from engine.mech.display.lesson import lesson, lesson_titles
 from engine.mech.events import Ending
 from engine.mech.log import PairingLog
 from engine.mech.pairings import Game, needed
-from engine.mech.rules import FLIGHT, Rules
-from engine.mech.sheet import Mech, Squad
-from engine.mech.wording import frame_name, section_name
+from engine.mech.rules import Rules
+from engine.mech.sheet import Mech, Squad, Troop
+from engine.mech.wording import frame_name, item_name, section_name
 from engine.text.i18n import gettext as _
 from engine.text.i18n import pgettext
 from engine.values import Json
@@ -38,57 +39,6 @@ def _die(value: int, role: str) -> Die:
         "miss": _("Rolled %(value)d: does not count"),
     }
     return Die(value, role, titles[role] % {"value": value})
-
-
-CARD_WIDTH, CARD_HEIGHT = 100, 134
-_SUITS = {"diamonds": "♦", "hearts": "♥", "clubs": "♣", "spades": "♠"}
-_FACES = {11: "J", 12: "Q", 13: "K"}
-_AS_TEXT = "\N{VARIATION SELECTOR-15}"  # Or phones draw a suit as an emoji.
-
-
-def cards_of(cards: Sequence[Json]) -> list[Json]:
-    terrains = {
-        "plain": pgettext("terrain card", "plain"),
-        "rough": pgettext("terrain card", "rough"),
-        "forest": pgettext("terrain card", "forest"),
-        "water": pgettext("terrain card", "water"),
-    }
-    return [
-        {
-            "area": area,
-            "corner": _corner(area),
-            "suit": _SUITS[card["suit"]] + _AS_TEXT,
-            "rank": _FACES.get(card["rank"], card["rank"]),
-            "terrain": card["terrain"],
-            "title": terrains[card["terrain"]],
-            "face": card["cover"],
-            "centre": area == CENTRE,
-        }
-        for area, card in enumerate(cards)
-    ]
-
-
-def spot(who: Who, area: int, left: str) -> tuple[int, int]:
-    """Each mech has its own spot on every card, so all six fit. The seat `left` starts on the left."""
-    x, y = _corner(area)
-    return x + (21 if who.seat == left else 79), y + 41 + 29 * who.place
-
-
-def drawn(stroke: MapArrow, left: str) -> Json:
-    (x, y), (to_x, to_y) = spot(stroke.mech, stroke.area, left), spot(stroke.target, stroke.to, left)
-    # A shot bends to one side, so that return fire does not cover it.
-    bend = 0 if stroke.kind == "step" else 1
-    via = (x + to_x) // 2 + bend * (to_y - y) // 6, (y + to_y) // 2 + bend * (x - to_x) // 6
-    return {
-        "kind": stroke.kind,
-        "seat": stroke.mech.seat,
-        "path": f"M{x} {y}Q{via[0]} {via[1]} {to_x} {to_y}",
-    }
-
-
-def _corner(area: int) -> tuple[int, int]:
-    row, halves = PLACES[area]
-    return halves * CARD_WIDTH // 2, row * CARD_HEIGHT
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,8 +79,11 @@ class SquadViewer:
 
         return ReplayFrames(log, [game.turns for game in games], page, title, dice=dice, seat=_seat)
 
-    def lesson(self) -> Lesson:
-        return lesson()
+    def lessons(self) -> dict[str, str]:
+        return lesson_titles()
+
+    def lesson(self, topic: str = "") -> Lesson:
+        return lesson(topic)
 
 
 def _seat(event: Json) -> str | None:
@@ -141,6 +94,7 @@ def _seat(event: Json) -> str | None:
 def _played(games: Sequence[Game], squads: dict[str, Squad]) -> Iterator[Played]:
     verdicts = {
         Ending.WRECKS: _("%(name)s wins by wrecking every enemy"),
+        Ending.BASE: _("%(name)s wins by destroying the enemy's base"),
         Ending.CENTRE: _("%(name)s wins on centre points"),
         Ending.COST: _("%(name)s wins on the cost of its survivors"),
         Ending.DRAW: _("Nobody wins this game"),
@@ -163,16 +117,18 @@ def _scene(game: Played, events: Sequence[Json], squads: dict[str, Squad]) -> Js
     }
     left, frames = dealt["side_a"], frames_of(dealt, events, flyers)
     shown = {turn: frames[game.round_at(turn)] for turn in game.turns}
+    spots = Spots(squads, left)
+    units: dict[str, list[Json]] = {seat: [] for seat in squads}
+    for who in frames[0].mechs:
+        by_round = [frame.mechs[who] for frame in frames]
+        units[who.seat].append(_unit(who, squads[who.seat].units[who.place], by_round, game, spots))
     sides = [
         {
             "seat": seat,
             "name": squad.name,
             "edge": "left" if seat == left else "right",
             "points": spans_of((turn, [frame.points[index]]) for turn, frame in shown.items()),
-            "mechs": [
-                _mech(Who(seat, place), mech, [frame.mechs[Who(seat, place)] for frame in frames], game, left)
-                for place, mech in enumerate(squad.mechs)
-            ],
+            "mechs": units[seat],
         }
         for index, (seat, squad) in enumerate(squads.items())
     ]
@@ -181,16 +137,24 @@ def _scene(game: Played, events: Sequence[Json], squads: dict[str, Squad]) -> Js
             "turn": turn,
             "number": game.round_at(turn),
             "scorer": frame.scorer,
-            "strokes": [drawn(stroke, left) for stroke in frame.strokes],
+            "strokes": list(map(spots.arrow, frame.strokes)),
+            "shells": list(map(spots.scatter, frame.shells)),
         }
         for turn, frame in shown.items()
     ]
-    return {"game": game, "cards": cards_of(dealt["cards"]), "sides": sides, "rounds": rounds}
+    cards, narrow = cards_of(dealt["cards"]), []
+    for event in events:
+        if event["type"] == "base_raised":
+            standing = spans_of((turn, [frame.bases[event["area"]]]) for turn, frame in shown.items())
+            cards[event["area"]]["base"] = {"seat": event["seat"], "left": standing}
+        elif event["type"] == "routes_dealt":
+            narrow = [border(*route) for route in event["routes"]]
+    return {"game": game, "cards": cards, "narrow": narrow, "sides": sides, "rounds": rounds}
 
 
-def _mech(who: Who, mech: Mech, by_round: Sequence[Condition], game: Played, left: str) -> Json:
+def _unit(who: Who, unit: Mech | Troop, by_round: Sequence[Condition], game: Played, spots: Spots) -> Json:
     shown = {turn: by_round[game.round_at(turn)] for turn in game.turns}
-    spots = [spot(who, now.area, left) for now in shown.values()]
+    path, is_troop = [spots.of(who, now.area) for now in shown.values()], isinstance(unit, Troop)
     losses = {
         turn: sum(by_round[game.round_at(turn) - 1].durability) - sum(now.durability)
         for turn, now in shown.items()
@@ -198,16 +162,17 @@ def _mech(who: Who, mech: Mech, by_round: Sequence[Condition], game: Played, lef
     }
     return {
         "label": who.place + 1,
-        "title": frame_name(mech.frame),
-        "across": [x for x, _y in spots],
-        "down": [y for _x, y in spots],
+        "title": item_name(unit.kind) if isinstance(unit, Troop) else frame_name(unit.frame),
+        "is_troop": is_troop,
+        "across": [x for x, _y in path],
+        "down": [y for _x, y in path],
         "postures": spans_of((turn, [now.posture]) for turn, now in shown.items()),
         "states": spans_of((turn, _states(now)) for turn, now in shown.items()),
-        "losses": [Span(lost, turn, turn) for turn, lost in losses.items() if lost],
+        "losses": [Span(lost, turn, turn) for turn, lost in losses.items() if lost > 0],
         "sections": [
             {
                 "number": index + 1,
-                "title": section_name(index + 1),
+                "title": _("HP") if is_troop else section_name(index + 1),
                 "full": full,
                 "left": spans_of((turn, [now.durability[index]]) for turn, now in shown.items()),
             }
@@ -226,6 +191,10 @@ def _states(now: Condition) -> list[str]:
         states.append("▣ " + pgettext("mech state", "cover"))
     if posture.moving:
         states.append("» " + pgettext("mech state", "moving"))
+    if posture.concealed:
+        states.append("◌ " + pgettext("mech state", "concealed"))
+    if posture.down:
+        states.append("▼ " + pgettext("mech state", "down"))
     if now.boost:
         states.append(_("boost %(amount)d") % {"amount": now.boost})
     if now.jam:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from engine.mech import wording
+from engine.mech.catalogue import PLATE
 from engine.mech.dice import DiceStream
 from engine.mech.display import drafts
-from engine.mech.display.controls import controls
+from engine.mech.display.controls import controls, note_on, troop_controls
 from engine.mech.display.drafts import RECRUIT, Draft
-from engine.mech.pairings import most_work, needed, play_games, wins_in
-from engine.mech.rules import ORIGINAL, PLATE, Rules
-from engine.mech.samples import SAMPLES
+from engine.mech.pairings import effort, most_work, needed, play_games, wins_in
+from engine.mech.rules import ORIGINAL, Rules
+from engine.mech.samples import samples_under
 from engine.mech.sheet import MAX_MECHS, SECTIONS, Mech, Part, Squad, write_sheet, write_text
 from engine.sheets import MAX_NAME_CHARS
 from engine.text.i18n import gettext as _
@@ -24,7 +25,13 @@ _MOST_EVASION = 6
 
 def describe(squad: Squad, rules: Rules) -> dict[str, Any]:
     mechs = [_about(squad, index, rules) for index in range(len(squad.mechs))]
-    return {"name": squad.name, "cost": squad.cost(rules), "budget": rules.budget, "mechs": mechs}
+    troops = [
+        {"number": number, "title": wording.troop_name(troop), "note": note_on(troop.kind, rules)}
+        | {"cost": rules.item(troop.kind).cost}
+        for number, troop in enumerate(squad.troops, len(mechs) + 1)
+    ]
+    totals = {"cost": squad.cost(rules), "budget": rules.budget}
+    return {"name": squad.name, **totals, "mechs": mechs, "troops": troops}
 
 
 def _about(squad: Squad, index: int, rules: Rules) -> dict[str, Any]:
@@ -36,6 +43,7 @@ def _about(squad: Squad, index: int, rules: Rules) -> dict[str, Any]:
         "frame": wording.frame_name(mech.frame),
         "legs": wording.legs_name(mech.legs),
         "faction": wording.faction_name(mech.faction),
+        "crew": mech.crew and wording.item_name(mech.crew),
         "target": wording.target_name(mech.target),
         "aim": wording.section_name(mech.aim),
         "cost": mech.cost(rules),
@@ -70,7 +78,7 @@ def _set_bonus(mech: Mech, rules: Rules) -> str:
     return listed(text % {"gain": gain} for text, gain in gains.items() if gain) or "–"
 
 
-def samples() -> list[Squad]:
+def samples(rules: Rules) -> list[Squad]:
     names = {
         "Picket Line": _("Picket Line"),
         "Stone Gate": _("Stone Gate"),
@@ -80,8 +88,14 @@ def samples() -> list[Squad]:
         "Static": _("Static"),
         "Thunder Choir": _("Thunder Choir"),
         "Mountain King": _("Mountain King"),
+        "Distant Thunder": _("Distant Thunder"),
+        "Night Raid": _("Night Raid"),
+        "Breakwater": _("Breakwater"),
+        "Iron Column": _("Iron Column"),
+        "Fog Foxes": _("Fog Foxes"),
+        "Old Hands": _("Old Hands"),
     }
-    return [replace(squad, name=names[squad.name]) for squad in SAMPLES]
+    return [replace(squad, name=names[squad.name]) for squad in samples_under(rules)]
 
 
 class SquadWorkshop:
@@ -89,7 +103,7 @@ class SquadWorkshop:
         return describe(sheet, rules)
 
     def samples(self, rules: Rules) -> Sequence[Squad]:
-        return samples()
+        return samples(rules)
 
     def practice(self, rules: Rules) -> tuple[Rules, int]:
         """Fewer games, by as much as more rounds or longer bursts can lengthen one."""
@@ -106,7 +120,8 @@ class SquadWorkshop:
 
         games = list(play_games(a, b, rules, needed(seed), None, stream=counted))
         rounds, draws = sum(game.rounds for game in games), sum(stream.close() for stream in streams)
-        return Replay(wins_in(games), rounds, ()), 5 * rounds * len(a.mechs + b.mechs) + draws * 2 // 3
+        work = 5 * rounds * len(a.units + b.units) * effort(rules) + draws * 2 // 3
+        return Replay(wins_in(games), rounds, ()), work
 
     def new_draft(self, rules: Rules) -> Draft:
         """A plain pair that wins some games, or one cheap mech if the budget is too small for that."""
@@ -114,7 +129,7 @@ class SquadWorkshop:
         return Draft(_("New squad"), [heavy, heavy] if 2 * heavy.cost(rules) <= rules.budget else [RECRUIT])
 
     def draft_of(self, sheet: Squad) -> Draft:
-        return Draft(sheet.name, list(sheet.mechs))
+        return Draft(sheet.name, list(sheet.mechs), troops=sheet.troops)
 
     def read_draft(self, fields: Mapping[str, str]) -> Draft:
         return drafts.read_draft(fields)
@@ -147,6 +162,8 @@ class SquadWorkshop:
             "longest_name": MAX_NAME_CHARS,
             "hidden": drafts.hidden_fields(draft),
             "mechs": described["mechs"],
+            "troops": described["troops"],
+            "troop_rows": troop_controls(draft.troops, rules, places),
             "has_room": len(draft.mechs) < MAX_MECHS,
             "plate": rules.parts[PLATE],
             "left": max(0, rules.budget - described["cost"]),

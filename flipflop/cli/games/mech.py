@@ -29,6 +29,9 @@ def summary(sheet: Squad, rules: Rules, turns: int = 0) -> list[list[str]]:
     for number, mech in enumerate(sheet.mechs, 1):
         heading, *details = _mech(mech, rules)
         rows += [f"  #{number} {heading}", *(f"     {row}" for row in details if row)]
+    for number, troop in enumerate(sheet.troops, len(sheet.mechs) + 1):
+        values = {"troop": wording.troop_name(troop), "cost": rules.item(troop.kind).cost}
+        rows.append(f"  #{number} " + _("%(troop)s: cost %(cost)d") % values)
     return [rows]
 
 
@@ -40,10 +43,11 @@ def _mech(mech: Mech, rules: Rules) -> list[str]:
         "weight": mech.weight(rules),
         "load": rules.frames[mech.frame].load,
     }
+    crew = [wording.item_name(mech.crew)] if mech.crew else []
     plated = f" ({wording.item_name('plate')})"
     return [
         heading,
-        listed(wording.part_name(part) for _slot, part in mech.parts()),
+        listed([*(wording.part_name(part) for _slot, part in mech.parts()), *crew]),
         listed(
             f"{wording.section_name(section)} {durability}{plated * (section in mech.plates)}"
             for section, durability in zip(SECTIONS, mech.durability(rules), strict=True)

@@ -395,7 +395,8 @@ class Stage(models.Model):
     def rules_to_lock(self) -> Any:
         lasting = [s for s in self.league.recent_stages if s.number < self.number and not s.plan.repeat]
         budgets = [stage.budget for stage in (*lasting, self)]
-        return rules_at_lock(self.game, self.league.rules, budgets, self.house_rules)
+        # A lock takes the newest rules version, whichever this stage has played under.
+        return rules_at_lock(get_game(self.league.game), self.league.rules, budgets, self.house_rules)
 
 
 add_columns(Stage, STAGE_SETTINGS)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from engine.game import AnyGame
@@ -112,6 +112,10 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
 @page("GET")
 def tutorial(request: HttpRequest) -> HttpResponse:
     game = game_asked_for(request)
-    lesson = game.display.viewer.lesson()
+    topic, lessons = request.GET.get("topic", ""), game.display.viewer.lessons()
+    if topic and topic not in lessons:
+        raise Http404
+    lesson = game.display.viewer.lesson(topic)
     context = viewing(request, Pairing(game, lesson.a, lesson.b, lesson.rules, lesson.seed), lesson.notes)
+    context |= {"topic": topic, "lessons": lessons, "preset": lesson.preset}
     return render(request, "web/replays/tutorial.html", context)

@@ -48,6 +48,11 @@ def has_levels(game: str) -> bool:
 
 
 @register.filter
+def pick_name(pick: str, game: str) -> str:
+    return get_game(game).display.pick_name(pick)
+
+
+@register.filter
 def word(game: str, name: str) -> str:
     """One of the game's `Words`."""
     return str(getattr(_words(game, get_language()), name))

@@ -6,8 +6,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.mech import read_rules, read_sheet, wording, write_sheet
-from engine.mech.rules import FACTIONS, FRAMES, LEGS, WEAPONS
-from engine.mech.sheet import ACTIONS, CONDITIONS, DISTANCE_CONDITIONS, SLOT_CHOICES, TARGETS, Line, Part
+from engine.mech.catalogue import FACTIONS, FRAMES, LEGS
+from engine.mech.modules import MODULES
+from engine.mech.modules.troops import ORDERS
+from engine.mech.rules import ADVANCED
+from engine.mech.sheet import (
+    ACTIONS,
+    CONDITIONS,
+    CREWS,
+    DISTANCE_CONDITIONS,
+    SLOT_CHOICES,
+    TARGETS,
+    TROOPS,
+    WEAPON_SLOTS,
+    Line,
+    Part,
+    Troop,
+)
 from engine.text.remarks import InputError, MalformedError
 from tests.engine.mech.building import HAMMER, built, mech, refusals, sheet
 
@@ -79,7 +94,8 @@ def test_a_sheet_may_be_written_in_japanese():
 
 def test_every_name_that_the_japanese_pages_show_can_be_typed():
     def roomy(**given):
-        [read] = read_sheet(sheet(mech(**given)), read_rules({"frames": {"light": {"load": 9}}})).mechs
+        rules = read_rules({"preset": "advanced", "frames": {"light": {"load": 9}}})
+        [read] = read_sheet(sheet(mech(**{"frame": "light", "legs": "flight"} | given)), rules).mechs
         return read
 
     words = {
@@ -92,12 +108,20 @@ def test_every_name_that_the_japanese_pages_show_can_be_typed():
     with translation.override("ja"):
         for key, (choices, name) in words.items():
             for word in choices:
-                assert getattr(roomy(**{"frame": "light", key: name(word)}), key) == word != name(word)
+                assert getattr(roomy(**{"legs": "biped", key: name(word)}), key) == word != name(word)
         for slot, choices in SLOT_CHOICES.items():
-            for part in (Part(each, "third" if each in WEAPONS else None, marked=True) for each in choices):
+            for part in (
+                Part(each, "third" if slot in WEAPON_SLOTS else None, marked=True) for each in choices
+            ):
                 assert getattr(roomy(**{wording.slot_name(slot): wording.part_name(part)}), slot) == part
         for line in [*lines, *(Line("always", None, action) for action in ACTIONS)]:
             assert roomy(doctrine=[wording.line_name(line)]).doctrine == (line,)
+        for crew in CREWS:
+            assert roomy(搭乗員=wording.item_name(crew)).crew == crew
+        for troop in (Troop(kind, order) for kind in TROOPS for order in ORDERS):
+            typed = sheet(mech()) | {"通常部隊": [wording.troop_name(troop)]}
+            assert read_sheet(typed, ADVANCED).troops == (troop,)
+        assert read_rules({"modules": list(map(wording.item_name, MODULES))}) == ADVANCED
 
 
 def test_a_slip_in_japanese_is_offered_the_japanese_word():
