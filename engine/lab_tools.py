@@ -1,10 +1,11 @@
-"""What the lab needs from a game: a field to spar with, a search for counters, and a balance report."""
+"""What the lab's searches need from a game: a search for counters, and a balance report."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 from engine.standings.points import DEFAULT_POINTS
+from engine.text.i18n import gettext as _
 
 RulesT_contra = TypeVar("RulesT_contra", contravariant=True)
 SheetT = TypeVar("SheetT")
@@ -18,6 +19,11 @@ MAX_BUILDS = 50
 
 Progress = Callable[[int], None]
 """Called at least about twice a second with the matches played so far. It may raise, to cancel."""
+
+
+def why_no_search(title: str) -> str:
+    message = _("%(game)s: the lab has a gauntlet for this game, but no search or balance report.")
+    return message % {"game": title}
 
 
 def usual_matches(opponents: int) -> int:
@@ -61,9 +67,6 @@ class Build(Generic[SheetT]):
 
 class Lab(Protocol[RulesT_contra, SheetT]):
     """The same arguments always give the same answer. Bad ones raise `InputError`."""
-
-    def field(self, rules: RulesT_contra) -> list[SheetT]:
-        """The built-in field, legal under these rules."""
 
     def counter(
         self,

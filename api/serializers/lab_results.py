@@ -14,6 +14,17 @@ def _grid(help_text: str) -> Any:
     return serializers.ListField(child=row, help_text=help_text)
 
 
+class OddsOut(Verbatim):
+    """Single games, over every roll of the dice."""
+
+    games = serializers.IntegerField()
+    won = serializers.IntegerField()
+    drawn = serializers.IntegerField()
+    lost = serializers.IntegerField()
+    rate = serializers.IntegerField(help_text="The percentage won.")
+    interval = pair_of_numbers("That percentage's 95% Wilson interval.")
+
+
 class GauntletMatchOut(Verbatim):
     opponent = serializers.IntegerField(help_text="What the job's log takes.")
     name = serializers.CharField()
@@ -23,6 +34,8 @@ class GauntletMatchOut(Verbatim):
     outcome = enums.Outcome()
     hp = pair_of_numbers("Yours, then theirs.")
     turns = serializers.IntegerField()
+    seed = serializers.CharField(required=False, help_text="In a game of dice, with your sheet listed first.")
+    odds = OddsOut(required=False)
 
 
 class GauntletResultOut(Verbatim):
@@ -37,6 +50,13 @@ class GauntletResultOut(Verbatim):
     criteria = serializers.ListField(child=enums.Criterion())
     values = serializers.DictField(child=Number(allow_null=True), help_text="By criterion.")
     matches = GauntletMatchOut(many=True)
+    rolls = serializers.IntegerField(
+        required=False, help_text="In a game of dice, how often yours were played. The middle roll is shown."
+    )
+    ranks = serializers.ListField(
+        child=serializers.IntegerField(), required=False, help_text="The best and worst in nine rolls of ten."
+    )
+    odds = OddsOut(required=False)
 
 
 class CounterBuildOut(Verbatim):

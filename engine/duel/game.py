@@ -83,6 +83,11 @@ class DuelGame(Game[Rules, Sheet]):
 
         return DuelLab()
 
+    def field(self, rules: Rules) -> list[Sheet]:
+        from engine.duel.lab.field import field
+
+        return field(rules)
+
     @property
     def title(self) -> str:
         return _("Flip-Flop")

@@ -1,1 +1,1 @@
-"""The lab's tools that work for any game: the gauntlet, and forecasting a coming lineup."""
+"""The lab's tools that work for any game: the gauntlet, odds, and forecasting a coming lineup."""

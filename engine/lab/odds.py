@@ -7,15 +7,15 @@ from math import sqrt
 from statistics import NormalDist
 from typing import Any
 
-from engine.game import AnyGame
+from engine.game import SECOND, AnyGame
+from engine.values import Json
 
-GAMES_OFFERED = (20, 60, 200)
-MOST_WORK = 1_000_000
-"""About a second of sparring for one request, since anyone may spar under any public league's rules."""
+MOST_WORK = SECOND
+"""Of sparring for one request, since anyone may spar under any public league's rules."""
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def practice_seed(number: int) -> str:
+def practice_seed(number: int | str) -> str:
     """The same for everyone, always, so that two drafts meet the same maps and dice."""
     return hashlib.sha256(f"practice|{number}".encode()).hexdigest()
 
@@ -33,6 +33,10 @@ class Odds:
 
     scores: Sequence[Sequence[int]]
     games: int
+
+    @classmethod
+    def of_all(cls, odds: Sequence["Odds"]) -> "Odds":
+        return cls([row for each in odds for row in each.scores], sum(each.games for each in odds))
 
     @property
     def won(self) -> int:
@@ -53,6 +57,9 @@ class Odds:
     @property
     def interval(self) -> list[int]:
         return [round(100 * end) for end in wilson(self.won, self.games)]
+
+    def as_json(self) -> Json:
+        return {name: getattr(self, name) for name in ("games", "won", "drawn", "lost", "rate", "interval")}
 
     @property
     def outcome(self) -> str:

@@ -89,7 +89,7 @@ def coming_field_of(stage: Stage, group: int | None, coming: Stage, entry: Entry
     """The same field as `entry` or a newcomer would meet it in the `coming` stage, with no earlier ruling."""
     others = revealed_lineup(stage, group, "stage").exclude(entry=entry).select_related("entry")
     places = expected_in(coming, others)
-    check_field(len(places))
+    check_field(len(places), coming.game, coming.rules_in_force())
     players = [entry.owner_key if entry else 0, *(place.entry.owner_key for place in places)]
     numbers = {player: number for number, player in enumerate(players, 1) if player}
     owner, *owners = (numbers.get(player or 0, 0) for player in players)

@@ -23,7 +23,8 @@ class LabJob(Job):
         balance   {"rule_sets": [{"preset": key or null, "house_rules", "rules"}], "seed", "matches",
                    "max_level"}
 
-    A gauntlet is `exact` if its field really played one round robin. `result` is null until the job is done:
+    A gauntlet is `exact` if its field really played one round robin, with no dice.
+    `result` is null until the job is done:
 
         gauntlet  what `engine.lab.gauntlet.gauntlet` returns; each of its "matches" also has the
                   opponent's "sheet" and "place" (an id, or null in the built-in field)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.games import get_game
-from engine.lab_tools import Lab
+from engine.lab_tools import Lab, why_no_search
 from engine.values import Json
 from leagues.errors import Conflict, NotFound
 from leagues.lab.models import LabJob
@@ -40,7 +40,7 @@ class Quota:
 
 def lab_of(game: AnyGame) -> Lab[Any, Any]:
     if game.lab is None:
-        raise Conflict("no_lab", _("The game '%(game)s' has no lab.") % {"game": game.name})
+        raise Conflict("no_lab", why_no_search(game.title))
     return game.lab
 
 
@@ -96,30 +96,31 @@ def notice_for(job: LabJob) -> str:
     return ""
 
 
-def sides_of(job: LabJob, opponent: int, build: int = 0) -> tuple[AnyGame, Any, Any, Any]:
-    """The game, my sheet, theirs and the rules, for one match of a finished gauntlet or counter search.
+def pairing_in(job: LabJob, opponent: int, build: int = 0) -> Pairing:
+    """One match of a finished gauntlet or counter search, with my sheet first.
 
     `opponent` is a gauntlet match's "opponent", or an index into a search's opponents; `build` is an index
     into its builds.
     """
     if not job.is_finished:
         raise Conflict("job_not_finished", _("This job has not finished. Ask again once it has."))
-    pair = None
+    pair = seed = None
     if job.result and job.kind == LabJob.Kind.GAUNTLET:
-        met = {match["opponent"]: match["sheet"] for match in job.result["matches"]}
-        pair = (job.request["sheet"], met[opponent]) if opponent in met else None
+        if met := next((match for match in job.result["matches"] if match["opponent"] == opponent), None):
+            pair, seed = (job.request["sheet"], met["sheet"]), met.get("seed")
     elif job.result and job.kind == LabJob.Kind.COUNTER:
         builds, opponents = job.result["builds"], job.request["opponents"]
         if 0 <= build < len(builds) and 0 <= opponent < len(opponents):
             pair = builds[build]["sheet"], opponents[opponent]["sheet"]
     if pair is None:
         raise NotFound("no_such_match", _("This job has no such match."))
-    game = get_game(job.game, job.rules_version)
-    return game, game.load_sheet(pair[0]), game.load_sheet(pair[1]), game.read_rules(job.request["rules"])
+    game = game_of(job)
+    mine, theirs = map(game.load_sheet, pair)
+    return Pairing(game, mine, theirs, game.read_rules(job.request["rules"]), seed)
 
 
 def log_of(job: LabJob, opponent: int = 0, build: int = 0, part: int | None = None) -> Log:
-    log = Pairing(*sides_of(job, opponent, build)).log()
+    log = pairing_in(job, opponent, build).log()
     return read_log(log, part, f"/api/v1/me/lab/jobs/{job.pk}/log/?opponent={opponent}&build={build}&")
 
 

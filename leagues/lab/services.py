@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, get_game
-from engine.lab.gauntlet import check_field
+from engine.lab.gauntlet import check_field, matches_in
 from engine.lab_tools import BALANCE_MATCHES, MAX_OPPONENTS, usual_matches
 from engine.stages import Format, Plan
 from engine.text.i18n import language
@@ -70,7 +70,6 @@ def start_gauntlet(
     ):
         coming = after
     bench = materials.bench_for(actor, league, coming or stage, game, rules)
-    lab = lab_of(bench.game)
     if group is not None and stage is None:
         raise invalid("needs_stage", _("A group belongs to a stage. Name the stage too."), "group")
     field: Json | None
@@ -83,20 +82,20 @@ def start_gauntlet(
     else:
         with located("sheet"):
             mine = bench.game.read_sheet(sheet or "", bench.rules)
-    size = len(field["sheets"] if field else lab.field(bench.rules))
-    check_field(size)
-    is_round_robin = stage is not None and stage.plan.format is Format.ROUND_ROBIN
+    size = len(field["sheets"] if field else bench.game.field(bench.rules))
+    check_field(size, bench.game, bench.rules)
+    is_certain = stage is not None and stage.plan.format is Format.ROUND_ROBIN and not bench.game.has_dice
     request = {
         "rules": bench.game.write_rules(bench.rules),
         "sheet": bench.game.write_sheet(mine),
         "stage": stage.number if stage else None,
         "group": group,
-        "exact": bool(stage and is_round_robin and not coming and (group or stage.plan.groups == 1)),
+        "exact": bool(stage and is_certain and not coming and (group or stage.plan.groups == 1)),
         "entry": entry.pk if entry else None,
         "coming_stage": coming.number if coming else None,
         "passes_over_sealed": bool(entry and sheet is None and is_sealed_from(actor, entry, coming)),
     }
-    total = Plan().total(size + 1)
+    total = matches_in(size, bench.game)
     return _queue(actor, LabJob.Kind.GAUNTLET, bench.game, request, total, league=bench.league, field=field)
 
 

@@ -26,7 +26,7 @@ def _gauntlet(job: LabJob, game: AnyGame, progress: Progress) -> Json:
         owners = {"owners": stage["owners"], "owner": stage.get("owner", 0)}
         result = gauntlet(game, mine, field, rules, plan=plan, rulings=rulings, progress=progress, **owners)
     else:
-        field = lab_of(game).field(rules)
+        field = game.field(rules)
         result = gauntlet(game, mine, field, rules, progress=progress)
     for match in result["matches"]:
         index = match["opponent"]

@@ -5,7 +5,6 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from engine.games import get_game
 from flipflop.cli import build_app
 from tests.api.conformance import assert_is_a
 from tests.cast import Season, faults, ladder, sheet
@@ -133,10 +132,9 @@ def test_bad_input_is_refused_and_spends_no_quota(owner, tool, body, code):
     assert (refusal(owner, tool, 400, **body), owner.get("me/lab/")["used"]) == (code, 0)
 
 
-def test_a_game_with_no_lab_says_so(owner, monkeypatch):
-    monkeypatch.setattr(get_game("flipflop"), "lab", None)
-    asked = {"gauntlet": {"sheet": MINE}, "counter": {"sheets": [MINE]}, "balance": {"rule_sets": [{}]}}
-    assert {refusal(owner, tool, 409, **body) for tool, body in asked.items()} == {"no_lab"}
+def test_a_game_with_no_searches_says_so(owner):
+    asked = {"counter": {"samples": ["Swifts"]}, "balance": {"rule_sets": [{}]}}
+    assert {refusal(owner, tool, 409, game="mech", **body) for tool, body in asked.items()} == {"no_lab"}
 
 
 def test_a_search_meets_a_revealed_sheet_that_its_own_budget_could_not_buy(organiser, owner):

@@ -52,9 +52,8 @@ def test_mistaken_options_are_named(run, squads):
     for arguments, cause in [
         (("duel", squads[0], LAURA), "different games"),
         (("duel", FRAPPLE, squads[0]), "frapple.txt (Flip-Flop)"),
-        (("lab", "counter", squads[0]), "has no lab"),
-        (("lab", "gauntlet", squads[0]), "has no lab"),
-        (("lab", "gauntlet", squads[0], ROOT / "examples/mech-league.yaml"), "has no lab"),
+        (("lab", "counter", squads[0]), "no search"),
+        (("lab", "counter", ROOT / "examples/mech-league.yaml"), "no search"),
         (("duel", *squads, "--seed", "12"), "64 hexadecimal digits"),
         (("duel", LAURA, LAURA, "--seed", SEED), "takes no seed"),
         (("check", squads[0], "--as", "notation"), "no notation"),

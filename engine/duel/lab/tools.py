@@ -1,12 +1,11 @@
 """Flip-Flop's lab as a league sees it."""
 
-from engine.duel.lab import balance, counter, field
+from engine.duel.lab import balance, counter
 
 
 class DuelLab:
     """Implements `engine.lab.Lab[Rules, Sheet]`."""
 
-    field = staticmethod(field.field)
     renamed = staticmethod(counter.renamed)
     keeps = staticmethod(counter.keeps)
     counter = staticmethod(counter.counter)

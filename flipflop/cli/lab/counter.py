@@ -77,8 +77,8 @@ def counter(
     texts = read_texts([*sheets, holding] if holding else sheets)
     mine, theirs = {holding: texts[holding]} if holding else {}, {path: texts[path] for path in sheets}
     against = gather(mine, theirs, stage, group, rules_file, budget, entry=entry, looks_ahead=True)
-    game, rules, opponents = against.game, against.rules, _rivals(against)
-    lab, sheet = lab_of(game), next(iter(sheets_in(mine, game, rules).values()), None)
+    game, rules, lab = against.game, against.rules, lab_of(against.game)
+    opponents, sheet = _rivals(against), next(iter(sheets_in(mine, game, rules).values()), None)
     held: Holding[Any] | None
     if own := against.entry:
         with naming(holding or entry or ""):

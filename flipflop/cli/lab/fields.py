@@ -18,7 +18,7 @@ from engine.text.spelling import as_list, in_plain_figures, keyword, under
 from engine.values import Json, Levels
 from flipflop.cli.files import has_stages, is_bundle, naming
 from flipflop.cli.lab import bundles
-from flipflop.cli.lab.searching import Opponents, chosen_stage, lab_of
+from flipflop.cli.lab.searching import Opponents, chosen_stage
 from flipflop.cli.sheet_files import game_for, rules_from, sheets_in
 from leagues.errors import invalid
 from leagues.names import name_key
@@ -44,14 +44,13 @@ def gather(
             if league := _league_in(text, stage, group, entry, looks_ahead):
                 if len(texts) > 1 or rules_file or budget is not None:
                     raise invalid("not_alone", _("A league brings its own field and rules. Give it alone."))
-                lab_of(league.game)
                 return league
     _refuse_entry(entry)
     if stage or group:
         raise invalid("needs_league", _("--stage and --group need a league file or a bundle."))
     game = game_for({**mine, **texts})
-    lab, rules = lab_of(game), rules_from(rules_file, budget, game)
-    return Opponents(game, rules, list(sheets_in(texts, game, rules).values()) or lab.field(rules), Plan())
+    rules = rules_from(rules_file, budget, game)
+    return Opponents(game, rules, list(sheets_in(texts, game, rules).values()) or game.field(rules), Plan())
 
 
 def _refuse_entry(entry: str | None) -> None:

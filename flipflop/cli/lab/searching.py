@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from engine.game import AnyGame
-from engine.lab_tools import Lab, Progress
+from engine.lab_tools import Lab, Progress, why_no_search
 from engine.text.i18n import gettext as _
 from engine.text.i18n import gettext_noop as N_
 from engine.values import Appearance, Json
@@ -64,7 +64,7 @@ def chosen_stage(stages: Sequence[Json], number: int | None, default: int) -> Js
 
 def lab_of(game: AnyGame) -> Lab[Any, Any]:
     if game.lab is None:
-        raise invalid("no_lab", _("The game '%(game)s' has no lab.") % {"game": game.name})
+        raise invalid("no_lab", why_no_search(game.title))
     return game.lab
 
 

@@ -27,7 +27,7 @@ from tests.leagues.lab.advising import (
 from tests.leagues.seasons.test_claims import claim, code_for
 
 GAME = get_game("flipflop")
-STRONG = [GAME.write_sheet(each) for each in GAME.lab.field(GAME.read_rules({}))[:10]]
+STRONG = [GAME.write_sheet(each) for each in GAME.field(GAME.read_rules({}))[:10]]
 
 
 def advise(player, season, **more):

@@ -3,9 +3,9 @@
 import pytest
 
 from engine.games import get_game
+from engine.lab.odds import practice_seed
 from leagues.lab.models import LabJob
 from leagues.seasons.models import Stage
-from leagues.web.player.workshop.odds import practice_seed
 from tests.cast import Season, squads
 from tests.leagues.lab.advising import lauras_season, row_of, scores_of
 from tests.leagues.web.test_lab import Visitor, chosen

@@ -5,9 +5,9 @@ from django.template import Context
 from django.utils import translation
 
 from engine.games import GAMES, get_game
+from engine.lab import odds
+from engine.lab.odds import Odds, practice_seed, wilson
 from engine.mech import read_sheet
-from leagues.web.player.workshop import odds
-from leagues.web.player.workshop.odds import Odds, practice_seed, wilson
 from leagues.web.templatetags.sheets import sheet_card
 from tests import heavy
 from tests.cast import Season, sheet, squads

@@ -77,7 +77,6 @@ class JobForm(Form):
         self.chosen = get_league(actor, slug) if slug else None
         named = posted.get("game") or query.get("game") or DEFAULT_GAME
         self.played = get_game(self.chosen.game if self.chosen else named)
-        lab_of(self.played)
         self.initial = {
             name: field.widget.value_from_datadict(posted, {}, name)
             for name, field in self.fields.items()
@@ -124,6 +123,10 @@ class SearchForm(JobForm):
         min_value=0,
         max_value=LARGEST_SEED,
     )
+
+    def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:
+        super().__init__(actor, query, posted)
+        lab_of(self.played)
 
     def search(self) -> Json:
         asked = self.cleaned_data

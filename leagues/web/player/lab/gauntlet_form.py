@@ -25,7 +25,6 @@ class GauntletForm(JobForm):
     source = forms.ChoiceField(label=_("My sheet"), required=False, widget=forms.Select(REDRAWS))
     sheet = forms.CharField(
         label=_("Sheet"),
-        help_text=_("YAML, JSON or the original's notation."),
         strip=False,
         widget=code(9),
     )
@@ -41,6 +40,7 @@ class GauntletForm(JobForm):
     def __init__(self, actor: Actor, query: QueryDict, posted: QueryDict) -> None:
         super().__init__(actor, query, posted)
         game = self.played.name
+        self.fields["sheet"].help_text = self.played.display.rule_book.words().sheet_forms
         self.sources = {
             f"entry {each.pk}": each
             for each in entries_by_deadline(actor).filter(league__game=game)[:_LISTED]

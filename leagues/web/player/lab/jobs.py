@@ -20,10 +20,11 @@ from leagues.lab.selectors import (
     jobs_ahead,
     jobs_of,
     notice_for,
+    pairing_in,
     quota_of,
-    sides_of,
 )
 from leagues.lab.services import cancel_job
+from leagues.matches.selectors.matches import Pairing
 from leagues.players.actors import Actor
 from leagues.web.pages import page, paged
 from leagues.web.player.lab.balance import IN_USE, compared, rules_title
@@ -88,11 +89,13 @@ def replay(request: HttpRequest, job_id: int) -> HttpResponse:
     if job.kind == LabJob.Kind.BALANCE:
         game = game_of(job)
         (a, rules), (b, _same) = build_of(job, build, report), build_of(job, against, report)
-        mine, theirs = game.load_sheet(a), game.load_sheet(b)
+        met = Pairing(game, game.load_sheet(a), game.load_sheet(b), rules)
     else:
-        game, mine, theirs, rules = sides_of(job, against, build)
+        met = pairing_in(job, against, build)
     back = reverse("lab-job", args=[job.pk])
-    return replay_page(request, game, mine, theirs, rules, back=back, back_title=_("Back to the lab"))
+    return replay_page(
+        request, met.game, met.a, met.b, met.rules, seed=met.seed, back=back, back_title=_("Back to the lab")
+    )
 
 
 def _subject(job: LabJob) -> list[str]:

@@ -63,11 +63,12 @@ def workshop(request: HttpRequest) -> HttpResponse:
     aside.tidy(draft)
 
     report = check(tools.source(draft), setup)
-    texts = tools.texts(draft, rules)
+    texts, is_free = tools.texts(draft, rules), set(request.GET) <= {"game", "preset"}
     context = {
         "setup": setup,
         "game": game.name,
-        "games": [get_game(name) for name in GAMES] if set(request.GET) <= {"game"} else [],
+        "games": [get_game(name) for name in GAMES] if is_free else [],
+        "presets": game.display.rule_book.presets() if is_free else [],
         "report": report,
         "editor": tools.editor(draft, rules, report.problems),
         "sparring": sparring_with(actor, setup, report.playing, fields),

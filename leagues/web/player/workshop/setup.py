@@ -27,6 +27,7 @@ CHARACTERS_OFFERED = 8
 
 class Address(forms.Form):
     game = forms.SlugField(required=False, max_length=20)
+    preset = forms.SlugField(required=False, max_length=20)
     league = forms.SlugField(required=False, max_length=60)
     entry = forms.IntegerField(required=False)
     character = forms.IntegerField(required=False)
@@ -82,7 +83,7 @@ def setup_for(actor: Actor, query: QueryDict) -> Setup:
         setup = _under(revealed.stage)
     else:
         game = get_game(asked.get("game", DEFAULT_GAME))
-        setup = Setup(game, game.read_rules({}))
+        setup = Setup(game, game.read_rules({"preset": asked.get("preset")}))
 
     for each in (character, job, *(found.stage.league for found in (place, against) if found)):
         if each:

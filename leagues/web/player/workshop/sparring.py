@@ -10,6 +10,7 @@ from django import forms
 from django.core.paginator import Paginator
 from django.utils.translation import gettext as _
 
+from engine.lab.odds import MOST_WORK, Odds, odds_against, practice_seed
 from engine.text.remarks import InputError
 from engine.values import Replay
 from leagues.characters.selectors import get_character, library
@@ -20,9 +21,9 @@ from leagues.seasons.models import Place
 from leagues.seasons.selectors.hill import defenders_of
 from leagues.seasons.selectors.lineups import get_place, leagues_with_lineups, lineup_of
 from leagues.web.player.forms import as_sent
-from leagues.web.player.workshop.odds import GAMES_OFFERED, MOST_WORK, Odds, odds_against, practice_seed
 from leagues.web.player.workshop.setup import Setup, require_same_game
 
+GAMES_OFFERED = (20, 60, 200)
 PARTNERS_AT_ONCE = 10
 LEAGUES_LISTED = 200
 
@@ -136,7 +137,7 @@ def sparring_with(actor: Actor, setup: Setup, sheet: Any, fields: Mapping[str, s
     if game.has_dice and sheet is not None and results:
         odds = odds_against(game, sheet, list(partners.values()), setup.rules, games)
         results = [replace(result, odds=each) for result, each in zip(results, odds, strict=True)]
-        overall = Odds([row for each in odds for row in each.scores], sum(each.games for each in odds))
+        overall = Odds.of_all(odds)
     newest = list(leagues.only("slug", "name")[:LEAGUES_LISTED])
     return {
         "results": results,

@@ -23,7 +23,7 @@ from tests.engine.duel.staging import codes, sheet
 RULES = Rules()
 EXAMPLES = Path(__file__).parents[4] / "examples"
 LAURA, FRAPPLE = (read_sheet((EXAMPLES / n).read_text("utf-8"), RULES) for n in ("laura.yaml", "frapple.txt"))
-counter, STRONG = DuelGame().lab.counter, DuelGame().lab.field(RULES)
+counter, STRONG = DuelGame().lab.counter, DuelGame().field(RULES)
 
 
 def refereed(build, opponents, rules=RULES):
