@@ -20,6 +20,20 @@ def squad(name):
     return {"name": name, "mechs": [mech | {"aim": aim} for aim in (1, 2, 3)]}
 
 
+# Every module is at work too: all ten units meet in the centre, where the troops roll all their dice.
+ADVANCED_RULES = MECH_RULES | {
+    "preset": "advanced",
+    "troops": {"tank": {"hp": 1000, "near": 5, "far": 5, "damage": 1, "move": 20}},
+    "scouting": {"routes": {"narrow": 26}},
+}
+
+
+def advanced_squad(name):
+    doctrine = ["always -> jam", "always -> centre", "always -> fire"]
+    mechs = [mech | {"crew": "ace", "doctrine": doctrine} for mech in squad(name)["mechs"]]
+    return {"name": name, "mechs": mechs, "troops": ["tank", "tank"]}
+
+
 # Every skill fires on each turn that a line names it, and no attack does harm.
 DUEL_RULES = {
     "budget": MAX_BUDGET,

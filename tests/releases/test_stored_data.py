@@ -6,10 +6,13 @@ from contextlib import closing
 
 import pytest
 
+from engine.mech import write_sheet
+from engine.mech.samples import MODULE_SAMPLES
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
 from tests.processes.harness import PASSWORD, Browser, Client, wait_for
 from tests.releases.club import LEAGUES, SETTINGS, reply_to
+from tests.releases.conftest import RELEASES
 
 # Sentences for people may be improved.
 WORDING = {"message", "text", "title", "notice", "explanation", "summary"}
@@ -43,19 +46,30 @@ def test_a_reply_may_gain_keys_but_not_lose_or_change_them():
         assert cut_to(old, {"rows": rows}) != old
 
 
-def test_the_database_opens_and_its_seasons_go_on(release, stack):
+def upgraded(release, stack):
+    """Serves the release's database. Returns the server's address, the player and the organiser."""
     stack.data.mkdir()
     with closing(sqlite3.connect(stack.data / "flipflop.sqlite3")) as database:
         database.executescript((release / "database.sql").read_text(encoding="utf-8"))
     address = stack.serve(env=SETTINGS).address
-    saved = load(release / "replies.json")
     player, organiser = Client(address), Client(address)
-    player.headers = saved["headers"]
-    for path, old in saved["replies"].items():
-        assert cut_to(old, reply_to(player, address, path)) == old, path
-
+    player.headers = load(release / "replies.json")["headers"]
     token = organiser.post("tokens/", {"username": "organiser", "password": PASSWORD})["token"]
     organiser.headers = {"Authorization": f"Token {token}"}
+    return address, player, organiser
+
+
+def verify_bundle(release, stack, player, slug):
+    bundle = stack.folder / "bundle.json"
+    bundle.write_text(json.dumps(player.get(f"leagues/{slug}/bundle/")))
+    stack.run("flipflop", "verify", bundle, "--receipt", release / "receipts" / f"{slug}.json")
+
+
+def test_the_database_opens_and_its_seasons_go_on(release, stack):
+    address, player, organiser = upgraded(release, stack)
+    for path, old in load(release / "replies.json")["replies"].items():
+        assert cut_to(old, reply_to(player, address, path)) == old, path
+
     for slug in LEAGUES:
         last = len(player.get(f"leagues/{slug}/")["stages"])
         organiser.post(f"leagues/{slug}/stages/{last}/lock/")
@@ -71,9 +85,38 @@ def test_the_database_opens_and_its_seasons_go_on(release, stack):
         assert player.get(f"matches/{match['id']}/log/")["verified"]
         with Browser(address) as browser:
             assert match["a"] in browser.check_page(f"/matches/{match['id']}/")
-        bundle = stack.folder / "bundle.json"
-        bundle.write_text(json.dumps(player.get(f"leagues/{slug}/bundle/")))
-        stack.run("flipflop", "verify", bundle, "--receipt", release / "receipts" / f"{slug}.json")
+        verify_bundle(release, stack, player, slug)
+    assert stack.tracebacks() == []
+
+
+def test_a_mech_stage_of_version_1_is_replayed_under_version_2_and_its_season_takes_up_modules(stack):
+    release, league = RELEASES[0], "leagues/scrapyard/"
+    _address, player, organiser = upgraded(release, stack)
+
+    def matches():
+        return player.all(f"{league}stages/1/matches/")
+
+    def versions():
+        return [player.get(f"{league}stages/{number}/")["rules_version"] for number in (1, 2, 3)]
+
+    old, table = matches(), player.all(f"{league}stages/1/standings/")
+    organiser.post(f"{league}stages/1/rulings/", {"kind": "replay", "reason": "Newer rules."})
+    assert [each["hp"] for each in matches()] == [each["hp"] for each in old]
+    assert player.all(f"{league}stages/1/standings/") == table
+    logs = [player.get(f"matches/{match['id']}/log/") for match in (old[0], matches()[0])]
+    assert [(log["rules_version"], log["verified"]) for log in logs] == [(1, True), (2, True)]
+
+    organiser.patch(league, {"rules": {"preset": "advanced"}})
+    organiser.post(f"{league}entries/", {"sheet": write_sheet(MODULE_SAMPLES["troops"]), "guest": "Late"})
+    organiser.post(f"{league}stages/3/lock/", {"confirm": True})
+    organiser.wait_for_stage("scrapyard", 3)
+    assert versions() == [2, 1, 2]
+    assert reverified(organiser, f"{league}stages/1/") == "agrees"
+    verify_bundle(release, stack, player, "scrapyard")
+
+    organiser.post(f"{league}stages/1/rulings/", {"kind": "undo", "undoes": 1, "reason": "No need."})
+    assert versions() == [1, 1, 2]
+    verify_bundle(release, stack, player, "scrapyard")
     assert stack.tracebacks() == []
 
 

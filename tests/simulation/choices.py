@@ -2,12 +2,16 @@
 
 import json
 
+from engine.games import get_game
+from engine.mech import write_sheet
+from engine.mech.modules import MODULES
+from engine.mech.samples import MODULE_SAMPLES
 from engine.stages import Format
 from leagues.matches.models import Match, current_ids
 from tests.cast import squads
 
 SKILLS = ("attack", "smash", "sonic", "guard", "stun")
-SQUADS = squads(8)
+SQUADS, ADVANCED_SQUADS = squads(8), list(map(write_sheet, MODULE_SAMPLES.values()))
 CRITERIA = (None, None, ["points"], ["points", "total_score"], ["wins", "head_to_head", "hp_difference"])
 GUESTS = ("Aoi", "Ren", "")
 MOVES = []
@@ -30,7 +34,7 @@ def move(weight, *states, needs=None):
 def league_settings(luck, game, formats):
     return {
         "game": game,
-        "rules": {"games": 2, "rounds": 8, "budget": 123} if game == "mech" else {},
+        "rules": {"games": 2, "rounds": 8, "budget": 123, **modules(luck)} if game == "mech" else {},
         "stages": [stage(luck, game, format, formats[:number]) for number, format in enumerate(formats)],
         "levels": luck.choice(["chosen", "chosen", "automatic", "off"]),
         "use": luck.choice(["stage", "match", "firing"]),
@@ -38,6 +42,11 @@ def league_settings(luck, game, formats):
         "entries_per_player": luck.choice([1, 2, 3]),
         "approval": luck.random() < 0.15,
     }
+
+
+def without_modules(settings):
+    stages = [stage | {"rules": {}} for stage in settings["stages"]]
+    return settings | {"rules": settings["rules"] | {"modules": []}, "stages": stages}
 
 
 def as_a_hill(luck, settings):
@@ -83,7 +92,7 @@ def sheet(luck, game, name, label, last=None):
             made["hp"] = max(5, last["hp"] + luck.choice([0, 0, 0, 0, 5, -5, 15]))
         return made
     if game == "mech":
-        return luck.choice(SQUADS) | {"name": name}
+        return luck.choice(SQUADS if luck.random() < 0.8 else ADVANCED_SQUADS) | {"name": name}
     skills = [{"skill": luck.choice(SKILLS), "label": label}, {"skill": "attack", "label": "plain"}]
     return {"name": name, "hp": luck.choice([10, 20, 20, 30]), "skills": skills, "lines": [[label, "plain"]]}
 
@@ -92,9 +101,13 @@ def as_text(sheet, comment):
     return f"# {comment}\n{json.dumps(sheet)}"
 
 
+def modules(luck):
+    return {"modules": luck.sample(list(MODULES), luck.choice([0, 3, 6, 6]))}
+
+
 def house_rules(luck, game):
     if game == "mech":
-        return {"budget": luck.choice([90, 100, 123, 140])}
+        return luck.choice([{"budget": luck.choice([90, 100, 123, 140])}, modules(luck)])
     banned = {"banned": luck.sample(SKILLS[1:], luck.randint(0, 1))}
     return luck.choice([banned, banned, {"budget": luck.choice([8, 10, 12])}, {"turn_limit": 30}])
 
@@ -102,6 +115,8 @@ def house_rules(luck, game):
 def ruling(luck, stage):
     names = list(stage.places.exclude(seed=None).order_by("seed").values_list("name", flat=True))
     kind = luck.choice(["disqualify", "overrule", "overrule", "break_tie"])
+    if stage.game.version < get_game(stage.league.game).version and luck.random() < 0.5:
+        return {"kind": "replay"}
     if kind == "disqualify":
         terms = {"penalty": luck.choice(["forfeit", "strike"]), "scope": luck.choice(["league", "stage"])}
         return {"kind": kind, "entry": luck.choice(names), **terms}

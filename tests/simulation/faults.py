@@ -2,9 +2,12 @@
 
 from django.utils import timezone
 
+from engine.games import GAMES, get_game
 from leagues.matches.services.play import retry_failed
 from tests.simulation.choices import move
 from tests.simulation.witness import PAGES
+
+NEWEST = {name: get_game(name).version for name in GAMES}
 
 
 def messages(life):
@@ -51,6 +54,11 @@ class Faults:
         for stage in self.league.stages.filter(state="open").exclude(hold=""):
             goes_on = stage.plan.repeat and (stage.recurrence or stage.duration)
             assert not goes_on, "A hill waits for its organiser after an outage."
+
+    @move(4, needs=lambda life: life.stages[0].is_locked and get_game(life.game).version < NEWEST[life.game])
+    def upgrade_the_rules(self, luck):
+        self.site.upgrade()
+        self.tally["upgrades"] += 1
 
     @move(1, "playing")
     def recover(self, luck):

@@ -77,6 +77,9 @@ class LeagueLife(Players, Organisers, Moderators, Faults, RuleBasedStateMachine)
         self.game = luck.choice([*GAMES, DEFAULT_GAME])  # The other rolls dice, which is slow.
         formats = luck.choices(list(Format), k=luck.randint(1, 4))
         settings = choices.league_settings(luck, self.game, formats)
+        if self.game == "mech" and luck.random() < 0.4:
+            self.site.hold_back_new_rules(self.game)
+            settings = choices.without_modules(settings)
         self.followed = luck.choice(CACHED)
         if luck.random() < 0.25:
             settings = choices.as_a_hill(luck, settings)

@@ -154,6 +154,7 @@ class Organisers:
         keys |= {"reason": "Simulated.", "replay_later": luck.random() < 0.9}
         with mock.patch.object(ruling_jobs, "WORK_IN_A_REQUEST", luck.choice([0, 10**9, 10**9])):
             outcome = self.attempt(ruling_jobs.ask_for_ruling, stage=stage, **keys)
+        self.tally["replay rulings"] += bool(outcome) and keys["kind"] == "replay"
         self.tally["ruling jobs"] += isinstance(outcome, RulingJob)
         self.tally["replayed stages"] += len(outcome.repairs) - 1 if isinstance(outcome, Outcome) else 0
 

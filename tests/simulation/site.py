@@ -14,6 +14,7 @@ from django.db import connection, transaction
 from django.test import override_settings
 from django.utils import timezone
 
+from engine import games
 from flipflop import sweep
 from flipflop.rates import read_rates
 from leagues.matches import lineup_cache
@@ -39,6 +40,7 @@ class Site(ExitStack):
         super().__init__()
         self.messages, self.waiting = [], {}
         self.enter_context(undone())
+        self._old_release = self.enter_context(ExitStack())
         _number_rows_from_one()
         _forget_earlier_runs()
         start = datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=luck.randrange(_WEEK))
@@ -54,6 +56,15 @@ class Site(ExitStack):
         ]:
             self.enter_context(patch)
         self.start()
+
+    def hold_back_new_rules(self, game):
+        """Until `upgrade`, the site knows only the game's first rules version."""
+        listing = games._LISTINGS[game]
+        first = listing._replace(versions=lambda: listing.versions()[:1])
+        self._old_release.enter_context(mock.patch.dict(games._LISTINGS, {game: first}))
+
+    def upgrade(self):
+        self._old_release.close()
 
     def _queue(self, name, arguments):
         self.messages.append((name, arguments))
