@@ -9,6 +9,7 @@ import sys
 NAMES = (
     "kernel",
     "mech",
+    "mech_balance",
     "command",
     "counter",
     "advice",

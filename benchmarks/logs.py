@@ -32,6 +32,8 @@ def measure() -> list[Figure]:
         duellists = heavy.duellists()
         usual = played("usual", "mech", {}, [write_sheet(squad) for squad in SAMPLES[:2]])
         mech = played("mech", "mech", heavy.MECH_RULES, [heavy.squad("Ash"), heavy.squad("Birch")])
+        squads = [heavy.advanced_squad(name) for name in ("Ash", "Birch", "Cedar")]
+        advanced = played("advanced", "mech", heavy.ADVANCED_RULES, squads[:2])
         duel = played("duel", "flipflop", heavy.DUEL_RULES, duellists["firings"])
         hoards = played("hoards", "flipflop", heavy.DUEL_RULES, duellists["hoards"])
         root = site.http.base_url.join("/")
@@ -45,7 +47,8 @@ def measure() -> list[Figure]:
             site.http.post(address, data=forms[slug] | draft).raise_for_status()
 
         forms = {
-            slug: _fields(site.http.get(root.join(f"/workshop/?league={slug}"))) for slug in ("mech", "duel")
+            slug: _fields(site.http.get(root.join(f"/workshop/?league={slug}")))
+            for slug in ("mech", "advanced", "duel")
         }
         get("/tutorial/?game=mech")  # Loads the templates.
         ordinary, _rise = _cost(site, partial(get, f"/matches/{usual}/"))
@@ -53,6 +56,8 @@ def measure() -> list[Figure]:
             "mech log, refused whole": partial(get, f"/api/v1/matches/{mech}/log/", 409),
             "mech replay page, first read": partial(get, f"/matches/{mech}/?turn=2000"),
             "mech log, one game": partial(get, f"/api/v1/matches/{mech}/log/?part=20"),
+            "mech replay page with modules, first read": partial(get, f"/matches/{advanced}/?turn=2000"),
+            "mech workshop with modules": partial(spar, "advanced", squads[2]),
             "duel log, one part": partial(get, f"/api/v1/matches/{duel}/log/?part=1"),
             "duel replay page": partial(get, f"/matches/{hoards}/?turn=900"),
             "mech workshop, 200 games": partial(spar, "mech", heavy.squad("Cedar")),
