@@ -19,54 +19,71 @@ _STILL_IN = 1000
 """Deeper than any round."""
 
 
-def trace_knockout(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Trace:
-    bracket = plan.bracket(field.size)
-    stored: dict[MatchKey, int] = {}
-    table = played.pairs.table().tolist()
-    for index in in_fixed_order(played, np.arange(len(played))).tolist():
-        stored.setdefault(match_key(*table[index]), index)
-    outcomes = judge(field, played, rulings, knockout=True).outcomes.tolist()
+class Knockout:
+    """A field on its way through a bracket. More matches take it on from where it is."""
 
-    out_in = cache(lambda round: field.absent_in(round).union(rulings.disqualified))
-    cells = plan.lines_of(field) + [UNDECIDED] * (2 * len(bracket.fixtures))
-    stands = np.zeros(len(played), dtype=np.bool_)
-    waiting, passes = [], []
-    latest: dict[int, Fixture] = {}
-    for fixture in bracket.fixtures.values():
-        a, b = cells[fixture.feeds[0]], cells[fixture.feeds[1]]
-        if fixture.is_reset and not resets(bracket, fixture, cells, rulings.disqualified):
-            continue
-        position = (1, fixture.round, fixture.slot)
-        latest[a] = latest[b] = fixture
-        winner = loser = UNDECIDED
-        if NOBODY in (a, b):
-            # Known to have no loser even while its winner is undecided, so nobody further on waits for one.
-            winner, loser = b if a == NOBODY else a, NOBODY
-            if winner >= 0 and field.has_reached(fixture.round):
-                passes.append(Pass("bye", *position, winner))
-        elif UNDECIDED not in (a, b) and field.has_reached(fixture.round):
-            row, out = stored.get(match_key(*position, a, b)), out_in(fixture.round)
-            if row is not None:
-                stands[row] = True
-                winner, loser = _settle(table[row][3], table[row][4], outcomes[row])
-            elif absent := [entrant for entrant in (a, b) if entrant in out]:
-                winner, loser = _settle(a, b, (b in out) - (a in out))
-                passes.append(Pass("walkover", *position, None if winner == NOBODY else winner, absent))
-            else:
-                waiting.append((*position, *sorted((a, b))))  # The better seed has the first seat.
-        cells[fixture.winner], cells[fixture.loser] = winner, loser
+    def __init__(self, plan: Plan, field: Field, rulings: Rulings) -> None:
+        self._field, self._rulings, self._bracket = field, rulings, plan.bracket(field.size)
+        self._cells = plan.lines_of(field) + [UNDECIDED] * (2 * len(self._bracket.fixtures))
+        self._undecided = list(self._bracket.fixtures.values())
+        self._out_in = cache(lambda round: field.absent_in(round).union(rulings.disqualified))
+        self._stored: dict[MatchKey, tuple[int, int, int]] = {}  # Its row, its winner and its loser.
+        self._stands: list[bool] = []
+        self._passes: list[Pass] = []
+        self._latest: dict[int, Fixture] = {}
 
-    return Trace(
-        Pairs.from_table(np.array(sorted(waiting), dtype=np.int32).reshape(-1, 5)),
-        stands,
-        sorted(passes, key=lambda each: (each.round, each.slot)),
-        {
-            entrant: _reached(bracket, fixture, entrant, cells[fixture.winner])
-            for entrant, fixture in latest.items()
-            if entrant >= 0 and not waiting
-        },
-        cells,
-    )
+    def go_on(self, played: Results) -> Pairs:
+        """Take in those matches too, and return the ones that can be played now."""
+        self._take_in(played)
+        field, cells, waiting = self._field, self._cells, []
+        for fixture in self._undecided:
+            a, b = cells[fixture.feeds[0]], cells[fixture.feeds[1]]
+            if fixture.is_reset and not resets(self._bracket, fixture, cells, self._rulings.disqualified):
+                continue
+            position = (1, fixture.round, fixture.slot)
+            self._latest[a] = self._latest[b] = fixture
+            winner = loser = UNDECIDED
+            if NOBODY in (a, b):
+                # It has no loser even while its winner is undecided, so nobody further on waits for one.
+                winner, loser = b if a == NOBODY else a, NOBODY
+                if winner >= 0 and field.has_reached(fixture.round):
+                    self._passes.append(Pass("bye", *position, winner))
+            elif UNDECIDED not in (a, b) and field.has_reached(fixture.round):
+                stored, out = self._stored.get(match_key(*position, a, b)), self._out_in(fixture.round)
+                if stored:
+                    row, winner, loser = stored
+                    self._stands[row] = True
+                elif absent := [entrant for entrant in (a, b) if entrant in out]:
+                    winner, loser = _settle(a, b, (b in out) - (a in out))
+                    through = None if winner == NOBODY else winner
+                    self._passes.append(Pass("walkover", *position, through, absent))
+                else:
+                    waiting.append((*position, *sorted((a, b))))  # The better seed has the first seat.
+            cells[fixture.winner], cells[fixture.loser] = winner, loser
+        self._undecided = [fixture for fixture in self._undecided if cells[fixture.winner] == UNDECIDED]
+        return Pairs.from_table(np.array(sorted(waiting), dtype=np.int32).reshape(-1, 5))
+
+    def trace(self, played: Results) -> Trace:
+        waiting = self.go_on(played)
+        return Trace(
+            waiting,
+            np.array(self._stands, dtype=np.bool_),
+            sorted(self._passes, key=lambda each: (each.round, each.slot)),
+            {
+                entrant: _reached(self._bracket, fixture, entrant, self._cells[fixture.winner])
+                for entrant, fixture in ({} if len(waiting) else self._latest).items()
+                if entrant >= 0
+            },
+            self._cells,
+        )
+
+    def _take_in(self, played: Results) -> None:
+        table, first = played.pairs.table().tolist(), len(self._stands)
+        outcomes = judge(self._field, played, self._rulings, knockout=True).outcomes.tolist()
+        for index in in_fixed_order(played, np.arange(len(played))).tolist():
+            settled = _settle(table[index][3], table[index][4], outcomes[index])
+            self._stored.setdefault(match_key(*table[index]), (first + index, *settled))
+        self._stands += [False] * len(played)
 
 
 def _settle(a: int, b: int, outcome: int) -> tuple[int, int]:

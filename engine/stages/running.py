@@ -7,7 +7,7 @@ import numpy as np
 from engine.formats.round_robin import schedules
 from engine.results import Pairs, Results
 from engine.stages.field import Field
-from engine.stages.knockout import trace_knockout
+from engine.stages.knockout import Knockout
 from engine.stages.plan import Format, Plan
 from engine.stages.rulings import Rulings
 from engine.stages.swiss import trace_swiss
@@ -35,7 +35,14 @@ def play_out(
     `play` is given pairs of one matchday, and gives their scores, lengths and any wear.
     """
     fresh: list[Results] = []
-    while len(pairs := next_pairs(plan, field, join_results([played, *fresh]), rulings)):
+    knockout = Knockout(plan, field, rulings) if plan.format.is_knockout else None
+
+    def waiting() -> Pairs:
+        if knockout:  # Tracing a wide bracket afresh for each round takes far longer than its matches.
+            return knockout.go_on(fresh[-1] if fresh else played)
+        return next_pairs(plan, field, join_results([played, *fresh]), rulings)
+
+    while len(pairs := waiting()):
         if plan.rounds_per_matchday:
             pairs = pairs[pairs.round < plan.rounds_of(plan.matchday_of(int(pairs.round.min()))).stop]
         fresh.append(Results(pairs, *play(pairs)))
@@ -54,7 +61,7 @@ def trace(plan: Plan, field: Field, played: Results, rulings: Rulings) -> Trace:
         case Format.ROUND_ROBIN:
             return _trace_round_robin(plan, field, played)
         case Format.SINGLE_ELIMINATION | Format.DOUBLE_ELIMINATION:
-            return trace_knockout(plan, field, played, rulings)
+            return Knockout(plan, field, rulings).trace(played)
         case Format.SWISS:
             return trace_swiss(plan, field, played, rulings)
 

@@ -10,7 +10,7 @@ from engine.formats.layout import Layout
 from engine.formats.names import fixture_name
 from engine.formats.seeding import NOBODY
 from engine.stages import MatchName, Plan
-from engine.stages.knockout import resets, trace_knockout
+from engine.stages.knockout import Knockout, resets
 from engine.stages.traces import UNDECIDED
 from leagues.matches.selectors.results import Entrant, GroupResults
 from leagues.web.public.diagrams.match_cards import MatchCard, Side, card_at
@@ -38,7 +38,7 @@ class Drawing:
     def __init__(self, plan: Plan, results: GroupResults) -> None:
         self.results, self.bracket = results, plan.bracket(results.field.size)
         self.layout = Layout.of(self.bracket)
-        course = trace_knockout(plan, results.field, results.played, results.rulings)
+        course = Knockout(plan, results.field, results.rulings).trace(results.played)
         self._cells, rows = course.cells, np.flatnonzero(course.stands)
         pairs = results.played.pairs[rows]
         positions = zip(pairs.round.tolist(), pairs.slot.tolist(), strict=True)
