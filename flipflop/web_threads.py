@@ -22,7 +22,13 @@ logger = logging.getLogger(__name__)
 LONGEST_WAIT_SECONDS = 60
 MOST_WAITING = 200
 """In each lane. It is more than the `export` rate limit allows one caller."""
-_WIDTHS = {Lane.READS: (2, 1), Lane.PAGES: (1, 1), Lane.CHANGES: (1, 1), Lane.WAITS: (8, 4)}
+_WIDTHS = {
+    Lane.READS: (2, 1),
+    Lane.PAGES: (1, 1),
+    Lane.LOGS: (1, 1),
+    Lane.CHANGES: (1, 1),
+    Lane.WAITS: (8, 4),
+}
 """How many turns a lane has, and how many of them one address may hold."""
 
 

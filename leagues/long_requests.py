@@ -1,6 +1,7 @@
 """How a request says that it will be long, so that the server keeps its threads for sheets and pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum, auto
 
@@ -10,7 +11,9 @@ class Lane(Enum):
 
     READS = auto()
     PAGES = auto()
-    """For a page that must first read a very large stage or play a heavy match, and is then kept."""
+    """For a page that must first read a very large stage, and is then kept."""
+    LOGS = auto()
+    """For a heavy match. A stage has so many that these may never stop coming."""
     CHANGES = auto()
     WAITS = auto()
     """For a request that only waits for another."""
@@ -27,3 +30,20 @@ def wait_for_turn(lane: Lane) -> None:
     """
     if wait := turns.get():
         wait(lane)
+
+
+@contextmanager
+def telling_lanes(tell: Callable[[Lane], None]) -> Iterator[None]:
+    """`tell` hears of each lane that the request asks for in this block, before it waits there."""
+    wait = turns.get()
+
+    def tell_and_wait(lane: Lane) -> None:
+        tell(lane)
+        if wait:
+            wait(lane)
+
+    token = turns.set(tell_and_wait)
+    try:
+        yield
+    finally:
+        turns.reset(token)

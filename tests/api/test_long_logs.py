@@ -107,7 +107,7 @@ def test_a_lab_jobs_log_comes_in_parts_too(owner, shrink):
     assert (second["hp"], second["events"]) == (whole["hp"], whole["events"][10:20])
 
 
-@pytest.mark.parametrize(("rules", "lanes"), [({"budget": 40}, []), ({"budget": 41}, [Lane.PAGES] * 2)])
+@pytest.mark.parametrize(("rules", "lanes"), [({"budget": 40}, []), ({"budget": 41}, [Lane.LOGS] * 2)])
 def test_only_under_heavy_rules_does_a_log_or_a_replay_wait_its_turn(organiser, client, rules, lanes):
     Season(organiser, rules=rules).play(sheet("Ash"), sheet("Birch"))
     taken = []

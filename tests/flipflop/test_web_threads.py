@@ -87,6 +87,12 @@ def test_a_turn_that_does_not_come_is_refused_and_holds_up_no_other_lane(ask, mo
     assert [state_of(ask(*each)) for each in lanes] == ["working", "refused", "working", "refused", "working"]
 
 
+def test_heavy_logs_keep_no_page_waiting(ask, monkeypatch):
+    monkeypatch.setattr(web_threads, "LONGEST_WAIT_SECONDS", 0.01)
+    lanes = [Lane.LOGS, Lane.LOGS, Lane.PAGES]
+    assert [state_of(ask(each)) for each in lanes] == ["working", "refused", "working"]
+
+
 def test_a_long_request_ends_its_thread_and_passes_its_turn_on(ask):
     first = ask(Lane.READS)
     assert state_of(first) == "working"

@@ -46,7 +46,7 @@ class Pairing:
     def _wait_if_heavy(self) -> None:
         """One part can then take a second, and a few readers at once would hold every web thread."""
         if self.game.work(self.rules) > _HEAVY * _usual_work(self.game):
-            wait_for_turn(Lane.PAGES)
+            wait_for_turn(Lane.LOGS)
 
 
 @cache

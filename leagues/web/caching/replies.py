@@ -28,7 +28,7 @@ from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 
 from leagues.errors import Busy
-from leagues.long_requests import Lane, wait_for_turn
+from leagues.long_requests import Lane, telling_lanes, wait_for_turn
 from leagues.web.caching.gaps import GAPS, Gap, Gaps, Placed, filled
 from leagues.web.caching.state import LeagueState, public_state
 from leagues.web.caching.store import Store
@@ -103,12 +103,17 @@ class Drawing(Future[Reply | None]):
     def __init__(self) -> None:
         super().__init__()
         self._quick_until = time.monotonic() + _QUICK_SECONDS
+        self._lane = Lane.PAGES
+
+    def waits_in(self, lane: Lane) -> None:
+        """Its readers queue behind it there. In another lane, each would be let in to draw it again."""
+        self._lane = lane
 
     def ends_soon(self) -> bool:
         """Wait for it: if it is long, among the long requests, so that its readers hold no web thread."""
         if not wait([self], max(0, self._quick_until - time.monotonic())).done:
             with suppress(Busy):  # The view asks again if it needs a turn, and words the refusal.
-                wait_for_turn(Lane.PAGES)
+                wait_for_turn(self._lane)
         return self.done()
 
 
@@ -167,7 +172,8 @@ class CachedRead:
         while reply is None:
             with _drawn_once(key) as (drawing, is_ours):
                 if is_ours:
-                    return self._draw(given, state, key, drawing)
+                    with telling_lanes(drawing.waits_in):
+                        return self._draw(given, state, key, drawing)
             if not drawing.ends_soon():
                 return self._unshared()
             reply = drawing.result()

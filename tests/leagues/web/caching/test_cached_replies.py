@@ -16,7 +16,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from flipflop.rates import read_rates
-from leagues.long_requests import Lane, turns
+from leagues.long_requests import Lane, turns, wait_for_turn
 from leagues.matches.models import Batch, Match
 from leagues.matches.services.finish import rate_stage
 from leagues.matches.services.lock import lock_stage
@@ -334,12 +334,15 @@ def test_readers_who_miss_together_wait_for_one_drawing(a_state, monkeypatch, fi
     assert len(drawings) == 1 + first_fails
 
 
-def test_readers_of_a_long_drawing_wait_for_it_in_a_lane(a_state, monkeypatch):
+@pytest.mark.parametrize("its_own", [None, Lane.LOGS])
+def test_readers_of_a_long_drawing_wait_for_it_in_its_lane(a_state, monkeypatch, its_own):
     monkeypatch.setattr(replies, "_QUICK_SECONDS", 0)
     drawings, lanes, has_begun, may_end = [], [], threading.Event(), threading.Event()
 
     def view(request, slug):
         drawings.append(request)
+        if its_own:
+            wait_for_turn(its_own)
         has_begun.set()
         assert may_end.wait(60)
         return HttpResponse("Drawn")
@@ -357,4 +360,4 @@ def test_readers_of_a_long_drawing_wait_for_it_in_a_lane(a_state, monkeypatch):
             assert read_with(view).text == "Drawn"
         finally:
             turns.reset(token)
-    assert (lanes, len(drawings)) == ([Lane.PAGES], 1)
+    assert (lanes, len(drawings)) == ([its_own or Lane.PAGES], 1)
