@@ -69,7 +69,7 @@ def _work() -> None:
     from flipflop.sweep import QUEUES
     from leagues.jobs.broker import LAB_QUEUE
 
-    kinds = {work.model.TASK: work for work in QUEUES[LAB_QUEUE]}
+    kinds = {work.task: work for work in QUEUES[LAB_QUEUE]}
     memory.settle()
     step_back()
     while True:

@@ -45,8 +45,8 @@ def _queues() -> Iterator[Metric]:
     age = GaugeMetricFamily("flipflop_queue_age_seconds", "The longest wait among them.", labels=["job"])
     for kind in (kind for kinds in QUEUES.values() for kind in kinds):
         waiting = kind.waiting().aggregate(count=Count("pk"), oldest=Min("since"))
-        depth.add_metric([kind.model.TASK], waiting["count"])
-        age.add_metric([kind.model.TASK], _age(waiting["oldest"]))
+        depth.add_metric([kind.task], waiting["count"])
+        age.add_metric([kind.task], _age(waiting["oldest"]))
     yield from (depth, age)
 
 

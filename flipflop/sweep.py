@@ -16,7 +16,7 @@ from leagues.lab.running import LAB_WORK, forget_old_jobs
 from leagues.matches.services.finish import RATING
 from leagues.matches.services.lock import keep_deadlines
 from leagues.matches.services.play import ADVANCING, PLAYING
-from leagues.matches.services.ruling_jobs import RULING, forget_old_ruling_jobs
+from leagues.matches.services.ruling_jobs import LONG_RULING, RULING, forget_old_ruling_jobs
 from leagues.moderation.notices import NOTICES
 from leagues.moderation.services import keep_suspensions
 from leagues.notifications import events as news
@@ -32,7 +32,7 @@ Steps = Sequence[Callable[[], None]]
 
 QUEUES: dict[str, Sequence[Work[Any]]] = {
     "matches": (PLAYING, ADVANCING, RATING, RULING, REVERIFYING),
-    "lab": (LAB_WORK, LONG_REVERIFYING),
+    "lab": (LAB_WORK, LONG_RULING, LONG_REVERIFYING),
 }
 """The kinds of job that each kind of worker takes."""
 SEASONS: Steps = (keep_deadlines, PLAYING.resend, ADVANCING.resend, RATING.resend)
@@ -40,7 +40,7 @@ SEASONS: Steps = (keep_deadlines, PLAYING.resend, ADVANCING.resend, RATING.resen
 EVERYTHING: Steps = (
     keep_suspensions,
     *SEASONS,
-    *(RULING.resend, REVERIFYING.resend, LONG_REVERIFYING.resend, LAB_WORK.resend),
+    *(RULING.resend, LONG_RULING.resend, REVERIFYING.resend, LONG_REVERIFYING.resend, LAB_WORK.resend),
     *(turn_off_orphans, events.follow_trails, events.watch_deadlines),
     *(news.follow_trails, news.remind),
     *(DELIVERIES.start_sending, LETTERS.start_sending, LINKS.start_sending, NOTICES.start_sending),

@@ -60,6 +60,11 @@ def queue_of(task: str) -> str:
     return LAB_QUEUE if task.startswith(f"{LAB_QUEUE}.") else QUEUE
 
 
+def has_a_lab_worker() -> bool:
+    """With Redis, an operator who turns the lab off need run none."""
+    return settings.LAB_QUOTA > 0 or not settings.REDIS_URL
+
+
 def _send(task: str, ids: list[int]) -> None:
     if time.monotonic() < _left_alone_until:
         return

@@ -67,6 +67,27 @@ class Job(models.Model):
         return type(self)._default_manager.filter(**mine)
 
 
+class SizedJob(Job):
+    """A job with a step that cannot be cut into turns. A long one would keep every league waiting."""
+
+    is_long = models.BooleanField(default=False, help_text="Its present step is left to a lab worker.")
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def task(cls, *, is_long: bool) -> str:
+        """A message's name chooses its queue."""
+        return f"{broker.LAB_QUEUE}.{cls.TASK.partition('.')[2]}" if is_long else cls.TASK
+
+    @classmethod
+    def wake(cls, ids: Iterable[int]) -> None:
+        """Each is sent to the queue that its stored row names."""
+        rows = cls._default_manager.filter(pk__in=list(ids)).order_by("pk")
+        for pk, is_long in rows.values_list("pk", "is_long"):
+            broker.wake(cls.task(is_long=is_long), [pk])
+
+
 class Outgoing(models.Model):
     """A message in the outbox."""
 

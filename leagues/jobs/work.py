@@ -13,15 +13,19 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from engine.game import SECOND
 from leagues.jobs import broker
-from leagues.jobs.rows import Job, after, resend_time
+from leagues.jobs.rows import Job, SizedJob, after, resend_time
 from leagues.jobs.sweeping import take_due
 
 logger = logging.getLogger(__name__)
 
+MOST_WORK_IN_TURN = 2 * SECOND
+"""By estimate. A longer step of a `SizedJob` is left to a lab worker."""
 _MOST_DOUBLINGS = 5
 
 J = TypeVar("J", bound=Job)
+S = TypeVar("S", bound=SizedJob)
 
 
 class Work(Generic[J]):
@@ -72,6 +76,11 @@ class Work(Generic[J]):
     def name(self) -> str:
         return str(self.model._meta.verbose_name).capitalize()
 
+    @property
+    def task(self) -> str:
+        """The name of its messages."""
+        return self.model.TASK
+
     def run(self, job_id: int) -> None:
         """What a worker does with a message. Safe to call at any time, from many workers."""
         self.prepare(job_id)
@@ -107,7 +116,7 @@ class Work(Generic[J]):
     def resend(self) -> None:
         """The sweep's part: send again what is due. That counts no attempt."""
         due = self.at_the_front().filter(due_at__lte=timezone.now())
-        if not due.exists() or not broker.has_room(self.model.TASK):
+        if not due.exists() or not broker.has_room(self.task):
             return
         for job in due.filter(state=Job.State.RUNNING):
             logger.warning("%s outlived its lease", self.name, extra=self.log_fields(job))
@@ -125,7 +134,7 @@ class Work(Generic[J]):
     def register(self) -> None:
         """Have workers answer its messages."""
 
-        @shared_task(name=self.model.TASK, time_limit=self.seconds_to_kill)  # type: ignore[arg-type]
+        @shared_task(name=self.task, time_limit=self.seconds_to_kill)  # type: ignore[arg-type]
         def run(job_id: int) -> None:
             self.run(job_id)
 
@@ -141,3 +150,22 @@ class Work(Generic[J]):
     def _fail(self, job: J) -> None:
         self.give_up(job)
         logger.error("%s failed", self.name, extra=self.log_fields(job))
+
+
+class SizedWork(Work[S]):
+    """Each kind has two: one does the long steps on the lab's queue, and the other does the rest."""
+
+    def __init__(self, *, is_long: bool) -> None:
+        self.is_long = is_long
+
+    @property
+    def task(self) -> str:
+        return self.model.task(is_long=self.is_long)
+
+    def ready(self) -> QuerySet[S]:
+        return super().ready().filter(is_long=self.is_long)
+
+
+def is_too_long_for_a_turn(work: int) -> bool:
+    """Whether a step of so many microseconds is to be left to a lab worker."""
+    return work > MOST_WORK_IN_TURN and broker.has_a_lab_worker()

@@ -2,12 +2,12 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import pgettext_lazy
 
-from leagues.jobs.rows import Job
+from leagues.jobs.rows import SizedJob
 from leagues.players.models import Player
 from leagues.seasons.models import Stage
 
 
-class Reverification(Job):
+class Reverification(SizedJob):
     """A re-verification of a stage that has a table: the job while it runs, and then its report."""
 
     TASK = "proof.run_reverification"
@@ -45,7 +45,6 @@ class Reverification(Job):
     step = models.CharField(max_length=20, choices=Step, default=Step.TRAIL)
     position = models.PositiveIntegerField(default=0, help_text="How far through its step it is.")
     error = models.TextField(blank=True)
-    is_long = models.BooleanField(default=False, help_text="Its present step is left to a lab worker.")
 
     differences = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0, help_text="Matches too long for the referee.")
@@ -66,13 +65,3 @@ class Reverification(Job):
     @property
     def checked(self) -> int:
         return self.position if self.step == self.Step.RESULTS else 0
-
-
-class LongReverification(Reverification):
-    """One whose first step cannot be done in turns, and would keep every league waiting."""
-
-    TASK = "lab.run_reverification"
-
-    class Meta:
-        proxy = True
-        verbose_name = "long re-verification"

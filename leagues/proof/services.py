@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -16,10 +14,10 @@ from engine.game import SECOND
 from engine.proof.differences import DAMAGE, KEPT_OF_A_KIND
 from leagues.audit.services import record
 from leagues.errors import Conflict, invalid
-from leagues.jobs.work import Work
+from leagues.jobs.work import SizedWork, is_too_long_for_a_turn
 from leagues.players.actors import OPERATOR, Actor
 from leagues.proof.findings import TOO_LONG, Chunk, finding
-from leagues.proof.models import LongReverification, Reverification
+from leagues.proof.models import Reverification
 from leagues.proof.referee import check_results
 from leagues.proof.stored_data import check_stored_data
 from leagues.seasons.models import Stage
@@ -31,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 LARGEST_SAMPLE = 100_000
 LARGEST_SEED = 2**53 - 1  # The trail's canonical JSON holds no larger number.
-WORK_IN_A_LEASE, MOST_WORK_IN_TURN = 2 * SECOND, 3 * SECOND
+WORK_IN_A_LEASE = 2 * SECOND
 
 _STEPS: dict[str, Callable[[Reverification], Chunk]] = {
     Reverification.Step.TRAIL: check_stored_data,
@@ -58,7 +56,6 @@ def start_reverification(
         if running := stage.reverifications.filter(state__in=Reverification.UNFINISHED).first():
             message = _("Re-verification %(id)d of this stage is still running. Wait for its report.")
             raise Conflict("reverification_running", message % {"id": running.pk})
-        has_a_lab_worker = settings.LAB_QUOTA > 0 or not settings.REDIS_URL
         job = stage.reverifications.create(
             generation=stage.generation,
             trail_length=league.trail.length,
@@ -66,13 +63,13 @@ def start_reverification(
             stored=stage.settled,
             sample=sample and min(sample, stage.settled),
             seed=seed,
-            is_long=has_a_lab_worker and _work_of_first_step(stage) > MOST_WORK_IN_TURN,
+            is_long=is_too_long_for_a_turn(_work_of_first_step(stage)),
             started_by=actor.player,
             started_at=timezone.now(),
         )
         details = {"stage": stage.number, "reverification": job.pk, "sample": job.sample, "seed": seed}
         record(league.trail_id, actor, "reverification.started", **details)
-        (LongReverification if job.is_long else Reverification).wake([job.pk])
+        Reverification.wake([job.pk])
     return job
 
 
@@ -85,14 +82,10 @@ def _work_of_first_step(stage: Stage) -> int:
     )
 
 
-class Reverifying(Work[Reverification]):
+class Reverifying(SizedWork[Reverification]):
     """Each chunk sends the next."""
 
-    def __init__(self, model: type[Reverification]) -> None:
-        self.model = model
-
-    def ready(self) -> QuerySet[Reverification]:
-        return super().ready().filter(is_long=self.model is LongReverification)
+    model = Reverification
 
     def leases(self, job: Reverification) -> int:
         is_first = job.step == Reverification.Step.TRAIL
@@ -112,7 +105,7 @@ class Reverifying(Work[Reverification]):
         return {"reverification": job.pk, "attempt": job.attempts}
 
 
-REVERIFYING, LONG_REVERIFYING = Reverifying(Reverification), Reverifying(LongReverification)
+REVERIFYING, LONG_REVERIFYING = Reverifying(is_long=False), Reverifying(is_long=True)
 
 
 def _work(job: Reverification) -> Chunk:
@@ -142,7 +135,6 @@ def _store(claimed: Reverification, chunk: Chunk | None) -> None:
             _take_in(job, chunk)
         if job.outcome == Reverification.Outcome.RUNNING:
             vars(job).update(Reverification.afresh(), is_long=False)
-            Reverification.wake([job.pk])
         else:
             job.state = Reverification.State.DONE if chunk else Reverification.State.FAILED
             job.finished_at = timezone.now()
@@ -153,6 +145,8 @@ def _store(claimed: Reverification, chunk: Chunk | None) -> None:
             }
             record(league.trail_id, OPERATOR, "reverification.finished", state=job.outcome, **details)
         job.save()
+        if not job.is_finished:
+            Reverification.wake([job.pk])
 
 
 def _take_in(job: Reverification, chunk: Chunk) -> None:

@@ -3,12 +3,12 @@
 from django.db import models
 from django.utils import timezone
 
-from leagues.jobs.rows import Job
+from leagues.jobs.rows import SizedJob
 from leagues.players.models import Player
 from leagues.seasons.models import League, Stage
 
 
-class RulingJob(Job):
+class RulingJob(SizedJob):
     """A ruling, or its preview, for a worker to make. A refusal leaves it failed, with its `problems`."""
 
     TASK = "matches.rule"
@@ -28,7 +28,10 @@ class RulingJob(Job):
 
 
 class KeptMatches(models.Model):
-    """Results that a ruling's job has played, so that its next step, or the next job, need not again."""
+    """Results that a ruling's job has played, so that its next step, or the next job, need not again.
+
+    Matches that are quicker to play again than to read leave only their weight.
+    """
 
     league = models.ForeignKey(League, models.CASCADE, related_name="+", db_index=False)
     digest = models.CharField(max_length=64, help_text="Of the pairs, and of all that their results rest on.")

@@ -74,10 +74,7 @@ class Allowance(Pace):
         self._spend(work_to_repair(stage))
 
     def play(self, lineup: Lineup, pairs: Pairs) -> Played:
-        pairing = len(lineup.entries) * (
-            _WORK_TO_PAIR if lineup.plan.format is Format.SWISS else _WORK_TO_TRACE
-        )
-        self._spend(pairing + len(pairs) * (lineup.game.work(lineup.rules) + _WORK_OF_A_NEW_MATCH))
+        self._spend(work_of_round(lineup, pairs, lineup.game.work(lineup.rules)))
         return lineup.play(pairs)
 
     def _spend(self, work: int) -> None:
@@ -91,6 +88,12 @@ def work_to_repair(stage: Stage) -> int:
     places = sum(each.entrants * each.last_locked for each in stage.league.recent_stages)
     places += 0 if stage.league.is_a_hill else stage.league.entries.count()
     return _WORK_OF_A_RULING + _WORK_OF_A_PLACE * places + _WORK_TO_READ_A_MATCH * stage.planned
+
+
+def work_of_round(lineup: Lineup, pairs: Pairs, each: int) -> int:
+    """About the microseconds to find those new matches and store them, if `each` result takes so many."""
+    pairing = len(lineup.entries) * (_WORK_TO_PAIR if lineup.plan.format is Format.SWISS else _WORK_TO_TRACE)
+    return pairing + len(pairs) * (each + _WORK_OF_A_NEW_MATCH)
 
 
 def make_ruling(

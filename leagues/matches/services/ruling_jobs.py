@@ -1,7 +1,8 @@
 """Asking for a ruling: it is made at once if that is short, and otherwise by a job.
 
 The job works the whole ruling out at each step, and plays some more of its matches. Those are kept by what
-they rest on, so a change to the league costs it only the matches that the change alters.
+they rest on, so a change to the league costs it only the matches that the change alters. Working the ruling
+out cannot be cut into turns, so a job for which that is long moves to the lab's queue.
 """
 
 import hashlib
@@ -9,12 +10,14 @@ import json
 import time
 from dataclasses import asdict
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 import numpy as np
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, Sum
+from django.db.models.functions import Greatest
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -26,11 +29,18 @@ from engine.values import Played
 from leagues.database import among, kept_open, writing
 from leagues.errors import Conflict, Forbidden, Refusal
 from leagues.jobs.sweeping import prune
-from leagues.jobs.work import Work
+from leagues.jobs.work import SizedWork, is_too_long_for_a_turn
 from leagues.matches.models import KeptMatches, RulingJob
 from leagues.matches.previews import Outcome
 from leagues.matches.selectors.rulings import unfinished_ruling_jobs
-from leagues.matches.services.ruling import Allowance, Pace, TooLong, make_ruling, work_to_repair
+from leagues.matches.services.ruling import (
+    Allowance,
+    Pace,
+    TooLong,
+    make_ruling,
+    work_of_round,
+    work_to_repair,
+)
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.models.leagues import WORK_OF_A_MATCH
@@ -40,7 +50,8 @@ from leagues.seasons.services.row_lock import league_lock
 
 KEPT_FOR = timedelta(days=1)
 WORK_IN_A_REQUEST = SECOND
-WORK_IN_A_STEP = SECOND
+WORK_IN_A_STEP, WORK_IN_A_LONG_STEP = SECOND, 60 * SECOND
+"""A step in the lab's queue keeps no league waiting, and may itself wait minutes."""
 WORK_WITHOUT_QUOTA = 60 * SECOND
 """In a day, so that a founder whose quota is spent can still rule."""
 _WORK_TOGETHER = SECOND // 2
@@ -88,7 +99,7 @@ class _NotHeld(Exception):
     """The job was cancelled, or another attempt has it."""
 
 
-class RulingWork(Work[RulingJob]):
+class RulingWork(SizedWork[RulingJob]):
     """Each step sends the next to the back of the queue."""
 
     model = RulingJob
@@ -96,9 +107,10 @@ class RulingWork(Work[RulingJob]):
     def ready(self) -> QuerySet[RulingJob]:
         """A founder's jobs go one at a time, however many leagues they have."""
         founder = {"stage__league__created_by": OuterRef("stage__league__created_by")}
-        unfinished = super().ready()
+        unfinished = RulingJob.objects.filter(state__in=RulingJob.UNFINISHED)
         behind = unfinished.filter(Exists(unfinished.filter(pk__lt=OuterRef("pk"), **founder)))
-        return unfinished.exclude(pk__in=behind.values("pk"))  # With a join, a claim would lock the league.
+        # With a join, a claim would lock the league.
+        return super().ready().exclude(pk__in=behind.values("pk"))
 
     def leases(self, job: RulingJob) -> int:
         """Its last step goes through every stage that it may replay."""
@@ -114,6 +126,9 @@ class RulingWork(Work[RulingJob]):
             except _NotHeld:
                 pass
             except _StepIsOver:
+                self._go_on(job, step)
+            except TooLong:
+                job.is_long = True
                 self._go_on(job, step)
             except (Refusal, InputError) as refusal:
                 if refusal.problems[0].code == "league_moved":
@@ -140,34 +155,43 @@ class RulingWork(Work[RulingJob]):
                 step.forget_its_matches()
 
     def _go_on(self, job: RulingJob, step: "_Step") -> None:
-        if job.held().update(**RulingJob.afresh(), played=step.played):
+        if job.held().update(
+            **RulingJob.afresh(), played=Greatest("played", step.played), is_long=job.is_long
+        ):
             RulingJob.wake([job.pk])
 
     def _refuse(self, job: RulingJob, *problems: Remark) -> None:
         job.held().update(state=RulingJob.State.FAILED, problems=[asdict(each) for each in problems])
 
 
-RULING = RulingWork()
+RULING, LONG_RULING = RulingWork(is_long=False), RulingWork(is_long=True)
 
 
 class _Step(Pace):
-    """Plays for `WORK_IN_A_STEP`, or for as long as it took to get back to where the last step ended."""
+    """Plays for `WORK_IN_A_STEP`, or for as long as it took to get back to where the last step ended.
+
+    Outside the lab's queue, it raises `TooLong` before any work that would make it too long for a turn.
+    """
 
     def __init__(self, job: RulingJob) -> None:
         self.played, self._job, self._league = 0, job, job.stage.league
-        self._began = time.thread_time()
+        self._began, self._work = time.thread_time(), 0
         self._work_left: int | None = None
         self._used: list[int] = []
+        self._basis_of = cache(_basis_of)
+
+    def begin(self, stage: Stage) -> None:
+        self._add_work(work_to_repair(stage))
 
     def play(self, lineup: Lineup, pairs: Pairs) -> Played:
         self._renew_lease()
-        if (each := lineup.game.work(lineup.rules)) < WORK_OF_A_MATCH:  # Quicker to play again than to read.
-            self.played += len(pairs)
-            return lineup.play(pairs)
-        terms = [lineup.game.version, lineup.written_rules, lineup.dice, lineup.written_sheets]
-        basis, size = _digest(json.dumps(terms, sort_keys=True).encode()), max(1, _WORK_TOGETHER // each)
+        each = lineup.game.work(lineup.rules)
+        self._add_work(work_of_round(lineup, pairs, min(each, WORK_OF_A_MATCH)))
+        if each < WORK_OF_A_MATCH:  # Quicker to play again than to read.
+            return self._weigh_and_play(lineup, pairs)
+        basis, size = self._basis_of(lineup), max(1, _WORK_TOGETHER // each)
         runs = [pairs[start : start + size] for start in range(0, len(pairs), size)]
-        by_digest = {_digest(basis.encode() + run.table().astype("<i4").tobytes()): run for run in runs}
+        by_digest = {_digest_of(basis, run): run for run in runs}
         kept = self._kept(list(by_digest))
         if missing := {digest: run for digest, run in by_digest.items() if digest not in kept}:
             self._require_quota(sum(map(len, missing.values())) * (each // WORK_OF_A_MATCH))
@@ -180,6 +204,20 @@ class _Step(Pace):
     def forget_its_matches(self) -> None:
         """Their stages hold them now, and they count in the quota there."""
         KeptMatches.objects.filter(among("pk", self._used)).delete()
+
+    def _add_work(self, work: int) -> None:
+        self._work += work
+        if not self._job.is_long and is_too_long_for_a_turn(self._work):
+            raise TooLong
+
+    def _weigh_and_play(self, lineup: Lineup, pairs: Pairs) -> Played:
+        digest = _digest_of(f"weight of {self._basis_of(lineup)}", pairs)
+        if (row := self._kept([digest]).get(digest)) is None:
+            self._require_quota(len(pairs))
+            row = self._keep(digest, [], len(pairs))
+        self._used.append(row.pk)
+        self.played += len(pairs)
+        return lineup.play(pairs)
 
     def _kept(self, digests: list[str]) -> dict[str, KeptMatches]:
         rows = KeptMatches.objects.filter(league=self._league)
@@ -196,25 +234,33 @@ class _Step(Pace):
 
     def _play_and_keep(self, lineup: Lineup, pairs: Pairs, digest: str) -> KeptMatches:
         if self._work_left is None:
-            self._work_left = max(WORK_IN_A_STEP, int((time.thread_time() - self._began) * SECOND))
+            work = WORK_IN_A_LONG_STEP if self._job.is_long else WORK_IN_A_STEP
+            self._add_work(work)
+            self._work_left = max(work, int((time.thread_time() - self._began) * SECOND))
         if self._work_left <= 0:
             raise _StepIsOver
         self._renew_lease()
         (scores, lengths, wear), each = lineup.play(pairs), lineup.game.work(lineup.rules)
         self._work_left -= each * len(pairs)
         self.played += len(pairs)
-        results, weight = (
-            [scores.tolist(), lengths.tolist(), list(wear)],
-            each // WORK_OF_A_MATCH * len(pairs),
-        )
+        results = [scores.tolist(), lengths.tolist(), list(wear)]
+        return self._keep(digest, results, each // WORK_OF_A_MATCH * len(pairs))
+
+    def _keep(self, digest: str, results: list[Any], weight: int) -> KeptMatches:
         return KeptMatches.objects.get_or_create(
             league=self._league, digest=digest, defaults={"results": results, "weight": weight}
         )[0]
 
     def _renew_lease(self) -> None:
-        if not self._job.held().update(due_at=RULING.lease_end(self._job)):
+        so_far = Greatest("played", self.played)  # Each step counts from the start.
+        if not self._job.held().update(due_at=RULING.lease_end(self._job), played=so_far):
             raise _NotHeld
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def _basis_of(lineup: Lineup) -> str:
+    terms = [lineup.game.version, lineup.written_rules, lineup.dice, lineup.written_sheets]
+    return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()
+
+
+def _digest_of(basis: str, pairs: Pairs) -> str:
+    return hashlib.sha256(basis.encode() + pairs.table().astype("<i4").tobytes()).hexdigest()

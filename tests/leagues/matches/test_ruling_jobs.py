@@ -7,10 +7,11 @@ import pytest
 from django.utils import timezone
 
 from engine.mech.game import MechGame
+from engine.season.play import Lineup
 from leagues.jobs import broker
 from leagues.matches.models import KeptMatches, RulingJob
 from leagues.matches.services import ruling_jobs, void
-from leagues.matches.services.ruling_jobs import RULING, forget_old_ruling_jobs
+from leagues.matches.services.ruling_jobs import LONG_RULING, RULING, forget_old_ruling_jobs
 from leagues.players.models import Player
 from tests.api.world import undone
 from tests.cast import Season, ladder, mech_season, squads, workers_running
@@ -191,6 +192,74 @@ def test_a_preview_past_the_quota_is_refused_before_it_plays(season, played, mon
     assert look_at(season, put_out_the_leader(season, query="?dry_run=1"))["state"] == "done"
     another = put_out_the_leader(season, query="?dry_run=1", entry=season.ranks()[1][1])
     assert look_at(season, another)["problems"][0]["code"] == "match_quota"
+
+
+@pytest.fixture
+def duels(organiser, monkeypatch):
+    """As `season`, but of light matches, and each ruling is a job."""
+    monkeypatch.setattr(ruling_jobs, "WORK_IN_A_REQUEST", 0)
+    return Season(organiser, stages=[{}, {"take": 3}]).play(*ladder("ABCD")).play()
+
+
+def test_previews_of_light_matches_count_in_the_quota_once_each(duels, monkeypatch):
+    def preview(entry):
+        return look_at(duels, put_out_the_leader(duels, query="?dry_run=1", entry=entry))
+
+    first, second = (row[1] for row in duels.ranks()[:2])
+    monkeypatch.setattr(ruling_jobs, "WORK_WITHOUT_QUOTA", 0)
+    Player.objects.update(match_quota=6 + 3 + 3)
+    assert [preview(first)["state"], preview(first)["state"]] == ["done", "done"]
+    assert preview(second)["problems"][0]["code"] == "match_quota"
+    assert look_at(duels, put_out_the_leader(duels))["state"] == "done"
+    assert not KeptMatches.objects.exists()
+
+
+def queues_of_its_steps(season, monkeypatch):
+    sent, queues, works = deque(), [], {work.task: work for work in (RULING, LONG_RULING)}
+    monkeypatch.setattr(broker, "_send", lambda task, ids: sent.extend((task, each) for each in ids))
+    job = put_out_the_leader(season)
+    while sent:
+        task, job_id = sent.popleft()
+        if task in works:
+            queues.append(broker.queue_of(task))
+            with workers_running():
+                works[task].run(job_id)
+    assert look_at(season, job)["state"] == "done"
+    return queues
+
+
+@pytest.mark.parametrize("cost", ["_WORK_OF_A_PLACE", "_WORK_TO_TRACE", "_WORK_OF_A_NEW_MATCH"])
+def test_what_is_too_long_for_a_turn_is_played_only_in_the_labs_queue(duels, monkeypatch, cost):
+    in_the_lab = []
+    play = Lineup.play
+    monkeypatch.setattr(f"leagues.matches.services.ruling.{cost}", HEAVY)
+    monkeypatch.setattr(
+        Lineup, "play", lambda *args: in_the_lab.append(RulingJob.objects.get().is_long) or play(*args)
+    )
+    assert (queues_of_its_steps(duels, monkeypatch), in_the_lab) == (["matches", "lab"], [True])
+
+
+def test_a_step_that_plays_has_less_time_for_the_rest(season, played, monkeypatch):
+    monkeypatch.setattr("leagues.matches.services.ruling._WORK_OF_A_RULING", HEAVY)
+    assert (queues_of_its_steps(season, monkeypatch), played) == (["matches", "lab"], [1, 1, 1])
+    verified(season)
+
+
+def test_with_no_lab_worker_a_long_ruling_is_still_made(duels, monkeypatch):
+    monkeypatch.setattr("leagues.matches.services.ruling._WORK_OF_A_PLACE", HEAVY)
+    monkeypatch.setattr(broker, "has_a_lab_worker", lambda: False)
+    assert queues_of_its_steps(duels, monkeypatch) == ["matches"]
+
+
+def test_the_sweep_resends_each_job_to_its_own_queue(season, messages, monkeypatch):
+    job, sent = put_out_the_leader(season), []
+    RulingJob.objects.update(is_long=True, due_at=timezone.now())
+    monkeypatch.setattr(broker, "_send", lambda task, ids: sent.append((broker.queue_of(task), ids)))
+    monkeypatch.setattr(broker, "has_room", lambda _task: True)
+    with workers_running():
+        RULING.resend()
+        LONG_RULING.resend()
+    assert (sent, RULING.claim(job["id"])) == ([("lab", [job["id"]])], None)
 
 
 def test_a_mask_shows_in_an_outcome_that_is_kept(season, played):

@@ -7,12 +7,11 @@ import pytest
 from flipflop.sweep import QUEUES
 from leagues.jobs import broker
 from leagues.matches.models import Batch
-from leagues.proof import services as reverifying
 from leagues.proof.models import Reverification
 from leagues.seasons.models import Stage
 from tests.cast import Season, sheet, squads, workers_running
 
-TASKS = {work.model.TASK: work.run for kinds in QUEUES.values() for work in kinds}
+TASKS = {work.task: work.run for kinds in QUEUES.values() for work in kinds}
 HEAVY = {"games": 40, "rounds": 50, "weapons": {"mg": {"burst": 10}}}
 
 
@@ -90,7 +89,7 @@ def test_what_a_turn_has_no_time_for_goes_to_the_queue(organiser, queue, monkeyp
 
 
 def test_a_long_reverification_leaves_its_first_step_to_the_lab(organiser, queue, monkeypatch):
-    monkeypatch.setattr(reverifying, "MOST_WORK_IN_TURN", 0)
+    monkeypatch.setattr("leagues.jobs.work.MOST_WORK_IN_TURN", 0)
     season = locked(organiser, "cup", 3)
     leagues_in_order_of_play(queue)
     organiser.post(f"{season.path}stages/1/reverifications/", {}, 202)
