@@ -1,9 +1,10 @@
 """The plain values that pass between a game and a league."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from engine.text.remarks import Remark
@@ -119,12 +120,17 @@ class Usage:
     uses_needed: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Admission(Generic[SheetT]):
     """The sheet as it will play, and how it differs from the one that the entry played last."""
 
     sheet: SheetT
-    changes: tuple[Remark, ...]
+    _changes: Iterable[Remark]
+    """It may be a generator, since wording them is most of the work and a lock never reads them."""
+
+    @cached_property
+    def changes(self) -> tuple[Remark, ...]:
+        return tuple(self._changes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Growth: the uses that a skill has earned, and the levels that they unlock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.duel.carry_over import check_refit, check_same_build, describe_changes, points_moved
@@ -92,13 +92,13 @@ def refit_left(sheet: Sheet, history: History, rules: Rules, growth: Growth) -> 
 
 
 def changes(played: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:
-    return _changes(played, played, history, growth)
+    return tuple(_changes(played, played, history, growth))
 
 
-def _changes(sent: Sheet, playing: Sheet, history: History, growth: Growth) -> tuple[Remark, ...]:
+def _changes(sent: Sheet, playing: Sheet, history: History, growth: Growth) -> Iterator[Remark]:
     last = history[-1].sheet
     old_uses = {has.label: has.uses for has in usage(last, history, growth)}
-    return tuple(describe_changes(last, sent, playing, old_uses))
+    yield from describe_changes(last, sent, playing, old_uses)
 
 
 def levellings(submitted: Sheet, played: Sheet) -> list[Levelling] | None:

@@ -76,7 +76,7 @@ def test_with_levels_off_nothing_unlocks():
 def test_automatic_levels_are_the_highest_unlocked(stages):
     admission = admit(build(), ONE_STAGE * stages, RULES, Growth(levels=Levels.AUTOMATIC))
     assert admission.sheet == build(level=min(3, stages + 1))
-    assert codes(admission.changes) == ["level_raised"]
+    assert codes(admission.changes) == codes(admission.changes) == ["level_raised"]
 
 
 def test_name_targets_and_line_orders_may_change():
