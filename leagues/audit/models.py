@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 
 from engine import digests
+from leagues.database import create_all
 
 
 class AppendOnlyError(TypeError):
@@ -49,7 +50,7 @@ class Trail(models.Model):
     def extend(self, records: Sequence["Record"]) -> None:
         """The one way to move the head. Call it holding this row's lock."""
         if records:
-            Record.objects.bulk_create(records)
+            create_all(records)
             self.length, self.head = records[-1].number, records[-1].hash
             super().save(update_fields=["length", "head"])
 

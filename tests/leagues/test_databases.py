@@ -1,12 +1,14 @@
 """What bulk inserts and snapshots count on, held to whichever database the tests run on."""
 
 from contextlib import closing, suppress
+from uuid import uuid4
 
 import pytest
 from django.db import IntegrityError, connection, connections, transaction
+from django.utils import timezone
 
-from leagues.audit.models import Trail
-from leagues.database import insert_rows, snapshot
+from leagues.audit.models import Record, Trail
+from leagues.database import create_all, insert_rows, insert_selected, snapshot, update_rows
 
 
 def heads():
@@ -17,6 +19,30 @@ def test_text_that_means_something_to_the_database_is_stored_as_it_is(db):
     texts = ["a\tb", "a\r\nb", "\\N", "\\.", "\\", "%s", "'\"", "フラプル🐢", ""]
     insert_rows(Trail, ["length", "head"], enumerate(texts))
     assert heads() == texts
+
+
+def test_updated_rows_take_each_its_own_values(db):
+    texts = ["a,b", "{}", "NULL", "\\", "%s", "'\"", "フラプル🐢", ""]
+    insert_rows(Trail, ["length", "head"], [(0, "old")] * (len(texts) + 1))
+    ids = Trail.objects.order_by("pk").values_list("pk", flat=True)[1:]
+    update_rows(Trail, ["head", "length"], [(pk, text, 7) for pk, text in zip(ids, texts, strict=True)][::-1])
+    insert_selected(Trail, ["length", "head"], Trail.objects.filter(length=0).values_list("length", "head"))
+    assert heads() == ["old", *texts, "old"]
+
+
+def test_many_objects_are_stored_as_a_few_are_and_learn_their_ids(db):
+    alike = {"trail": Trail.objects.create(), "at": timezone.now(), "details": {"a": ["\\é\n", None]}}
+    numbers, actors = iter(range(1000)), [uuid4(), None]
+    made = [
+        each
+        for count in (150, 2, 150)
+        for each in create_all(
+            Record(**alike, number=next(numbers), actor=actors[n % 2]) for n in range(count)
+        )
+    ]
+    stored = Record.objects.order_by("pk")
+    assert [(each.pk, each.content()) for each in stored] == [(each.pk, each.content()) for each in made]
+    assert stored.filter(at=alike["at"], actor=actors[0]).count() == 151
 
 
 def test_rows_may_be_read_from_the_database_as_they_are_made(db):

@@ -17,6 +17,7 @@ from engine.season.lineup import sheet_to_play
 from engine.season.state import History
 from engine.text.remarks import InputError
 from leagues.audit.services import record
+from leagues.database import create_all
 from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.seasons.models import Absence, Doubt, League, Stage
@@ -167,7 +168,7 @@ def _store_doubts(stage: Stage, is_touched: Callable[[int, History], bool] | Non
                 Doubt(stage=stage, entry_id=entry, submission=submission, is_legal=is_legal, changed_at=since)
             )
     stage.doubts.all().delete()
-    Doubt.objects.bulk_create(doubts, 1000)
+    create_all(doubts)
     return any(each.changed_at == now for each in doubts), any(each.entry_id not in old for each in doubts)
 
 

@@ -10,7 +10,8 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import BigIntegerField, F, QuerySet, Value
+from django.db.models.functions import Cast
 from django.utils import timezone, translation
 
 from engine.season import dice, state
@@ -20,7 +21,7 @@ from engine.stages import Format
 from engine.text.remarks import InputError
 from engine.values import Json
 from leagues.audit.services import record
-from leagues.database import insert_rows
+from leagues.database import insert_rows, insert_selected, update_rows
 from leagues.players.actors import Actor
 from leagues.seasons.models import (
     Absence,
@@ -92,9 +93,9 @@ def _count_field(row: Stage, stage: state.Stage) -> None:
 
 def _keep_sheets(places: QuerySet[Place], void_id: int | None = None) -> None:
     """Copy what the places hold, so that their matches replay when they hold another sheet."""
-    rows = places.exclude(matchday=None).values_list("pk", *FormerSheet.COLUMNS)
-    copies = ((void_id, *(json.dumps(c) if isinstance(c, dict | list) else c for c in row)) for row in rows)
-    insert_rows(FormerSheet, ["void_id", "place_id", *FormerSheet.COLUMNS], copies)
+    held = places.exclude(matchday=None).annotate(void=Cast(Value(void_id), BigIntegerField())).order_by("pk")
+    columns = FormerSheet.COLUMNS
+    insert_selected(FormerSheet, ["void_id", "place_id", *columns], held.values_list("void", "pk", *columns))
 
 
 def _store_places(
@@ -108,8 +109,7 @@ def _store_places(
         if (tuple(seat) != stage.seats[entry] if entry in stage.seats else seat[0] is not None)
     ]
     row.places.filter(entry__in=moved).update(seed=None)  # First, so that no seed is ever held twice.
-    reseated = [Place(pk=stored[e][0], **stage.seats[e]._asdict()) for e in moved if e in stage.seats]
-    Place.objects.bulk_update(reseated, _SEAT, 500)
+    update_rows(Place, _SEAT, ((stored[e][0], *stage.seats[e]) for e in moved if e in stage.seats))
 
     new, changed = [], []
     for entry, place in places.items():
@@ -120,22 +120,17 @@ def _store_places(
                 "origin": seat.origin,
                 "came_through": entry not in stage.latecomers,
             }
-        held = (place.name, submissions[place.receipt], place.carried_over)
+        held = (
+            *(place.name, submissions[place.receipt], place.carried_over),
+            *(json.dumps(place.sheet), place.matchday, json.dumps(place.earlier)),
+        )
+        then = at_lock and json.dumps(at_lock)
         if entry in stored:
-            columns = dict(
-                zip(FormerSheet.COLUMNS, (*held, place.sheet, place.matchday, place.earlier), strict=True)
-            )
-            ids = {"pk": stored[entry][0], "stage": row, "entry_id": entry}
-            changed.append(Place(**ids, **seat._asdict(), **columns, at_lock=at_lock))
+            changed.append((stored[entry][0], *held, *([then] if stage.origins_at_lock else [])))
         else:
-            written = json.dumps(place.sheet), place.matchday, json.dumps(place.earlier)
-            new.append((row.pk, entry, *seat, *held, *written, at_lock and json.dumps(at_lock), False))
+            new.append((row.pk, entry, *seat, *held, then, False))
     insert_rows(Place, ["stage_id", "entry_id", *_SEAT, *FormerSheet.COLUMNS, "at_lock", "disqualified"], new)
-    # An upsert, since `bulk_update` builds a CASE with a branch for each row.
-    columns_held = [*FormerSheet.COLUMNS, *(["at_lock"] if stage.origins_at_lock else [])]
-    Place.objects.bulk_create(
-        changed, update_conflicts=True, unique_fields=["id"], update_fields=columns_held
-    )
+    update_rows(Place, [*FormerSheet.COLUMNS, *(["at_lock"] if stage.origins_at_lock else [])], changed)
 
 
 def _absences(row: Stage, season: state.Season, unseal: Unseal) -> Iterator[Absence]:
@@ -200,8 +195,8 @@ def store_earned(league: League, season: state.Season) -> None:
     rows: Any
     for rows, path in ((held, ""), (former, "place__")):
         stored = rows.values_list("pk", "earlier", f"{path}stage__number", f"{path}entry", "matchday")
-        changed = [rows.model(pk=pk, earlier=new) for pk, old, *key in stored if (new := places[*key]) != old]
-        rows.model.objects.bulk_update(changed, ["earlier"], 500)
+        changed = [(pk, json.dumps(new)) for pk, old, *key in stored if (new := places[*key]) != old]
+        update_rows(rows.model, ["earlier"], changed)
 
 
 def store_void(row: Stage, stage: state.Stage) -> None:

@@ -18,6 +18,7 @@ from engine.values import Json
 from leagues.audit.services import record, record_all
 from leagues.characters.models import Character
 from leagues.characters.profiles import ProfileChange
+from leagues.database import create_all, update_rows
 from leagues.errors import Conflict, NotSignedIn
 from leagues.names import key_to_store, name_key
 from leagues.players.actors import Actor
@@ -257,7 +258,7 @@ def add_entries(
     account = owner.opaque_id if owner else None
     waits = owner and (league.approval or was_put_out(league, owner))
     status = Entry.Status.PENDING if waits else Entry.Status.APPROVED
-    entries = Entry.objects.bulk_create(
+    entries = create_all(
         Entry(
             league=league,
             owner=owner,
@@ -272,7 +273,7 @@ def add_entries(
     )
     for entry, (person, _draft) in zip(entries, drafts, strict=True):
         entry.same_guest_as, person.id = person.id, person.id or entry.pk
-    Entry.objects.bulk_update([entry for entry in entries if entry.same_guest_as], ["same_guest_as"], 500)
+    update_rows(Entry, ["same_guest_as"], ((e.pk, e.same_guest_as) for e in entries if e.same_guest_as))
     details = [
         {
             "entry": entry.pk,
@@ -296,7 +297,7 @@ def respell(league: League, actor: Actor, names: Sequence[tuple[Entry, str]]) ->
         record_all(league.trail_id, actor, renamings)
         for entry, name in names:
             entry.name = name
-        Entry.objects.bulk_update([entry for entry, _name in names], ["name"])
+        update_rows(Entry, ["name"], ((entry.pk, name) for entry, name in names))
 
 
 def _read(source: SheetSource, stage: Stage, rules: Any) -> Any:
@@ -328,7 +329,7 @@ def admit_sheet(
         text=source if isinstance(source, str) else json.dumps(source, ensure_ascii=False),
         sheet=game.write_sheet(sheet),
         hints=game.hints(admission.sheet, rules) if hints else (),
-        changes=admission.changes,
+        changes=admission.changes if hints else (),
     )
 
 
@@ -440,4 +441,4 @@ def store_submissions(
     records = record_all(stage.league.trail_id, actor, changes)[len(created) :]
     for submission, recorded in zip(submissions, records, strict=True):
         submission.record_number, submission.record_hash = recorded.number, recorded.hash
-    return Submission.objects.bulk_create(submissions)
+    return create_all(submissions)

@@ -15,7 +15,7 @@ from engine.season import state
 from engine.season.play import Ending, champions, overall_table
 from engine.stages import Form
 from engine.values import Json
-from leagues.database import insert_rows
+from leagues.database import insert_rows, update_rows
 from leagues.seasons.models import League, OverallStanding, Stage, Standing, UseCount
 from leagues.seasons.selectors.leagues import league_afresh
 from leagues.seasons.selectors.season import load_season
@@ -73,13 +73,9 @@ def store_ratings(seen: Stage, ratings: Sequence[float], statistics: list[Json])
     """Returns False, having stored nothing, if the stage has moved on or been rated since it was `seen`."""
     if not unrated(seen).update(statistics=statistics):
         return False
-    standings = list(seen.standings.all())
-    for standing in standings:
-        standing.rating = None if standing.row["disqualified"] else ratings[standing.row["entrant"]]
-    # An upsert, since `bulk_update` builds a CASE with a branch for each row.
-    Standing.objects.bulk_create(
-        standings, update_conflicts=True, unique_fields=["id"], update_fields=["rating"]
-    )
+    rows = seen.standings.values_list("pk", "row")
+    rated = ((pk, None if row["disqualified"] else ratings[row["entrant"]]) for pk, row in rows)
+    update_rows(Standing, ["rating"], rated)
     return True
 
 
