@@ -1,13 +1,19 @@
 """Taking back a league's latest lock. Its matchday opens again, and its results stay on the record."""
 
+from typing import NamedTuple
+
 from django.utils.translation import gettext as _
 
 from engine.game import SECOND
 from engine.proof.fingerprints import fingerprint_of
+from engine.season import state
 from engine.season.mending import rulings_in_the_way, void_lock
+from engine.season.repairs import Repair
 from engine.text.i18n import listed
+from engine.values import Json
 from leagues.audit.services import record
-from leagues.errors import Conflict, invalid
+from leagues.database import snapshot
+from leagues.errors import Conflict, Refusal, invalid
 from leagues.long_requests import Lane
 from leagues.matches.models import Generation, Rating, Ruling
 from leagues.matches.models.matches import IDS_PER_STAGE
@@ -16,12 +22,14 @@ from leagues.matches.selectors.whole_season import load_whole_season
 from leagues.matches.services.finish import record_fingerprint, store_ending
 from leagues.matches.services.ruling import Allowance, TooLong, make_ruling
 from leagues.players.actors import Actor
-from leagues.seasons.models import Stage
+from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import (
     get_same_stage,
+    league_afresh,
     require_live,
     require_organiser,
     stage_afresh,
+    trail_of,
     wait_if_large,
 )
 from leagues.seasons.selectors.notices import last_void
@@ -38,17 +46,33 @@ MOST_VOIDS = 100
 WORK_TO_UNDO = 5 * SECOND
 
 
+class _Voided(NamedTuple):
+    """A season as a void leaves it, worked out from the trail as far as `basis`."""
+
+    basis: int
+    season: state.Season
+    repair: Repair | None
+    fingerprint: Json
+
+
 def void_stage(*, stage: Stage, actor: Actor, reason: str, matchday: int | None = None) -> Stage:
     """Rulings that rest on the lock are undone first. To go on back from a void, name the `matchday`."""
     require_organiser(actor, stage.league)
     if not reason.strip():
         raise invalid("required", _("Voiding a lock needs a reason."), "reason")
     wait_if_large(stage.league, Lane.CHANGES)
+    voided = _work_out_ahead(stage, reason, matchday)
     with league_lock(stage.league_id) as league:
         row = get_same_stage(league, stage)
         require_voidable(row, matchday)
         _undo_rulings(row, actor, reason)
-        _void(stage_afresh(row), actor, reason)
+        row = stage_afresh(row)
+        deadline = row.matchdays.get(number=row.last_locked).deadline
+        if voided and voided.basis != _basis(league):
+            voided = None
+        _store(row, voided or _work_out(row, reason), actor, reason)
+        del voided  # Opening loads every entry's history, and the two together would double the memory.
+        open_again(row.league, actor, deadline)
         league = stage_afresh(row).league
         check_rules(league.recent_stages)
         keep_out_the_gone(league, actor)
@@ -94,12 +118,33 @@ def _undo_rulings(stage: Stage, actor: Actor, reason: str) -> None:
         raise Conflict("undo_rulings_first", message % {"numbers": listed(map(str, numbers))}) from None
 
 
-def _void(row: Stage, actor: Actor, reason: str) -> None:
+def _basis(league: League) -> int:
+    """The last record that may have changed the season. A sealed sheet is no part of that."""
+    changes = trail_of(league).exclude(action="sheet.submitted")
+    return changes.order_by("number").values_list("number", flat=True).last() or 0
+
+
+def _work_out_ahead(stage: Stage, reason: str, matchday: int | None) -> _Voided | None:
+    """Before the league's lock is taken, since on SQLite every other write waits for that."""
+    with snapshot():
+        try:
+            row = get_same_stage(league_afresh(stage.league_id), stage)
+            require_voidable(row, matchday)
+        except (Refusal, League.DoesNotExist):  # It is asked again under the lock.
+            return None
+        return None if rulings_to_undo(row) else _work_out(row, reason)
+
+
+def _work_out(row: Stage, reason: str) -> _Voided:
+    season, matches_of = load_whole_season(row.league)
+    repair = void_lock(season, season.stage(row.number), reason, matches_of)
+    return _Voided(_basis(row.league), season, repair, fingerprint_of(repair.ending) if repair else {})
+
+
+def _store(row: Stage, voided: _Voided, actor: Actor, reason: str) -> None:
     league, details = row.league, row.which(row.last_locked)
-    deadline = row.matchdays.get(number=row.last_locked).deadline
-    season, matches_of = load_whole_season(league)
+    season, repair = voided.season, voided.repair
     stage = season.stage(row.number)
-    repair = void_lock(season, stage, reason, matches_of)
     for later in league.recent_stages:
         if later.number > row.number and later.state == Stage.State.OPEN:
             close_again(later, season.stage(later.number).settings["deadline"])
@@ -109,10 +154,9 @@ def _void(row: Stage, actor: Actor, reason: str) -> None:
         store_repair(row, repair)
         Generation.begin(row)
         store_ending(row, stage, repair.ending, repair.recounted)
-        record_fingerprint(league, stage, actor, fingerprint_of(repair.ending))
+        record_fingerprint(league, stage, actor, voided.fingerprint)
     else:
         row.verdicts.all().delete()
         Rating.objects.filter(stage=row).delete()
     mark_past_repeats(league)
     store_overall(league)
-    open_again(league, actor, deadline)

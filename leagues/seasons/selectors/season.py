@@ -207,14 +207,18 @@ def _add_the_played(
         own = FormerSheet.objects.filter(place=OuterRef("place"), void=None).values("place")
         newest = Subquery(own.annotate(newest=Max("matchday")).values("newest"))
         former = former.filter(place__stage__in=playing, matchday=newest)
-    for pk, *columns in former.order_by("matchday").values_list("place", *_SHEET_COLUMNS):
-        if pk in loaded:
-            loaded[pk].insert(-1, _place(columns))
+    for pk, *columns in former.order_by("matchday").values_list("place", *_SHEET_COLUMNS).iterator():
+        if own := loaded.get(pk):
+            former_place = _place(columns)
+            for other in own[-2:]:  # Most sheets play on unchanged, and a copy of each would fill the memory.
+                if other.sheet == former_place.sheet:
+                    former_place.sheet = other.sheet
+            own.insert(-1, former_place)
     by_matchday = {(pk, place.matchday): place for pk, own in loaded.items() for place in own}
     if not whole:
         counts = counts.filter(matchday__in={matchday for _pk, matchday in by_matchday})
     rows = counts.order_by("pk").values_list("place", "matchday", "label", "firings", "matches")
-    for pk, matchday, label, firings, matches in rows:
+    for pk, matchday, label, firings, matches in rows.iterator():
         if place := by_matchday.get((pk, matchday)):
             place.tallies += (Tally(label, firings, matches),)
 

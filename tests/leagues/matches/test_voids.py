@@ -5,8 +5,10 @@ import pytest
 from engine.proof.differences import Mismatch
 from engine.proof.saved import check_receipts
 from leagues.matches.models import Match
+from leagues.matches.services import void
 from leagues.matches.services.lock import lock_stage
 from leagues.seasons.models import FormerSheet, Stage, Void
+from tests.api.world import undone
 from tests.cast import PASSWORD, Season, faults, ladder, mech_season, sheet, squads
 from tests.leagues.matches.test_matchdays import FORMATS, agrees, pairs, play_out, weekly
 from tests.leagues.proof.test_bundles import verified
@@ -37,6 +39,25 @@ def test_a_stage_opens_again_and_its_voided_results_stay_on_the_record(organiser
     assert (log["verified"], log["verdict"]["reason"], log["sheets"][0]) == (True, "voided", a["sheet"])
     assert verified(season).matches == 3
     assert agrees(season)
+
+
+def test_a_void_is_worked_out_before_the_leagues_lock_and_again_if_the_league_moves(organiser, monkeypatch):
+    season, steps = weekly(organiser, "ABCD").play().play(), []
+    lock, load = void.league_lock, void.load_whole_season
+    monkeypatch.setattr(void, "load_whole_season", lambda league: steps.append("load") or load(league))
+
+    def steps_if(meanwhile):
+        steps.clear()
+        monkeypatch.setattr(void, "league_lock", lambda pk: [meanwhile(), steps.append("lock")] and lock(pk))
+        season.void()
+        verified(season)
+        return steps
+
+    with undone():
+        assert steps_if(lambda: season.submit(organiser, season.entries["A"], sheet("A"))) == ["load", "lock"]
+    ruling = {"entry": "A", "penalty": "forfeit"}
+    assert steps_if(lambda: season.rule("disqualify", **ruling)) == ["load", "lock", "load"]
+    assert season.rows("standings")[-1]["disqualified"]
 
 
 @pytest.mark.parametrize("format", FORMATS)
