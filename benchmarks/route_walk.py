@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from benchmarks.form_walk import as_drawn, forms
 from benchmarks.large_site import FOUNDER, PASSWORD, VETERAN
 from benchmarks.roster import as_csv
 from benchmarks.seed import field
@@ -102,12 +103,17 @@ def changes() -> Iterator[Request]:
 
 def timed(send: Callable[[], Any], *, undo: bool) -> dict[str, Any]:
     """Its CPU time, the rise in memory, and the lane that it would have waited in."""
-    from django.db import transaction
+    from django.db import connection, transaction
 
     from leagues.long_requests import Lane, turns
 
     lanes: list[Lane] = []
-    turns.set(lanes.append)
+
+    def take_turn(lane: Lane) -> None:
+        if len(connection.atomic_blocks) == undo:  # In a transaction of its own, the server would not wait.
+            lanes.append(lane)
+
+    turns.set(take_turn)
     with transaction.atomic() if undo else nullcontext():
         before, start = forget_peak(), time.process_time()
         response = send()
@@ -149,6 +155,13 @@ def senders(pattern: str) -> Iterator[tuple[str, Callable[[], Any]]]:
         options = {} if body is None else {"data": body, "content_type": kind}
         if re.search(pattern, name := f"{method.upper()} {path} as {who}"):
             yield name, partial(getattr(clients[who], method), path, **options)
+    client, sent = (
+        clients[FOUNDER],
+        {f"POST {path} {which}".strip(): (path, typed) for path, which, typed in forms()},
+    )
+    for name, (path, typed) in sent.items():
+        if re.search(pattern, name := f"{name} as {FOUNDER}"):
+            yield name, partial(client.post, path, as_drawn(client.get(path).text) | typed)
 
 
 if __name__ == "__main__":

@@ -3,15 +3,20 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import admin, messages
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from engine.text.remarks import InputError
 from leagues.errors import Refusal
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.players.actors import Actor
+
+M = TypeVar("M", bound=Model)
+
+_FEW_SELECTED = 50
 
 
 class ReadOnly:
@@ -39,6 +44,13 @@ class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin[Any]):
 
 class ReadOnlyInline(ReadOnly, admin.TabularInline[Any, Any]):
     show_change_link = True
+
+
+def in_turn(selected: QuerySet[M]) -> QuerySet[M]:
+    """The rows for an action. "Select all" can be every one on the site."""
+    if selected.count() > _FEW_SELECTED:
+        wait_for_turn(Lane.CHANGES)
+    return selected
 
 
 @contextmanager

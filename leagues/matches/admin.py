@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
+from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, in_turn, reported
 from leagues.errors import Conflict
 from leagues.matches.models import Batch, Match, Ruling
 from leagues.matches.selectors.matches import log_of
@@ -37,7 +37,7 @@ class StageAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Lock and play")
     def lock(self, request: HttpRequest, stages: QuerySet[Stage]) -> None:
-        for stage in stages:
+        for stage in in_turn(stages):
             with reported(
                 request, stage, "was locked already" if stage.last_locked == stage.matchday else "locked"
             ):
@@ -45,7 +45,7 @@ class StageAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Retry failed batches")
     def retry(self, request: HttpRequest, stages: QuerySet[Stage]) -> None:
-        for stage in stages:
+        for stage in in_turn(stages):
             with reported(request, stage, "any failed batches were sent again"):
                 retry_failed(stage=stage, actor=Actor.of(request))
 

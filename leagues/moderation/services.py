@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from leagues.accounts.administering import change_account, note_in_trails
 from leagues.audit.models import Mask
 from leagues.audit.services import record
-from leagues.database import writing
+from leagues.database import create_all, writing
 from leagues.errors import Conflict, Forbidden, invalid
 from leagues.jobs.sweeping import each_apart
 from leagues.long_requests import Lane, wait_for_turn
@@ -23,7 +23,7 @@ from leagues.players.actors import OPERATOR, Actor
 from leagues.players.admission import make_sign_up_code, revoke_sign_up_code
 from leagues.players.models import Player
 from leagues.seasons.models import Entry, League, Staff
-from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.selectors.leagues import require_organiser, wait_if_large
 from leagues.seasons.services import moderating
 from leagues.seasons.services.people import offer_role, set_role
 from leagues.seasons.services.row_lock import league_lock
@@ -90,7 +90,7 @@ def take_down(*, league: League, actor: Actor, reason: str) -> Action:
         _refuse_if(league.taken_down_at)
         action = _log(Kind.TAKE_DOWN, actor, reason, _staff(league), Q(league=league), league=league)
         entrants = set(league.entries.exclude(owner=None).values_list("owner", flat=True)) - _staff(league)
-        Notice.objects.bulk_create(Notice(action=action, player_id=pk, in_full=False) for pk in entrants)
+        create_all(Notice(action=action, player_id=pk, in_full=False) for pk in entrants)
         moderating.take_down(league, actor, reason)
     return action
 
@@ -128,6 +128,8 @@ def mask(
 ) -> Action:
     """Mask a `text` wherever it stands whole in the league, or else one `part` of an `entry`."""
     require_organiser(actor, league)
+    if text:  # It is looked for in every record and revealed sheet.
+        wait_if_large(league, Lane.CHANGES)
     with league_lock(league.pk) as league:
         whose: set[int | None]
         if entry and part and not text:
@@ -229,6 +231,8 @@ def undo(*, action: Action, actor: Actor, reason: str) -> Action:
         actor.require_admin()
     if not (reason.strip() or actor.is_operator):
         raise invalid("required", _("Give a reason."), "reason")
+    if action.kind == Kind.SUSPEND and action.masks.exists():  # It rewrites texts in each of their leagues.
+        wait_for_turn(Lane.CHANGES)
     with writing():
         player = Player.objects.select_for_update(no_key=True).filter(pk=action.player_id or 0).first()
         undone = {"undone_by": actor.player, "undone_at": timezone.now(), "undone_for": reason}
@@ -244,7 +248,7 @@ def undo(*, action: Action, actor: Actor, reason: str) -> Action:
         _take_masks_off(action, actor)
         action.reports.filter(closed_by__kind=Kind.DISMISS).update(closed_by=None)
         told = action.notices.values_list("player", "in_full")
-        Notice.objects.bulk_create(
+        create_all(
             Notice(action=action, player_id=pk, of_undoing=True, in_full=in_full) for pk, in_full in told
         )
     action.refresh_from_db()

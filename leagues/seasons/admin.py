@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html_join
 
-from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, reported
+from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, in_turn, reported
 from leagues.players.actors import Actor
 from leagues.seasons.models import Entry, League, Place, Staff, Stage, Standing, Submission, UseCount, bulk_of
 from leagues.seasons.services.leagues import change_league
@@ -63,7 +63,7 @@ class LeagueAdmin(ReadOnlyAdmin):
         self._set_visibility(request, leagues, Visibility.PUBLIC)
 
     def _set_visibility(self, request: HttpRequest, leagues: QuerySet[League], visibility: str) -> None:
-        for league in leagues:
+        for league in in_turn(leagues):
             with reported(request, league, visibility):
                 change_league(league=league, actor=Actor.of(request), visibility=visibility)
 

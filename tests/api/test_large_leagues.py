@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from leagues.errors import Busy
@@ -11,6 +12,8 @@ from leagues.long_requests import Lane, turns
 from leagues.seasons.selectors import leagues
 from tests.api.world import undone
 from tests.cast import Season, encoding_of, ladder, sheet
+from tests.leagues.web.organiser.conftest import _values
+from tests.leagues.web.reading import soup
 
 pytestmark = pytest.mark.usefixtures("no_ratings")
 
@@ -65,7 +68,7 @@ def test_a_list_reads_no_stages_byes_or_statistics(superuser, path):
 def test_only_a_large_leagues_long_requests_wait_and_only_once_they_are_allowed(
     organiser, rival, lanes, monkeypatch
 ):
-    season = Season(organiser, stages=2).play(*ladder("ABC"))
+    season = Season(organiser, stages=3).play(*ladder("ABC"))
     long = [
         ("get", "bundle/", None, Lane.READS),
         ("get", "exports/league.xlsx", None, Lane.READS),
@@ -74,7 +77,10 @@ def test_only_a_large_leagues_long_requests_wait_and_only_once_they_are_allowed(
         ("post", "roster/", ROSTER, Lane.CHANGES),
         ("patch", "", {"rules": {"banned": ["smash"]}}, Lane.CHANGES),
         ("patch", "stages/2/", {"budget": 12}, Lane.CHANGES),
+        ("patch", "stages/3/", {"opens_at": "2099-01-01 19:00"}, Lane.CHANGES),
         ("post", "stages/", {}, Lane.CHANGES),
+        ("post", "copy/", {"slug": "next"}, Lane.CHANGES),
+        ("post", "masks/", {"text": "A", **WHY}, Lane.CHANGES),
         ("delete", "stages/2/", None, Lane.CHANGES),
         ("post", "stages/1/void/", WHY, Lane.CHANGES),
     ]
@@ -97,6 +103,54 @@ def test_only_a_large_leagues_long_requests_wait_and_only_once_they_are_allowed(
         assert lanes_of(organiser, *request) == {lane} - {None}, request
     assert lanes_of(organiser, "post", "stages/2/lock/", None) == {Lane.WAITS, Lane.CHANGES}
     assert not any(lanes_of(rival, *request, 403) for *request, lane in long if lane is Lane.CHANGES)
+
+
+def test_long_forms_ask_for_their_turn_before_any_transaction(superuser, owner, monkeypatch):
+    """Inside one, the server does not let a request wait."""
+    season = Season(superuser, stages=2)
+    guest, _other = season.enter_guests(*ladder("AB"))
+    season.enter(owner, sheet("C"))
+    season.play()
+    for limit in (
+        "seasons.selectors.leagues._FEW_ROWS",
+        "seasons.services.people._FEW_ENTRIES",
+        "admin._FEW_SELECTED",
+    ):
+        monkeypatch.setattr(f"leagues.{limit}", 0)
+    browser, console = Client(), "/leagues/cup/console/"
+    browser.force_login(superuser.player)
+    everything = {"select_across": "1", "_selected_action": "1"}
+    forms = [
+        (f"{console}settings/", {"rules": "banned: [smash]"}),
+        (f"{console}stages/2/", {"budget": 12}),
+        (f"{console}stages/2/lock/", {}),
+        (f"{console}stages/2/remove/", {}),
+        (f"{console}stages/new/", {}),
+        (f"{console}stages/1/void/", {}),
+        (f"{console}copy/", {"slug": "next"}),
+        (f"{console}masks/", {"text": "A"}),
+        (f"{console}bars/", {"player": "owner"}),
+        (f"{console}entries/{guest['id']}/name/", {"guest": "Aoi"}),
+        ("/moderation/players/owner/", {"act": "suspend", "hide": "on"}),
+        ("/admin/seasons/league/", {"action": "make_private", **everything}),
+        ("/admin/seasons/stage/", {"action": "retry", **everything}),
+    ]
+
+    def waits(path, typed):
+        drawn = map(_values, soup(browser.get(path)).select("main form[method=post]"))
+        fields, asked = max(drawn, key=len, default={}) | WHY | typed, []
+        token = turns.set(lambda lane: asked.append((lane, len(connection.atomic_blocks))))
+        try:
+            assert browser.post(path, fields).status_code == 302, path
+        finally:
+            turns.reset(token)
+        return (Lane.CHANGES, len(connection.atomic_blocks)) in asked
+
+    for path, typed in forms:
+        with undone():
+            assert waits(path, typed), path
+    assert waits("/moderation/players/owner/", {"act": "suspend", "hide": "on"})
+    assert waits("/moderation/players/owner/", {"act": "reinstate"})
 
 
 def test_a_turn_that_does_not_come_says_when_to_ask_again(organiser, monkeypatch, caplog):

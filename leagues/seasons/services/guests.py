@@ -10,11 +10,12 @@ from engine.text.i18n import listed
 from engine.text.remarks import Remark
 from leagues.audit.services import record, record_all
 from leagues.errors import Conflict
+from leagues.long_requests import Lane
 from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.seasons.models import ClaimLink, Entry, League
 from leagues.seasons.selectors.claims import guests_of
-from leagues.seasons.selectors.leagues import require_organiser
+from leagues.seasons.selectors.leagues import require_organiser, wait_if_large
 from leagues.seasons.services.row_lock import league_lock
 
 _MOST_NAMED = 5
@@ -109,12 +110,13 @@ def rename_guest(
     the new name. Either counts from the next lock, and revokes the claim links of the guests concerned.
     """
     require_organiser(actor, entry.league)
+    wait_if_large(entry.league, Lane.CHANGES)  # One guest may have all of its entries.
     with league_lock(entry.league_id) as league:
         [before] = guests_of(actor, league, entry.pk)  # It may have been claimed meanwhile.
         guests = league.entries.filter(owner=None).order_by("pk")
         own = list(guests.of_guest(before.id))
         renamed = [each for each in own if each.pk == entry.pk or not only_this_entry]
-        left = [each for each in own if each not in renamed]
+        left = [each for each in own if only_this_entry and each.pk != entry.pk]
         if same_player is None and not left and name_key(guest) == name_key(before.player):
             same_player = False  # Only the spelling changes, so whoever shares the name shared it before.
         other = GuestList(league, without=renamed).find(guest, same_player)
@@ -122,10 +124,10 @@ def rename_guest(
         if other and other.id == before.id:
             left, joined = [], left
         regrouped = _regroup(league, actor, [sorted(renamed + joined, key=lambda each: each.pk), left])
-        corrected = [each for each in renamed if _set_name(each, guest)]
+        corrected = dict.fromkeys(each for each in renamed if _set_name(each, guest))
         for each in renamed + joined + left:
             each.save(update_fields=["guest", "former_names", "same_guest_as", "guest_at_locks"])
-        details = {entry: {"entry": entry.pk, "guest": entry.guest_id} for entry in regrouped + corrected}
+        details = {entry: {"entry": entry.pk, "guest": entry.guest_id} for entry in (*regrouped, *corrected)}
         records = [("entry.regrouped", each) for entry, each in details.items() if entry not in corrected]
         records += [("entry.guest_renamed", each) for entry, each in details.items() if entry in corrected]
         if records:

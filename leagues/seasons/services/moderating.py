@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from leagues.audit.services import record
+from leagues.audit.services import record, record_all
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.seasons.models import League, Stage
@@ -41,7 +41,5 @@ def suspend_entries(player: Player, actor: Actor, *, suspended: bool) -> None:
         with league_lock(league_id) as league:
             ids = list(entries.filter(league=league).values_list("pk", flat=True))
             entries.filter(pk__in=ids).update(suspended=suspended)
-            for pk in ids:
-                record(
-                    league.trail_id, actor, "entry.suspended" if suspended else "entry.reinstated", entry=pk
-                )
+            action = "entry.suspended" if suspended else "entry.reinstated"
+            record_all(league.trail_id, actor, [(action, {"entry": pk}) for pk in ids])

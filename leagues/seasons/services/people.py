@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 from leagues.audit.services import forget_stories, record, record_all
 from leagues.characters.models import Picture
 from leagues.characters.profiles import erase_pictures
+from leagues.database import create_all
 from leagues.errors import Conflict, NotFound
+from leagues.long_requests import Lane, wait_for_turn
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.players.secrets import digest_of, new_secret
@@ -18,6 +20,8 @@ from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.eligibility import require_unbarred
 from leagues.seasons.services.entries import reject_entry
 from leagues.seasons.services.row_lock import league_lock
+
+_FEW_ENTRIES = 100
 
 
 def offer_role(*, league: League, actor: Actor, player: Player, role: str) -> bool:
@@ -99,9 +103,7 @@ def invite_all(*, league: League, actor: Actor, players: Iterable[Player], is_re
             *league.bars.values_list("player", flat=True),
         }
         new = [player for player in players if player.pk not in known]
-        made = Invitation.objects.bulk_create(
-            Invitation(league=league, player=player, is_return=is_return) for player in new
-        )
+        made = create_all(Invitation(league=league, player=player, is_return=is_return) for player in new)
         details = [
             {"invitation": each.pk, "account": player.opaque_id}
             for each, player in zip(made, new, strict=True)
@@ -141,6 +143,9 @@ def revoke_invitation(*, league: League, actor: Actor, invitation_id: int) -> No
 
 def bar_player(*, league: League, actor: Actor, player: Player, reason: str) -> Bar:
     """Reject the player's entries, revoke their invitation, and keep them out. What has locked stands."""
+    if league.entries.filter(owner=player).count() > _FEW_ENTRIES:  # A claim can bring thousands.
+        require_organiser(actor, league)
+        wait_for_turn(Lane.CHANGES)
     with league_lock(league.pk) as league:
         require_organiser(actor, league)
         if player.is_superuser or league.staff.filter(player=player).exists():

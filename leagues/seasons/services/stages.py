@@ -177,11 +177,16 @@ def _together(first: dict[str, Json], then: dict[str, Json]) -> dict[str, Json]:
     return {key: change for key, change in both.items() if change["old"] != change["new"]}
 
 
-def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: Any) -> Stage:
-    """A locked stage can still be renamed, and have its deadlines changed between matchdays."""
-    if settings.keys() & {"rules", "budget", *PLAN_KEYS}:  # Every sheet may then be checked again.
+def wait_to_change(stage: Stage, actor: Actor, settings: Json) -> None:
+    """Some settings have every sheet checked again. A caller with a transaction of its own asks before it."""
+    if settings.keys() & {"rules", "budget", "opens_at", *PLAN_KEYS}:
         require_organiser(actor, stage.league)
         wait_if_large(stage.league, Lane.CHANGES)
+
+
+def change_stage(*, stage: Stage, actor: Actor, reason: str = "", **settings: Any) -> Stage:
+    """A locked stage can still be renamed, and have its deadlines changed between matchdays."""
+    wait_to_change(stage, actor, settings)
     with changing(stage, actor, reason) as (stage, changed):
         if stage.is_locked:
             _require_unfrozen(stage, settings)

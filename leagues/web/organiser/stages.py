@@ -23,7 +23,7 @@ from leagues.seasons.selectors.matchdays import coming_deadlines
 from leagues.seasons.selectors.notices import stage_notices
 from leagues.seasons.services.doubts import why_too_soon
 from leagues.seasons.services.rescheduling import postpone
-from leagues.seasons.services.stages import change_stage
+from leagues.seasons.services.stages import change_stage, wait_to_change
 from leagues.web.fields import reason_field
 from leagues.web.forms import Form
 from leagues.web.organiser.agenda import awaiting_approval, unattended
@@ -41,6 +41,7 @@ def edit(console: Console, number: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             change = partial(change_stage, actor=console.actor, reason=form.cleaned_data["reason"])
+            wait_to_change(stage, console.actor, form.changes())
             with writing():
                 # Here a date takes the place of a deadline that recurs. The service would only move this one.
                 if (form.initial.get("recurs") or form.initial.get("lasts")) and form.cleaned_data[
