@@ -1,4 +1,4 @@
-"""Bradley-Terry ratings, from choix."""
+"""Bradley-Terry ratings, as choix fits them."""
 
 from typing import Any
 
@@ -22,8 +22,6 @@ def ratings(size: int, sides: ArrayLike, outcomes: ArrayLike) -> list[float]:
     `outcomes` are +1, 0 or -1 for each match's first side, and a draw is half a win each. Neither the order
     of the matches nor the seats change a rating. Raises `InputError` for bad arrays.
     """
-    import choix
-
     unscored = np.broadcast_to(np.int64(0), np.shape(sides))
     field = read_crosstable(size, sides, unscored, read_points(DEFAULT_POINTS), outcomes)
     if not len(field.outcomes):  # There is nothing to fit, so SciPy is not asked.
@@ -34,8 +32,10 @@ def ratings(size: int, sides: ArrayLike, outcomes: ArrayLike) -> list[float]:
     if size <= _LARGEST_DENSE:
         wins = halves.astype(np.float32).toarray() / 2  # Exact, and half the size.
         del halves
-        fitted = choix.ilsr_pairwise_dense(wins, alpha=_PRIOR / size, initial_params=start, tol=_TOLERANCE)
+        fitted = _spectral_fit(wins, start)
     else:
+        import choix
+
         # Only a bracket is this large, and it has few matches. The model and the prior are the same.
         won = halves.tocoo()
         listed = np.repeat(np.column_stack([won.row, won.col]), won.data, axis=0).tolist()
@@ -52,10 +52,37 @@ def _half_wins(field: Crosstable) -> Any:
     return csr_array((1 + margins, (a, b)), (size, size)) + csr_array((1 - margins, (b, a)), (size, size))
 
 
-def _near_optimum(wins: Any) -> Floats:
-    """A start for choix, by Newton's method on the same likelihood.
+def _spectral_fit(wins: NDArray[np.float32], start: Floats) -> Floats:
+    """`choix.ilsr_pairwise_dense`, to the last bit, in one matrix where that has four.
 
-    From a cold start choix needs dozens of dense factorisations where the stronger always win, as they often
+    Importing choix also loads most of SciPy, which a server would then hold for good.
+    """
+    from scipy.linalg import lapack, solve_triangular
+
+    size, strengths, before = len(wins), start, None
+    chain = np.empty((size, size))
+    for _ in range(100):
+        weights = np.exp(strengths - strengths.mean())
+        weights *= size / weights.sum()
+        # A Markov chain that moves from each loser to its winners. Its stationary weights are the next fit.
+        np.divide(wins.T, np.add.outer(weights, weights, out=chain), out=chain)
+        chain += _PRIOR / size
+        chain[np.diag_indices(size)] -= chain.sum(axis=1)
+        factors = lapack.dgetrf(chain.T, overwrite_a=True)[0]  # It is singular, so its last row is all 0.
+        weights = np.append(solve_triangular(factors[:-1, :-1], -factors[:-1, -1], check_finite=False), 1.0)
+        strengths = np.log(size / weights.sum() * weights)
+        strengths -= strengths.mean()
+        centred = strengths - strengths.mean()
+        if before is not None and np.abs(centred - before).sum() <= _TOLERANCE * size:
+            return strengths
+        before = centred
+    raise RuntimeError("The ratings did not converge.")
+
+
+def _near_optimum(wins: Any) -> Floats:
+    """A start for the fit, by Newton's method on the same likelihood.
+
+    From a cold start that needs dozens of dense factorisations where the stronger always win, as they often
     do with no dice. From here it needs two.
     """
     from scipy.sparse import csr_array, diags_array

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import choix
 import numpy as np
 import pytest
@@ -5,6 +8,7 @@ import pytest
 from engine.formats import berger
 from engine.standings import ratings, strength, table
 from engine.standings.skills import skill_statistics
+from engine.standings.strength import _spectral_fit
 from engine.text.remarks import InputError
 
 
@@ -12,6 +16,23 @@ def random_matches(seed, size=12):
     rng = np.random.default_rng(seed)
     sides = berger(size).sides[rng.random(size * (size - 1) // 2) < 0.6]
     return sides, rng.integers(-1, 2, len(sides))
+
+
+@pytest.mark.parametrize("size", [2, 3, 17, 150])
+def test_the_dense_fit_is_that_of_choix_to_the_last_bit(size):
+    random = np.random.default_rng(size)
+    wins = random.integers(0, 3, (size, size)).astype(np.float32) * (1 - np.eye(size, dtype=np.float32)) / 2
+    start = random.normal(size=size)
+    expected = choix.ilsr_pairwise_dense(wins, alpha=1 / size, initial_params=start, tol=1e-7)
+    assert _spectral_fit(wins, start).tolist() == expected.tolist()
+
+
+def test_a_round_robin_is_rated_without_loading_scipys_statistics():
+    script = (
+        "from engine.standings import ratings; ratings(2, [[0, 1]], [1]); import sys; print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert {"scipy.linalg", "scipy.stats"} & set(loaded.stdout.split()) == {"scipy.linalg"}
 
 
 def test_ratings_are_those_of_choix_from_a_cold_start():
