@@ -24,7 +24,6 @@ _OWN_COLUMNS = ("id", "group", "round", "slot", "a_id", "b_id", "score_a", "scor
 _WIDTHS = {"id": 8, "stage_id": 8, "a_id": 8, "b_id": 8, "score_a": 8, "score_b": 8, "in_schedule": 1}
 """The rest take 2 bytes."""
 _ROWS_AT_ONCE, _ROWS_IN_A_STATEMENT = 50_000, 100
-_ARRAY_HEADER = 20
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\x00" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 
@@ -113,21 +112,18 @@ def with_wear(stage: Stage, played: Results) -> Results:
 
 
 def _read_packed(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
-    """A binary array for each column, so that Python makes no object for each row."""
-    arrays = ", ".join(f'array_send(array_agg("{column}"))' for column in _OWN_COLUMNS)
-    query = f"SELECT {arrays} FROM {_TABLE} WHERE id >= %s AND id < %s"
+    """All the rows as one run of bytes, so that Python makes no object for each."""
+    widths = {column: _WIDTHS.get(column, 2) for column in _OWN_COLUMNS}
+    row = " || ".join(f'int{width}send("{column}")' for column, width in widths.items())
+    query = f"SELECT string_agg({row}, '') FROM {_TABLE} WHERE id >= %s AND id < %s"
     with connection.wrap_database_errors, psycopg.Cursor(cursor.connection) as binary:
-        packed = binary.execute(query, [first_id, stop_id], binary=True).fetchall()[0]
-    # After an array's header, each element is its width and then its value.
-    layouts = [[("width", ">i4"), ("value", f">i{_WIDTHS.get(column, 2)}")] for column in _OWN_COLUMNS]
-    columns = zip(packed, layouts, strict=True)
-    return np.column_stack(
-        [np.frombuffer((data or b"")[_ARRAY_HEADER:], layout)["value"] for data, layout in columns]
-    )
+        [[packed]] = binary.execute(query, [first_id, stop_id], binary=True).fetchall()
+    rows = np.frombuffer(packed or b"", [(column, f">i{width}") for column, width in widths.items()])
+    return np.column_stack([rows[column] for column in widths])
 
 
 def _read_joined(cursor: CursorWrapper, first_id: int, stop_id: int) -> Integers:
-    """The same on SQLite, which joins a column only as text."""
+    """The same on SQLite, which joins only text, a column at a time."""
     joined = ", ".join(f'group_concat("{column}")' for column in _OWN_COLUMNS)
     cursor.execute(f"SELECT {joined} FROM {_TABLE} WHERE id >= %s AND id < %s", [first_id, stop_id])
     return np.column_stack([np.fromstring(text or "", np.int64, sep=",") for text in cursor.fetchone()])
