@@ -11,16 +11,16 @@ from leagues.seasons.models import League, Place, Stage
 from leagues.seasons.selectors.season import load_season
 
 
-def load_whole_season(league: League) -> tuple[state.Season, MatchesOf]:
+def load_whole_season(league: League, *, with_tables: bool = True) -> tuple[state.Season, MatchesOf]:
     """Return the season, and the way to a stage's matches, which are read only if they are asked for."""
     rows = {row.number: row for row in league.recent_stages}
-    with_tables = [row for row in rows.values() if row.last_played]
+    tables = [row for row in rows.values() if with_tables and row.last_played]
     entries, ruled = league.entries.all(), []
     if league.is_a_hill:  # Of its past repeats, only a disqualification still bears on anything.
         played = Place.objects.filter(stage__in=rows.values()).values("entry")
         entries = entries.filter(pk__in=played) | entries.disqualified()
         ruled = list(league.stages.filter(is_past=True, rulings__kind=Ruling.Kind.DISQUALIFY).distinct())
-    season = load_season(league, entries, tables=with_tables, whole=True, also=ruled)
+    season = load_season(league, entries, tables=tables, whole=True, also=ruled)
     for row in ruled:
         season.stage(row.number).rulings = recorded_rulings_of(row)
     for row in rows.values():

@@ -136,7 +136,7 @@ def _work_out_ahead(stage: Stage, reason: str, matchday: int | None) -> _Voided 
 
 
 def _work_out(row: Stage, reason: str) -> _Voided:
-    season, matches_of = load_whole_season(row.league)
+    season, matches_of = load_whole_season(row.league, with_tables=False)  # A void rests on none.
     repair = void_lock(season, season.stage(row.number), reason, matches_of)
     return _Voided(_basis(row.league), season, repair, fingerprint_of(repair.ending) if repair else {})
 

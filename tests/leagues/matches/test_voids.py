@@ -44,7 +44,7 @@ def test_a_stage_opens_again_and_its_voided_results_stay_on_the_record(organiser
 def test_a_void_is_worked_out_before_the_leagues_lock_and_again_if_the_league_moves(organiser, monkeypatch):
     season, steps = weekly(organiser, "ABCD").play().play(), []
     lock, load = void.league_lock, void.load_whole_season
-    monkeypatch.setattr(void, "load_whole_season", lambda league: steps.append("load") or load(league))
+    monkeypatch.setattr(void, "load_whole_season", lambda *a, **k: steps.append("load") or load(*a, **k))
 
     def steps_if(meanwhile):
         steps.clear()
