@@ -41,6 +41,11 @@ def _load(stage: Stage, _generation: int, _matchday: int, _locked_at: datetime) 
     return StoredLineup(stage)
 
 
+def forget_lineups() -> None:
+    """A thousand sheets take over 10 MB. Any stage that is still being played loads its own again."""
+    _load.cache_clear()
+
+
 def warm_up(stage: Stage) -> None:
     stage.game.warm_up(stage.total, compiling)
 

@@ -15,7 +15,7 @@ from engine.standings.skills import skill_statistics
 from engine.values import Json
 from leagues.audit.services import record
 from leagues.database import insert_rows
-from leagues.matches.lineup_cache import load_lineup, warm_up
+from leagues.matches.lineup_cache import forget_lineups, load_lineup, warm_up
 from leagues.matches.models import Advance, Rating, Verdict, current_ids
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.services.stage_jobs import StageWork, unmoved
@@ -28,6 +28,8 @@ from leagues.seasons.services.row_lock import league_lock
 from leagues.seasons.services.tables import store_overall, store_ratings, store_table, unrated
 
 logger = logging.getLogger(__name__)
+
+_FEW_ENTRANTS = 200
 
 
 def finish_matchday(seen: Stage, lineup: Lineup, played: Results) -> None:
@@ -86,6 +88,8 @@ def rate_stage(stage_id: int) -> None:
     if stage is None or not stage.takes_rulings:
         return
     lineup, recorded_rulings = load_lineup(stage), recorded_rulings_of(stage)
+    if stage.entrants > _FEW_ENTRANTS:  # This is the last job to need it.
+        forget_lineups()
     # If a ruling or a lock came between those reads, they may not fit each other.
     if not unrated(stage).exists():
         return
