@@ -21,7 +21,7 @@ from leagues.proof.models import Reverification
 from leagues.proof.referee import check_results
 from leagues.proof.stored_data import check_stored_data
 from leagues.seasons.models import Stage
-from leagues.seasons.models.leagues import WORK_OF_A_MATCH
+from leagues.seasons.models.stages import WORK_OF_A_MATCH
 from leagues.seasons.selectors.leagues import get_stage, require_staff
 from leagues.seasons.services.row_lock import league_lock
 

@@ -16,7 +16,7 @@ from engine.stages import MatchName, Reason
 from engine.stages.verdicts import SUPERSEDED, VOIDED
 from leagues.players.models import Player
 from leagues.seasons.models import Place, Stage
-from leagues.seasons.models.leagues import Terms
+from leagues.seasons.models.stages import Terms
 
 # A match's id is its stage's id times this, plus its serial number there. So the primary key alone finds a
 # stage's matches, orders them and refuses a batch stored twice, and each index saved is seconds saved.

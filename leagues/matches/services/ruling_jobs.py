@@ -43,7 +43,7 @@ from leagues.matches.services.ruling import (
 )
 from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
-from leagues.seasons.models.leagues import WORK_OF_A_MATCH
+from leagues.seasons.models.stages import WORK_OF_A_MATCH
 from leagues.seasons.selectors.leagues import require_organiser
 from leagues.seasons.services.eligibility import require_quota
 from leagues.seasons.services.row_lock import league_lock

@@ -1,14 +1,5 @@
 from leagues.seasons.models.entries import ClaimLink, Entry, FormerName, Submission
-from leagues.seasons.models.leagues import (
-    DiceSecret,
-    Farewell,
-    League,
-    Matchday,
-    Stage,
-    Void,
-    bulk_of,
-    recent_stages,
-)
+from leagues.seasons.models.leagues import Farewell, League, recent_stages
 from leagues.seasons.models.lineups import (
     Absence,
     Doubt,
@@ -20,6 +11,7 @@ from leagues.seasons.models.lineups import (
     UseCount,
 )
 from leagues.seasons.models.people import Bar, Invitation, Offer, Staff
+from leagues.seasons.models.stages import DiceSecret, Matchday, Stage, Void, bulk_of
 
 __all__ = [
     "Absence",

@@ -5,7 +5,8 @@ from django.utils.translation import pgettext_lazy
 from engine.season.state import why_ineligible
 from leagues.characters.models import Profile
 from leagues.players.models import Player
-from leagues.seasons.models.leagues import League, Stage
+from leagues.seasons.models.leagues import League
+from leagues.seasons.models.stages import Stage
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):

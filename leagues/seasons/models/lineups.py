@@ -8,7 +8,8 @@ from engine.stages import StageRow
 from engine.stages.hill import Hill, Knockout
 from engine.values import Json
 from leagues.seasons.models.entries import Entry, Submission
-from leagues.seasons.models.leagues import League, Stage, Void
+from leagues.seasons.models.leagues import League
+from leagues.seasons.models.stages import Stage, Void
 
 
 class Place(models.Model):

@@ -10,7 +10,7 @@ from engine.values import Json
 from leagues.errors import NotFound
 from leagues.players.actors import Actor
 from leagues.seasons.models import Absence, FormerSheet, League, Place, Stage, bulk_of
-from leagues.seasons.models.leagues import Terms
+from leagues.seasons.models.stages import Terms
 from leagues.seasons.selectors.leagues import visible_leagues
 
 
