@@ -1,11 +1,14 @@
 """What every request needs, whether for a page, the API or the admin."""
 
 from collections.abc import Callable
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
+from api.serializers.base import LARGEST_ID
 from leagues.web.compression import compress, mark_compressed, should_compress
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -40,6 +43,13 @@ def no_nul_in_path(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+class NumbersInRange(MiddlewareMixin):
+    """A database raises on a number that it cannot hold. Nothing has the largest id, so a view says 404."""
+
+    def process_view(self, request: HttpRequest, view: object, _args: object, route: dict[str, Any]) -> None:
+        route.update({name: min(part, LARGEST_ID) for name, part in route.items() if isinstance(part, int)})
 
 
 def private_by_default(get_response: Handler) -> Handler:

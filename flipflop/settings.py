@@ -126,6 +126,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "flipflop.middleware.no_nul_in_path",
+    "flipflop.middleware.NumbersInRange",
     "django_htmx.middleware.HtmxMiddleware",
     "leagues.web.middleware.RefusalPages",
     "api.guards.middleware.RateLimits",

@@ -38,7 +38,6 @@ _BY_SLUG = _STATE.format(seasons=_SEASONS, which="league.slug = %(slug)s")
 _BY_MATCH = _STATE.format(
     seasons=_SEASONS, which="league.id = (SELECT league_id FROM seasons_stage WHERE id = %(stage)s)"
 )
-_LARGEST_ID = 2**63 - 1
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,6 @@ class LeagueState:
 def public_state(route: dict[str, Any], *, with_clock: bool) -> LeagueState | None:
     """The state of the league that a route's arguments name, or None if a stranger cannot see it."""
     number, match = route.get("number", 0), route.get("match_id", 0)
-    if max(number, match) > _LARGEST_ID:
-        return None
     with connection.cursor() as cursor:
         values = {
             "slug": route.get("slug"),

@@ -104,7 +104,7 @@ class LinkForm(Form):
     """With no entry, it is about every guest."""
 
     action = forms.ChoiceField(choices=[(each, each) for each in ("make", "renew", "revoke")])
-    entry = forms.IntegerField(required=False)
+    entry = forms.IntegerField(required=False, min_value=1, max_value=2**53)
 
 
 @console_page("GET", "POST")
