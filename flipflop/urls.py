@@ -1,11 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.utils.translation import gettext_lazy as _
 
 from flipflop.health import healthz
 from flipflop.metrics import metrics
 from leagues.web.player.account.signing_in import admin_sign_in
 
-admin.site.site_header = admin.site.site_title = "Flip-Flop League"
+admin.site.site_header = admin.site.site_title = _("Flip-Flop League")
 
 urlpatterns = [
     path("api/v1/", include("api.urls")),

@@ -10,6 +10,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from engine.text.remarks import InputError
+from leagues.admin_names import give_names
 from leagues.errors import Refusal
 from leagues.long_requests import Lane, wait_for_turn
 from leagues.players.actors import Actor
@@ -36,6 +37,11 @@ class ReadOnly:
 
 
 class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin[Any]):
+    def __init__(self, model: type[Model], admin_site: admin.AdminSite) -> None:
+        super().__init__(model, admin_site)
+        for each in (model, *(inline.model for inline in self.inlines)):
+            give_names(each)
+
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Any other filter, typed into the address, could spell out a sealed sheet or a password's hash.
         field = re.sub(r"(__id)?(__exact|__isnull|__isempty)?$", "", lookup)

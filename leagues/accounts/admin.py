@@ -9,6 +9,7 @@ from django.contrib.auth.models import Group
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
 
 from leagues.accounts.administering import change_account
 from leagues.admin import ReadOnlyAdmin
@@ -55,11 +56,12 @@ class PlayerAdmin(ReadOnlyAdmin):
     readonly_fields += ["is_active", "moderation"]
     fields = [*readonly_fields, "match_quota", "is_superuser"]
 
+    @admin.display(description=_("Moderation"))
     def moderation(self, player: Player) -> str:
         if not player.username:
             return ""
         url = reverse("moderate-player", args=[player.username])
-        return format_html('<a href="{}">Suspend, mask or approve</a>', url)
+        return format_html('<a href="{}">{}</a>', url, _("Suspend, mask or approve"))
 
     def get_fields(self, request: HttpRequest, obj: object = None) -> Any:
         return [*self.fields, "shown"] if self.has_change_permission(request, obj) else self.fields

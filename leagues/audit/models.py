@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from engine import digests
 from leagues.database import create_all
@@ -61,7 +62,7 @@ class Record(models.Model):
     trail = models.ForeignKey(Trail, models.PROTECT, related_name="records", db_index=False)
     number = models.PositiveIntegerField()
     at = models.DateTimeField()
-    actor = models.UUIDField(null=True, help_text="The account's opaque id; empty for the service itself.")
+    actor = models.UUIDField(null=True, help_text=_("The account's opaque id; empty for the service itself."))
     action = models.CharField(max_length=40)
     details = models.JSONField()
     previous = models.CharField(max_length=64)

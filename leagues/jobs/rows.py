@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from leagues.jobs import broker
@@ -37,16 +38,16 @@ class Job(models.Model):
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     attempts = models.PositiveIntegerField(default=0)
-    since = models.DateTimeField(default=timezone.now, help_text="When it was queued, or last claimed.")
+    since = models.DateTimeField(default=timezone.now, help_text=_("When it was queued, or last claimed."))
     due_at = models.DateTimeField(
-        default=resend_time, help_text="When the sweep gives up on the last message, or on the lease."
+        default=resend_time, help_text=_("When the sweep gives up on the last message, or on the lease.")
     )
 
     class Meta:
         abstract = True
 
     def __str__(self) -> str:
-        return f"{self._meta.verbose_name} {self.pk}".capitalize()
+        return f"{self._meta.verbose_name_raw} {self.pk}".capitalize()
 
     @classmethod
     def wake(cls, ids: Iterable[int]) -> None:
@@ -70,7 +71,7 @@ class Job(models.Model):
 class SizedJob(Job):
     """A job with a step that cannot be cut into turns. A long one would keep every league waiting."""
 
-    is_long = models.BooleanField(default=False, help_text="Its present step is left to a lab worker.")
+    is_long = models.BooleanField(default=False, help_text=_("Its present step is left to a lab worker."))
 
     class Meta:
         abstract = True

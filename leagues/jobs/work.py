@@ -74,7 +74,7 @@ class Work(Generic[J]):
 
     @property
     def name(self) -> str:
-        return str(self.model._meta.verbose_name).capitalize()
+        return self.model._meta.verbose_name_raw.capitalize()
 
     @property
     def task(self) -> str:

@@ -2,6 +2,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, in_turn, reported
 from leagues.errors import Conflict
@@ -29,24 +31,25 @@ class StageAdmin(ReadOnlyAdmin):
     inlines = [BatchInline]
     actions = ["lock", "retry"]
 
+    @admin.display(description=_("Progress"))
     def progress(self, stage: Stage) -> str:
         progress = progress_of(stage)
-        return f"{progress.played} of {progress.total}" + (
-            f", {progress.failed} failed" if progress.failed else ""
-        )
+        failed = gettext(", %(count)d failed") % {"count": progress.failed} if progress.failed else ""
+        return f"{progress.played} / {progress.total}{failed}"
 
-    @admin.action(description="Lock and play")
+    @admin.action(description=_("Lock and play"))
     def lock(self, request: HttpRequest, stages: QuerySet[Stage]) -> None:
         for stage in in_turn(stages):
+            was_locked = stage.last_locked == stage.matchday
             with reported(
-                request, stage, "was locked already" if stage.last_locked == stage.matchday else "locked"
+                request, stage, gettext("was locked already") if was_locked else gettext("is now locked")
             ):
                 lock_stage(stage=stage, actor=Actor.of(request), matchday=stage.matchday)
 
-    @admin.action(description="Retry failed batches")
+    @admin.action(description=_("Retry failed batches"))
     def retry(self, request: HttpRequest, stages: QuerySet[Stage]) -> None:
         for stage in in_turn(stages):
-            with reported(request, stage, "any failed batches were sent again"):
+            with reported(request, stage, gettext("any failed batches were sent again")):
                 retry_failed(stage=stage, actor=Actor.of(request))
 
 
@@ -59,17 +62,20 @@ class MatchAdmin(StageRowsAdmin):
     show_full_result_count = False
     readonly_fields = ["verdict_in_force", "log"]
 
-    @admin.display(description="ruled")
+    @admin.display(description=_("Organiser's ruling"))
     def verdict_in_force(self, match: Match) -> str:
         return str(match.ruled or self.get_empty_value_display())
 
+    @admin.display(description=_("Log"))
     def log(self, match: Match) -> str:
         try:
             log = log_of(match)
         except Conflict as refusal:
             return str(refusal)
         verdict = (
-            "The replay agrees with this row." if log.verified else "THE REPLAY DISAGREES WITH THIS ROW."
+            gettext("The replay agrees with this row.")
+            if log.verified
+            else gettext("THE REPLAY DISAGREES WITH THIS ROW.")
         )
         lines = [verdict, *(f"{event['turn']}. {event['text']}" for event in log.replay.events)]
         return format_html_join("", "<div>{}</div>", ([line] for line in lines))

@@ -52,10 +52,14 @@ class Player(AbstractUser):
     match_quota = models.PositiveBigIntegerField(
         null=True,
         blank=True,
-        help_text="Matches across the leagues they found. Empty means the site's default.",
+        help_text=_("Matches across the leagues they found. Empty means the site's default."),
     )
-    approved = models.BooleanField(default=False, editable=False, help_text="An admin trusts their leagues.")
-    is_masked = models.BooleanField(default=False, editable=False, help_text="Their username is a stand-in.")
+    approved = models.BooleanField(
+        default=False, editable=False, help_text=_("An admin trusts their leagues.")
+    )
+    is_masked = models.BooleanField(
+        default=False, editable=False, help_text=_("Their username is a stand-in.")
+    )
     two_factor_since = models.DateTimeField(null=True, editable=False)
     page_hidden = models.BooleanField(default=False, editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)

@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.utils.html import format_html_join
+from django.utils.translation import gettext_lazy as _
 
 from leagues.proof.findings import message_of
 from leagues.proof.models import Reverification
@@ -15,9 +16,10 @@ class ReverificationAdmin(StageRowsAdmin):
     exclude = ["findings"]
     readonly_fields = ["progress", "report"]
 
+    @admin.display(description=_("Progress"))
     def progress(self, job: Reverification) -> str:
-        return f"{job.checked} of {job.total} matches"
+        return f"{job.checked} / {job.total}"
 
+    @admin.display(description=_("Findings"))
     def report(self, job: Reverification) -> str:
-        lines = ((message_of(found), found["stored"], found["expected"]) for found in job.findings)
-        return format_html_join("", "<div>{} Stored: {}. Expected: {}.</div>", lines)
+        return format_html_join("", "<div>{}</div>", ([message_of(found)] for found in job.findings))

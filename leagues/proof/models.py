@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from leagues.jobs.rows import SizedJob
@@ -31,23 +32,23 @@ class Reverification(SizedJob):
         USE_COUNTS = "use_counts", pgettext_lazy("step of a re-verification", "Use Counts")
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="reverifications")
-    generation = models.PositiveSmallIntegerField(help_text="The stage's, when the re-verification began.")
-    trail_length = models.PositiveIntegerField(help_text="The trail is checked this far.")
+    generation = models.PositiveSmallIntegerField(help_text=_("The stage's, when the re-verification began."))
+    trail_length = models.PositiveIntegerField(help_text=_("The trail is checked this far."))
     trail_head = models.CharField(max_length=64)
-    stored = models.PositiveIntegerField(help_text="The stage's matches, superseded ones included.")
-    sample = models.PositiveIntegerField(null=True, help_text="How many to replay; empty for all.")
-    seed = models.BigIntegerField(null=True, help_text="Draws the sample.")
+    stored = models.PositiveIntegerField(help_text=_("The stage's matches, superseded ones included."))
+    sample = models.PositiveIntegerField(null=True, help_text=_("How many to replay; empty for all."))
+    seed = models.BigIntegerField(null=True, help_text=_("Draws the sample."))
     started_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     started_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
 
     outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.RUNNING)
     step = models.CharField(max_length=20, choices=Step, default=Step.TRAIL)
-    position = models.PositiveIntegerField(default=0, help_text="How far through its step it is.")
+    position = models.PositiveIntegerField(default=0, help_text=_("How far through its step it is."))
     error = models.TextField(blank=True)
 
     differences = models.PositiveIntegerField(default=0)
-    skipped = models.PositiveIntegerField(default=0, help_text="Matches too long for the referee.")
+    skipped = models.PositiveIntegerField(default=0, help_text=_("Matches too long for the referee."))
     findings = models.JSONField(default=list, help_text="The first of each kind; the counts have them all.")
 
     class Meta:

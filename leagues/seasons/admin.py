@@ -5,6 +5,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html_join
+from django.utils.translation import gettext_lazy as _
 
 from leagues.admin import ReadOnlyAdmin, ReadOnlyInline, in_turn, reported
 from leagues.players.actors import Actor
@@ -44,27 +45,30 @@ class LeagueAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[League]:
         return League.objects.annotate(entry_count=Count("entries")).order_by("-pk")
 
-    @admin.display(description="entries", ordering="entry_count")
+    @admin.display(description=_("Entries"), ordering="entry_count")
     def entry_count(self, league: League) -> int:
         return int(vars(league)["entry_count"])
 
+    @admin.display(description=_("Pages"))
     def pages(self, league: League) -> str:
         """Whatever the admin cannot change, a site admin can in the league's console."""
-        links = [("console", "Console"), ("audit", "Audit"), ("moderate-league", "Moderation")]
+        links = [("console", _("Console")), ("audit", _("Audit")), ("moderate-league", _("Moderation"))]
         urls = ((reverse(name, args=[league.slug]), label) for name, label in links)
         return format_html_join(" · ", '<a href="{}">{}</a>', urls)
 
-    @admin.action(description="Make private")
+    @admin.action(description=_("Make private"))
     def make_private(self, request: HttpRequest, leagues: QuerySet[League]) -> None:
         self._set_visibility(request, leagues, Visibility.PRIVATE)
 
-    @admin.action(description="Make public")
+    @admin.action(description=_("Make public"))
     def make_public(self, request: HttpRequest, leagues: QuerySet[League]) -> None:
         self._set_visibility(request, leagues, Visibility.PUBLIC)
 
-    def _set_visibility(self, request: HttpRequest, leagues: QuerySet[League], visibility: str) -> None:
+    def _set_visibility(
+        self, request: HttpRequest, leagues: QuerySet[League], visibility: Visibility
+    ) -> None:
         for league in in_turn(leagues):
-            with reported(request, league, visibility):
+            with reported(request, league, str(visibility.label)):
                 change_league(league=league, actor=Actor.of(request), visibility=visibility)
 
 
@@ -73,17 +77,20 @@ class ReceiptInline(ReadOnlyInline):
 
     model = Submission
     fields = ["submitted_at", "stage", "submitted_by", "token_name", "receipt"]
-    verbose_name = "receipt"
 
 
 @admin.register(Entry)
 class EntryAdmin(ReadOnlyAdmin):
-    list_display = ["name", "league", "player_name", "status", "entered_at", "withdrawn_at"]
+    list_display = ["name", "league", "player", "status", "entered_at", "withdrawn_at"]
     list_filter = ["status", "suspended", "league"]
     list_select_related = ["league", "owner"]
     search_fields = ["name", "guest", "owner__username"]
     exclude = ["name_key", "former_names", "brought"]  # They may hold what is masked.
     inlines = [ReceiptInline]
+
+    @admin.display(description=_("Player"))
+    def player(self, entry: Entry) -> str | None:
+        return entry.player_name
 
 
 class UseCountInline(ReadOnlyInline):
@@ -91,7 +98,7 @@ class UseCountInline(ReadOnlyInline):
     exclude = ["label"]
     readonly_fields = ["shown_label"]
 
-    @admin.display(description="label")
+    @admin.display(description=_("Label"))
     def shown_label(self, count: UseCount) -> str:
         return count.place.stage.league.masks.label(count.place.entry_id, count.label)
 
@@ -103,17 +110,26 @@ class PlaceAdmin(StageRowsAdmin):
     list_select_related = ["stage__league"]
     search_fields = ["name"]
     exclude = ["sheet", "earlier"]
-    readonly_fields = ["shown_sheet"]
+    readonly_fields = ["revealed_sheet"]
     inlines = [UseCountInline]
+
+    @admin.display(description=_("Sheet"))
+    def revealed_sheet(self, place: Place) -> str:
+        return str(place.shown_sheet)
 
 
 @admin.register(Standing)
 class StandingAdmin(StageRowsAdmin):
-    list_display = ["stage", "place__group", "__str__", "points", "rating"]
+    list_display = ["stage", "group", "__str__", "points", "rating"]
     list_filter = ["stage__league"]
     list_select_related = ["stage__league", "place"]
     search_fields = ["place__name"]
     ordering = ["-stage_id", "position"]
 
+    @admin.display(description=_("Group"), ordering="place__group")
+    def group(self, standing: Standing) -> int:
+        return standing.place.group
+
+    @admin.display(description=_("Points"))
     def points(self, standing: Standing) -> float:
         return standing.stage_row.points

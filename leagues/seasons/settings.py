@@ -360,7 +360,9 @@ STAGE_COLUMNS = (
 def add_columns(model: type[models.Model], table: Mapping[str, Setting]) -> None:
     for setting in table.values():
         if not setting.is_of_the_plan:
-            setting.column().contribute_to_class(model, setting.name)
+            column = setting.column()
+            column.verbose_name = setting.label  # Set afterwards, so that no migration holds the words.
+            column.contribute_to_class(model, setting.name)
 
 
 def settings_of(row: models.Model, keys: Iterable[str]) -> Json:

@@ -7,6 +7,7 @@ from django.contrib import admin
 from leagues.matches.models import Match
 from leagues.seasons.models import League, Stage
 from tests.cast import Season, sheet, workers_running
+from tests.leagues.web.reading import soup, texts
 
 LISTS = {model: f"/admin/{model._meta.app_label}/{model._meta.model_name}/" for model in admin.site._registry}
 
@@ -94,3 +95,19 @@ def test_each_filter_that_a_list_offers_works(season, browser):
     for path in LISTS.values():
         links = set(re.findall(r'href="(\?\w+=[^"]*)"', browser.get(path).text))
         assert {browser.get(path + html.unescape(link)).status_code for link in links} == {200}, path
+
+
+def test_in_japanese_no_heading_label_or_note_is_english(season, browser):
+    season.rule("overrule", between=["<b>Ash</b>", "Birch"], winner=None)
+    season.organiser.post(f"{season.path}stages/1/reverifications/", {})
+    rows = (f"{path}{model.objects.first().pk}/change/" for model, path in LISTS.items())
+    words = (
+        "#site-name, caption, thead th, .app-list th, [class^=model-] th, label, .help, h1, summary, option"
+    )
+    english = set()
+    for path in ("/admin/", *LISTS.values(), *rows):
+        page = soup(browser.get(path, headers={"Accept-Language": "ja"}))
+        for unseen in page.select(".form-row.hidden"):
+            unseen.decompose()
+        english |= {each for each in texts(page, words) if each.isascii() and re.search("[a-z]{2}", each)}
+    assert english == set()

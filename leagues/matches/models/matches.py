@@ -8,7 +8,7 @@ import numpy as np
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from engine.formats.round_robin import berger_rows
 from engine.season.dice import pairing_seed
@@ -82,7 +82,9 @@ class Match(models.Model):
     slot = models.SmallIntegerField()
     generation = models.SmallIntegerField()
     length = models.SmallIntegerField()
-    in_schedule = models.BooleanField(default=False, help_text="A schedule finds it, so no index needs to.")
+    in_schedule = models.BooleanField(
+        default=False, help_text=gettext_lazy("A schedule finds it, so no index needs to.")
+    )
 
     class Meta:
         verbose_name_plural = "matches"
@@ -201,7 +203,7 @@ class Ruling(models.Model):
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="rulings", db_index=False)
     number = models.PositiveSmallIntegerField()
     kind = models.CharField(max_length=20, choices=Kind)
-    details = models.JSONField(help_text="Entries are named by id.")
+    details = models.JSONField(help_text=gettext_lazy("Entries are named by id."))
     reason = models.TextField()
     made_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField()

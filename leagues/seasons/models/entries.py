@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from engine.season.state import why_ineligible
@@ -41,20 +42,22 @@ class Entry(Profile):
 
     league = models.ForeignKey(League, models.PROTECT, related_name="entries", db_index=False)
     owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="entries")
-    guest = models.CharField(max_length=150, blank=True, help_text="The player, if they have no account.")
+    guest = models.CharField(max_length=150, blank=True, help_text=_("The player, if they have no account."))
     same_guest_as = models.PositiveBigIntegerField(
-        null=True, help_text="Its guest's first entry, if that is another."
+        null=True, help_text=_("Its guest's first entry, if that is another.")
     )
     guest_at_locks = models.JSONField(
-        default=list, help_text="Its guest's id in each stage that locked before it was last regrouped."
+        default=list, help_text=_("Its guest's id in each stage that locked before it was last regrouped.")
     )
     former_names = models.JSONField(
         default=list, help_text="The keys of its guest's names before corrections."
     )
     former_guest = models.PositiveBigIntegerField(
-        null=True, help_text="Once claimed: its guest's first entry."
+        null=True, help_text=_("Once claimed: its guest's first entry.")
     )
-    claimed_after = models.PositiveIntegerField(default=0, help_text="Stages that locked before its claim.")
+    claimed_after = models.PositiveIntegerField(
+        default=0, help_text=_("Stages that locked before its claim.")
+    )
     name = models.TextField()
     name_key = models.TextField(null=True, help_text="Empty once the name is free again.")  # noqa: DJ001
     brought = models.JSONField(
@@ -65,10 +68,12 @@ class Entry(Profile):
     status = models.CharField(max_length=20, choices=Status, default=Status.APPROVED)
     rejected_for = models.TextField(blank=True, verbose_name="reason for rejecting")
     disqualified_in = models.PositiveIntegerField(
-        null=True, help_text="The number of the stage whose ruling keeps it out of the league."
+        null=True, help_text=_("The number of the stage whose ruling keeps it out of the league.")
     )
-    disqualified_for = models.TextField(blank=True, help_text="That ruling's reason.")
-    suspended = models.BooleanField(default=False, help_text="Its owner is. It keeps its room, and sits out.")
+    disqualified_for = models.TextField(blank=True, help_text=_("That ruling's reason."))
+    suspended = models.BooleanField(
+        default=False, help_text=_("Its owner is. It keeps its room, and sits out.")
+    )
     picture_masked = models.BooleanField(default=False)
     profile_removed_for = models.TextField(blank=True, verbose_name="reason for removing its profile")
 

@@ -43,16 +43,18 @@ class League(models.Model):
     carry_levels: bool
     archived: bool
 
-    slug = models.SlugField(max_length=60, unique=True, help_text="Never changes: receipts depend on it.")
+    slug = models.SlugField(max_length=60, unique=True, help_text=_("Never changes: receipts depend on it."))
     game = models.CharField(max_length=20, default=DEFAULT_GAME)
-    stated_seed = models.CharField(max_length=200, blank=True, help_text="Only a league file gives one.")
+    stated_seed = models.CharField(max_length=200, blank=True, help_text=_("Only a league file gives one."))
     champions = models.JSONField(
-        default=list, help_text="Set when the last stage finishes; a tie has several."
+        default=list, help_text=_("Set when the last stage finishes; a tie has several.")
     )
-    series = models.PositiveBigIntegerField(null=True, db_index=True, help_text="The id of its first season.")
+    series = models.PositiveBigIntegerField(
+        null=True, db_index=True, help_text=_("The id of its first season.")
+    )
     follows = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     carried_in = models.JSONField(
-        default=dict, help_text="The last season's order, as its first lock found it."
+        default=dict, help_text=_("The last season's order, as its first lock found it.")
     )
     cancelled_at = models.DateTimeField(null=True)
     cancelled_for = models.TextField(blank=True, verbose_name="reason for cancelling")
@@ -60,10 +62,13 @@ class League(models.Model):
     taken_down_for = models.TextField(blank=True, verbose_name="reason for taking it down")
     featured = models.BooleanField(default=False)
     awaits_listing = models.BooleanField(
-        default=False, help_text="A new account founded it, so the front page waits for entrants or approval."
+        default=False,
+        help_text=_("A new account founded it, so the front page waits for entrants or approval."),
     )
-    has_masks = models.BooleanField(default=False, help_text="It spares most leagues a query.")
-    revision = models.UUIDField(null=True, help_text="Renewed when its pages change and no record says so.")
+    has_masks = models.BooleanField(default=False, help_text=_("It spares most leagues a query."))
+    revision = models.UUIDField(
+        null=True, help_text=_("Renewed when its pages change and no record says so.")
+    )
     trail = models.OneToOneField(Trail, models.PROTECT, related_name="league")
     created_by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="founded")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -16,23 +16,25 @@ class Place(models.Model):
     """An entry's seat in a locked stage, with the last sheet that it has revealed there."""
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="places", db_index=False)
-    seed = models.PositiveIntegerField(null=True, help_text="Empty once a replay or a void has left it out.")
+    seed = models.PositiveIntegerField(
+        null=True, help_text=_("Empty once a replay or a void has left it out.")
+    )
     group = models.PositiveSmallIntegerField()
-    origin = models.PositiveSmallIntegerField(help_text="Its group in the stage before, or 0.")
+    origin = models.PositiveSmallIntegerField(help_text=_("Its group in the stage before, or 0."))
     shared_owner = models.PositiveIntegerField(
-        help_text="Shared by one owner's entries; 0 for an only entry."
+        help_text=_("Shared by one owner's entries; 0 for an only entry.")
     )
     at_lock = models.JSONField(
-        null=True, help_text="Its seed, origin and came_through; empty if a replay added it."
+        null=True, help_text=_("Its seed, origin and came_through; empty if a replay added it.")
     )
     disqualified = models.BooleanField(default=False)
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="places", db_index=False)
     name = models.TextField()
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="places")
-    carried_over = models.BooleanField(help_text="The submission was made for an earlier lock.")
+    carried_over = models.BooleanField(help_text=_("The submission was made for an earlier lock."))
     sheet = models.JSONField(help_text="The submission's sheet, with any automatic levels.")
     matchday = models.PositiveSmallIntegerField(
-        null=True, default=1, help_text="The one in which that sheet played; empty if only a voided one."
+        null=True, default=1, help_text=_("The one in which that sheet played; empty if only a voided one.")
     )
     earlier = models.JSONField(default=list, help_text="What that sheet had earned by then, skill by skill.")
 
@@ -146,7 +148,7 @@ class UseCount(models.Model):
     matchday = models.PositiveSmallIntegerField(default=1)
     label = models.TextField()
     firings = models.PositiveIntegerField()
-    matches = models.PositiveIntegerField(help_text="Those in which it fired.")
+    matches = models.PositiveIntegerField(help_text=_("Those in which it fired."))
 
     class Meta:
         constraints = [
@@ -161,12 +163,14 @@ class Standing(models.Model):
     """A row of a stage's table. Each matchday, ruling and void rewrites them all."""
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="standings", db_index=False)
-    position = models.PositiveIntegerField(help_text="The row's number, counted through every group.")
+    position = models.PositiveIntegerField(help_text=_("The row's number, counted through every group."))
     place = models.OneToOneField(Place, models.PROTECT, related_name="standing")
     row = models.JSONField()
     rating = models.FloatField(null=True)
-    form = models.CharField(max_length=10, blank=True, help_text="Its last results, if there are matchdays.")
-    movement = models.IntegerField(null=True, help_text="The ranks that it gained in the last matchday.")
+    form = models.CharField(
+        max_length=10, blank=True, help_text=_("Its last results, if there are matchdays.")
+    )
+    movement = models.IntegerField(null=True, help_text=_("The ranks that it gained in the last matchday."))
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["stage", "position"], name="one_row_per_position")]

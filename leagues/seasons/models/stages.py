@@ -70,57 +70,70 @@ class Stage(models.Model):
     league = models.ForeignKey("seasons.League", models.PROTECT, related_name="stages", db_index=False)
     number = models.PositiveIntegerField()
     plan_settings = models.JSONField(
-        default=dict, help_text="Format and standings, as far as they were chosen."
+        default=dict, help_text=_("Format and standings, as far as they were chosen.")
     )
     duration = models.CharField(  # noqa: DJ001
-        max_length=40, null=True, help_text="In ISO 8601. Sets the deadline when the stage opens."
+        max_length=40, null=True, help_text=_("In ISO 8601. Sets the deadline when the stage opens.")
     )
 
-    recurrence = models.CharField(max_length=120, blank=True, help_text="Or this does, as in 'Sunday 20:00'.")
+    recurrence = models.CharField(
+        max_length=120, blank=True, help_text=_("Or this does, as in 'Sunday 20:00'.")
+    )
     postponed = models.JSONField(
-        default=dict, help_text="By matchday, its deadline and any new recurrence from then on."
+        default=dict, help_text=_("By matchday, its deadline and any new recurrence from then on.")
     )
-    is_past = models.BooleanField(default=False, help_text="It is a repeat that many others have followed.")
-    challenged_at = models.DateTimeField(null=True, help_text="From when a challenge has it lock.")
-    is_removed = models.BooleanField(default=False, help_text="It is kept only for the sheets sent for it.")
+    is_past = models.BooleanField(
+        default=False, help_text=_("It is a repeat that many others have followed.")
+    )
+    challenged_at = models.DateTimeField(null=True, help_text=_("From when a challenge has it lock."))
+    is_removed = models.BooleanField(
+        default=False, help_text=_("It is kept only for the sheets sent for it.")
+    )
     matchday = models.PositiveSmallIntegerField(
-        default=1, help_text="The one that is open, being played or awaited; or else the last."
+        default=1, help_text=_("The one that is open, being played or awaited; or else the last.")
     )
-    last_matchday = models.PositiveSmallIntegerField(default=1, help_text="Known from its first lock.")
+    last_matchday = models.PositiveSmallIntegerField(default=1, help_text=_("Known from its first lock."))
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     hold = models.CharField(max_length=30, choices=Hold, blank=True)
-    opened_at = models.DateTimeField(null=True, help_text="When its present matchday did.")
-    locked_at = models.DateTimeField(null=True, help_text="When its first matchday did.")
+    opened_at = models.DateTimeField(null=True, help_text=_("When its present matchday did."))
+    locked_at = models.DateTimeField(null=True, help_text=_("When its first matchday did."))
     finished_at = models.DateTimeField(null=True)
-    rules = models.JSONField(null=True, help_text="Every number, copied at its first lock.")
-    frozen_plan = models.JSONField(null=True, help_text="The plan at its lock, with defaults and the method.")
+    rules = models.JSONField(null=True, help_text=_("Every number, copied at its first lock."))
+    frozen_plan = models.JSONField(
+        null=True, help_text=_("The plan at its lock, with defaults and the method.")
+    )
     rules_version = models.PositiveSmallIntegerField(null=True)
     dice = models.JSONField(
-        null=True, help_text="Its present matchday's: a commitment from the opening, and seeds from the lock."
+        null=True,
+        help_text=_("Its present matchday's: a commitment from the opening, and seeds from the lock."),
     )
-    entrants = models.PositiveIntegerField(default=0, help_text="The size of the lineup.")
+    entrants = models.PositiveIntegerField(default=0, help_text=_("The size of the lineup."))
     total = models.PositiveIntegerField(
-        default=0, help_text="The most matches to play; at the end, those that stand."
+        default=0, help_text=_("The most matches to play; at the end, those that stand.")
     )
-    planned = models.PositiveIntegerField(default=0, help_text="Match ids handed out so far.")
+    planned = models.PositiveIntegerField(default=0, help_text=_("Match ids handed out so far."))
     weight = models.PositiveIntegerField(
-        default=1, help_text="What each of those counts for in the quota: the most at any of its locks."
+        default=1, help_text=_("What each of those counts for in the quota: the most at any of its locks.")
     )
-    settled = models.PositiveIntegerField(default=0, help_text="How many of those its table has seen.")
-    standing = models.PositiveIntegerField(default=0, help_text="How many of those stand.")
-    error = models.CharField(max_length=200, blank=True, help_text="Why the last try to advance it failed.")
+    settled = models.PositiveIntegerField(default=0, help_text=_("How many of those its table has seen."))
+    standing = models.PositiveIntegerField(default=0, help_text=_("How many of those stand."))
+    error = models.CharField(
+        max_length=200, blank=True, help_text=_("Why the last try to advance it failed.")
+    )
     generation = models.PositiveSmallIntegerField(
-        default=0, help_text="1 at its first lock; each ruling or void that reaches it adds 1."
+        default=0, help_text=_("1 at its first lock; each ruling or void that reaches it adds 1.")
     )
     before_replay = models.PositiveIntegerField(
-        default=0, help_text="Its first so many matches, which a replay replaced."
+        default=0, help_text=_("Its first so many matches, which a replay replaced.")
     )
     times_voided = models.PositiveSmallIntegerField(default=0)
-    missed = models.JSONField(default=list, help_text="A lineup index, and the first and last round missed.")
-    tie_breaks = models.JSONField(default=list, help_text="Those in force, as lineup indexes.")
-    passes = models.JSONField(default=list, help_text="Byes and walkovers, with lineup indexes.")
+    missed = models.JSONField(
+        default=list, help_text=_("A lineup index, and the first and last round missed.")
+    )
+    tie_breaks = models.JSONField(default=list, help_text=_("Those in force, as lineup indexes."))
+    passes = models.JSONField(default=list, help_text=_("Byes and walkovers, with lineup indexes."))
     statistics = models.JSONField(
-        null=True, help_text="By group and skill; empty until the ratings job has run."
+        null=True, help_text=_("By group and skill; empty until the ratings job has run.")
     )
 
     objects = StagesInTheSeason()
