@@ -77,7 +77,11 @@ class Differences:
                 entry = {"entry": row["entry"]} if "entry" in row else {}
                 called = ", ".join(filter(None, (names.get(row.get("entry", 0)), row.get("label"))))
                 name = _item(number) + (f" ({called})" if called else "")
-                self.compare(code, f"{where}, {name}", old, new, **about, **entry)
+                if old is _ABSENT and called:
+                    what = _("replaying the trail gives this row, but it is not stored.")
+                    self.add(Difference(code, f"{where}, {name}", what, about | entry, None, new))
+                else:
+                    self.compare(code, f"{where}, {name}", old, new, **about, **entry)
 
 
 class Mismatch(Exception):

@@ -21,13 +21,19 @@ class Chunk:
 
 
 def finding(
-    code: str, message: str, *, stored: object = None, expected: object = None, **where: object
+    code: str,
+    message: str,
+    *,
+    stored: object = None,
+    expected: object = None,
+    words: Json | None = None,
+    **where: object,
 ) -> Json:
-    """`message` is marked for translation, and has a placeholder for any of `where`."""
+    """`message` is marked for translation, and has a placeholder for any of `where` and `words`."""
     messages = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            messages[language] = translation.gettext(message) % where
+            messages[language] = translation.gettext(message) % (where | (words or {}))
     return {"code": code, "messages": messages, "where": where, "stored": stored, "expected": expected}
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from random import Random
 
 from django.utils.translation import gettext_noop
@@ -33,6 +33,11 @@ class _Referees:
         self.stage = stage
         self._versions = dict(stage.generations.values_list("number", "rules_version"))
         self._of: dict[tuple[int, int, Void | None], tuple[Referee, dict[int, int]]] = {}
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """By place."""
+        return dict(self.stage.places.values_list("pk", "name"))
 
     def play(
         self, serial: int, generation: int, where: Sequence[int], a: int, b: int
@@ -92,11 +97,30 @@ def _replay(shared: _Referees, match_id: int, row: Sequence[int] | None) -> Json
         )
         return finding(TOO_LONG, message, match=match_id)
     if list(result) != stored:
-        message = gettext_noop("The referee gives match %(match)s another result.")
+        message = gettext_noop(
+            "%(a)s v %(b)s is stored as %(stored)s at turn %(stored_turn)s, "
+            "but the referee gives %(due)s at turn %(due_turn)s."
+        )
+        names = shared.names
+        words = {
+            "a": names.get(a, a),
+            "b": names.get(b, b),
+            **_worded("stored", stored),
+            **_worded("due", result),
+        }
         return finding(
-            "result_differs", message, match=match_id, stored=_named(stored), expected=_named(result)
+            "result_differs",
+            message,
+            words=words,
+            match=match_id,
+            stored=_named(stored),
+            expected=_named(result),
         )
     return None
+
+
+def _worded(key: str, result: Sequence[int]) -> Json:
+    return {key: f"{result[0]} : {result[1]}", f"{key}_turn": result[2]}
 
 
 def _named(result: Sequence[int]) -> Json:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db.models import Q
@@ -25,7 +25,7 @@ from leagues.matches.models import first_match_id
 from leagues.proof.bundles import content_of, content_of_repeat
 from leagues.proof.findings import Chunk, finding
 from leagues.proof.models import Reverification
-from leagues.seasons.models import League, Stage, Submission
+from leagues.seasons.models import Entry, League, Stage, Submission
 from leagues.seasons.selectors.hill import repeats_of
 from leagues.seasons.selectors.leagues import get_stage, stage_afresh, trail_of
 
@@ -115,22 +115,27 @@ def _where(league: League, difference: Difference) -> Json:
     return about | {"match": first_match_id(stage.pk) + about["match"] - 1}
 
 
+def _about_entry(code: str, message: str, entry: int, **where: Any) -> Json:
+    name = Entry.objects.filter(pk=entry).values_list("name", flat=True).first()
+    return finding(code, message, words={"name": name or f"#{entry}"}, entry=entry, **where)
+
+
 def _check_owners(league: League, rebuilt: Rebuilder) -> Iterator[Json]:
-    message = gettext_noop("The owner of entry %(entry)s is not the one that the trail recorded.")
+    message = gettext_noop("The owner of %(name)s is not the one that the trail recorded.")
     rows = league.entries.order_by("pk").values_list("pk", "owner__opaque_id", "same_guest_as")
     for pk, account, first in rows.iterator():
         entry = rebuilt.season.entries.get(pk)
         if entry and entry.owner != (str(account) if account else first or pk):
-            yield finding("owner_differs", message, entry=pk)
+            yield _about_entry("owner_differs", message, pk)
 
 
 def _check_earned(stage: Stage, rebuilt: Rebuilder) -> Iterator[Json]:
     """The totals that a place keeps, by which its entry's next sheet will be judged."""
-    message = gettext_noop("The uses kept for entry %(entry)s are not those that it has earned.")
+    message = gettext_noop("The uses kept for %(name)s are not those that it has earned.")
     for entry, earlier in stage.places.exclude(matchday=None).values_list("entry", "earlier"):
         places = rebuilt.season.stage(stage.number).places.get(entry)
         if places and [list(each) for each in places[-1].earlier] != earlier:
-            yield finding("use_count_differs", message, entry=entry)
+            yield _about_entry("use_count_differs", message, entry)
 
 
 def _check_hill(stage: Stage, finish: Finish[int]) -> Iterator[Json]:
@@ -142,7 +147,7 @@ def _check_hill(stage: Stage, finish: Finish[int]) -> Iterator[Json]:
 
 def _check_submissions(stage: Stage) -> Iterator[Json]:
     """Those sent for the stage, played or not, and those carried over into it."""
-    message = gettext_noop("A submission of entry %(entry)s is not as trail record %(record)s has it.")
+    message = gettext_noop("A submission of %(name)s is not as trail record %(record)s has it.")
     submissions = Submission.objects.filter(Q(stage=stage) | Q(pk__in=stage.places.values("submission")))
     records = trail_of(stage.league).filter(
         action="sheet.submitted", number__in=submissions.values("record_number")
@@ -157,7 +162,7 @@ def _check_submissions(stage: Stage) -> Iterator[Json]:
             and record.details.get("matchday", 1) == each.matchday
             and abs(_arrival(record) - each.submitted_at) < _LONGEST_WAIT
         ):
-            yield finding("submission_differs", message, entry=each.entry_id, record=each.record_number)
+            yield _about_entry("submission_differs", message, each.entry_id, record=each.record_number)
 
 
 def _arrival(record: Record) -> datetime:
@@ -168,7 +173,7 @@ def _second_opinion_on_tallies(ending: Ending) -> Iterator[Json]:
     """The verifier counts the last matchday's uses by the game's fast path, as the service did."""
     lineup, played = ending.lineup, ending.played
     stands = ending.conclusion.stands & lineup.rows_in(played)
-    message = gettext_noop("The referee counts other uses for entry %(entry)s.")
+    message = gettext_noop("The referee counts other uses for %(name)s.")
     sheets = [lineup.game.load_sheet(sheet) for sheet in lineup.written_sheets]
     seeds = pairing_seeds(lineup.dice, played.pairs, stands)
     due = lineup.game.second_opinion.tally(
@@ -176,4 +181,4 @@ def _second_opinion_on_tallies(ending: Ending) -> Iterator[Json]:
     )
     for entry, counted, recounted in zip(lineup.entries, ending.tallies, due, strict=True):
         if counted != recounted:
-            yield finding("use_count_differs", message, entry=entry)
+            yield _about_entry("use_count_differs", message, entry)

@@ -94,7 +94,7 @@ def test_a_changed_result_is_named_with_the_referees(season):
     fault = found(season)["result_differs"]
     assert (fault["where"], fault["stored"]["hp"][0]) == ({"match": match.pk}, match.score_a + 1)
     assert fault["expected"] == {"hp": [match.score_a, match.score_b], "turns": match.length}
-    assert str(match.pk) in fault["message"]
+    assert fault["message"].startswith(f"{match} is stored as {match.score_a + 1} : {match.score_b}")
 
 
 def test_a_sample_is_drawn_by_its_seed_and_the_verifier_covers_the_rest(season):
