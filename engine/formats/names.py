@@ -53,6 +53,14 @@ def round_code(bracket: Bracket, fixture: Fixture) -> str:
             return ("final", "semi_final", "quarter_final")[to_go] if to_go < 3 else f"round_of:{2 << to_go}"
 
 
+def rounds_in(bracket: Bracket) -> dict[str, list[Fixture]]:
+    """Each round's fixtures, by `round_code`. They share one `round` of the stage, and their slots adjoin."""
+    by_step: dict[tuple[Part, int], list[Fixture]] = {}
+    for fixture in bracket.fixtures.values():
+        by_step.setdefault((fixture.part, fixture.step), []).append(fixture)
+    return {round_code(bracket, fixtures[0]): fixtures for fixtures in by_step.values()}
+
+
 def round_title(code: str) -> str:
     """A `round_code`, `champion` or `fourth_place`, in words."""
     kind, _colon, number = code.partition(":")

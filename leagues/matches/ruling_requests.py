@@ -102,7 +102,10 @@ def _match(stage: Stage, lineup: Mapping[str, int], asked: Mapping[str, Any]) ->
         raise invalid("no_such_match", _("No such match stands in this stage."), key)
     if len(found) > 1:
         message = _("They met in rounds %(rounds)s. Say which round.")
-        raise invalid("several_matches", message % {"rounds": listed(str(m.round) for m in found)}, "round")
+        # A bracket shows its rounds' names, and not the numbers that are asked for here.
+        is_named = stage.plan.format.is_knockout
+        rounds = (f"{each.round} ({each.name.heading})" if is_named else str(each.round) for each in found)
+        raise invalid("several_matches", message % {"rounds": listed(rounds)}, "round")
     return found[0]
 
 

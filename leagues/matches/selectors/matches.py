@@ -15,7 +15,7 @@ from engine.values import Json, Replay
 from leagues.errors import Conflict, NotFound
 from leagues.long_requests import Lane, wait_for_turn
 from leagues.matches.models import Match
-from leagues.matches.selectors.searching import in_round, matches_in
+from leagues.matches.selectors.searching import in_bracket_round, in_round, matches_in
 from leagues.players.actors import Actor
 from leagues.seasons.models import Place, Stage, bulk_of
 from leagues.seasons.selectors.leagues import visible_leagues
@@ -152,6 +152,7 @@ def match_page(
     *,
     entry: int | None = None,
     round: int | None = None,
+    bracket_round: str = "",
     superseded: bool = False,
     after: int | None = None,
     before: int | None = None,
@@ -160,6 +161,8 @@ def match_page(
     if round:
         matches = matches.filter(round=round)
         matches = matches if superseded else in_round(matches, [stage], round)
+    if bracket_round:
+        matches = in_bracket_round(matches, [stage], bracket_round)
     if before:
         found = list(matches.filter(pk__lt=before).reverse()[: size + 1])
         shown, earlier, later = found[:size][::-1], len(found) > size, True

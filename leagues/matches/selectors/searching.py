@@ -5,6 +5,7 @@ from math import comb
 
 from django.db.models import BigIntegerField, ExpressionWrapper, F, Q, QuerySet
 
+from engine.formats.names import fixture_name, rounds_in
 from engine.stages import Format, Reason
 from leagues.database import among
 from leagues.matches.models import SUPERSEDED, Match, Schedule, Verdict, current_ids, first_match_id
@@ -97,6 +98,33 @@ def in_round(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> 
                 ids += span[:total][(number - 1) * each : number * each]
                 span = span[total:]
     return matches.filter(among("pk", ids))
+
+
+def bracket_rounds(stages: Sequence[Stage]) -> dict[str, str]:
+    """What the knockouts among them call their rounds, by code."""
+    knockouts = (stage for stage in stages if stage.plan.format.is_knockout and stage.entrants > 1)
+    return {
+        code: fixture_name(bracket, fixtures[0]).heading
+        for bracket in (stage.plan.bracket(stage.entrants) for stage in knockouts)
+        for code, fixtures in rounds_in(bracket).items()
+    }
+
+
+def in_bracket_round(matches: QuerySet[Match], stages: Sequence[Stage], code: str) -> QuerySet[Match]:
+    """A match is named by its own generation's bracket, which a ruling may since have redrawn."""
+    found = Q(pk__in=[])
+    for stage in (each for each in stages if each.plan.format.is_knockout):
+        own = Q(pk__gte=first_match_id(stage.pk), pk__lt=current_ids(stage).stop)
+        sizes: dict[int, list[int]] = {}
+        for number, entrants in stage.generations.filter(entrants__gt=1).values_list("number", "entrants"):
+            sizes.setdefault(entrants, []).append(number)
+        for entrants, numbers in sizes.items():
+            if fixtures := rounds_in(stage.plan.bracket(entrants)).get(code):
+                first, last = fixtures[0], fixtures[-1]
+                found |= own & Q(
+                    generation__in=numbers, round=first.round, slot__range=(first.slot, last.slot)
+                )
+    return matches.filter(found)
 
 
 def in_matchday(matches: QuerySet[Match], stages: Sequence[Stage], number: int) -> QuerySet[Match]:

@@ -1,4 +1,4 @@
-"""The auditor's filters, whose keys are the API's, and the form that starts a re-verification."""
+"""The auditor's filters, whose keys follow the API's, and the form that starts a re-verification."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from engine.stages import Reason
-from leagues.matches.selectors.searching import OUTCOMES_OF_AN_ENTRY
+from leagues.matches.selectors.searching import OUTCOMES_OF_AN_ENTRY, bracket_rounds
 from leagues.proof.services import LARGEST_SAMPLE, LARGEST_SEED
 from leagues.seasons.models import League, Stage
 from leagues.web.audit.action_sentences import KINDS
@@ -38,6 +38,7 @@ class TrailFilter(_Filter):
 
 class MatchFilter(_Filter):
     round = forms.IntegerField(label=_("Round"), min_value=1, max_value=_LARGEST_ROUND, required=False)
+    bracket_round = forms.ChoiceField(label=_("Round of a bracket"), required=False)
     outcome = forms.ChoiceField(
         label=_("Outcome"),
         required=False,
@@ -68,7 +69,19 @@ class MatchFilter(_Filter):
     )
     superseded = forms.BooleanField(label=_("Only those that no longer stand"), required=False)
     after = forms.IntegerField(min_value=0, max_value=2**62, required=False, widget=forms.HiddenInput)
-    field_order = ["stage", "round"]
+    field_order = ["stage", "round", "bracket_round"]
+
+    def __init__(self, league: League, query: Any) -> None:
+        """A bracket names its rounds, and any other format numbers them."""
+        super().__init__(league, query)
+        fields: dict[str, Any] = self.fields
+        if rounds := bracket_rounds(league.recent_stages):
+            fields["bracket_round"].choices = [_ALL, *rounds.items()]
+            fields["round"].label = _("Round of a round robin or a Swiss")
+        else:
+            del fields["bracket_round"]
+        if all(stage.plan.format.is_knockout for stage in league.recent_stages):
+            del fields["round"]
 
     def clean(self) -> None:
         if self.cleaned_data.get("outcome") in OUTCOMES_OF_AN_ENTRY and not self.data.get("entry"):

@@ -64,12 +64,16 @@ def matches(request: HttpRequest, slug: str) -> HttpResponse:
 def _search(league: League, asked: dict[str, Any]) -> QuerySet[Match]:
     stages = [get_stage(league, asked["stage"])] if asked["stage"] else list(league.stages.all())
     entry, superseded, after = asked["entry"], asked["superseded"], asked["after"]
+    if number := asked.get("round"):
+        stages = [stage for stage in stages if not stage.plan.format.is_knockout]
     found = searching.matches_in(
         stages, entry_id=entry, superseded=superseded, after=after + 1 if after else 0
     )
-    if asked["round"]:
-        found = found.filter(round=asked["round"])
-        found = found if superseded else searching.in_round(found, stages, asked["round"])
+    if number:
+        found = found.filter(round=number)
+        found = found if superseded else searching.in_round(found, stages, number)
+    if code := asked.get("bracket_round"):
+        found = searching.in_bracket_round(found, stages, code)
     if asked["outcome"]:
         found = searching.with_outcome(found, asked["outcome"], entry)
     return searching.with_ruling(found, stages, asked["ruling"]) if asked["ruling"] else found

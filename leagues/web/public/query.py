@@ -29,6 +29,7 @@ class _Query(forms.Form):
     stage = _number()
     group = _number()
     round = _number()
+    bracket_round = forms.CharField(max_length=40, required=False)
     matchday = _number(MOST_ROUNDS)
     entry = _number()
     after = _number(10**18)

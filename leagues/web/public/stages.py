@@ -12,6 +12,7 @@ from engine.stages.plan import MOST_ROUNDS
 from leagues.matches.selectors.fixtures import Fixtures
 from leagues.matches.selectors.matches import match_page, passes_of
 from leagues.matches.selectors.results import explanation_of, get_standing, latest_fingerprint
+from leagues.matches.selectors.searching import bracket_rounds
 from leagues.names import name_key
 from leagues.players.actors import Actor
 from leagues.seasons.models import Place, Stage
@@ -143,13 +144,14 @@ def _candidates(stage: Stage, text: str) -> list[Place]:
 def matches(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     stage, asked = stage_at(request, slug, number), asked_in(request)
     places = []
+    form = {"asked": asked, "rounds": bracket_rounds([stage])}
     if asked["q"]:
         places = _candidates(stage, asked["q"])
     elif asked["entry"]:
         places = list(stage.places.filter(entry=asked["entry"]).defer("sheet"))
     if (asked["q"] or asked["entry"]) and len(places) != 1:
-        return stage_page(request, stage, "matches", asked=asked, candidates=places)
+        return stage_page(request, stage, "matches", candidates=places, **form)
     place = places[0] if places else None
-    scope = {key: asked[key] for key in ("round", "superseded", "after", "before")}
+    scope = {key: asked[key] for key in ("round", "bracket_round", "superseded", "after", "before")}
     leaf = match_page(stage, _MATCHES, entry=place.entry_id if place else None, **scope)
-    return stage_page(request, stage, "matches", asked=asked, place=place, leaf=leaf)
+    return stage_page(request, stage, "matches", place=place, leaf=leaf, **form)
