@@ -25,6 +25,12 @@ def standings_of(stage: Stage, *, group: int | None = None) -> QuerySet[Standing
     return rows.select_related("place__entry__owner").defer("place__sheet").order_by("position")
 
 
+def ranks_in(stage: Stage, entries: list[int]) -> dict[int, int]:
+    """Of those of the entries that are in its table."""
+    rows = stage.standings.filter(place__entry__in=entries).values_list("place__entry", "row")
+    return {entry: row["rank"] for entry, row in rows}
+
+
 def overall_standings_of(league: League) -> QuerySet[OverallStanding]:
     return league.overall_standings.select_related("entry__owner").order_by("position")
 

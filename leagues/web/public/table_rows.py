@@ -16,13 +16,14 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from engine.stages import StageRow
+from engine.stages import Method, StageRow
 from engine.stages.divisions import Zone
 from engine.stages.explaining import placed_by
+from engine.stages.rows import DISQUALIFIED
 from engine.values import Json
 from leagues.players.models import has_a_page
 from leagues.seasons.models import League, OverallStanding, Stage, Standing
-from leagues.seasons.selectors.tables import crowns, going_on, vacancies, zones_of
+from leagues.seasons.selectors.tables import crowns, going_on, ranks_in, vacancies, zones_of
 from leagues.web.caching.gaps import only_for
 from leagues.web.caching.parts import small_part
 
@@ -145,7 +146,7 @@ def stage_rows(request: HttpRequest, stage: Stage, lines: Iterable[Line]) -> Saf
 
 def _stage_rows(cells: _Cells, stage: Stage, lines: Iterable[Line]) -> Iterator[tuple[int, str]]:
     filling, zones, through = vacancies(stage), zones_of(stage), going_on(stage) or ()
-    explained = reverse("standing", args=[stage.league.slug, stage.number, 0]).removesuffix("0/")
+    explained = _explained(stage.league, stage.number)
     unseen, by_points = '<span class="unseen">' + _("W–D–L") + " </span>", _("Points")
     for row, rating, form, movement, name, who in lines:
         zone, vacancy = zones.get(who.id), filling.get(who.id)
@@ -185,17 +186,48 @@ def leading_rows(request: HttpRequest, stage: Stage, lines: Iterable[Line]) -> S
 
 def overall_rows(request: HttpRequest, league: League, standings: Iterable[Any]) -> SafeString:
     cells, rows = _Cells(request, league), []
-    for row, *entry in standings:
-        who = Who(*entry)
+    lines = [(row, Who(*entry)) for row, *entry in standings]
+    titles = [f"<bdi>{escape(stage.title)}</bdi>" for stage in league.overall_stages]
+    reasons = _overall_reasons(league, [row | {"entry": who.id} for row, who in lines])
+    for (row, who), why in zip(lines, reasons, strict=True):
         heading = f"{cells.name(who, who.name)}{cells.yours(who)} {cells.marks(who)}"
         if row["disqualified"] and who.disqualified_in is None:
             heading += " " + _tag("bad", _("Disqualified"))
-        by_stage = "".join(
-            f'<td class="number wide-only">{"–" if points is None else points}</td>'
-            for points in row["stage_points"]
-        )
+        scored = ["–" if points is None else points for points in row["stage_points"]]
+        by_stage = "".join(f'<td class="number wide-only">{points}</td>' for points in scored)
+        if len(scored) > 1:  # A phone has no room for the stages' columns.
+            parts = (f"<span>{title}: {points}</span>" for title, points in zip(titles, scored, strict=False))
+            heading += f'<small class="narrow-only">{" ".join(parts)}</small>'
         rows.append(
             f'{cells.start(who)}{cells.rank(row)}<th scope="row">{heading}</th>'
-            f"{by_stage}{cells.points(row)}</tr>"
+            f'{by_stage}{cells.points(row)}<td class="why">{why}</td></tr>'
         )
     return mark_safe("\n".join(rows))
+
+
+def _overall_reasons(league: League, rows: list[Json]) -> Iterator[str]:
+    """What placed each row. Where a stage did, it links to that stage's arithmetic."""
+    stages = {stage.number: stage for stage in league.overall_stages}
+    by_sum = league.overall_method is Method.SUM
+    level = [row["entry"] for row in rows if by_sum and row["decided_by"] == Method.LAST_STAGE]
+    latest = stages[max(stages)] if level else None
+    ranks = ranks_in(latest, level) if latest else {}
+    explained = {number: _explained(league, number) for number in stages}
+    plain = {"points": _("Points"), DISQUALIFIED: _("Disqualified"), None: _("Tied")}
+    for row in rows:
+        entry, stage = row["entry"], latest or stages.get(row["last_stage"])
+        if row["decided_by"] in plain or stage is None:
+            yield plain.get(row["decided_by"], "")
+        elif by_sum and entry not in ranks:
+            yield escape(_("Level on points; missed %(stage)s") % {"stage": stage.title})
+        else:
+            message = (
+                _("Level on points; No. %(rank)d in %(stage)s") if by_sum else _("Its place in %(stage)s")
+            )
+            words = message % {"rank": ranks.get(entry), "stage": stage.title}
+            yield f'<a href="{explained[stage.number]}{entry}/">{escape(words)}</a>'
+
+
+def _explained(league: League, number: int) -> str:
+    """The address of a place's arithmetic, less its entry's id."""
+    return reverse("standing", args=[league.slug, number, 0]).removesuffix("0/")
