@@ -48,7 +48,10 @@ _POLL_SECONDS = 0.1
 _WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)\b", re.IGNORECASE)
 _SENDING = "flipflop.sending"
 _DOWNLOADED = "downloaded"
-"""A cookie. A download leaves its form in place, and pressing that after the file has come is no slip."""
+"""A cookie. A download leaves its form in place, and pressing that after the file has come is no slip.
+
+console.js reads it too, to learn that the file has come.
+"""
 
 
 class ReplayForms:
@@ -208,7 +211,7 @@ class _Sending:
     def _keep(self, response: HttpResponse) -> None:
         if response.get("Content-Disposition", "").startswith("attachment"):
             path = escape_uri_path(self.request.path)
-            response.set_cookie(_DOWNLOADED, secrets.token_hex(8), path=path, httponly=True, samesite="Lax")
+            response.set_cookie(_DOWNLOADED, secrets.token_hex(8), path=path, samesite="Lax")
         sent, given = self.request.COOKIES, {name: each.value for name, each in response.cookies.items()}
         reply = {
             "status": response.status_code,

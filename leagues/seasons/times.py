@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from engine.text.i18n import listed
 from engine.text.remarks import IllegalError, located
@@ -22,6 +23,7 @@ LONGEST_DURATION = timedelta(days=366)
 _LONGEST_TEXT = 100
 _YEARS = range(2000, 2200)
 _LAST_HOUR = 29  # In Japan, 25:00 is one in the morning after.
+_SECONDS = {"h": 3600, "m": 60, "s": 1}
 _UNITS = {
     "weeks": r"w(?:eeks?|ks?)?|週間?",
     "days": r"d(?:ays?)?|日間?",
@@ -62,6 +64,12 @@ class Duration:
         return f"P{self.days}DT{minutes // 60:02}H{minutes % 60:02}M{seconds:02}{fraction}S"
 
     @property
+    def title(self) -> str:
+        """In the current language."""
+        parts = [(self.days, "d"), in_whole_units(self.exact)]
+        return listed([_so_many(count, unit) for count, unit in parts if count])
+
+    @property
     def usual_length(self) -> timedelta:
         """With no change of the clocks."""
         return timedelta(days=self.days) + self.exact
@@ -71,6 +79,21 @@ class Duration:
         if self.days:
             start = start.astimezone(ZoneInfo(time_zone)) + timedelta(days=self.days)
         return start.astimezone(UTC) + self.exact
+
+
+def in_whole_units(length: timedelta) -> tuple[int, str]:
+    """Never in days, which are not an exact time."""
+    seconds = int(length.total_seconds())
+    return next((seconds // size, unit) for unit, size in _SECONDS.items() if seconds % size == 0)
+
+
+def _so_many(count: int, unit: str) -> str:
+    return {
+        "d": ngettext("%(count)d day", "%(count)d days", count),
+        "h": ngettext("%(count)d hour", "%(count)d hours", count),
+        "m": ngettext("%(count)d minute", "%(count)d minutes", count),
+        "s": ngettext("%(count)d second", "%(count)d seconds", count),
+    }[unit] % {"count": count}
 
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

@@ -12,7 +12,6 @@ from django.urls import NoReverseMatch, reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from engine.games import get_game
 from engine.proof.differences import DAMAGE
@@ -27,7 +26,6 @@ from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, OneOf
 from leagues.seasons.times import read_duration, read_recurrence
 from leagues.web.audit.action_sentences import ACTIONS, DICE, PUT_OFF, RULINGS, SETTINGS, VALUES
 from leagues.web.fields import leaves
-from leagues.web.organiser.stage_forms import in_whole_units
 from leagues.web.organiser.webhooks import WebhookForm
 from leagues.web.templatetags.auditing import REVERIFICATION_STATES
 from leagues.web.templatetags.site import player_link, when
@@ -73,8 +71,7 @@ def in_words(name: str, value: Any) -> str:
     if name == "criteria":
         return _(CRITERIA[ALIASES.get(value, value)].title) if value else _("(none)")
     if name == "duration" and value and (duration := read_duration(value)):
-        parts = [(duration.days, "d"), in_whole_units(duration.exact)]
-        return listed([_so_many(count, unit) for count, unit in parts if count])
+        return duration.title
     if name == "recurrence" and (recurrence := read_recurrence(value)):
         return recurrence.title
     if name == "postponed":
@@ -83,15 +80,6 @@ def in_words(name: str, value: Any) -> str:
     if value in (None, "", []):
         return str(words.get("", _("(none)")))
     return str(words.get(value, value))
-
-
-def _so_many(count: int, unit: str) -> str:
-    return {
-        "d": ngettext("%(count)d day", "%(count)d days", count),
-        "h": ngettext("%(count)d hour", "%(count)d hours", count),
-        "m": ngettext("%(count)d minute", "%(count)d minutes", count),
-        "s": ngettext("%(count)d second", "%(count)d seconds", count),
-    }[unit] % {"count": count}
 
 
 _ONE_VALUE = {

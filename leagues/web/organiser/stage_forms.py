@@ -1,7 +1,7 @@
 """A stage's settings as fields, and back again as the services take them."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -21,12 +21,11 @@ from leagues.seasons.selectors.entries import seeded_names
 from leagues.seasons.selectors.matchdays import recurrence_in
 from leagues.seasons.services.stages import lasting_settings
 from leagues.seasons.settings import LARGEST_AWARD, STAGE_SETTINGS, Section
-from leagues.seasons.times import read_duration
+from leagues.seasons.times import in_whole_units, read_duration
 from leagues.web.fields import NamesField, RulesField, in_section, lines, reason_field, setting_fields
 from leagues.web.forms import Form
 
 _UNITS = {"d": _("days"), "h": _("hours"), "m": _("minutes"), "s": _("seconds")}
-_SECONDS = {"h": 3600, "m": 60, "s": 1}
 _TIMES = ("deadline", "lasts", "unit", "recurs", "skip_dates")
 _AWARDS = ("win", "draw", "loss")
 
@@ -225,9 +224,3 @@ def _values_of(stage: Stage) -> Json:
         shown = in_whole_units(duration.usual_length) if duration.exact else (duration.days, "d")
         values["lasts"], values["unit"] = shown
     return values
-
-
-def in_whole_units(length: timedelta) -> tuple[int, str]:
-    """Never in days, which are not an exact time."""
-    seconds = int(length.total_seconds())
-    return next((seconds // size, unit) for unit, size in _SECONDS.items() if seconds % size == 0)

@@ -15,6 +15,7 @@ from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.matchdays import recurrence_in
 from leagues.seasons.selectors.notices import has_several_locks
 from leagues.seasons.settings import LEAGUE_SETTINGS
+from leagues.seasons.times import read_duration
 
 
 def plan_in_short(stage: Stage) -> Iterator[str]:
@@ -33,7 +34,9 @@ def plan_in_short(stage: Stage) -> Iterator[str]:
             "count": count
         }
     if recurrence := recurrence_in(stage, stage.matchday):
-        yield recurrence.title
+        yield f"{recurrence.title} ({stage.league.time_zone})"
+    elif (stage.has_matchdays or not stage.deadline) and (duration := read_duration(stage.duration or "")):
+        yield _("%(duration)s to send sheets") % {"duration": duration.title}
     if plan.third_place:
         yield _("with a match for third place")
     if plan.final_reset:

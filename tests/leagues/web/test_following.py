@@ -281,3 +281,45 @@ def test_a_link_into_a_private_league_leads_a_stranger_to_sign_in_as_a_dead_link
     for path in (STAGE, f"/matches/{match}/", "/leagues/gap/", "/matches/999/"):
         assert soup(client.get(path), 404).select_one("main .primary")["href"] == f"/sign-in/?next={path}"
     assert soup(client.get("/nowhere/"), 404).select("main .primary") == []
+
+
+def test_the_overall_table_says_what_parted_level_totals(client, organiser):
+    season = Season(organiser, stages=[{"name": "May"}, {"name": "June"}], between_stages="rebuild")
+    first, second, _third = season.enter_guests(*ladder("ABC"))
+    season.play()
+    season.submit(organiser, first, sheet("A", hp=10))
+    season.submit(organiser, second, sheet("B", hp=15))
+    season.play()
+    for path in (LEAGUE, f"{LEAGUE}overall/"):
+        page = read(client, path)
+        assert texts(page, ".why") == [
+            "Level on points; No. 1 in June",
+            "Level on points; No. 2 in June",
+            "Points",
+        ]
+        assert texts(page, ".standings .narrow-only")[:2] == ["May : 3 June : 6", "May : 6 June : 3"]
+    assert "B" in read(client, page.select_one(".why a")["href"]).select_one("h2.row").text
+
+
+def test_a_brackets_matches_are_searched_by_the_rounds_that_it_shows(client, organiser):
+    Season(organiser, stages=[{"format": "double_elimination"}], rules={"budget": 20}).play(
+        *ladder("ABCDEFGH")
+    )
+    for path, found in ((f"{STAGE}matches/", ".fixture"), (f"{LEAGUE}audit/matches/", ".found a")):
+        form = read(client, path)
+        rounds = {each.text: each["value"] for each in form.select("[name=bracket_round] option")[1:]}
+        assert (form.select("[name=round]"), len(rounds)) == ([], 8)
+        assert texts(read(client, f"{path}?bracket_round={rounds['Grand final']}"), found) == ["Grand final"]
+        for title in ("Losers' round 2", "Winners' round 2"):
+            listed = texts(read(client, f"{path}?bracket_round={rounds[title]}"), found)
+            assert listed == [f"{title}, match 1", f"{title}, match 2"]
+
+
+def test_a_list_of_stages_gives_a_waiting_stages_time_and_a_recurrences_clock(client, organiser):
+    stages = [{"deadline": "every Sunday 8pm", "rounds_per_matchday": 1}, {"deadline": "3 days"}]
+    Season(organiser, stages=stages, time_zone="Asia/Tokyo")
+    client.force_login(organiser.player)
+    for path, selector in ((LEAGUE, ".stages li"), (f"{LEAGUE}console/", ".roll li")):
+        weekly, waiting = texts(read(client, path), selector)
+        assert "Every Sunday at 20:00 (Asia/Tokyo)" in weekly
+        assert "3 days to send sheets" in waiting

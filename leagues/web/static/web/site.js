@@ -21,14 +21,18 @@ function fromNow(time) {
   return relative.formatToParts(rest, smaller).map(({ type, value }) => (type === "integer" ? `${larger} ${value}` : value)).join("");
 }
 
+const asTheServerWrites = (time) => new Date(time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+
 function showTimes(selector) {
   for (const element of document.querySelectorAll(selector)) {
     const time = new Date(element.dateTime);
     element.title ||= element.textContent;
     element.textContent = clock.format(time);
-    if (element.dataset.time !== "countdown") continue;
-    const left = language === "ja" ? fromNow(time).replaceAll(" ", "") : fromNow(time);
-    element.append(" ", Object.assign(document.createElement("span"), { textContent: `(${left})` }));
+    const add = (textContent) => element.append(" ", Object.assign(document.createElement("span"), { textContent }));
+    if (element.dataset.time === "countdown") add(`(${language === "ja" ? fromNow(time).replaceAll(" ", "") : fromNow(time)})`);
+    // An organiser types times on the league's clock, which is the one that the server wrote.
+    const label = element.closest("[data-league-clock]")?.dataset.leagueClock;
+    if (label && !element.title.startsWith(asTheServerWrites(time))) add(`· ${label}: ${element.title}`);
   }
 }
 
