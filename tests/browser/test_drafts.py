@@ -413,6 +413,17 @@ def test_a_characters_picture_and_the_choice_to_show_it_outlive_reload_on_the_ch
     assert bool(entry["picture"]) == shown
 
 
+def test_a_picture_and_story_that_were_not_saved_yet_go_with_their_character_into_a_league(player):
+    season = player.season()
+    player.page.goto(f"/my/library/{player.keep('Ash')}/")
+    player.field("story").fill("Born in a storm.")
+    player.choose_picture()
+    player.go(player.main.locator(f".picks [value={season.slug}]"))
+    player.seal()
+    [entry] = player.api.all(f"{season.path}entries/")
+    assert (bool(entry["picture"]), player.library()["Ash"]["story"]) == (True, "Born in a storm.")
+
+
 def test_a_character_saved_as_new_has_the_story_and_picture_of_its_original(player):
     player.workshop_opens(f"?character={player.keep_with_a_picture('Ash')}")
     player.rename("Birch")

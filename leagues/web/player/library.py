@@ -1,6 +1,7 @@
 """My library. Sheets are edited in the workshop, which posts them here."""
 
 from django.contrib import messages
+from django.core.validators import slug_re
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -34,7 +35,11 @@ def character(request: HttpRequest, character_id: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             change_character(character_id=character_id, actor=actor, **form.changes())
-            messages.success(request, form.saved_message())
+            is_entering = slug_re.match(slug := request.POST.get("enter", ""))
+            if not is_entering or any(each is not None for each in form.changes().values()):
+                messages.success(request, form.saved_message())
+            if is_entering:  # The form names the character, so the browser sends it on to the league.
+                return redirect("enter", slug, preserve_request=True)
             return redirect("character", character_id)
     form.hold_picture()
     context = {"form": form, "leagues": leagues_to_enter(actor, kept.game)[:_LEAGUES_OFFERED]}

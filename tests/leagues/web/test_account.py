@@ -85,7 +85,8 @@ def test_a_forgotten_password_is_reset_by_the_mailed_link(client, owner, setting
     [link] = [re.search(r"http\S+", letter.body)[0] for letter in mail.outbox]
     form = client.get(link).url
     assert "too short" in client.post(form, {"new_password": "short"}).text
-    client.post(form, {"new_password": NEW})
+    onward = soup(client.post(form, {"new_password": NEW})).main.select_one("a.primary")["href"]
+    assert soup(client.get(onward)).select_one("[name=username]")["value"] == "owner"
     assert client.get(link).status_code == 403
     client.post("/sign-in/", {"username": "owner", "password": NEW})
     assert signed_in(client)
@@ -170,3 +171,7 @@ def test_deleting_needs_a_tick_and_a_successor(browser, owner):
 def test_a_stranger_who_follows_a_link_is_told_why_they_need_an_account(client, db, path, said):
     assert said in client.get(path, follow=True).text
     assert said not in client.get("/sign-in/?next=/nowhere/").text
+
+
+def test_a_player_who_must_sign_in_again_need_not_type_their_name(browser):
+    assert soup(browser.get("/sign-in/?next=/my/account/")).select_one("[name=username]")["value"] == "owner"

@@ -15,7 +15,7 @@ from leagues.matches.selectors import searching
 from leagues.players.actors import OPERATOR
 from leagues.proof.models import Reverification
 from leagues.proof.services import REVERIFYING, start_reverification
-from leagues.seasons.models import League, Stage
+from leagues.seasons.models import Entry, League, Stage, Standing
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_COLUMNS
 from leagues.web.audit import action_sentences, reverifications, views
 from leagues.web.audit.forms import MatchFilter
@@ -202,7 +202,7 @@ def test_a_report_names_a_changed_result(client, season, organiser):
     assert "A seed draws a sample" in client.post(f"{AUDIT}reverifications/", {"stage": 1, "seed": 1}).text
     with workers_running():
         path = client.post(f"{AUDIT}reverifications/", {"stage": 1}).url
-    assert f"The referee gives match {match.pk} another result." in client.get(path).text
+    assert f"{match.a.name} v {match.b.name} is stored as" in client.get(path).text
     assert "Differences found" in client.get(f"{AUDIT}reverifications/").text
 
 
@@ -241,3 +241,27 @@ def test_moving_a_missed_deadline_is_no_damage(client, organiser):
         ["Deadline", "(none)", "2099-01-31 19:00 UTC"],
         ["Why it waits", Stage.Hold.DEADLINE_MISSED.label, "(none)"],
     ]
+
+
+def test_only_a_stranger_is_told_to_sign_in_for_submissions(client, season, rival):
+    path = f"{AUDIT}submissions/"
+    assert "Sign in" in soup(client.get(path)).main.text
+    client.force_login(rival.player)
+    page = soup(client.get(path)).main
+    assert ("Sign in" in page.text, "You have no entry" in page.text) == (False, True)
+    assert texts(soup(client.get(page.select_one(".empty a")["href"])), ".trail-number")
+
+
+def test_findings_name_the_entrant_and_the_figure_and_fold_their_json_away(client, season, organiser, rival):
+    Standing.objects.filter(place__name="Date").delete()
+    Entry.objects.filter(name="Birch").update(owner=rival.player)
+    Match.objects.filter(pk=Match.objects.first().pk).update(score_a=77)
+    made = organiser.post(f"{season.path}stages/1/reverifications/", {})
+    client.force_login(organiser.player)
+    page = soup(client.get(f"{AUDIT}stages/1/reverifications/{made['id']}/")).main
+    for folded in page.select("details:not([open])"):
+        folded.decompose()
+    assert "{" not in page.text
+    assert "(Date): replaying the trail gives this row, but it is not stored." in page.text
+    assert "The owner of Birch is not" in page.text
+    assert re.search(r"\w+ v \w+ is stored as 77 : \d+ at turn \d+, but the referee gives", page.text)

@@ -253,3 +253,23 @@ def test_checking_a_sheet_spends_practice_and_only_confirming_spends_more(
     assert [reply.status_code for reply in checks] == [200, 200, 429]
     assert confirm(browser, checks[0]).redirect_chain
     assert confirm(browser, checks[1]).status_code == 429
+
+
+def test_a_card_in_my_leagues_shows_the_receipt_and_leads_to_it(browser, organiser, owner):
+    entry = Season(organiser).enter(owner, COMBO)
+    card = soup(browser.get(read(browser.get("/my/leagues/")).select_one(".card [hx-get]")["hx-get"]))
+    assert texts(card, "code") == [f"{entry['receipt'][:12]}…"]
+    path, _mark, part = card.find("a", string="See or download it")["href"].partition("#")
+    assert entry["receipt"] in read(browser.get(path)).find(id=part).text
+
+
+def test_choosing_a_league_on_a_characters_page_saves_its_story_first(browser, organiser, owner):
+    Season(organiser)
+    kept = owner.post("me/characters/", {"sheet": COMBO})["id"]
+    path = f"/my/library/{kept}/"
+    page = read(browser.get(path))
+    sent = {each["name"]: each["value"] for each in page.select("#profile [name=shown], [form=profile]")}
+    refused = browser.post(path, sent | {"story": "x" * 2001}, follow=True)
+    assert "were not saved" in words(refused)
+    check = browser.post(path, sent | {"story": "Born in a storm."}, follow=True)
+    assert (check.redirect_chain, texts(read(check), ".story")) == ([(ENTER, 307)], ["Born in a storm."])

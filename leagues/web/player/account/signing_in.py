@@ -115,6 +115,10 @@ def _with_the_unsent(request: HttpRequest, response: HttpResponse) -> HttpRespon
 class SignIn(Entrance, views.LoginView):
     name, form_class = "sign_in", SignInForm
 
+    def get_initial(self) -> Json:
+        """The name is known after a reset, and when a player must prove themselves afresh."""
+        return {"login": self.request.GET.get("username") or self.request.user.get_username()}
+
     def succeed(self, form: SignInForm) -> HttpResponse:
         if self.request.user.is_authenticated:  # django-allauth asks nobody who is signed in for a code.
             logout(self.request)
