@@ -6,6 +6,7 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from engine.games import DEFAULT_GAME
 from engine.season.state import FIXED_SETTINGS, growth_of
