@@ -80,5 +80,6 @@ class Battle:
 
     def add(self, name: str, module: Effects) -> None:
         self.modules[name] = module
-        for point in _points_of(type(module)):
+        kind: type = type(module)
+        for point in _points_of(kind):
             setattr(self, point, (*getattr(self, point), getattr(module, point)))

@@ -36,7 +36,7 @@ def controls(mech: Mech, index: int, rules: Rules, faulty: Collection[object]) -
         return _select(f"{key}-{index}", title, value, options, note, key in faulty)
 
     def mount(slot: str, part: Part | None) -> dict[str, Any]:
-        stock = _stock(SLOT_CHOICES[slot], rules, part and part.name)
+        stock = _stock(SLOT_CHOICES[slot], rules, part.name if part else None)
         if part is None:
             return select(slot, wording.slot_name(slot), "", stock)
         extras = [select(f"{slot}-grade", _("Grade"), GRADES[part.marked], grades)]

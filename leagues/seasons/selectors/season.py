@@ -208,12 +208,12 @@ def _add_the_played(
         newest = Subquery(own.annotate(newest=Max("matchday")).values("newest"))
         former = former.filter(place__stage__in=playing, matchday=newest)
     for pk, *columns in former.order_by("matchday").values_list("place", *_SHEET_COLUMNS).iterator():
-        if own := loaded.get(pk):
+        if kept := loaded.get(pk):
             former_place = _place(columns)
-            for other in own[-2:]:  # Most sheets play on unchanged, and a copy of each would fill the memory.
+            for other in kept[-2:]:  # Most sheets play on unchanged, and a copy of each would fill the memory.
                 if other.sheet == former_place.sheet:
                     former_place.sheet = other.sheet
-            own.insert(-1, former_place)
+            kept.insert(-1, former_place)
     by_matchday = {(pk, place.matchday): place for pk, own in loaded.items() for place in own}
     if not whole:
         counts = counts.filter(matchday__in={matchday for _pk, matchday in by_matchday})
