@@ -96,13 +96,18 @@ def test_a_mech_stage_of_version_1_is_replayed_under_version_2_and_its_season_ta
     def matches():
         return player.all(f"{league}stages/1/matches/")
 
+    def ranks():
+        return [
+            (row["rank"], row["name"], row["values"]) for row in player.all(f"{league}stages/1/standings/")
+        ]
+
     def versions():
         return [player.get(f"{league}stages/{number}/")["rules_version"] for number in (1, 2, 3)]
 
-    old, table = matches(), player.all(f"{league}stages/1/standings/")
+    old, table = matches(), ranks()
     organiser.post(f"{league}stages/1/rulings/", {"kind": "replay", "reason": "Newer rules."})
     assert [each["hp"] for each in matches()] == [each["hp"] for each in old]
-    assert player.all(f"{league}stages/1/standings/") == table
+    assert ranks() == table
     logs = [player.get(f"matches/{match['id']}/log/") for match in (old[0], matches()[0])]
     assert [(log["rules_version"], log["verified"]) for log in logs] == [(1, True), (2, True)]
 

@@ -83,8 +83,11 @@ def stage(luck, game, format, earlier):
     return stage | {"criteria": luck.choice(CRITERIA), "points": luck.choice([None, [2, 1, 0], [1, 0.5, 0]])}
 
 
-def sheet(luck, game, name, label, last=None):
-    """A new sheet, or one that changes little from the `last`, as a league may insist."""
+def sheet(luck, game, name, label, last=None, *, plain=False):
+    """A new sheet, or one that changes little from the `last`, as a league may insist.
+
+    One that is `plain` needs no module.
+    """
     if last and luck.random() < 0.75:
         made = last | {"name": name}
         if game == "flipflop":
@@ -92,7 +95,7 @@ def sheet(luck, game, name, label, last=None):
             made["hp"] = max(5, last["hp"] + luck.choice([0, 0, 0, 0, 5, -5, 15]))
         return made
     if game == "mech":
-        return luck.choice(SQUADS if luck.random() < 0.8 else ADVANCED_SQUADS) | {"name": name}
+        return luck.choice(SQUADS if plain or luck.random() < 0.8 else ADVANCED_SQUADS) | {"name": name}
     skills = [{"skill": luck.choice(SKILLS), "label": label}, {"skill": "attack", "label": "plain"}]
     return {"name": name, "hp": luck.choice([10, 20, 20, 30]), "skills": skills, "lines": [[label, "plain"]]}
 

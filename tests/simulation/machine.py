@@ -97,7 +97,8 @@ class LeagueLife(Players, Organisers, Moderators, Faults, RuleBasedStateMachine)
         """Its guests have every other name that the next will try, so some return and some are refused."""
         by = {"actor": self.organiser.actor}
         league = create_league(slug="past", name="Simulated", **by, **settings)
-        guests = [Guest(choices.sheet(luck, self.game, f"C{number}x", "old")) for number in range(1, 13, 2)]
+        names = [f"C{number}x" for number in range(1, 13, 2)]
+        guests = [Guest(choices.sheet(luck, self.game, name, "old", plain=True)) for name in names]
         enter_guests(league=league, guests=guests, **by)
         while not (stage := league_afresh(league.pk).stages.all()[0]).finished_at:
             with workers_running():

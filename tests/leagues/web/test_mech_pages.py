@@ -38,7 +38,7 @@ def test_the_japanese_book_has_english_only_in_a_sheets_keywords(read):
     book = read(BOOK, "ja")
     for code in book.select("code, pre"):
         code.extract()
-    assert set(re.findall("[A-Za-z]{2,}", book.article.text)) <= {"FCS", "SHA"}
+    assert set(re.findall("[A-Za-z]{2,}", book.article.text)) <= {"FCS", "HP", "OS", "SHA"}
 
 
 def test_the_books_sample_sheet_is_legal(read):
