@@ -151,3 +151,8 @@ class _Among(Func):
     def as_postgresql(self, compiler: Any, connection: Any, **_extra: Any) -> Any:
         joiner, template = " = ANY(string_to_array(", "%(expressions)s, ',')::bigint[])"
         return self.as_sql(compiler, connection, template=template, arg_joiner=joiner)
+
+
+def streamed(rows: QuerySet[Any, Any]) -> Iterable[Any]:
+    """A run at a time where that is safe. Behind a pooler, a cursor lasts only as long as its transaction."""
+    return rows.iterator() if connection.in_atomic_block or connection.vendor == "sqlite" else rows

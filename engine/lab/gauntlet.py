@@ -20,8 +20,8 @@ from engine.values import Integers, Json, RulesT, SheetT
 
 ROLLS = 20
 """How often the sheet's own matches are played in a game of dice."""
-_MOST_WORK = 1_200 * SECOND
-"""In a game of dice. It is reckoned for the longest matches, and usual ones take a tenth of it."""
+_MOST_WORK = 600 * SECOND
+"""In a game of dice, so that even the longest matches end within a job's usual time."""
 _MATCHES_AT_ONCE = 2_000  # Few enough that Cancel is heard promptly under the heaviest rules.
 
 

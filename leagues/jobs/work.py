@@ -128,8 +128,11 @@ class Work(Generic[J]):
 
     def is_attended(self, lately: datetime) -> bool:
         """Whether a worker holds one of its jobs, or has claimed one since then."""
+        return self._attended(lately).exists()
+
+    def _attended(self, lately: datetime) -> QuerySet[J]:
         held = Q(state=Job.State.RUNNING, due_at__gt=timezone.now())
-        return self.model._default_manager.filter(held | Q(attempts__gt=0, since__gt=lately)).exists()
+        return self.model._default_manager.filter(held | Q(attempts__gt=0, since__gt=lately))
 
     def register(self) -> None:
         """Have workers answer its messages."""
@@ -164,6 +167,9 @@ class SizedWork(Work[S]):
 
     def ready(self) -> QuerySet[S]:
         return super().ready().filter(is_long=self.is_long)
+
+    def _attended(self, lately: datetime) -> QuerySet[S]:
+        return super()._attended(lately).filter(is_long=self.is_long)
 
 
 def is_too_long_for_a_turn(work: int) -> bool:

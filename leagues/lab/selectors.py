@@ -16,7 +16,9 @@ from engine.values import Json
 from leagues.errors import Conflict, NotFound
 from leagues.lab.models import LabJob
 from leagues.matches.selectors.matches import Log, Pairing, read_log
+from leagues.matches.services.ruling_jobs import LONG_RULING
 from leagues.players.actors import Actor
+from leagues.proof.services import LONG_REVERIFYING
 from leagues.seasons.selectors.leagues import visible_leagues
 
 QUOTA_PERIOD = timedelta(days=1)
@@ -86,7 +88,11 @@ def is_unattended() -> bool:
     lately = now - timedelta(seconds=_PATIENCE * settings.RESEND_SECONDS)
     at_work = Q(state=LabJob.State.RUNNING, due_at__gt=now) | Q(attempts__gt=0, finished_at__gt=lately)
     waiting = LabJob.objects.filter(state=LabJob.State.WAITING, created_at__lte=lately)
-    return waiting.exists() and not LabJob.objects.filter(at_work).exists()
+    return (
+        waiting.exists()
+        and not LabJob.objects.filter(at_work).exists()
+        and not any(work.is_attended(lately) for work in (LONG_RULING, LONG_REVERIFYING))
+    )
 
 
 def notice_for(job: LabJob) -> str:

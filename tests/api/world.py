@@ -67,7 +67,7 @@ class World:
         self.claim = organiser.post(f"{season.path}claim-links/", {"entry": cedar})["links"][0]["code"]
         stage = Stage.objects.get(league__slug=season.slug, number=1)
         with workers_running():
-            job_id = start_gauntlet(actor=owner.actor, sheet=ash, stage=stage).pk if stage.game.lab else 0
+            job_id = start_gauntlet(actor=owner.actor, sheet=ash, stage=stage).pk
         self.draft = Season(organiser, "draft", [{"deadline": "2099-01-01 19:00"}], **settings)
         self.hill = Season(organiser, "hill", [{"repeat": True}], game=game, **settings).play(*rivals)
         self.moderate(suffix, settings)

@@ -11,6 +11,7 @@ from engine.games import get_game
 from engine.season import state
 from engine.season.lineup import Unseal
 from engine.values import Earned, Tally
+from leagues.database import streamed
 from leagues.seasons.models import Entry, FormerSheet, League, Matchday, Place, Stage, UseCount
 from leagues.seasons.selectors.tables import table_of
 from leagues.seasons.settings import settings_of
@@ -207,10 +208,12 @@ def _add_the_played(
         own = FormerSheet.objects.filter(place=OuterRef("place"), void=None).values("place")
         newest = Subquery(own.annotate(newest=Max("matchday")).values("newest"))
         former = former.filter(place__stage__in=playing, matchday=newest)
-    for pk, *columns in former.order_by("matchday").values_list("place", *_SHEET_COLUMNS).iterator():
+    for pk, *columns in streamed(former.order_by("matchday").values_list("place", *_SHEET_COLUMNS)):
         if kept := loaded.get(pk):
             former_place = _place(columns)
-            for other in kept[-2:]:  # Most sheets play on unchanged, and a copy of each would fill the memory.
+            for other in kept[
+                -2:
+            ]:  # Most sheets play on unchanged, and a copy of each would fill the memory.
                 if other.sheet == former_place.sheet:
                     former_place.sheet = other.sheet
             kept.insert(-1, former_place)
@@ -218,7 +221,7 @@ def _add_the_played(
     if not whole:
         counts = counts.filter(matchday__in={matchday for _pk, matchday in by_matchday})
     rows = counts.order_by("pk").values_list("place", "matchday", "label", "firings", "matches")
-    for pk, matchday, label, firings, matches in rows.iterator():
+    for pk, matchday, label, firings, matches in streamed(rows):
         if place := by_matchday.get((pk, matchday)):
             place.tallies += (Tally(label, firings, matches),)
 

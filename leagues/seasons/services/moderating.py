@@ -41,5 +41,7 @@ def suspend_entries(player: Player, actor: Actor, *, suspended: bool) -> None:
         with league_lock(league_id) as league:
             ids = list(entries.filter(league=league).values_list("pk", flat=True))
             entries.filter(pk__in=ids).update(suspended=suspended)
-            action = "entry.suspended" if suspended else "entry.reinstated"
-            record_all(league.trail_id, actor, [(action, {"entry": pk}) for pk in ids])
+            if suspended:
+                record_all(league.trail_id, actor, [("entry.suspended", {"entry": pk}) for pk in ids])
+            else:
+                record_all(league.trail_id, actor, [("entry.reinstated", {"entry": pk}) for pk in ids])

@@ -64,6 +64,8 @@ def matches(request: HttpRequest, slug: str) -> HttpResponse:
 def _search(league: League, asked: dict[str, Any]) -> QuerySet[Match]:
     stages = [get_stage(league, asked["stage"])] if asked["stage"] else list(league.stages.all())
     entry, superseded, after = asked["entry"], asked["superseded"], asked["after"]
+    if asked.get("bracket_round") and not asked["stage"]:
+        stages = list(league.recent_stages)  # Each adds to the query, and a hill has no end of them.
     if number := asked.get("round"):
         stages = [stage for stage in stages if not stage.plan.format.is_knockout]
     found = searching.matches_in(

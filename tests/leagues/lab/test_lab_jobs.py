@@ -9,6 +9,9 @@ from leagues.jobs import broker
 from leagues.lab import running, tools
 from leagues.lab.models import LabJob
 from leagues.lab.running import KEPT_FOR
+from leagues.matches.models import RulingJob
+from leagues.matches.services.ruling_jobs import RULING
+from leagues.seasons.models import Stage
 from tests.cast import PASSWORD, Season, sheet, workers_running
 
 
@@ -141,6 +144,17 @@ def test_a_job_says_when_no_lab_worker_runs_but_not_behind_a_busy_one(owner, sen
     assert "worker --lab" in caplog.text
     running.LAB_WORK.claim(first["id"])
     assert seen(owner, second)["notices"] == []
+
+
+@pytest.mark.parametrize("is_long", [True, False])
+def test_a_ruling_shows_only_its_own_kind_of_worker_to_be_running(organiser, owner, settings, is_long):
+    Season(organiser).play(sheet("Ash"), sheet("Birch"))
+    job = start(owner)
+    settings.REDIS_URL, now = "set", timezone.now()
+    LabJob.objects.update(state="waiting", attempts=0, created_at=now - timedelta(minutes=5))
+    held = {"state": "running", "due_at": now + timedelta(minutes=1), "is_long": is_long}
+    RulingJob.objects.create(stage=Stage.objects.get(), asked_by=organiser.player, asked={}, **held)
+    assert (seen(owner, job)["notices"] == [], RULING.is_attended(now)) == (is_long, not is_long)
 
 
 def test_old_jobs_are_pruned(owner, sent):

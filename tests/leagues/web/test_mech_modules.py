@@ -14,6 +14,7 @@ from engine.mech.samples import MODULE_SAMPLES
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
 from flipflop.cli import build_app
+from leagues.seasons.models import Place
 from tests.api.conformance import assert_is_a
 from tests.cast import Season, faults, squads
 from tests.leagues.web.reading import soup, texts
@@ -137,3 +138,16 @@ def test_the_command_runs_a_squads_gauntlet(tmp_path):
     [first] = [match for match in result["matches"] if match["opponent"] == 0]
     assert (result["of"], json.loads(run("--json", "--replay", 1))["hp"]) == (10, first["hp"])
     assert f"of {9 * 2 * ROLLS} games" in run()
+
+
+def test_an_entry_with_a_broken_part_can_run_the_gauntlet_outside_its_league(organiser, owner):
+    season = Season(organiser, game="mech", rules={"games": 2})
+    entry = season.enter(owner, squads(1)[0])
+    season.play(squads(2)[1])
+    place = Place.objects.get(entry=entry["id"])
+    place.sheet["broken"] = [{"mech": 1, "slot": "right"}]
+    place.save()
+    client = Client()
+    client.force_login(owner.player)
+    form = {"game": "mech", "source": f"entry {entry['id']}", "rules": "games: 2", "confirm": "1"}
+    assert client.post("/my/lab/gauntlet/?game=mech", form).status_code == 302

@@ -14,6 +14,7 @@ from leagues.players.actors import Actor
 from leagues.seasons.models import Stage
 from leagues.seasons.selectors.agenda import entries_by_deadline
 from leagues.web.fields import RulesField, code
+from leagues.web.player.forms import as_sent
 from leagues.web.player.lab.forms import REDRAWS, JobForm, league_field
 
 _LISTED = 200
@@ -78,7 +79,7 @@ class GauntletForm(JobForm):
     def _sheet(self) -> str | Json:
         source = self.cleaned_data["source"]
         if entry := self.sources.get(source):
-            return self.played.write_sheet(present_sheet(self.actor, entry))
+            return as_sent(self.played, present_sheet(self.actor, entry))
         sheet: str | Json = self.cleaned_data["sheet"]
         return get_character(self.actor, int(source.split()[1])).sheet if source else sheet
 
