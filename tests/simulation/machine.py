@@ -189,11 +189,13 @@ class LeagueLife(Players, Organisers, Moderators, Faults, RuleBasedStateMachine)
         self.steps += 1
         self.tally["steps"] += 1
         self.site.wait(seconds=1)
-        self.reload()
-        self.stages = list(self.league.stages.all())  # As the next move finds them.
-        self.witness.check(self.league)
+        if self.site.has_changed:  # Most of a step's time is spent here, and a refusal or a read needs none.
+            self.reload()
+            self.stages = list(self.league.stages.all())  # As the next move finds them.
+            self.witness.check(self.league)
+            self.witness.check_cache(self.followed)
         self.look(self.luck, API_PATHS)
-        self.witness.check_cache(self.followed)
+        self.site.has_changed = False
         for stage in self.stages:
             if stage.last_played and (played := (stage.pk, stage.last_played)) not in self.finished:
                 self.finished.add(played)

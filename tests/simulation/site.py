@@ -49,13 +49,21 @@ class Site(ExitStack):
             override_settings(BATCH_SIZE=4, BATCH_ATTEMPTS=3, RATE_LIMITS=read_rates("off"), REDIS_URL="")
         )
         for patch in [
+            mock.patch("django.test.client.store_rendered_templates", _keep_no_contexts),
             mock.patch.object(Task, "apply_async", lambda task, args, _named: self._queue(task.name, args)),
             mock.patch.object(secrets, "token_hex", lambda size: luck.randbytes(size).hex()),
             mock.patch.object(hill, "RECENT_REPEATS", 2),
             mock.patch.object(sweep, "close_old_connections"),
         ]:
             self.enter_context(patch)
+        self.has_changed = True
+        """Whether anything was written, or time has passed, since this was last cleared."""
+        self.enter_context(connection.execute_wrapper(self._note_a_write))
         self.start()
+
+    def _note_a_write(self, execute, sql, *rest):
+        self.has_changed |= not sql.startswith(("SELECT", "SAVEPOINT", "RELEASE", "ROLLBACK"))
+        return execute(sql, *rest)
 
     def hold_back_new_rules(self, game):
         """Until `upgrade`, the site knows only the game's first rules version."""
@@ -71,6 +79,7 @@ class Site(ExitStack):
 
     def wait(self, **length):
         self._clock.shift(timedelta(**length))
+        self.has_changed |= timedelta(**length) > timedelta(seconds=1)
 
     def start(self):
         now = timezone.now()
@@ -136,3 +145,7 @@ def _number_rows_from_one():
         )
         with connection.cursor() as cursor:
             cursor.execute(" ".join(resets))
+
+
+def _keep_no_contexts(*_arguments, **_named):
+    """The test client would copy the context of every template that is drawn."""
