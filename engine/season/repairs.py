@@ -144,7 +144,8 @@ def repair(
     ending = work_out(lineup, join_results([played, fresh]), stage.rulings)
     take_ending(stage, ending)
     changed = [row for row in stage.superseded ^ fallen if row < len(played)]
-    rounds = {*played.pairs.round[changed].tolist(), *np.unique(fresh.pairs.round).tolist()}
+    moved = [row for row in changed if played.pairs.group[row]]  # A voided one is blank, and in no round.
+    rounds = {*played.pairs.round[moved].tolist(), *np.unique(fresh.pairs.round).tolist()}
     touched = {day for day in map(stage.plan.matchday_of, rounds) if day < lineup.matchday}
     for earlier in (Lineup(season, stage, matchday) for matchday in touched):
         count_uses(stage, earlier, earlier.tally(ending.played, ending.conclusion.stands))

@@ -11,8 +11,13 @@ from leagues.seasons.models import League, Place, Stage
 from leagues.seasons.selectors.season import load_season
 
 
-def load_whole_season(league: League, *, with_tables: bool = True) -> tuple[state.Season, MatchesOf]:
-    """Return the season, and the way to a stage's matches, which are read only if they are asked for."""
+def load_whole_season(
+    league: League, *, with_tables: bool = True, going_back: Stage | None = None
+) -> tuple[state.Season, MatchesOf]:
+    """Return the season, and the way to a stage's matches, which are read only if they are asked for.
+
+    With a stage that is `going_back` a matchday, it leaves out the places before that one.
+    """
     rows = {row.number: row for row in league.recent_stages}
     tables = [row for row in rows.values() if with_tables and row.last_played]
     entries, ruled = league.entries.all(), []
@@ -20,7 +25,9 @@ def load_whole_season(league: League, *, with_tables: bool = True) -> tuple[stat
         played = Place.objects.filter(stage__in=rows.values()).values("entry")
         entries = entries.filter(pk__in=played) | entries.disqualified()
         ruled = list(league.stages.filter(is_past=True, rulings__kind=Ruling.Kind.DISQUALIFY).distinct())
-    season = load_season(league, entries, tables=tables, whole=True, also=ruled)
+    season = load_season(
+        league, entries, tables=tables, whole=not going_back, also=ruled, going_back=going_back
+    )
     for row in ruled:
         season.stage(row.number).rulings = recorded_rulings_of(row)
     for row in rows.values():

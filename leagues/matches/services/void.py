@@ -135,9 +135,13 @@ def _work_out_ahead(stage: Stage, reason: str, matchday: int | None) -> _Voided 
         return None if rulings_to_undo(row) else _work_out(row, reason)
 
 
-def _work_out(row: Stage, reason: str) -> _Voided:
-    season, matches_of = load_whole_season(row.league, with_tables=False)  # A void rests on none.
+def _work_out(row: Stage, reason: str, *, whole: bool = False) -> _Voided:
+    """A void rests on no table, and nearly always on no matchday but the one before."""
+    going_back = None if whole or row.last_locked <= 2 else row
+    season, matches_of = load_whole_season(row.league, with_tables=False, going_back=going_back)
     repair = void_lock(season, season.stage(row.number), reason, matches_of)
+    if going_back and repair and repair.recounted != {row.last_locked - 1}:
+        return _work_out(row, reason, whole=True)
     return _Voided(_basis(row.league), season, repair, fingerprint_of(repair.ending) if repair else {})
 
 

@@ -33,10 +33,12 @@ def load_season(
     *,
     whole: bool = False,
     also: Sequence[Stage] = (),
+    going_back: Stage | None = None,
 ) -> state.Season:
     """Return the season with those `entries` and those stages' `tables`. All of it is revealed.
 
     An entry has its last place in each stage, which sums up those before; or every place if it is `whole`.
+    In a stage that is being played, or that a void has `going_back`, it has the place before that too.
     Of a hill's past repeats it has only those asked for `also`, and those that the entries' sheets rest on.
     """
     rows = [*league.recent_stages, *also]
@@ -56,7 +58,9 @@ def load_season(
     locked = {row.pk: season.stage(row.number) for row in rows if row.is_locked}
     if locked and season.entries:
         places = places.exclude(matchday=None)
-        _add_the_played(locked, places, _add_places(locked, places), whole=whole)
+        playing = [row.pk for row in rows if row.state == "playing" and row.matchday > 1]
+        deeper = None if whole else [*playing, *([going_back.pk] if going_back else ())]
+        _add_the_played(places, _add_places(locked, places), deeper)
         if get_game(league.game).has_dice:
             _add_dice(locked)
         for repeat in league.repeats.filter(stage__in=league.overall_stages) if league.is_a_hill else ():
@@ -194,31 +198,25 @@ def _add_places(stages: dict[int, state.Stage], places: QuerySet[Place]) -> dict
 
 
 def _add_the_played(
-    stages: dict[int, state.Stage],
-    places: QuerySet[Place],
-    loaded: dict[int, list[state.Place]],
-    *,
-    whole: bool,
+    places: QuerySet[Place], loaded: dict[int, list[state.Place]], deeper: Sequence[int] | None
 ) -> None:
-    """Add the tallies, and the earlier places: all, or only those that a matchday in play rests on."""
+    """Add the tallies, and the earlier places: one in each of the `deeper` stages, or with None all."""
     former = FormerSheet.objects.filter(place__in=places, void=None)
     counts = UseCount.objects.filter(place__in=places)
-    if not whole:
-        playing = [pk for pk, stage in stages.items() if stage.state == "playing" and stage.matchday > 1]
+    if deeper is not None:
         own = FormerSheet.objects.filter(place=OuterRef("place"), void=None).values("place")
         newest = Subquery(own.annotate(newest=Max("matchday")).values("newest"))
-        former = former.filter(place__stage__in=playing, matchday=newest)
+        former = former.filter(place__stage__in=deeper, matchday=newest)
     for pk, *columns in streamed(former.order_by("matchday").values_list("place", *_SHEET_COLUMNS)):
         if kept := loaded.get(pk):
             former_place = _place(columns)
-            for other in kept[
-                -2:
-            ]:  # Most sheets play on unchanged, and a copy of each would fill the memory.
+            # Most sheets play on unchanged, and a copy of each would fill the memory.
+            for other in kept[-2:]:
                 if other.sheet == former_place.sheet:
                     former_place.sheet = other.sheet
             kept.insert(-1, former_place)
     by_matchday = {(pk, place.matchday): place for pk, own in loaded.items() for place in own}
-    if not whole:
+    if deeper is not None:
         counts = counts.filter(matchday__in={matchday for _pk, matchday in by_matchday})
     rows = counts.order_by("pk").values_list("place", "matchday", "label", "firings", "matches")
     for pk, matchday, label, firings, matches in streamed(rows):

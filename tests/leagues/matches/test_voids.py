@@ -7,7 +7,7 @@ from engine.proof.saved import check_receipts
 from leagues.matches.models import Match
 from leagues.matches.services import void
 from leagues.matches.services.lock import lock_stage
-from leagues.seasons.models import FormerSheet, Stage, Void
+from leagues.seasons.models import FormerSheet, Stage, UseCount, Void
 from tests.api.world import undone
 from tests.cast import PASSWORD, Season, faults, ladder, mech_season, sheet, squads
 from tests.leagues.matches.test_matchdays import FORMATS, agrees, pairs, play_out, weekly
@@ -79,6 +79,29 @@ def test_a_voided_matchday_is_as_if_it_had_never_locked(organiser, format):
     ]
     assert all(log["verified"] for log in logs)
     assert agrees(season)
+
+
+@pytest.mark.parametrize("format", ["round_robin", "swiss", "double_elimination"])
+def test_late_voids_keep_the_earlier_matchdays_that_they_do_not_load(organiser, format, monkeypatch):
+    rounds = {"rounds": 6} if format == "swiss" else {}
+    season = weekly(organiser, "ABCDEFG", {"levels": "automatic"}, format=format, **rounds).play().play()
+    season.rule("disqualify", entry="B", penalty="forfeit")
+
+    def stored():
+        uses = UseCount.objects.values_list("place", "matchday", "label", "firings", "matches")
+        return sorted(uses), season.rows("standings"), season.rows("lineup")
+
+    after_two, after_three = stored(), season.play() and stored()
+    loads, load = [], void.load_whole_season
+    monkeypatch.setattr(
+        void, "load_whole_season", lambda *a, **k: loads.append(k["going_back"]) or load(*a, **k)
+    )
+    for _time in range(2):
+        season.play().void()
+        assert stored() == after_three
+    season.void(matchday=3)
+    assert (stored(), list(map(bool, loads))) == (after_two, [True] * 3)
+    verified(play_out(season))
 
 
 def test_asking_twice_voids_one_lock_and_going_further_back_must_be_named(organiser):
