@@ -36,6 +36,11 @@ class Masks:
     def __bool__(self) -> bool:
         return bool(self._stand_ins or self._relabelled)
 
+    @property
+    def relabelled(self) -> list[int]:
+        """The entries whose labels are all masked."""
+        return list(self._relabelled)
+
     def shown(self, text: str) -> str:
         return self._stand_ins.get(text, text)
 
@@ -63,6 +68,11 @@ class Masks:
                 "earned": earned,
             }
         return shown
+
+    def stand_ins(self, labels: Iterable[tuple[int, str]]) -> dict[str, str]:
+        """Return the stand-in of each masked text, and of each masked one among these entries' labels."""
+        relabelled = {label: self.label(entry, label) for entry, label in labels if entry in self._relabelled}
+        return self._stand_ins | relabelled
 
     def originals_in(self, stored: Any) -> Any:
         """Return stored rows as a bundle holds them. An iterator stays one."""

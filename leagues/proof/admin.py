@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
-from leagues.proof.findings import message_of
+from leagues.proof.findings import as_shown, message_of
 from leagues.proof.models import Reverification
 from leagues.seasons.admin import StageRowsAdmin
 
@@ -22,4 +22,5 @@ class ReverificationAdmin(StageRowsAdmin):
 
     @admin.display(description=_("Findings"))
     def report(self, job: Reverification) -> str:
-        return format_html_join("", "<div>{}</div>", ([message_of(found)] for found in job.findings))
+        findings = as_shown(job.stage.league, job.findings)
+        return format_html_join("", "<div>{}</div>", ([message_of(found)] for found in findings))

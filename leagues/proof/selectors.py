@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from leagues.errors import NotFound
 from leagues.players.actors import Actor
+from leagues.proof.findings import as_shown
 from leagues.proof.models import Reverification
 from leagues.seasons.models import League, Stage, bulk_of
 from leagues.seasons.selectors.leagues import require_staff
@@ -24,6 +25,8 @@ def reverifications_in(actor: Actor, league: League) -> QuerySet[Reverification]
 
 
 def get_reverification(actor: Actor, stage: Stage, reverification_id: int) -> Reverification:
+    """For reading only: its findings are masked."""
     if job := reverifications_of(actor, stage).filter(pk=reverification_id).first():
+        job.findings = as_shown(stage.league, job.findings)
         return job
     raise NotFound("no_such_reverification", _("This stage has no re-verification with that id."))

@@ -2,8 +2,10 @@
 
 import pytest
 
+from engine.proof.differences import show
 from leagues.lab.services import start_gauntlet
-from leagues.seasons.models import Stage
+from leagues.proof.findings import as_shown, finding
+from leagues.seasons.models import Place, Stage, Standing, UseCount
 from leagues.webhooks.events import follow_trails
 from leagues.webhooks.models import Delivery
 from tests.api.world import HOOK, REASON
@@ -87,6 +89,41 @@ def test_a_masked_entry_plays_on_and_undoing_restores_all(season, stranger, trol
     season.play()
     assert season.ranks(2)[0] == (1, stand_in)
     verified(season)
+
+
+def test_a_mask_reaches_the_findings_of_a_reverification(season, superuser):
+    Standing.objects.all().delete()
+    UseCount.objects.all().delete()
+    Place.objects.filter(entry=season.entry["id"]).update(sheet=sheet("Date"))
+    made = report(season)
+    path = f"{season.path}stages/1/reverifications/{made['id']}/"
+    assert (f"{RUDE}-name" in str(made), f"{RUDE}-label" in str(made)) == (True, True)
+
+    actions = [mask(season, text=f"{RUDE}-name"), mask(season, entry=season.entry["id"], part="labels")]
+    for shown in (season.organiser.get(path), report(season)):
+        assert (RUDE in str(shown), "Birch" in str(shown)) == (False, True)
+        assert any(actions[0]["stand_ins"][0] in each["message"] for each in shown["findings"])
+    superuser.client.force_login(superuser.player)
+    pages = ("/leagues/cup/audit/stages/1/reverifications/{}/", "/admin/proof/reverification/{}/change/")
+    for page in pages:
+        for language in ("en", "ja"):
+            text = superuser.client.get(page.format(made["id"]), HTTP_ACCEPT_LANGUAGE=language).text
+            assert (RUDE in text, "Birch" in text) == (False, True)
+
+    for action in actions:
+        season.organiser.post(f"{season.path}masks/{action['id']}/undo/", REASON)
+    assert season.organiser.get(path) == made
+
+
+def test_a_finding_is_masked_where_it_quotes_a_text_in_part_but_not_within_a_word(organiser):
+    long = f'"{RUDE}"\n' * 30 + "end"
+    season = Season(organiser, description=long)
+    season.play(sheet("Ash"), sheet("Ashen"))
+    [[_of_long], [of_ash]] = [mask(season, text=text)["stand_ins"] for text in (long, "Ash")]
+    found = finding("setting_differs", "Ash, Ashen: %(value)s", words={"value": show([long])}, stored=[long])
+    [shown] = as_shown(Stage.objects.get().league, [found])
+    assert RUDE not in str(shown)
+    assert shown["messages"]["en"].startswith(f"{of_ash}, Ashen: ")
 
 
 def test_a_masked_name_cannot_be_sent_again(season, owner):
