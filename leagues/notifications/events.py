@@ -43,7 +43,8 @@ def _store(events: list[Event]) -> None:
     """With a letter for each whose player wants mail."""
     Event.objects.bulk_create(events)
     if events and can_mail():
-        readers = {each.player_id: each for each in Subscription.objects.only("player", "since")}
+        players = {event.player_id for event in events}
+        readers = Subscription.objects.only("player", "since").in_bulk(players, field_name="player_id")
         Letter.objects.bulk_create(
             Letter(subscription=reader, event=event, due_at=event.at)
             for event in events
