@@ -5,14 +5,12 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _
 
 from leagues.audit.services import record
-from leagues.errors import Conflict
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.players.services import account_lock, save_account
+from leagues.players.services import account_lock, lock_account, save_account
 from leagues.seasons.models import League
 from leagues.seasons.services.moderating import mark_league
 from leagues.seasons.services.row_lock import league_lock
@@ -62,10 +60,7 @@ _BEARING_ON_LEAGUES = ("is_active", "is_superuser")
 def change_account(*, player: Player, actor: Actor, **settings: Any) -> None:
     """Suspending a player, or making one an admin, is noted in the trails of their leagues."""
     actor.require_admin()
-    # The account before its leagues, as a deletion takes them. The other way round, the two would deadlock.
-    player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
-    if player.deleted_at:
-        raise Conflict("account_closed", _("This account has been closed."))
+    player = lock_account(player)
     changed = apply(player, settings, SETTINGS)
     if shown := {name: changed[name] for name in _BEARING_ON_LEAGUES if name in changed}:
         note_in_trails(player, actor, "account.changed", changes=shown)

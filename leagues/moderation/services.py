@@ -1,7 +1,6 @@
 """Reports, and a moderator's actions. Each has a reason, is logged, is told, and can be undone."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -22,6 +21,7 @@ from leagues.moderation.selectors import in_force
 from leagues.players.actors import OPERATOR, Actor
 from leagues.players.admission import make_sign_up_code, revoke_sign_up_code
 from leagues.players.models import Player
+from leagues.players.services import lock_account
 from leagues.seasons.models import Entry, League, Staff
 from leagues.seasons.selectors.leagues import require_organiser, wait_if_large
 from leagues.seasons.services import moderating
@@ -41,20 +41,11 @@ def report(
 ) -> Report:
     """Of what `subject_of_report` found. Reporting it again while that is open changes the reason."""
     about: dict[str, Any] = {"league": league, "entry": entry, "player": player}
-    with _held(actor.signed_in()) as reporter:
+    with writing():
+        reporter = lock_account(actor.signed_in())
         return Report.objects.update_or_create(
             made_by=reporter, closed_by=None, **about, defaults={"reason": reason}
         )[0]
-
-
-@contextmanager
-def _held(player: Player) -> Iterator[Player]:
-    """The account as it is now, under its lock. Take it before any league's."""
-    with writing():
-        player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
-        if player.deleted_at:
-            raise Conflict("account_closed", _("This account has been closed."))
-        yield player
 
 
 def _log(
@@ -166,7 +157,8 @@ def suspend(
         raise invalid("end_in_the_past", _("That time has passed. Give a later one."), "until")
     if hide:  # It reads all the texts of each of their leagues.
         wait_for_turn(Lane.CHANGES)
-    with _held(player) as player:
+    with writing():
+        player = lock_account(player)
         if player.is_superuser:
             raise Conflict(
                 "is_an_admin", _("An admin cannot be suspended. Make them an ordinary player first.")
@@ -188,7 +180,8 @@ def suspend(
 
 def mask_username(*, player: Player, actor: Actor, reason: str) -> Action:
     actor.require_admin()
-    with _held(player) as player:
+    with writing():
+        player = lock_account(player)
         _refuse_if(in_force(Kind.MASK_USERNAME, player=player))
         action = _log(Kind.MASK_USERNAME, actor, reason, [player.pk], Q(player=player), player=player)
         action.masks.add(masking.mask_username(player))
@@ -198,7 +191,8 @@ def mask_username(*, player: Player, actor: Actor, reason: str) -> Action:
 
 def approve_player(*, player: Player, actor: Actor, reason: str) -> Action:
     actor.require_admin()
-    with _held(player) as player:
+    with writing():
+        player = lock_account(player)
         _refuse_if(player.approved)
         change_account(player=player, actor=actor, approved=True)
         return _log(Kind.APPROVE_PLAYER, actor, reason, [player.pk], player=player)
@@ -316,5 +310,6 @@ def _end(suspension: Action) -> None:
 
 
 def _keep_out(player_id: int) -> None:
-    with _held(Player(pk=player_id)) as player:
+    with writing():
+        player = lock_account(Player(pk=player_id))
         moderating.suspend_entries(player, OPERATOR, suspended=not player.is_active)

@@ -70,6 +70,17 @@ def account_lock(actor: Actor) -> Iterator[Player]:
         yield player
 
 
+def lock_account(player: Player) -> Player:
+    """Return the account as it is now, even if suspended, and hold its row until the transaction ends.
+
+    Call it before taking any league's lock, as a deletion does. The other way round, the two would deadlock.
+    """
+    player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    if player.deleted_at:
+        raise Conflict("account_closed", _("This account has been closed."))
+    return player
+
+
 def save_account(player: Player, fields: Iterable[str]) -> None:
     player.save(update_fields=fields)
 
