@@ -28,7 +28,7 @@ def seed(slug: str, guests: int, players: int, sheets: Sequence[Json] = (), **ch
 
     from leagues.players.actors import Actor
     from leagues.players.services import sign_up
-    from leagues.players.tokens import issue_token
+    from leagues.players.tokens import store_token
     from leagues.seasons.services.leagues import create_league
     from leagues.seasons.services.submitting import Guest, enter_guests
 
@@ -41,7 +41,7 @@ def seed(slug: str, guests: int, players: int, sheets: Sequence[Json] = (), **ch
     enter_guests(
         league=league, actor=organiser, guests=list(map(Guest, named or map(write_sheet, field(guests))))
     )
-    return [issue_token(username=account.username, password=password)[1] for account in accounts]
+    return [store_token(account)[1] for account in accounts]
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from leagues.players.actors import Actor
 from leagues.players.admission import NEW_FOR
 from leagues.players.selectors import get_player
 from leagues.players.services import sign_up
-from leagues.players.tokens import issue_token
+from leagues.players.tokens import sign_in, store_token
 from leagues.seasons.models import Offer
 from leagues.seasons.services.people import answer_offer
 
@@ -70,7 +70,7 @@ class Person:
             self.player.is_staff = self.player.is_superuser = superuser
             self.player.date_joined -= NEW_FOR  # Its leagues are listed at once.
             self.player.save()
-            _token, self.token = issue_token(username=username, password=PASSWORD, name="laptop")
+            _token, self.token = store_token(sign_in(username=username, password=PASSWORD), name="laptop")
             self.client.credentials(HTTP_AUTHORIZATION=f"Token {self.token}")
         self.actor = Actor(self.player)
 

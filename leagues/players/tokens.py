@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django.contrib.auth import authenticate
@@ -20,11 +19,6 @@ from leagues.players.secrets import digest_of, new_secret
 
 TOKEN_PREFIX = "ffl"
 USE_NOTED_EVERY = timedelta(minutes=10)
-
-
-def issue_token(*, username: str, password: str, code: str = "", **terms: Any) -> tuple[Token, str]:
-    """For a program that signs in. The `terms` are those of `store_token`."""
-    return store_token(sign_in(username=username, password=password, code=code), **terms)
 
 
 def sign_in(*, username: str, password: str, code: str = "") -> Player:

@@ -21,7 +21,7 @@ from leagues.matches.models import Batch, Match
 from leagues.matches.services.finish import rate_stage
 from leagues.matches.services.lock import lock_stage
 from leagues.matches.services.play import ADVANCING
-from leagues.players.tokens import issue_token
+from leagues.players.tokens import store_token
 from leagues.seasons.models import League, Stage
 from leagues.web.caching import replies
 from leagues.web.caching.state import LeagueState, public_state
@@ -272,7 +272,7 @@ def test_a_warm_cache_admits_no_token_that_would_be_refused(cup, organiser, clie
     organiser.get(STANDINGS.removeprefix("/api/v1/"))
     terms = {"username": "organiser", "password": PASSWORD, "scopes": ["read"], "league": "other"}
     tied = Person().post("tokens/", terms)["token"]
-    revoked, secret = issue_token(username="organiser", password=PASSWORD)
+    revoked, secret = store_token(organiser.player)
     revoked.delete()
     for token, status in [(tied, 403), (secret, 401), (organiser.token, 200)]:
         assert client.get(STANDINGS, headers={"Authorization": f"Token {token}"}).status_code == status
