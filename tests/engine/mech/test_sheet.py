@@ -94,7 +94,11 @@ def test_an_awkward_name_survives_writing(name):
 
 def test_the_examples_in_the_docs_and_the_examples_folder_work():
     page = (ROOT / "docs/mech.md").read_text(encoding="utf-8")
-    squad, house_rules = (block.split("```")[0] for block in page.split("```yaml\n")[1:])
+    squad, house_rules, column = (block.split("```")[0] for block in page.split("```yaml\n")[1:])
     assert read_sheet(squad) == read_sheet(HAMMER)
+    advanced = read_rules({"preset": "advanced"})
+    assert read_sheet(column, advanced) == read_sheet(
+        (ROOT / "examples/column.yaml").read_text("utf-8"), advanced
+    )
     assert read_rules(read_document(house_rules, max_chars=1000)).weapons["cannon"].damage == 16
     assert read_sheet((ROOT / "examples/static.yaml").read_text(encoding="utf-8")).name == "Static"
