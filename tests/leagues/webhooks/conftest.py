@@ -1,50 +1,19 @@
-"""A made-up internet. Nothing is looked up, and the only real connection is to this file's receiver."""
+"""A made-up internet. Nothing is looked up, and the only real connection is to the test's receiver."""
 
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
 from types import SimpleNamespace
 
 import pytest
 
+from tests.receiver import receiving
+
 PUBLIC = "93.184.216.34"
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
-        if callable(self.server.answer):
-            self.server.answer(self.wfile)
-            return
-        self.send_response_only(self.server.answer)
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-
-
-class Receiver(ThreadingTCPServer):
-    """`answer` is a status, or a function that writes the whole answer."""
-
-    daemon_threads = True
-    tls = None
-    answer = 204
-
-    def finish_request(self, request, address):
-        with self.tls.wrap_socket(request, server_side=True) if self.tls else request as connection:
-            super().finish_request(connection, address)
-
-    def handle_error(self, request, address):
-        """Senders hang up on it in several tests."""
 
 
 @pytest.fixture
 def receiver():
-    with Receiver(("127.0.0.1", 0), Handler) as server:
-        server.requests = []
-        threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
+    with receiving() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(autouse=True)

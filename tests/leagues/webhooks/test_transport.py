@@ -1,11 +1,8 @@
 import ssl
 import time
-from datetime import UTC, datetime, timedelta
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+import trustme
 
 from engine.text.remarks import InputError
 from leagues.webhooks import transport
@@ -92,18 +89,11 @@ def test_a_redirect_is_not_followed(network, receiver):
 
 @pytest.fixture
 def certificate(receiver, tmp_path):
-    """The receiver speaks TLS as hooks.test. Returns its certificate's file, and the names asked for."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=hooks.test"), timedelta(days=1)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("hooks.test")]), False)
-    pem, path, asked = serialization.Encoding.PEM, tmp_path / "receiver.pem", []
-    path.write_bytes(
-        builder.sign(key, hashes.SHA256()).public_bytes(pem)
-        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
+    """The receiver speaks TLS as hooks.test. Returns its authority's file, and the names asked for."""
+    authority, path, asked = trustme.CA(), tmp_path / "authority.pem", []
+    authority.cert_pem.write_to_path(path)
     receiver.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    receiver.tls.load_cert_chain(path)
+    authority.issue_cert("hooks.test").configure_cert(receiver.tls)
     receiver.tls.sni_callback = lambda _socket, name, _context: asked.append(name)
     return str(path), asked
 

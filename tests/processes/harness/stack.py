@@ -1,9 +1,12 @@
 """One installation of the service: a data folder, its settings and its processes."""
 
+import sqlite3
 import subprocess
 import sysconfig
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
+
+import psycopg
 
 from tests.processes.harness.process import Process, clean_environment
 from tests.processes.harness.servers import PgBouncer, Postgres, Redis, Web, Worker
@@ -78,6 +81,16 @@ class Stack(ExitStack):
         )
         assert status in (None, done.returncode), f"{command}: {done.returncode}\n{done.stdout}{done.stderr}"
         return done
+
+    def hurry(self, table, where="true"):
+        """Make an outbox's waiting messages due, since their retries are minutes or hours away."""
+        if url := self.env.get("DATABASE_URL"):
+            database = psycopg.connect(url)
+        else:
+            database = sqlite3.connect(self.data / "flipflop.sqlite3", timeout=PATIENCE)
+        with closing(database):
+            database.execute(f"UPDATE {table} SET due_at = '2000-01-01' WHERE due_at IS NOT NULL AND {where}")
+            database.commit()
 
     def logs(self):
         return {log.stem: log.read_text(errors="replace") for log in self._logs if log.exists()}
