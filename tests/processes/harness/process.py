@@ -101,9 +101,12 @@ class Process:
             return psutil.Process(self.pid).children(recursive=True) if self.running else []
         return []
 
+    def ask_to_stop(self, number=None):
+        self._popen.send_signal(number or self.stop_signal)
+
     def stop(self, number=None):
         """Ask it to end, and return its exit code."""
-        self._popen.send_signal(number or self.stop_signal)
+        self.ask_to_stop(number)
         return self.wait()
 
     def kill(self):
