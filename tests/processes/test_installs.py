@@ -60,6 +60,7 @@ def test_the_installed_command_serves_the_demo(stack, install):
     stack.callback(
         shutil.rmtree, venv, ignore_errors=True
     )  # pytest keeps its folders, and this one is large.
+    stack.env.pop("PYTHONPATH", None)  # It could lead back to a checkout.
     copy_checkout(stack, source)
     install(stack, source, venv)
     shutil.rmtree(source)
@@ -78,5 +79,9 @@ def test_the_installed_command_serves_the_demo(stack, install):
         assert "Laura" in browser.check_page("/leagues/demo/stages/1/")
         for path in ("/", f"/matches/{match['id']}/", "/admin/login/"):
             browser.check_page(path)
+        # Git holds no compiled catalogue, so the install must have made it.
+        browser.headers["Accept-Language"] = "ja"
+        assert "順位表" in browser.check_page("/leagues/demo/stages/1/")
+    assert "Verified 'demo'" in stack.run("flipflop", "verify", f"{web.address}/leagues/demo/").stdout
     assert web.stop() == 0
     assert stack.tracebacks() == []
