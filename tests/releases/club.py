@@ -21,7 +21,7 @@ class Club:
     def __init__(self, address):
         self.address = address
         self.organiser, self.player = Client(address, "organiser"), Client(address, "player")
-        Client(address, "auditor")
+        self.auditor = Client(address, "auditor")
         self.receipts = {"winter": self._play_winter(), "scrapyard": self._play_scrapyard()}
         self._use_the_rest()
 
@@ -45,7 +45,9 @@ class Club:
             {"name": "Final", "format": "single_elimination", "take": 4, "third_place": True},
         ]
         season = Season(self.organiser, "winter", stages, levels="automatic", time_zone="Asia/Tokyo")
-        season.appoint("auditor", "auditor")
+        self.organiser.post(f"{season.path}staff/", {"username": "auditor", "role": "auditor"})
+        [offer] = self.auditor.all("me/offers/")
+        self.auditor.post(f"me/offers/{offer['id']}/accept/")
         entry = season.enter(self.player, sheet("Laura"))
         laura = (ROOT / "examples" / "laura.yaml").read_text(encoding="utf-8")
         receipt = season.submit(self.player, entry, laura)
@@ -95,7 +97,7 @@ class Club:
         wait_for(lambda: self.player.get(f"me/lab/jobs/{job['id']}/")["state"] == "done", "the gauntlet")
 
     def _finish(self, season, number):
-        season.lock(number)
+        season.lock(number, confirm=True)  # The ban is fresh.
         self.organiser.wait_for_stage(season.slug, number)
 
 
