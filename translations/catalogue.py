@@ -17,6 +17,7 @@ KEYWORDS = {
     "gettext_lazy": None,
     "ngettext_lazy": DEFAULT_KEYWORDS["ngettext"],
     "pgettext_lazy": DEFAULT_KEYWORDS["pgettext"],
+    "pgettext_noop": DEFAULT_KEYWORDS["pgettext"],
 }
 
 

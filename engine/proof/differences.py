@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
+from engine.proof.key_names import within
 from engine.text.i18n import gettext as _
 from engine.text.remarks import InputError
 from engine.values import Json
@@ -56,10 +57,8 @@ class Differences:
     def compare(self, code: str, where: str, stored: Any, derived: Any, **about: Any) -> None:
         """Add a difference for each part of the two values that differs."""
         for path, old, new in _parts_that_differ(stored, derived):
-            message = _("what is stored is %(stored)s, but replaying the trail gives %(derived)s.")
-            what = message % {"stored": show(old), "derived": show(new)}
             values = (None if each is _ABSENT else each for each in (old, new))
-            self.add(Difference(code, ", ".join([where, *path]), what, about, *values))
+            self.add(Difference(code, within(where, *path), _how_they_differ(old, new), about, *values))
 
     def compare_rows(
         self,
@@ -73,15 +72,11 @@ class Differences:
         """Compare two lists a row at a time. A row that has an `entry` is called by that entry's name."""
         for number, (old, new) in enumerate(zip_longest(stored, derived, fillvalue=_ABSENT), start=1):
             if old != new:
-                row = new if isinstance(new, dict) else {}
+                row = new if isinstance(new, dict) else _known_entry(old, names)
                 entry = {"entry": row["entry"]} if "entry" in row else {}
                 called = ", ".join(filter(None, (names.get(row.get("entry", 0)), row.get("label"))))
                 name = _item(number) + (f" ({called})" if called else "")
-                if old is _ABSENT and called:
-                    what = _("replaying the trail gives this row, but it is not stored.")
-                    self.add(Difference(code, f"{where}, {name}", what, about | entry, None, new))
-                else:
-                    self.compare(code, f"{where}, {name}", old, new, **about, **entry)
+                self.compare(code, f"{where}, {name}", old, new, **about, **entry)
 
 
 class Mismatch(Exception):
@@ -107,6 +102,21 @@ def show(value: Any) -> str:
         return _("nothing")
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+
+
+def _how_they_differ(stored: Any, derived: Any) -> str:
+    if stored is _ABSENT and isinstance(derived, dict):
+        return _("replaying the trail gives this row, but it is not stored.")
+    if derived is _ABSENT and isinstance(stored, dict):
+        return _("this row is stored, but replaying the trail does not give it.")
+    message = _("what is stored is %(stored)s, but replaying the trail gives %(derived)s.")
+    return message % {"stored": show(stored), "derived": show(derived)}
+
+
+def _known_entry(stored: Any, names: Mapping[int, str]) -> Json:
+    """A stored row may hold anything, so only an entry that the trail knows is taken from it."""
+    entry = stored.get("entry") if isinstance(stored, dict) else None
+    return {"entry": entry} if type(entry) is int and entry in names else {}
 
 
 def _item(number: int) -> str:

@@ -11,6 +11,7 @@ from engine.games import get_game
 from engine.proof.chain import record_name
 from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining
 from engine.proof.fingerprints import fingerprint_of, fingerprint_record
+from engine.proof.key_names import within
 from engine.proof.reading import as_hash
 from engine.results import Results
 from engine.season import dice
@@ -153,9 +154,7 @@ class Rebuilder:
             raise Mismatch.of("trail", self._where, otherwise)
 
     def _compare(self, code: str, recorded: Any, derived: Any, *path: str) -> None:
-        self._differences.compare(
-            code, ", ".join([self._where, *path]), recorded, derived, record=self._number
-        )
+        self._differences.compare(code, within(self._where, *path), recorded, derived, record=self._number)
 
     def _stage(self, details: Json, *states: str) -> Stage:
         stage = self.season.stage(details["stage"])

@@ -14,6 +14,7 @@ from engine.games import get_game
 from engine.proof.chain import checked_records
 from engine.proof.differences import Difference, Differences, Mismatch, examining
 from engine.proof.fingerprints import fingerprint_of, fingerprint_record
+from engine.proof.key_names import within
 from engine.proof.rebuilding import names_in, supported, title_of
 from engine.proof.stated import stated_stage
 from engine.proof.verifying import check_file, compare_ending, match_differs, stored_matches
@@ -90,7 +91,7 @@ class _Check:
         )
 
     def _compare(self, code: str, stored: object, derived: object) -> None:
-        where = f"{title_of(self._stage)}, {code}"
+        where = within(title_of(self._stage), code)
         self._differences.compare(code, where, stored, derived, stage=self._stage.number)
 
     def _check_lineup(self, locked: Json) -> None:

@@ -15,6 +15,7 @@ import numpy as np
 
 from engine.proof.chain import checked_records
 from engine.proof.differences import Difference, Differences, Mismatch, Unsupported, examining, show
+from engine.proof.key_names import within
 from engine.proof.rebuilding import Rebuilder, names_in, title_of
 from engine.proof.signing import bundle_is_signed
 from engine.proof.writing import MATCH_COLUMNS, Rows, content_digest, match_rows, written
@@ -187,14 +188,14 @@ class _Check:
         )
         compare("stage", title, {key: stored[key] for key in derived}, derived, **about)
         absent = _absences(stage, stage.last_locked)
-        compare_rows("stage", f"{title}, absences", stored["absences"], absent, {}, **about)
-        compare_rows("stage", f"{title}, rulings", stored["rulings"], rulings, {}, **about)
+        compare_rows("stage", within(title, "absences"), stored["absences"], absent, {}, **about)
+        compare_rows("stage", within(title, "rulings"), stored["rulings"], rulings, {}, **about)
 
     def _compare_lineup(self, stage: Stage, stored: Json) -> None:
         found = {}
         for row in stored["lineup"]:
             if row["entry"] in found or row["entry"] not in stage.places:
-                where = f"{title_of(stage)}, lineup"
+                where = within(title_of(stage), "lineup")
                 self._differences.compare("lineup", where, row["entry"], None, stage=stage.number)
             found[row["entry"]] = row
         for entry, (*_earlier, place) in sorted(stage.places.items()):
@@ -214,7 +215,7 @@ class _Check:
                 **({} if entry in stage.seats else {"seed": None}),
             }
             self._differences.compare("lineup", where, {key: row[key] for key in derived}, derived, **about)
-            self._differences.compare("sheet", f"{where}, sheet", row["sheet"], place.sheet, **about)
+            self._differences.compare("sheet", within(where, "sheet"), row["sheet"], place.sheet, **about)
 
     def _compare_ending(self, stage: Stage, stored: Json) -> None:
         title = title_of(stage)
@@ -230,17 +231,17 @@ class _Check:
         title, names, ending = title_of(stage), names_in(stage), self._rebuilt.endings.get(stage.number)
         compare_rows, about = self._differences.compare_rows, {"stage": stage.number}
         compare_rows(
-            "lineup", f"{title}, voids", stored.get("voids", ()), map(_void, stage.voids), {}, **about
+            "lineup", within(title, "voids"), stored.get("voids", ()), map(_void, stage.voids), {}, **about
         )
         if not stage.plan.rounds_per_matchday:
             return
         derived = {"matchday": stage.matchday, "missed": stage.missed}
         self._differences.compare("stage", title, {key: stored[key] for key in derived}, derived, **about)
         days = (_matchday(stage, number) for number in range(1, stage.last_locked + 1))
-        compare_rows("lineup", f"{title}, matchdays", stored["matchdays"], days, {}, **about)
+        compare_rows("lineup", within(title, "matchdays"), stored["matchdays"], days, {}, **about)
         forms = ending.forms if ending else ()
         rows = ({"entry": entry, **forms[row.entrant]._asdict()} for entry, row in stage.table.items())
-        compare_rows("standings", f"{title}, form", stored["form"], rows, names, **about)
+        compare_rows("standings", within(title, "form"), stored["form"], rows, names, **about)
 
     def _compare_league(self) -> None:
         season, content, compare = self._season, self._content, self._differences.compare
@@ -281,7 +282,7 @@ def compare_ending(differences: Differences, stage: Stage, ending: Ending | None
         "standings": ({"entry": entry, **written(row)} for entry, row in stage.table.items()),
     }
     for key, rows in derived.items():
-        where = f"{title_of(stage)}, {key}"
+        where = within(title_of(stage), key)
         differences.compare_rows(key, where, stored[key], rows, names_in(stage), stage=stage.number)
 
 

@@ -51,3 +51,7 @@ def listed(items: Iterable[str]) -> str:
 def gettext_noop(message: str) -> str:
     """Mark a message in a table, to be passed through `gettext` when it is shown."""
     return message
+
+
+def pgettext_noop(_context: str, message: str) -> str:
+    return message

@@ -1,5 +1,7 @@
 """Re-verification: whatever is changed behind the service's back, a report names it."""
 
+import re
+
 import pytest
 from django.db import connection, transaction
 from django.db.models import F
@@ -71,6 +73,18 @@ def test_a_changed_champion_or_overall_table_is_named_in_the_readers_language(se
     season.organiser.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "ja"
     again = season.organiser.get(f"{season.path}stages/1/reverifications/{checked['id']}/")
     assert "優勝" in again["findings"][-1]["message"]
+
+
+def test_in_japanese_a_finding_has_no_english_key_and_a_surplus_row_is_no_json(season):
+    top, last = Standing.objects.get(place__name="A"), Standing.objects.get(place__name="D")
+    Standing.objects.filter(pk=top.pk).update(row=top.row | {"points": 50})
+    UseCount.objects.create(place=last.place, label="zz", matchday=1, firings=1, matches=1)
+    season.organiser.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "ja"
+    findings = found(season)
+    assert re.search("順位表, .*勝ち点: ", findings["standing_differs"]["message"])
+    surplus = findings["use_count_differs"]
+    assert re.search(r"使用回数, .*\(D\): この行は[^{]*$", surplus["message"])
+    assert (surplus["where"]["entry"], surplus["stored"]["label"]) == (last.place.entry_id, "zz")
 
 
 @pytest.mark.parametrize("format_", ["round_robin", "double_elimination"])
