@@ -26,7 +26,7 @@ def test_a_newcomer_plays_on_the_demo_hill_at_once(visitor, username, language):
     newcomer.go(page.locator("[name=confirm]"))
     expect(page.locator(".standings .own")).to_contain_text(f"{username} I")
     page.wait_for_selector("#live:not([hx-get])", state="attached")  # No reload is still to come.
-    newcomer.follow("History")
+    newcomer.go(page.locator(".tabs a[href$='/hill/hill/']"))
     expect(page.locator(".repeats li").first).to_contain_text(f"{username} I")
 
 

@@ -111,3 +111,8 @@ def test_in_japanese_no_heading_label_or_note_is_english(season, browser):
             unseen.decompose()
         english |= {each for each in texts(page, words) if each.isascii() and re.search("[a-z]{2}", each)}
     assert english == set()
+
+
+def test_in_japanese_a_rows_history_is_not_called_as_a_hills_is(season, browser):
+    path = f"{LISTS[League]}{League.objects.get().pk}/change/"
+    assert texts(soup(browser.get(path, headers={"Accept-Language": "ja"})), ".historylink") == ["履歴"]
