@@ -123,3 +123,33 @@ def test_claim_links_are_counted_once_their_file_has_come(visitor, season):
         page.get_by_role("button", name="Make the missing links").click()
     expect(page.locator("main")).to_contain_text("Guests: 3. With a link: 3.")
     assert download.value.path().read_text().count("?code=") == 3
+
+
+def is_whole(locator):
+    fits = "all => all.map((e) => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight + 4)"
+    return set(locator.evaluate_all(fits)) == {True}
+
+
+def test_a_phone_shows_a_squads_whole_name_and_the_sites(visitor, season):
+    page = sign_in(visitor(**PHONE, locale="ja"))
+    page.goto("/tutorial/?game=mech")
+    names = page.locator(".contender bdi")
+    names.evaluate_all("(all, name) => all.forEach((each) => { each.textContent = name; })", NAMES[1])
+    assert (is_whole(names), is_whole(page.locator(".brand span"))) == (True, True)
+
+
+def test_a_duration_stands_beside_its_unit(visitor, season):
+    page = sign_in(visitor())
+    page.goto("/my/new-league/")
+    lasts, unit = (page.locator(f"[name=stage0-{name}]").bounding_box() for name in ("lasts", "unit"))
+    assert lasts["y"] == pytest.approx(unit["y"], abs=2)
+
+
+def test_cards_keep_clear_of_their_contents_and_of_a_search_box(visitor):
+    page = visitor()
+    page.goto("/leagues/hill/stages/2/")
+    card, finder = (page.locator(each).bounding_box() for each in (".card:has(.repeats)", ".finder"))
+    assert finder["y"] > card["y"] + card["height"] + 4
+    # As a report is drawn for an admin.
+    page.locator(".card:has(.repeats)").evaluate("card => card.classList.add('columns')")
+    expect(page.locator(".card.columns")).to_have_css("padding-left", "16px")
