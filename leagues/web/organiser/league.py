@@ -1,5 +1,7 @@
 """The console's front page, and changing, copying, cancelling, archiving or deleting the league."""
 
+import re
+
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.html import escape
@@ -54,7 +56,7 @@ def settings(console: Console) -> HttpResponse:
 
 @console_page("GET", "POST")
 def copy(console: Console) -> HttpResponse:
-    form = CopyForm(console.posted, initial={"name": console.league.name})
+    form = CopyForm(console.posted, initial={"name": _next_name(console.league.name)})
     if get_game(console.league.game).has_wear:
         del form.fields["carry_levels"]
     if form.is_valid():
@@ -65,6 +67,12 @@ def copy(console: Console) -> HttpResponse:
             start_next_season(league=console.league, actor=console.actor, **form.cleaned_data)
             return console.done(_("Your league is ready."), reverse("console", args=[slug]))
     return console.show("copy", form=form)
+
+
+def _next_name(name: str) -> str:
+    """Lists show a league by its name alone, so two seasons should not share one."""
+    numbered = re.fullmatch(r"(.*\s)([0-9]+)", name)
+    return f"{numbered[1]}{int(numbered[2]) + 1}" if numbered else f"{name} 2"
 
 
 @console_page("GET", "POST")

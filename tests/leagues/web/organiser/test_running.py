@@ -82,6 +82,13 @@ def test_a_league_is_cancelled_only_with_a_reason_and_can_then_be_copied(clerk, 
     assert list(League.objects.order_by("pk").values_list("cancelled_for", flat=True)) == ["Rain.", ""]
 
 
+def test_each_new_season_is_offered_a_name_of_its_own(clerk, organiser):
+    Season(organiser)
+    clerk.console("copy/").press("Copy the league")
+    assert League.objects.get(slug="cup-2").name == "Cup 2"
+    assert clerk.open("/leagues/cup-2/console/copy/").value("name") == "Cup 3"
+
+
 def test_the_front_page_leads_through_approval_to_the_lock(clerk, organiser, owner, rival):
     season = Season(organiser, approval=True)
     season.enter(owner, sheet("Ash"))
