@@ -60,12 +60,14 @@ def my_leagues(request: HttpRequest) -> HttpResponse:
 
 @page("POST")
 def answer(request: HttpRequest, offer_id: int) -> HttpResponse:
-    accepted = "accept" in request.POST
-    answer_offer(offer_id=offer_id, actor=player_of(request), accept=accepted)
-    messages.success(
-        request, _("You have joined the staff.") if accepted else _("You have declined the role.")
-    )
-    return redirect("my-leagues")
+    actor, accepted = player_of(request), "accept" in request.POST
+    league = answer_offer(offer_id=offer_id, actor=actor, accept=accepted)
+    if not accepted:
+        messages.success(request, _("You have declined the role."))
+        return redirect("my-leagues")
+    messages.success(request, _("You have joined the staff."))
+    organises = league.staff.filter(player=actor.player, role=Staff.Role.ORGANISER).exists()
+    return redirect("console" if organises else "audit", league.slug)
 
 
 @page("GET", "POST")

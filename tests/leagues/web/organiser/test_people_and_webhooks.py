@@ -36,10 +36,15 @@ def test_the_last_organiser_steps_down_only_after_appointing_another(clerk, seas
         "Not accepted yet" in clerk.console("staff/").press("Appoint", player="rival", role="organiser").text
     )
     assert "needs an organiser" in clerk.follow("Remove").press("Remove").text
-    Clerk(rival).open("/my/leagues/").press("Accept the role")
+    assert Clerk(rival).open("/my/leagues/").press("Accept the role").path == "/leagues/cup/console/"
     clerk.console("staff/").follow("Remove").press("Remove")
     assert clerk.path == "/my/leagues/"
     assert rival.all(f"{season.path}staff/") == [{"username": "rival", "role": "organiser"}]
+
+
+def test_an_auditor_who_accepts_arrives_at_the_audit(clerk, season, rival):
+    clerk.console("staff/").press("Appoint", player="rival", role="auditor")
+    assert Clerk(rival).open("/my/leagues/").press("Accept the role").path == "/leagues/cup/audit/"
 
 
 def test_a_webhook_is_added_with_its_secret_shown_once_then_changed_pinged_and_deleted(clerk):
