@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from leagues.jobs.mail import can_mail
 from leagues.notifications.events import news_of
 from leagues.notifications.selectors import events_for
 from leagues.notifications.services import end_feed, mark_read, renew_feed
@@ -21,7 +22,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     told = [(event, news_of(event)) for event in events]
     if newest_unread and request.method == "GET":
         mark_read(actor=actor, up_to=newest_unread.pk)
-    return render(request, "web/player/inbox.html", {"page": events, "told": told})
+    return render(request, "web/player/inbox.html", {"page": events, "told": told, "can_mail": can_mail()})
 
 
 @page("GET", "POST")

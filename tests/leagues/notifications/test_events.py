@@ -137,3 +137,9 @@ def test_those_who_are_knocked_out_hear_of_no_level_or_later_matchday(organiser,
     assert "level.unlocked" not in news(owner)
     season.play()
     assert news(owner) == {}
+
+
+def test_the_inbox_offers_mail_only_where_the_site_sends_any(owner, monkeypatch):
+    for sends in (True, False):
+        monkeypatch.setattr("leagues.web.player.inbox.can_mail", lambda sends=sends: sends)
+        assert ("News by e-mail" in Clerk(owner).open("/my/inbox/").text) == sends
