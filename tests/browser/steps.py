@@ -92,7 +92,7 @@ class Member:
         self.open_league(league)
         self.follow("Console")
         self.follow("Check readiness and lock")
-        self.follow("Lock the stage")
+        self.go(self.main.locator("a[href$='/lock/']"))
         self.press("Lock and play")
         expect(self.page.locator("#agenda:not([hx-get])")).to_be_visible()
 

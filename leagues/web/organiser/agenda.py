@@ -138,4 +138,7 @@ def _open(console: Console, stage: Stage) -> Step:
         text = _("It locks by itself at the deadline. You can lock it sooner.")
     else:
         text = _("It has no deadline, so it plays only when you lock it.")
-    return Step(_("%(stage)s is taking sheets") % {"stage": stage.title_today}, text, [lock, deadline])
+    links = [lock, deadline]
+    if played := stage.number if stage.last_played else stage.number - 1:
+        links.append((_("See the latest results"), console.url("stage", played)))
+    return Step(_("%(stage)s is taking sheets") % {"stage": stage.title_today}, text, links)

@@ -59,6 +59,8 @@ def stage(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if stage.state == Stage.State.OPEN:
         context["deadlines"] = list(coming_deadlines(stage, _DEADLINES + 1).items())[1:]
         context["call"] = call_to_enter(stage)
+    elif stage.plan.repeat and (coming := stage.league.next_to_lock) and coming.state == Stage.State.OPEN:
+        context["call"] = call_to_enter(coming)  # A challenger arrives here, and may want another try.
     return stage_page(request, stage, "stage", **context)
 
 
@@ -154,4 +156,5 @@ def matches(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     place = places[0] if places else None
     scope = {key: asked[key] for key in ("round", "bracket_round", "superseded", "after", "before")}
     leaf = match_page(stage, _MATCHES, entry=place.entry_id if place else None, **scope)
-    return stage_page(request, stage, "matches", place=place, leaf=leaf, **form)
+    is_narrowed = any(scope.values())
+    return stage_page(request, stage, "matches", place=place, leaf=leaf, is_narrowed=is_narrowed, **form)

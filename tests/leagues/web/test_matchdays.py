@@ -148,3 +148,24 @@ def test_the_console_archives_and_deletes_a_league(organiser, clerk):
     assert "cannot be undone" in clerk.follow("Delete the league").text
     clerk.press("Delete the league")
     assert not League.objects.exists()
+
+
+def test_a_players_page_says_that_a_matchday_counts_as_a_use(player):
+    assert "a use is a finished stage or matchday" in player.open(player.path).reply.text
+
+
+def test_an_entry_that_rested_is_led_from_its_matches_to_its_fixtures(clerk, organiser):
+    season = Season(organiser, stages=[{"rounds_per_matchday": 1}]).play(*ladder("ABC"))
+    [rested] = (row for row in season.rows("standings") if not row["wins"] + row["draws"] + row["losses"])
+    path = f"/leagues/cup/stages/1/matches/?entry={rested['entry']}"
+    assert "Nothing fits that search." in clerk.open(f"{path}&round=1").text
+    assert "It has played no match in this stage yet." in clerk.open(path).text
+    assert clerk.page.select_one(".empty a")["href"].endswith(f"/fixtures/?entry={rested['entry']}")
+
+
+def test_between_matchdays_the_console_leads_to_the_results_and_to_one_matchdays_lock(clerk, organiser):
+    season = Season(organiser, stages=[{"rounds_per_matchday": 1}])
+    season.enter_guests(*ladder("ABC"))
+    assert "See the latest results" not in clerk.console().text
+    clerk.follow("Check readiness").follow("Lock the matchday").press("Lock and play")
+    assert clerk.console().follow("See the latest results").path == "/leagues/cup/stages/1/"

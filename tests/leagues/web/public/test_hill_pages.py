@@ -40,6 +40,12 @@ def test_the_leagues_page_shows_the_hill_and_who_knocked_whom_off(hill, client):
     assert "Open for entry" in texts(soup(client.get("/")), ".league-card .tag")
 
 
+def test_a_challenges_result_offers_another_try(hill, client):
+    assert (
+        soup(client.get("/leagues/cup/stages/3/")).select_one("#challenge")["href"] == "/workshop/?league=cup"
+    )
+
+
 def test_the_picture_has_a_line_for_each_stay(hill):
     league = League.objects.get()
     lines = picture_of(told(league, list(repeats_of(league)))).lines
