@@ -70,11 +70,11 @@ def _spectral_fit(wins: NDArray[np.float32], start: Floats) -> Floats:
         chain[np.diag_indices(size)] -= chain.sum(axis=1)
         factors = lapack.dgetrf(chain.T, overwrite_a=True)[0]  # It is singular, so its last row is all 0.
         weights = np.append(solve_triangular(factors[:-1, :-1], -factors[:-1, -1], check_finite=False), 1.0)
-        strengths: Floats = np.log(size / weights.sum() * weights)
+        strengths = np.log(size / weights.sum() * weights)
         strengths -= strengths.mean()
         centred = strengths - strengths.mean()
         if before is not None and np.abs(centred - before).sum() <= _TOLERANCE * size:
-            return strengths
+            return np.asarray(strengths)
         before = centred
     raise RuntimeError("The ratings did not converge.")
 

@@ -39,7 +39,7 @@ class Masks:
     @property
     def relabelled(self) -> list[int]:
         """The entries whose labels are all masked."""
-        return list(self._relabelled)
+        return [entry for entry in self._relabelled if entry]
 
     def shown(self, text: str) -> str:
         return self._stand_ins.get(text, text)
