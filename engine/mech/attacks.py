@@ -19,9 +19,7 @@ def fire(battle: Battle, mech: Fighter, order: Order, sniping: bool = False) -> 
         if weapon.max_range < mech.gap or not mech.can_use(weapon.arm):
             continue
         if target := mech.preferred(weapon.min_range, weapon.max_range):
-            mech.used += (weapon.arm,)
-            mech.fired = True
-            mech.actions -= ACTIONS_EACH if sniping else 1
+            mech.use(weapon.arm, ACTIONS_EACH if sniping else 1)
             attack(battle, mech, order, weapon, target, sniping)
             return True
     return False

@@ -126,6 +126,12 @@ class Fighter:
         """Whether the weapon in that arm may attack now."""
         return not (arm in self.used or not self.durability[arm] or (self.hiding and arm in HIDDEN))
 
+    def use(self, arm: int, actions: int = 1) -> None:
+        """The weapon in that arm attacks."""
+        self.used += (arm,)
+        self.fired = True
+        self.actions -= actions
+
     def nearest(self, area: int) -> int:
         """The distance from `area` to the nearest enemy."""
         steps, least = DISTANCE[area], OUT_OF_REACH

@@ -9,6 +9,7 @@ from engine.display.rule_book import Figure, Preset, Words
 from engine.mech import wording
 from engine.mech.catalogue import FRAMES
 from engine.mech.citations import CITED
+from engine.mech.house_rules import PRESETS
 from engine.mech.modules import MODULES
 from engine.mech.rules import ORIGINAL, Rules
 from engine.text.i18n import gettext as _
@@ -78,7 +79,7 @@ class SquadRuleBook:
                 "advanced",
                 _("Advanced"),
                 _("All six modules: artillery, bases, hazards, troops, scouting and crew."),
-                {"modules": list(MODULES)},
+                PRESETS["advanced"],
             ),
         ]
 

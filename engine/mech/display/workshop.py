@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.mech import wording
+from engine.mech.attacks import MOST_EVASION
 from engine.mech.catalogue import PLATE
 from engine.mech.dice import DiceStream
 from engine.mech.display import drafts
@@ -19,8 +20,6 @@ from engine.text.i18n import gettext as _
 from engine.text.i18n import listed
 from engine.text.remarks import Remark
 from engine.values import Replay
-
-_MOST_EVASION = 6
 
 
 def describe(squad: Squad, rules: Rules) -> dict[str, Any]:
@@ -50,7 +49,7 @@ def _about(squad: Squad, index: int, rules: Rules) -> dict[str, Any]:
         "weight": mech.weight(rules),
         "load": frame.load,
         "move": frame.move,
-        "evasion": min(frame.size + rules.legs[mech.legs].mobility, _MOST_EVASION),
+        "evasion": min(frame.size + rules.legs[mech.legs].mobility, MOST_EVASION),
         "bonus": _set_bonus(mech, rules) if mech.has_set else "",
         "sections": [
             {"number": n, "title": wording.section_name(n), "durability": left, "plated": n in mech.plates}

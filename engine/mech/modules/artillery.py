@@ -73,9 +73,7 @@ class Artillery(Module):
                 continue
             weapon = _mounted(name, slot, arm, self.rows[name])
             if target := mech.preferred(weapon.min_range, weapon.max_range):
-                mech.used += (arm,)
-                mech.fired = True
-                mech.actions -= 1
+                mech.use(arm)
                 self._strike(mech, order, weapon, target.area)
                 return True
         return False

@@ -95,9 +95,7 @@ class Bases(Module):
         weapon = next((each for each in mech.build.weapons if mech.can_use(each.arm)), None)
         if weapon is None:
             return False
-        mech.used += (weapon.arm,)
-        mech.fired = True
-        mech.actions -= 1
+        mech.use(weapon.arm)
         damage = weapon.burst * weapon.damage
         left = self._left[mech.enemy] = max(0, self._left[mech.enemy] - damage)
         if self.log:
