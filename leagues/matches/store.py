@@ -14,6 +14,7 @@ from django.db.models import F
 
 from engine.results import Pairs, Results
 from engine.season.mending import without_voided
+from engine.stages import join_results
 from engine.values import Integers
 from leagues.database import insert_rows
 from leagues.matches.models import Match, Schedule, Wear, current_ids, first_match_id
@@ -95,8 +96,21 @@ def read_matches(stage: Stage, place_ids: Integers, ids: range | None = None) ->
             rows[:, 4:6] = seats.take(rows[:, 4:6] - place_ids.min(), mode="clip")  # A void unseats some.
             at = rows[:, 0] - first
             pairs[at], scores[at], lengths[at] = rows[:, 1:6], rows[:, 6:8], rows[:, 8]
-    played, voids = Results(Pairs.from_table(pairs), scores, lengths), [each.terms for each in stage.voided]
-    return without_voided(played, first - first_match_id(stage.pk), voids)
+    return _unless_voided(stage, first, Results(Pairs.from_table(pairs), scores, lengths))
+
+
+def read_just_played(stage: Stage, place_ids: Integers) -> Results:
+    """As `read_matches`, for a stage whose batches are all played. The latest come from those batches."""
+    ids, latest = current_ids(stage), []
+    for batch in stage.batches.exclude(packed_results=b"").order_by("-first_match"):
+        if batch.first_match + batch.size == ids.stop:
+            ids = ids[: -batch.size]
+            latest.append(_unless_voided(stage, batch.first_match, batch.results))
+    return join_results([read_matches(stage, place_ids, ids), *reversed(latest)])
+
+
+def _unless_voided(stage: Stage, first_id: int, played: Results) -> Results:
+    return without_voided(played, first_id - first_match_id(stage.pk), [each.terms for each in stage.voided])
 
 
 def with_wear(stage: Stage, played: Results) -> Results:

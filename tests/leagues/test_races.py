@@ -31,7 +31,7 @@ pytestmark = [
 
 FIRST_WRITE = r"INSERT|UPDATE"
 DRAWING_UP = r'SELECT .* FROM "seasons_entry"'  # A lineup is stored by COPY, which cannot be paused here.
-STORING = r'UPDATE "matches_batch" SET .*"packed_pairs"'
+STORING = r'UPDATE "matches_batch" SET .*"packed_results"'
 
 
 def row_lock(table):

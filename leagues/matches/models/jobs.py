@@ -1,22 +1,27 @@
 import zlib
+from io import BytesIO
 
 import numpy as np
 from django.db import models
 
-from engine.results import Pairs
+from engine.results import Pairs, Results
 from leagues.jobs.rows import Job
 from leagues.seasons.models import Stage
 
 
 class Batch(Job):
-    """Matches for one worker to play."""
+    """Matches for one worker to play.
+
+    It holds their results until its matchday finishes, since reading them back as rows is slow.
+    """
 
     TASK = "matches.play_batch"
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="batches")
     first_match = models.BigIntegerField(unique=True, help_text="The id of its first match; the rest follow.")
     size = models.PositiveIntegerField()
-    packed_pairs = models.BinaryField(help_text="Emptied once the matches are stored.")
+    packed_pairs = models.BinaryField(help_text="Emptied once its matchday has finished.")
+    packed_results = models.BinaryField(default=b"", help_text="Emptied likewise.")
     error = models.TextField(blank=True)
 
     class Meta:
@@ -31,6 +36,17 @@ class Batch(Job):
     def pairs(self) -> Pairs:
         steps = np.frombuffer(zlib.decompress(self.packed_pairs), "<i2").reshape(-1, self.size)
         return Pairs.from_table(steps.cumsum(axis=1, dtype=np.int32).T)
+
+    @staticmethod
+    def pack_results(results: Results) -> bytes:
+        table, file = np.column_stack([results.scores, results.lengths]), BytesIO()
+        np.save(file, table.astype(np.min_scalar_type(-int(np.abs(table).max()) - 1)))
+        return file.getvalue()
+
+    @property
+    def results(self) -> Results:
+        table = np.load(BytesIO(self.packed_results))
+        return Results(self.pairs, table[:, :2].astype(np.int64), table[:, 2].astype(np.int16))
 
 
 class StageJob(Job):

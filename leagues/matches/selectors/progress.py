@@ -32,7 +32,7 @@ def progress_of(stage: Stage) -> Progress:
 
 def batches_of(actor: Actor, stage: Stage) -> QuerySet[Batch]:
     require_organiser(actor, stage.league)
-    return stage.batches.defer("packed_pairs")
+    return stage.batches.defer("packed_pairs", "packed_results")
 
 
 def last_sweep() -> datetime | None:

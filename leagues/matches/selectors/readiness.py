@@ -46,7 +46,7 @@ def readiness_of(actor: Actor, stage: Stage, entries: Sequence[Entry]) -> list[R
     league, ids = stage.league, [entry.pk for entry in entries]
     these = league.entries.filter(pk__range=(min(ids, default=0), max(ids, default=0)))
     season = load_season(league, these, tables=[stage] if stage.is_locked else [])
-    unseal = add_sealed_sheets(stage, season.stage(stage.number), these)
+    unseal = add_sealed_sheets(stage, season.stage(stage.number), season.entries)
     qualified = () if stage.is_locked else qualifiers(stage, league.entries.active_ids()).entries
     found = prospects(season, season.stage(stage.number), ids, qualified, unseal)
 

@@ -45,6 +45,7 @@ def finish_matchday(seen: Stage, lineup: Lineup, played: Results) -> None:
             stage.state = Stage.State.CANCELLED
         store_ending(row, stage, ending, [lineup.matchday])
         Advance.objects.filter(stage=row).delete()
+        row.batches.exclude(packed_results=b"").update(packed_pairs=b"", packed_results=b"")
         if ending.is_over:
             store_overall(league)
             record(league.trail_id, OPERATOR, "stage.finished", **details)

@@ -159,7 +159,7 @@ def _lock(row: Stage, actor: Actor) -> None:
         season.carried_in = order_carried_in(league)
     if not row.is_locked and (divided := season.divisions_before(stage)):
         divided.table = dict(table_of(get_stage(league, divided.number)))
-    unseal = add_sealed_sheets(row, stage, entries)
+    unseal = add_sealed_sheets(row, stage, season.entries)
     lock(season, stage, unseal)
     if hill := season.hill_before(stage):
         if not changes_the_hill(season, hill, stage):

@@ -21,7 +21,7 @@ from leagues.matches.models import Advance, Batch, first_match_id
 from leagues.matches.selectors.rulings import recorded_rulings_of
 from leagues.matches.services.finish import finish_matchday
 from leagues.matches.services.stage_jobs import StageWork, unmoved
-from leagues.matches.store import read_matches, store_schedule, write_matches
+from leagues.matches.store import read_just_played, store_schedule, write_matches
 from leagues.players.actors import Actor
 from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import require_organiser
@@ -49,7 +49,7 @@ class Advancing(StageWork[Advance]):
             job.held().update(**Advance.afresh())
             return
         lineup = load_lineup(stage)
-        played = read_matches(stage, lineup.place_ids)
+        played = read_just_played(stage, lineup.place_ids)
         rulings = rulings_for(recorded_rulings_of(stage), lineup.entries)
         pairs = next_pairs(stage.plan, lineup.field, played, rulings)
         if len(pairs):
@@ -120,10 +120,10 @@ class Playing(Work[Batch]):
         warm_up(stage)
         pairs, lineup = job.pairs, load_lineup(stage)
         results = Results(pairs, *lineup.play(pairs))
-        unplayed = stage.batches.exclude(state=Batch.State.DONE)
+        unplayed, packed = stage.batches.exclude(state=Batch.State.DONE), Batch.pack_results(results)
         with transaction.atomic():
             # Every attempt gives the same results, and this update picks the one that stores them.
-            if unplayed.filter(pk=job.pk).update(state=Batch.State.DONE, packed_pairs=b"", error=""):
+            if unplayed.filter(pk=job.pk).update(state=Batch.State.DONE, packed_results=packed, error=""):
                 write_matches(stage, job.first_match, results, lineup.place_ids)
         logger.info("Batch played", extra=self.log_fields(job))
         if not unplayed.exists():

@@ -11,7 +11,7 @@ from engine.games import get_game
 from engine.season import state
 from engine.season.lineup import Unseal
 from engine.values import Earned, Tally
-from leagues.database import streamed
+from leagues.database import among, streamed
 from leagues.seasons.models import Entry, FormerSheet, League, Matchday, Place, Stage, UseCount
 from leagues.seasons.selectors.tables import table_of
 from leagues.seasons.settings import settings_of
@@ -106,9 +106,9 @@ def load_stage(row: Stage) -> tuple[state.Season, state.Stage]:
     return season, stage
 
 
-def add_sealed_sheets(row: Stage, stage: state.Stage, entries: QuerySet[Entry]) -> Unseal:
+def add_sealed_sheets(row: Stage, stage: state.Stage, entries: Iterable[int]) -> Unseal:
     """Give the open `stage` those entries' latest receipts, and return the way to their sheets."""
-    sent = row.sealed.filter(entry__in=entries).order_by("pk").values_list("entry", "receipt", "sheet")
+    sent = row.sealed.filter(among("entry", entries)).order_by("pk").values_list("entry", "receipt", "sheet")
     sheets, game = {}, row.game
     for entry, receipt, sheet in sent:
         stage.today.sent[entry], sheets[entry] = receipt, sheet

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
+from engine.results import Results
 from leagues.jobs import broker
 from leagues.matches.models import Advance, Batch
 from leagues.matches.services import finish, play
@@ -63,6 +65,33 @@ def test_every_message_delivered_twice_is_stored_once(organiser, queue, undistur
     deliver(queue, times=2)
     assert outcome(season) == undisturbed
     assert [record["action"] for record in season.trail()].count("stage.finished") == 1
+
+
+@pytest.mark.parametrize("emptied", [[], [0], [1], [2], [0, 1, 2]])
+def test_batches_hold_results_until_the_finish_and_rows_stand_in_for_any_that_do_not(
+    organiser, queue, undisturbed, emptied
+):
+    """Those that an earlier release played hold none."""
+    season = locked(organiser)
+    play.ADVANCING.run(queue.pop()[1])
+    batches = Batch.objects.filter(stage__league__slug="cup")
+    ids = list(batches.values_list("pk", flat=True))
+    for each in ids:
+        play.PLAYING.run(each)
+    assert [len(batch.results) for batch in batches] == [2, 2, 2]
+    batches.filter(pk__in=[ids[index] for index in emptied]).update(packed_pairs=b"", packed_results=b"")
+    with workers_running():
+        play.ADVANCING.run(batches[0].stage_id)
+    deliver(queue)
+    assert outcome(season) == undisturbed
+    assert not Batch.objects.exclude(packed_pairs=b"", packed_results=b"")
+
+
+@pytest.mark.parametrize("score", [0, 127, 128, -128, -129, 32768, -(2**31), 2**40])
+def test_a_batch_packs_any_score(score):
+    results = Results.from_table(np.array([[0, 1, 0, 0, 1, score, -3, 100]]))
+    batch = Batch(size=1, packed_pairs=Batch.pack(results.pairs), packed_results=Batch.pack_results(results))
+    assert (batch.results.scores.tolist(), batch.results.lengths.tolist()) == ([[score, -3]], [100])
 
 
 def test_the_sweep_alone_finishes_a_stage_whose_every_other_message_is_lost(
@@ -130,16 +159,16 @@ def test_a_batch_that_kills_each_worker_runs_out_of_attempts(organiser, queue, l
 
 def test_a_worker_that_was_overtaken_throws_its_work_away(organiser, queue, undisturbed, monkeypatch):
     season = locked(organiser)
-    read_matches, overtaken = play.read_matches, set()
+    read_just_played, overtaken = play.read_just_played, set()
 
     def overtake(stage, *rest):
-        played = read_matches(stage, *rest)
+        played = read_just_played(stage, *rest)
         if len(played) not in overtaken:
             overtaken.add(len(played))
             play.ADVANCING.do(Advance.objects.get(stage=stage))
         return played
 
-    monkeypatch.setattr(play, "read_matches", overtake)
+    monkeypatch.setattr(play, "read_just_played", overtake)
     deliver(queue)
     assert overtaken == {0, 6}
     assert outcome(season) == undisturbed
