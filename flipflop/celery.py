@@ -12,6 +12,7 @@ from django.conf import settings
 
 from flipflop import memory
 from flipflop.boot import choose_settings
+from flipflop.priority import run_at_its_priority
 from leagues.jobs.broker import LAB_QUEUE, QUEUE, take_turn
 
 _OVERRIDES = "BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND", "CONFIG_MODULE", "LOADER"
@@ -31,7 +32,7 @@ class _Task(Task):  # type: ignore[type-arg]
 def _run(task: str, job_id: int) -> None:
     """Rating a stage takes the most memory of any job, and comes just after the one that takes next most."""
     with memory.made_room() if task == "matches.rate_stage" else nullcontext():
-        app.tasks[task].run(job_id)
+        run_at_its_priority(task, app.tasks[task].run, job_id)
 
 
 def make_app(redis_url: str) -> Celery:

@@ -11,26 +11,13 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import nullcontext
 
-from engine.games import GAMES, get_game
-from engine.lab_tools import COUNTER_MATCHES
 from flipflop import boot, memory
+from flipflop.priority import run_at_its_priority, warm_up_the_lab
 
 logger = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 300
-_LOWEST_PRIORITY = 19
-
-
-def step_back() -> None:
-    """From here on, this process and its children get only the time that others leave."""
-    # First, since a league that needs the compiled kernel waits for whichever process is compiling it.
-    for game in map(get_game, GAMES):
-        if game.lab:
-            game.warm_up(COUNTER_MATCHES, nullcontext)
-    if hasattr(os, "nice"):
-        os.nice(_LOWEST_PRIORITY)
 
 
 def relay() -> None:
@@ -71,7 +58,7 @@ def _work() -> None:
 
     kinds = {work.task: work for work in QUEUES[LAB_QUEUE]}
     memory.settle()
-    step_back()
+    warm_up_the_lab()
     while True:
         try:
             task, job_id = lines.get(timeout=_IDLE_SECONDS).split()
@@ -81,7 +68,7 @@ def _work() -> None:
         limit.daemon = True
         limit.start()
         close_old_connections()
-        kinds[task].run(int(job_id))
+        run_at_its_priority(task, kinds[task].run, int(job_id))
         limit.cancel()
 
 

@@ -34,7 +34,7 @@ def worker(
     _start_beside_redis()
     boot.require_keys()
     from flipflop.celery import app
-    from flipflop.lab_process import step_back
+    from flipflop.priority import warm_up_the_lab
     from flipflop.pulse import keep_pulse
     from leagues.jobs.broker import LAB_QUEUE, QUEUE
 
@@ -50,7 +50,7 @@ def worker(
     memory.settle()
     if lab:
         concurrency = concurrency or 1
-        step_back()
+        warm_up_the_lab()
     app.start(["--quiet", "worker", *options, *([f"--concurrency={concurrency}"] if concurrency else [])])
 
 

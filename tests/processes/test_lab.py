@@ -1,5 +1,7 @@
 """A league finishes while a long lab job runs, with Redis and without."""
 
+import os
+
 import pytest
 
 from leagues.lab.services import MOST_BALANCE_MATCHES
@@ -19,8 +21,12 @@ def watch(player, job, condition):
     return wait_for(check, "the lab job")
 
 
-def play_a_league_meanwhile_then_cancel(player, job):
+def play_a_league_meanwhile_then_cancel(player, job, parent):
     watch(player, job, lambda seen: seen["state"] == "running")
+    [child] = parent.children()
+    priorities = [os.getpriority(os.PRIO_PROCESS, thread.id) for thread in child.threads()]
+    assert 19 in priorities
+    assert child.nice() == os.nice(0)  # Its main thread, which does long rulings.
     assert Cup(player, "meanwhile").play()["next stage"] == "open"
     watch(player, job, lambda seen: seen["played"] and seen["state"] == "running")
     short = player.post("me/lab/gauntlet/", {"sheet": sheet("Ash")})
@@ -30,15 +36,14 @@ def play_a_league_meanwhile_then_cancel(player, job):
 
 
 @pytest.mark.slow
-def test_embedded_the_lab_is_a_low_priority_child_that_dies_with_the_server(stack):
+def test_embedded_the_lab_is_a_child_that_dies_with_the_server(stack):
     stack.env |= QUICK
     web = stack.serve()
     player = Client(web.address, "player")
     assert web.children() == []
     job = player.post("me/lab/balance/", LONG)
-    play_a_league_meanwhile_then_cancel(player, job)
+    play_a_league_meanwhile_then_cancel(player, job, web)
     [child] = web.children()
-    assert child.nice() == 19
 
     job = player.post("me/lab/balance/", LONG)
     first = watch(player, job, lambda seen: seen["state"] == "running")
@@ -56,6 +61,5 @@ def test_with_redis_only_a_lab_worker_takes_lab_jobs(site):
     job = player.post("me/lab/balance/", LONG)
     assert watch(player, job, lambda seen: seen["notices"])["started_at"] is None
     lab = site.stack.lab_worker()
-    play_a_league_meanwhile_then_cancel(player, job)
-    assert [child.nice() for child in lab.children()] == [19]
+    play_a_league_meanwhile_then_cancel(player, job, lab)
     assert site.stack.tracebacks() == []
