@@ -85,10 +85,6 @@ class LeagueFilter(filters.FilterSet):
         model = League
         fields: list[str] = []
 
-    def filter_queryset(self, leagues: QuerySet[League]) -> Any:
-        listed = leagues if self.form.cleaned_data["archived"] else leagues.filter(archived=False)
-        return super().filter_queryset(listed)
-
     def with_stage(self, leagues: QuerySet[League], _key: str, state: str) -> QuerySet[League]:
         return leagues.filter(Exists(Stage.objects.filter(league=OuterRef("pk"), state=state)))
 

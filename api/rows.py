@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
-from django.db.models import F, QuerySet, prefetch_related_objects
+from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 
 from api.serializers.base import plain_number
@@ -28,13 +29,13 @@ def match_rows(matches: QuerySet[Match]) -> QuerySet[Any, Any]:
 
 def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json]:
     """As `MatchOut` describes them."""
-    prefetch_related_objects(stages, "generations")
-    facts = {stage.pk: (stage, current_ids(stage).start, list(stage.generations.all())) for stage in stages}
+    facts = {stage.pk: (stage, current_ids(stage).start) for stage in stages}
+    entrants_of = cache(_entrants_of)
     for row in rows:
-        stage, first_current, generations = facts[row["stage"]]
+        stage, first_current = facts[row["stage"]]
         where = row["group"], row["round"], row["slot"]
         terms = stage.terms_of(row["pk"] - first_match_id(stage.pk), row["round"])
-        name = terms.plan.match_name(generations[row["generation"] - 1].entrants, *where)
+        name = terms.plan.match_name(entrants_of(stage, row["generation"]), *where)
         reason = SUPERSEDED if row["pk"] < first_current else row["verdict__reason"]
         reason = VOIDED if terms.void else reason
         won = winner_of(row["a"], row["b"], row["score_a"], row["score_b"], reason, row["verdict__winner"])
@@ -56,6 +57,11 @@ def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json
             "seed": pairing_seed(terms.dice, *where),
             "verdict": _verdict(row, reason) if reason else None,
         }
+
+
+def _entrants_of(stage: Stage, generation: int) -> int:
+    is_present = generation == stage.generation
+    return stage.entrants if is_present else stage.generations.get(number=generation).entrants
 
 
 def show_match(match: Match) -> Json:

@@ -14,6 +14,7 @@ NAMES = (
     "counter",
     "advice",
     "league",
+    "lookups",
     "embedded",
     "turns",
     "scaling",

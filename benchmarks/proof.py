@@ -1,6 +1,5 @@
 """Fingerprinting a large round robin, downloading its bundle from PostgreSQL, and verifying that."""
 
-import os
 import re
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.figures import Figure
+from benchmarks.releases import first_release, python_in
 from benchmarks.seed import field
 from benchmarks.site import running
 from engine.games import DEFAULT_GAME, get_game
@@ -21,7 +21,6 @@ from engine.stages import no_results
 from tests.processes.harness import ROOT
 
 SIZE = 1000
-FIRST_RELEASE = "815e72f"
 
 # The first release cannot read a later one's bundle, so it plays the league that both verify.
 _WRITE_A_BUNDLE = f"""
@@ -70,12 +69,9 @@ def measure() -> list[Figure]:
 
 
 def memory_to_verify() -> Figure:
-    """Needs the git history, from which it takes release 1.0.0."""
-    with tempfile.TemporaryDirectory() as folder:
-        release, bundle = Path(folder), Path(folder) / "bundle.json"
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
-        _python_in(release, _WRITE_A_BUNDLE, bundle)
+    with first_release() as release:
+        bundle = release / "bundle.json"
+        python_in(release, _WRITE_A_BUNDLE, bundle)
         then, now = _peak_megabytes(release, bundle), _peak_megabytes(ROOT, bundle)
     return Figure(
         "Peak memory of `flipflop verify` on 499,500 matches",
@@ -87,15 +83,10 @@ def memory_to_verify() -> Figure:
 
 
 def _peak_megabytes(tree: Path, bundle: Path) -> float:
-    _python_in(tree, _COMPILE)
-    told = _python_in(tree, _RUN_THE_COMMAND, "verify", bundle)
+    python_in(tree, _COMPILE)
+    told = python_in(tree, _RUN_THE_COMMAND, "verify", bundle)
     assert "499500" in told
     return int(re.findall(r"VmHWM:\s+(\d+)", told)[0]) * 1024 / 1e6
-
-
-def _python_in(tree: Path, script: str, *arguments: str | Path) -> str:
-    command, environment = [sys.executable, "-c", script, *arguments], os.environ | {"PYTHONPATH": str(tree)}
-    return subprocess.check_output(command, cwd=tree, env=environment, text=True)
 
 
 def seconds_to_fingerprint() -> float:

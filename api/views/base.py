@@ -141,9 +141,10 @@ class Endpoint(GenericAPIView[Any]):
         self.body(Input)
 
     def filtered(self, rows: QuerySet[Any]) -> QuerySet[Any]:
-        if self.filterset_class is None:
+        asked = self.request.query_params
+        if self.filterset_class is None or self.filterset_class.base_filters.keys().isdisjoint(asked):
             return rows
-        filters = self.filterset_class(self.request.query_params, rows, request=self.request)
+        filters = self.filterset_class(asked, rows, request=self.request)
         if not filters.is_valid():
             raise translate_validation(filters.errors)
         return filters.qs  # type: ignore[no-any-return]

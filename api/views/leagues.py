@@ -28,6 +28,8 @@ class Leagues(Endpoint):
     def get(self, request: Request) -> Response:
         """Public leagues and your private ones, newest first."""
         leagues = visible_leagues(self.actor).filter(taken_down_at=None)
+        if not request.query_params.get("archived"):
+            leagues = leagues.filter(archived=False)
         return self.page(leagues.prefetch_related(recent_stages()).order_by("-pk"), LeagueOut)
 
     @extend_schema(operation_id="create_league", request=LeagueIn, responses={201: LeagueDetailOut})
