@@ -121,12 +121,11 @@ class AskToConfirm(Endpoint):
 
 class ConfirmEmail(Endpoint):
     limits = {"POST": "password_reset"}
-    authentication_classes = []
-    strangers_may_write = True
 
     @extend_schema(operation_id="confirm_email", request=KeyIn, responses={204: None})
     def post(self, request: Request) -> Response:
-        confirm_address(**self.body(KeyIn))
+        """Only the account whose address it is can use the key."""
+        confirm_address(actor=self.actor, **self.body(KeyIn))
         return Response(status=204)
 
 
@@ -160,7 +159,9 @@ class PasswordResets(Endpoint):
     def post(self, request: Request) -> Response:
         """The answer is the same whether or not an account has the address."""
         ask_for_reset(site=request.build_absolute_uri("/"), **self.body(ResetLinkIn))
-        return Response({"detail": _("If an account has that address, a link is on its way to it.")}, 202)
+        return Response(
+            {"detail": _("If an account has confirmed that address, a link is on its way to it.")}, 202
+        )
 
 
 class CompleteReset(Endpoint):

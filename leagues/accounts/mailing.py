@@ -5,6 +5,7 @@ from datetime import timedelta
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import override
@@ -45,14 +46,20 @@ class Links(Mail[LinkMail]):
     least_lease = timedelta(minutes=2)
 
     def word(self, message: LinkMail) -> list[EmailMessage]:
-        players = Player.objects.filter(email__iexact=message.email, is_active=True).exclude(email="")
         with override(message.language):
             if message.confirms:
                 return [_confirmation_mail(message.confirms, settings.PUBLIC_URL or message.site)]
-            return [_reset_mail(player, message.site) for player in players.order_by("pk")[:MOST_ACCOUNTS]]
+            return [_reset_mail(player, message.site) for player in _accounts_at(message.email)]
 
 
 LINKS = Links()
+
+
+def _accounts_at(email: str) -> QuerySet[Player]:
+    """An address that is not confirmed may be mistyped, and its reader would get the sealed sheets."""
+    is_confirmed = Exists(EmailAddress.objects.filter(user=OuterRef("pk"), verified=True))
+    players = Player.objects.filter(email__iexact=email, is_active=True).exclude(email="")
+    return players.filter(is_confirmed | Q(email_is_trusted=True)).order_by("pk")[:MOST_ACCOUNTS]
 
 
 def _reset_mail(player: Player, site: str) -> EmailMessage:

@@ -16,8 +16,8 @@ def store_address(player: Player, email: str) -> None:
     """Call it in a transaction. A new address is asked to confirm."""
     is_new = email.lower() != player.email.lower()
     if email != player.email:
-        player.email = email
-        player.save(update_fields=["email"])
+        player.email, player.email_is_trusted = email, player.email_is_trusted and not is_new
+        player.save(update_fields=["email", "email_is_trusted"])
     if is_new:
         EmailAddress.objects.filter(user=player).delete()
         if email:
@@ -44,12 +44,17 @@ def ask_to_confirm(*, actor: Actor) -> None:
         raise Conflict("mailed_enough", _("That address has had enough links for one day. Use one of them."))
 
 
-def confirmation_of(key: str) -> EmailConfirmationHMAC:
-    if confirmation := EmailConfirmationHMAC.from_key(key):
-        return confirmation
-    raise Forbidden("link_used", _("This link has been used or has expired. Ask for a new one."), "key")
+def confirmation_of(actor: Actor, key: str) -> EmailConfirmationHMAC:
+    """The link alone is not enough: a stranger at a mistyped address could confirm it, and then reset."""
+    player, confirmation = actor.signed_in(), EmailConfirmationHMAC.from_key(key)
+    if not confirmation:
+        raise Forbidden("link_used", _("This link has been used or has expired. Ask for a new one."), "key")
+    if confirmation.email_address.user_id != player.pk:
+        message = _("This link is for another account. Sign in as that one, and open it again.")
+        raise Forbidden("not_your_link", message, "key")
+    return confirmation
 
 
 @writing()
-def confirm_address(*, key: str) -> None:
-    confirmation_of(key).email_address.set_verified()
+def confirm_address(*, actor: Actor, key: str) -> None:
+    confirmation_of(actor, key).email_address.set_verified()

@@ -60,6 +60,11 @@ class Player(AbstractUser):
     is_masked = models.BooleanField(
         default=False, editable=False, help_text=_("Their username is a stand-in.")
     )
+    email_is_trusted = models.BooleanField(
+        default=False,
+        editable=False,
+        help_text=_("It gets reset links, though nobody was asked to confirm it."),
+    )
     two_factor_since = models.DateTimeField(null=True, editable=False)
     page_hidden = models.BooleanField(default=False, editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)

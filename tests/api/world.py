@@ -40,7 +40,7 @@ class World:
             role: Person(None if role == "stranger" else role, superuser=role == "admin") for role in ROLES
         }
         for role in ROLES[1:]:
-            Player.objects.filter(username=role).update(email=f"{role}@example.org")
+            Player.objects.filter(username=role).update(email=f"{role}@example.org", email_is_trusted=True)
         organiser, owner = self.people["organiser"], self.people["owner"]
         self.season = season = Season(organiser, stages=2, game=game, entries_per_player=2, **settings)
         season.appoint("auditor", "auditor")

@@ -91,6 +91,7 @@ def test_mail_waits_for_a_server_that_proves_its_name(stack, authority, scheme, 
     ]
     with mail.running(tls_as(HOST, authority)), Browser(web.address) as browser:
         player.put("me/email/", {"email": EMAIL, "password": PASSWORD})
+        browser.submit("/sign-in/", username="aoi", password=PASSWORD).raise_for_status()
         browser.submit(link_in(mail.letter_with("/confirm-email/"))).raise_for_status()
         player.put("me/notifications/", {"enabled": True, "language": "ja"})
     logins = len(mail.logins)

@@ -50,6 +50,7 @@ def test_letters_guests_plans_and_webhooks_keep_their_meaning(stack):
         assert rows("SELECT email, language, confirms_id FROM accounts_linkmail") == [
             ("Aoi@example.org", "ja", 1)
         ]
+        assert rows("SELECT id FROM players_player WHERE email_is_trusted") == [(2,)]
         assert rows("SELECT kind, player_id FROM moderation_action") == [("suspend", 3)]
 
 

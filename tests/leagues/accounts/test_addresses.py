@@ -52,7 +52,7 @@ def test_an_address_gets_no_news_or_notice_until_it_is_confirmed(
     page = Clerk(owner).open(link)
     assert not owner.get("me/")["email_confirmed"]
     assert "The address is confirmed" in page.press("Confirm your address").text
-    assert Client().get(link).status_code == 403
+    assert owner.post("email-confirmations/", {"key": link.split("/")[-2]}, 403)["code"] == "link_used"
     season.play()
     superuser.post("moderation/players/owner/mask/", REASON)
     assert news() == [[EMAIL], [EMAIL]]
@@ -60,9 +60,9 @@ def test_an_address_gets_no_news_or_notice_until_it_is_confirmed(
     assert not give(owner, "other@example.org")["email_confirmed"]
 
 
-def test_a_link_confirms_only_the_address_that_it_went_to(owner, stranger, links):
+def test_a_link_confirms_only_the_address_that_it_went_to(owner, links):
     def confirm(link, status):
-        stranger.post("email-confirmations/", {"key": link.split("/")[-2]}, status)
+        owner.post("email-confirmations/", {"key": link.split("/")[-2]}, status)
 
     give(owner)
     [first] = links()
@@ -70,6 +70,32 @@ def test_a_link_confirms_only_the_address_that_it_went_to(owner, stranger, links
     confirm(first, 403)
     confirm(links()[0], 204)
     assert owner.get("me/")["email_confirmed"]
+
+
+def test_whoever_reads_a_mistyped_address_cannot_take_the_account(owner, rival, stranger, links):
+    give(owner)
+    [link] = links()
+    key = {"key": link.split("/")[-2]}
+    stranger.post("email-confirmations/", key, 401)
+    assert rival.post("email-confirmations/", key, 403)["code"] == "not_your_link"
+    assert "Sign in to confirm your address" in Client().get(link, follow=True).text
+    Client().post(link)
+    browser = Client()
+    browser.force_login(rival.player)
+    assert browser.post(link).status_code == 403
+    stranger.post("password-resets/", {"email": EMAIL})
+    assert links() == []
+    owner.post("email-confirmations/", key, 204)
+    stranger.post("password-resets/", {"email": EMAIL})
+    assert ["/reset-password/" in link for link in links()] == [True]
+
+
+def test_a_new_address_is_not_trusted_as_the_stored_one_was(owner, stranger, links):
+    Player.objects.filter(username="owner").update(email="old@example.org", email_is_trusted=True)
+    give(owner)
+    links()
+    stranger.post("password-resets/", {"email": EMAIL})
+    assert links() == []
 
 
 @pytest.mark.parametrize("by_page", [True, False])
@@ -81,7 +107,7 @@ def test_signing_up_with_an_address_mails_a_link(db, links, by_page):
 
 def test_a_stored_address_keeps_its_resets_and_is_asked_to_confirm(owner, rival, stranger, links):
     rival.confirm(EMAIL)
-    Player.objects.filter(username="owner").update(email="Owner@example.org")
+    Player.objects.filter(username="owner").update(email="Owner@example.org", email_is_trusted=True)
     stranger.post("password-resets/", {"email": EMAIL})
     assert len(links()) == 2
     Clerk(owner).open("/my/leagues/").press("Mail me a link").open(links()[0]).press("Confirm your address")

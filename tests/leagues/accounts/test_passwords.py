@@ -40,7 +40,7 @@ def complete(link, status=200, password=NEW):
 
 @pytest.fixture
 def mailed_link(owner, stranger, settings, mailoutbox):
-    owner.put("me/email/", {"email": EMAIL, "password": PASSWORD})
+    owner.confirm(EMAIL)
     settings.HAS_MAIL = True
 
     def ask():

@@ -77,7 +77,7 @@ def test_with_no_mail_the_page_says_whom_to_ask(client, db):
 
 
 def test_a_forgotten_password_is_reset_by_the_mailed_link(client, owner, settings):
-    owner.put("me/email/", {"email": "owner@example.org", "password": PASSWORD})
+    owner.confirm("owner@example.org")
     settings.HAS_MAIL = True
     for address in ("nobody@example.org", "owner@example.org"):
         assert "on its way" in client.post("/forgotten-password/", {"email": address}, follow=True).text

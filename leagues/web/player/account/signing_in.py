@@ -45,6 +45,7 @@ def _errand(request: HttpRequest, path: str) -> str:
         return ""
     return {
         "accept-invitation": _("You have an invitation to a league. Sign in or sign up to accept it."),
+        "account_confirm_email": _("Sign in to confirm your address."),
         "enter": _("Sign in or sign up to enter the league."),
     }.get(wanted or "", "")
 
@@ -155,7 +156,9 @@ class Forgotten(Entrance, views.PasswordResetView):
     name, form_class = "forgotten", ForgottenForm
 
     def get_success_url(self) -> str:
-        messages.success(self.request, _("If an account has that address, a link is on its way to it."))
+        messages.success(
+            self.request, _("If an account has confirmed that address, a link is on its way to it.")
+        )
         return self.request.get_full_path()
 
 
@@ -196,13 +199,10 @@ class ConfirmAddress(Entrance, views.ConfirmEmailView):
     name, form_class = "confirm", None
 
     def get_object(self, queryset: object = None) -> Any:
-        return confirmation_of(self.kwargs["key"])
-
-    def logout_other_user(self, confirmation: object) -> None:
-        """One person may have two accounts, and the link signs nobody in."""
+        return confirmation_of(Actor.of(self.request), self.kwargs["key"])
 
     def get_redirect_url(self) -> str:
-        return reverse("account" if self.request.user.is_authenticated else "home")
+        return reverse("account")
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
