@@ -38,6 +38,7 @@ def sqlite(path: Path) -> dict[str, Any]:
         # SQLite has no row locks. IMMEDIATE makes each transaction queue for the one write lock at its start.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
+        "cached_statements": 1000,  # Python keeps 128, fewer than a lock and its play go through.
         "init_command": ";".join(f"PRAGMA {pragma}" for pragma in _PRAGMAS),
     }
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file(path), "OPTIONS": options, **_REUSED}

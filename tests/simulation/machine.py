@@ -192,7 +192,7 @@ class LeagueLife(Players, Organisers, Moderators, Faults, RuleBasedStateMachine)
         if self.site.has_changed:  # Most of a step's time is spent here, and a refusal or a read needs none.
             self.reload()
             self.stages = list(self.league.stages.all())  # As the next move finds them.
-            self.witness.check(self.league)
+            self.witness.check(self.league, self.stages)
             self.witness.check_cache(self.followed)
         self.look(self.luck, API_PATHS)
         self.site.has_changed = False

@@ -69,19 +69,17 @@ class Witness:
         self._warned, self._locked, self._hidden = set(), set(), []
         self._seen, self._recounted, self._browsers = None, {}, {}
 
-    def check(self, league):
+    def check(self, league, stages):
         """Nothing is checked again while neither the trail nor the stored matches have changed."""
         stored = Match.objects.filter(stage__league=league).count()
         if self._seen == (now := (league.trail.length, stored)):
             return
         self._seen = now
-        assert stored == sum(map(_due_to_be_stored, league.stages.all())), (
-            "Matches are lost, or stored twice."
-        )
+        assert stored == sum(map(_due_to_be_stored, stages)), "Matches are lost, or stored twice."
         self.check_locks(league)
         self.note_warnings(league)
         self._check_bundle(league)
-        for stage in league.stages.all():
+        for stage in stages:
             table = stage.generation, stage.last_played
             if stage.takes_rulings and self._recounted.get(stage.number) != table:
                 self._recounted[stage.number] = table
