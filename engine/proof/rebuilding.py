@@ -48,6 +48,7 @@ class Sent:
     stage: int
     matchday: int
     entry: int
+    replaces: str | None
     replaced_in: int | None = None
 
 
@@ -94,6 +95,7 @@ class Rebuilder:
         """Each ruling's, by its stage and number."""
         self.unproven: list[Unproven] = []
         self._have_played: set[int] = set()
+        self._deleted: set[str] = set()
         self.endings: dict[int, Ending] = {}
         self.cancelled_for: str | None = None
         created = self._expect("league.created")
@@ -107,6 +109,7 @@ class Rebuilder:
             "league.changed": self._league_changed,
             "league.cancelled": self._league_cancelled,
             "league.carried_in": self._league_carried_in,
+            "account.deleted": lambda details: self._deleted.add(str(details["account"])),
             "entry.created": self._entry_created,
             "entry.claimed": self._entry_claimed,
             "entry.guest_renamed": self._guest_corrected,
@@ -270,7 +273,7 @@ class Rebuilder:
             self.receipts[replaced].replaced_in = self._number
         self.season.entries[entry].holds_name = True
         stage.today.sent[entry] = receipt
-        self.receipts[receipt] = Sent(self._number, stage.number, stage.matchday, entry)
+        self.receipts[receipt] = Sent(self._number, stage.number, stage.matchday, entry, replaced)
 
     # A stage's life
 
@@ -298,6 +301,7 @@ class Rebuilder:
         supported(load_plan, {"method": recorded["method"]})
         said_to_play = {each["entry"]: each["receipt"] for each in recorded["lineup"]}
         sealed = []
+        self._forget_erased_sheets(stage)
 
         def unseal(entry: int) -> Any:
             if entry in said_to_play or stage.today.sent[entry] in self._sheets:
@@ -322,6 +326,16 @@ class Rebuilder:
             "lineup", where, recorded["absent"], derived["absent"], {}, stage=stage.number
         )
         self._reveal_dice(stage, recorded)
+
+    def _forget_erased_sheets(self, stage: Stage) -> None:
+        """Deleting an account withdraws its entries and erases what is sealed, so they challenge no hill."""
+        sent, entries = stage.today.sent, self.season.entries
+        for entry in [key for key in sent if entries[key].withdrawn and entries[key].owner in self._deleted]:
+            receipt: str | None = sent.pop(entry)
+            while receipt and receipt not in self._sheets:
+                receipt = self.receipts[receipt].replaces
+            if receipt:  # A lock that was voided had revealed it.
+                sent[entry] = receipt
 
     def _revealed(self, stage: Stage, entry: int, said_to_play: str | None) -> Any:
         """Return the sheet that the entry sent last, having held it to its receipt."""

@@ -11,7 +11,7 @@ from leagues.matches.models import Listener
 from leagues.seasons.models import Repeat, Stage
 from leagues.seasons.services import eligibility
 from leagues.seasons.services import hill as upkeep
-from tests.cast import Season, faults, mech_season, sheet, squads, sweep_seasons, workers_running
+from tests.cast import PASSWORD, Season, faults, mech_season, sheet, squads, sweep_seasons, workers_running
 from tests.hills import Hill, fighter
 from tests.leagues.seasons.test_claims import browser
 from tests.proving import report, verified
@@ -73,6 +73,29 @@ def test_one_that_fell_off_challenges_again_with_any_build_but_a_holder_keeps_it
     assert refused["errors"][0]["code"] == "build_grew"
     hill.challenge("Damson", 30)
     assert hill.ages() == [("Damson", 1), ("Ash", 2), ("Birch", 2)]
+    assert verified(hill)
+
+
+@pytest.mark.parametrize("was_revealed", [False, True])
+@pytest.mark.parametrize("is_before_the_lock", [True, False])
+def test_a_hill_verifies_when_a_returning_challenger_deletes_their_account(
+    hill, rival, was_revealed, is_before_the_lock
+):
+    entry = hill.enter(rival, fighter("Elm", 2))
+    hill.play().challenge("Gum", 2).submit(rival, entry, fighter("Elm", 3))
+    if was_revealed:
+        hill.play().void(4)
+        hill.submit(rival, entry, fighter("Elm", 4))
+    rival.delete(f"{hill.path}entries/{entry['id']}/")
+    if not is_before_the_lock:
+        hill.challenge("Fir", 30)
+    rival.post("me/delete/", {"password": PASSWORD})
+    if is_before_the_lock:
+        hill.challenge("Fir", 30)
+    is_listed = was_revealed or not is_before_the_lock
+    assert [each["reason"] for each in hill.rows("absences", 4)] == ["withdrawn"] * is_listed
+    assert verified(hill)
+    hill.rule("disqualify", 2, entry="Ash", penalty="forfeit", replay_later=True)
     assert verified(hill)
 
 
