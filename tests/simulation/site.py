@@ -23,6 +23,7 @@ from leagues.matches.selectors import fixtures, results
 from leagues.matches.services import listening
 from leagues.proof import referee
 from leagues.seasons.services import hill
+from leagues.web.caching.store import Store
 from tests.api.world import undone
 from tests.cast import workers_running
 
@@ -38,7 +39,7 @@ class Site(ExitStack):
 
     def __init__(self, luck):
         super().__init__()
-        self.messages, self.waiting = [], {}
+        self.messages, self.waiting, self.replies_kept = [], {}, 0
         self.enter_context(undone())
         self._old_release = self.enter_context(ExitStack())
         _number_rows_from_one()
@@ -54,6 +55,7 @@ class Site(ExitStack):
             mock.patch.object(secrets, "token_hex", lambda size: luck.randbytes(size).hex()),
             mock.patch.object(hill, "RECENT_REPEATS", 2),
             mock.patch.object(sweep, "close_old_connections"),
+            mock.patch.object(Store, "set", self._counting(Store.set)),
         ]:
             self.enter_context(patch)
         self.has_changed = True
@@ -64,6 +66,13 @@ class Site(ExitStack):
     def _note_a_write(self, execute, sql, *rest):
         self.has_changed |= not sql.startswith(("SELECT", "SAVEPOINT", "RELEASE", "ROLLBACK"))
         return execute(sql, *rest)
+
+    def _counting(self, keep):
+        def count_and_keep(*arguments):
+            self.replies_kept += 1
+            keep(*arguments)
+
+        return count_and_keep
 
     def hold_back_new_rules(self, game):
         """Until `upgrade`, the site knows only the game's first rules version."""

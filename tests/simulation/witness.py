@@ -156,7 +156,9 @@ class Witness:
 
     def check_cache(self, path):
         """Ask for one path again and again, so that what an earlier step left in the cache is found."""
-        warm = self._stranger.get(path)
+        kept, warm = self.site.replies_kept, self._stranger.get(path)
+        if self.site.replies_kept > kept:  # It was drawn just now.
+            return
         with override_settings(CACHE_MEGABYTES=0):
             cold = self._stranger.get(path)
         assert (warm.status_code, warm.getvalue()) == (cold.status_code, cold.getvalue()), f"{path} is stale."
