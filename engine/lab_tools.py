@@ -16,6 +16,8 @@ BALANCE_MATCHES = 50_000_000
 MAX_MATCHES = 500_000_000
 MAX_OPPONENTS = 200
 MAX_BUILDS = 50
+IN_USE = 0.05
+"""Below this share of a balance report's mix, a skill counts as out of use."""
 
 Progress = Callable[[int], None]
 """Called at least about twice a second with the matches played so far. It may raise, to cancel."""

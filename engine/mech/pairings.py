@@ -12,7 +12,7 @@ from engine.mech.dice import DiceStream
 from engine.mech.events import Ending, Event
 from engine.mech.fighters import CHEST
 from engine.mech.modules import MODULES
-from engine.mech.modules.module import Dice
+from engine.mech.modules.module import DiceSource
 from engine.mech.narration import narrated_log
 from engine.mech.recording import Recorder
 from engine.mech.referee import play_game
@@ -99,7 +99,7 @@ def play_games(
         if recorder:
             recorder.dealt(battle.board, battle.sides[0], number, seated)
         for name in rules.modules:
-            battle.add(name, MODULES[name](battle, rules.module_rows[name], Dice(stream, seed, number)))
+            battle.add(name, MODULES[name](battle, rules.module_rows[name], DiceSource(stream, seed, number)))
         winner, cause, rounds = play_game(battle, rules.rounds)
         wins = wins[0] + (winner is first), wins[1] + (winner is second)
         if recorder:

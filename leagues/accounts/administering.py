@@ -10,7 +10,7 @@ from leagues.audit.services import record
 from leagues.matches.models import Ruling
 from leagues.players.actors import Actor
 from leagues.players.models import Player
-from leagues.players.services import account_lock, lock_account, save_account
+from leagues.players.services import account_lock, held_account, save_account
 from leagues.seasons.models import League
 from leagues.seasons.services.moderating import mark_league
 from leagues.seasons.services.row_lock import league_lock
@@ -60,7 +60,7 @@ _BEARING_ON_LEAGUES = ("is_active", "is_superuser")
 def change_account(*, player: Player, actor: Actor, **settings: Any) -> None:
     """Suspending a player, or making one an admin, is noted in the trails of their leagues."""
     actor.require_admin()
-    player = lock_account(player)
+    player = held_account(player)
     changed = apply(player, settings, SETTINGS)
     if shown := {name: changed[name] for name in _BEARING_ON_LEAGUES if name in changed}:
         note_in_trails(player, actor, "account.changed", changes=shown)

@@ -21,7 +21,7 @@ from leagues.moderation.selectors import in_force
 from leagues.players.actors import OPERATOR, Actor
 from leagues.players.admission import make_sign_up_code, revoke_sign_up_code
 from leagues.players.models import Player
-from leagues.players.services import lock_account
+from leagues.players.services import held_account
 from leagues.seasons.models import Entry, League, Staff
 from leagues.seasons.selectors.leagues import require_organiser, wait_if_large
 from leagues.seasons.services import moderating
@@ -42,7 +42,7 @@ def report(
     """Of what `subject_of_report` found. Reporting it again while that is open changes the reason."""
     about: dict[str, Any] = {"league": league, "entry": entry, "player": player}
     with writing():
-        reporter = lock_account(actor.signed_in())
+        reporter = held_account(actor.signed_in())
         return Report.objects.update_or_create(
             made_by=reporter, closed_by=None, **about, defaults={"reason": reason}
         )[0]
@@ -158,7 +158,7 @@ def suspend(
     if hide:  # It reads all the texts of each of their leagues.
         wait_for_turn(Lane.CHANGES)
     with writing():
-        player = lock_account(player)
+        player = held_account(player)
         if player.is_superuser:
             raise Conflict(
                 "is_an_admin", _("An admin cannot be suspended. Make them an ordinary player first.")
@@ -181,7 +181,7 @@ def suspend(
 def mask_username(*, player: Player, actor: Actor, reason: str) -> Action:
     actor.require_admin()
     with writing():
-        player = lock_account(player)
+        player = held_account(player)
         _refuse_if(in_force(Kind.MASK_USERNAME, player=player))
         action = _log(Kind.MASK_USERNAME, actor, reason, [player.pk], Q(player=player), player=player)
         action.masks.add(masking.mask_username(player))
@@ -192,7 +192,7 @@ def mask_username(*, player: Player, actor: Actor, reason: str) -> Action:
 def approve_player(*, player: Player, actor: Actor, reason: str) -> Action:
     actor.require_admin()
     with writing():
-        player = lock_account(player)
+        player = held_account(player)
         _refuse_if(player.approved)
         change_account(player=player, actor=actor, approved=True)
         return _log(Kind.APPROVE_PLAYER, actor, reason, [player.pk], player=player)
@@ -311,5 +311,5 @@ def _end(suspension: Action) -> None:
 
 def _keep_out(player_id: int) -> None:
     with writing():
-        player = lock_account(Player(pk=player_id))
+        player = held_account(Player(pk=player_id))
         moderating.suspend_entries(player, OPERATOR, suspended=not player.is_active)

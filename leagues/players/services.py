@@ -70,7 +70,7 @@ def account_lock(actor: Actor) -> Iterator[Player]:
         yield player
 
 
-def lock_account(player: Player) -> Player:
+def held_account(player: Player) -> Player:
     """Return the account as it is now, even if suspended, and hold its row until the transaction ends.
 
     Call it before taking any league's lock, as a deletion does. The other way round, the two would deadlock.

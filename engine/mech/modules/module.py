@@ -16,7 +16,7 @@ NOTES, OURS = False, True
 """Whether a rule that a log cites is our ruling."""
 
 
-class Dice(NamedTuple):
+class DiceSource(NamedTuple):
     """Where a game's streams come from."""
 
     stream: Callable[[str, str], DiceStream]
@@ -53,7 +53,7 @@ class Module(Effects):
     japanese: ClassVar[Mapping[str, str]]
     """Its keywords as a sheet may write them, which never changes."""
 
-    def __init__(self, battle: Battle, rows: Table[Any], dice: Dice) -> None:
+    def __init__(self, battle: Battle, rows: Table[Any], dice: DiceSource) -> None:
         self.battle, self.rows, self.log, self._dice = battle, rows, battle.log, dice
         self.begin()
 

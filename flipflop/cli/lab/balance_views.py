@@ -12,10 +12,10 @@ from rich.text import Text
 
 from engine.duel.skills import Kind
 from engine.duel.wording import label_name, skill_title
+from engine.lab_tools import IN_USE
 from engine.text.i18n import gettext as _
 from engine.values import Json
 
-IN_USE = 0.05
 _MARKS = {1: "+", 0: "=", -1: "-"}
 
 

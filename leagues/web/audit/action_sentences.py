@@ -80,6 +80,12 @@ PUT_OFF = {
     "too_few_entrants": _("Too few entries had a sheet."),
     "match_quota": _("The organiser's quota of matches was used up."),
 }
+OWN_ACTIONS = {
+    ("staff.changed", True): _("%(who)s took up a role."),
+    ("staff.changed", False): _("%(who)s left the staff."),
+    ("staff.offer_ended", False): _("%(who)s answered the offer of a role."),
+}
+"""For what someone did to themselves, by whether it gave them a new role."""
 DICE = {
     "stated_seed": _("The league's file stated the seed of its dice: %(stated_seed)s"),
     "commitment": _("Commitment to the dice's secret: %(commitment)s"),

@@ -24,7 +24,7 @@ from leagues.seasons.models import League, Stage
 from leagues.seasons.selectors.leagues import number_now, removals_in, shown_details
 from leagues.seasons.settings import LEAGUE_SETTINGS, STAGE_SETTINGS, OneOf
 from leagues.seasons.times import read_duration, read_recurrence
-from leagues.web.audit.action_sentences import ACTIONS, DICE, PUT_OFF, RULINGS, SETTINGS, VALUES
+from leagues.web.audit.action_sentences import ACTIONS, DICE, OWN_ACTIONS, PUT_OFF, RULINGS, SETTINGS, VALUES
 from leagues.web.fields import leaves
 from leagues.web.organiser.webhooks import WebhookForm
 from leagues.web.templatetags.auditing import REVERIFICATION_STATES
@@ -127,7 +127,7 @@ class _Teller:
     def tell(self, record: Record) -> TrailRow:
         try:
             sentence = self._fill(
-                ACTIONS[record.action], {**record.details, "who": record.actor, "stage": record}
+                _words_for(record), {**record.details, "who": record.actor, "stage": record}
             )
             return TrailRow(record, sentence, list(self._notes(record)), list(self._changes(record)))
         except (*DAMAGE, NoReverseMatch):  # A trail that was tampered with is the one most worth reading.
@@ -238,6 +238,12 @@ class _Teller:
         if value and name in ("deadline", "opens_at"):
             return when(datetime.fromisoformat(value), self.league.time_zone)
         return self._entries(value) if value and name == "seeds" else in_words(name, value)
+
+
+def _words_for(record: Record) -> Any:
+    if str(record.actor) == record.details.get("account"):
+        return OWN_ACTIONS.get((record.action, bool(record.details.get("new"))), ACTIONS[record.action])
+    return ACTIONS[record.action]
 
 
 def _link(path: str, name: str) -> SafeString:

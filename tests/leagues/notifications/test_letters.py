@@ -248,6 +248,18 @@ def test_a_matchday_brings_its_table_the_next_opponent_and_any_void(organiser, o
     assert "are public" in voided.body
 
 
+def test_a_player_who_rests_on_a_matchday_is_told_so(organiser, owner):
+    opt_in(owner)
+    season = Season(organiser, stages=[{"rounds_per_matchday": 1}])
+    season.enter(owner, sheet("Ash"))
+    season.play(sheet("Birch"), sheet("Cedar"))
+    bodies = [letter.body for letter in post()]
+    for _matchday in range(2):
+        season.play()
+        bodies += [letter.body for letter in post()]
+    assert sum("Ash had no opponent this time." in body for body in bodies) == 1
+
+
 def test_entrants_hear_once_of_a_removed_stage_and_of_a_deleted_league(organiser, owner):
     opt_in(owner)
     season = Season(organiser, stages=2, entries_per_player=2)

@@ -7,11 +7,10 @@ from django.utils.translation import gettext as _
 
 from engine.game import AnyGame
 from engine.house_rules import tidy_house_rules
+from engine.lab_tools import IN_USE
 from engine.values import Json
 from leagues.web.fields import leaves
 
-# Below this share of the mix, a skill counts as out of use.
-IN_USE = 0.05
 _SHADES = 3
 
 

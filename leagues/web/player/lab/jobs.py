@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from engine.lab_tools import IN_USE
 from engine.values import Json
 from leagues.errors import Conflict
 from leagues.lab.models import LabJob
@@ -27,7 +28,7 @@ from leagues.lab.services import cancel_job
 from leagues.matches.selectors.matches import Pairing
 from leagues.players.actors import Actor
 from leagues.web.pages import page, paged
-from leagues.web.player.lab.balance import IN_USE, compared, rules_title
+from leagues.web.player.lab.balance import compared, rules_title
 from leagues.web.player.lab.forms import number_in
 from leagues.web.player.lab.offers import offers_for
 from leagues.web.player.lookups import player_of
