@@ -120,6 +120,13 @@ class Season:
             "leagues/", {"slug": slug, "name": slug.title(), "stages": stages, **settings}
         )
 
+    @classmethod
+    def of(cls, organiser, slug):
+        """One that exists."""
+        season = cls.__new__(cls)
+        season.organiser, season.slug, season.path = organiser, slug, f"leagues/{slug}/"
+        return season
+
     def appoint(self, username, role):
         """Offer the role, and accept it as its player."""
         if not self.organiser.post(f"{self.path}staff/", {"username": username, "role": role})["accepted"]:

@@ -4,8 +4,10 @@ import json
 
 import httpx
 
+from engine.mech import write_sheet
+from engine.mech.samples import MODULE_SAMPLES
 from tests.cast import Season, picture, sheet, squads
-from tests.processes.harness import ROOT, Client, free_port, wait_for
+from tests.processes.harness import PASSWORD, ROOT, Client, free_port, wait_for
 
 SETTINGS = {
     "SECRET_KEY": "known to all, since it is only for the releases' fixtures",
@@ -13,22 +15,31 @@ SETTINGS = {
     "FLIPFLOP_PRIVATE_WEBHOOKS": "true",
 }
 LEAGUES = ("winter", "scrapyard")
+"""Those that every release has."""
 
 
 class Club:
-    """Each league has finished every stage but its last, which is open and holds a sealed sheet."""
+    """Each league's last stage is open, and holds a sealed sheet of the player's."""
 
     def __init__(self, address):
         self.address = address
         self.organiser, self.player = Client(address, "organiser"), Client(address, "player")
         self.auditor = Client(address, "auditor")
-        self.receipts = {"winter": self._play_winter(), "scrapyard": self._play_scrapyard()}
+        self.receipts = {
+            "winter": self._play_winter(),
+            "scrapyard": self._play_scrapyard(),
+            "summer": self._play_two_seasons(),
+            "hill": self._play_a_hill(),
+            "foundry": self._play_with_modules(),
+        }
         self._use_the_rest()
 
     def paths(self):
         """What a later release must still answer alike, when the player asks."""
         yield from ("me/", "me/entries/", "me/characters/", "me/lab/jobs/", "signing-key/")
-        for slug in LEAGUES:
+        yield from ("me/page/", "players/player/finishes/", "leagues/summer/series/", "leagues/hill/hill/")
+        yield from (f"leagues/summer/stages/1/{part}/" for part in ("fixtures", "standings", "lineup"))
+        for slug in self.receipts:
             league, entry = f"leagues/{slug}/", self.receipts[slug]["id"]
             yield from (league + part for part in ("", "entries/", "standings/", "audit/"))
             yield from (f"{league}entries/{entry}/{part}" for part in ("sheet/", "usage/", "submissions/"))
@@ -80,7 +91,48 @@ class Club:
         season.submit(self.player, receipt, own)
         return receipt
 
+    def _play_two_seasons(self):
+        """The second is in mid-season, with a lock that was voided and a name that is masked."""
+        settings = {"between_stages": "refit", "levels": "automatic"}
+        stage = {"groups": 2, "grouping": "divisions", "promote": 1, "rounds_per_matchday": 1}
+        spring = Season(self.organiser, "spring", [stage], **settings)
+        guests = [sheet(name, hp=5 + 5 * (index % 4)) for index, name in enumerate("ABCDEF")]
+        spring.enter(self.player, sheet("Laura"))
+        spring.enter_guests(*guests)
+        for _matchday in range(3):
+            lock_next(self.organiser, "spring")
+        self.organiser.post(f"{spring.path}copy/", {"slug": "summer", "carry_levels": True})
+        summer = Season.of(self.organiser, "summer")
+        receipt = summer.enter(self.player, sheet("Laura"))
+        summer.enter_guests(*guests)
+        for _matchday in range(2):
+            lock_next(self.organiser, "summer")
+        summer.void()
+        self.organiser.post(f"{summer.path}masks/", {"text": "F", "reason": "Rude."})
+        summer.submit(self.player, receipt, sheet("Laura"))
+        return receipt
+
+    def _play_a_hill(self):
+        hill = Season(self.organiser, "hill", [{"repeat": True, "take": 2}])
+        receipt = hill.enter(self.player, sheet("Laura", hp=5))
+        hill.enter_guests(sheet("Birch", hp=15), sheet("Cedar", hp=10))
+        lock_next(self.organiser, "hill")
+        hill.enter_guests(sheet("Damson"))
+        lock_next(self.organiser, "hill")
+        hill.submit(self.player, receipt, sheet("Laura", "smash", hp=15))
+        return receipt
+
+    def _play_with_modules(self):
+        season = Season(self.organiser, "foundry", 2, game="mech", rules={"preset": "advanced", "games": 2})
+        own, *others = map(write_sheet, MODULE_SAMPLES.values())
+        receipt = season.enter(self.player, own)
+        season.enter_guests(*others)
+        lock_next(self.organiser, "foundry")
+        season.submit(self.player, receipt, own)
+        return receipt
+
     def _use_the_rest(self):
+        self.player.post("tokens/", {"username": "player", "password": PASSWORD, "scopes": ["play"]})
         kept = self.player.post("me/characters/", {"sheet": sheet("Spare"), "story": "雪の夜に生まれた。"})
         entry = f"leagues/winter/entries/{self.receipts['winter']['id']}/"
         for owner in (f"me/characters/{kept['id']}/", entry):
@@ -99,6 +151,16 @@ class Club:
     def _finish(self, season, number):
         season.lock(number, confirm=True)  # The ban is fresh.
         self.organiser.wait_for_stage(season.slug, number)
+
+
+def lock_next(organiser, slug):
+    """Lock the open matchday and wait until it is played. Return its stage's path."""
+    league = f"leagues/{slug}/"
+    [stage] = (each for each in organiser.get(league)["stages"] if each["state"] == "open")
+    path = f"{league}stages/{stage['number']}/"
+    organiser.post(f"{path}lock/", {"matchday": stage["matchday"]["number"], "confirm": True})
+    wait_for(lambda: organiser.get(path)["state"] != "playing", f"{path} to be played")
+    return path
 
 
 def reply_to(client, address, path):

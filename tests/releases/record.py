@@ -10,13 +10,16 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.processes.harness import ROOT, Stack
-from tests.releases.club import LEAGUES, SETTINGS, Club, reply_to
+from tests.releases.club import SETTINGS, Club, reply_to
 from tests.releases.names import public_names
 
 COMMANDS = [
     ["run", "cup.yaml", "--roster", "roster.csv", "--json", "--matches"],
     ["run", "league.yaml", "--json", "--matches"],
     ["run", "mech-league.yaml", "--json", "--matches"],
+    ["run", "weekly.yaml", "--json", "--matches"],
+    ["run", "hill.yaml", "--json", "--matches"],
+    ["check", "column.yaml", "--rules", "advanced.yaml", "--as", "json"],
     ["check", "laura.yaml", "--as", "json"],
     ["check", "frapple.txt", "--as", "json"],
     ["check", "hammer.yaml", "--as", "json"],
@@ -32,7 +35,7 @@ def record_server(stack, folder):
     web = stack.serve(env=SETTINGS)
     club = Club(web.address)
     save(folder / "openapi.json", club.player.get("schema/"))
-    for slug in LEAGUES:
+    for slug in club.receipts:
         save(folder / "bundles" / f"{slug}.json", club.player.get(f"leagues/{slug}/bundle/"))
         save(folder / "receipts" / f"{slug}.json", club.receipts[slug])
     replies = {path: reply_to(club.player, web.address, path) for path in club.paths()}

@@ -11,9 +11,10 @@ from engine.mech.samples import MODULE_SAMPLES
 from engine.proof.reading import read_bundle
 from engine.proof.verifying import verify
 from tests.processes.harness import PASSWORD, Browser, Client, wait_for
-from tests.releases.club import LEAGUES, SETTINGS, reply_to
+from tests.releases.club import LEAGUES, SETTINGS, lock_next, reply_to
 from tests.releases.conftest import RELEASES
 
+BUNDLES = [bundle for release in RELEASES for bundle in sorted((release / "bundles").iterdir())]
 # Sentences for people may be improved.
 WORDING = {"message", "text", "title", "notice", "explanation", "summary"}
 
@@ -86,6 +87,9 @@ def test_the_database_opens_and_its_seasons_go_on(release, stack):
         with Browser(address) as browser:
             assert match["a"] in browser.check_page(f"/matches/{match['id']}/")
         verify_bundle(release, stack, player, slug)
+    for slug in sorted({bundle.stem for bundle in (release / "bundles").iterdir()} - set(LEAGUES)):
+        assert reverified(organiser, lock_next(organiser, slug)) == "agrees"
+        verify_bundle(release, stack, player, slug)
     assert stack.tracebacks() == []
 
 
@@ -125,9 +129,8 @@ def test_a_mech_stage_of_version_1_is_replayed_under_version_2_and_its_season_ta
     assert stack.tracebacks() == []
 
 
-@pytest.mark.parametrize("slug", LEAGUES)
-def test_a_bundle_verifies(release, slug):
-    saved = release / "bundles" / f"{slug}.json"
+@pytest.mark.parametrize("saved", BUNDLES, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+def test_a_bundle_verifies(saved):
     report = verify(read_bundle(saved.read_bytes()))
     assert report.matches >= sum(len(stage["matches"]) for stage in load(saved)["stages"]) > 0
 

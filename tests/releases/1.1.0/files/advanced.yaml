@@ -1,0 +1,2 @@
+# House rules for mech squads, with all six modules on.
+preset: advanced
