@@ -70,7 +70,6 @@ def against_the_kernel(
 
 def _reads(site: Site, slug: str) -> list[Figure]:
     stage = f"leagues/{slug}/stages/1/"
-    entries = [row["entry"] for row in site.http.get(f"{stage}standings/").json()["results"][:51]]
     [last] = site.database.execute("SELECT max(id) FROM matches_match").fetchone()
     last_page = f"{stage}matches/?cursor={b64encode(f'p={last - 100}'.encode()).decode()}"
     page = site.http.get(last_page).json()
@@ -78,7 +77,6 @@ def _reads(site: Site, slug: str) -> list[Figure]:
     baseline = _milliseconds(site, ["leagues/none/"] * 51, 404)
     paths = {
         "Standings, 100 rows": [f"{stage}standings/"] * 51,
-        "One entry's matches, 100 rows": [f"{stage}matches/?entry={entry}" for entry in entries],
         "The first page of all matches": [f"{stage}matches/"] * 51,
         "The last page of all matches": [last_page] * 51,
         "A match's log": [f"matches/{last - 997 * n}/log/" for n in range(51)],
