@@ -11,6 +11,7 @@ from functools import partial
 import pytest
 from django.db import IntegrityError, connection
 
+from leagues.accounts.deletion import delete_account
 from leagues.errors import Conflict
 from leagues.jobs import broker
 from leagues.lab.services import start_gauntlet
@@ -20,7 +21,7 @@ from leagues.matches.services.play import ADVANCING, PLAYING
 from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.services.claims import claim, make_claim_links
 from leagues.seasons.services.submitting import enter, submit_sheet
-from tests.cast import Season, sheet
+from tests.cast import PASSWORD, Season, sheet
 from tests.processes.harness.waiting import PATIENCE, wait_for
 
 pytestmark = [
@@ -122,6 +123,19 @@ class TestLockingTwice:
         assert "one_matchday_per_number" in str(first)
 
 
+class TestEnteringWhileDeletingTheAccount:
+    def race(self, owner, **options):
+        deleting = partial(delete_account, actor=owner.actor, password=PASSWORD)
+        race(entering("cup", owner, "Elm"), deleting, at='INSERT INTO "seasons_submission"', **options)
+        return Entry.objects.get(name="Elm")
+
+    def test_the_entry_is_withdrawn(self, cup, owner):
+        assert self.race(owner).withdrawn_at
+
+    def test_without_the_lock_it_plays_on(self, cup, owner):
+        assert not self.race(owner, without=PLAYER_LOCK).withdrawn_at
+
+
 class TestSubmittingWhileLocking:
     def submit(self, cup):
         entry = Entry.objects.get(name="Ash")
@@ -157,8 +171,9 @@ class TestEnteringTwice:
         _first, second = race(entering("cup", owner, "Elm"), entering("cup", owner, "Fir"))
         assert (code(second), len(owner.all("me/entries/"))) == ("already_entered", 1)
 
-    def test_without_the_lock_one_account_has_two_entries(self, cup, owner):
-        race(entering("cup", owner, "Elm"), entering("cup", owner, "Fir"), without=LEAGUE_LOCK)
+    def test_without_the_locks_one_account_has_two_entries(self, cup, owner):
+        both = row_lock("(?:seasons_league|players_player)")
+        race(entering("cup", owner, "Elm"), entering("cup", owner, "Fir"), without=both)
         assert len(owner.all("me/entries/")) == 2
 
 

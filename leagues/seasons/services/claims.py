@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from leagues.audit.services import record, record_all
-from leagues.database import insert_rows, writing
-from leagues.errors import Conflict, NotSignedIn
+from leagues.database import insert_rows
+from leagues.errors import Conflict
 from leagues.players.actors import Actor
 from leagues.players.models import Player
 from leagues.players.secrets import digest_of, new_secret
+from leagues.players.services import account_lock
 from leagues.seasons.models import ClaimLink, Entry, League
 from leagues.seasons.selectors.claims import GuestEntries, guests_of, links_of, offered_by
 from leagues.seasons.selectors.leagues import require_organiser
@@ -57,24 +58,18 @@ def claim(*, code: str, actor: Actor) -> list[Entry]:
     """Make the actor the owner of all the guest's entries. Stages that have locked still see the guest."""
     player = actor.signed_in()
     league, _guest = offered_by(code)
-    with writing():
-        # The account before the league, as deleting an account takes them.
-        if not Player.objects.select_for_update(no_key=True).filter(pk=player.pk, is_active=True).first():
-            raise NotSignedIn("not_signed_in", _("This account can no longer sign in."))
-        with league_lock(league.pk) as league:
-            _league, guest = offered_by(code)  # Someone may have used or revoked it meanwhile.
-            ids = [entry.pk for entry in guest.entries]
-            require_unbarred(league, player)
-            _require_allowance(league, player, ids)
-            ClaimLink.objects.filter(entry=guest.id).delete()
-            locked = league.last_to_lock.number if league.last_to_lock else 0
-            entries = league.entries.filter(pk__in=ids)
-            entries.update(
-                owner=player, guest="", former_names=[], former_guest=guest.id, claimed_after=locked
-            )
-            claims = [("entry.claimed", {"entry": pk, "owner": player.opaque_id}) for pk in ids]
-            record_all(league.trail_id, actor, claims)
-            return list(entries.order_by("pk"))
+    with account_lock(actor), league_lock(league.pk) as league:
+        _league, guest = offered_by(code)  # Someone may have used or revoked it meanwhile.
+        ids = [entry.pk for entry in guest.entries]
+        require_unbarred(league, player)
+        _require_allowance(league, player, ids)
+        ClaimLink.objects.filter(entry=guest.id).delete()
+        locked = league.last_to_lock.number if league.last_to_lock else 0
+        entries = league.entries.filter(pk__in=ids)
+        entries.update(owner=player, guest="", former_names=[], former_guest=guest.id, claimed_after=locked)
+        claims = [("entry.claimed", {"entry": pk, "owner": player.opaque_id}) for pk in ids]
+        record_all(league.trail_id, actor, claims)
+        return list(entries.order_by("pk"))
 
 
 def _require_allowance(league: League, player: Player, ids: list[int]) -> None:

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -23,6 +24,7 @@ from leagues.errors import Conflict, NotSignedIn
 from leagues.names import key_to_store, name_key
 from leagues.players.actors import Actor
 from leagues.players.models import Player
+from leagues.players.services import account_lock
 from leagues.seasons.models import Entry, FormerName, League, Matchday, Stage, Submission
 from leagues.seasons.selectors.entries import may_play, require_keeper
 from leagues.seasons.selectors.hill import copies_among
@@ -110,7 +112,8 @@ def enter(
     read = _read(sheet, stage, rules)
     brought = levels_brought(league, [stage.game.sheet_name(read)])
     draft = admit_newcomer(read, sheet, stage, rules, brought, hints=True)
-    with league_lock(league.pk) as league:
+    # Deleting the account withdraws it only from the leagues that it is in by then.
+    with account_lock(actor) if owner else nullcontext(), league_lock(league.pk) as league:
         now = require_in_time(league, stage, actor)
         require_qualified(get_stage(league, stage.number), None)
         if owner:
