@@ -60,7 +60,7 @@ def show_matches(rows: Iterable[Json], stages: Sequence[Stage]) -> Iterator[Json
 
 
 def _entrants_of(stage: Stage, generation: int) -> int:
-    is_present = generation == stage.generation
+    is_present = stage.is_locked and generation == stage.generation
     return stage.entrants if is_present else stage.generations.get(number=generation).entrants
 
 

@@ -23,3 +23,12 @@ def test_the_lists_of_plain_rows_agree_with_the_models(organiser, owner):
     assert {row["entry"]: (row["player"], row["guest"]) for row in season.rows("standings")} == {
         entry.pk: (entry.player_name, entry.is_guest) for entry in Entry.objects.all()
     }
+
+
+def test_a_voided_brackets_matches_keep_their_names(organiser):
+    season = Season(organiser, stages=[{"format": "single_elimination"}]).play(*ladder("ABCD"))
+    titles = [match["title"] for match in season.rows("matches")]
+    season.void()
+    voided = season.listed("matches/?superseded=true")
+    assert [match["title"] for match in voided] == titles
+    assert organiser.get(f"matches/{voided[-1]['id']}/")["title"] == titles[-1]
