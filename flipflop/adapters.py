@@ -35,6 +35,7 @@ from leagues.errors import Conflict, Forbidden
 from leagues.jobs.mail import can_mail
 from leagues.moderation.notices import why_suspended
 from leagues.players.actors import Actor
+from leagues.players.addresses import end_trust
 from leagues.players.admission import require_admission
 from leagues.players.models import Player
 from leagues.players.services import register, username_taken
@@ -74,6 +75,10 @@ class AccountAdapter(DefaultAccountAdapter):
         require_admission(invitation)  # Before the slow hashing.
         user.email = form.cleaned_data["email"]
         return register(super().save_user(request, user, form, commit=False), invitation)
+
+    def login(self, request: HttpRequest, user: Player) -> None:
+        super().login(request, user)
+        end_trust(user)
 
     def respond_user_inactive(self, request: HttpRequest | None, user: Player) -> NoReturn:
         raise Forbidden("suspended", why_suspended(user))

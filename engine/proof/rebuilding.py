@@ -328,7 +328,7 @@ class Rebuilder:
         self._reveal_dice(stage, recorded)
 
     def _forget_erased_sheets(self, stage: Stage) -> None:
-        """Deleting an account withdraws its entries and erases what is sealed, so they challenge no hill."""
+        """Deleting an account erases its sealed sheets, and a hill passes over whoever has sent none."""
         sent, entries = stage.today.sent, self.season.entries
         for entry in [key for key in sent if entries[key].withdrawn and entries[key].owner in self._deleted]:
             receipt: str | None = sent.pop(entry)

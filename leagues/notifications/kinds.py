@@ -22,7 +22,7 @@ from leagues.seasons.models import Entry, League, Stage
 from leagues.seasons.selectors.doubts import warnings_for
 from leagues.seasons.selectors.hill import told
 from leagues.seasons.selectors.leagues import get_stage, trail_of
-from leagues.seasons.selectors.lineups import lineup_of
+from leagues.seasons.selectors.lineups import players_of
 from leagues.seasons.selectors.season import history_of
 from leagues.seasons.selectors.tables import standings_of
 from leagues.seasons.times import show_time
@@ -120,7 +120,7 @@ def _finished(league: League, details: Json, reader: Player) -> News:
 def _results(stage: Stage, matchday: int, player: Player) -> Iterator[str]:
     for entry in stage.league.entries.filter(owner=player).order_by("pk"):
         fixtures = Fixtures(stage, matchday=matchday, entry=entry.pk)[:MOST_NAMES]
-        if not fixtures and _is_in_the_draw(stage, entry):
+        if not fixtures and players_of(stage, matchday).filter(entry=entry).exists():
             yield _("%(name)s had no opponent this time.") % {"name": _as_text(entry.name)}
         for each in fixtures:
             names = {"name": _as_text(entry.name), "opponent": _as_text(each.opponent_of(entry.pk).name)}
@@ -132,11 +132,6 @@ def _results(stage: Stage, matchday: int, player: Player) -> Iterator[str]:
                 yield _("%(name)s beat %(opponent)s.") % names
             else:
                 yield _("%(name)s lost to %(opponent)s.") % names
-
-
-def _is_in_the_draw(stage: Stage, entry: Entry) -> bool:
-    """A knockout's letter says who is out."""
-    return not stage.plan.format.is_knockout and lineup_of(stage).filter(entry=entry).exists()
 
 
 def _falls(stage: Stage, player: Player) -> Iterator[str]:

@@ -24,6 +24,13 @@ def store_address(player: Player, email: str) -> None:
             _ask(player)
 
 
+def end_trust(player: Player) -> None:
+    """For a sign-in to the pages, which ask the player to confirm their address."""
+    if player.email_is_trusted and can_mail():
+        player.email_is_trusted = False
+        player.save(update_fields=["email_is_trusted"])
+
+
 def _ask(player: Player) -> bool:
     address = EmailAddress.objects.get_or_create(user=player, email=player.email.lower(), primary=True)[0]
     if is_allowed := get_adapter().should_send_confirmation_mail(context.request, address, False):

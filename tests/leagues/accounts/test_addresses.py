@@ -90,11 +90,15 @@ def test_whoever_reads_a_mistyped_address_cannot_take_the_account(owner, rival, 
     assert ["/reset-password/" in link for link in links()] == [True]
 
 
-def test_a_new_address_is_not_trusted_as_the_stored_one_was(owner, stranger, links):
+@pytest.mark.parametrize("ends_by", ["signing in", "a new address"])
+def test_a_stored_address_is_trusted_only_so_long(owner, stranger, links, ends_by):
     Player.objects.filter(username="owner").update(email="old@example.org", email_is_trusted=True)
-    give(owner)
+    if ends_by == "signing in":
+        assert Client().post("/sign-in/", {"username": "owner", "password": PASSWORD}).status_code == 302
+    else:
+        give(owner)
     links()
-    stranger.post("password-resets/", {"email": EMAIL})
+    stranger.post("password-resets/", {"email": owner.get("me/")["email"]})
     assert links() == []
 
 

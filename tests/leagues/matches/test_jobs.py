@@ -1,6 +1,7 @@
 """Every message arrives twice or never. Here the test is the broker; tests/processes has real ones."""
 
 from datetime import timedelta
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from engine.results import Results
 from leagues.jobs import broker
+from leagues.matches import store
 from leagues.matches.models import Advance, Batch
 from leagues.matches.services import finish, play
 from tests.cast import Season, sheet, sweep_seasons, workers_running
@@ -67,9 +69,9 @@ def test_every_message_delivered_twice_is_stored_once(organiser, queue, undistur
     assert [record["action"] for record in season.trail()].count("stage.finished") == 1
 
 
-@pytest.mark.parametrize("emptied", [[], [0], [1], [2], [0, 1, 2]])
+@pytest.mark.parametrize(("emptied", "rows"), [([], 0), ([0], 2), ([1], 4), ([2], 6), ([0, 1, 2], 6)])
 def test_batches_hold_results_until_the_finish_and_rows_stand_in_for_any_that_do_not(
-    organiser, queue, undisturbed, emptied
+    organiser, queue, undisturbed, emptied, rows
 ):
     """Those that an earlier release played hold none."""
     season = locked(organiser)
@@ -80,8 +82,9 @@ def test_batches_hold_results_until_the_finish_and_rows_stand_in_for_any_that_do
         play.PLAYING.run(each)
     assert [len(batch.results) for batch in batches] == [2, 2, 2]
     batches.filter(pk__in=[ids[index] for index in emptied]).update(packed_pairs=b"", packed_results=b"")
-    with workers_running():
+    with workers_running(), mock.patch.object(store, "read_matches", wraps=store.read_matches) as reading:
         play.ADVANCING.run(batches[0].stage_id)
+    assert len(reading.call_args.args[-1]) == rows
     deliver(queue)
     assert outcome(season) == undisturbed
     assert not Batch.objects.exclude(packed_pairs=b"", packed_results=b"")
