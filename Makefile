@@ -11,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 CATALOGUES := $(wildcard flipflop/locale/*/LC_MESSAGES/*.po)
 
-.PHONY: help install run test test-all simulate bench lint format messages pins
+.PHONY: help install run test test-apps test-all simulate bench lint format messages pins
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
@@ -22,7 +22,10 @@ run: .venv/installed-run ## Play the demo season, then serve it (PORT=8000)
 	FLIPFLOP_DATA="$(FLIPFLOP_DATA)" $(BIN)/flipflop serve --demo --port $(PORT)
 
 test: .venv/installed-test ## Run the quick tests, which need nothing but Python
-	$(BIN)/pytest -n auto --maxprocesses 8 $(PYTEST_ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 8 --ignore tests/leagues $(PYTEST_ARGS)
+
+test-apps: .venv/installed-test ## Run the longer tests of each app and its pages, which need no more
+	$(BIN)/pytest -n auto --maxprocesses 8 tests/leagues $(PYTEST_ARGS)
 
 test-all: .venv/installed-test ## Run every test, on a throwaway PostgreSQL and Redis
 	$(BIN)/python -m tests.processes.with_services $(BIN)/pytest -n auto --maxprocesses 4 -m "" $(PYTEST_ARGS)

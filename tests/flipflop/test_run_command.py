@@ -21,6 +21,7 @@ def python(tmp_path):
     return python
 
 
+@pytest.mark.slow
 def test_it_speaks_the_locales_language_and_its_bundle_verifies_with_no_django(python, tmp_path):
     bundle = tmp_path / "bundle.json"
     played = python("-m", "flipflop", "run", LEAGUE, "--bundle", bundle, LANGUAGE="ja")

@@ -66,6 +66,7 @@ def test_the_printed_link_makes_one_admin(stack):
     assert "one-time link" not in web.restart().output
 
 
+@pytest.mark.slow
 def test_a_busy_port_is_explained(stack):
     with socket.create_server(("127.0.0.1", 0)) as squatter:
         port = squatter.getsockname()[1]

@@ -25,6 +25,7 @@ INSERT INTO audit_record (number, at, action, details, previous, hash, trail_id)
 """
 
 
+@pytest.mark.slow
 def test_letters_guests_plans_and_webhooks_keep_their_meaning(stack):
     stack.data.mkdir()
     with closing(sqlite3.connect(stack.data / "flipflop.sqlite3")) as database:
@@ -66,6 +67,7 @@ FROM proof_reverification;
 """
 
 
+@pytest.mark.slow
 def test_jobs_that_were_waiting_carry_on_and_reports_keep_their_words(stack):
     stack.data.mkdir()
     with closing(sqlite3.connect(stack.data / "flipflop.sqlite3")) as database:

@@ -66,6 +66,7 @@ def verify_bundle(release, stack, player, slug):
     stack.run("flipflop", "verify", bundle, "--receipt", release / "receipts" / f"{slug}.json")
 
 
+@pytest.mark.slow
 def test_the_database_opens_and_its_seasons_go_on(release, stack):
     address, player, organiser = upgraded(release, stack)
     for path, old in load(release / "replies.json")["replies"].items():
@@ -93,6 +94,7 @@ def test_the_database_opens_and_its_seasons_go_on(release, stack):
     assert stack.tracebacks() == []
 
 
+@pytest.mark.slow
 def test_a_mech_stage_of_version_1_is_replayed_under_version_2_and_its_season_takes_up_modules(stack):
     release, league = RELEASES[0], "leagues/scrapyard/"
     _address, player, organiser = upgraded(release, stack)

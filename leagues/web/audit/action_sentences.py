@@ -83,7 +83,7 @@ PUT_OFF = {
 OWN_ACTIONS = {
     ("staff.changed", True): _("%(who)s took up a role."),
     ("staff.changed", False): _("%(who)s left the staff."),
-    ("staff.offer_ended", False): _("%(who)s answered the offer of a role."),
+    ("staff.offer_ended", False): _("%(who)s declined the offer of a role."),
 }
 """For what someone did to themselves, by whether it gave them a new role."""
 DICE = {

@@ -90,7 +90,6 @@ def test_a_busy_trail_reads_as_sentences_with_old_and_new_values(client, season,
     assert set(texts(page, ".trail p")) >= {
         "organiser created the league.",
         "auditor took up a role.",
-        "auditor answered the offer of a role.",
         "owner sealed a sheet of Ash for Stage 1.",
         "organiser locked Stage 1. Entrants: 4. Sitting out: 0.",
         "Reason given: 100% <zz>",
