@@ -21,6 +21,15 @@ def first_release() -> Iterator[Path]:
         yield Path(folder)
 
 
-def python_in(tree: Path, script: str, *arguments: str | Path) -> str:
+def start_python_in(tree: Path, script: str, *arguments: str | Path) -> subprocess.Popen[str]:
     command, environment = [sys.executable, "-c", script, *arguments], os.environ | {"PYTHONPATH": str(tree)}
-    return subprocess.check_output(command, cwd=tree, env=environment, text=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    return subprocess.Popen(command, cwd=tree, env=environment, text=True, **pipes)
+
+
+def python_in(tree: Path, script: str, *arguments: str | Path) -> str:
+    process = start_python_in(tree, script, *arguments)
+    output, _errors = process.communicate()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args, output)
+    return output
