@@ -39,6 +39,11 @@ class CursorPage(CursorPagination):
         cursor = self.decode_cursor(request)
         return int(cursor.position or 0) if cursor else 0
 
+    def reach(self, request: Request) -> int:
+        """How many rows a page needs from that position on: its own, and one on either side."""
+        cursor = self.decode_cursor(request)
+        return (cursor.offset if cursor else 0) + self.get_page_size(request) + 2
+
     def get_ordering(
         self, request: Request, queryset: QuerySet[Any], view: APIView | None
     ) -> tuple[str, ...]:

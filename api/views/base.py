@@ -140,11 +140,15 @@ class Endpoint(GenericAPIView[Any]):
         """As with the query, a key that is sent is never ignored."""
         self.body(Input)
 
+    @property
+    def is_filtered(self) -> bool:
+        keys = self.filterset_class.base_filters if self.filterset_class else ()
+        return any(key in self.request.query_params for key in keys)
+
     def filtered(self, rows: QuerySet[Any]) -> QuerySet[Any]:
-        asked = self.request.query_params
-        if self.filterset_class is None or self.filterset_class.base_filters.keys().isdisjoint(asked):
+        if not (self.filterset_class and self.is_filtered):
             return rows
-        filters = self.filterset_class(asked, rows, request=self.request)
+        filters = self.filterset_class(self.request.query_params, rows, request=self.request)
         if not filters.is_valid():
             raise translate_validation(filters.errors)
         return filters.qs  # type: ignore[no-any-return]

@@ -125,9 +125,13 @@ class _MatchList(Tagged):
         """The query says where to look, and the filters narrow that down."""
         self.stages = stages
         # Told where the page starts, since with two lower bounds on the id SQLite scans from the first.
-        after = CursorPage().position(self.request)
+        pages = CursorPage()
         found = matches_in(
-            stages, entry_id=self.query.get("entry"), superseded=self.query["superseded"], after=after
+            stages,
+            entry_id=self.query.get("entry"),
+            superseded=self.query["superseded"],
+            after=pages.position(self.request),
+            most=None if self.is_filtered else pages.reach(self.request),
         )
         return self.page_shown_by(match_rows(found), partial(show_matches, stages=stages))
 

@@ -18,10 +18,17 @@ RULINGS = ("any", "none", *Reason)
 _BY_AN_ORGANISER = (Reason.OVERRULED, Reason.RULED_DRAW, Reason.FORFEIT, Reason.STRUCK)
 
 
-def seating(places: QuerySet[Place], against: QuerySet[Place] | None = None) -> Q:
+def seating(
+    places: QuerySet[Place],
+    against: QuerySet[Place] | None = None,
+    *,
+    after: int = 0,
+    most: int | None = None,
+) -> Q:
     """Matches that seat one of the `places`, with anyone or `against` one of those.
 
     It is the only quick way to find a match by its seats, since the indexes leave out what a schedule has.
+    It may leave out all but the first `most` from the id `after`.
     """
     rows = list(places.values_list("pk", "stage__schedules"))
     own = {place for place, _schedule in rows}
@@ -32,6 +39,7 @@ def seating(places: QuerySet[Place], against: QuerySet[Place] | None = None) -> 
         found |= Q(in_schedule=False) & among(seat, own) & faces
     schedules = Schedule.objects.filter(pk__in={schedule for _place, schedule in rows if schedule})
     ids = [each for schedule in schedules for each in schedule.match_ids(own, others)]
+    ids = sorted(each for each in ids if each >= after)[:most]
     return found | among("pk", ids) if ids else found
 
 
@@ -43,18 +51,22 @@ def matches_in(
     superseded: bool = False,
     after: int = 0,
     before: int | None = None,
+    most: int | None = None,
 ) -> QuerySet[Match]:
     """In stages of one league, those that stand; or else those that a ruling or a void has superseded.
 
-    They may be one entry's, or those `between` two sets of places.
+    They may be one entry's, or those `between` two sets of places. A caller that will narrow them no
+    further can say the `most` that it will read.
     """
     stages = [stage for stage in stages if stage.planned]
     if not stages:
         return Match.objects.none().order_by("pk")
+    is_sifted = superseded or any(stage.generation > 1 or stage.times_voided for stage in stages)
     # One condition and no more: a table just filled has no statistics, and with a second PostgreSQL reads and
     # sorts a whole stage for one page.
     if entry_id is not None:
-        matches = Match.objects.filter(seating(Place.objects.filter(entry=entry_id, stage__in=stages)))
+        places = Place.objects.filter(entry=entry_id, stage__in=stages)
+        matches = Match.objects.filter(seating(places, after=after, most=None if is_sifted else most))
     elif between:
         matches = Match.objects.filter(seating(*(Place.objects.filter(pk__in=side) for side in between)))
     else:
@@ -65,7 +77,7 @@ def matches_in(
         )
         if last.pk - first.pk >= len(stages):  # Another league was founded at the same moment.
             matches = matches.filter(stage__in=stages)
-    if superseded or any(stage.generation > 1 or stage.times_voided for stage in stages):
+    if is_sifted:
         replaced = _with_verdict(stages, [SUPERSEDED])
         for stage in stages:
             if stage.before_replay:

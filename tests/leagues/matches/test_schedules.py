@@ -57,6 +57,24 @@ def test_matches_are_found_by_their_seats_in_every_format(organiser, settings, s
     check_every_seat()
 
 
+@pytest.mark.parametrize("limit", [1, 2])
+def test_small_pages_of_an_entrys_matches_leave_none_out(organiser, settings, limit):
+    season = played(organiser, settings)
+    entry = season.lineup()["C3"]["entry"]
+
+    def check(query=""):
+        whole = season.listed(f"matches/?entry={entry}{query}")
+        assert whole
+        assert season.listed(f"matches/?entry={entry}{query}&limit={limit}") == whole
+
+    for query in ("", "&round=7", "&outcome=win"):
+        check(query)
+    season.void()
+    season.lock(confirm=True)
+    check()
+    check("&superseded=true")
+
+
 def test_voided_matches_are_still_found_when_the_stage_is_seated_afresh(organiser, settings):
     season = played(organiser, settings)
     organiser.post(f"{season.path}stages/1/void/", {"reason": "A mistake."})
