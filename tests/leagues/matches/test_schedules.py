@@ -67,7 +67,7 @@ def test_small_pages_of_an_entrys_matches_leave_none_out(organiser, settings, li
         assert whole
         assert season.listed(f"matches/?entry={entry}{query}&limit={limit}") == whole
 
-    for query in ("", "&round=7", "&outcome=win"):
+    for query in ("", "&round=6", "&outcome=win"):
         check(query)
     season.void()
     season.lock(confirm=True)
